@@ -1,0 +1,13 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.ts'],
+    setupFiles: ['test/support/setup.ts'],
+    // Most tests start real processes. The limit catches a hang; it does not measure speed.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    // The parent mostly waits, so every core can run a test file.
+    maxWorkers: '100%',
+  },
+});
