@@ -1,0 +1,159 @@
+// Reads the value given to a secret's name, and decides whether it is the secret itself or code that handles one.
+import { classifyName, isEnvironmentName, type SecretName, wordsOf } from './names.js';
+import { type Finding, matchAt } from './rule.js';
+import { isPlaceholder, JUDGED_LENGTH, looksRandom, mixesLettersAndDigits } from './values.js';
+
+/**
+ * What a value without quotes can be in this place:
+ * - `data`: only data, as after a flag, in an environment variable or in a query string
+ * - `line`: data if it fills the rest of the line, as in YAML and properties files
+ * - `code`: most likely an expression
+ * - `literal`: never a secret
+ */
+export type Place = 'data' | 'line' | 'code' | 'literal';
+
+export interface Assignment {
+  readonly name: string;
+  readonly secret: SecretName;
+  readonly place: Place;
+  /** A sticky pattern for a bare value, where the syntax ends one sooner than a space does. */
+  readonly bare?: RegExp | undefined;
+}
+
+const PATTERNS = {
+  opening: /(?:[rbfu@L]|\[)??(\\{0,7})("""|'''|["'`]|&quot;)/y,
+  bare: /[^\s"'`]*/y,
+  escapedBreak: /\\+[nrt]|<\/|&quot;/,
+  trailing: /[,;.:)\]}\\]{1,8}$/,
+  lineEnd: /[ \t]{0,80}(?:$|\r?\n|\\+[rn]|[ \t]#)/y,
+  closingNext: /(?:[\s+-]|\\n){1,120}[})]/y,
+  /** The quote closed a string, as in `"password=" + password + "&"`. */
+  betweenStrings: /^[\s,;)\]}]|^[+.%].*[+.(,] ?$/,
+  sentence:
+    /^[A-Z\u00c0-\uffff][^\s\dA-Z]* |[.:?] ?$|(?:^| )(?:the|an?|is|are|to|be|not|of|for|or|must|[Pp]assword|required)(?: |$)/,
+  label: /^(?:pass(?:wort|word)|contraseña|senha|wachtwoord|hasło|heslo|lösenord|пароль|密码|パスワード|비밀번호):?$/i,
+  expression:
+    /^[!&*@:+(-]{0,2}[A-Za-z_$][\w$]*(?:(?:[?!]{0,2}\.|::|->)[A-Za-z_$#][\w$]*)*(?:[([<]|\?\.|!!)|^[([{/=>|\\]|^-|^0x[\dA-Fa-f]{1,8}$/,
+  member: /^[!&*]?[A-Za-z_$][\w$]*(?:(?:\.|::|->)[A-Za-z_$][\w$]*)+[!?]?$/,
+  identifier: /^[!&*@:]?[A-Za-z_$][\w$]*[!?]?$/,
+  variable:
+    /^[_$]*(?:args?|argv|param|value|val|var|data|str|string|input|hash|hashed|te?mp|ref|result|match|field|pw|encoded|encrypted|plain|raw)\d*$/,
+  compound: /^[_$]*[A-Za-z][a-z]*(?:(?:_|(?=[A-Z]))[A-Za-z][a-z]+)+\d?$|^[A-Z]+(?:_[A-Z]+)+\d?$/,
+};
+
+export const assignedValueSources = Object.values(PATTERNS);
+
+/** `ACCESS_TOKEN = "access_token"` and `passwordEnv = "DB_PASSWORD"` hold the name of a secret. */
+function isName(value: string, name: string): boolean {
+  if (!/^[A-Za-z_.:-]+$/.test(value)) return false;
+  const [own, words] = [wordsOf(name), wordsOf(value)];
+  if (words.length > 1 && own.join(' ').includes(words.join(' '))) return true;
+  if (words.join('') === own.join('')) return true;
+  return /^[A-Z]+_[A-Z_]+$|\w[.:]\w|^[xX]-|^--/.test(value) && classifyName(value) !== undefined;
+}
+
+function suitsUncertainName(value: string, { name, secret }: Assignment): boolean {
+  if (secret.kind === 'password') return value.length >= 6 && /^[^\s/]+$/.test(value) && mixesLettersAndDigits(value);
+  return looksRandom(value, secret.kind === 'token' || !isEnvironmentName(name) ? 8 : 16);
+}
+
+function isQuotedSecret(value: string, assignment: Assignment): boolean {
+  const { name, secret, place } = assignment;
+  if (isPlaceholder(value) || PATTERNS.betweenStrings.test(value) || isName(value, name)) return false;
+  if (!secret.isCertain) return suitsUncertainName(value, assignment);
+  if (value.includes(' ')) {
+    const isPhrase = secret.kind === 'password' || secret.kind === 'secret';
+    return isPhrase && (place === 'data' || !PATTERNS.sentence.test(value));
+  }
+  return !PATTERNS.label.test(value) && (value.length >= 3 || place === 'data');
+}
+
+function isBareSecret(value: string, assignment: Assignment, fillsLine: boolean): boolean {
+  const { name, secret, place } = assignment;
+  if (isPlaceholder(value) || isName(value, name)) return false;
+  if (looksRandom(value) && !PATTERNS.member.test(value)) return true;
+  if (!secret.isCertain)
+    return place !== 'code' && !PATTERNS.member.test(value) && suitsUncertainName(value, assignment);
+
+  const isMember = PATTERNS.member.test(value);
+  if (place === 'data') {
+    const isCall = PATTERNS.expression.test(value) && !(/^[^([{<]/.test(value) && /\d/.test(value));
+    return !isCall && !(isMember && classifyName(value));
+  }
+  if (isMember) return looksRandom(value, 32);
+  if (PATTERNS.expression.test(value) || PATTERNS.variable.test(value)) return false;
+  const isLineOfData = place === 'line' && fillsLine;
+  if (!PATTERNS.identifier.test(value)) {
+    if (isLineOfData) return value.length >= 4;
+    return value.length >= 6 && mixesLettersAndDigits(value) && /^[\w!@#$%^&*+~-]+=*$/.test(value);
+  }
+  if (isLineOfData && mixesLettersAndDigits(value)) return value.length >= 4;
+  if (PATTERNS.compound.test(value)) return false;
+  if (isLineOfData) return /^[a-z]{4,}$|!$/.test(value) || isEnvironmentName(name);
+  return value.length >= 6 && mixesLettersAndDigits(value) && !/^(?:password|secret|token|key)\d$/i.test(value);
+}
+
+/** Where the string closes. Stops at the next quote of the same depth, so no text is read twice for one depth. */
+function closingQuote(text: string, from: number, escapes: number, quote: string): number | undefined {
+  let backslashes = 0;
+  for (let at = from; at < text.length; at++) {
+    const character = text[at];
+    if (character === '\n') return undefined;
+    if (character === quote[0] && text.startsWith(quote, at)) {
+      // Each level of JSON doubles the backslashes and adds one.
+      if (backslashes % (2 * escapes + 2) === escapes) return at - escapes;
+      if (backslashes < escapes) return undefined;
+    }
+    backslashes = character === '\\' ? backslashes + 1 : 0;
+  }
+  return undefined;
+}
+
+function leadingRun(piece: string, bare = PATTERNS.bare): string {
+  const run = matchAt(bare, piece, 0)?.[0] ?? '';
+  const stop = run.search(PATTERNS.escapedBreak);
+  return stop < 0 ? run : run.slice(0, stop);
+}
+
+function readBare(text: string, start: number, assignment: Assignment): Finding | undefined {
+  const head = leadingRun(text.slice(start, start + JUDGED_LENGTH), assignment.bare);
+  // `a=1,b=2` and `a=1;b=2` are lists, and `a=1&&b` is two commands.
+  const separator = head.search(/[,;&][\w.-]{1,40}=|&&/);
+  const item = separator < 0 ? head : head.slice(0, separator);
+  if (item.endsWith('...')) return undefined;
+  const value = item.replace(PATTERNS.trailing, '');
+  const after = start + value.length;
+  const fillsLine =
+    matchAt(PATTERNS.lineEnd, text, after) !== null &&
+    (mixesLettersAndDigits(value) || matchAt(PATTERNS.closingNext, text, after) === null);
+  if (!isBareSecret(value, assignment, fillsLine)) return undefined;
+  return {
+    kind: assignment.secret.kind,
+    start,
+    end: item.length < JUDGED_LENGTH ? after : endOfRun(text, start, assignment.bare),
+  };
+}
+
+/** Reads a long value in pieces, because a run without spaces can go on far past the escaped line break that ends it. */
+function endOfRun(text: string, start: number, bare: RegExp | undefined): number {
+  const [piece, overlap] = [4096, 16];
+  for (let at = start; ; at += piece - overlap) {
+    const { length } = leadingRun(text.slice(at, at + piece), bare);
+    if (length < piece) return at + length;
+  }
+}
+
+export function readAssignedValue(text: string, at: number, assignment: Assignment): Finding | undefined {
+  const opening = matchAt(PATTERNS.opening, text, at);
+  if (!opening) return assignment.place === 'literal' ? undefined : readBare(text, at, assignment);
+
+  const [whole, escapes = '', quote = ''] = opening;
+  const start = at + whole.length;
+  const end = closingQuote(text, start, escapes.length, quote);
+  // Output that was cut short can lose the closing quote.
+  if (end === undefined) return readBare(text, start, { ...assignment, place: 'code' });
+  const opensAnotherString = /\w/.test(text.charAt(end + escapes.length + quote.length));
+  const value = text.slice(start, Math.min(end, start + JUDGED_LENGTH));
+  if (opensAnotherString || !isQuotedSecret(value, assignment)) return undefined;
+  return { kind: assignment.secret.kind, start, end };
+}

@@ -1,0 +1,178 @@
+// A secret that is known only by the name it is given. This file recognises the syntax between name and value.
+import { assignedValueSources, type Place, readAssignedValue } from './assigned-value.js';
+import { classifyName, nameSources } from './names.js';
+import { type Finding, matchAt, type Rule } from './rule.js';
+
+interface Syntax {
+  /** From the end of the name to the start of the value. */
+  readonly link: RegExp;
+  /** A look-behind, matched at the start of the name. */
+  readonly before?: RegExp;
+  readonly name?: RegExp;
+  readonly place: Place;
+  /** The syntax rules out the everyday meanings of `token` and `pwd`. */
+  readonly settlesName?: RegExp;
+  readonly bare?: RegExp;
+}
+
+const FLAG = /(?<=(?:^|[\s"'`[(=])--|[\s"']-D|[\s"']-P|\S {1,8}-)/y;
+const LINE_START = /(?<=(?:^|\n|\\n)[+-]?[ \t]{0,80}(?:[-#] ?|\d{1,6}[\t:] {0,80})?)(?!self\.|this\.)/y;
+const ENVIRONMENT = /^[A-Z][A-Z\d_]*$/;
+const TOKEN = /token$/i;
+
+/** The first that fits is used. */
+const SYNTAXES: readonly Syntax[] = [
+  // Flags and system properties. In help texts an upper-case word, or one after several spaces, is a description.
+  { before: FLAG, link: /=(?![A-Z_]+(?:[\s\]]|$))/y, place: 'data', settlesName: /token$|^pass$/i },
+  {
+    before: FLAG,
+    link: / (?![A-Z_]+(?:[\s\],]|$)|(?:flag|option|argument|parameter|is|and|or|to|for|with|in|if|on|was|the|as|instead|when|via|from)\b)|["'], ?(?=["'](?!-))/y,
+    place: 'data',
+    settlesName: /token$|^pass$/i,
+  },
+  // Query strings and form bodies, then connection strings.
+  {
+    before: /(?<=[^\s&][?&]|&amp;|\\u0026)/y,
+    link: /=/y,
+    place: 'data',
+    settlesName: /^(?:\w*_)?(?:token|pwd|pass)$/,
+    bare: /[^\s"'`&#<>]*/y,
+  },
+  {
+    before: /(?<=\w=[^\s;]{1,80}; ?|:\d{2,5};)/y,
+    name: /^(?:password|pwd|Password|Pwd|PWD)$/,
+    link: /=(?!\/)/y,
+    place: 'data',
+    settlesName: /./,
+    bare: /[^\s"'`;]*/y,
+  },
+  { before: /(?<=\b(?:host|dbname|port)=[\w.-]{1,80} (?:user=\w{1,64} )?)/y, link: /=/y, place: 'data' },
+  // `${DB_PASSWORD:-fallback}` in a shell, `${db.password:fallback}` in Spring.
+  { before: /(?<=\$\{)/y, link: /:[-=]?(?![?+]|\d{1,2}[:}])/y, place: 'data', bare: /[^\s"'`}]*/y },
+  // Environment variables, also in a Dockerfile and in `config set` commands.
+  {
+    name: ENVIRONMENT,
+    before: /(?<![(.]|, )/y,
+    link: /=(?![=>])/y,
+    place: 'data',
+    settlesName: /TOKEN$|_(?:PASS|PW)$/,
+  },
+  {
+    before: /(?<=\b(?:ENV|setenv|setx|set -g?x|(?:config|configure) set(?: \S{1,80}:)?) ?)/y,
+    link: / /y,
+    place: 'data',
+  },
+  { name: /^requirepass$/, before: LINE_START, link: / /y, place: 'line' },
+  // HTTP headers.
+  {
+    name: /^(?:x-[\w-]+|private-token|api-key|[\w-]+-subscription-key)$/i,
+    link: /: ?(?![A-Za-z]+ [a-z])/y,
+    place: 'data',
+    settlesName: TOKEN,
+  },
+  // XML elements.
+  {
+    before: /(?<=<(?:\w{1,20}:)?)/y,
+    link: /(?: [^<>\n]{1,120})?>(?:<!\[CDATA\[)?(?=[^\s<]{1,2048}(?:<\/|\]\]>))/y,
+    place: 'data',
+    bare: /[^\s<\]]*/y,
+  },
+  // The name is itself a value: XML attributes, JSON and YAML pairs, property lists.
+  {
+    before: /(?<=(?:name|key)[\\"']{0,4} ?[:=] ?[\\"']{0,4})/iy,
+    link: /[\\"']{1,4}(?:,?(?:[\s+-]|\\n){0,80}[\\"']{0,4}value[\\"']{0,4} ?[:=] ?)(?=[\\"'])/iy,
+    place: 'literal',
+  },
+  { before: /(?<=(?:name|key): ["']?)/y, link: /["']?(?:\r?\n|\\n)[ +-]{1,80}value: /y, place: 'data' },
+  {
+    before: /(?<=<(?:key|name)>)/y,
+    link: /<\/\w{3,4}>[\s+-]{0,80}<(?:string|value)>/y,
+    place: 'data',
+    bare: /[^\s<]*/y,
+  },
+  { before: /(?<=<(?:entry key|property name)=")/y, link: /">/y, place: 'data', bare: /[^\s<]*/y },
+  // Calls: `setPassword("…")`, `put("password", "…")`, `getenv("TOKEN", "…")`.
+  {
+    name: /(?:^|\.)(?:set|with)[A-Z_]\w*$|\.(?:password|apiKey|secret|clientSecret|token|accessToken)$/,
+    link: /\(/y,
+    place: 'literal',
+  },
+  {
+    before: /(?<=\.)/y,
+    name: /^(?:password|apiKey|secret|clientSecret|token|accessToken)$/,
+    link: /\(/y,
+    place: 'literal',
+  },
+  {
+    before: /(?<=(?:put|set|define|env|get|default|property|header|add|append)\( ?["'])/iy,
+    link: /["'], ?/y,
+    place: 'literal',
+  },
+  // A fallback for a value that is looked up.
+  { link: /["']?[\])]? (?:\|\||\?\?|\?:|or) /y, name: /(?:^|\.)[A-Z][A-Z\d_]*$/, place: 'literal' },
+  // Declarations with a type, and comparisons.
+  {
+    link: /(?:\??: ?(?:&(?:'static )?)?[A-Za-z][\w.[\]|?]{0,30}| string|\[\d{0,4}\]) = | ?[!=]==? ?/y,
+    place: 'literal',
+  },
+  // Properties, INI and YAML. "Password: …" with a capital is a prompt or a message far more often than a key.
+  { before: LINE_START, link: /=(?![=>])/y, place: 'line' },
+  { before: LINE_START, name: /^(?![A-Z][a-z]+$)/, link: /:[ \t]{1,40}(?:[|>]-?\r?\n[+-]? {1,80})?/y, place: 'line' },
+  // Everything else that assigns, except the branch of a conditional, a path, and `file:line`.
+  {
+    before: /(?<!\? {0,2}["']?|\w\/|case ["'])/y,
+    link: /(?:\\{0,7}["']|&quot;)?\]?[ \t]{0,40}(?::=|=>|[?+]?=(?!=)|:(?![:\d]))[ \t]{0,40}(?:(?:\r?\n)[+-]?[ \t]{1,80}(?=["']))?/y,
+    place: 'code',
+  },
+  { link: /["']:(?=\d)|\*\*: |:\*\* | is:? (?![`"'][a-z]+[`"'])/y, place: 'code' },
+  // SQL's `PASSWORD '…'` and Gradle's `storePassword "…"`.
+  { name: /^(?:PASSWORD|\w+Password)$/, link: / (?=\\?["'])/y, place: 'literal' },
+  {
+    before: /(?<=(?:with|encrypted|login|user \w{1,64}) )/iy,
+    name: /^password$/i,
+    link: / (?=\\?')/y,
+    place: 'literal',
+  },
+];
+
+const PATTERNS = {
+  /** The rest of the name, provided that something follows which could start a link. */
+  tail: /\w{0,40}(?:-(?:key|data|base)){0,2}(?=[=:>(<[?!*&\\"'\])]|[ \t])/iy,
+  head: /(?<=([\w.-]{0,80}))/y,
+  /** What `head` took that belongs to an escape, a colour code, a flag or a diff. */
+  lead: /(?<=\\)(?:[nrt]|u0026)[.-]{0,3}|(?<=\[[\d;]{0,12})\d{1,3}m|(?<=[ "'])-[DP](?!ass|wd)|[.-]{1,8}/y,
+  spacedKey: /(?<=\b(?:api|secret|access|license) )key/iy,
+};
+
+function findAssignment(text: string, at: number): Finding | undefined {
+  const tail = matchAt(PATTERNS.tail, text, at + 1)?.[0];
+  if (tail === undefined) return undefined;
+  const end = at + 1 + tail.length;
+  const head = at - (matchAt(PATTERNS.head, text, at)?.[1]?.length ?? 0);
+  const start = Math.min(at, head + (matchAt(PATTERNS.lead, text, head)?.[0].length ?? 0));
+
+  const name = text.slice(start, end);
+  const secret = classifyName(start === at && matchAt(PATTERNS.spacedKey, text, at) ? `api ${name}` : name);
+  if (!secret) return undefined;
+
+  for (const syntax of SYNTAXES) {
+    const link = matchAt(syntax.link, text, end);
+    if (!link || syntax.name?.test(name) === false) continue;
+    if (syntax.before && !matchAt(syntax.before, text, start)) continue;
+    const isCertain = secret.isCertain || syntax.settlesName?.test(name) === true;
+    const assignment = { name, secret: { kind: secret.kind, isCertain }, place: syntax.place, bare: syntax.bare };
+    return readAssignedValue(text, end + link[0].length, assignment);
+  }
+  return undefined;
+}
+
+export const assignmentRule: Rule = {
+  triggers: ['pass', 'pwd', '_pw', 'tpw', 'dpw', 'secret', 'token', 'key', 'credential', '_pat='],
+  sources: [
+    ...SYNTAXES.flatMap((syntax) => Object.entries(syntax).map(String)),
+    ...Object.values(PATTERNS),
+    ...nameSources,
+    ...assignedValueSources,
+  ],
+  find: findAssignment,
+};

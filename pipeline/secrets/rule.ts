@@ -1,0 +1,52 @@
+/** The part of a text to replace: `start` is inclusive, `end` is not. */
+export interface Finding {
+  readonly kind: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+/**
+ * One way to recognise a secret. `find` is called wherever one of the triggers starts, except inside the rule's own
+ * last finding. So the scan is linear provided that a rule reads a bounded stretch of text before it declines, or
+ * stops reading where its next trigger would be.
+ *
+ * An open-ended run is written `x{20}x*`, never `x{20,}`: V8 keeps a backtracking frame for each turn of a counted
+ * loop, and runs out of stack on a line of some megabytes.
+ */
+export interface Rule {
+  /** Lower-case ASCII, three characters or more, matched in either case. */
+  readonly triggers: readonly string[];
+  /** Everything that decides what the rule finds. It goes into `rulesId`. */
+  readonly sources: readonly (RegExp | string)[];
+  find(text: string, at: number): Finding | undefined;
+}
+
+/** Matches a sticky pattern at exactly this position. */
+export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
+
+/**
+ * A rule made of one pattern that starts at the trigger and looks behind for anything earlier. The secret is the first
+ * group that took part, or else the whole match.
+ */
+export function patternRule(
+  kind: string,
+  triggers: readonly string[],
+  pattern: RegExp,
+  accepts: (secret: string) => boolean = () => true,
+): Rule {
+  let sticky: RegExp | undefined;
+  return {
+    triggers,
+    sources: [kind, pattern],
+    find(text, at) {
+      sticky ??= new RegExp(pattern, `${pattern.flags}dy`);
+      const indices = matchAt(sticky, text, at)?.indices;
+      const range = indices?.find((group, n) => n > 0 && group !== undefined) ?? indices?.[0];
+      if (!range || !accepts(text.slice(...range))) return undefined;
+      return { kind, start: range[0], end: range[1] };
+    },
+  };
+}

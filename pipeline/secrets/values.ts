@@ -1,0 +1,61 @@
+// Judges a value by its own looks. What stands around it is the business of the rules.
+
+/** No secret needs more than this to be recognised, and the bound keeps every test below cheap. */
+export const JUDGED_LENGTH = 160;
+
+const PATTERNS = {
+  /** A variable, a template slot or a format directive, in any of the usual notations. */
+  reference:
+    /^\\*\$(?:[A-Z_][A-Z\d_]*|[A-Za-z_]+\d?|\d|[@*])(?:$|[.:/[(]|->)|^\\*\$[a-z]+(?:[A-Z_][a-z]+)+\d*$|\$[{(]|#\{|\{\{|<%|^%(?:[\w.]+%|\(\w+\)s|[sdvqr])(?:$|[\\:%])|\{[\w.[\]'"()]*\}|^\\*<[\w./| -]+>?$|^\[[A-Za-z _-]+\]$|^@[\w.]+@$|^__\w+__$|^\\\(|^[:@]pass(?:word)?$|^(?:ENC[([]|op:\/\/|vault:|env:|arn:|!(?:vault|secret|Ref|Sub|env)\b)/,
+  /** Something written in place of a secret, or left of one after masking. */
+  standIn:
+    /\[redacted:|^[\W_]*$|^(?:[\w-]{0,12}[_-])?x{3}[x_-]*$|x{8}|\*{3}|•|…|\.{3}|(?:^|[_-])your[_ -]|^your[a-z]*(?:key|token|secret|password)|[_ -]here$|^(?:insert|enter|replace)[_ -]|placeholder|redacted/i,
+  /** Types, constants, and the words of messages and settings that follow "password:". */
+  keyword:
+    /^(?:true|false|yes|no|on|off|null|nil|none|undefined|void|never|any|unknown|str|string|text|bytes?|char|varchar|int|integer|number|bool|boolean|object|function|symbol|array|list|dict|required|optional|missing|invalid|incorrect|wrong|expired|empty|unset|set|blank|hidden|masked|filtered|enabled|disabled|read|write|inherit|include|omit|same-origin|auto|default|always|ask|prompt|stdin|todo|tbd|n\/a|ok|error|failed|bearer|basic|this|self|await|new|not|value|password|passwd|passphrase|pass|pwd|token|key)[.!?]?$/i,
+  version: /^(?:[~^]|[<>]=?|workspace:|npm:)?v?\d+\.[\dx]+(?:\.[\dx]+)?(?:$|[ +-])/,
+  location:
+    /^(?:[a-z][\w+.-]*:\/\/|\.{1,2}\/|~\/|[A-Za-z]:\\|(?:classpath|file):|\/[a-z_.-]+(?:\/[\w.@-]*)+$|\/[a-z_-]+$)|^[\w./-]+\.(?:pem|key|json|txt|p12|jks|crt|ya?ml|[jt]s|py|html)$/,
+  /** Words with digits in them that say nothing about randomness. */
+  technicalWord:
+    /base(?:32|58|64)|b64|(?:sha|md|aes|hs|rs|es|utf|u?int|float|bytes|vec)[_-]?\d+|pbkdf2|argon2|oauth2|x509|pkcs\d+|ed25519|i18n|\b[uif](?:8|16|32|64)\b/gi,
+  seam: /[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])/g,
+  word: /[A-Z]?[a-z]{3,}/g,
+  keyAlphabet: /^[\w+/=.~:|%-]+$/,
+};
+
+export const valueSources = Object.values(PATTERNS);
+
+/** Whether the value only stands for a secret, points at one, or is plainly something else. */
+export function isPlaceholder(value: string): boolean {
+  const head = value.slice(0, JUDGED_LENGTH);
+  const { reference, keyword, version, location } = PATTERNS;
+  return isMasked(head) || reference.test(head) || keyword.test(head) || version.test(head) || location.test(head);
+}
+
+export function isLiteral(value: string): boolean {
+  return !isPlaceholder(value);
+}
+
+function isMasked(head: string): boolean {
+  // `\W` takes in the letters of other scripts, which make as good a password as any.
+  return PATTERNS.standIn.test(head.replace(/[\u00c0-\u1fff\u3040-\ud7ff]/g, 'a'));
+}
+
+/** Whether letters and digits are mixed, as in `hunter2` and unlike `Uint8Array`. */
+export function mixesLettersAndDigits(value: string): boolean {
+  const rest = value.slice(0, JUDGED_LENGTH).replace(PATTERNS.technicalWord, '');
+  return /\d/.test(rest) && /[A-Za-z]/.test(rest);
+}
+
+/** Whether the value looks generated: it keeps changing between case and digits, and is not made of words. */
+export function looksRandom(value: string, minLength = 16): boolean {
+  const head = value.slice(0, JUDGED_LENGTH);
+  if (head.length < minLength || !PATTERNS.keyAlphabet.test(head)) return false;
+  const rest = head.replace(PATTERNS.technicalWord, '');
+  const seams = rest.match(PATTERNS.seam)?.length ?? 0;
+  const inWords = rest.match(PATTERNS.word)?.join('').length ?? 0;
+  const digits = rest.replace(/\D/g, '').length;
+  if (digits >= 6 && seams >= 1 && /[A-Za-z\d]{16}/.test(rest)) return true;
+  return seams >= Math.max(3, head.length / 8) && inWords < head.length * (digits >= 3 ? 0.8 : 0.55);
+}
