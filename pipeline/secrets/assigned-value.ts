@@ -29,15 +29,21 @@ const PATTERNS = {
   closingNext: /(?:[\s+-]|\\n){1,120}[})]/y,
   /** The quote closed a string, as in `"password=" + password + "&"`. */
   betweenStrings: /^[\s,;)\]}]|^[+.%].*[+.(,] ?$/,
+  stringContent: /\w|\[redacted:/y,
   sentence:
     /^[A-Z\u00c0-\uffff][^\s\dA-Z]* |[.:?] ?$|(?:^| )(?:the|an?|is|are|to|be|not|of|for|or|must|[Pp]assword|required)(?: |$)/,
   label: /^(?:pass(?:wort|word)|contraseña|senha|wachtwoord|hasło|heslo|lösenord|пароль|密码|パスワード|비밀번호):?$/i,
   expression:
-    /^[!&*@:+(-]{0,2}[A-Za-z_$][\w$]*(?:(?:[?!]{0,2}\.|::|->)[A-Za-z_$#][\w$]*)*(?:[([<]|\?\.|!!)|^[([{/=>|\\]|^-|^0x[\dA-Fa-f]{1,8}$/,
+    /^[!&*@:+(-]{0,2}[A-Za-z_$][\w$]*(?:(?:[?!]{0,2}\.|::|->)[A-Za-z_$#][\w$]*)*(?:[([<]|\?\.|!!)|^[([{/=>|\\]|^-/,
+  /** `docker build --secret id=npm` and `secret: tls-secret` name a secret that is kept elsewhere. */
+  resource: /^(?:id|src|source)=|^(?:tls|db|app|registry|pull)-secret$/,
   member: /^[!&*]?[A-Za-z_$][\w$]*(?:(?:\.|::|->)[A-Za-z_$][\w$]*)+[!?]?$/,
   identifier: /^[!&*@:]?[A-Za-z_$][\w$]*[!?]?$/,
   variable:
     /^[_$]*(?:args?|argv|param|value|val|var|data|str|string|input|hash|hashed|te?mp|ref|result|match|field|pw|encoded|encrypted|plain|raw)\d*$/,
+  unbroken: /^[a-z\d]{24,}$/,
+  /** Names of types, and of variables that hold a password. */
+  codeName: /[Pp]ass|[Pp]w|[Hh]ash|^[_$A-Z]/,
   compound: /^[_$]*[A-Za-z][a-z]*(?:(?:_|(?=[A-Z]))[A-Za-z][a-z]+)+\d?$|^[A-Z]+(?:_[A-Z]+)+\d?$/,
 };
 
@@ -49,11 +55,12 @@ function isName(value: string, name: string): boolean {
   const [own, words] = [wordsOf(name), wordsOf(value)];
   if (words.length > 1 && own.join(' ').includes(words.join(' '))) return true;
   if (words.join('') === own.join('')) return true;
-  return /^[A-Z]+_[A-Z_]+$|\w[.:]\w|^[xX]-|^--/.test(value) && classifyName(value) !== undefined;
+  return /^[A-Z]+_[A-Z_]+$|\w[.:]\w|^[xX]-|^--|^_?[A-Z]\w+Key$/.test(value) && classifyName(value) !== undefined;
 }
 
 function suitsUncertainName(value: string, { name, secret }: Assignment): boolean {
   if (secret.kind === 'password') return value.length >= 6 && /^[^\s/]+$/.test(value) && mixesLettersAndDigits(value);
+  if (secret.kind === 'token' && PATTERNS.unbroken.test(value)) return true;
   return looksRandom(value, secret.kind === 'token' || !isEnvironmentName(name) ? 8 : 16);
 }
 
@@ -70,7 +77,7 @@ function isQuotedSecret(value: string, assignment: Assignment): boolean {
 
 function isBareSecret(value: string, assignment: Assignment, fillsLine: boolean): boolean {
   const { name, secret, place } = assignment;
-  if (isPlaceholder(value) || isName(value, name)) return false;
+  if (isPlaceholder(value) || isName(value, name) || PATTERNS.resource.test(value)) return false;
   if (looksRandom(value) && !PATTERNS.member.test(value)) return true;
   if (!secret.isCertain)
     return place !== 'code' && !PATTERNS.member.test(value) && suitsUncertainName(value, assignment);
@@ -88,7 +95,9 @@ function isBareSecret(value: string, assignment: Assignment, fillsLine: boolean)
     return value.length >= 6 && mixesLettersAndDigits(value) && /^[\w!@#$%^&*+~-]+=*$/.test(value);
   }
   if (isLineOfData && mixesLettersAndDigits(value)) return value.length >= 4;
-  if (PATTERNS.compound.test(value)) return false;
+  if (PATTERNS.compound.test(value)) {
+    return isLineOfData && secret.kind === 'password' && !PATTERNS.codeName.test(value);
+  }
   if (isLineOfData) return /^[a-z]{4,}$|!$/.test(value) || isEnvironmentName(name);
   return value.length >= 6 && mixesLettersAndDigits(value) && !/^(?:password|secret|token|key)\d$/i.test(value);
 }
@@ -152,7 +161,7 @@ export function readAssignedValue(text: string, at: number, assignment: Assignme
   const end = closingQuote(text, start, escapes.length, quote);
   // Output that was cut short can lose the closing quote.
   if (end === undefined) return readBare(text, start, { ...assignment, place: 'code' });
-  const opensAnotherString = /\w/.test(text.charAt(end + escapes.length + quote.length));
+  const opensAnotherString = matchAt(PATTERNS.stringContent, text, end + escapes.length + quote.length) !== null;
   const value = text.slice(start, Math.min(end, start + JUDGED_LENGTH));
   if (opensAnotherString || !isQuotedSecret(value, assignment)) return undefined;
   return { kind: assignment.secret.kind, start, end };

@@ -16,6 +16,7 @@ interface Syntax {
 }
 
 const FLAG = /(?<=(?:^|[\s"'`[(=])--|[\s"']-D|[\s"']-P|\S {1,8}-)/y;
+const FLAG_IN_COMMAND = new RegExp(`(?<!\\b(?:[Tt]he|and|or|[Uu]se|with) --?)${FLAG.source}`, 'y');
 const LINE_START = /(?<=(?:^|\n|\\n)[+-]?[ \t]{0,80}(?:[-#] ?|\d{1,6}[\t:] {0,80})?)(?!self\.|this\.)/y;
 const ENVIRONMENT = /^[A-Z][A-Z\d_]*$/;
 const TOKEN = /token$/i;
@@ -25,10 +26,17 @@ const SYNTAXES: readonly Syntax[] = [
   // Flags and system properties. In help texts an upper-case word, or one after several spaces, is a description.
   { before: FLAG, link: /=(?![A-Z_]+(?:[\s\]]|$))/y, place: 'data', settlesName: /token$|^pass$/i },
   {
-    before: FLAG,
-    link: / (?![A-Z_]+(?:[\s\],]|$)|(?:flag|option|argument|parameter|is|and|or|to|for|with|in|if|on|was|the|as|instead|when|via|from)\b)|["'], ?(?=["'](?!-))/y,
+    before: FLAG_IN_COMMAND,
+    link: / (?![A-Z_]+(?:[\s\],]|$)|(?:flags?|options?|arguments?|parameters?|switch|is|and|or|to|for|with|in|if|on|was|the|as|instead|when|via|from)\b)|["'], ?(?=["'](?!-))/y,
     place: 'data',
     settlesName: /token$|^pass$/i,
+  },
+  {
+    before:
+      /(?<= (?:--(?:set|set-string|from-literal|data|data-raw|data-urlencode|form|env|conf|extra-vars)[= ]|-(?:[deF]|var) )["']?)/y,
+    link: /=/y,
+    place: 'data',
+    settlesName: /token$|_(?:pass|pw)$/i,
   },
   // Query strings and form bodies, then connection strings.
   {
@@ -52,7 +60,7 @@ const SYNTAXES: readonly Syntax[] = [
   // Environment variables, also in a Dockerfile and in `config set` commands.
   {
     name: ENVIRONMENT,
-    before: /(?<![(.]|, )/y,
+    before: /(?<![(.])/y,
     link: /=(?![=>])/y,
     place: 'data',
     settlesName: /TOKEN$|_(?:PASS|PW)$/,
@@ -108,11 +116,20 @@ const SYNTAXES: readonly Syntax[] = [
     link: /["'], ?/y,
     place: 'literal',
   },
+  // A short name is a password when it follows a user.
+  {
+    before: /(?<=user(?:name)?["']?: ?[^\s,]{1,80},[\s+-]{1,40}["']?)/y,
+    name: /^(?:pass|pwd)$/,
+    link: /["']?: ?/y,
+    place: 'code',
+    settlesName: /./,
+  },
+  { before: /(?<=#define )/y, link: /[ \t]{1,40}/y, place: 'literal' },
   // A fallback for a value that is looked up.
   { link: /["']?[\])]? (?:\|\||\?\?|\?:|or) /y, name: /(?:^|\.)[A-Z][A-Z\d_]*$/, place: 'literal' },
   // Declarations with a type, and comparisons.
   {
-    link: /(?:\??: ?(?:&(?:'static )?)?[A-Za-z][\w.[\]|?]{0,30}| string|\[\d{0,4}\]) = | ?[!=]==? ?/y,
+    link: /(?:\??: ?(?:&(?:'static )?)?[A-Za-z][\w.[\]|?]{0,30}| string|\[\d{0,4}\]) = | ?[!=]==? ?(?=.[^"']{4})/y,
     place: 'literal',
   },
   // Properties, INI and YAML. "Password: …" with a capital is a prompt or a message far more often than a key.
@@ -136,8 +153,11 @@ const SYNTAXES: readonly Syntax[] = [
 ];
 
 const PATTERNS = {
+  /** Most triggers in ordinary code are one of these words. Declining them first saves splitting the name. */
+  everyday:
+    /key(?:s(?!tr)|of|word)|token[si](?!tring)|pass(?:e[ds]|ing)|(?<![\w.-]|(?:api|secret|access|license) )key(?![\w-])/iy,
   /** The rest of the name, provided that something follows which could start a link. */
-  tail: /\w{0,40}(?:-(?:key|data|base)){0,2}(?=[=:>(<[?!*&\\"'\])]|[ \t])/iy,
+  tail: /\w{0,40}(?:-(?:key|data|base)){0,2}(?=[=:>(<[?!*&\\"'\])]|\s)/iy,
   head: /(?<=([\w.-]{0,80}))/y,
   /** What `head` took that belongs to an escape, a colour code, a flag or a diff. */
   lead: /(?<=\\)(?:[nrt]|u0026)[.-]{0,3}|(?<=\[[\d;]{0,12})\d{1,3}m|(?<=[ "'])-[DP](?!ass|wd)|[.-]{1,8}/y,
@@ -145,6 +165,7 @@ const PATTERNS = {
 };
 
 function findAssignment(text: string, at: number): Finding | undefined {
+  if (matchAt(PATTERNS.everyday, text, at)) return undefined;
   const tail = matchAt(PATTERNS.tail, text, at + 1)?.[0];
   if (tail === undefined) return undefined;
   const end = at + 1 + tail.length;

@@ -53,7 +53,7 @@ export const commandRules: readonly Rule[] = [
   patternRule(
     'password',
     ['identified '],
-    /identified (?:with \w{1,40} )?by (?:password )?(?:\\?'([^'\n]{1,256}?)\\?'|\\{0,7}"([^"\n]{1,256}?)\\{0,7}"|(?<=user \w{1,64} identified by )([\w$#]{1,64})(?=;))/i,
+    /(?<=(?:['`]|\b(?:user|role|to) \S{1,128})\s{1,40}|(?:^|\n)[\s+-]{0,40})identified (?:with \w{1,40} )?by (?:password )?(?:\\?'([^'\n]{1,256}?)\\?'|\\{0,7}"([^"\n]{1,256}?)\\{0,7}"|(?<=user \w{1,64} identified by )([\w$#]{1,64})(?=;))/i,
     isLiteral,
   ),
   // .netrc, on one line or several.

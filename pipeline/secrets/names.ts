@@ -11,7 +11,7 @@ const PATTERNS = {
   suffix:
     /(?: (?:\d+|prod|production|dev|test|staging|local|value|str|string|plain|plaintext|b|base|hex|confirm|confirmation))+$/,
   notAValue:
-    /^(?:is|has|use|show|hide|ask|allow|require|forgot|toggle|invalid|missing|wrong|err|error|label|msg|no|on|existing|handle|validate|check) |(?:^| )(?:public|pub|publishable|max|min|num) (?:api )?(?:key|token|password)$/,
+    /^(?:is|has|use|show|hide|ask|allow|require|forgot|change|reset|update|toggle|invalid|missing|wrong|err|error|label|msg|no|on|existing|handle|validate|check) |(?:^| )(?:public|pub|publishable|max|min|num) (?:api )?(?:key|token|password)$|^accesskey$/,
   password:
     /(?:password|passwd|passphrase|pass phrase|(?:store|key|ssh|require|bind|root|db|pg)pass|(?:db|root|bind)pw)$|(?:^| )(?:db|database|mysql|pg|postgres|redis|mongo|smtp|mail|email|ftp|ssh|sudo|become|admin|root|user|auth|login|proxy|ldap|store|keystore|key|default|app|api|sql) (?:pass|pwd|pw)$/,
   maybePassword: /(?:^| )(?:pass|pwd|pw)$/,

@@ -6,19 +6,19 @@ export const JUDGED_LENGTH = 160;
 const PATTERNS = {
   /** A variable, a template slot or a format directive, in any of the usual notations. */
   reference:
-    /^\\*\$(?:[A-Z_][A-Z\d_]*|[A-Za-z_]+\d?|\d|[@*])(?:$|[.:/[(]|->)|^\\*\$[a-z]+(?:[A-Z_][a-z]+)+\d*$|\$[{(]|#\{|\{\{|<%|^%(?:[\w.]+%|\(\w+\)s|[sdvqr])(?:$|[\\:%])|\{[\w.[\]'"()]*\}|^\\*<[\w./| -]+>?$|^\[[A-Za-z _-]+\]$|^@[\w.]+@$|^__\w+__$|^\\\(|^[:@]pass(?:word)?$|^(?:ENC[([]|op:\/\/|vault:|env:|arn:|!(?:vault|secret|Ref|Sub|env)\b)/,
+    /^\\*\$(?:[A-Z_][A-Z\d_]*|[A-Za-z_]+\d?|\d|[@*])(?:$|[.:/[(]|->)|^\\*\$[a-z]+(?:[A-Z_][a-z]+)+\d*$|^\\*\$[{(]|[$#]\{[\w.]+[}:]|\$\([\w./-]{2,}[ )]|\{\{|<%|^%(?:[\w.]+%|\(\w+\)s|[sdvqr])(?:$|[\\:%])|(?<![A-Za-z\d])\{[\w.[\]'"()]*\}|\{[\w.]{3,}\}|^\(?(?:\.[*+]|\[\^|\\[wSd][*+{])|^\\*<[\w./| -]+>?$|^\[[A-Za-z _-]+\]$|^@[\w.]+@$|^__\w+__$|^\\\(|^[:@]pass(?:word)?$|^(?:ENC[([]|op:\/\/|vault:|env:|arn:|!(?:vault|secret|Ref|Sub|env)\b)/,
   /** Something written in place of a secret, or left of one after masking. */
   standIn:
-    /\[redacted:|^[\W_]*$|^(?:[\w-]{0,12}[_-])?x{3}[x_-]*$|x{8}|\*{3}|•|…|\.{3}|(?:^|[_-])your[_ -]|^your[a-z]*(?:key|token|secret|password)|[_ -]here$|^(?:insert|enter|replace)[_ -]|placeholder|redacted/i,
+    /\[redacted:|^[\W_]*$|^(?:[\w-]{0,12}[_-])?x{3}[x_-]*$|x{8}|\*{3}|•|…|^[\w -]*\.{3}|(?:^|[_-])your[_ -]|^your[a-z]*(?:key|token|secret|password)|[_ -]here$|^(?:insert|enter|replace)[_ -]|placeholder|redacted/i,
   /** Types, constants, and the words of messages and settings that follow "password:". */
   keyword:
-    /^(?:true|false|yes|no|on|off|null|nil|none|undefined|void|never|any|unknown|str|string|text|bytes?|char|varchar|int|integer|number|bool|boolean|object|function|symbol|array|list|dict|required|optional|missing|invalid|incorrect|wrong|expired|empty|unset|set|blank|hidden|masked|filtered|enabled|disabled|read|write|inherit|include|omit|same-origin|auto|default|always|ask|prompt|stdin|todo|tbd|n\/a|ok|error|failed|bearer|basic|this|self|await|new|not|value|password|passwd|passphrase|pass|pwd|token|key)[.!?]?$/i,
+    /^(?:-?\d|0x[\da-f]{1,8}|true|false|yes|no|on|off|null|nil|none|undefined|void|never|any|unknown|str|string|text|bytes?|char|varchar|int|integer|number|bool|boolean|object|function|symbol|array|list|dict|required|optional|missing|invalid|incorrect|wrong|expired|empty|unset|set|blank|hidden|hashed|confirm|(?:required|nullable)\|.*|masked|filtered|enabled|disabled|read|write|inherit|include|omit|same-origin|auto|default|always|ask|prompt|stdin|todo|tbd|n\/a|ok|error|failed|bearer|basic|this|self|await|new|not|value|password|passwd|passphrase|pass|pwd|token|key)[.!?]?$/i,
   version: /^(?:[~^]|[<>]=?|workspace:|npm:)?v?\d+\.[\dx]+(?:\.[\dx]+)?(?:$|[ +-])/,
   location:
     /^(?:[a-z][\w+.-]*:\/\/|\.{1,2}\/|~\/|[A-Za-z]:\\|(?:classpath|file):|\/[a-z_.-]+(?:\/[\w.@-]*)+$|\/[a-z_-]+$)|^[\w./-]+\.(?:pem|key|json|txt|p12|jks|crt|ya?ml|[jt]s|py|html)$/,
   /** Words with digits in them that say nothing about randomness. */
   technicalWord:
-    /base(?:32|58|64)|b64|(?:sha|md|aes|hs|rs|es|utf|u?int|float|bytes|vec)[_-]?\d+|pbkdf2|argon2|oauth2|x509|pkcs\d+|ed25519|i18n|\b[uif](?:8|16|32|64)\b/gi,
+    /base(?:32|58|64)|b64|(?:sha|md|rsa|aes|hs|rs|es|utf|u?int|float|bytes|vec)[_-]?\d+|pbkdf2|argon2|oauth2|x509|pkcs-?\d+|ed25519|i18n|\b[uif](?:8|16|32|64)\b/gi,
   seam: /[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])/g,
   word: /[A-Z]?[a-z]{3,}/g,
   keyAlphabet: /^[\w+/=.~:|%-]+$/,

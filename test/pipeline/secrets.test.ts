@@ -121,6 +121,13 @@ const IN_CONTEXT: [kind: string, context: string, secret: string][] = [
   ['password', 'Server=db;Uid=sa;Pwd=§;Encrypt=true', 'swordfish'],
   ['password', 'host=db user=app password=§ sslmode=require', 'swordfish'],
   ['password', 'jdbc:mysql://db/app?user=a&password=§&ssl=true', 'swordfish'],
+  ['password', '{A=1, DB_PASSWORD=§, B=2}', 'swordfish'],
+  ['password', "DB_PASSWORD='§'", 'a{b}c$(9#x...z'],
+  ['password', '  password: §', 'sword_fish'],
+  ['password', "auth: { user: 'ann', pass: '§' }", 'swordfish'],
+  ['password', '#define WIFI_PASSWORD "§"', 'swordfish'],
+  ['password', 'helm install --set auth.password=§ db', 'swordfish'],
+  ['password', 'curl -d "password=§&a=b" example.com', 'swordfish'],
   ['password', 'tool --password § --verbose', 'swordfish'],
   ['password', 'keytool -list -storepass §', 'changeit'],
   ['password', 'mysql -u root -p§ app', 'swordfish'],
@@ -304,6 +311,15 @@ const LOOK_ALIKES = [
   '--- PASS: TestLogin2 (0.00s)',
   'UPDATE users SET password = ? WHERE id = $1',
   '    val token = paseSecret(key, "token pase")',
+  'backend: "Backend", private_key: "_RSAPrivateKey"',
+  'via the --username and --password options',
+  'all columns identified by "aOrderBy"',
+  'U_UNEXPECTED_TOKEN=0x10100,',
+  '<a ACCESSKEY="P">',
+  "CHANGE_PASSWORD = 'auth/changePassword'",
+  "'password' => 'required|min:8',",
+  "sed 's/PASSWORD=.*//' .env",
+  'docker build --secret id=npm,src=a .',
   './gradlew token --token',
 ];
 
@@ -412,6 +428,11 @@ describe('any text', () => {
       expect(redact(input) === input).toBe(true);
     },
   );
+
+  it('does not take the quote before a marker for the end of a string', () => {
+    const once = redact('password="'.repeat(100));
+    expect(redact(once)).toBe(once);
+  });
 
   it('survives a megabyte of assignments', () => {
     expect(redact(`${'password='.repeat(2 ** 17)} PGPASSWORD=hunter`)).toMatch(/ PGPASSWORD=\[redacted:password\]$/);
