@@ -1,0 +1,156 @@
+export const ENTRY_KINDS = [
+  'prompt',
+  'attachment',
+  'answer',
+  'result',
+  'thought',
+  'question',
+  'reply',
+  'plan',
+  'command',
+  'file_view',
+  'edit',
+  'tool',
+  'compaction',
+  'failure',
+] as const;
+
+export type EntryKind = (typeof ENTRY_KINDS)[number];
+
+export interface Usage {
+  readonly model: string | null;
+  readonly inputTokens: number | null;
+  readonly outputTokens: number | null;
+  readonly cacheReadTokens: number | null;
+  readonly cacheWriteTokens: number | null;
+  readonly costUsd: number | null;
+}
+
+/** What an entry says. A model call travels as an entry of kind `usage`, so one merge places and dedups both. */
+export interface Content {
+  readonly kind: EntryKind | 'usage';
+  readonly text: string | null;
+  readonly output: string | null;
+  readonly summary: string | null;
+  readonly status: string | null;
+  readonly exitCode: number | null;
+  readonly tool: string | null;
+  /** As logged. It is made relative when the session is laid out, since the project may be learnt later. */
+  readonly path: string | null;
+  readonly diff: string | null;
+  readonly linesAdded: number | null;
+  readonly linesRemoved: number | null;
+  readonly generated: boolean;
+  readonly truncated: boolean;
+  readonly usage: Usage | null;
+}
+
+/** What decides between two versions of one entry, from the strongest field to the weakest. */
+export interface Revision {
+  readonly time: number | null;
+  /** The update's position in its log, for logs whose times repeat or are missing. */
+  readonly ordinal: number;
+  readonly reader: number;
+  /** Characters of content, counted before redaction so that new rules do not change who wins. */
+  readonly size: number;
+}
+
+export interface Entry extends Content {
+  /** The public `entry_id`. */
+  readonly key: string;
+  /** The key that this entry has in a store that knows it only by its text. */
+  readonly alias: string | null;
+  /** Epoch milliseconds of the step's first update, where the log has one. */
+  readonly time: number | null;
+  readonly subagent: string | null;
+  readonly revision: Revision;
+  /** The units that hold this entry, sorted. None means that it was removed at the source. */
+  readonly suppliers: readonly string[];
+}
+
+/** A value and how far to trust it. Ranks compare element by element; the higher one wins a merge. */
+export interface Claim<Value> {
+  readonly value: Value;
+  readonly rank: readonly number[];
+}
+
+export interface Facts {
+  readonly title?: Claim<string>;
+  readonly projectDir?: Claim<string>;
+  /** Stands in for the project when only its name is known. */
+  readonly projectName?: Claim<string>;
+  readonly ide?: Claim<string>;
+  readonly agent?: Claim<string>;
+  readonly agentSessionId?: Claim<string>;
+  /** The session, in another store, that holds the same work. */
+  readonly twin?: Claim<string>;
+  readonly model?: Claim<string>;
+  readonly startedAt?: Claim<number>;
+  readonly modifiedAt?: Claim<number>;
+}
+
+export interface Session<Row extends Entry = Entry> {
+  /** `<source>:<native id>` */
+  readonly id: string;
+  readonly facts: Facts;
+  readonly entries: readonly Row[];
+}
+
+/** The two sides of an edit. They live only until the diff stage. */
+export interface FileChange {
+  readonly before: string;
+  readonly after: string;
+  /** A side was not logged as text, so there is no diff to make. */
+  readonly binary: boolean;
+  /** A result lists the task's edits again; such a copy is kept only if it is the sole record. */
+  readonly restated: boolean;
+}
+
+/** An entry on its way through the stages. */
+export interface Draft extends Entry {
+  readonly change: FileChange | null;
+}
+
+/** The allow-listed fields that may leave a decoder. */
+export type Item = Pick<Content, 'kind'> & Partial<Content> & { readonly change?: FileChange | null };
+
+/** One log record's word on one step. */
+export interface Update {
+  /** Names the step within its session, for ever: entry keys are made from it. */
+  readonly step: string;
+  /** One entry each. An update without items holds the step's place and changes nothing. */
+  readonly items: readonly Item[];
+  readonly ordinal: number;
+  readonly time?: number | null;
+  /** When the content was last changed, if that is not `time`. */
+  readonly revisedAt?: number | null;
+  readonly subagent?: string | null;
+  readonly alias?: string;
+  /** Takes over the place and time that an earlier update held under this name. */
+  readonly slot?: string;
+  /** `append` adds text to the step; `status` changes only its status; `replay` repeats a finished task. */
+  readonly mode?: 'append' | 'status' | 'replay' | undefined;
+}
+
+/** Where input was damaged. It never holds the input. */
+export interface Problem {
+  readonly path: string;
+  /** The first line with this problem. */
+  readonly line: number | null;
+  readonly code: string;
+  readonly detail: string;
+  readonly occurrences: number;
+}
+
+export function sizeOf(item: Item): number {
+  const { text, output, summary, path, diff, change } = item;
+  const sides = change ? change.before.length + change.after.length : 0;
+  return (
+    sides + (text?.length ?? 0) + (output?.length ?? 0) + (summary?.length ?? 0) + (path?.length ?? 0) + (diff?.length ?? 0)
+  );
+}
+
+export function splitSessionId(id: string): { source: string; nativeId: string } {
+  const colon = id.indexOf(':');
+  return { source: id.slice(0, colon), nativeId: id.slice(colon + 1) };
+}

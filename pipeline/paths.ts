@@ -1,0 +1,34 @@
+import { posix } from 'node:path';
+
+// Logged paths may come from another operating system than the one we run on, so `node:path` alone will not do.
+
+const WINDOWS_ROOT = /^(?:[A-Za-z]:(?:\/|$)|\/\/)/;
+
+export function slashed(path: string): string {
+  return path.replaceAll('\\', '/');
+}
+
+export function isAbsolute(path: string): boolean {
+  return /^(?:[A-Za-z]:)?[\\/]/.test(path);
+}
+
+export function lastSegment(path: string): string {
+  return posix.basename(slashed(path)) || path;
+}
+
+/** The rest of `path` below `folder`: empty for the folder itself, null if it lies elsewhere. */
+export function below(folder: string, path: string): string | null {
+  const base = posix.normalize(`${slashed(folder)}/`);
+  const full = posix.normalize(`${slashed(path)}/`);
+  const front = full.slice(0, base.length);
+  const inside = WINDOWS_ROOT.test(slashed(folder)) ? front.toLowerCase() === base.toLowerCase() : front === base;
+  return inside ? full.slice(base.length, -1) : null;
+}
+
+/** Relative to the project, with `/`, when the file is inside it; otherwise as logged. */
+export function projectPath(path: string, projectDir: string | null): string {
+  if (isAbsolute(path)) return (projectDir !== null && below(projectDir, path)) || path;
+  if (path.includes('://')) return path;
+  const tidy = posix.normalize(slashed(path));
+  return tidy.startsWith('../') ? path : tidy;
+}

@@ -1,0 +1,84 @@
+import type { Findings } from './findings.js';
+import type { Draft, Entry, Facts, Problem, Session, Update } from './model.js';
+
+/** A store of history. */
+export interface Source {
+  /** The first half of its session ids. */
+  readonly name: string;
+  /** Raise it when the reader learns something: every unit is then read again. */
+  readonly readerVersion: number;
+  /** Lists the units under these existing folders, in reading order, without opening them. */
+  discover(roots: readonly string[]): Promise<Found[]>;
+}
+
+/** What is read and fingerprinted as one. */
+export interface Found {
+  readonly root: string;
+  /** Absolute, with links resolved. */
+  readonly path: string;
+  /** Changes whenever reading the unit could give something else. */
+  readonly state: string;
+  /** Bytes to read, for progress. */
+  readonly size: number;
+  /** Bad input goes to `findings` and never throws. */
+  read(findings: Findings): AsyncIterable<Batch> | Iterable<Batch>;
+}
+
+/** Updates to one session, in log order. */
+export interface Batch {
+  readonly sessionId: string;
+  readonly updates: readonly Update[];
+  readonly facts?: Facts;
+}
+
+/** What the archive remembers of a unit. */
+export interface UnitRecord {
+  /** Stays the same when the store moves. */
+  readonly id: string;
+  readonly source: string;
+  readonly path: string;
+  /** The path below its root. */
+  readonly name: string;
+  /** Null when the unit could not be opened, so that it is tried again. */
+  readonly fingerprint: string | null;
+  /** The sessions that it supplies with entries. */
+  readonly sessionIds: readonly string[];
+}
+
+/** A unit that is due to be read. */
+export interface Unit extends UnitRecord, Pick<Found, 'read' | 'size'> {
+  readonly readerVersion: number;
+}
+
+/** One unit's sessions, as they pass from the fold to the merge. */
+export interface Reading<Row extends Entry = Draft> {
+  readonly unit: Unit;
+  readonly sessions: readonly Session<Row>[];
+  readonly findings: Findings;
+}
+
+/** Why a session may not be archived. */
+export type Bar = 'forgotten' | 'excluded';
+
+export interface SessionChange {
+  readonly before: Session | undefined;
+  readonly after: Session;
+}
+
+export interface UnitOutcome {
+  readonly record: UnitRecord;
+  readonly problems: readonly Problem[];
+  readonly unknownKinds: ReadonlyMap<string, number>;
+}
+
+/** An unpublished copy of the archive. Each call sees what the calls before it wrote. */
+export interface ArchiveWriter {
+  /** The archived sessions among these ids, whole. */
+  load(ids: readonly string[]): Promise<Map<string, Session>>;
+  save(changes: readonly SessionChange[]): Promise<void>;
+  saveUnit(outcome: UnitOutcome): void;
+  barOf(sessionId: string): Bar | undefined;
+  bar(sessionId: string, reason: Bar): void;
+}
+
+export type Stage<In, Out> = (input: AsyncIterable<In>) => AsyncIterable<Out>;

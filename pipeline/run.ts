@@ -1,0 +1,87 @@
+import { AsyncIterableX } from 'ix/asynciterable/asynciterablex';
+import { tap } from 'ix/asynciterable/operators/tap';
+import { cap } from './cap.js';
+import { decode } from './decode.js';
+import { dedup } from './dedup.js';
+import { diff } from './diff.js';
+import { fold } from './fold.js';
+import type { Entry, Problem } from './model.js';
+import type { ArchiveWriter, Reading, Unit, UnitOutcome } from './ports.js';
+import { prune } from './prune.js';
+import { redact } from './redact.js';
+import type { Redactor } from './secrets/redactor.js';
+import { strip } from './strip.js';
+
+export interface Progress {
+  readonly unitsRead: number;
+  readonly unitsDue: number;
+  readonly bytesRead: number;
+  readonly bytesDue: number;
+}
+
+export interface LoadOptions {
+  readonly redactor: Redactor;
+  /** Projects that are never archived. */
+  readonly exclude: readonly string[];
+  readonly signal?: AbortSignal | undefined;
+  readonly onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+export interface LoadTally {
+  /** Whether any unit held a session. */
+  sawHistory: boolean;
+  ignored: number;
+  readonly problems: Problem[];
+  readonly unknownKinds: Map<string, number>;
+}
+
+/** The pipeline: reads these units and merges what they hold into the archive. */
+export async function loadUnits(units: readonly Unit[], archive: ArchiveWriter, options: LoadOptions): Promise<LoadTally> {
+  const tally: LoadTally = { sawHistory: false, ignored: 0, problems: [], unknownKinds: new Map() };
+  const merged = AsyncIterableX.from(units)
+    .pipe(
+      decode,
+      tap(() => options.signal?.throwIfAborted()),
+      fold,
+      tap(progressOf(units, options)),
+    )
+    .pipe(strip, prune, redact(options.redactor), diff, cap, dedup(archive, options.exclude));
+
+  for await (const { readings, changes } of merged) {
+    await archive.save(changes);
+    for (const reading of readings) {
+      const outcome = outcomeOf(reading, options.redactor);
+      archive.saveUnit(outcome);
+      tally.sawHistory ||= reading.sessions.some((session) => session.entries.length > 0);
+      tally.ignored += reading.findings.ignored;
+      tally.problems.push(...outcome.problems);
+      for (const [kind, count] of outcome.unknownKinds) {
+        tally.unknownKinds.set(kind, (tally.unknownKinds.get(kind) ?? 0) + count);
+      }
+    }
+  }
+  return tally;
+}
+
+function progressOf(units: readonly Unit[], { onProgress }: LoadOptions): (reading: Reading) => void {
+  const bytesDue = units.reduce((sum, unit) => sum + unit.size, 0);
+  let unitsRead = 0;
+  let bytesRead = 0;
+  return ({ unit }) => {
+    bytesRead += unit.size;
+    onProgress?.({ unitsRead: ++unitsRead, unitsDue: units.length, bytesRead, bytesDue });
+  };
+}
+
+function outcomeOf({ unit, sessions, findings }: Reading<Entry>, redactor: Redactor): UnitOutcome {
+  const { id, source, path, name } = unit;
+  const { problems } = findings;
+  const held = sessions.filter((session) => session.entries.length > 0).map((session) => session.id);
+  // A damaged reading proves nothing about the sessions that it did not reach.
+  const sessionIds = [...new Set(problems.length > 0 ? [...unit.sessionIds, ...held] : held)].sort();
+  return {
+    record: { id, source, path, name, sessionIds, fingerprint: findings.opened ? unit.fingerprint : null },
+    problems,
+    unknownKinds: new Map([...findings.unknownKinds].map(([kind, count]) => [redactor.redact(kind), count])),
+  };
+}

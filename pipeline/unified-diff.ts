@@ -1,0 +1,116 @@
+import { diffArrays } from 'diff';
+
+export interface UnifiedDiff {
+  /** Hunks only: the path has a column of its own. */
+  readonly diff: string;
+  readonly linesAdded: number;
+  readonly linesRemoved: number;
+}
+
+/** `removed` old lines from index `oldAt` give way to `added` new lines from index `newAt`. */
+interface Replacement {
+  readonly oldAt: number;
+  readonly removed: number;
+  readonly newAt: number;
+  readonly added: number;
+}
+
+const CONTEXT = 3;
+// Myers' search costs about edits × (edits + lines). A budget of steps, unlike a timeout, gives the same diff every run.
+const MAX_EDITS = 1000;
+const MAX_STEPS = 20_000_000;
+
+/** A correct diff in bounded time. It is minimal unless more than MAX_EDITS lines that both sides have were moved. */
+export function unifiedDiff(before: string, after: string): UnifiedDiff {
+  const oldLines = linesOf(before);
+  const newLines = linesOf(after);
+  const replacements = replacementsOf(oldLines, newLines);
+  const hunks: Replacement[][] = [];
+  for (const next of replacements) {
+    const hunk = hunks.at(-1);
+    const last = hunk?.at(-1);
+    if (hunk && last && next.oldAt - (last.oldAt + last.removed) <= 2 * CONTEXT) hunk.push(next);
+    else hunks.push([next]);
+  }
+  return {
+    diff: hunks.map((hunk) => formatHunk(hunk, oldLines, newLines)).join(''),
+    linesAdded: replacements.reduce((sum, { added }) => sum + added, 0),
+    linesRemoved: replacements.reduce((sum, { removed }) => sum + removed, 0),
+  };
+}
+
+function linesOf(text: string): string[] {
+  const lines = text.replaceAll('\r\n', '\n').split('\n');
+  const unfinished = lines.pop();
+  // With the note attached, the line differs from its finished twin, as it does for git.
+  if (unfinished) lines.push(`${unfinished}\n\\ No newline at end of file`);
+  return lines;
+}
+
+function replacementsOf(oldLines: readonly string[], newLines: readonly string[]): Replacement[] {
+  let head = 0;
+  let oldEnd = oldLines.length;
+  let newEnd = newLines.length;
+  while (head < oldEnd && head < newEnd && oldLines[head] === newLines[head]) head++;
+  while (oldEnd > head && newEnd > head && oldLines[oldEnd - 1] === newLines[newEnd - 1]) {
+    oldEnd--;
+    newEnd--;
+  }
+
+  const replacements: Replacement[] = [];
+  let oldAt = head;
+  let newAt = head;
+  const replaceUpTo = (oldIndex: number, newIndex: number): void => {
+    if (oldIndex > oldAt || newIndex > newAt) {
+      replacements.push({ oldAt, removed: oldIndex - oldAt, newAt, added: newIndex - newAt });
+    }
+    oldAt = oldIndex + 1;
+    newAt = newIndex + 1;
+  };
+  for (const [oldIndex, newIndex] of commonLines(oldLines.slice(head, oldEnd), newLines.slice(head, newEnd))) {
+    replaceUpTo(head + oldIndex, head + newIndex);
+  }
+  replaceUpTo(oldEnd, newEnd);
+  return replacements;
+}
+
+/** Index pairs of the lines that stay; none if finding them would pass the budget. */
+function* commonLines(oldLines: readonly string[], newLines: readonly string[]): Iterable<[number, number]> {
+  // A line that the other side lacks cannot stay. Leaving those out makes a rewrite as cheap as a small edit.
+  const shared = (lines: readonly string[], other: readonly string[]): { line: string; index: number }[] => {
+    const others = new Set(other);
+    return lines.flatMap((line, index) => (others.has(line) ? [{ line, index }] : []));
+  };
+  const olds = shared(oldLines, newLines);
+  const news = shared(newLines, oldLines);
+  if (olds.length === 0) return;
+  const maxEditLength = Math.min(MAX_EDITS, Math.ceil(MAX_STEPS / (olds.length + news.length)));
+  const changes = diffArrays(olds, news, { comparator: (a, b) => a.line === b.line, maxEditLength }) ?? [];
+  let oldAt = 0;
+  let newAt = 0;
+  for (const { added, removed, count } of changes) {
+    for (let n = 0; n < count && !added && !removed; n++) yield [olds[oldAt + n]?.index ?? 0, news[newAt + n]?.index ?? 0];
+    if (!added) oldAt += count;
+    if (!removed) newAt += count;
+  }
+}
+
+function formatHunk(hunk: readonly Replacement[], oldLines: readonly string[], newLines: readonly string[]): string {
+  const { oldAt = 0, newAt = 0 } = hunk[0] ?? {};
+  const lead = Math.min(CONTEXT, oldAt);
+  const marked = (mark: string, lines: readonly string[]): string => lines.map((line) => `${mark}${line}\n`).join('');
+  let body = '';
+  let at = oldAt - lead;
+  let growth = 0;
+  for (const part of hunk) {
+    body += marked(' ', oldLines.slice(at, part.oldAt));
+    at = part.oldAt + part.removed;
+    body += marked('-', oldLines.slice(part.oldAt, at)) + marked('+', newLines.slice(part.newAt, part.newAt + part.added));
+    growth += part.added - part.removed;
+  }
+  const trail = oldLines.slice(at, at + CONTEXT);
+  const oldCount = at + trail.length - (oldAt - lead);
+  // An empty range names the line before it.
+  const range = (start: number, count: number): string => `${count === 0 ? start : start + 1},${count}`;
+  return `@@ -${range(oldAt - lead, oldCount)} +${range(newAt - lead, oldCount + growth)} @@\n${body}${marked(' ', trail)}`;
+}

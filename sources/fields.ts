@@ -1,0 +1,64 @@
+/** A parsed JSON object whose fields are still unknown. */
+export type Fields = Readonly<Record<string, unknown>>;
+
+const LAST_TIME = Date.UTC(9999, 0);
+const INT32 = 2 ** 31;
+
+// A field of the wrong type reads as a missing one: neither format has a version number to warn of a change.
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function fieldsOf(value: unknown): Fields {
+  return isFields(value) ? value : {};
+}
+
+export function listOf(value: unknown): readonly unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+export function textOf(value: unknown): string | null {
+  return typeof value === 'string' ? value : null;
+}
+
+/** Text that is not blank. */
+export function wordsOf(value: unknown): string | null {
+  return typeof value === 'string' && value.trim() !== '' ? value : null;
+}
+
+/** An id, whether it was written as text or as a number. */
+export function idOf(value: unknown): string | null {
+  return typeof value === 'number' ? String(value) : wordsOf(value);
+}
+
+export function numberOf(value: unknown): number | null {
+  return typeof value === 'number' && Number.isFinite(value) ? value : null;
+}
+
+export function integerOf(value: unknown): number | null {
+  return typeof value === 'number' && Number.isSafeInteger(value) ? value : null;
+}
+
+/** Windows reports codes such as 0xC0000005 signed or unsigned; both are stored signed, as the JVM has them. */
+export function exitCodeOf(value: unknown): number | null {
+  const code = integerOf(value);
+  return code !== null && code >= -INT32 && code < 2 * INT32 ? code | 0 : null;
+}
+
+/** Epoch milliseconds that every reader of the archive can show. Zero is how the IDE writes "not set". */
+export function timeOf(value: unknown): number | null {
+  const time = numberOf(value);
+  return time !== null && time >= 1 && time < LAST_TIME ? Math.floor(time) : null;
+}
+
+/** The distinct, non-blank texts among these values, a line each. */
+export function joined(...values: readonly unknown[]): string | null {
+  return [...new Set(values.map(wordsOf).filter((text) => text !== null))].join('\n') || null;
+}
+
+/** A Kotlin class name without its package. */
+export function simpleName(value: unknown): string {
+  const name = textOf(value) ?? '';
+  return name.slice(name.lastIndexOf('.') + 1);
+}

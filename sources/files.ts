@@ -1,0 +1,89 @@
+import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { systemCode } from '../pipeline/errors.js';
+import type { Findings } from '../pipeline/findings.js';
+import type { Found } from '../pipeline/ports.js';
+
+// Discovery is synchronous: it makes thousands of tiny calls, and a trip to the thread pool costs more than each.
+
+export interface FileState {
+  readonly path: string;
+  readonly exists: boolean;
+  readonly size: number;
+  /** Differs after any write. The change time catches a rewrite that keeps the size and restores the modified time. */
+  readonly state: string;
+}
+
+export function fileState(path: string): FileState {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    // Opening a pipe or a device could block for ever.
+    if (!stats || !(stats.isFile() || stats.isDirectory())) return { path, exists: false, size: 0, state: '' };
+    return { path, exists: true, size: stats.size, state: `${stats.size}/${stats.mtimeMs}/${stats.ctimeMs}` };
+  } catch (error) {
+    // Unless the parent is no folder, the file may well exist: the attempt to read it reports why it cannot be seen.
+    return { path, exists: systemCode(error) !== 'ENOTDIR', size: 0, state: '' };
+  }
+}
+
+export interface Child {
+  readonly name: string;
+  /** With links resolved. */
+  readonly path: string;
+  readonly isFolder: boolean;
+}
+
+/** A folder's children by name. A missing folder is empty; one that cannot be listed is a problem. */
+export function listFolder(folder: string, findings: Findings): Child[] {
+  try {
+    const children = readdirSync(folder, { withFileTypes: true }).flatMap((entry) => childOf(folder, entry, findings));
+    return children.sort((a, b) => (a.name < b.name ? -1 : 1));
+  } catch (error) {
+    if (!isAbsent(error)) findings.unreadable(folder, error);
+    return [];
+  }
+}
+
+function childOf(folder: string, entry: Dirent, findings: Findings): Child[] {
+  const { name } = entry;
+  const path = join(folder, name);
+  if (!entry.isSymbolicLink()) return [{ name, path, isFolder: entry.isDirectory() }];
+  try {
+    return [{ name, path: realpathSync(path), isFolder: statSync(path).isDirectory() }];
+  } catch (error) {
+    if (!isAbsent(error)) findings.unreadable(path, error);
+    return [];
+  }
+}
+
+function isAbsent(error: unknown): boolean {
+  return systemCode(error) === 'ENOENT' || systemCode(error) === 'ENOTDIR';
+}
+
+/** Runs a read of one file of a unit. If the system refuses it, that is a problem and the result is undefined. */
+export async function attempt<T>(file: FileState, findings: Findings, read: () => Promise<T>): Promise<T | undefined> {
+  if (!file.exists) return undefined;
+  try {
+    return await read();
+  } catch (error) {
+    findings.unreadable(file.path, error);
+    return undefined;
+  }
+}
+
+/**
+ * A unit without sessions that stands for a root's listings and shared files, which are read during discovery.
+ * Their problems are thereby reported once, and cleared when they are gone, like any other unit's.
+ */
+export function rootUnit(root: string, discovered: Findings): Found {
+  return {
+    root,
+    path: root,
+    size: 0,
+    state: JSON.stringify(discovered.problems),
+    read(findings) {
+      findings.adopt(discovered);
+      return [];
+    },
+  };
+}

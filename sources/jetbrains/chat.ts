@@ -1,0 +1,92 @@
+import { hashOf } from '../../pipeline/hash.js';
+import type { Facts, Item, Update } from '../../pipeline/model.js';
+import type { Batch } from '../../pipeline/ports.js';
+import { claims } from '../claim.js';
+import { timeOf, wordsOf } from '../fields.js';
+import { Occurrences } from '../occurrences.js';
+import { promptNamer } from './agent-prompts.js';
+import { expandMacros, type Macros, pathOfUrl } from './macros.js';
+import { FROM_WORKSPACE } from './ranks.js';
+import { descendants, option, optionValue, type XmlElement } from './xml-tree.js';
+
+/** What the chats of one workspace file share. */
+export interface ChatContext {
+  readonly facts: Facts;
+  readonly macros: Macros;
+  /** The IDE's version as a number, so that the newer of two equal copies wins. */
+  readonly version: number;
+}
+
+const AGENT_PREFIX = 'agent_';
+/** Ways to open a chat in which the person types the first prompt. The others are IDE actions, such as "explain". */
+const OPENED_BY_HAND = /^(?:NEW_CHAT|CUSTOM_CHAT|$)/;
+
+/** Decodes a `SerializedChat`; null if it has no uid, which is written last. */
+export function decodeChat(chat: XmlElement, context: ChatContext): Batch | null {
+  const uid = wordsOf(optionValue(chat, 'uid'));
+  if (uid === null) return null;
+  const statistics = option(chat, 'statisticInformation')?.children[0];
+  const messages = [...descendants(option(chat, 'messages'), 'SerializedChatMessage')];
+  const modifiedAt = timeOf(Number(optionValue(chat, 'modifiedAt')));
+  const modelId = wordsOf(optionValue(chat, 'chatModelId'));
+  const agent = modelId?.startsWith(AGENT_PREFIX) ? modelId.slice(AGENT_PREFIX.length) : null;
+  const title = wordsOf(optionValue(option(chat, 'title')?.children[0], 'text'));
+  // A copy can be continued while its `modifiedAt` stays the same.
+  const own = claims([FROM_WORKSPACE, modifiedAt ?? 0, messages.length, context.version], {
+    title: title && expandMacros(title, context.macros),
+    agent,
+    model: agent === null ? modelId : null,
+    modifiedAt,
+  });
+  const startedAt = timeOf(Number(optionValue(statistics, 'timestamp')));
+  // Without a start of its own, the earliest `modifiedAt` seen is the nearest to it.
+  const start = claims(startedAt ? [1] : [0, -(modifiedAt ?? 0)], { startedAt: startedAt ?? modifiedAt });
+  const openedByAction = !OPENED_BY_HAND.test(optionValue(statistics, 'sourceActionType') ?? '');
+  const updates = decodeMessages(messages, context.macros, { byText: agent !== null, openedByAction });
+  // A reading that knows the project expands its macro, and so counts as later than one that does not.
+  const ordinal = Number(context.facts.projectDir !== undefined);
+  return {
+    sessionId: `jetbrains:${bareUid(uid)}`,
+    facts: { ...context.facts, ...own, ...start },
+    updates: updates.map((update) => ({ ...update, ordinal, revisedAt: modifiedAt })),
+  };
+}
+
+function decodeMessages(
+  messages: readonly XmlElement[],
+  macros: Macros,
+  { byText, openedByAction }: { byText: boolean; openedByAction: boolean },
+): Omit<Update, 'ordinal'>[] {
+  const namePrompt = promptNamer();
+  const occurrences = new Occurrences();
+  return messages.map((message, index) => {
+    const shown = wordsOf(optionValue(message, 'displayContent'));
+    const internal = wordsOf(optionValue(message, 'internalContent'));
+    const text = expandMacros(shown ?? internal ?? '', macros);
+    const author = optionValue(message, 'author');
+    const uid = wordsOf(optionValue(message, 'uid'));
+    const step = `message:${uid === null ? occurrences.next(hashOf(author, shown ?? internal)) : bareUid(uid)}`;
+    if (author === 'Assistant') return { step, items: [{ kind: 'answer', text }] };
+
+    const fromTemplate = index === 0 && openedByAction && internal !== null && internal !== shown;
+    const prompt: Item = { kind: 'prompt', text, generated: shown === null || author === 'System' || fromTemplate };
+    const attachments = [...descendants(option(message, 'attachments'), 'SerializedChatAttachment')];
+    const items = [prompt, ...attachments.map((attachment) => attachmentItem(attachment, macros))];
+    return byText ? { step: namePrompt(text), items } : { step, alias: namePrompt(text), items };
+  });
+}
+
+function attachmentItem(attachment: XmlElement, macros: Macros): Item {
+  const [text, url, name] = ['text', 'url', 'name'].map((field) => {
+    const value = wordsOf(optionValue(attachment, field));
+    return value && expandMacros(value, macros);
+  });
+  // Where the project is unknown its macro stays unexpanded, but the path below it is still the one wanted.
+  const path = url ? pathOfUrl(url).replace(/^\$PROJECT_DIR\$\/(?=.)/, '') : null;
+  return { kind: 'attachment', text: text ?? null, path, summary: name ?? null };
+}
+
+/** Most versions write `UUID(uuid=…)`, some the bare id. */
+function bareUid(uid: string): string {
+  return /^UUID\(uuid=(.*)\)$/.exec(uid)?.[1] ?? uid.trim();
+}

@@ -1,0 +1,13 @@
+/** The path macros that the IDE writes, by name. Any other `$NAME$` is the person's own text. */
+export type Macros = Readonly<Partial<Record<'USER_HOME' | 'PROJECT_DIR' | 'APPLICATION_CONFIG_DIR', string | undefined>>>;
+
+const MACRO = /\$(USER_HOME|PROJECT_DIR|APPLICATION_CONFIG_DIR)\$/g;
+
+export function expandMacros(text: string, macros: Macros): string {
+  return text.replace(MACRO, (whole: string, name: keyof Macros) => macros[name] ?? whole);
+}
+
+/** The path in a `file://` URL of the IDE, which does not percent-encode. Other URLs stay as they are. */
+export function pathOfUrl(url: string): string {
+  return url.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, '');
+}

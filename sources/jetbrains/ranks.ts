@@ -1,0 +1,5 @@
+/** How far each place's word on a chat's project and agent is trusted. */
+export const FROM_TASK_LOG = 0;
+export const FROM_WORKSPACE = 1;
+export const FROM_ANOTHER_IDE = 2;
+export const FROM_OWN_IDE = 3;

@@ -1,0 +1,97 @@
+import { homedir } from 'node:os';
+import { basename, join } from 'node:path';
+import { Findings } from '../../pipeline/findings.js';
+import type { Facts } from '../../pipeline/model.js';
+import type { Found, Source } from '../../pipeline/ports.js';
+import { claims } from '../claim.js';
+import { fileState, listFolder, rootUnit } from '../files.js';
+import { FROM_ANOTHER_IDE, FROM_OWN_IDE } from './ranks.js';
+import { readRecentProjects } from './recent-projects.js';
+
+/** One product and version, such as `PyCharm2025.2`. */
+interface Ide {
+  readonly root: string;
+  readonly path: string;
+  readonly version: number;
+  readonly facts: Facts;
+  readonly projects: ReadonlyMap<string, string>;
+  /** The findings of its root. */
+  readonly findings: Findings;
+}
+
+const WORKSPACES = 'workspace';
+const TASK_LOGS = 'aia-task-history';
+
+/** The IDEs' config root. A unit is a workspace file, or a task log with its session pointer. */
+export const jetbrains: Source = {
+  name: 'jetbrains',
+  readerVersion: 1,
+  async discover(roots) {
+    const home = homedir();
+    const byRoot = new Map(roots.map((root) => [root, new Findings()]));
+    const ides: Ide[] = [];
+    for (const [root, findings] of byRoot) ides.push(...(await listIdes(root, home, findings)));
+    ides.sort((a, b) => a.version - b.version);
+    // A workspace file keeps its name through upgrades, and may be listed only by another version or product.
+    const listed = new Map(ides.flatMap((ide) => [...ide.projects]));
+    const workspaces = ides.flatMap((ide) => workspaceUnits(ide, listed, home));
+    // The copies of a file are read together, and before the task logs, whose steps go between their prompts.
+    workspaces.sort((a, b) => Number(basename(a.path) > basename(b.path)) - Number(basename(a.path) < basename(b.path)));
+    const logs = ides.flatMap(taskLogUnits);
+    return [...[...byRoot].map(([root, findings]) => rootUnit(root, findings)), ...workspaces, ...logs];
+  },
+};
+
+async function listIdes(root: string, home: string, findings: Findings): Promise<Ide[]> {
+  const children = listFolder(root, findings).filter((child) => child.isFolder);
+  // A backup often holds one IDE's folder and not the root above it.
+  const isIde = children.some(({ name }) => name === WORKSPACES || name === TASK_LOGS);
+  const ides: Ide[] = [];
+  for (const { name, path } of isIde ? [{ name: basename(root), path: root }, ...children] : children) {
+    const [, year = 0, release = 0] = /(\d{4})\.(\d+)/.exec(name) ?? [];
+    const version = Number(year) * 100 + Number(release);
+    const projects = await readRecentProjects(path, home, findings);
+    ides.push({ root, path, version, facts: claims([version], { ide: name }), projects, findings });
+  }
+  return ides;
+}
+
+function workspaceUnits(ide: Ide, listed: ReadonlyMap<string, string>, home: string): Found[] {
+  const files = listFolder(join(ide.path, WORKSPACES), ide.findings).filter(({ name }) => name.endsWith('.xml'));
+  return files.map(({ name, path }): Found => {
+    const id = basename(name, '.xml');
+    const own = ide.projects.get(id);
+    const project = claims([own ? FROM_OWN_IDE : FROM_ANOTHER_IDE, ide.version], { projectDir: own ?? listed.get(id) });
+    const file = fileState(path);
+    return {
+      root: ide.root,
+      path,
+      size: file.size,
+      state: JSON.stringify([file.state, project]),
+      async *read(findings) {
+        // Loaded on demand: on most nights there is nothing to read.
+        const { readWorkspace } = await import('./workspace.js');
+        yield* readWorkspace({ file, facts: { ...ide.facts, ...project }, version: ide.version, home }, findings);
+      },
+    };
+  });
+}
+
+function taskLogUnits(ide: Ide): Found[] {
+  const folder = join(ide.path, TASK_LOGS);
+  const uids = listFolder(folder, ide.findings).flatMap(({ name }) => /^(.+)\.(?:events|agentsession)$/.exec(name)?.[1] ?? []);
+  return [...new Set(uids)].map((uid): Found => {
+    const events = fileState(join(folder, `${uid}.events`));
+    const pointer = fileState(join(folder, `${uid}.agentsession`));
+    return {
+      root: ide.root,
+      path: events.path,
+      size: events.size,
+      state: JSON.stringify([events.state, pointer.state]),
+      async *read(findings) {
+        const { readTaskLog } = await import('./task-log.js');
+        yield* readTaskLog({ uid, events, pointer, facts: ide.facts }, findings);
+      },
+    };
+  });
+}

@@ -1,0 +1,86 @@
+import type { Findings } from '../../pipeline/findings.js';
+import { hashOf } from '../../pipeline/hash.js';
+import type { Item, Update } from '../../pipeline/model.js';
+import { decodeBlock, planIdentity } from '../blocks.js';
+import { type Fields, fieldsOf, idOf, listOf, simpleName, textOf, wordsOf } from '../fields.js';
+import { Occurrences } from '../occurrences.js';
+import { promptNamer } from './agent-prompts.js';
+import { pathOfUrl } from './macros.js';
+
+/** Turns the records of one task log, in order, into updates. */
+export class TaskDecoder {
+  /** The agent that the latest record names. */
+  agent: string | null = null;
+
+  readonly #findings: Findings;
+  readonly #namePrompt = promptNamer();
+  readonly #occurrences = new Occurrences();
+  /** The step that a record id was given to. A record that returns under its id belongs there, even after a prompt. */
+  readonly #byRecord = new Map<string, string>();
+  /** The steps that began since the last prompt, by `stepId`. */
+  readonly #thisTurn = new Map<string, string>();
+  #lastPrompt = '';
+
+  constructor(findings: Findings) {
+    this.#findings = findings;
+  }
+
+  decode(record: Fields, ordinal: number): Update[] {
+    const type = simpleName(record.type);
+    const recordId = wrappedId(record.id);
+    this.agent = wrappedId(record.agentId) ?? this.agent;
+    if (type === 'ChatSessionUserPromptEvent') return [this.#prompt(record, recordId, ordinal)];
+    if (type !== 'ChatSessionMessageBlockEvent') {
+      this.#findings.unknown(type);
+      this.#findings.ignored++;
+      return [];
+    }
+    const event = fieldsOf(record.event);
+    const block = decodeBlock(event, this.#findings);
+    if (!block) return [];
+    const step = this.#stepOf(event, recordId, block.items[0]?.kind === 'plan');
+    return [{ step, ordinal, items: block.items, mode: block.appends ? 'append' : undefined }];
+  }
+
+  #prompt(record: Fields, recordId: string | null, ordinal: number): Update {
+    const text = textOf(record.prompt) ?? '';
+    const step = this.#once(recordId, `prompt ${hashOf(text)}`, () => {
+      this.#thisTurn.clear();
+      this.#lastPrompt = this.#namePrompt(text);
+      return this.#lastPrompt;
+    });
+    return { step, ordinal, items: [{ kind: 'prompt', text }, ...listOf(record.attachments).map(attachmentItem)] };
+  }
+
+  #stepOf(event: Fields, recordId: string | null, isPlan: boolean): string {
+    const stepId = idOf(event.stepId);
+    if (stepId === null) {
+      return this.#once(recordId, simpleName(event.kind), () =>
+        isPlan ? `plan:${hashOf(this.#lastPrompt, planIdentity(event))}` : this.#occurrences.next(hashOf(JSON.stringify(event))),
+      );
+    }
+    return this.#once(recordId, `step ${stepId}`, () => {
+      // Agents number their steps afresh in each turn, so the name counts the reuses.
+      const step = this.#thisTurn.get(stepId) ?? this.#occurrences.next(`step:${stepId}`);
+      this.#thisTurn.set(stepId, step);
+      return step;
+    });
+  }
+
+  #once(recordId: string | null, what: string, name: () => string): string {
+    if (recordId === null) return name();
+    const step = this.#byRecord.get(`${recordId} ${what}`) ?? name();
+    this.#byRecord.set(`${recordId} ${what}`, step);
+    return step;
+  }
+}
+
+/** Ids are written as `{"id": …}`. */
+function wrappedId(value: unknown): string | null {
+  return idOf(fieldsOf(value).id) ?? idOf(value);
+}
+
+function attachmentItem(value: unknown): Item {
+  const { text, url, name } = fieldsOf(value);
+  return { kind: 'attachment', text: textOf(text), path: wordsOf(url) && pathOfUrl(String(url)), summary: wordsOf(name) };
+}

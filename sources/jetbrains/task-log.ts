@@ -1,0 +1,57 @@
+import type { Findings } from '../../pipeline/findings.js';
+import type { Facts } from '../../pipeline/model.js';
+import type { Batch } from '../../pipeline/ports.js';
+import { claims } from '../claim.js';
+import { wordsOf } from '../fields.js';
+import { attempt, type FileState } from '../files.js';
+import { lineText, readLines } from '../lines.js';
+import { FROM_TASK_LOG } from './ranks.js';
+import { TaskDecoder } from './task-events.js';
+import { taskRecordOn } from './task-records.js';
+
+export interface TaskLog {
+  readonly uid: string;
+  readonly events: FileState;
+  readonly pointer: FileState;
+  readonly facts: Facts;
+}
+
+/** The agents whose own store we read, and the source that does. */
+const SOURCE_OF_AGENT: ReadonlyMap<string, string> = new Map([
+  ['acp.registry.junie', 'junie'],
+  ['acp.junie', 'junie'],
+  ['junie', 'junie'],
+]);
+const MAX_POINTER_BYTES = 4096;
+
+export async function* readTaskLog({ uid, events, pointer, facts }: TaskLog, findings: Findings): AsyncIterable<Batch> {
+  const sessionId = `jetbrains:${uid}`;
+  yield { sessionId, updates: [], facts: { ...facts, ...(await readPointer(pointer, findings)) } };
+  if (!events.exists) return;
+  const decoder = new TaskDecoder(findings);
+  for await (const lines of readLines(events.path)) {
+    const updates = lines.flatMap((line) => {
+      const record = taskRecordOn(line, events.path, findings);
+      return record ? decoder.decode(record, line.ordinal) : [];
+    });
+    yield { sessionId, updates };
+  }
+  yield { sessionId, updates: [], facts: claims([FROM_TASK_LOG], { agent: decoder.agent }) };
+}
+
+/** `.agentsession` holds `<agent id>:<session id>`; the second part may be absent, and may have colons of its own. */
+async function readPointer(file: FileState, findings: Findings): Promise<Facts> {
+  if (file.size > MAX_POINTER_BYTES) {
+    findings.damage(file.path, null, 'file-too-large', `a session pointer cannot have more than ${MAX_POINTER_BYTES} bytes`);
+    return {};
+  }
+  const text = await attempt(file, findings, async () => {
+    for await (const lines of readLines(file.path)) for (const line of lines) if (lineText(line)) return lineText(line);
+    return '';
+  });
+  const [agent = '', ...rest] = (text ?? '').split(':');
+  const agentSessionId = wordsOf(rest.join(':'));
+  const source = SOURCE_OF_AGENT.get(agent);
+  const twin = source && agentSessionId && `${source}:${agentSessionId}`;
+  return claims([FROM_TASK_LOG, 1], { agent: wordsOf(agent), agentSessionId, twin });
+}

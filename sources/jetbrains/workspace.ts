@@ -1,0 +1,78 @@
+import type { Findings } from '../../pipeline/findings.js';
+import type { Facts } from '../../pipeline/model.js';
+import { isAbsolute } from '../../pipeline/paths.js';
+import type { Batch } from '../../pipeline/ports.js';
+import { claims } from '../claim.js';
+import { wordsOf } from '../fields.js';
+import type { FileState } from '../files.js';
+import { decodeChat } from './chat.js';
+import { expandMacros, pathOfUrl } from './macros.js';
+import { FROM_WORKSPACE } from './ranks.js';
+import { readXmlFile } from './xml-file.js';
+import { descendants, type Fragment, fragments, optionValue, parseElement, type XmlElement } from './xml-tree.js';
+
+export interface Workspace {
+  readonly file: FileState;
+  /** The IDE, and the project if a list of recent ones has it. */
+  readonly facts: Facts;
+  readonly version: number;
+  readonly home: string;
+}
+
+const CHATS = 'ChatSessionStateTemp';
+const COMPONENT_NAME = /^<component\s[^>]{0,200}?\bname\s*=\s*["']([^"']*)/;
+
+export async function* readWorkspace(workspace: Workspace, findings: Findings): AsyncIterable<Batch> {
+  const text = await readXmlFile(workspace.file, 'project', 'SerializedChat', findings);
+  if (text !== null) yield* decodeWorkspace(text, workspace, findings);
+}
+
+export function* decodeWorkspace(text: string, workspace: Workspace, findings: Findings): Iterable<Batch> {
+  const { file, version, home } = workspace;
+  const components = [...fragments({ text, line: 1 }, 'component')];
+  const named = (name: string): Fragment[] => components.filter((part) => COMPONENT_NAME.exec(part.text)?.[1] === name);
+  const parsed = (name: string): XmlElement | null => {
+    const [component] = named(name);
+    return component ? parseElement(component, file.path, findings) : null;
+  };
+  const hints = workspace.facts.projectDir
+    ? {}
+    : claims([FROM_WORKSPACE], { projectDir: shownFolder(parsed('ProjectView'), home), projectName: bookmarkGroup(parsed('BookmarksManager')) });
+  const facts = { ...hints, ...workspace.facts };
+  const context = { facts, version, macros: { USER_HOME: home, PROJECT_DIR: facts.projectDir?.value } };
+
+  const stores = named(CHATS);
+  if (stores.length === 0 && /<SerializedChat[\s>]/.test(text)) {
+    findings.damage(file.path, null, 'bad-xml', `chats stand outside the ${CHATS} component`);
+  }
+  for (const store of stores) {
+    let chats = 0;
+    for (const fragment of fragments(store, 'SerializedChat')) {
+      chats++;
+      const chat = parseElement(fragment, file.path, findings);
+      const batch = chat && decodeChat(chat, context);
+      if (batch) yield batch;
+      else if (chat?.children.length) findings.damage(file.path, fragment.line, 'bad-chat', 'a chat has no uid, so it cannot be told from others');
+    }
+    if ((store.text.match(/<\/SerializedChat\s*>/g)?.length ?? 0) > chats) {
+      findings.damage(file.path, store.line, 'bad-xml', 'not well-formed XML: a chat has lost its opening tag');
+    }
+  }
+}
+
+/** The first folder that the Project tool window had open is nearly always the project's own. */
+function shownFolder(view: XmlElement | null, home: string): string | null {
+  for (const item of descendants(view, 'item')) {
+    const url = /^dir\{(file:\/\/.*)\}$/.exec(item.attributes.name ?? '')?.[1];
+    if (url === undefined) continue;
+    const path = pathOfUrl(expandMacros(url, { USER_HOME: home }));
+    return isAbsolute(path) ? path : null;
+  }
+  return null;
+}
+
+/** The IDE names the first group of bookmarks after the project. */
+function bookmarkGroup(bookmarks: XmlElement | null): string | null {
+  const [group] = descendants(bookmarks, 'GroupState');
+  return wordsOf(optionValue(group, 'name'));
+}

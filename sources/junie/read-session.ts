@@ -1,0 +1,53 @@
+import type { Findings } from '../../pipeline/findings.js';
+import type { Facts } from '../../pipeline/model.js';
+import type { Batch } from '../../pipeline/ports.js';
+import { claims } from '../claim.js';
+import { timeOf, wordsOf } from '../fields.js';
+import type { FileState } from '../files.js';
+import { readLines } from '../lines.js';
+import { EventDecoder } from './events.js';
+import { HeadlessTask } from './prompts.js';
+import { FROM_FOLDER_NAME, FROM_STATE } from './ranks.js';
+import { parseLog } from './records.js';
+import { readSummary } from './session-index.js';
+
+export interface SessionFolder {
+  readonly name: string;
+  readonly events: FileState;
+  readonly state: FileState;
+  readonly summary: FileState;
+  readonly indexed: Facts;
+}
+
+export async function* readSession(folder: SessionFolder, findings: Findings): AsyncIterable<Batch> {
+  const { name, events, state, summary, indexed } = folder;
+  const sessionId = `junie:${name}`;
+  const decoder = new EventDecoder(findings);
+  yield { sessionId, updates: [HeadlessTask.START], facts: claims([FROM_FOLDER_NAME], { startedAt: timeInName(name) }) };
+  yield { sessionId, updates: [], facts: indexed };
+  yield { sessionId, updates: [], facts: await readSummary(summary, findings) };
+
+  try {
+    if (events.exists) {
+      for await (const records of parseLog(readLines(events.path), events.path, findings)) {
+        yield { sessionId, updates: records.flatMap((record) => decoder.decode(record)) };
+      }
+    }
+  } catch (error) {
+    findings.unreadable(events.path, error);
+    // Without the whole log, there is no telling whether the state's task is one of its prompts.
+    return;
+  }
+  yield { sessionId, updates: [], facts: decoder.facts };
+
+  if (state.size === 0) return;
+  const { readState } = await import('./state-file.js');
+  const { task, directory } = await readState(state, findings);
+  yield { sessionId, updates: decoder.headless.update(task), facts: claims([FROM_STATE], { projectDir: wordsOf(directory) }) };
+}
+
+/** `session-YYMMDD-HHMMSS-xxxx` is in the local time of the machine that wrote it, which is presumably this one's. */
+function timeInName(name: string): number | null {
+  const stamp = /^session-(\d\d)(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)(?:-.*)?$/;
+  return stamp.test(name) ? timeOf(Date.parse(name.replace(stamp, '20$1-$2-$3T$4:$5:$6'))) : null;
+}
