@@ -31,7 +31,13 @@ function capText(text: string): string {
   if (fits(text)) return text.toWellFormed();
   const half = Math.floor((MAX_FIELD_BYTES - Buffer.byteLength(GAP)) / 2);
   // A cut inside a character decodes as U+FFFD, which is dropped.
-  const head = Buffer.from(text.slice(0, half)).subarray(0, half).toString().replace(/\uFFFD$/, '');
-  const tail = Buffer.from(text.slice(-half)).subarray(-half).toString().replace(/^\uFFFD{1,3}/, '');
+  const head = Buffer.from(text.slice(0, half))
+    .subarray(0, half)
+    .toString()
+    .replace(/\uFFFD$/, '');
+  const tail = Buffer.from(text.slice(-half))
+    .subarray(-half)
+    .toString()
+    .replace(/^\uFFFD{1,3}/, '');
   return head + GAP + tail;
 }

@@ -68,7 +68,9 @@ export async function mergeDeliveries(
   for (const after of merged.values()) {
     const twin = after.facts.twin?.value;
     const pair = twin === undefined ? [after.id] : [after.id, twin];
-    const bar = strongest(pair.map((id) => archive.barOf(id))) ?? (inProjects(projectOf(after.facts), exclude) ? 'excluded' : undefined);
+    const bar =
+      strongest(pair.map((id) => archive.barOf(id))) ??
+      (inProjects(projectOf(after.facts), exclude) ? 'excluded' : undefined);
     if (bar) for (const id of pair) archive.bar(id, bar);
     else if (after.entries.length > 0 || twin !== undefined) changes.push({ before: archived.get(after.id), after });
   }

@@ -109,7 +109,8 @@ function revise(known: readonly Item[], { items, mode }: Update): readonly Item[
   if (!next) return known;
   if (!old) return items;
   if (mode === 'status') return known.map((item) => ({ ...item, status: next.status ?? null }));
-  if (mode === 'append') return [{ ...next, text: (old.kind === next.kind ? (old.text ?? '') : '') + (next.text ?? '') }];
+  if (mode === 'append')
+    return [{ ...next, text: (old.kind === next.kind ? (old.text ?? '') : '') + (next.text ?? '') }];
   // As in the merge, finished beats running. Were it otherwise, the result would depend on when the log was read.
   if (old.status !== 'running' && next.status === 'running' && old.status && old.kind === next.kind) return known;
   if (mode !== 'replay' || old.status === 'running') return items;

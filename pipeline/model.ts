@@ -146,7 +146,12 @@ export function sizeOf(item: Item): number {
   const { text, output, summary, path, diff, change } = item;
   const sides = change ? change.before.length + change.after.length : 0;
   return (
-    sides + (text?.length ?? 0) + (output?.length ?? 0) + (summary?.length ?? 0) + (path?.length ?? 0) + (diff?.length ?? 0)
+    sides +
+    (text?.length ?? 0) +
+    (output?.length ?? 0) +
+    (summary?.length ?? 0) +
+    (path?.length ?? 0) +
+    (diff?.length ?? 0)
   );
 }
 

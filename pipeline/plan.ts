@@ -39,7 +39,17 @@ export function planRun(discoveries: readonly Discovery[], records: readonly Uni
       // A unit that moved away from this path took the path's id with it.
       while (!former && usedIds.has(id)) id = hashOf(id);
       const sessionIds = former?.sessionIds ?? [];
-      due.push({ id, source: source.name, path, name, fingerprint, sessionIds, size, read, readerVersion: source.readerVersion });
+      due.push({
+        id,
+        source: source.name,
+        path,
+        name,
+        fingerprint,
+        sessionIds,
+        size,
+        read,
+        readerVersion: source.readerVersion,
+      });
     }
   }
   return { due, unchanged };

@@ -12,7 +12,10 @@ export function redact(redactor: Redactor): Stage<Reading, Reading> {
     const { change } = draft;
     const entry = redactEntry(draft, redactor);
     if (!change) return entry;
-    return { ...entry, change: { ...change, before: redactor.redact(change.before), after: redactor.redact(change.after) } };
+    return {
+      ...entry,
+      change: { ...change, before: redactor.redact(change.before), after: redactor.redact(change.after) },
+    };
   };
   return eachSession((session: Session<Draft>) => ({
     id: session.id,

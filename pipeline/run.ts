@@ -6,7 +6,7 @@ import { dedup } from './dedup.js';
 import { diff } from './diff.js';
 import { fold } from './fold.js';
 import type { Entry, Problem } from './model.js';
-import type { ArchiveWriter, Reading, Unit, UnitOutcome } from './ports.js';
+import type { ArchiveWriter, Reading, Stage, Unit, UnitOutcome } from './ports.js';
 import { prune } from './prune.js';
 import { redact } from './redact.js';
 import type { Redactor } from './secrets/redactor.js';
@@ -36,22 +36,31 @@ export interface LoadTally {
 }
 
 /** The pipeline: reads these units and merges what they hold into the archive. */
-export async function loadUnits(units: readonly Unit[], archive: ArchiveWriter, options: LoadOptions): Promise<LoadTally> {
+export async function loadUnits(
+  units: readonly Unit[],
+  archive: ArchiveWriter,
+  options: LoadOptions,
+): Promise<LoadTally> {
   const tally: LoadTally = { sawHistory: false, ignored: 0, problems: [], unknownKinds: new Map() };
-  const merged = AsyncIterableX.from(units)
-    .pipe(
-      decode,
-      tap(() => options.signal?.throwIfAborted()),
-      fold,
-      tap(progressOf(units, options)),
-    )
-    .pipe(strip, prune, redact(options.redactor), diff, cap, dedup(archive, options.exclude));
+  const merged = AsyncIterableX.from(units).pipe(
+    operator(decode),
+    tap(() => options.signal?.throwIfAborted()),
+    operator(fold),
+    operator(strip),
+    operator(prune),
+    operator(redact(options.redactor)),
+    operator(diff),
+    operator(cap),
+    operator(dedup(archive, options.exclude)),
+  );
+  const report = progressOf(units, options);
 
   for await (const { readings, changes } of merged) {
     await archive.save(changes);
     for (const reading of readings) {
       const outcome = outcomeOf(reading, options.redactor);
       archive.saveUnit(outcome);
+      report(reading.unit);
       tally.sawHistory ||= reading.sessions.some((session) => session.entries.length > 0);
       tally.ignored += reading.findings.ignored;
       tally.problems.push(...outcome.problems);
@@ -63,11 +72,15 @@ export async function loadUnits(units: readonly Unit[], archive: ArchiveWriter, 
   return tally;
 }
 
-function progressOf(units: readonly Unit[], { onProgress }: LoadOptions): (reading: Reading) => void {
+function operator<In, Out>(stage: Stage<In, Out>): (input: AsyncIterable<In>) => AsyncIterableX<Out> {
+  return (input) => AsyncIterableX.as(stage(input));
+}
+
+function progressOf(units: readonly Unit[], { onProgress }: LoadOptions): (unit: Unit) => void {
   const bytesDue = units.reduce((sum, unit) => sum + unit.size, 0);
   let unitsRead = 0;
   let bytesRead = 0;
-  return ({ unit }) => {
+  return (unit) => {
     bytesRead += unit.size;
     onProgress?.({ unitsRead: ++unitsRead, unitsDue: units.length, bytesRead, bytesDue });
   };

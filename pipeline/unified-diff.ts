@@ -89,7 +89,8 @@ function* commonLines(oldLines: readonly string[], newLines: readonly string[]):
   let oldAt = 0;
   let newAt = 0;
   for (const { added, removed, count } of changes) {
-    for (let n = 0; n < count && !added && !removed; n++) yield [olds[oldAt + n]?.index ?? 0, news[newAt + n]?.index ?? 0];
+    for (let n = 0; n < count && !added && !removed; n++)
+      yield [olds[oldAt + n]?.index ?? 0, news[newAt + n]?.index ?? 0];
     if (!added) oldAt += count;
     if (!removed) newAt += count;
   }
@@ -105,7 +106,8 @@ function formatHunk(hunk: readonly Replacement[], oldLines: readonly string[], n
   for (const part of hunk) {
     body += marked(' ', oldLines.slice(at, part.oldAt));
     at = part.oldAt + part.removed;
-    body += marked('-', oldLines.slice(part.oldAt, at)) + marked('+', newLines.slice(part.newAt, part.newAt + part.added));
+    body +=
+      marked('-', oldLines.slice(part.oldAt, at)) + marked('+', newLines.slice(part.newAt, part.newAt + part.added));
     growth += part.added - part.removed;
   }
   const trail = oldLines.slice(at, at + CONTEXT);

@@ -33,7 +33,10 @@ const DECODERS: ReadonlyMap<string, Decoder> = new Map<string, Decoder>([
   ['TestRunBlockUpdatedEvent', (block, status) => [tool(block, status, 'test')]],
   ['SubagentSpawnedEvent', (block, status) => [tool(block, status, 'subagent')]],
   ['CustomAgentBlockUpdatedEvent', (block, status) => [tool(block, status, 'subagent')]],
-  ['AgentFailureEvent', (block) => [{ kind: 'failure', status: 'failed', text: wordsOf(block.message), tool: wordsOf(block.errorCode) }]],
+  [
+    'AgentFailureEvent',
+    (block) => [{ kind: 'failure', status: 'failed', text: wordsOf(block.message), tool: wordsOf(block.errorCode) }],
+  ],
 ]);
 
 /**
@@ -97,7 +100,10 @@ function command(block: Fields, status: string | null): Item[] {
 function result(block: Fields): Item[] {
   const status = block.cancelled === true ? 'cancelled' : null;
   // `errorCode` is left out: it is set on success too.
-  return [{ kind: 'result', text: textOf(block.result), summary: wordsOf(block.title), status }, ...editItems(block, 'completed', true)];
+  return [
+    { kind: 'result', text: textOf(block.result), summary: wordsOf(block.title), status },
+    ...editItems(block, 'completed', true),
+  ];
 }
 
 function tool(block: Fields, status: string | null, name: string | null): Item {
@@ -107,7 +113,13 @@ function tool(block: Fields, status: string | null, name: string | null): Item {
   if ([name, block.toolName, ...heading].some((label) => OWN_TOOL.test(textOf(label) ?? ''))) {
     return { kind: 'tool', tool: name, status, text: joined(...call) };
   }
-  return { kind: 'tool', tool: name, status, text: joined(...call, block.details), output: joined(dataOf(block.output), block.result) };
+  return {
+    kind: 'tool',
+    tool: name,
+    status,
+    text: joined(...call, block.details),
+    output: joined(dataOf(block.output), block.result),
+  };
 }
 
 /** A file block that names no file may still say why. */
@@ -127,7 +139,14 @@ function question(block: Fields, status: string | null): Item[] {
     const { title, label, description } = fieldsOf(option);
     return joined(option, title, label, description)?.replace('\n', ': ');
   });
-  return [{ kind: 'question', status, text: wordsOf(request.question) ?? joined(block.title, request.text), output: joined(...choices) }];
+  return [
+    {
+      kind: 'question',
+      status,
+      text: wordsOf(request.question) ?? joined(block.title, request.text),
+      output: joined(...choices),
+    },
+  ];
 }
 
 function plan(block: Fields): Item[] {
@@ -145,5 +164,12 @@ function plan(block: Fields): Item[] {
 
 function compaction(block: Fields, status: string | null): Item[] {
   const cause = [wordsOf(block.trigger), typeof block.preTokens === 'number' && `at ${block.preTokens} tokens`];
-  return [{ kind: 'compaction', status, text: joined(block.text, block.details), summary: cause.filter(Boolean).join(', ') || null }];
+  return [
+    {
+      kind: 'compaction',
+      status,
+      text: joined(block.text, block.details),
+      summary: cause.filter(Boolean).join(', ') || null,
+    },
+  ];
 }

@@ -8,7 +8,9 @@ export function viewItems(block: Fields, status: string | null): Item[] {
     const logged = wordsOf(file) ?? wordsOf(relativePath) ?? wordsOf(path);
     const summary = integerOf(lineFrom) === null ? null : `lines ${lineFrom}-${integerOf(lineTo) ?? ''}`;
     // A failed open can be marked completed and told only in the details.
-    return logged === null ? [] : [{ kind: 'file_view', path: logged, status: outcome, text: wordsOf(block.details), summary }];
+    return logged === null
+      ? []
+      : [{ kind: 'file_view', path: logged, status: outcome, text: wordsOf(block.details), summary }];
   };
   return [
     ...listOf(block.files).flatMap((file) => view(file, status)),

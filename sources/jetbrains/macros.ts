@@ -1,5 +1,7 @@
 /** The path macros that the IDE writes, by name. Any other `$NAME$` is the person's own text. */
-export type Macros = Readonly<Partial<Record<'USER_HOME' | 'PROJECT_DIR' | 'APPLICATION_CONFIG_DIR', string | undefined>>>;
+export type Macros = Readonly<
+  Partial<Record<'USER_HOME' | 'PROJECT_DIR' | 'APPLICATION_CONFIG_DIR', string | undefined>>
+>;
 
 const MACRO = /\$(USER_HOME|PROJECT_DIR|APPLICATION_CONFIG_DIR)\$/g;
 

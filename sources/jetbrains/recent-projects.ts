@@ -10,7 +10,11 @@ const LISTS = ['recentProjects.xml', 'recentSolutions.xml'];
 const SOLUTION_FILE = /\.(?:sln[xf]?|[cf]sproj|vbproj|uproject)$/i;
 
 /** The project folder of each workspace id that this IDE lists. */
-export async function readRecentProjects(ideFolder: string, home: string, findings: Findings): Promise<Map<string, string>> {
+export async function readRecentProjects(
+  ideFolder: string,
+  home: string,
+  findings: Findings,
+): Promise<Map<string, string>> {
   const projects = new Map<string, string>();
   for (const name of LISTS) {
     const file = fileState(join(ideFolder, 'options', name));

@@ -36,7 +36,9 @@ export const jetbrains: Source = {
     const listed = new Map(ides.flatMap((ide) => [...ide.projects]));
     const workspaces = ides.flatMap((ide) => workspaceUnits(ide, listed, home));
     // The copies of a file are read together, and before the task logs, whose steps go between their prompts.
-    workspaces.sort((a, b) => Number(basename(a.path) > basename(b.path)) - Number(basename(a.path) < basename(b.path)));
+    workspaces.sort(
+      (a, b) => Number(basename(a.path) > basename(b.path)) - Number(basename(a.path) < basename(b.path)),
+    );
     const logs = ides.flatMap(taskLogUnits);
     return [...[...byRoot].map(([root, findings]) => rootUnit(root, findings)), ...workspaces, ...logs];
   },
@@ -79,7 +81,9 @@ function workspaceUnits(ide: Ide, listed: ReadonlyMap<string, string>, home: str
 
 function taskLogUnits(ide: Ide): Found[] {
   const folder = join(ide.path, TASK_LOGS);
-  const uids = listFolder(folder, ide.findings).flatMap(({ name }) => /^(.+)\.(?:events|agentsession)$/.exec(name)?.[1] ?? []);
+  const uids = listFolder(folder, ide.findings).flatMap(
+    ({ name }) => /^(.+)\.(?:events|agentsession)$/.exec(name)?.[1] ?? [],
+  );
   return [...new Set(uids)].map((uid): Found => {
     const events = fileState(join(folder, `${uid}.events`));
     const pointer = fileState(join(folder, `${uid}.agentsession`));

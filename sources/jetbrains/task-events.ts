@@ -56,7 +56,9 @@ export class TaskDecoder {
     const stepId = idOf(event.stepId);
     if (stepId === null) {
       return this.#once(recordId, simpleName(event.kind), () =>
-        isPlan ? `plan:${hashOf(this.#lastPrompt, planIdentity(event))}` : this.#occurrences.next(hashOf(JSON.stringify(event))),
+        isPlan
+          ? `plan:${hashOf(this.#lastPrompt, planIdentity(event))}`
+          : this.#occurrences.next(hashOf(JSON.stringify(event))),
       );
     }
     return this.#once(recordId, `step ${stepId}`, () => {
@@ -82,5 +84,10 @@ function wrappedId(value: unknown): string | null {
 
 function attachmentItem(value: unknown): Item {
   const { text, url, name } = fieldsOf(value);
-  return { kind: 'attachment', text: textOf(text), path: wordsOf(url) && pathOfUrl(String(url)), summary: wordsOf(name) };
+  return {
+    kind: 'attachment',
+    text: textOf(text),
+    path: wordsOf(url) && pathOfUrl(String(url)),
+    summary: wordsOf(name),
+  };
 }

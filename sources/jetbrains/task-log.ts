@@ -42,7 +42,12 @@ export async function* readTaskLog({ uid, events, pointer, facts }: TaskLog, fin
 /** `.agentsession` holds `<agent id>:<session id>`; the second part may be absent, and may have colons of its own. */
 async function readPointer(file: FileState, findings: Findings): Promise<Facts> {
   if (file.size > MAX_POINTER_BYTES) {
-    findings.damage(file.path, null, 'file-too-large', `a session pointer cannot have more than ${MAX_POINTER_BYTES} bytes`);
+    findings.damage(
+      file.path,
+      null,
+      'file-too-large',
+      `a session pointer cannot have more than ${MAX_POINTER_BYTES} bytes`,
+    );
     return {};
   }
   const text = await attempt(file, findings, async () => {

@@ -16,7 +16,12 @@ export function taskRecordOn(line: Line, path: string, findings: Findings): Fiel
   const text = lineText(line);
   if (text === '' || text === HEADER || (!line.ended && HEADER.startsWith(text))) return null;
   if (/^AUI_EVENTS_V\d+$/.test(text)) {
-    findings.damage(path, line.number, 'unknown-version', `the header is not ${HEADER}; the records were read as if it were`);
+    findings.damage(
+      path,
+      line.number,
+      'unknown-version',
+      `the header is not ${HEADER}; the records were read as if it were`,
+    );
     return null;
   }
   const padding = text.endsWith('==') ? 2 : Number(text.endsWith('='));

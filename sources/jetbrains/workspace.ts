@@ -37,7 +37,10 @@ export function* decodeWorkspace(text: string, workspace: Workspace, findings: F
   };
   const hints = workspace.facts.projectDir
     ? {}
-    : claims([FROM_WORKSPACE], { projectDir: shownFolder(parsed('ProjectView'), home), projectName: bookmarkGroup(parsed('BookmarksManager')) });
+    : claims([FROM_WORKSPACE], {
+        projectDir: shownFolder(parsed('ProjectView'), home),
+        projectName: bookmarkGroup(parsed('BookmarksManager')),
+      });
   const facts = { ...hints, ...workspace.facts };
   const context = { facts, version, macros: { USER_HOME: home, PROJECT_DIR: facts.projectDir?.value } };
 
@@ -52,7 +55,8 @@ export function* decodeWorkspace(text: string, workspace: Workspace, findings: F
       const chat = parseElement(fragment, file.path, findings);
       const batch = chat && decodeChat(chat, context);
       if (batch) yield batch;
-      else if (chat?.children.length) findings.damage(file.path, fragment.line, 'bad-chat', 'a chat has no uid, so it cannot be told from others');
+      else if (chat?.children.length)
+        findings.damage(file.path, fragment.line, 'bad-chat', 'a chat has no uid, so it cannot be told from others');
     }
     if ((store.text.match(/<\/SerializedChat\s*>/g)?.length ?? 0) > chats) {
       findings.damage(file.path, store.line, 'bad-xml', 'not well-formed XML: a chat has lost its opening tag');

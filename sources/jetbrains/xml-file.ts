@@ -7,7 +7,12 @@ import { inMiB, MAX_XML_BYTES } from '../limits.js';
  * The text of an IDE settings file, if it holds `marker`. Most workspace files hold no chat, and a byte search spares
  * them the parser. A file without the closing tag of its `root` is reported either way: it may have lost the marker.
  */
-export async function readXmlFile(file: FileState, root: string, marker: string, findings: Findings): Promise<string | null> {
+export async function readXmlFile(
+  file: FileState,
+  root: string,
+  marker: string,
+  findings: Findings,
+): Promise<string | null> {
   if (file.size > MAX_XML_BYTES) {
     findings.damage(file.path, null, 'file-too-large', `the file is larger than the limit of ${inMiB(MAX_XML_BYTES)}`);
     return null;

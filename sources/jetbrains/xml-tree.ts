@@ -52,7 +52,9 @@ export function parseElement(fragment: Fragment, path: string, findings: Finding
     if (!damaged) findings.damage(path, fragment.line + parser.line - 1, code, detail);
     damaged = true;
   };
-  const text = parseable(fragment.text, () => damage('bad-xml', 'not well-formed XML: an & that starts no known entity'));
+  const text = parseable(fragment.text, () =>
+    damage('bad-xml', 'not well-formed XML: an & that starts no known entity'),
+  );
   const carries = text.includes(CARRIER);
 
   // saxes makes an Error, stack trace included, for each fault; garbage would give one for every character.
@@ -101,7 +103,9 @@ function parseable(text: string, onBareAmpersand: () => void): string {
 
 function restored(attributes: Readonly<Record<string, string>>): Record<string, string> {
   const character = (_: string, hex: string): string => String.fromCharCode(Number.parseInt(hex, 16));
-  return Object.fromEntries(Object.entries(attributes).map(([name, value]) => [name, value.replace(CARRIED, character)]));
+  return Object.fromEntries(
+    Object.entries(attributes).map(([name, value]) => [name, value.replace(CARRIED, character)]),
+  );
 }
 
 export function* descendants(element: XmlElement | null | undefined, name: string): Iterable<XmlElement> {

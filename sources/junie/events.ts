@@ -4,7 +4,18 @@ import { mergeFacts } from '../../pipeline/merge.js';
 import type { Facts, Item, Update } from '../../pipeline/model.js';
 import { decodeBlock, planIdentity } from '../blocks.js';
 import { claims } from '../claim.js';
-import { type Fields, fieldsOf, idOf, integerOf, joined, listOf, numberOf, textOf, timeOf, wordsOf } from '../fields.js';
+import {
+  type Fields,
+  fieldsOf,
+  idOf,
+  integerOf,
+  joined,
+  listOf,
+  numberOf,
+  textOf,
+  timeOf,
+  wordsOf,
+} from '../fields.js';
 import { Occurrences } from '../occurrences.js';
 import { IDLE_KINDS } from './noise.js';
 import { HeadlessTask, promptItem } from './prompts.js';
@@ -59,7 +70,8 @@ export class EventDecoder {
         // It follows the event that gives the reason, if there is one.
         return this.#taskFailed ? [] : this.#failure(fields, stamp, null);
       case 'SystemMessageEvent':
-        if (textOf(fields.level)?.toUpperCase() === 'ERROR') return this.#failure(fields, stamp, joined(fields.text, fields.details));
+        if (textOf(fields.level)?.toUpperCase() === 'ERROR')
+          return this.#failure(fields, stamp, joined(fields.text, fields.details));
         break;
       case 'SessionTitleSetEvent':
         this.#claim(claims([FROM_RENAME, stamp.time ?? 0], { title: wordsOf(fields.name) }));
@@ -79,7 +91,9 @@ export class EventDecoder {
     switch (event.kind) {
       case 'LlmResponseMetadataEvent':
         // Calls are never replayed, whatever the task's state.
-        return [{ ...stamp, subagent, step: this.#nameOf(event, stamp), items: listOf(event.modelUsage).map(usageItem) }];
+        return [
+          { ...stamp, subagent, step: this.#nameOf(event, stamp), items: listOf(event.modelUsage).map(usageItem) },
+        ];
       case 'CurrentDirectoryUpdatedEvent':
         // The first one, since the agent may move about later.
         if (!this.facts.projectDir) this.#claim(claims([FROM_LOG], { projectDir: wordsOf(event.currentDirectory) }));

@@ -29,5 +29,8 @@ export const IDLE_KINDS: ReadonlySet<string> = new Set([
 ]);
 
 export function isNoise(record: Fields): boolean {
-  return record.kind === 'SessionA2uxEvent' && NOISE_KINDS.has(textOf(fieldsOf(fieldsOf(record.event).agentEvent).kind) ?? '');
+  return (
+    record.kind === 'SessionA2uxEvent' &&
+    NOISE_KINDS.has(textOf(fieldsOf(fieldsOf(record.event).agentEvent).kind) ?? '')
+  );
 }

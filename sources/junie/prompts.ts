@@ -51,7 +51,9 @@ export class HeadlessTask {
     if (text === '' || this.#asked.has(text)) return [];
     // When every task had its prompt, the description can be that prompt with Junie's own additions.
     if (this.#slot === undefined && !this.#awaitsTask && this.#lastAsked && text.includes(this.#lastAsked)) return [];
-    return [{ step: `task:${hashOf(text)}`, slot: this.#slot, ordinal: 0, items: [{ kind: 'prompt', text: description }] }];
+    return [
+      { step: `task:${hashOf(text)}`, slot: this.#slot, ordinal: 0, items: [{ kind: 'prompt', text: description }] },
+    ];
   }
 }
 

@@ -23,7 +23,11 @@ export async function* readSession(folder: SessionFolder, findings: Findings): A
   const { name, events, state, summary, indexed } = folder;
   const sessionId = `junie:${name}`;
   const decoder = new EventDecoder(findings);
-  yield { sessionId, updates: [HeadlessTask.START], facts: claims([FROM_FOLDER_NAME], { startedAt: timeInName(name) }) };
+  yield {
+    sessionId,
+    updates: [HeadlessTask.START],
+    facts: claims([FROM_FOLDER_NAME], { startedAt: timeInName(name) }),
+  };
   yield { sessionId, updates: [], facts: indexed };
   yield { sessionId, updates: [], facts: await readSummary(summary, findings) };
 
@@ -43,7 +47,11 @@ export async function* readSession(folder: SessionFolder, findings: Findings): A
   if (state.size === 0) return;
   const { readState } = await import('./state-file.js');
   const { task, directory } = await readState(state, findings);
-  yield { sessionId, updates: decoder.headless.update(task), facts: claims([FROM_STATE], { projectDir: wordsOf(directory) }) };
+  yield {
+    sessionId,
+    updates: decoder.headless.update(task),
+    facts: claims([FROM_STATE], { projectDir: wordsOf(directory) }),
+  };
 }
 
 /** `session-YYMMDD-HHMMSS-xxxx` is in the local time of the machine that wrote it, which is presumably this one's. */

@@ -41,7 +41,10 @@ export async function* parseLog(
   };
   const release = (records: LogRecord[]): void => {
     if (held.size === 0) return;
-    const ends = [...held.values()].flatMap((lines) => [...takeIntact(() => lines.shift()), ...takeIntact(() => lines.pop())]);
+    const ends = [...held.values()].flatMap((lines) => [
+      ...takeIntact(() => lines.shift()),
+      ...takeIntact(() => lines.pop()),
+    ]);
     for (const record of ends.sort((a, b) => a.ordinal - b.ordinal)) records.push(record);
     held.clear();
     heldBytes = 0;
@@ -56,7 +59,10 @@ export async function* parseLog(
         held.set(peeked.stepId, run);
         run.push(line);
         // A line keeps its whole chunk alive.
-        heldBytes += Math.max(line.bytes.length, run.at(-2)?.bytes.buffer === line.bytes.buffer ? 0 : line.bytes.buffer.byteLength);
+        heldBytes += Math.max(
+          line.bytes.length,
+          run.at(-2)?.bytes.buffer === line.bytes.buffer ? 0 : line.bytes.buffer.byteLength,
+        );
         if (heldBytes > MAX_HELD_BYTES) release(records);
         continue;
       }
