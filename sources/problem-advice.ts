@@ -1,0 +1,24 @@
+const REST_LOADED = 'The rest was loaded.';
+const COPY = 'If a backup has a whole copy, name the backup as a further root.';
+
+/** Every code that a reader can report, and the thing to do about it. */
+export const ADVICE = {
+  unreadable: 'Let this account read the file or folder. It is tried again on every run.',
+  'bad-json': `Only the damaged line or file was skipped. ${COPY}`,
+  'bad-base64': `Only the damaged line was skipped. ${COPY}`,
+  'bad-xml': `What could be parsed was loaded. ${COPY}`,
+  'cut-xml': `The chats before the cut were loaded. Close the IDE and run again. ${COPY}`,
+  'bad-chat': `Only the chat without an id was skipped. ${COPY}`,
+  'line-too-long': `${REST_LOADED} To load the line too, shorten it in a copy and name the copy as a further root.`,
+  'file-too-large':
+    'The file was skipped. To load it, cut it down in a copy and name the copy as a further root. The other files were loaded.',
+  'too-deep': `${REST_LOADED} Junie and the IDEs write nothing this deep, so the file is probably damaged. ${COPY}`,
+  'unknown-version': 'The IDE writes a newer format. Check the chat with `deja-etl show`, and update deja-etl.',
+} as const;
+
+/** An imported archive can hold the codes of a newer release. */
+export function adviceFor(code: string): string {
+  return (
+    new Map<string, string>(Object.entries(ADVICE)).get(code) ?? 'Update deja-etl: this release does not know the code.'
+  );
+}

@@ -1,0 +1,87 @@
+import { layOut } from '../../pipeline/layout.js';
+import type { Entry, Problem, Session } from '../../pipeline/model.js';
+import { planRun } from '../../pipeline/plan.js';
+import type { ArchiveWriter, Bar, SessionChange, Source, UnitOutcome } from '../../pipeline/ports.js';
+import { type LoadTally, loadUnits } from '../../pipeline/run.js';
+import { createRedactor } from '../../pipeline/secrets/redactor.js';
+
+/** An entry as the public views show it. */
+export interface Row extends Omit<Entry, 'revision' | 'suppliers' | 'alias'> {
+  readonly sessionId: string;
+  readonly turn: number;
+  readonly occurredAt: number | null;
+  readonly removed: boolean;
+}
+
+const redactor = createRedactor();
+
+/** An archive without a database, for driving the pipeline over real files many times a second. */
+export class MemoryArchive implements ArchiveWriter {
+  readonly sessions = new Map<string, Session>();
+  readonly #units = new Map<string, UnitOutcome>();
+  readonly #bars = new Map<string, Bar>();
+
+  /** Loads what changed under these roots, as `deja-etl run` does. */
+  async run(source: Source, roots: readonly string[], { full = false } = {}): Promise<LoadTally & { read: number }> {
+    const records = [...this.#units.values()].map((unit) => unit.record);
+    const { due } = planRun([{ source, found: await source.discover(roots) }], records, full);
+    return { ...(await loadUnits(due, this, { redactor, exclude: [] })), read: due.length };
+  }
+
+  /** Every entry, model calls included, by session and place. */
+  get rows(): Row[] {
+    const sessions = [...this.sessions.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
+    return sessions.flatMap((session) =>
+      layOut(session).rows.map(({ entry: { revision, suppliers, alias, ...entry }, turn, occurredAt, path }) => ({
+        ...entry,
+        sessionId: session.id,
+        turn,
+        occurredAt,
+        path,
+        removed: suppliers.length === 0,
+      })),
+    );
+  }
+
+  get problems(): Problem[] {
+    return [...this.#units.values()].flatMap((unit) => unit.problems);
+  }
+
+  /** These fields of every row. */
+  select(...fields: (keyof Row)[]): unknown[][] {
+    return this.rows.map((row) => fields.map((field) => row[field]));
+  }
+
+  get texts(): (string | null)[] {
+    return this.rows.map((row) => row.text);
+  }
+
+  /** A session's facts without their ranks, and its times. */
+  about(id: string): Record<string, unknown> {
+    const session = this.sessions.get(id);
+    if (!session) throw new Error(`${id} is not archived`);
+    const { startedAt, updatedAt, project, model } = layOut(session);
+    const facts = Object.entries(session.facts).map(([name, claim]) => [name, claim.value]);
+    return { ...Object.fromEntries(facts), startedAt, updatedAt, project: project.name, model };
+  }
+
+  async load(ids: readonly string[]): Promise<Map<string, Session>> {
+    return new Map([...this.sessions].filter(([id]) => ids.includes(id)));
+  }
+
+  async save(changes: readonly SessionChange[]): Promise<void> {
+    for (const { after } of changes) this.sessions.set(after.id, after);
+  }
+
+  saveUnit(outcome: UnitOutcome): void {
+    this.#units.set(outcome.record.id, outcome);
+  }
+
+  barOf(sessionId: string): Bar | undefined {
+    return this.#bars.get(sessionId);
+  }
+
+  bar(sessionId: string, reason: Bar): void {
+    this.#bars.set(sessionId, reason);
+  }
+}
