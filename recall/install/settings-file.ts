@@ -1,0 +1,43 @@
+import { isUtf8 } from 'node:buffer';
+import { lstatSync, readFileSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
+
+/** A file of the person's, as it was when read. */
+export interface SettingsFile {
+  /** Where the bytes are, or will be, with every link followed. Renaming onto this keeps the links. */
+  readonly realPath: string;
+  readonly isLink: boolean;
+  /** Undefined if there is no file yet. */
+  readonly stats: Stats | undefined;
+  /** The byte order mark, if the file has one. `text` is what follows it. */
+  readonly bom: string;
+  readonly text: string;
+}
+
+/** Throws a `UserError` that continues the sentence "<path> …". */
+export function readSettingsFile(path: string): SettingsFile {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (stats && !stats.isFile()) throw new UserError('is not a regular file. Move it away and try again.');
+    const bytes = stats ? readFileSync(path) : Buffer.alloc(0);
+    // Decoding with replacement characters would damage the person's text when it is written back.
+    if (!isUtf8(bytes) || bytes.includes(0)) throw new UserError('is not UTF-8 text. Save it as UTF-8 and try again.');
+    const whole = bytes.toString();
+    const bom = whole.startsWith('\uFEFF') ? '\uFEFF' : '';
+    return { realPath: destinationOf(path), isLink: isLink(path), stats, bom, text: whole.slice(bom.length) };
+  } catch (error) {
+    throw systemCode(error) ? new UserError(`cannot be read (${messageOf(error)}).`) : error;
+  }
+}
+
+function isLink(path: string): boolean {
+  return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+}
+
+/** `realpath` for a path that may not exist yet, such as a link into a dotfiles folder made ahead of its file. */
+function destinationOf(path: string): string {
+  if (statSync(path, { throwIfNoEntry: false }) || dirname(path) === path) return realpathSync.native(path);
+  const folder = destinationOf(dirname(path));
+  return isLink(path) ? destinationOf(resolve(folder, readlinkSync(path))) : join(folder, basename(path));
+}
