@@ -1,3 +1,4 @@
+import { parseArgs } from 'node:util';
 import { join, split } from 'shlex';
 import { UserError } from '../../pipeline/errors.js';
 import { isAbsolute, lastSegment, slashed } from '../../pipeline/paths.js';
@@ -20,20 +21,33 @@ export interface Invocation {
  * The command's name is no evidence, since deja-vu has an `mcp` and hooks of the same names.
  */
 export function invocationOf(words: readonly string[]): Invocation | null {
-  const absolute = (word: string | undefined): string | undefined => (word && isAbsolute(word) ? word : undefined);
-  const flag = (name: string): string | undefined =>
-    words.includes(name) ? absolute(words[words.indexOf(name) + 1]) : undefined;
+  const at = programIndex(words);
+  if (at === null) return null;
+  const { positionals, values } = parseArgs({
+    args: words.slice(at + 1),
+    options: { db: { type: 'string' }, config: { type: 'string' } },
+    strict: false,
+  });
+  const [command] = positionals;
+  if (command === undefined) return null;
+  const absolute = (word: unknown): string | undefined =>
+    typeof word === 'string' && isAbsolute(word) ? word : undefined;
+  const node = at > 0 ? absolute(words[0]) : undefined;
+  return {
+    command,
+    launch: { node, bin: absolute(words[at]), archive: absolute(values.db), config: absolute(values.config) },
+  };
+}
 
+function programIndex(words: readonly string[]): number | null {
   const [first = '', second = ''] = words;
-  const installed =
-    slashed(second).endsWith('/dist/cli/main.js') && (words.includes('--db') || /deja-etl/.test(second));
-  // Wiring written by hand: `deja-etl mcp`, or `npx -y deja-etl mcp`.
-  const named = /^npx(?:\.cmd)?$/.test(lastSegment(first)) ? words.findIndex((w, i) => i > 0 && !w.startsWith('-')) : 0;
-  const at = installed ? 1 : /^deja-etl(?:\.cmd|@.+)?$/.test(lastSegment(words[named] ?? '')) ? named : -1;
-  const command = words[at + 1];
-  if (at < 0 || command === undefined) return null;
-  const node = at > 0 ? absolute(first) : undefined;
-  return { command, launch: { node, bin: absolute(words[at]), archive: flag('--db'), config: flag('--config') } };
+  // What `install` writes. A checkout can have any name, so `--db` stands in for it.
+  if (slashed(second).endsWith('/dist/cli/main.js') && (words.includes('--db') || second.includes('deja-etl')))
+    return 1;
+  // Wiring written by hand: `deja-etl mcp`, `npx -y deja-etl mcp`, `node /usr/local/bin/deja-etl mcp`.
+  const hasRunner = /^(?:npx|node)(?:\.cmd|\.exe)?$/.test(lastSegment(first));
+  const at = hasRunner ? words.findIndex((word, index) => index > 0 && !word.startsWith('-')) : 0;
+  return /^deja-etl(?:\.cmd|@.+)?$/.test(lastSegment(words[at] ?? '')) ? at : null;
 }
 
 /** Words quoted for `sh`, or on Windows for `cmd`. */

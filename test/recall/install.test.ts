@@ -137,14 +137,15 @@ describe('install', () => {
     expect(Object.keys(json(CONFIG).hooks)).toEqual(['UserPromptSubmit', 'SessionEnd']);
   });
 
-  test.each([[{ command: 'deja-etl', args: ['mcp'] }], [{ command: 'npx', args: ['-y', 'deja-etl@latest', 'mcp'] }]])(
-    'a server written by hand as %j is ours',
-    (deja) => {
-      write(IDE, { mcpServers: { deja } });
-      install('jetbrains');
-      expect(json(IDE).mcpServers.deja.command).toBe(launch.node);
-    },
-  );
+  test.each([
+    [{ command: 'deja-etl', args: ['mcp'] }],
+    [{ command: 'npx', args: ['-y', 'deja-etl@latest', 'mcp'] }],
+    [{ command: 'node', args: ['/usr/bin/deja-etl', '--db', '/a.duckdb', 'mcp'] }],
+  ])('a server written by hand as %j is ours', (deja) => {
+    write(IDE, { mcpServers: { deja } });
+    install('jetbrains');
+    expect(json(IDE).mcpServers.deja.command).toBe(launch.node);
+  });
 });
 
 describe("the person's files", () => {
