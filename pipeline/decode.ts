@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { Findings } from './findings.js';
 import type { Batch, Unit } from './ports.js';
 
@@ -5,12 +6,21 @@ export type Decoded =
   | { readonly type: 'batch'; readonly batch: Batch }
   | { readonly type: 'end'; readonly unit: Unit; readonly findings: Findings };
 
+const BREATH_MS = 20;
+
 /** Reads each unit in turn. A file that fails half-way keeps what it gave, and does not stop the others. */
 export async function* decode(units: AsyncIterable<Unit>): AsyncIterable<Decoded> {
+  let breathed = performance.now();
   for await (const unit of units) {
     const findings = new Findings();
     try {
-      for await (const batch of unit.read(findings)) yield { type: 'batch', batch };
+      for await (const batch of unit.read(findings)) {
+        yield { type: 'batch', batch };
+        if (performance.now() - breathed < BREATH_MS) continue;
+        // Readers are synchronous, so signals and timers get their turn only here.
+        await setImmediate();
+        breathed = performance.now();
+      }
     } catch (error) {
       findings.unreadable(unit.path, error);
     }

@@ -50,6 +50,7 @@ export function layOut({ facts, entries }: Session): Layout {
     opening: opening?.replace(/\s+/g, ' ').trim().slice(0, OPENING_CHARACTERS).toWellFormed() ?? null,
     entryCount,
     startedAt: start,
+    // A chat has no exact times, so its `modifiedAt` always counts. Junie's index is no match for the times in its log.
     updatedAt: span([...times, exact.first === null ? (facts.modifiedAt?.value ?? null) : null]).last,
   };
 }

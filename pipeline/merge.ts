@@ -42,7 +42,7 @@ function mergeEntries(archived: readonly Entry[], incoming: readonly Entry[], cl
   }
   incoming.forEach((entry, index) => {
     const known = matches[index];
-    merged.push(known ? mergeEntry(withoutSupplier(known, cleanUnit), entry) : entry);
+    merged.push(known ? mergeEntry(withoutSupplier(known, cleanUnit), entry, cleanUnit !== null) : entry);
     for (const follower of (known && followers.get(known)) ?? []) merged.push(follower);
   });
   return merged;
@@ -58,14 +58,16 @@ function matchEntries(archived: readonly Entry[], incoming: readonly Entry[]): (
   };
   const byKey = incoming.map((entry) => take(entry.key));
   // A prompt is keyed by its id in a plain chat and by its text in an agent chat, and a chat can turn from one into the
-  // other. Two aliases never match each other: two prompts with ids of their own are two turns, whatever they say.
+  // other; Junie's log and state file differ in the same way. Two aliases never match each other: two prompts with ids
+  // of their own are two turns, whatever they say.
   const keyByAlias = new Map(archived.map((entry) => [entry.alias, entry.key]));
   return incoming.map((entry, index) => byKey[index] ?? take(entry.alias) ?? take(keyByAlias.get(entry.key)));
 }
 
-function mergeEntry(known: Entry, incoming: Entry): Entry {
-  // A tie is the same update read again, perhaps under other redaction rules, so the fresh reading is taken.
-  const winner = compareRanks(rankOf(incoming), rankOf(known)) >= 0 ? incoming : known;
+function mergeEntry(known: Entry, incoming: Entry, clean: boolean): Entry {
+  // A tie is the same update read again, perhaps under other redaction rules, so a clean reading is taken.
+  const order = compareRanks(rankOf(incoming), rankOf(known));
+  const winner = order > 0 || (order === 0 && clean) ? incoming : known;
   const times = [known.time, incoming.time].filter((time) => time !== null);
   return {
     ...winner,

@@ -125,7 +125,7 @@ export interface Update {
   /** When the content was last changed, if that is not `time`. */
   readonly revisedAt?: number | null;
   readonly subagent?: string | null;
-  readonly alias?: string;
+  readonly alias?: string | undefined;
   /** Takes over the place and time that an earlier update held under this name. */
   readonly slot?: string;
   /** `append` adds text to the step; `status` changes only its status; `replay` repeats a finished task. */

@@ -19,10 +19,15 @@ export const prune = eachSession(pruneSession);
 export function pruneSession(session: Session<Draft>): Session<Draft> {
   const entries: Draft[] = [];
   const isRestated = restatedEdits();
+  // A result's own list of edits follows it, so a task ends at the first entry after that list.
+  let task = 0;
+  let concluded = false;
   let lastIndex = -1;
   for (const entry of session.entries) {
+    if (concluded && !entry.change?.restated) task++;
+    concluded = entry.subagent === null && (entry.kind === 'result' || entry.change?.restated === true);
     if (NEEDS_TEXT.has(entry.kind) && !entry.text?.trim()) continue;
-    if (entry.kind === 'edit' && isRestated(entry)) continue;
+    if (entry.kind === 'edit' && isRestated(entry, task)) continue;
     const last = entries[lastIndex];
     if (last && repeats(entry, last)) {
       // The answer's key and place stay, since an earlier run may have archived it before the result came.
@@ -44,22 +49,28 @@ function repeats(entry: Draft, last: Draft): boolean {
   );
 }
 
+/** A file's latest edit. */
+interface Seen {
+  readonly task: number;
+  readonly after: string | undefined;
+}
+
 /**
  * Tells, edit by edit, whether a result's list of changes only restates something. It is the sole record when the agent
  * edited through an MCP tool, which leaves no edit block.
  */
-function restatedEdits(): (edit: Draft) => boolean {
-  const byFileName = new Map<string, Map<string, Draft>>();
-  return (edit) => {
+function restatedEdits(): (edit: Draft, task: number) => boolean {
+  const byFileName = new Map<string, Map<string, Seen>>();
+  return (edit, task) => {
     const path = slashed(edit.path ?? '');
-    const namesakes = byFileName.get(lastSegment(path)) ?? new Map<string, Draft>();
+    const namesakes = byFileName.get(lastSegment(path)) ?? new Map<string, Seen>();
     byFileName.set(lastSegment(path), namesakes);
     if (edit.change?.restated) {
       // One block may give a path from the project and another from the root.
       const earlier = namesakes.get(path) ?? [...namesakes].find(([other]) => sameTail(path, other))?.[1];
-      if (earlier && (!earlier.change?.restated || earlier.change.after === edit.change.after)) return true;
+      if (earlier && (earlier.task === task || earlier.after === edit.change.after)) return true;
     }
-    namesakes.set(path, edit);
+    namesakes.set(path, { task, after: edit.change?.after });
     return false;
   };
 }

@@ -1,4 +1,5 @@
 import type { Findings } from '../pipeline/findings.js';
+import { withoutHookContext } from '../pipeline/hook-context.js';
 import type { Item } from '../pipeline/model.js';
 import { exitCodeOf, type Fields, fieldsOf, joined, listOf, simpleName, textOf, wordsOf } from './fields.js';
 import { editItems, viewItems } from './file-blocks.js';
@@ -84,6 +85,12 @@ function dataOf(value: unknown): string | null {
   return typeof value === 'object' && value !== null ? JSON.stringify(value) : wordsOf(value);
 }
 
+/** A part of a tool's result. Once parts are joined, hook context at the front of a later one could not be told from text. */
+function outcomeOf(value: unknown): string | null {
+  const text = dataOf(value);
+  return text && withoutHookContext(text);
+}
+
 function command(block: Fields, status: string | null): Item[] {
   return [
     {
@@ -117,8 +124,8 @@ function tool(block: Fields, status: string | null, name: string | null): Item {
     kind: 'tool',
     tool: name,
     status,
-    text: joined(...call, block.details),
-    output: joined(dataOf(block.output), block.result),
+    text: joined(...call, outcomeOf(block.details)),
+    output: joined(outcomeOf(block.output), outcomeOf(block.result)),
   };
 }
 
@@ -129,7 +136,9 @@ function orTool(items: Item[], block: Fields, status: string | null): Item[] {
 
 function mcpCall(block: Fields, status: string | null): Item[] {
   const name = wordsOf(block.toolName);
-  const output = OWN_TOOL.test(name ?? '') ? null : joined(block.details, dataOf(block.output), dataOf(block.result));
+  const output = OWN_TOOL.test(name ?? '')
+    ? null
+    : joined(...[block.details, block.output, block.result].map(outcomeOf));
   return [{ kind: 'tool', tool: name, status, text: dataOf(block.input) ?? dataOf(block.arguments), output }];
 }
 

@@ -6,7 +6,8 @@ export function claims(
   values: { readonly [Name in keyof Facts]?: NonNullable<Facts[Name]>['value'] | null | undefined },
 ): Facts {
   const facts: Record<string, Claim<string | number>> = {};
-  for (const [name, value] of Object.entries(values)) {
+  for (const name in values) {
+    const value = values[name as keyof Facts];
     if (value === null || value === undefined) continue;
     facts[name] = { value: typeof value === 'string' ? value.toWellFormed() : value, rank };
   }

@@ -1,5 +1,5 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { sep } from 'node:path';
 import { systemCode } from '../pipeline/errors.js';
 import type { Findings } from '../pipeline/findings.js';
 import type { Found } from '../pipeline/ports.js';
@@ -26,6 +26,11 @@ export function fileState(path: string): FileState {
   }
 }
 
+/** `path.join` without its normalising, which costs as much as the `stat` that follows. */
+export function inside(folder: string, name: string): string {
+  return folder.endsWith(sep) ? folder + name : folder + sep + name;
+}
+
 export interface Child {
   readonly name: string;
   /** With links resolved. */
@@ -46,7 +51,7 @@ export function listFolder(folder: string, findings: Findings): Child[] {
 
 function childOf(folder: string, entry: Dirent, findings: Findings): Child[] {
   const { name } = entry;
-  const path = join(folder, name);
+  const path = inside(folder, name);
   if (!entry.isSymbolicLink()) return [{ name, path, isFolder: entry.isDirectory() }];
   try {
     return [{ name, path: realpathSync(path), isFolder: statSync(path).isDirectory() }];
@@ -61,10 +66,10 @@ function isAbsent(error: unknown): boolean {
 }
 
 /** Runs a read of one file of a unit. If the system refuses it, that is a problem and the result is undefined. */
-export async function attempt<T>(file: FileState, findings: Findings, read: () => Promise<T>): Promise<T | undefined> {
+export function attempt<T>(file: FileState, findings: Findings, read: () => T): T | undefined {
   if (!file.exists) return undefined;
   try {
-    return await read();
+    return read();
   } catch (error) {
     findings.unreadable(file.path, error);
     return undefined;

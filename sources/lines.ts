@@ -1,14 +1,20 @@
-import { createReadStream } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import type { Findings } from '../pipeline/findings.js';
 import { inMiB, MAX_LINE_BYTES } from './limits.js';
 
-export interface Line {
+/** A stretch of bytes. Offsets are cheaper than a `subarray` for each of a million lines. */
+export interface Span {
+  readonly buffer: Buffer;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Spans a line without its line feed; of a line past the limit, only the first bytes. */
+export interface Line extends Span {
   /** As an editor counts. */
   readonly number: number;
   /** Counts the lines that are not blank. */
   readonly ordinal: number;
-  /** Without the line feed. Of a line past the limit, only its first bytes. */
-  readonly bytes: Buffer;
   /** False for a last line without a line feed, which may still be being written. */
   readonly ended: boolean;
   readonly tooLong: boolean;
@@ -17,63 +23,97 @@ export interface Line {
 const LINE_FEED = 0x0a;
 const SPACE = 0x20;
 const TAB = 0x09;
-const CHUNK_BYTES = 2 ** 19;
+const CHUNK_BYTES = 4 * 2 ** 20;
+const BATCH_LINES = 10_000;
 const HEAD_BYTES = 1024;
 
-export function readLines(path: string): AsyncIterable<Line[]> {
-  return splitLines(createReadStream(path, { highWaterMark: CHUNK_BYTES }));
+/** Reading into one buffer again and again spares the collector a copy of the whole store. */
+let spare: Buffer | undefined;
+
+/** The lines of a file. A batch is valid only until the next one is asked for. */
+export function readLines(path: string): Iterable<Line[]> {
+  return splitLines(readChunks(path));
+}
+
+/**
+ * Stops at the size that the file had when opened, so a log that grows as fast as we read still ends.
+ * Reads are synchronous: most logs fit one chunk, and the trips to the thread pool cost more than the read.
+ */
+function* readChunks(path: string): Iterable<Buffer> {
+  const file = openSync(path, 'r');
+  const buffer = spare ?? Buffer.allocUnsafe(CHUNK_BYTES);
+  spare = undefined;
+  try {
+    for (let left = fstatSync(file).size; left > 0; ) {
+      const length = readSync(file, buffer);
+      if (length === 0) return;
+      left -= length;
+      yield buffer.subarray(0, length);
+    }
+  } finally {
+    spare = buffer;
+    closeSync(file);
+  }
 }
 
 /** Splits bytes into batches of lines, without decoding them: most bytes of a log are never needed as text. */
-export async function* splitLines(
-  chunks: AsyncIterable<Buffer> | Iterable<Buffer>,
-  limit: number = MAX_LINE_BYTES,
-): AsyncIterable<Line[]> {
+export function* splitLines(chunks: Iterable<Buffer>, limit: number = MAX_LINE_BYTES): Iterable<Line[]> {
+  /** Copies of the start of a line that goes on in a later chunk. */
   let pieces: Buffer[] = [];
   let length = 0;
   let number = 0;
   let ordinal = 0;
+  let lines: Line[] = [];
 
+  const add = (buffer: Buffer, start: number, end: number, ended: boolean, tooLong: boolean): void => {
+    number++;
+    if (!tooLong && isBlank(buffer, start, end)) return;
+    lines.push({ buffer, start, end, number, ordinal: ++ordinal, ended, tooLong });
+  };
   const extend = (piece: Buffer): void => {
-    if (length <= limit) pieces.push(piece);
-    if (length <= limit && length + piece.length > limit) pieces = [Buffer.concat(pieces, Math.min(limit, HEAD_BYTES))];
+    if (length + piece.length <= limit) pieces.push(Buffer.from(piece));
+    else if (length <= limit) pieces = [Buffer.concat([...pieces, piece], Math.min(limit, HEAD_BYTES))];
     length += piece.length;
   };
-  const finish = (lines: Line[], ended: boolean): void => {
-    const bytes = (pieces.length === 1 && pieces[0]) || Buffer.concat(pieces);
-    const tooLong = length > limit;
-    number++;
-    if (tooLong || !isBlank(bytes)) lines.push({ number, ordinal: ++ordinal, bytes, ended, tooLong });
+  const addPieces = (ended: boolean): void => {
+    const buffer = Buffer.concat(pieces);
+    add(buffer, 0, buffer.length, ended, length > limit);
     pieces = [];
     length = 0;
   };
 
-  for await (const chunk of chunks) {
-    const lines: Line[] = [];
+  for (const chunk of chunks) {
     let start = 0;
     for (let end = chunk.indexOf(LINE_FEED); end >= 0; end = chunk.indexOf(LINE_FEED, start)) {
-      extend(chunk.subarray(start, end));
-      finish(lines, true);
+      if (length === 0 && end - start <= limit) add(chunk, start, end, true, false);
+      else {
+        extend(chunk.subarray(start, end));
+        addPieces(true);
+      }
       start = end + 1;
+      if (lines.length === BATCH_LINES) yield lines.splice(0);
     }
-    if (start < chunk.length) extend(chunk.subarray(start));
-    if (lines.length > 0) yield lines;
+    extend(chunk.subarray(start));
+    yield lines;
+    lines = [];
   }
-  const last: Line[] = [];
-  finish(last, false);
-  if (last.length > 0) yield last;
+  addPieces(false);
+  if (lines.length > 0) yield lines;
 }
 
 /** A line's text without its surrounding white space, which to `trim` includes a byte-order mark and a carriage return. */
-export function lineText(line: Line): string {
-  return line.bytes.toString().trim();
+export function lineText({ buffer, start, end }: Line): string {
+  return buffer.toString('utf8', start, end).trim();
 }
 
 export function reportTooLong(path: string, line: Line, findings: Findings): void {
   findings.damage(path, line.number, 'line-too-long', `the line is longer than the limit of ${inMiB(MAX_LINE_BYTES)}`);
 }
 
-function isBlank(bytes: Buffer): boolean {
-  for (const byte of bytes) if (byte > SPACE || byte < TAB) return false;
+function isBlank(buffer: Buffer, start: number, end: number): boolean {
+  for (let at = start; at < end; at++) {
+    const byte = buffer[at] ?? 0;
+    if (byte > SPACE || byte < TAB) return false;
+  }
   return true;
 }

@@ -23,7 +23,7 @@ const OPENED_BY_HAND = /^(?:NEW_CHAT|CUSTOM_CHAT|$)/;
 
 /** Decodes a `SerializedChat`; null if it has no uid, which is written last. */
 export function decodeChat(chat: XmlElement, context: ChatContext): Batch | null {
-  const uid = wordsOf(optionValue(chat, 'uid'));
+  const uid = wordsOf(optionValue(chat, 'uid'))?.toWellFormed() ?? null;
   if (uid === null) return null;
   const statistics = option(chat, 'statisticInformation')?.children[0];
   const messages = [...descendants(option(chat, 'messages'), 'SerializedChatMessage')];
@@ -48,7 +48,7 @@ export function decodeChat(chat: XmlElement, context: ChatContext): Batch | null
   return {
     sessionId: `jetbrains:${bareUid(uid)}`,
     facts: { ...context.facts, ...own, ...start },
-    updates: updates.map((update) => ({ ...update, ordinal, revisedAt: modifiedAt })),
+    updates: updates.map((update) => ({ ordinal, revisedAt: modifiedAt, ...update })),
   };
 }
 

@@ -10,15 +10,11 @@ const LISTS = ['recentProjects.xml', 'recentSolutions.xml'];
 const SOLUTION_FILE = /\.(?:sln[xf]?|[cf]sproj|vbproj|uproject)$/i;
 
 /** The project folder of each workspace id that this IDE lists. */
-export async function readRecentProjects(
-  ideFolder: string,
-  home: string,
-  findings: Findings,
-): Promise<Map<string, string>> {
+export function readRecentProjects(ideFolder: string, home: string, findings: Findings): Map<string, string> {
   const projects = new Map<string, string>();
   for (const name of LISTS) {
     const file = fileState(join(ideFolder, 'options', name));
-    const text = await readXmlFile(file, 'application', 'projectWorkspaceId', findings);
+    const text = readXmlFile(file, 'application', 'projectWorkspaceId', findings);
     if (text === null) continue;
     for (const entry of descendants(parseElement({ text, line: 1 }, file.path, findings), 'entry')) {
       const [info] = descendants(entry, 'RecentProjectMetaInfo');

@@ -29,8 +29,7 @@ export const jetbrains: Source = {
   async discover(roots) {
     const home = homedir();
     const byRoot = new Map(roots.map((root) => [root, new Findings()]));
-    const ides: Ide[] = [];
-    for (const [root, findings] of byRoot) ides.push(...(await listIdes(root, home, findings)));
+    const ides = [...byRoot].flatMap(([root, findings]) => listIdes(root, home, findings));
     ides.sort((a, b) => a.version - b.version);
     // A workspace file keeps its name through upgrades, and may be listed only by another version or product.
     const listed = new Map(ides.flatMap((ide) => [...ide.projects]));
@@ -44,7 +43,7 @@ export const jetbrains: Source = {
   },
 };
 
-async function listIdes(root: string, home: string, findings: Findings): Promise<Ide[]> {
+function listIdes(root: string, home: string, findings: Findings): Ide[] {
   const children = listFolder(root, findings).filter((child) => child.isFolder);
   // A backup often holds one IDE's folder and not the root above it.
   const isIde = children.some(({ name }) => name === WORKSPACES || name === TASK_LOGS);
@@ -52,7 +51,7 @@ async function listIdes(root: string, home: string, findings: Findings): Promise
   for (const { name, path } of isIde ? [{ name: basename(root), path: root }, ...children] : children) {
     const [, year = 0, release = 0] = /(\d{4})\.(\d+)/.exec(name) ?? [];
     const version = Number(year) * 100 + Number(release);
-    const projects = await readRecentProjects(path, home, findings);
+    const projects = readRecentProjects(path, home, findings);
     ides.push({ root, path, version, facts: claims([version], { ide: name }), projects, findings });
   }
   return ides;

@@ -17,8 +17,8 @@ export class TaskDecoder {
   readonly #occurrences = new Occurrences();
   /** The step that a record id was given to. A record that returns under its id belongs there, even after a prompt. */
   readonly #byRecord = new Map<string, string>();
-  /** The steps that began since the last prompt, by `stepId`. */
-  readonly #thisTurn = new Map<string, string>();
+  /** The prompt under which each `stepId` first came. */
+  readonly #firstTurns = new Map<string, string>();
   #lastPrompt = '';
 
   constructor(findings: Findings) {
@@ -45,7 +45,6 @@ export class TaskDecoder {
   #prompt(record: Fields, recordId: string | null, ordinal: number): Update {
     const text = textOf(record.prompt) ?? '';
     const step = this.#once(recordId, `prompt ${hashOf(text)}`, () => {
-      this.#thisTurn.clear();
       this.#lastPrompt = this.#namePrompt(text);
       return this.#lastPrompt;
     });
@@ -62,10 +61,11 @@ export class TaskDecoder {
       );
     }
     return this.#once(recordId, `step ${stepId}`, () => {
-      // Agents number their steps afresh in each turn, so the name counts the reuses.
-      const step = this.#thisTurn.get(stepId) ?? this.#occurrences.next(`step:${stepId}`);
-      this.#thisTurn.set(stepId, step);
-      return step;
+      // Agents number their steps afresh in each turn. A reuse is named after its turn's prompt, so that a chat which
+      // was rolled back and asked something else does not overwrite the steps of the turn that it undid.
+      const firstTurn = this.#firstTurns.get(stepId) ?? this.#lastPrompt;
+      this.#firstTurns.set(stepId, firstTurn);
+      return firstTurn === this.#lastPrompt ? `step:${stepId}` : `reuse:${hashOf(stepId, this.#lastPrompt)}`;
     });
   }
 

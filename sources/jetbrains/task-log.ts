@@ -24,12 +24,12 @@ const SOURCE_OF_AGENT: ReadonlyMap<string, string> = new Map([
 ]);
 const MAX_POINTER_BYTES = 4096;
 
-export async function* readTaskLog({ uid, events, pointer, facts }: TaskLog, findings: Findings): AsyncIterable<Batch> {
+export function* readTaskLog({ uid, events, pointer, facts }: TaskLog, findings: Findings): Iterable<Batch> {
   const sessionId = `jetbrains:${uid}`;
-  yield { sessionId, updates: [], facts: { ...facts, ...(await readPointer(pointer, findings)) } };
+  yield { sessionId, updates: [], facts: { ...facts, ...readPointer(pointer, findings) } };
   if (!events.exists) return;
   const decoder = new TaskDecoder(findings);
-  for await (const lines of readLines(events.path)) {
+  for (const lines of readLines(events.path)) {
     const updates = lines.flatMap((line) => {
       const record = taskRecordOn(line, events.path, findings);
       return record ? decoder.decode(record, line.ordinal) : [];
@@ -40,7 +40,7 @@ export async function* readTaskLog({ uid, events, pointer, facts }: TaskLog, fin
 }
 
 /** `.agentsession` holds `<agent id>:<session id>`; the second part may be absent, and may have colons of its own. */
-async function readPointer(file: FileState, findings: Findings): Promise<Facts> {
+function readPointer(file: FileState, findings: Findings): Facts {
   if (file.size > MAX_POINTER_BYTES) {
     findings.damage(
       file.path,
@@ -50,8 +50,8 @@ async function readPointer(file: FileState, findings: Findings): Promise<Facts> 
     );
     return {};
   }
-  const text = await attempt(file, findings, async () => {
-    for await (const lines of readLines(file.path)) for (const line of lines) if (lineText(line)) return lineText(line);
+  const text = attempt(file, findings, () => {
+    for (const lines of readLines(file.path)) for (const line of lines) if (lineText(line)) return lineText(line);
     return '';
   });
   const [agent = '', ...rest] = (text ?? '').split(':');

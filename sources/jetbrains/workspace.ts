@@ -22,8 +22,8 @@ export interface Workspace {
 const CHATS = 'ChatSessionStateTemp';
 const COMPONENT_NAME = /^<component\s[^>]{0,200}?\bname\s*=\s*["']([^"']*)/;
 
-export async function* readWorkspace(workspace: Workspace, findings: Findings): AsyncIterable<Batch> {
-  const text = await readXmlFile(workspace.file, 'project', 'SerializedChat', findings);
+export function* readWorkspace(workspace: Workspace, findings: Findings): Iterable<Batch> {
+  const text = readXmlFile(workspace.file, 'project', 'SerializedChat', findings);
   if (text !== null) yield* decodeWorkspace(text, workspace, findings);
 }
 

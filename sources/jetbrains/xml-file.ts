@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
 import type { Findings } from '../../pipeline/findings.js';
 import { attempt, type FileState } from '../files.js';
 import { inMiB, MAX_XML_BYTES } from '../limits.js';
@@ -7,17 +7,12 @@ import { inMiB, MAX_XML_BYTES } from '../limits.js';
  * The text of an IDE settings file, if it holds `marker`. Most workspace files hold no chat, and a byte search spares
  * them the parser. A file without the closing tag of its `root` is reported either way: it may have lost the marker.
  */
-export async function readXmlFile(
-  file: FileState,
-  root: string,
-  marker: string,
-  findings: Findings,
-): Promise<string | null> {
+export function readXmlFile(file: FileState, root: string, marker: string, findings: Findings): string | null {
   if (file.size > MAX_XML_BYTES) {
     findings.damage(file.path, null, 'file-too-large', `the file is larger than the limit of ${inMiB(MAX_XML_BYTES)}`);
     return null;
   }
-  const bytes = await attempt(file, findings, () => readFile(file.path));
+  const bytes = attempt(file, findings, () => readFileSync(file.path));
   if (!bytes) return null;
   if (bytes.lastIndexOf(`</${root}`) < 0 && !holdsNothing(bytes.toString(), root)) {
     findings.damage(file.path, null, 'cut-xml', `no closing </${root}>: the file is cut short, or is not XML in UTF-8`);

@@ -1,6 +1,9 @@
-import { SaxesParser } from 'saxes';
+import { createRequire } from 'node:module';
 import type { Findings } from '../../pipeline/findings.js';
 import { MAX_DEPTH } from '../limits.js';
+
+// Every run's discovery needs it, and `import` would first scan all its source for export names.
+const { SaxesParser }: typeof import('saxes') = createRequire(import.meta.url)('saxes');
 
 /** The IDE keeps every value in an attribute, so element text is not collected. */
 export interface XmlElement {
@@ -55,6 +58,8 @@ export function parseElement(fragment: Fragment, path: string, findings: Finding
   const text = parseable(fragment.text, () =>
     damage('bad-xml', 'not well-formed XML: an & that starts no known entity'),
   );
+  // Nobody pastes this one. It is what a crash leaves in place of a block that was never written.
+  if (fragment.text.includes('\0')) damage('bad-xml', 'not well-formed XML: zero bytes');
   const carries = text.includes(CARRIER);
 
   // saxes makes an Error, stack trace included, for each fault; garbage would give one for every character.

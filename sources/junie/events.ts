@@ -91,9 +91,7 @@ export class EventDecoder {
     switch (event.kind) {
       case 'LlmResponseMetadataEvent':
         // Calls are never replayed, whatever the task's state.
-        return [
-          { ...stamp, subagent, step: this.#nameOf(event, stamp), items: listOf(event.modelUsage).map(usageItem) },
-        ];
+        return [updateOf(stamp, this.#nameOf(event, stamp), listOf(event.modelUsage).map(usageItem), subagent)];
       case 'CurrentDirectoryUpdatedEvent':
         // The first one, since the agent may move about later.
         if (!this.facts.projectDir) this.#claim(claims([FROM_LOG], { projectDir: wordsOf(event.currentDirectory) }));
@@ -108,8 +106,8 @@ export class EventDecoder {
     const replay = !LIVE_STATES.has(envelope.state);
     this.#taskFailed ||= items[0]?.kind === 'failure';
     const step = this.#stepOf(event, stamp, items[0]?.kind === 'plan', replay);
-    if (replay) return [{ ...stamp, step, items, subagent, mode: 'replay' }];
-    return [{ ...stamp, step, items, subagent, mode: appends ? 'append' : undefined }];
+    if (replay) return [updateOf(stamp, step, items, subagent, 'replay')];
+    return [updateOf(stamp, step, items, subagent, appends ? 'append' : undefined)];
   }
 
   #stepOf(event: Fields, stamp: Stamp, isPlan: boolean, replay: boolean): string {
@@ -127,14 +125,14 @@ export class EventDecoder {
     const step = requestId === null ? this.#nameOf(event, stamp) : `prompt:${requestId}`;
     const item = promptItem(event);
     if (item.status) this.#withdrawn.add(step);
-    this.headless.sawPrompt(event);
+    const alias = this.headless.sawPrompt(event);
     this.#beginTask(step);
-    return [{ ...stamp, step, items: [item] }];
+    return [{ alias, ...updateOf(stamp, step, [item]) }];
   }
 
   #reply(event: Fields, stamp: Stamp, items: Item[]): Update[] {
     this.#exchange = this.#nameOf(event, stamp);
-    return [{ ...stamp, step: this.#exchange, items }];
+    return [updateOf(stamp, this.#exchange, items)];
   }
 
   #mark(event: Fields, stamp: Stamp, status: string | null): Update[] {
@@ -142,13 +140,13 @@ export class EventDecoder {
       const step = `prompt:${idOf(id)}`;
       if (status !== null) this.#withdrawn.add(step);
       else if (!this.#withdrawn.delete(step)) return [];
-      return [{ ...stamp, step, mode: 'status', items: [{ kind: 'prompt', status }] }];
+      return [updateOf(stamp, step, [{ kind: 'prompt', status }], null, 'status')];
     });
   }
 
   #failure(event: Fields, stamp: Stamp, text: string | null): Update[] {
     this.#taskFailed = true;
-    return [{ ...stamp, step: this.#nameOf(event, stamp), items: [{ kind: 'failure', status: 'failed', text }] }];
+    return [updateOf(stamp, this.#nameOf(event, stamp), [{ kind: 'failure', status: 'failed', text }])];
   }
 
   #beginTask(name: string): void {
@@ -165,6 +163,17 @@ export class EventDecoder {
   #nameOf(payload: Fields, { time }: Stamp): string {
     return this.#occurrences.next(hashOf(JSON.stringify(payload), time));
   }
+}
+
+/** One literal gives all updates one shape. A spread with further fields gives each its own, at several times the cost. */
+function updateOf(
+  { ordinal, time }: Stamp,
+  step: string,
+  items: readonly Item[],
+  subagent: string | null = null,
+  mode?: Update['mode'],
+): Update {
+  return { step, items, ordinal, time, subagent, mode };
 }
 
 function subagentOf(event: Fields): string | null {

@@ -8,7 +8,7 @@ import { readLines } from '../lines.js';
 import { EventDecoder } from './events.js';
 import { HeadlessTask } from './prompts.js';
 import { FROM_FOLDER_NAME, FROM_STATE } from './ranks.js';
-import { parseLog } from './records.js';
+import { parseLines } from './records.js';
 import { readSummary } from './session-index.js';
 
 export interface SessionFolder {
@@ -29,11 +29,12 @@ export async function* readSession(folder: SessionFolder, findings: Findings): A
     facts: claims([FROM_FOLDER_NAME], { startedAt: timeInName(name) }),
   };
   yield { sessionId, updates: [], facts: indexed };
-  yield { sessionId, updates: [], facts: await readSummary(summary, findings) };
+  yield { sessionId, updates: [], facts: readSummary(summary, findings) };
 
   try {
     if (events.exists) {
-      for await (const records of parseLog(readLines(events.path), events.path, findings)) {
+      for (const lines of readLines(events.path)) {
+        const records = parseLines(lines, events.path, findings);
         yield { sessionId, updates: records.flatMap((record) => decoder.decode(record)) };
       }
     }
@@ -44,7 +45,7 @@ export async function* readSession(folder: SessionFolder, findings: Findings): A
   }
   yield { sessionId, updates: [], facts: decoder.facts };
 
-  if (state.size === 0) return;
+  if (!state.exists) return;
   const { readState } = await import('./state-file.js');
   const { task, directory } = await readState(state, findings);
   yield {

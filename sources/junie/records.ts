@@ -1,81 +1,79 @@
 import type { Findings } from '../../pipeline/findings.js';
-import type { Fields } from '../fields.js';
+import { type Fields, fieldsOf, idOf } from '../fields.js';
 import { recordOn } from '../json-record.js';
-import type { Line } from '../lines.js';
+import type { Line, Span } from '../lines.js';
 import { isNoise } from './noise.js';
-import { type Peeked, peek } from './peek.js';
+import { type Peeked, peek, TERMINAL } from './peek.js';
 
 export interface LogRecord {
   readonly fields: Fields;
   readonly ordinal: number;
 }
 
-// Snapshots wait as raw bytes, up to about this many.
-const MAX_HELD_BYTES = 8 * 2 ** 20;
-
 /**
- * Parses the lines of a log that can affect its rows.
+ * Parses those of a batch of lines that can affect the session's rows.
  *
- * Most of a large log is snapshots of running commands. Of each run of them only two count, the first for the step's
- * place and the last for its content, so the rest are never parsed. With a `classify` that knows nothing, all are.
+ * Most of a large log is said twice or more. Of a running command's snapshots, the first counts for the step's place and
+ * the last for its content, unless the command's outcome follows. A replay that equals the step's last update counts for
+ * nothing. With a `classify` that knows nothing, every line is parsed.
  */
-export async function* parseLog(
-  batches: AsyncIterable<Line[]>,
+export function parseLines(
+  lines: readonly Line[],
   path: string,
   findings: Findings,
   classify: (line: Line) => Peeked = peek,
-): AsyncIterable<LogRecord[]> {
-  const held = new Map<string, Line[]>();
-  let heldBytes = 0;
+): LogRecord[] {
+  const records: LogRecord[] = [];
+  /** For each command whose latest parsed update is a snapshot, the snapshots since. */
+  const skipped = new Map<string, Line[]>();
+  const lastBlocks = new Map<string, Span>();
 
-  const parse = (line: Line): LogRecord | null => {
+  const parse = (line: Line): Fields | null => {
     const fields = recordOn(line, path, findings);
-    return fields && { fields, ordinal: line.ordinal };
+    if (!fields || !isNoise(fields)) return fields;
+    findings.ignored++;
+    return null;
   };
-  const takeIntact = (take: () => Line | undefined): LogRecord[] => {
-    for (let line = take(); line; line = take()) {
-      const record = parse(line);
-      if (record) return [record];
+  const parseLastSnapshot = (stepId: string): void => {
+    for (const line of skipped.get(stepId)?.reverse() ?? []) {
+      const fields = parse(line);
+      if (!fields) continue;
+      // It comes after other steps' later updates, which does no harm: its own step has its place already.
+      records.push({ fields, ordinal: line.ordinal });
+      return;
     }
-    return [];
-  };
-  const release = (records: LogRecord[]): void => {
-    if (held.size === 0) return;
-    const ends = [...held.values()].flatMap((lines) => [
-      ...takeIntact(() => lines.shift()),
-      ...takeIntact(() => lines.pop()),
-    ]);
-    for (const record of ends.sort((a, b) => a.ordinal - b.ordinal)) records.push(record);
-    held.clear();
-    heldBytes = 0;
   };
 
-  for await (const lines of batches) {
-    const records: LogRecord[] = [];
-    for (const line of lines) {
-      const peeked = classify(line);
-      if (peeked.type === 'snapshot') {
-        const run = held.get(peeked.stepId) ?? [];
-        held.set(peeked.stepId, run);
-        run.push(line);
-        // A line keeps its whole chunk alive.
-        heldBytes += Math.max(
-          line.bytes.length,
-          run.at(-2)?.bytes.buffer === line.bytes.buffer ? 0 : line.bytes.buffer.byteLength,
-        );
-        if (heldBytes > MAX_HELD_BYTES) release(records);
-        continue;
-      }
-      const record = peeked.type === 'noise' ? null : parse(line);
-      if (peeked.type === 'noise' || (record && isNoise(record.fields))) findings.ignored++;
-      else if (record) {
-        release(records);
-        records.push(record);
-      }
+  for (const line of lines) {
+    const peeked = classify(line);
+    if (peeked.type === 'noise') {
+      findings.ignored++;
+      continue;
     }
-    if (records.length > 0) yield records;
+    const run = peeked.type === 'snapshot' && skipped.get(peeked.stepId);
+    if (run) {
+      run.push(line);
+      continue;
+    }
+    if (peeked.type === 'block' && peeked.replay && sameBytes(peeked.block, lastBlocks.get(peeked.stepId))) continue;
+    const fields = parse(line);
+    if (!fields) continue;
+
+    const event = fieldsOf(fieldsOf(fields.event).agentEvent);
+    const stepId = idOf(event.stepId);
+    if (stepId !== null) {
+      if (event.kind !== TERMINAL) parseLastSnapshot(stepId);
+      if (peeked.type === 'snapshot') skipped.set(stepId, []);
+      else skipped.delete(stepId);
+      if (peeked.type === 'block') lastBlocks.set(stepId, peeked.block);
+      else lastBlocks.delete(stepId);
+    }
+    records.push({ fields, ordinal: line.ordinal });
   }
-  const rest: LogRecord[] = [];
-  release(rest);
-  if (rest.length > 0) yield rest;
+  for (const stepId of skipped.keys()) parseLastSnapshot(stepId);
+  return records;
+}
+
+function sameBytes(a: Span, b: Span | undefined): boolean {
+  return b !== undefined && a.buffer.compare(b.buffer, b.start, b.end, a.start, a.end) === 0;
 }

@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Findings } from '../../pipeline/findings.js';
 import type { Facts } from '../../pipeline/model.js';
@@ -11,11 +11,11 @@ import { readLines } from '../lines.js';
 import { FROM_INDEX, FROM_SUMMARY } from './ranks.js';
 
 /** What `index.jsonl` says of each session, by folder name. Of several rows for one session, the last wins. */
-export async function readIndex(root: string, findings: Findings): Promise<Map<string, Facts>> {
+export function readIndex(root: string, findings: Findings): Map<string, Facts> {
   const file = fileState(join(root, 'index.jsonl'));
   const index = new Map<string, Facts>();
-  await attempt(file, findings, async () => {
-    for await (const lines of readLines(file.path)) {
+  attempt(file, findings, () => {
+    for (const lines of readLines(file.path)) {
       for (const line of lines) {
         const row = recordOn(line, file.path, findings);
         const id = textOf(row?.sessionId);
@@ -27,12 +27,12 @@ export async function readIndex(root: string, findings: Findings): Promise<Map<s
 }
 
 /** Newer builds repeat a session's index row in its `summary.json`. Its usage totals restate the log, and are left out. */
-export async function readSummary(file: FileState, findings: Findings): Promise<Facts> {
+export function readSummary(file: FileState, findings: Findings): Facts {
   if (file.size > MAX_LINE_BYTES) {
     findings.damage(file.path, null, 'file-too-large', `the file is larger than the limit of ${inMiB(MAX_LINE_BYTES)}`);
     return {};
   }
-  const text = (await attempt(file, findings, () => readFile(file.path, 'utf8')))?.trim();
+  const text = attempt(file, findings, () => readFileSync(file.path, 'utf8'))?.trim();
   const row = text ? parseRecord(text) : {};
   if (typeof row !== 'string') return factsOf(row, FROM_SUMMARY);
   findings.damage(file.path, null, row, JSON_DAMAGE[row]);

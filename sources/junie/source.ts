@@ -1,7 +1,6 @@
-import { join } from 'node:path';
 import { Findings } from '../../pipeline/findings.js';
 import type { Found, Source } from '../../pipeline/ports.js';
-import { type Child, fileState, listFolder, rootUnit } from '../files.js';
+import { type Child, fileState, inside, listFolder, rootUnit } from '../files.js';
 import type { SessionFolder } from './read-session.js';
 import { readIndex } from './session-index.js';
 
@@ -9,34 +8,32 @@ import { readIndex } from './session-index.js';
 export const junie: Source = {
   name: 'junie',
   readerVersion: 1,
-  async discover(roots) {
-    const found: Found[][] = [];
-    for (const root of roots) found.push(await discoverRoot(root));
-    return found.flat();
-  },
+  discover: async (roots) => roots.flatMap(discoverRoot),
 };
 
-async function discoverRoot(root: string): Promise<Found[]> {
+function discoverRoot(root: string): Found[] {
   const findings = new Findings();
   // Folders are listed, because the index lacks many of them.
   let store = root;
   let folders = listFolder(root, findings).filter((child) => child.isFolder);
   // People also name Junie's home, or a backup of it. Nothing but its `sessions` is looked at then.
-  const inner = folders.find(({ name, path }) => name === 'sessions' && !fileState(join(path, 'events.jsonl')).exists);
+  const inner = folders.find(
+    ({ name, path }) => name === 'sessions' && !fileState(inside(path, 'events.jsonl')).exists,
+  );
   if (inner) {
     store = inner.path;
     folders = listFolder(store, findings).filter((child) => child.isFolder);
   }
-  const index = await readIndex(store, findings);
+  const index = readIndex(store, findings);
   const sessions = folders.flatMap((child) => sessionUnit(root, child, index.get(child.name) ?? {}));
   return [rootUnit(root, findings), ...sessions];
 }
 
 function sessionUnit(root: string, { name, path }: Child, indexed: SessionFolder['indexed']): Found[] {
-  const events = fileState(join(path, 'events.jsonl'));
-  const state = fileState(join(path, 'state.json'));
+  const events = fileState(inside(path, 'events.jsonl'));
+  const state = fileState(inside(path, 'state.json'));
   if (!events.exists && !state.exists) return [];
-  const summary = fileState(join(path, 'summary.json'));
+  const summary = fileState(inside(path, 'summary.json'));
   return [
     {
       root,

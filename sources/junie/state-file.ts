@@ -25,18 +25,19 @@ const STREAMED = { packStrings: false, packNumbers: false, streamKeys: false, ma
  */
 export async function readState(file: FileState, findings: Findings): Promise<State> {
   const state: State = { task: null, directory: null };
+  const picked: (keyof State)[] = [];
   let field: keyof State | undefined;
   const wanted = (stack: (string | number | null)[], token: Token): boolean => {
     const name = stack.length <= 3 && token.name === 'startString' ? FIELDS.get(stack.join('.')) : undefined;
     if (name) picked.push(name);
     return name !== undefined;
   };
-  const picked: (keyof State)[] = [];
   let text = '';
 
   try {
     await pipeline(
       createReadStream(file.path),
+      documentText,
       pick.withParserAsStream({ ...STREAMED, filter: 'event.agentEvent.blob' }),
       blobText,
       pick.withParserAsStream({ ...STREAMED, filter: wanted }),
@@ -57,6 +58,18 @@ export async function readState(file: FileState, findings: Findings): Promise<St
     } else findings.damage(file.path, null, 'bad-json', 'not whole JSON in UTF-8');
   }
   return state;
+}
+
+/** The file as text, without a byte-order mark. A blank file reads as an empty state. */
+async function* documentText(chunks: AsyncIterable<Buffer>): AsyncIterable<string> {
+  const decoder = new TextDecoder();
+  let blank = true;
+  for await (const chunk of chunks) {
+    const text = decoder.decode(chunk, { stream: true });
+    blank &&= text.trim() === '';
+    if (!blank) yield text;
+  }
+  if (blank) yield '{}';
 }
 
 async function* blobText(tokens: AsyncIterable<Token>): AsyncIterable<string> {
