@@ -1,0 +1,97 @@
+import { createRequire } from 'node:module';
+import type * as DuckDb from '@duckdb/node-api';
+
+// `import` makes Node scan each of the package's hundred CommonJS files for exports, which doubles its load time.
+export const duckdb: typeof DuckDb = createRequire(import.meta.url)('@duckdb/node-api');
+
+export type Parameter = string | number | boolean | null | readonly string[] | readonly number[];
+export type Parameters = Readonly<Record<string, Parameter | undefined>>;
+
+/** Everything that we use is built in. Left to itself, DuckDB downloads an extension when a query names one. */
+const OFFLINE = { autoinstall_known_extensions: 'false', autoload_known_extensions: 'false' };
+
+/** For the few places where DuckDB takes no parameter, such as the file name of `ATTACH`. */
+export function sqlString(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
+}
+
+/** One DuckDB instance and a connection to it. */
+export class Database {
+  readonly #instance: DuckDb.DuckDBInstance;
+  readonly connection: DuckDb.DuckDBConnection;
+
+  private constructor(instance: DuckDb.DuckDBInstance, connection: DuckDb.DuckDBConnection) {
+    this.#instance = instance;
+    this.connection = connection;
+  }
+
+  static async open(path: string, settings: Readonly<Record<string, string>> = {}): Promise<Database> {
+    const instance = await duckdb.DuckDBInstance.create(path, { ...OFFLINE, ...settings });
+    return new Database(instance, await instance.connect());
+  }
+
+  /** A streamed result ends when its connection runs another query, so each stream needs a connection of its own. */
+  connect(): Promise<DuckDb.DuckDBConnection> {
+    return this.#instance.connect();
+  }
+
+  /** Runs statements that have no parameters. */
+  async script(sql: string): Promise<void> {
+    await this.connection.run(sql);
+  }
+
+  /** Runs one statement, and returns how many rows it changed. */
+  async run(sql: string, parameters: Parameters = {}): Promise<number> {
+    return (await this.#execute(sql, parameters)).rowsChanged;
+  }
+
+  /** Rows of one of our own queries: integers as numbers, times as ISO 8601 text, blobs as bytes. */
+  async rows<Row>(sql: string, parameters: Parameters = {}): Promise<Row[]> {
+    const result = await this.#execute(sql, parameters);
+    return (await result.convertRowObjects(plainValue)) as Row[];
+  }
+
+  /** The row of a query that always gives one, such as an aggregate. */
+  async row<Row>(sql: string, parameters: Parameters = {}): Promise<Row> {
+    const [row] = await this.rows<Row>(sql, parameters);
+    if (row === undefined) throw new Error(`no row from ${sql}`);
+    return row;
+  }
+
+  close(): void {
+    this.connection.closeSync();
+    this.#instance.closeSync();
+  }
+
+  /** Parameters are named (`$since`). Those that the statement lacks are left out, so one filter serves many queries. */
+  async #execute(sql: string, parameters: Parameters): Promise<DuckDb.DuckDBMaterializedResult> {
+    if (!sql.includes('$')) return this.connection.run(sql);
+    const statement = await this.connection.prepare(sql);
+    try {
+      for (let index = 1; index <= statement.parameterCount; index++) {
+        bind(statement, index, parameters[statement.parameterName(index)] ?? null);
+      }
+      return await statement.run();
+    } finally {
+      // A live statement keeps its database open, and the file locked, until it is collected.
+      statement.destroySync();
+    }
+  }
+}
+
+function bind(statement: DuckDb.DuckDBPreparedStatement, index: number, value: Parameter): void {
+  if (value === null) statement.bindNull(index);
+  else if (typeof value === 'string') statement.bindVarchar(index, value);
+  else if (typeof value === 'boolean') statement.bindBoolean(index, value);
+  else if (typeof value !== 'number') {
+    statement.bindList(index, value, duckdb.LIST(typeof value[0] === 'number' ? duckdb.INTEGER : duckdb.VARCHAR));
+  } else if (Number.isSafeInteger(value)) statement.bindBigInt(index, BigInt(value));
+  else statement.bindDouble(index, value);
+}
+
+const plainValue: DuckDb.DuckDBValueConverter<unknown> = (value, type, converter) => {
+  if (typeof value === 'bigint') return Number(value);
+  if (typeof value !== 'object' || value === null) return value;
+  const converted = duckdb.JSDuckDBValueConverter(value, type, converter as DuckDb.DuckDBValueConverter<DuckDb.JS>);
+  return converted instanceof Date ? converted.toISOString() : converted;
+};

@@ -1,0 +1,59 @@
+import { stemOf } from './stem.js';
+import { isIdeograph } from './words.js';
+
+/** A longer word is encoded data, and is known by its front. */
+export const MAX_WORD = 128;
+
+/** A word as the index knows it. `maximumPoolSize` and `MAXIMUM_POOL_SIZE` are both maximum, pool, size. */
+export interface Word {
+  /** Folded. Each takes one position. */
+  readonly parts: readonly string[];
+  /** The parts, joined. */
+  readonly whole: string;
+}
+
+/** What a posting list is filed under. */
+export interface Term {
+  readonly stem: string;
+  /** The folded spelling, for phrases, prefixes and suggestions. */
+  readonly surface: string;
+  /** The positions that it covers: more than one for a word with parts. */
+  readonly span: number;
+}
+
+// Underscores; a capital after a small letter; the capital that starts a word after capitals or digits (but not "URLs").
+const PART_BOUNDARY = /_+|(?<=\p{Ll})(?=\p{Lu})|(?<=[\p{Lu}\p{N}])(?=\p{Lu}(?!s(?!\p{Ll}))\p{Ll})/u;
+
+/** Letters that Unicode does not decompose, though people type them plain. */
+const PLAIN: Readonly<Record<string, string>> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' };
+
+export function analyse(raw: string): Word {
+  const word = raw.length > MAX_WORD ? raw.slice(0, MAX_WORD) : raw;
+  if (/^[A-Z]?[a-z0-9]+$/.test(word)) {
+    const whole = word.toLowerCase();
+    return { parts: [whole], whole };
+  }
+  const parts = word.split(PART_BOUNDARY).map(fold).filter(Boolean);
+  return { parts, whole: parts.join('') };
+}
+
+function fold(part: string): string {
+  if (/^\w*$/.test(part)) return part.toLowerCase();
+  // Decomposing would split Hangul and take the voicing off kana.
+  const bare = isIdeograph(part) ? part.normalize('NFKC') : part.normalize('NFKD').toLowerCase();
+  // Accents go. So does all from U+E000 to U+FFFF, where the orders of UTF-16 and of DuckDB's UTF-8 disagree.
+  return bare
+    .replace(/[\u0300-\u036f]|[^\p{L}\p{N}\p{M}]|[\ue000-\uffff]/gu, '')
+    .replace(/[ßæœøłđıς]/g, (letter) => PLAIN[letter] ?? letter);
+}
+
+/** Keys sort by stem, so all spellings of a word lie together. */
+export function keyOf(surface: string, span: number): string {
+  const stem = stemOf(surface);
+  return `${stem} ${stem === surface ? '' : surface}${span > 1 ? ` ${span}` : ''}`;
+}
+
+export function termOf(key: string): Term {
+  const [stem = '', surface, span = 1] = key.split(' ');
+  return { stem, surface: surface || stem, span: Number(span) };
+}

@@ -1,0 +1,63 @@
+import { chmodSync, existsSync, linkSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
+import { Database } from './engine.js';
+import { refuseWal, sideFiles } from './side-files.js';
+
+// The system's lock belongs to the process, so it does not keep two callers of the library apart.
+const heldHere = new Set<string>();
+
+/**
+ * Runs `work` as the archive's only writer, after clearing what an interrupted writer left.
+ * The lock is a tiny DuckDB file opened for writing, which the system releases however the process ends.
+ */
+export async function withLock<Result>(archive: string, work: () => Promise<Result>): Promise<Result> {
+  if (heldHere.has(archive)) throw held(archive, `this process (PID ${process.pid})`);
+  heldHere.add(archive);
+  try {
+    const lock = await acquire(archive);
+    try {
+      rmSync(sideFiles(archive).staging, { recursive: true, force: true });
+      refuseWal(archive);
+      return await work();
+    } finally {
+      lock.close();
+    }
+  } finally {
+    heldHere.delete(archive);
+  }
+}
+
+async function acquire(archive: string): Promise<Database> {
+  const { lock } = sideFiles(archive);
+  try {
+    if (!existsSync(lock)) await create(archive);
+    return await Database.open(lock, { threads: '1' });
+  } catch (error) {
+    const message = messageOf(error);
+    const holder = /(?:held|open) in\s+(.*\(PID \d+\)(?: by user [^\s.]+)?)/.exec(message)?.[1];
+    if (holder || message.includes('Could not set lock')) throw held(archive, holder ?? 'another process');
+    throw new UserError(`Cannot take the lock ${lock}: ${message}`);
+  }
+}
+
+/** A half-written DuckDB file never opens again, so the lock is made under another name and linked into place. */
+async function create(archive: string): Promise<void> {
+  const { lock, staging } = sideFiles(archive);
+  mkdirSync(dirname(archive), { recursive: true, mode: 0o700 });
+  try {
+    // Inside the staging folder, so that the next writer clears it if this one is killed.
+    mkdirSync(staging, { recursive: true, mode: 0o700 });
+    const draft = join(mkdtempSync(join(staging, 'lock-')), 'lock');
+    (await Database.open(draft, { threads: '1' })).close();
+    chmodSync(draft, 0o600);
+    linkSync(draft, lock);
+  } catch (error) {
+    // Another first run may have won the race, and cleared the draft.
+    if (systemCode(error) !== 'EEXIST' && !existsSync(lock)) throw error;
+  }
+}
+
+function held(archive: string, holder: string): UserError {
+  return new UserError(`${archive} is being written by ${holder}. Try again when that has finished.`);
+}

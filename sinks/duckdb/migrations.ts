@@ -1,0 +1,113 @@
+/**
+ * Entry n takes an archive from format n to format n + 1. A released entry never changes: add one.
+ * The public views and the search index are derived, and are made anew outside of these.
+ *
+ * No table has a primary key, since its index makes loads several times slower. Keys are checked before publishing.
+ */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE SCHEMA _etl;
+
+  CREATE TABLE _etl.meta (key VARCHAR NOT NULL, value VARCHAR NOT NULL);
+
+  -- "facts" is what merges. The columns before it follow from the facts and the steps.
+  CREATE TABLE _etl.sessions (
+    session_no INTEGER NOT NULL,
+    session_id VARCHAR NOT NULL,
+    source VARCHAR NOT NULL,
+    native_id VARCHAR NOT NULL,
+    title VARCHAR,
+    opening VARCHAR,
+    project_dir VARCHAR,
+    project VARCHAR,
+    ide VARCHAR,
+    agent VARCHAR,
+    agent_session_id VARCHAR,
+    twin_id VARCHAR,
+    model VARCHAR,
+    started_at TIMESTAMPTZ,
+    updated_at TIMESTAMPTZ,
+    entry_count INTEGER NOT NULL,
+    facts VARCHAR NOT NULL,
+    hidden BOOLEAN NOT NULL,
+    run_id VARCHAR NOT NULL
+  );
+
+  -- Entries and model calls. Rows arrive by session, so a filter on session_no skips most row groups.
+  CREATE TABLE _etl.steps (
+    session_no INTEGER NOT NULL,
+    entry_id VARCHAR NOT NULL,
+    alias VARCHAR,
+    place INTEGER NOT NULL,
+    seq INTEGER,
+    turn INTEGER NOT NULL,
+    occurred_at TIMESTAMPTZ,
+    logged_ms DOUBLE,
+    kind VARCHAR NOT NULL,
+    text VARCHAR USING COMPRESSION zstd,
+    output VARCHAR USING COMPRESSION zstd,
+    summary VARCHAR,
+    status VARCHAR,
+    exit_code BIGINT,
+    tool VARCHAR,
+    path VARCHAR,
+    logged_path VARCHAR,
+    diff VARCHAR USING COMPRESSION zstd,
+    lines_added INTEGER,
+    lines_removed INTEGER,
+    subagent VARCHAR,
+    generated BOOLEAN NOT NULL,
+    truncated BOOLEAN NOT NULL,
+    model VARCHAR,
+    input_tokens BIGINT,
+    output_tokens BIGINT,
+    cache_read_tokens BIGINT,
+    cache_write_tokens BIGINT,
+    cost_usd DOUBLE,
+    revision_ms DOUBLE,
+    revision_ordinal DOUBLE NOT NULL,
+    revision_reader INTEGER NOT NULL,
+    revision_size DOUBLE NOT NULL,
+    suppliers VARCHAR NOT NULL
+  );
+
+  CREATE TABLE _etl.units (
+    unit_id VARCHAR NOT NULL,
+    source VARCHAR NOT NULL,
+    path VARCHAR NOT NULL,
+    name VARCHAR NOT NULL,
+    fingerprint VARCHAR,
+    session_ids VARCHAR NOT NULL
+  );
+
+  CREATE TABLE _etl.problems (
+    unit_id VARCHAR NOT NULL,
+    path VARCHAR NOT NULL,
+    line BIGINT,
+    code VARCHAR NOT NULL,
+    detail VARCHAR NOT NULL,
+    occurrences BIGINT NOT NULL
+  );
+
+  CREATE TABLE _etl.unknown_kinds (unit_id VARCHAR NOT NULL, kind VARCHAR NOT NULL, occurrences BIGINT NOT NULL);
+
+  -- Tombstones ("forgotten") and sessions of excluded projects ("excluded").
+  CREATE TABLE _etl.barred (session_id VARCHAR NOT NULL, reason VARCHAR NOT NULL);
+
+  CREATE TABLE _etl.runs (
+    run_id VARCHAR NOT NULL,
+    command VARCHAR NOT NULL,
+    started_at TIMESTAMPTZ NOT NULL,
+    finished_at TIMESTAMPTZ NOT NULL,
+    units_read BIGINT NOT NULL,
+    bytes_read BIGINT NOT NULL,
+    sessions_added BIGINT NOT NULL,
+    sessions_changed BIGINT NOT NULL,
+    sessions_erased BIGINT NOT NULL,
+    entries_added BIGINT NOT NULL,
+    entries_changed BIGINT NOT NULL,
+    ignored BIGINT NOT NULL,
+    damaged BIGINT NOT NULL
+  );
+  `,
+];

@@ -1,0 +1,52 @@
+import { accessSync, constants, statSync } from 'node:fs';
+import { messageOf, UserError } from '../../pipeline/errors.js';
+import { Database } from './engine.js';
+import { type Meta, notAnArchive, readMeta } from './meta.js';
+
+/** An archive, open for reading. It stays as it was opened, even when a run publishes a newer one. */
+export interface Published {
+  readonly path: string;
+  readonly db: Database;
+  readonly meta: Meta;
+  close(): void;
+}
+
+export interface ReadOptions {
+  /** Lets SQL read and write other files. Read-only mode alone does not stop that. */
+  readonly fileAccess?: boolean;
+}
+
+/** Opens the file as it is, whichever earlier release wrote it. Null when there is none. */
+export async function openPublished(path: string, options: ReadOptions = {}): Promise<Published | null> {
+  const file = statSync(path, { throwIfNoEntry: false });
+  if (!file) return null;
+  if (!file.isFile()) throw notAnArchive(path);
+  const db = await openReadOnly(path, options);
+  try {
+    return { path, db, meta: await readMeta(db, path), close: () => db.close() };
+  } catch (error) {
+    db.close();
+    throw error instanceof UserError ? error : cannotOpen(path, error);
+  }
+}
+
+async function openReadOnly(path: string, { fileAccess = false }: ReadOptions): Promise<Database> {
+  accessSync(path, constants.R_OK);
+  try {
+    // The prefix stops DuckDB from guessing another format from the file's name or first bytes.
+    return await Database.open(`duckdb:${path}`, {
+      access_mode: 'READ_ONLY',
+      enable_external_access: String(fileAccess),
+    });
+  } catch (error) {
+    throw messageOf(error).includes('not a valid DuckDB database') ? notAnArchive(path) : cannotOpen(path, error);
+  }
+}
+
+function cannotOpen(path: string, error: unknown): UserError {
+  const message = messageOf(error);
+  const advice = message.includes('Could not set lock')
+    ? 'Another program has it open for writing. Close that, and open the archive read-only from now on.'
+    : 'It was left as it is. If it is damaged, put a backup in its place.';
+  return new UserError(`Cannot open ${path}: ${message}\n${advice}`);
+}

@@ -1,0 +1,106 @@
+import { randomUUID } from 'node:crypto';
+import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
+import type { Redactor } from '../../pipeline/secrets/redactor.js';
+import type { Meta } from './meta.js';
+import { RowAppender } from './row-appender.js';
+import type { Changes } from './session-store.js';
+import { sideFiles } from './side-files.js';
+import { Snapshot } from './snapshot.js';
+import { isUpToDate } from './up-to-date.js';
+import { newMeta, upgrade } from './upgrade.js';
+import { type Outcome, Writer } from './writer.js';
+
+export interface Occasion {
+  readonly command: 'run' | 'import' | 'forget';
+  readonly startedAt: Date;
+  /** Of the archive as it stands; null if there is none yet. */
+  readonly meta: Meta | null;
+  readonly demo: boolean;
+  readonly redactor: Redactor;
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** What a command took in. */
+export interface Intake {
+  readonly units_read: number;
+  readonly bytes_read: number;
+  readonly ignored: number;
+  readonly damaged: number;
+}
+
+export const NO_INTAKE: Intake = { units_read: 0, bytes_read: 0, ignored: 0, damaged: 0 };
+
+export interface Revised extends Changes, Intake {
+  /** Null when nothing differed, and the archive was left alone. */
+  readonly run_id: string | null;
+}
+
+/** Lets `work` change a snapshot, and publishes that if it differs. The caller holds the lock. */
+export async function reviseArchive(
+  archive: string,
+  occasion: Occasion,
+  work: (writer: Writer) => Promise<Intake>,
+): Promise<Revised> {
+  const { meta: before, redactor, signal } = occasion;
+  const meta = before ?? newMeta(occasion.demo);
+  const runId = randomUUID();
+  let snapshot: Snapshot | undefined;
+  try {
+    snapshot = await Snapshot.stage(before && archive, sideFiles(archive).staging);
+    await upgrade(snapshot.db, meta);
+    const writer = await Writer.open(snapshot.db, meta, runId, signal);
+    let intake: Intake;
+    let outcome: Outcome;
+    try {
+      if (meta.rules_id !== redactor.rulesId) await writer.redactAll(redactor, signal);
+      intake = await work(writer);
+      outcome = await writer.finish();
+    } finally {
+      await writer.close();
+    }
+
+    const { changes } = outcome;
+    const worthKeeping = before
+      ? outcome.differs || !isUpToDate(before)
+      : changes.sessions_added > 0 || intake.damaged > 0 || occasion.command === 'import';
+    if (!worthKeeping) return { run_id: null, ...intake, ...changes };
+    const revised = { run_id: runId, ...intake, ...changes };
+    await recordRun(snapshot, occasion, revised);
+    if (outcome.erased) await snapshot.purge();
+    await snapshot.publish(archive, signal);
+    return revised;
+  } catch (error) {
+    throw isWriteFailure(error)
+      ? new UserError(`Cannot write beside ${archive}: ${messageOf(error)}\n${INTACT}`)
+      : error;
+  } finally {
+    await snapshot?.discard();
+  }
+}
+
+const INTACT = 'The archive is as it was. A run needs free space for a second copy of it, and forget for a third.';
+
+function isWriteFailure(error: unknown): boolean {
+  if (error instanceof UserError) return false;
+  return systemCode(error) !== undefined || /Could not (write|truncate|fsync)|No space left/i.test(messageOf(error));
+}
+
+function recordRun({ db }: Snapshot, { command, startedAt }: Occasion, run: Revised): Promise<void> {
+  return RowAppender.use(db, 'runs', (table) => {
+    table.append([
+      run.run_id,
+      command,
+      startedAt.getTime(),
+      Date.now(),
+      run.units_read,
+      run.bytes_read,
+      run.sessions_added,
+      run.sessions_changed,
+      run.sessions_erased,
+      run.entries_added,
+      run.entries_changed,
+      run.ignored,
+      run.damaged,
+    ]);
+  });
+}

@@ -1,0 +1,26 @@
+import { existsSync, statSync, writeFileSync } from 'node:fs';
+import { UserError } from '../../pipeline/errors.js';
+
+/** What lies beside an archive. */
+export function sideFiles(archive: string): { lock: string; staging: string; stamp: string; wal: string } {
+  return { lock: `${archive}.lock`, staging: `${archive}.staging`, stamp: `${archive}.checked`, wal: `${archive}.wal` };
+}
+
+/** The archive itself is left alone when nothing is new, so its own time does not tell when the stores were checked. */
+export function touchStamp(archive: string): void {
+  writeFileSync(sideFiles(archive).stamp, `${new Date().toISOString()}\n`, { mode: 0o600 });
+}
+
+/** When a run last compared this archive with the stores. A copy without its stamp goes by the file's time. */
+export function lastChecked(archive: string): Date {
+  return (statSync(sideFiles(archive).stamp, { throwIfNoEntry: false }) ?? statSync(archive)).mtime;
+}
+
+export function refuseWal(archive: string): void {
+  const { wal } = sideFiles(archive);
+  if (!existsSync(wal)) return;
+  throw new UserError(
+    `${wal} exists: a program opened the archive for writing, and DuckDB would replay its changes onto the next ` +
+      'snapshot. Both files were left as they are. Close that program. If the file stays, delete it to drop those changes.',
+  );
+}

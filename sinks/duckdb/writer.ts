@@ -1,0 +1,123 @@
+import type { Session } from '../../pipeline/model.js';
+import type { ArchiveWriter, Bar, SessionChange, UnitOutcome } from '../../pipeline/ports.js';
+import { redactSession } from '../../pipeline/redact.js';
+import type { Redactor } from '../../pipeline/secrets/redactor.js';
+import { addBar, type Bars, barTwins, readBars, saveBars } from './bars.js';
+import type { Database } from './engine.js';
+import { IndexWriter } from './index/index-writer.js';
+import { type Meta, writeMeta } from './meta.js';
+import { type Changes, SessionStore } from './session-store.js';
+import { allSessions } from './stored-sessions.js';
+import { saveUnits } from './units.js';
+
+export interface Outcome {
+  readonly changes: Changes;
+  /** Whether the snapshot now differs from the archive that it was copied from. */
+  readonly differs: boolean;
+  /** Whether text was taken out, whose bytes must leave the file too. */
+  readonly erased: boolean;
+}
+
+// A delegated chat is hidden only while its agent's session is really here. That is settled last, so order is no matter.
+const HIDE_TWINS = `
+  UPDATE _etl.sessions SET hidden = NOT hidden, run_id = $runId
+  WHERE hidden <> coalesce(twin_id IN (SELECT session_id FROM _etl.sessions WHERE entry_count > 0), false)`;
+
+/** The pipeline's port, over a snapshot. */
+export class Writer implements ArchiveWriter {
+  readonly #db: Database;
+  readonly #runId: string;
+  readonly #index: IndexWriter;
+  readonly #sessions: SessionStore;
+  readonly #storedBars: Bars;
+  readonly #bars: Bars;
+  readonly #units: UnitOutcome[] = [];
+  #meta: Partial<Meta> = {};
+  #erased = false;
+
+  private constructor(db: Database, runId: string, index: IndexWriter, sessions: SessionStore, bars: Bars) {
+    this.#db = db;
+    this.#runId = runId;
+    this.#index = index;
+    this.#sessions = sessions;
+    this.#storedBars = bars;
+    this.#bars = new Map(bars);
+  }
+
+  static async open(db: Database, meta: Meta, runId: string, signal?: AbortSignal): Promise<Writer> {
+    const index = await IndexWriter.open(db, meta.index_version, signal);
+    return new Writer(db, runId, index, await SessionStore.open(db, index, runId), await readBars(db));
+  }
+
+  load(ids: readonly string[]): Promise<Map<string, Session>> {
+    return this.#sessions.load(ids);
+  }
+
+  save(changes: readonly SessionChange[]): Promise<void> {
+    return this.#sessions.save(changes);
+  }
+
+  saveUnit(outcome: UnitOutcome): void {
+    this.#units.push(outcome);
+  }
+
+  barOf(sessionId: string): Bar | undefined {
+    return this.#bars.get(sessionId);
+  }
+
+  bar(sessionId: string, reason: Bar): void {
+    addBar(this.#bars, sessionId, reason);
+  }
+
+  /** Lifts the exclusions of an earlier list. The caller must read every unit again under the list named `id`. */
+  startExclusions(id: string): void {
+    for (const [sessionId, reason] of this.#bars) if (reason === 'excluded') this.#bars.delete(sessionId);
+    this.#meta = { ...this.#meta, exclude_id: id };
+  }
+
+  /** Puts every archived row through these rules. Earlier versions of rows may hold what they find, so all is purged. */
+  async redactAll(redactor: Redactor, signal?: AbortSignal): Promise<void> {
+    this.#meta = { ...this.#meta, rules_id: redactor.rulesId };
+    for await (const sessions of allSessions(this.#db)) {
+      signal?.throwIfAborted();
+      this.#markErased();
+      await this.save([...sessions.values()].map((before) => ({ before, after: redactSession(before, redactor) })));
+    }
+  }
+
+  /** Settles all that depends on the whole archive. */
+  async finish(): Promise<Outcome> {
+    await this.#sessions.flush();
+    await this.#eraseBarred();
+    await this.#db.run(HIDE_TWINS, { runId: this.#runId });
+    await this.#sessions.checkKeys();
+    const { changes } = this.#sessions;
+    const newMeta = Object.keys(this.#meta).length > 0;
+    if (newMeta) await writeMeta(this.#db, this.#meta);
+    const written = [await saveUnits(this.#db, this.#units), await saveBars(this.#db, this.#bars, this.#storedBars)];
+    await this.#index.finish();
+    return { changes, erased: this.#erased, differs: [newMeta, ...written, ...Object.values(changes)].some(Boolean) };
+  }
+
+  async close(): Promise<void> {
+    await this.#index.close();
+    this.#sessions.close();
+  }
+
+  /** A session can be stored before the unit that shows it to be excluded is read. One archived earlier stays. */
+  async #eraseBarred(): Promise<void> {
+    await barTwins(this.#db, this.#bars);
+    const doomed = [...this.#bars].filter(([id, reason]) => {
+      const standing = this.#sessions.standing(id);
+      return standing === 'new' || (standing === 'archived' && reason === 'forgotten');
+    });
+    if (doomed.length === 0) return;
+    await this.#sessions.erase(doomed.map(([id]) => id));
+    this.#markErased();
+  }
+
+  #markErased(): void {
+    this.#erased = true;
+    this.#index.invalidate();
+  }
+}
