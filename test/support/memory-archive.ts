@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { layOut } from '../../pipeline/layout.js';
 import type { Entry, Problem, Session } from '../../pipeline/model.js';
 import { planRun } from '../../pipeline/plan.js';
@@ -45,6 +46,11 @@ export class MemoryArchive implements ArchiveWriter {
 
   get problems(): Problem[] {
     return [...this.#units.values()].flatMap((unit) => unit.problems);
+  }
+
+  /** Each problem as `<file name>:<line> <code>`. */
+  get damage(): string[] {
+    return this.problems.map(({ path, line, code }) => `${basename(path)}${line === null ? '' : `:${line}`} ${code}`);
   }
 
   /** These fields of every row. */

@@ -1,0 +1,52 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { onTestFinished, vi } from 'vitest';
+import type { Source } from '../../pipeline/ports.js';
+import { MemoryArchive } from './memory-archive.js';
+
+export type Files = Readonly<Record<string, string | Buffer>>;
+
+export const HOME = '/home/dev';
+
+/** A store's root in a temporary folder, which goes when the test ends. */
+export class ScratchStore {
+  readonly root = realpathSync(mkdtempSync(join(tmpdir(), 'deja-store-')));
+  readonly #source: Source;
+
+  constructor(source: Source) {
+    this.#source = source;
+    vi.stubEnv('HOME', HOME);
+    vi.stubEnv('USERPROFILE', HOME);
+    onTestFinished(() => {
+      vi.unstubAllEnvs();
+      rmSync(this.root, { recursive: true, force: true });
+    });
+  }
+
+  path(name: string): string {
+    return join(this.root, name);
+  }
+
+  write(files: Files): void {
+    for (const [name, content] of Object.entries(files)) {
+      mkdirSync(dirname(this.path(name)), { recursive: true });
+      writeFileSync(this.path(name), content);
+    }
+  }
+
+  /** Writes these files and reads the whole store: two writes can fall within one tick of the file system's clock. */
+  async load(files: Files, archive = new MemoryArchive()): Promise<MemoryArchive> {
+    this.write(files);
+    await archive.run(this.#source, [this.root], { full: true });
+    return archive;
+  }
+}
+
+/** Loads each state of a store in turn into one archive. */
+export async function loadStates(source: Source, ...states: readonly Files[]): Promise<MemoryArchive> {
+  const store = new ScratchStore(source);
+  const archive = new MemoryArchive();
+  for (const files of states) await store.load(files, archive);
+  return archive;
+}
