@@ -1,5 +1,5 @@
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import type { Findings } from '../pipeline/findings.js';
+import { readChunks } from './chunks.js';
 import { inMiB, MAX_LINE_BYTES } from './limits.js';
 
 /** A stretch of bytes. Offsets are cheaper than a `subarray` for each of a million lines. */
@@ -23,37 +23,12 @@ export interface Line extends Span {
 const LINE_FEED = 0x0a;
 const SPACE = 0x20;
 const TAB = 0x09;
-const CHUNK_BYTES = 4 * 2 ** 20;
 const BATCH_LINES = 10_000;
 const HEAD_BYTES = 1024;
-
-/** Reading into one buffer again and again spares the collector a copy of the whole store. */
-let spare: Buffer | undefined;
 
 /** The lines of a file. A batch is valid only until the next one is asked for. */
 export function readLines(path: string): Iterable<Line[]> {
   return splitLines(readChunks(path));
-}
-
-/**
- * Stops at the size that the file had when opened, so a log that grows as fast as we read still ends.
- * Reads are synchronous: most logs fit one chunk, and the trips to the thread pool cost more than the read.
- */
-function* readChunks(path: string): Iterable<Buffer> {
-  const file = openSync(path, 'r');
-  const buffer = spare ?? Buffer.allocUnsafe(CHUNK_BYTES);
-  spare = undefined;
-  try {
-    for (let left = fstatSync(file).size; left > 0; ) {
-      const length = readSync(file, buffer);
-      if (length === 0) return;
-      left -= length;
-      yield buffer.subarray(0, length);
-    }
-  } finally {
-    spare = buffer;
-    closeSync(file);
-  }
 }
 
 /** Splits bytes into batches of lines, without decoding them: most bytes of a log are never needed as text. */

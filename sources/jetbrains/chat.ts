@@ -42,13 +42,19 @@ export function decodeChat(chat: XmlElement, context: ChatContext): Batch | null
   // Without a start of its own, the earliest `modifiedAt` seen is the nearest to it.
   const start = claims(startedAt ? [1] : [0, -(modifiedAt ?? 0)], { startedAt: startedAt ?? modifiedAt });
   const openedByAction = !OPENED_BY_HAND.test(optionValue(statistics, 'sourceActionType') ?? '');
-  const updates = decodeMessages(messages, context.macros, { byText: agent !== null, openedByAction });
+  const steps = decodeMessages(messages, context.macros, { byText: agent !== null, openedByAction });
   // A reading that knows the project expands its macro, and so counts as later than one that does not.
-  const ordinal = Number(context.facts.projectDir !== undefined);
+  const revision = { ordinal: Number(context.facts.projectDir !== undefined), revisedAt: modifiedAt };
+  const updates = steps.flatMap(({ step, alias, items }, index): Update[] => {
+    const message = messages[index];
+    if (message?.intact) return [{ step, alias, items, ...revision }];
+    // What is left of a damaged message must neither replace its archived copy nor, without a uid, stand beside it.
+    return optionValue(message, 'uid') === null ? [] : [{ step, alias, items, ordinal: -1 }];
+  });
   return {
     sessionId: `jetbrains:${bareUid(uid)}`,
     facts: { ...context.facts, ...own, ...start },
-    updates: updates.map((update) => ({ ordinal, revisedAt: modifiedAt, ...update })),
+    updates,
   };
 }
 

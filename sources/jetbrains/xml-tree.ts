@@ -10,6 +10,8 @@ export interface XmlElement {
   readonly name: string;
   readonly attributes: Readonly<Record<string, string>>;
   readonly children: XmlElement[];
+  /** False if the parser met a fault inside it, or never saw its end. */
+  intact: boolean;
 }
 
 /** A stretch of a file that starts with an opening tag. */
@@ -51,6 +53,8 @@ export function parseElement(fragment: Fragment, path: string, findings: Finding
   const open: XmlElement[] = [];
   let root: XmlElement | null = null;
   let damaged = false;
+  /** How many of the open elements, from the innermost, began after the last fault. */
+  let sound = 0;
   const damage = (code: string, detail: string): void => {
     if (!damaged) findings.damage(path, fragment.line + parser.line - 1, code, detail);
     damaged = true;
@@ -65,6 +69,7 @@ export function parseElement(fragment: Fragment, path: string, findings: Finding
   // saxes makes an Error, stack trace included, for each fault; garbage would give one for every character.
   parser.fail = () => {
     damage('bad-xml', 'not well-formed XML');
+    sound = 0;
     return parser;
   };
   parser.on('opentag', ({ name, attributes }) => {
@@ -72,13 +77,16 @@ export function parseElement(fragment: Fragment, path: string, findings: Finding
       damage('too-deep', `nested deeper than the limit of ${MAX_DEPTH} levels`);
       throw STOP;
     }
-    const element = { name, attributes: carries ? restored(attributes) : attributes, children: [] };
+    const element = { name, attributes: carries ? restored(attributes) : attributes, children: [], intact: false };
     open.at(-1)?.children.push(element);
     open.push(element);
+    sound++;
     root ??= element;
   });
   parser.on('closetag', () => {
-    open.pop();
+    const element = open.pop();
+    if (element) element.intact = sound > 0;
+    sound = Math.max(0, sound - 1);
     if (open.length === 0) throw STOP;
   });
   try {

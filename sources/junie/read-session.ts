@@ -47,7 +47,7 @@ export async function* readSession(folder: SessionFolder, findings: Findings): A
 
   if (!state.exists) return;
   const { readState } = await import('./state-file.js');
-  const { task, directory } = await readState(state, findings);
+  const { task, directory } = readState(state, findings);
   yield {
     sessionId,
     updates: decoder.headless.update(task),

@@ -1,88 +1,95 @@
-import { createReadStream } from 'node:fs';
-import { pipeline } from 'node:stream/promises';
-import { pick } from 'stream-json/filters/pick.js';
-import type { Token } from 'stream-json/parser.js';
+import { getManyValues, isMany, none } from 'stream-chain/defs.js';
+import { pick } from 'stream-json/core/filters/pick.js';
+import { jsonParser, type Token } from 'stream-json/core/parser.js';
 import { systemCode } from '../../pipeline/errors.js';
 import type { Findings } from '../../pipeline/findings.js';
+import { readChunks } from '../chunks.js';
 import type { FileState } from '../files.js';
+import { JSON_DAMAGE } from '../json-record.js';
 import { inMiB, MAX_DEPTH, MAX_LINE_BYTES } from '../limits.js';
 
 export interface State {
   /** What Junie was last asked to do. In a headless run it is written nowhere else. */
-  task: string | null;
-  directory: string | null;
+  readonly task: string | null;
+  readonly directory: string | null;
 }
 
-const FIELDS: ReadonlyMap<string, keyof State> = new Map([
-  ['lastAgentState.issue.description', 'task'],
-  ['currentDirectory', 'directory'],
-]);
-const STREAMED = { packStrings: false, packNumbers: false, streamKeys: false, maxDepth: MAX_DEPTH };
+const BLOB = 'event.agentEvent.blob';
+const TASK = 'lastAgentState.issue.description';
+const DIRECTORY = 'currentDirectory';
+// The parser returns all the tokens of a piece at once.
+const PIECE_BYTES = 2 ** 16;
 
 /**
  * Picks two fields out of `state.json`. Its `blob` is JSON inside a JSON string and also holds the environment,
  * so one parser streams the string into a second, and no other value is ever put together.
  */
-export async function readState(file: FileState, findings: Findings): Promise<State> {
-  const state: State = { task: null, directory: null };
-  const picked: (keyof State)[] = [];
-  let field: keyof State | undefined;
-  const wanted = (stack: (string | number | null)[], token: Token): boolean => {
-    const name = stack.length <= 3 && token.name === 'startString' ? FIELDS.get(stack.join('.')) : undefined;
-    if (name) picked.push(name);
-    return name !== undefined;
-  };
+export function readState(file: FileState, findings: Findings): State {
+  const whole = new Map<string, string>();
   let text = '';
+  let tooLong = false;
+  const inner = stringPicker([TASK, DIRECTORY], (path, piece) => {
+    if (piece === null) {
+      if (text.length > MAX_LINE_BYTES) tooLong = true;
+      else whole.set(path, text);
+      text = '';
+    } else if (text.length <= MAX_LINE_BYTES) text += piece;
+  });
+  const outer = stringPicker([BLOB], (_, piece) => inner(piece));
 
   try {
-    await pipeline(
-      createReadStream(file.path),
-      documentText,
-      pick.withParserAsStream({ ...STREAMED, filter: 'event.agentEvent.blob' }),
-      blobText,
-      pick.withParserAsStream({ ...STREAMED, filter: wanted }),
-      async (tokens: AsyncIterable<Token>) => {
-        for await (const token of tokens) {
-          if (token.name === 'startString') [field, text] = [picked.shift(), ''];
-          if (token.name === 'stringChunk') text += token.value;
-          if (token.name === 'endString' && field) state[field] = text;
-          if (text.length > MAX_LINE_BYTES) throw new RangeError();
-        }
-      },
-    );
+    const decoder = new TextDecoder();
+    for (const chunk of readChunks(file.path, PIECE_BYTES)) outer(decoder.decode(chunk, { stream: true }));
+    outer(null);
   } catch (error) {
+    const code = error instanceof RangeError ? 'too-deep' : 'bad-json';
     if (systemCode(error)) findings.unreadable(file.path, error);
-    else if (error instanceof RangeError) {
-      const detail = `past a limit: ${MAX_DEPTH} levels of nesting, or a task of ${inMiB(MAX_LINE_BYTES)}`;
-      findings.damage(file.path, null, 'too-deep', detail);
-    } else findings.damage(file.path, null, 'bad-json', 'not whole JSON in UTF-8');
+    else findings.damage(file.path, null, code, JSON_DAMAGE[code]);
   }
-  return state;
+  if (tooLong) {
+    findings.damage(file.path, null, 'line-too-long', `the task is longer than the limit of ${inMiB(MAX_LINE_BYTES)}`);
+  }
+  return { task: whole.get(TASK) ?? null, directory: whole.get(DIRECTORY) ?? null };
 }
 
-/** The file as text, without a byte-order mark. A blank file reads as an empty state. */
-async function* documentText(chunks: AsyncIterable<Buffer>): AsyncIterable<string> {
-  const decoder = new TextDecoder();
+/**
+ * Takes a JSON text in pieces, and passes on the strings at these paths in pieces. On both sides, null is the end.
+ * A blank text has no strings. The library's functions are called directly: every escape is a token, and a stream of
+ * single tokens is several times slower.
+ */
+function stringPicker(
+  paths: readonly string[],
+  onPiece: (path: string, piece: string | null) => void,
+): (piece: string | null) => void {
+  let path = '';
   let blank = true;
-  for await (const chunk of chunks) {
-    const text = decoder.decode(chunk, { stream: true });
-    blank &&= text.trim() === '';
-    if (!blank) yield text;
-  }
-  if (blank) yield '{}';
+  const parse = jsonParser({ packStrings: false, packNumbers: false, streamKeys: false, maxDepth: MAX_DEPTH });
+  const select = pick({
+    filter: (stack, token) => {
+      path = token.name === 'startString' && stack.length <= 3 ? stack.join('.') : '';
+      return paths.includes(path);
+    },
+  });
+
+  return (piece) => {
+    blank &&= !piece?.trim();
+    if (blank) return;
+    let gathered = '';
+    for (const token of tokensIn(parse((piece ?? none) as string))) {
+      for (const picked of tokensIn(select(token))) {
+        if (picked.name === 'stringChunk') gathered += picked.value;
+        if (picked.name !== 'endString') continue;
+        onPiece(path, gathered);
+        onPiece(path, null);
+        gathered = '';
+      }
+    }
+    if (gathered !== '') onPiece(path, gathered);
+  };
 }
 
-async function* blobText(tokens: AsyncIterable<Token>): AsyncIterable<string> {
-  let text = '';
-  let empty = true;
-  for await (const token of tokens) {
-    if (token.name !== 'stringChunk') continue;
-    text += token.value;
-    empty = false;
-    // Every escape is a token of its own, so they are gathered; and not between the halves of a surrogate pair.
-    if (text.length < 2 ** 16 || !text.slice(-1).isWellFormed()) continue;
-    yield text;
-    text = '';
-  }
-  yield empty ? '{}' : text;
+/** The library's functions return no value, one, or many. */
+function tokensIn(result: unknown): readonly Token[] {
+  if (typeof result === 'symbol') return [];
+  return (isMany(result) ? getManyValues(result) : [result]) as Token[];
 }

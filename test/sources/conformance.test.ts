@@ -73,7 +73,10 @@ const said = (word: string): string[] => [`ask ${word}`, `answer ${word}`];
 
 describe.each(SUBJECTS)('$name', ({ source, file, render, appended }) => {
   const whole = render(WORDS);
-  const open = (): { store: ScratchStore; load(text: string | Buffer, into?: MemoryArchive): Promise<MemoryArchive> } => {
+  const open = (): {
+    store: ScratchStore;
+    load(text: string | Buffer, into?: MemoryArchive): Promise<MemoryArchive>;
+  } => {
     const store = new ScratchStore(source);
     return { store, load: (text, into) => store.load({ [file]: text }, into) };
   };
@@ -153,7 +156,9 @@ describe.each(SUBJECTS)('$name', ({ source, file, render, appended }) => {
     const { load } = open();
     const { rows } = await load(whole);
     const lines = whole.split('\n');
-    const [first = 0, last = 0] = [1, 2].map((turns) => render(WORDS.slice(0, turns)).split('\n').length - (appended ? 1 : 5));
+    const [first = 0, last = 0] = [1, 2].map(
+      (turns) => render(WORDS.slice(0, turns)).split('\n').length - (appended ? 1 : 5),
+    );
     expect(last).toBeGreaterThan(first + 3);
     for (let n = first; n < last; n++) {
       const damaged = lines.with(n, `${lines[n]?.slice(0, 12)}<"private`).join('\n');

@@ -84,7 +84,11 @@ describe('the project', () => {
     ['the Project tool window', [shown], { projectDir: `${HOME}/shown` }],
     [
       'the bookmarks',
-      [xml(s.workspace([s.chat('c', [hi])]).replace('<component name="BookmarksManager" />', `${bookmarks}</component>`))],
+      [
+        xml(
+          s.workspace([s.chat('c', [hi])]).replace('<component name="BookmarksManager" />', `${bookmarks}</component>`),
+        ),
+      ],
       { project: 'app' },
     ],
   ])('comes from %s', async (_, files, facts) => {
@@ -104,7 +108,9 @@ describe('the project', () => {
 
 describe('damaged XML', () => {
   const three = (middle: string): string =>
-    s.workspace(['a', 'b', 'c'].map((uid) => s.chat(uid, [s.asked('m', uid === 'b' ? 'TEXT' : uid)]))).replace('TEXT', middle);
+    s
+      .workspace(['a', 'b', 'c'].map((uid) => s.chat(uid, [s.asked('m', uid === 'b' ? 'TEXT' : uid)])))
+      .replace('TEXT', middle);
 
   test.each([
     ['an escaped control character', '&#27;[0m', '\u001b[0m', []],
@@ -157,7 +163,8 @@ describe('task logs', () => {
   });
 
   test('a turn that was rolled back is kept beside the one that replaced it', async () => {
-    const asking = (text: string): Files => log(s.taskPrompt(1, 'a'), say(2, 'A'), s.taskPrompt(3, text), say(4, `${text}!`));
+    const asking = (text: string): Files =>
+      log(s.taskPrompt(1, 'a'), say(2, 'A'), s.taskPrompt(3, text), say(4, `${text}!`));
     const archive = await loadStates(jetbrains, asking('b'), asking('c'));
     expect(archive.rows.map(({ text, removed }) => (removed ? `(${text})` : text)).join(' ')).toBe('a A (b) (b!) c c!');
   });

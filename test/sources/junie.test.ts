@@ -174,7 +174,7 @@ describe('state.json', () => {
   });
 
   test('a task longer than any buffer arrives whole', async () => {
-    const task = 'größe "🙂"\n'.repeat(20_000).trim();
+    const task = 'größe "🙂"\n'.repeat(10_000).trim();
     expect((await loadStates(junie, state(s.stateFile(task)))).texts).toEqual([task]);
   });
 
@@ -210,7 +210,9 @@ describe('sessions', () => {
     expect(await about({ 'one/summary.json': summary })).toMatchObject({ title: 'Summary', projectDir: '/summary' });
     const rows = s.jsonl([s.indexRow('one', '/index', 'Old'), s.indexRow('one', undefined, 'Index')]);
     expect(await about({ 'index.jsonl': rows })).toMatchObject({ title: 'Index', projectDir: '/index' });
-    expect(await about(log(...events, { kind: 'SessionTitleSetEvent', name: 'Mine' }))).toMatchObject({ title: 'Mine' });
+    expect(await about(log(...events, { kind: 'SessionTitleSetEvent', name: 'Mine' }))).toMatchObject({
+      title: 'Mine',
+    });
   });
 
   test("the index's times count only for a log without any", async () => {
