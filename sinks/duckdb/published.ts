@@ -21,8 +21,10 @@ export async function openPublished(path: string, options: ReadOptions = {}): Pr
   const file = statSync(path, { throwIfNoEntry: false });
   if (!file) return null;
   if (!file.isFile()) throw notAnArchive(path);
-  const db = await openReadOnly(path, options);
+  const db = await openReadOnly(path);
   try {
+    // DuckDB lets no later statement turn it on again.
+    if (!options.fileAccess) await db.script('SET enable_external_access = false');
     return { path, db, meta: await readMeta(db, path), close: () => db.close() };
   } catch (error) {
     db.close();
@@ -30,14 +32,11 @@ export async function openPublished(path: string, options: ReadOptions = {}): Pr
   }
 }
 
-async function openReadOnly(path: string, { fileAccess = false }: ReadOptions): Promise<Database> {
+async function openReadOnly(path: string): Promise<Database> {
   accessSync(path, constants.R_OK);
   try {
     // The prefix stops DuckDB from guessing another format from the file's name or first bytes.
-    return await Database.open(`duckdb:${path}`, {
-      access_mode: 'READ_ONLY',
-      enable_external_access: String(fileAccess),
-    });
+    return await Database.open(`duckdb:${path}`, { access_mode: 'READ_ONLY' });
   } catch (error) {
     throw messageOf(error).includes('not a valid DuckDB database') ? notAnArchive(path) : cannotOpen(path, error);
   }

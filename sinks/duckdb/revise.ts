@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
 import type { Redactor } from '../../pipeline/secrets/redactor.js';
 import type { Meta } from './meta.js';
+import type { Intake, Revised } from './revised.js';
 import { RowAppender } from './row-appender.js';
-import type { Changes } from './session-store.js';
 import { sideFiles } from './side-files.js';
 import { Snapshot } from './snapshot.js';
 import { isUpToDate } from './up-to-date.js';
@@ -18,21 +18,6 @@ export interface Occasion {
   readonly demo: boolean;
   readonly redactor: Redactor;
   readonly signal?: AbortSignal | undefined;
-}
-
-/** What a command took in. */
-export interface Intake {
-  readonly units_read: number;
-  readonly bytes_read: number;
-  readonly ignored: number;
-  readonly damaged: number;
-}
-
-export const NO_INTAKE: Intake = { units_read: 0, bytes_read: 0, ignored: 0, damaged: 0 };
-
-export interface Revised extends Changes, Intake {
-  /** Null when nothing differed, and the archive was left alone. */
-  readonly run_id: string | null;
 }
 
 /** Lets `work` change a snapshot, and publishes that if it differs. The caller holds the lock. */

@@ -4,17 +4,10 @@ import type { SessionChange } from '../../pipeline/ports.js';
 import type { Database } from './engine.js';
 import { documentsOf } from './index/documents.js';
 import type { IndexWriter } from './index/index-writer.js';
+import type { Changes } from './revised.js';
 import { type Cell, RowAppender } from './row-appender.js';
 import { sessionCells, stepCells } from './session-rows.js';
 import { readSessions } from './stored-sessions.js';
-
-export interface Changes {
-  readonly sessions_added: number;
-  readonly sessions_changed: number;
-  readonly sessions_erased: number;
-  readonly entries_added: number;
-  readonly entries_changed: number;
-}
 
 /** What one session needs written. */
 interface Revision {

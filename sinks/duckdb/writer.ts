@@ -6,7 +6,8 @@ import { addBar, type Bars, barTwins, readBars, saveBars } from './bars.js';
 import type { Database } from './engine.js';
 import { IndexWriter } from './index/index-writer.js';
 import { type Meta, writeMeta } from './meta.js';
-import { type Changes, SessionStore } from './session-store.js';
+import type { Changes } from './revised.js';
+import { SessionStore } from './session-store.js';
 import { allSessions } from './stored-sessions.js';
 import { saveUnits } from './units.js';
 
@@ -69,8 +70,9 @@ export class Writer implements ArchiveWriter {
     addBar(this.#bars, sessionId, reason);
   }
 
-  /** Lifts the exclusions of an earlier list. The caller must read every unit again under the list named `id`. */
-  startExclusions(id: string): void {
+  /** Lifts the exclusions of an earlier list. Every unit becomes due, also one whose root this run does not see. */
+  async startExclusions(id: string): Promise<void> {
+    await this.#db.run('UPDATE _etl.units SET fingerprint = NULL');
     for (const [sessionId, reason] of this.#bars) if (reason === 'excluded') this.#bars.delete(sessionId);
     this.#meta = { ...this.#meta, exclude_id: id };
   }

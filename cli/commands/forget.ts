@@ -1,0 +1,62 @@
+import { createInterface } from 'node:readline';
+import type { Command } from 'commander';
+import { forget } from '../../library/forget.js';
+import { UserError } from '../../pipeline/errors.js';
+import { safeLine } from '../../pipeline/safe-text.js';
+import { type Forgettable, findForgettable } from '../../query/forgettable.js';
+import { settingsOf, withArchive } from '../context.js';
+import { interruptible } from '../interrupt.js';
+import { addExamples, jsonOption, repeated } from '../options.js';
+import { counted, localDay } from '../terminal/format.js';
+import { print, printJson, warn } from '../terminal/output.js';
+
+interface Flags {
+  readonly project?: string[];
+  readonly yes?: boolean;
+  readonly json?: boolean;
+}
+
+const STILL_ELSEWHERE = [
+  'No later run or import brings them back. The source files still hold them, and so do backups of the archive.',
+  'They leave a Parquet folder with its next export.',
+  'Only "exclude" in the config file keeps the future sessions of a project out.',
+];
+
+export function define(command: Command): void {
+  command
+    .argument('[ids...]', 'session ids, or a unique start or end of each')
+    .option('--project <name|folder>', 'every session of this project; may repeat', repeated)
+    .option('--yes', 'do not ask first')
+    .addOption(jsonOption())
+    .action(async (ids: string[], { project = [], yes, json }: Flags) => {
+      if (ids.length > 0 === project.length > 0) throw new UserError('Give session ids or --project, but not both.');
+      const sessions = await withArchive(command, ({ db }) => findForgettable(db, ids, project));
+      const count = counted(sessions.length, 'session');
+      if (!yes) await confirm(sessions, `Erase ${count} for good? [y/N] `);
+
+      const settings = await settingsOf(command);
+      const sessionIds = sessions.map((session) => session.session_id);
+      const { run_id } = await interruptible((signal) => forget(settings, sessionIds, signal));
+      if (json) return printJson({ archive: settings.db, run_id, forgotten: sessionIds });
+      await print([...(yes ? sessions.map(describe) : []), `Forgot ${count}.`, ...STILL_ELSEWHERE]);
+    });
+  addExamples(command, 'forget 140237-p7qx', 'forget --project ~/src/client-work');
+}
+
+function describe({ session_id, updated_at, project, title }: Forgettable): string {
+  return [session_id, localDay(updated_at), project, title?.slice(0, 60)]
+    .flatMap((cell) => (cell ? safeLine(cell) : []))
+    .join('  ');
+}
+
+async function confirm(sessions: readonly Forgettable[], question: string): Promise<void> {
+  warn(sessions.map(describe).join('\n'));
+  if (!process.stdin.isTTY) throw new UserError('Nothing was erased: there is no terminal to ask on. Add --yes.');
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await new Promise<string>((resolve) => {
+    terminal.question(question, resolve);
+    terminal.on('close', () => resolve(''));
+  });
+  terminal.close();
+  if (!/^y(es)?$/i.test(answer.trim())) throw new UserError('Nothing was erased.');
+}

@@ -1,0 +1,22 @@
+import type { Command } from 'commander';
+import { importArchive } from '../../library/import.js';
+import { safeLine } from '../../pipeline/safe-text.js';
+import { settingsOf } from '../context.js';
+import { interruptible } from '../interrupt.js';
+import { addExamples, jsonOption } from '../options.js';
+import { describeChanges } from '../terminal/changes.js';
+import { print, printJson } from '../terminal/output.js';
+
+export function define(command: Command): void {
+  command
+    .description('Merge another archive into this one. What was forgotten there is forgotten here too.')
+    .argument('<file>', 'the other archive, which is only read')
+    .addOption(jsonOption())
+    .action(async (file: string, flags: { json?: boolean }) => {
+      const settings = await settingsOf(command);
+      const revised = await interruptible((signal) => importArchive(settings, file, signal));
+      if (flags.json) return printJson({ archive: settings.db, ...revised });
+      await print(safeLine(`Imported ${file} into ${settings.db}: ${describeChanges(revised) || 'nothing new'}.`));
+    });
+  addExamples(command, 'import /backup/laptop/history.duckdb');
+}

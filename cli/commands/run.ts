@@ -1,0 +1,73 @@
+import type { Command } from 'commander';
+import { type RunOptions, type RunResult, run } from '../../library/run.js';
+import { safeLine } from '../../pipeline/safe-text.js';
+import { EXIT } from '../exit.js';
+import { interruptible } from '../interrupt.js';
+import { addExamples, addRootOptions, jsonOption, type RootFlags, rootOptionsOf } from '../options.js';
+import { describeChanges } from '../terminal/changes.js';
+import { byteSize, counted } from '../terminal/format.js';
+import { print, printJson, warn } from '../terminal/output.js';
+
+interface Flags extends RootFlags, Pick<RunOptions, 'db' | 'config' | 'demo' | 'full'> {
+  readonly json?: boolean;
+  readonly quiet?: boolean;
+}
+
+const PROBLEMS_SHOWN = 10;
+
+export function define(command: Command): void {
+  addRootOptions(command)
+    .option('--full', 'read every file again; nothing is lost by it')
+    .option('--quiet', 'print only what went wrong')
+    .addOption(jsonOption())
+    .action(async () => {
+      const flags = command.optsWithGlobals<Flags>();
+      const result = await runWithProgress(flags);
+      if (flags.json) await printJson(result);
+      else if (!flags.quiet && result.found_history) await print(await summary(result, command));
+      process.exitCode = reportTrouble(result);
+    });
+  addExamples(command, 'run', 'run --demo', 'run --junie-root ~/.junie/sessions --junie-root /backup/sessions');
+}
+
+async function runWithProgress(flags: Flags): Promise<RunResult> {
+  const watched = process.stderr.isTTY && !flags.quiet;
+  const progress = watched ? (await import('../terminal/progress.js')).startProgress() : undefined;
+  return interruptible((signal) =>
+    run({ ...flags, ...rootOptionsOf(flags), signal, onProgress: progress?.update }).finally(progress?.stop),
+  );
+}
+
+async function summary(result: RunResult, command: Command): Promise<string[]> {
+  const archive = safeLine(result.archive);
+  const changes = describeChanges(result);
+  if (changes === '') return [`Nothing new for ${archive}`];
+  const seconds = (Date.parse(result.finished_at) - Date.parse(result.started_at)) / 1000;
+  const lines = [`Read ${byteSize(result.bytes_read)} in ${seconds.toFixed(1)} s: ${changes}.`, `Archive: ${archive}`];
+  if (!process.stdout.isTTY && result.units_unchanged > 0) return lines;
+  const [{ suggestion }, { SQL_EXAMPLES }] = await Promise.all([
+    import('../invocation.js'),
+    import('../terminal/sql-guide.js'),
+  ]);
+  return [...lines, '', 'Try next:', ...[SQL_EXAMPLES[0], 'list'].map((next) => `  ${suggestion(command, next)}`)];
+}
+
+/** Says on stderr what went wrong, and returns the exit code. */
+function reportTrouble({ problems, damaged, roots, found_history }: RunResult): number {
+  const missing = roots.filter(({ origin, exists }) => origin === 'config' && !exists);
+  for (const { path } of missing) warn(`The config file names the root ${path}, which is not there.`);
+  if (damaged > 0) {
+    warn(`Skipped ${counted(damaged, 'damaged piece')} of input, and loaded the rest:`);
+    for (const { path, line, detail, occurrences } of problems.slice(0, PROBLEMS_SHOWN)) {
+      warn(`  ${path}${line === null ? '' : `:${line}`}: ${detail}${occurrences > 1 ? ` (${occurrences} times)` : ''}`);
+    }
+    warn('`deja-etl doctor` lists every problem, and what to do about it.');
+  }
+  if (!found_history) {
+    warn('Found no Junie or AI Assistant history. Looked in:');
+    for (const { source, path, exists } of roots) warn(`  ${source}: ${path}${exists ? '' : ' (not there)'}`);
+    warn('Name other places with --junie-root and --jetbrains-root, or try `deja-etl run --demo`.');
+  }
+  if (damaged > 0 || missing.length > 0) return EXIT.incomplete;
+  return found_history ? 0 : EXIT.nothingFound;
+}

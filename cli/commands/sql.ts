@@ -1,0 +1,32 @@
+import { text } from 'node:stream/consumers';
+import { type Command, Option } from 'commander';
+import { streamSql } from '../../query/sql.js';
+import type { Database } from '../../sinks/duckdb/engine.js';
+import { withArchive } from '../context.js';
+import { addExamples } from '../options.js';
+import { print, write } from '../terminal/output.js';
+import { SQL_FORMATS } from '../terminal/sql-formats.js';
+import { SQL_EXAMPLES, sqlGuide } from '../terminal/sql-guide.js';
+
+interface Flags {
+  readonly format: keyof typeof SQL_FORMATS;
+  readonly raw?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .argument('[query]', 'the SQL; without it, stdin is read, or in a terminal the views are shown')
+    .addOption(new Option('--format <format>', 'how to print rows').choices(Object.keys(SQL_FORMATS)).default('table'))
+    .addOption(new Option('--json', 'the same as --format json').implies({ format: 'json' }))
+    .option('--raw', 'in CSV, leave cells that a spreadsheet would run as a formula')
+    .action(async (given: string | undefined, flags: Flags) => {
+      if (given === undefined && process.stdin.isTTY) return print(sqlGuide(command));
+      const query = given === undefined || given === '-' ? await text(process.stdin) : given;
+      await withArchive(command, ({ db }) => printQuery(db, query, flags));
+    });
+  addExamples(command, ...SQL_EXAMPLES, 'sql --format csv < query.sql > result.csv');
+}
+
+async function printQuery(db: Database, query: string, { format, raw = false }: Flags): Promise<void> {
+  for await (const chunk of SQL_FORMATS[format](await streamSql(db, query), raw)) await write(chunk);
+}

@@ -1,0 +1,32 @@
+import type { Command } from 'commander';
+import { loadSettings, type Settings, type SettingsOptions } from '../library/settings.js';
+import type { Published, ReadOptions } from '../sinks/duckdb/published.js';
+import { openReader } from '../sinks/duckdb/reader.js';
+import { lastChecked } from '../sinks/duckdb/side-files.js';
+import { warn } from './terminal/output.js';
+
+export const STALE_DAYS = 3;
+const DAY = 86_400_000;
+
+export function settingsOf(command: Command): Promise<Settings> {
+  return loadSettings(command.optsWithGlobals<SettingsOptions>());
+}
+
+/** Lends the archive to a command that reads it, and says so if the nightly run seems to have stopped. */
+export async function withArchive<Result>(
+  command: Command,
+  work: (archive: Published, settings: Settings) => Promise<Result>,
+  options?: ReadOptions,
+): Promise<Result> {
+  const settings = await settingsOf(command);
+  const archive = await openReader(settings.db, options);
+  try {
+    const days = (Date.now() - lastChecked(settings.db).getTime()) / DAY;
+    if (days > STALE_DAYS && archive.meta.demo !== 'true') {
+      warn(`The archive was last checked ${Math.floor(days)} days ago. Run \`deja-etl run\` to bring it up to date.`);
+    }
+    return await work(archive, settings);
+  } finally {
+    archive.close();
+  }
+}

@@ -1,0 +1,62 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { RootOptions } from '../library/roots.js';
+import { SOURCES } from '../library/sources.js';
+import { ENTRY_KINDS } from '../pipeline/model.js';
+
+/** Gathers the values of a flag that may repeat. */
+export function repeated(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function jsonOption(): Option {
+  return new Option('--json', 'print JSON');
+}
+
+export function sourceOption(): Option {
+  return new Option('--source <name>', 'only this source').choices(SOURCES.map(({ source }) => source.name));
+}
+
+export function projectOption(): Option {
+  return new Option('--project <name|folder>', 'only this project; may repeat').argParser(repeated);
+}
+
+export function limitOption(usual: number): Option {
+  return new Option('--limit <n>', 'at most this many results').default(usual).argParser((text) => {
+    if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Give a whole number from 1.');
+    return Number(text);
+  });
+}
+
+/** The flags that `parseFilter` takes. */
+export function addFilterOptions(command: Command, { kind = true } = {}): Command {
+  command.addOption(projectOption()).addOption(sourceOption());
+  if (kind)
+    command.option('--kind <kind>', `only entries of this kind; may repeat: ${ENTRY_KINDS.join(', ')}`, repeated);
+  return command
+    .option('--since <when>', 'from this day (2026-09-15), month (2026-09) or age (12h, 7d, 2w, 6m, 1y)')
+    .option('--until <when>', 'up to and including this day, month or age');
+}
+
+export interface RootFlags {
+  readonly junieRoot?: string[];
+  readonly jetbrainsRoot?: string[];
+  readonly source?: string;
+}
+
+export function addRootOptions(command: Command): Command {
+  return command
+    .option('--junie-root <folder>', "Junie's sessions folder; may repeat", repeated)
+    .option('--jetbrains-root <folder>', 'the config root of the IDEs; may repeat', repeated)
+    .addOption(sourceOption());
+}
+
+export function rootOptionsOf({ junieRoot, jetbrainsRoot, source }: RootFlags): RootOptions {
+  return { junieRoots: junieRoot, jetbrainsRoots: jetbrainsRoot, source };
+}
+
+export function addExamples(command: Command, ...examples: string[]): Command {
+  return command.addHelpText(
+    'after',
+    ['', 'Examples:', ...examples.map((example) => `  deja-etl ${example}`)].join('\n'),
+  );
+}

@@ -1,0 +1,82 @@
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+import { NotFoundError, systemCode, UserError } from '../pipeline/errors.js';
+import { EXIT } from './exit.js';
+import { endOnClosedPipe, warn } from './terminal/output.js';
+
+/** Each has a file of its name in `commands/`, which is loaded only when it is called. */
+export const COMMANDS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
+  'Archive:': {
+    run: 'Load what changed in Junie and AI Assistant history',
+    doctor: 'Explain what was found and what is wrong',
+    import: 'Merge another archive into this one',
+    forget: 'Erase sessions or a project for good',
+  },
+  'Find and reuse:': {
+    search: 'Find sessions by their words',
+    list: 'List sessions, latest first',
+    show: 'Print a session as a transcript',
+    resume: 'Print the command that reopens a session',
+    how: 'Find commands that worked',
+    fix: 'Show what followed an error before',
+    blame: 'List the sessions that read or changed a file',
+  },
+  'Analyse:': {
+    sql: 'Query the archive with read-only SQL',
+    stats: 'Print totals of work, tokens and cost',
+    report: 'Write an offline HTML report',
+    export: 'Write the archive as Parquet',
+  },
+  'Recall in agents:': {
+    install: 'Wire recall into Junie or AI Assistant',
+    uninstall: 'Remove what install wrote',
+    mcp: 'Serve the archive to an agent over stdio',
+  },
+};
+
+const FIRST_STEPS = `
+Start with:
+  deja-etl run            load your history
+  deja-etl run --demo     or a sample, then add --demo to any command`;
+
+export async function runProgram(args: readonly string[]): Promise<void> {
+  endOnClosedPipe();
+  try {
+    // Commander's own `help X` would describe X before its file is loaded.
+    await createProgram().parseAsync(args[0] === 'help' ? [...args.slice(1, 2), '--help'] : args, { from: 'user' });
+  } catch (error) {
+    process.exitCode = report(error);
+  }
+}
+
+function createProgram(): Command {
+  const { version, description } = createRequire(import.meta.url)('deja-etl/package.json');
+  const program = new Command('deja-etl')
+    .description(description)
+    .option('--db <file>', 'the archive (default: DEJA_ETL_DB, the config file, or the data folder)')
+    .option('--config <file>', 'the config file (default: config.jsonc in the config folder)')
+    .option('--demo', 'use the sample history, in an archive of its own')
+    .version(version)
+    .helpCommand(false)
+    .configureHelp({ showGlobalOptions: true })
+    .addHelpText('after', FIRST_STEPS)
+    .exitOverride()
+    .hook('preSubcommand', async (_, command) => {
+      const { define }: { define(command: Command): void } = await import(`./commands/${command.name()}.js`);
+      define(command);
+    });
+  for (const [group, commands] of Object.entries(COMMANDS)) {
+    program.commandsGroup(group);
+    for (const [name, summary] of Object.entries(commands)) program.command(name).summary(summary).description(summary);
+  }
+  return program;
+}
+
+function report(error: unknown): number {
+  // Commander has printed its message, or the help.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.failed;
+  if (!(error instanceof Error)) throw error;
+  const expected = error instanceof UserError || systemCode(error) !== undefined;
+  warn(expected ? error.message : `deja-etl failed unexpectedly. Please report this:\n${error.stack}`);
+  return error instanceof NotFoundError ? EXIT.nothingFound : EXIT.failed;
+}

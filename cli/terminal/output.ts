@@ -1,0 +1,51 @@
+import { once } from 'node:events';
+import colors from 'picocolors';
+import { systemCode } from '../../pipeline/errors.js';
+import { safeText } from '../../pipeline/safe-text.js';
+import { EXIT } from '../exit.js';
+
+/** Picocolors alone would also colour a pipe under CI, and on Windows. */
+export const style = colors.createColors(colors.isColorSupported && process.stdout.isTTY === true);
+
+/** The width to fit, or Infinity for a pipe, which loses nothing. */
+export function terminalWidth(): number {
+  return process.stdout.isTTY ? process.stdout.columns || 80 : Number.POSITIVE_INFINITY;
+}
+
+/** `deja-etl list | head` is no failure. Any other failure to write is. */
+export function endOnClosedPipe(): void {
+  process.stdout.on('error', (error) => {
+    if (systemCode(error) === 'EPIPE') process.exit();
+    warn(`Cannot write the output: ${error.message}`);
+    process.exit(EXIT.failed);
+  });
+  // Diagnostics that nobody reads must not stop a run.
+  process.stderr.on('error', () => {});
+}
+
+/** Writes to stdout as it is, and waits for a slow reader. */
+export async function write(text: string): Promise<void> {
+  if (!process.stdout.write(text)) await once(process.stdout, 'drain');
+}
+
+/** Prints lines of results. Stored text in them must have been through `safeText` or `safeLine`. */
+export function print(lines: string | readonly string[]): Promise<void> {
+  return write(`${[lines].flat().join('\n')}\n`);
+}
+
+export function printJson(value: unknown): Promise<void> {
+  return print(escapeControls(JSON.stringify(value, null, 2)));
+}
+
+/** JSON lets some controls through that a terminal obeys. */
+export function escapeControls(json: string): string {
+  return json.replace(
+    /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/** A diagnostic, on stderr. It is made safe here. */
+export function warn(message: string): void {
+  process.stderr.write(`${safeText(message)}\n`);
+}

@@ -1,0 +1,75 @@
+import { safeText } from '../../pipeline/safe-text.js';
+import { rowObject, type SqlColumn, type SqlResult } from '../../query/sql.js';
+import type { SqlValue } from '../../query/sql-value.js';
+import { counted, localTime } from './format.js';
+import { escapeControls, style } from './output.js';
+
+/** Turns a result into text, a batch at a time. `raw` keeps CSV cells that a spreadsheet would run. */
+type Format = (result: SqlResult, raw: boolean) => AsyncIterable<string>;
+
+export const SQL_FORMATS = { table, json, jsonl, csv } satisfies Record<string, Format>;
+
+async function* table({ columns, batches }: SqlResult): AsyncIterable<string> {
+  const { layOutTable } = await import('./table.js');
+  const heads = columns.map(({ name, type }) => ({ name, numeric: type === 'number' }));
+  const text = (lines: readonly string[]): string => lines.map((line) => `${line}\n`).join('');
+  let layout: ReturnType<typeof layOutTable> | undefined;
+  let count = 0;
+  for await (const batch of batches) {
+    const rows = batch.map((row) => row.map((value, n) => tableCell(value, columns[n])));
+    if (!layout) {
+      layout = layOutTable(heads, rows);
+      yield text(layout.head);
+    }
+    yield text(layout.body(rows));
+    count += rows.length;
+  }
+  if (!layout) yield text(layOutTable(heads, []).head);
+  if (process.stdout.isTTY) yield text([style.dim(counted(count, 'row'))]);
+}
+
+function tableCell(value: SqlValue, column: SqlColumn | undefined): string {
+  if (value === null) return 'NULL';
+  if (typeof value === 'string') return column?.type === 'instant' ? localTime(value) : value;
+  // Sums of costs carry the noise of binary fractions.
+  return typeof value === 'number' && !Number.isInteger(value) ? String(Number(value.toPrecision(14))) : toJson(value);
+}
+
+async function* json({ columns, batches }: SqlResult): AsyncIterable<string> {
+  let separator = '[\n';
+  for await (const batch of batches) {
+    yield separator + batch.map((row) => `  ${toJson(rowObject(columns, row))}`).join(',\n');
+    separator = ',\n';
+  }
+  yield separator === '[\n' ? '[]\n' : '\n]\n';
+}
+
+async function* jsonl({ columns, batches }: SqlResult): AsyncIterable<string> {
+  for await (const batch of batches) yield batch.map((row) => `${toJson(rowObject(columns, row))}\n`).join('');
+}
+
+async function* csv({ columns, batches }: SqlResult, raw: boolean): AsyncIterable<string> {
+  const { stringify } = await import('csv-stringify/sync');
+  const number = (value: number | bigint) => ({ value: String(value), escape_formulas: false });
+  const lines = (rows: SqlValue[][]): string => {
+    const text = stringify(rows, {
+      escape_formulas: !raw,
+      // Quotes tell an empty text from NULL, and keep a lone CR inside its cell.
+      quoted_match: /^$|\r/,
+      cast: { number, bigint: number, boolean: String, object: (value) => toJson(value as SqlValue) },
+    });
+    return process.stdout.isTTY ? safeText(text) : text;
+  };
+  yield lines([columns.map(({ name }) => name)]);
+  for await (const batch of batches) yield lines(batch);
+}
+
+/** Like `JSON.stringify`, but an integer of any size is written exactly. */
+function toJson(value: SqlValue): string {
+  if (typeof value === 'bigint') return String(value);
+  if (Array.isArray(value)) return `[${value.map(toJson).join(',')}]`;
+  if (typeof value !== 'object' || value === null) return escapeControls(JSON.stringify(value));
+  return `{${Object.entries(value)
+    .map(([key, item]) => `${toJson(key)}:${toJson(item)}`)
+    .join(',')}}`;
+}

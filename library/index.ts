@@ -1,0 +1,3 @@
+export type { SqlValue } from '../query/sql-value.js';
+export { type Archive, openArchive } from './archive.js';
+export { type RunOptions, type RunResult, run } from './run.js';

@@ -1,0 +1,83 @@
+import { existsSync } from 'node:fs';
+import { hashOf } from '../pipeline/hash.js';
+import type { Problem } from '../pipeline/model.js';
+import { planRun } from '../pipeline/plan.js';
+import type { LoadTally, Progress } from '../pipeline/run.js';
+import { type Revised, UNCHANGED } from '../sinks/duckdb/revised.js';
+import { touchStamp } from '../sinks/duckdb/side-files.js';
+import { readUnits } from '../sinks/duckdb/units.js';
+import { isUpToDate } from '../sinks/duckdb/up-to-date.js';
+import { discover, type Root, type RootOptions, requireNamedRoots, resolveRoots } from './roots.js';
+import { loadSettings, type SettingsOptions } from './settings.js';
+import { asWriter } from './writing.js';
+
+export interface RunOptions extends SettingsOptions, RootOptions {
+  /** Read every file again, changed or not. Nothing is lost by it. */
+  readonly full?: boolean | undefined;
+  /** Stops the run, and leaves the archive as it was. */
+  readonly signal?: AbortSignal | undefined;
+  readonly onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+/** What `run --json` prints. */
+export interface RunResult extends Revised {
+  readonly archive: string;
+  readonly started_at: string;
+  readonly finished_at: string;
+  /** Whether any root holds a session. */
+  readonly found_history: boolean;
+  readonly roots: readonly Root[];
+  readonly units_unchanged: number;
+  /** Damage in what this run read. */
+  readonly problems: readonly Problem[];
+  /** Kinds of record that this release does not know, in what this run read. */
+  readonly unknown_kinds: Readonly<Record<string, number>>;
+}
+
+/** Loads what changed in the stores into the archive. Damaged input is reported in the result; a failure rejects. */
+export async function run(options: RunOptions = {}): Promise<RunResult> {
+  const settings = await loadSettings(options);
+  const { db, exclude } = settings;
+  const { signal, onProgress } = options;
+  const roots = resolveRoots(settings, options);
+  requireNamedRoots(roots);
+
+  return asWriter(settings, { command: 'run', signal, look: readUnits }, async (occasion, records = []) => {
+    const { meta, redactor } = occasion;
+    const excludeId = hashOf(...exclude.toSorted());
+    const newExclusions = meta?.exclude_id !== excludeId;
+    const { due, unchanged } = planRun(await discover(roots), records, options.full || newExclusions);
+
+    let tally: LoadTally = { sawHistory: false, ignored: 0, problems: [], unknownKinds: new Map() };
+    let revised = UNCHANGED;
+    if (due.length > 0 || (meta && (meta.rules_id !== redactor.rulesId || !isUpToDate(meta)))) {
+      // Loaded on demand: on most nights there is nothing to do.
+      const [{ reviseArchive }, { loadUnits }] = await Promise.all([
+        import('../sinks/duckdb/revise.js'),
+        import('../pipeline/run.js'),
+      ]);
+      revised = await reviseArchive(db, occasion, async (writer) => {
+        if (newExclusions) await writer.startExclusions(excludeId);
+        tally = await loadUnits(due, writer, { redactor, exclude, signal, onProgress });
+        return {
+          units_read: due.length,
+          bytes_read: due.reduce((sum, unit) => sum + unit.size, 0),
+          ignored: tally.ignored,
+          damaged: tally.problems.reduce((sum, problem) => sum + problem.occurrences, 0),
+        };
+      });
+    }
+    if (existsSync(db)) touchStamp(db);
+    return {
+      archive: db,
+      started_at: occasion.startedAt.toISOString(),
+      finished_at: new Date().toISOString(),
+      found_history: tally.sawHistory || unchanged.some((unit) => unit.sessionIds.length > 0),
+      ...revised,
+      units_unchanged: unchanged.length,
+      roots,
+      problems: tally.problems,
+      unknown_kinds: Object.fromEntries(tally.unknownKinds),
+    };
+  });
+}

@@ -1,0 +1,12 @@
+/** Narrows what a command looks at. Times are those of the entries. */
+export interface FilterOptions {
+  /** A project's name, or a folder with its subfolders. Any of several will do. */
+  readonly project?: string | readonly string[] | undefined;
+  /** `junie` or `jetbrains`. */
+  readonly source?: string | undefined;
+  /** Kinds of entry, such as `prompt` or `command`. */
+  readonly kind?: string | readonly string[] | undefined;
+  /** A day (`2026-09-15`), a month (`2026-09`) or an age (`7d`). Local, and inclusive. */
+  readonly since?: string | undefined;
+  readonly until?: string | undefined;
+}

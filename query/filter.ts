@@ -1,0 +1,85 @@
+import { UserError } from '../pipeline/errors.js';
+import { ENTRY_KINDS, type EntryKind } from '../pipeline/model.js';
+import { inProjects, type Project } from '../pipeline/projects.js';
+import type { Database, Parameters } from '../sinks/duckdb/engine.js';
+import type { FilterOptions } from './filter-options.js';
+import { parseTimeRange } from './time-range.js';
+import { projectSelector } from './typed-paths.js';
+
+/** Checked filter options. An empty list lets everything through. */
+export interface Filter {
+  readonly projects: readonly string[];
+  readonly source: string | null;
+  readonly kinds: readonly EntryKind[];
+  /** Epoch milliseconds: the first that counts, and the first that no longer does. */
+  readonly from: number | null;
+  readonly to: number | null;
+  /** What an agent must not be shown. */
+  readonly withoutProjects?: readonly string[];
+  readonly withoutSessions?: readonly string[];
+}
+
+/** Conditions for a WHERE clause, each `true` when it has nothing to say, and the values that they name. */
+export interface FilterSql {
+  /** Over the columns of `sessions`. */
+  readonly session: string;
+  /** Over `occurred_at`. */
+  readonly time: string;
+  /** Over `occurred_at` and `kind`. */
+  readonly entry: string;
+  readonly parameters: Parameters;
+}
+
+export function parseFilter(options: FilterOptions = {}): Filter {
+  const kinds = [options.kind ?? []].flat().flatMap((list) => list.split(',').map(kindOf));
+  const from = options.since === undefined ? null : parseTimeRange(options.since).from;
+  const to = options.until === undefined ? null : parseTimeRange(options.until).to;
+  if (from !== null && to !== null && from >= to) {
+    throw new UserError(`--since ${options.since} is later than --until ${options.until}.`);
+  }
+  const projects = [options.project ?? []].flat().map((project) => projectSelector(project));
+  return { projects, source: options.source ?? null, kinds, from, to };
+}
+
+function kindOf(name: string): EntryKind {
+  const kind = ENTRY_KINDS.find((known) => known === name);
+  if (!kind) throw new UserError(`There is no kind "${name}". The kinds are ${ENTRY_KINDS.join(', ')}.`);
+  return kind;
+}
+
+const PROJECT_KEY = "concat(project_dir, '/', project)";
+
+/** `sessions` names the table or view that the session condition will be put to. */
+export async function filterSql(db: Database, filter: Filter, sessions = 'sessions'): Promise<FilterSql> {
+  const { source, kinds, from, to, withoutSessions = [] } = filter;
+  const projects = await projectKeys(db, filter, sessions);
+  const all = (...conditions: (string | false)[]): string => conditions.filter(Boolean).join(' AND ') || 'true';
+  const times = [
+    from !== null && 'epoch_ms(occurred_at) >= $from',
+    to !== null && 'epoch_ms(occurred_at) < $to',
+  ] as const;
+  return {
+    session: all(
+      projects !== null && `list_contains($projects, ${PROJECT_KEY})`,
+      source !== null && 'source = $source',
+      withoutSessions.length > 0 && 'NOT list_contains($withoutSessions, session_id)',
+    ),
+    time: all(...times),
+    entry: all(...times, kinds.length > 0 && 'list_contains($kinds, kind)'),
+    parameters: { projects, source, withoutSessions, from, to, kinds },
+  };
+}
+
+/** Projects are matched here and not in SQL, so that a filter and `exclude` cannot disagree on what a folder covers. */
+async function projectKeys(db: Database, filter: Filter, sessions: string): Promise<string[] | null> {
+  const { projects, withoutProjects = [] } = filter;
+  if (projects.length + withoutProjects.length === 0) return null;
+  const known = await db.rows<Project & { key: string }>(
+    `SELECT DISTINCT project_dir AS dir, project AS name, ${PROJECT_KEY} AS key FROM ${sessions}`,
+  );
+  return known
+    .filter(
+      (project) => (projects.length === 0 || inProjects(project, projects)) && !inProjects(project, withoutProjects),
+    )
+    .map((project) => project.key);
+}

@@ -1,0 +1,43 @@
+import { UserError } from '../pipeline/errors.js';
+
+/** Epoch milliseconds: `from` is the first, and `to` the first after. */
+export interface TimeRange {
+  readonly from: number;
+  readonly to: number;
+}
+
+/** A local day (`2026-09-15`, `today`), a local month (`2026-09`), or the second that lies an age back (`7d`). */
+export function parseTimeRange(text: string, now: Date = new Date()): TimeRange {
+  const [, amount, unit] = /^(\d{1,4})([hdwmy])$/.exec(text) ?? [];
+  if (unit) {
+    const from = Math.floor(ageAgo(now, Number(amount), unit) / 1000) * 1000;
+    return { from, to: from + 1000 };
+  }
+  const daysBack = ['today', 'yesterday'].indexOf(text);
+  if (daysBack >= 0) return dayRange(now.getFullYear(), now.getMonth(), now.getDate() - daysBack);
+
+  const [, year, month, day] = (/^([1-9]\d{3})-(\d\d)(?:-(\d\d))?$/.exec(text) ?? []).map(Number);
+  if (year && month && day !== 0) {
+    const range = day ? dayRange(year, month - 1, day) : monthRange(year, month - 1);
+    if (new Date(range.from).getMonth() === month - 1) return range;
+  }
+  throw new UserError(`"${text}" is not a day (2026-09-15), a month (2026-09) or an age (12h, 7d, 2w, 6m, 1y).`);
+}
+
+/** Months count from 0. */
+export function dayRange(year: number, month: number, day: number): TimeRange {
+  return { from: new Date(year, month, day).getTime(), to: new Date(year, month, day + 1).getTime() };
+}
+
+export function monthRange(year: number, month: number): TimeRange {
+  return { from: new Date(year, month).getTime(), to: new Date(year, month + 1).getTime() };
+}
+
+function ageAgo(now: Date, amount: number, unit: string): number {
+  const then = new Date(now);
+  if (unit === 'h') return now.getTime() - amount * 3_600_000;
+  if (unit === 'd' || unit === 'w') return then.setDate(now.getDate() - amount * (unit === 'w' ? 7 : 1));
+  then.setMonth(now.getMonth() - amount * (unit === 'y' ? 12 : 1));
+  // A month before 31 March is the end of February, not early March.
+  return then.getDate() === now.getDate() ? then.getTime() : then.setDate(0);
+}
