@@ -50,7 +50,7 @@ export function inspectWiring(homes: Homes): Wiring[] {
         return [{ ...found, faults: [...new Map(faults.map((fault) => [fault.problem, fault])).values()] }];
       }
       // The skill is shared by every Junie home, so it alone does not show that this one was wired.
-      if (piece.name !== 'MCP server' || !(has('rules') || has('/deja command'))) return [];
+      if (piece.name !== 'server' || !(has('rules') || has('command'))) return [];
       const problem = `Junie is told to use the deja tool, but ${path} does not start our server.`;
       return [{ ...found, faults: [{ code: 'server-missing', problem, remedy: `Run: deja-etl install ${target}` }] }];
     });

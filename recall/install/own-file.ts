@@ -3,7 +3,7 @@ import { lineEndingOf } from './line-ending.js';
 import type { Piece } from './piece.js';
 import { COMMAND, SIGNATURE, SKILL } from './texts.js';
 
-export const commandFile: Piece = ownFile('/deja command', COMMAND);
+export const commandFile: Piece = ownFile('command', COMMAND);
 export const skillFile: Piece = { ...ownFile('skill', SKILL), ownsFolder: true };
 
 /** A file that is ours as a whole, for as long as it carries the signature. */

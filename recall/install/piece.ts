@@ -26,7 +26,7 @@ export interface InstallOptions {
  * Each throws a `UserError` that continues the sentence "<path> …" when the text cannot be edited safely.
  */
 export interface Piece {
-  readonly name: 'MCP server' | '/deja command' | 'skill' | 'rules' | 'hooks';
+  readonly name: 'server' | 'command' | 'skill' | 'rules' | 'hooks';
   /** Whether the file's folder exists only to hold it. */
   readonly ownsFolder?: boolean;
   add(text: string, options: InstallOptions): string;

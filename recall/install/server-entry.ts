@@ -8,7 +8,7 @@ const PATH = ['mcpServers', 'deja'] as const;
 
 /** The server `deja` in an `mcp.json`. */
 export const serverEntry: Piece = {
-  name: 'MCP server',
+  name: 'server',
 
   add(text, { launch, force }) {
     const wanted = { command: launch.node, args: argumentsFor(launch, ['mcp']) };

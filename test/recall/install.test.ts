@@ -306,7 +306,7 @@ describe('uninstall', () => {
 describe('inspection', () => {
   test.each(['node', 'bin', 'archive', 'config'])('notices a missing %s, and a second install repairs it', (key) => {
     install('junie-auto', { launch: { ...launch, [key]: at('gone/dist/cli/main.js') } });
-    expect(faults()).toEqual([`MCP server: ${key}-missing`, `hooks: ${key}-missing`]);
+    expect(faults()).toEqual([`server: ${key}-missing`, `hooks: ${key}-missing`]);
     install('junie-auto');
     expect(faults()).toEqual([]);
   });
@@ -322,6 +322,6 @@ describe('inspection', () => {
     expect(inspectWiring(homes)).toEqual([]);
     install('junie');
     write(MCP, '{}');
-    expect(faults()).toEqual(['MCP server: server-missing', 'hooks: unreadable']);
+    expect(faults()).toEqual(['server: server-missing', 'hooks: unreadable']);
   });
 });
