@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { UserError } from '../../pipeline/errors.js';
 import { shellLine } from './command-line.js';
-import type { Homes, Launch, Piece } from './piece.js';
+import { currentHomes, type Homes } from './homes.js';
+import type { Launch, Piece } from './piece.js';
 import { readSettingsFile } from './settings-file.js';
 import { type Place, placesOf, type Target } from './targets.js';
 
@@ -31,7 +32,7 @@ export interface Wiring {
  * Each piece of our wiring that exists, and what is wrong with it. A file that cannot be read is listed too,
  * but only where another piece shows that the agent was wired or the file itself names us. Writes nothing.
  */
-export function inspectWiring(homes: Homes): Wiring[] {
+export function inspectWiring(homes: Homes = currentHomes()): Wiring[] {
   return (['junie-auto', 'jetbrains'] as const).flatMap((widest) => {
     const readings = placesOf(widest, homes).map(read);
     const has = (name: Piece['name']): boolean =>

@@ -1,10 +1,3 @@
-/** The two folders that wiring is written under. */
-export interface Homes {
-  /** `os.homedir()`. */
-  readonly user: string;
-  readonly junie: string;
-}
-
 /** How an agent starts us. Every path is absolute: an IDE started from the desktop has no shell's `PATH`. */
 export interface Launch {
   readonly node: string;

@@ -1,7 +1,8 @@
 import { UserError } from '../../pipeline/errors.js';
+import type { Homes } from './homes.js';
 import { presentHookEntries } from './hook-entries.js';
 import { inspectWiring } from './inspect.js';
-import type { Homes, InstallOptions, Piece } from './piece.js';
+import type { InstallOptions, Piece } from './piece.js';
 import { readSettingsFile, type SettingsFile } from './settings-file.js';
 import { type Place, placesOf, type Target } from './targets.js';
 

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
+import type { Homes } from './homes.js';
 import { hookEntries } from './hook-entries.js';
 import { commandFile, skillFile } from './own-file.js';
-import type { Homes, Piece } from './piece.js';
+import type { Piece } from './piece.js';
 import { rulesBlock } from './rules-block.js';
 import { serverEntry } from './server-entry.js';
 import { SKILL_NAME } from './texts.js';

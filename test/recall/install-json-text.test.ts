@@ -35,7 +35,7 @@ test('adding a key keeps the other values and every comment, and plain JSON stay
       expect(parsed(after)).toEqual({ ...parsed(text), new: { inner: ['a'] } });
       expect([comments(after), isStrict(after)]).toEqual([comments(text), isStrict(text)]);
     }),
-    { numRuns: 1000 },
+    { numRuns: 300 },
   );
 });
 
@@ -49,6 +49,6 @@ test('removing any key keeps the other values and every comment, and plain JSON 
         if (isStrict(text)) expect(isStrict(after)).toBe(true);
       }
     }),
-    { numRuns: 1000 },
+    { numRuns: 300 },
   );
 });

@@ -4,8 +4,9 @@ import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { applyPlan } from '../../recall/install/apply.js';
+import type { Homes } from '../../recall/install/homes.js';
 import { inspectWiring } from '../../recall/install/inspect.js';
-import type { Homes, InstallOptions, Launch } from '../../recall/install/piece.js';
+import type { InstallOptions, Launch } from '../../recall/install/piece.js';
 import { planInstall, planUninstall } from '../../recall/install/plan.js';
 import type { Target } from '../../recall/install/targets.js';
 

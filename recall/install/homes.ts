@@ -1,0 +1,13 @@
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { junieHome } from '../../library/sources.js';
+
+/** The two folders that wiring is written under. */
+export interface Homes {
+  readonly user: string;
+  readonly junie: string;
+}
+
+export function currentHomes(): Homes {
+  return { user: homedir(), junie: resolve(junieHome()) };
+}
