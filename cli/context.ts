@@ -1,5 +1,7 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { loadSettings, type Settings, type SettingsOptions } from '../library/settings.js';
+import { absolutePath } from '../query/typed-paths.js';
+import type { Database } from '../sinks/duckdb/engine.js';
 import type { Published, ReadOptions } from '../sinks/duckdb/published.js';
 import { openReader } from '../sinks/duckdb/reader.js';
 import { lastChecked } from '../sinks/duckdb/side-files.js';
@@ -29,4 +31,16 @@ export async function withArchive<Result>(
   } finally {
     archive.close();
   }
+}
+
+export function parquetOption(): Option {
+  return new Option('--parquet <folder>', 'read the exports in this folder, and not the archive');
+}
+
+/** Lends the public views: the archive's, or under `--parquet` those of a folder, which add the column `archive`. */
+export async function withViews<Result>(command: Command, work: (db: Database) => Promise<Result>): Promise<Result> {
+  const { parquet } = command.opts<{ parquet?: string }>();
+  if (parquet === undefined) return withArchive(command, ({ db }) => work(db));
+  const { withExport } = await import('../sinks/parquet/reader.js');
+  return withExport(absolutePath(parquet), work);
 }

@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
 import { streamSql } from '../../query/sql.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
-import { withArchive } from '../context.js';
+import { parquetOption, withViews } from '../context.js';
 import { addExamples } from '../options.js';
 import { print, write } from '../terminal/output.js';
 import { SQL_FORMATS } from '../terminal/sql-formats.js';
@@ -19,10 +19,11 @@ export function define(command: Command): void {
     .addOption(new Option('--format <format>', 'how to print rows').choices(Object.keys(SQL_FORMATS)).default('table'))
     .addOption(new Option('--json', 'the same as --format json').implies({ format: 'json' }))
     .option('--raw', 'in CSV, leave cells that a spreadsheet would run as a formula')
+    .addOption(parquetOption())
     .action(async (given: string | undefined, flags: Flags) => {
       if (given === undefined && process.stdin.isTTY) return print(sqlGuide(command));
       const query = given === undefined || given === '-' ? await text(process.stdin) : given;
-      await withArchive(command, ({ db }) => printQuery(db, query, flags));
+      await withViews(command, (db) => printQuery(db, query, flags));
     });
   addExamples(command, ...SQL_EXAMPLES, 'sql --format csv < query.sql > result.csv');
 }

@@ -1,0 +1,54 @@
+import { sqlString } from '../duckdb/engine.js';
+import { ENTRY_VIEWS, STORED_VIEWS, selectList, type View } from '../duckdb/views.js';
+import { TABLES, type Table } from './layout.js';
+
+/** The archive's view that a table is written from. */
+export function storedView(table: Table): View {
+  const view = STORED_VIEWS.find(({ name }) => name === table);
+  if (!view) throw new Error(`no view ${table}`);
+  return view;
+}
+
+// DuckDB's Hive partitioning would take `archive=007` for a number, and a parent folder `project=x` for a column.
+const PARTITION = String.raw`
+    regexp_extract(filename, 'archive=([\w.-]+).month=[\d-]+.data.parquet$', 1) AS archive,
+    regexp_extract(filename, 'month=([\d-]+).data.parquet$', 1) AS month`;
+
+// Entries are counted in the files, so a copy that has only half arrived loses to a whole one. A session with model
+// calls and no entry has no row in `sessions`. The month counts because a session can move while an export is under way.
+const FULLEST = `
+  SELECT session_id, archive, month
+  FROM (
+    SELECT session_id, archive, month, count(*) AS entries, NULL AS updated_at, NULL AS called_at
+    FROM exported_entries GROUP BY session_id, archive, month
+    UNION ALL SELECT session_id, archive, month, 0, updated_at, NULL FROM exported_sessions
+    UNION ALL SELECT session_id, archive, month, 0, NULL, occurred_at FROM exported_usage
+  )
+  GROUP BY session_id, archive, month
+  QUALIFY row_number() OVER (
+    PARTITION BY session_id
+    ORDER BY sum(entries) DESC, coalesce(max(updated_at), max(called_at)) DESC NULLS LAST, archive, month
+  ) = 1`;
+
+/**
+ * Creates the public views over an export, in which each session counts once.
+ * `filesOf` gives patterns. As a `TABLE`, the choice among copies is made once and not by every query.
+ */
+export function exportViewsSql(filesOf: (table: Table) => readonly string[], choice: 'TABLE' | 'VIEW'): string {
+  return [
+    ...TABLES.map(
+      (table) => `VIEW exported_${table} AS
+  SELECT * EXCLUDE (filename),${PARTITION}
+  FROM read_parquet([${filesOf(table).map(sqlString).join(', ')}],
+    filename = true, hive_partitioning = false, union_by_name = true)`,
+    ),
+    `${choice} fullest_copies AS${FULLEST}`,
+    ...TABLES.map(
+      (table) => `VIEW ${table} AS
+  SELECT * EXCLUDE (month) FROM exported_${table} SEMI JOIN fullest_copies USING (session_id, archive, month)`,
+    ),
+    ...ENTRY_VIEWS.map((view) => `VIEW ${view.name} AS\n  SELECT ${selectList(view)}, archive\n  FROM ${view.from}`),
+  ]
+    .map((definition) => `CREATE OR REPLACE ${definition};\n`)
+    .join('\n');
+}
