@@ -3,6 +3,7 @@ export type Fields = Readonly<Record<string, unknown>>;
 
 const LAST_TIME = Date.UTC(9999, 0);
 const INT32 = 2 ** 31;
+const DECIMAL = /^-?\d+(?:\.\d+)?(?:e[-+]?\d+)?$/i;
 
 // A field of the wrong type reads as a missing one: neither format has a version number to warn of a change.
 
@@ -32,12 +33,15 @@ export function idOf(value: unknown): string | null {
   return typeof value === 'number' ? String(value) : wordsOf(value);
 }
 
+/** A number, also when it is written as text, as it always is in XML. */
 export function numberOf(value: unknown): number | null {
-  return typeof value === 'number' && Number.isFinite(value) ? value : null;
+  const number = typeof value === 'string' && DECIMAL.test(value) ? Number(value) : value;
+  return typeof number === 'number' && Number.isFinite(number) ? number : null;
 }
 
 export function integerOf(value: unknown): number | null {
-  return typeof value === 'number' && Number.isSafeInteger(value) ? value : null;
+  const number = numberOf(value);
+  return Number.isSafeInteger(number) ? number : null;
 }
 
 /** Windows reports codes such as 0xC0000005 signed or unsigned; both are stored signed, as the JVM has them. */

@@ -30,7 +30,8 @@ export function recordOn(line: Line, path: string, findings: Findings): Fields |
   const record = parseRecord(text);
   if (typeof record !== 'string') return record;
   const beingWritten = record === 'bad-json' && !line.ended && text.startsWith('{');
-  if (text !== '' && !beingWritten) findings.damage(path, line.number, record, JSON_DAMAGE[record]);
+  if (text.includes('}\r{')) findings.damage(path, line.number, record, 'lines end in CR alone, not in LF or CRLF');
+  else if (text !== '' && !beingWritten) findings.damage(path, line.number, record, JSON_DAMAGE[record]);
   return null;
 }
 

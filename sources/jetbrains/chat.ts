@@ -27,7 +27,7 @@ export function decodeChat(chat: XmlElement, context: ChatContext): Batch | null
   if (uid === null) return null;
   const statistics = option(chat, 'statisticInformation')?.children[0];
   const messages = [...descendants(option(chat, 'messages'), 'SerializedChatMessage')];
-  const modifiedAt = timeOf(Number(optionValue(chat, 'modifiedAt')));
+  const modifiedAt = timeOf(optionValue(chat, 'modifiedAt'));
   const modelId = wordsOf(optionValue(chat, 'chatModelId'));
   const agent = modelId?.startsWith(AGENT_PREFIX) ? modelId.slice(AGENT_PREFIX.length) : null;
   const title = wordsOf(optionValue(option(chat, 'title')?.children[0], 'text'));
@@ -38,7 +38,7 @@ export function decodeChat(chat: XmlElement, context: ChatContext): Batch | null
     model: agent === null ? modelId : null,
     modifiedAt,
   });
-  const startedAt = timeOf(Number(optionValue(statistics, 'timestamp')));
+  const startedAt = timeOf(optionValue(statistics, 'timestamp'));
   // Without a start of its own, the earliest `modifiedAt` seen is the nearest to it.
   const start = claims(startedAt ? [1] : [0, -(modifiedAt ?? 0)], { startedAt: startedAt ?? modifiedAt });
   const openedByAction = !OPENED_BY_HAND.test(optionValue(statistics, 'sourceActionType') ?? '');

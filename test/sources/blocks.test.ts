@@ -15,10 +15,11 @@ const CASES: [string, s.LogEvent, Partial<Row>[]][] = [
     s.terminal('a', 'ls', { status: 'REJECTED', output: 'all', presentableOutput: 'a…', details: 'Listed.' }),
     [{ kind: 'command', text: 'ls', output: 'all', summary: 'Listed.', status: 'rejected', exitCode: null }],
   ],
+  ['a number written as text', s.terminal('a', 'x', { exitCode: '127' }), [{ exitCode: 127 }]],
   ['an unsigned Windows exit code', s.terminal('a', 'x', { exitCode: 0xc0000005 }), [{ exitCode: -1073741819 }]],
   [
     'fields of the wrong type',
-    s.terminal('a', 'ls', { status: 7, exitCode: '1', output: {} }),
+    s.terminal('a', 'ls', { status: 7, exitCode: '', output: {} }),
     [{ text: 'ls', status: null, exitCode: null, output: null }],
   ],
   [

@@ -256,6 +256,11 @@ describe('sessions', () => {
     expect([archive.about('junie:one').project, archive.damage]).toEqual(['app', ['index.jsonl:1 bad-json']]);
   });
 
+  test('a log whose lines end in CR alone is not taken for one unfinished line', async () => {
+    const archive = await loadStates(junie, { 'one/events.jsonl': s.junieLog([done, done]).replaceAll('\n', '\r') });
+    expect(archive.problems).toMatchObject([{ code: 'bad-json', detail: expect.stringContaining('CR alone') }]);
+  });
+
   test('a moved store is the same history, and still tells what was removed', async () => {
     const store = new ScratchStore(junie);
     const archive = new MemoryArchive();

@@ -1,9 +1,10 @@
-import { appendFileSync, truncateSync } from 'node:fs';
+import { appendFileSync, readFileSync, truncateSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import * as s from '../../fixtures/stores.js';
 import { jetbrains } from '../../sources/jetbrains/source.js';
 import { junie } from '../../sources/junie/source.js';
 import { MAX_DEPTH, MAX_LINE_BYTES, MAX_XML_BYTES } from '../../sources/limits.js';
+import { ADVICE } from '../../sources/problem-advice.js';
 import { loadStates, ScratchStore } from '../support/scratch-store.js';
 
 const LOGS = [
@@ -78,4 +79,9 @@ test('many damaged lines are one problem with a count', async () => {
     'one/events.jsonl': `${'[]\n'.repeat(25_000)}${s.jsonl([s.prompt('p', 'hi')])}`,
   });
   expect([archive.texts, archive.problems]).toMatchObject([['hi'], [{ line: 1, occurrences: 25_000 }]]);
+});
+
+test('the manual lists every problem code', () => {
+  const manual = readFileSync(new URL('../../docs/sources.md', import.meta.url), 'utf8');
+  expect(Object.keys(ADVICE).filter((code) => !manual.includes(`\`${code}\``))).toEqual([]);
 });
