@@ -1,3 +1,4 @@
+export type { SearchHit, SearchMatch, SearchOptions, SearchResult } from '../query/search-result.js';
 export type { SqlValue } from '../query/sql-value.js';
 export { type Archive, openArchive } from './archive.js';
 export { type RunOptions, type RunResult, run } from './run.js';

@@ -38,4 +38,6 @@ export interface SearchMatch {
   readonly kind: string;
   /** Plain text on one line. */
   readonly snippet: string;
+  /** Where the words of the query start and end in the snippet, in UTF-16 units. */
+  readonly highlights: readonly (readonly [number, number])[];
 }

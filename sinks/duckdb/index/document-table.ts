@@ -8,15 +8,42 @@ export function documentRecord({ indexNo, seq, field, time }: NumberedDocument, 
   return [end, indexNo, seq * 2 ** FIELD_BITS + field, time];
 }
 
-/** The documents of a segment. One unused position follows each, so that no phrase runs from one into the next. */
+/**
+ * The documents of all segments, with positions that run on from one segment to the next.
+ * One unused position follows each document, so that no phrase runs from one into another.
+ */
 export class DocumentTable {
   readonly #numbers: Uint32Array;
   readonly count: number;
+  /** The first position of each segment, in the order given. */
+  readonly bases: number[] = [];
 
-  constructor(bytes: Uint8Array) {
-    // Copied, because a view needs aligned bytes.
-    this.#numbers = new Uint32Array(new Uint8Array(bytes).buffer);
-    this.count = this.#numbers.length / WIDTH;
+  constructor(segments: readonly Uint8Array[]) {
+    const bytes = new Uint8Array(segments.reduce((sum, segment) => sum + segment.length, 0));
+    const numbers = new Uint32Array(bytes.buffer);
+    let at = 0;
+    for (const segment of segments) {
+      const base = at === 0 ? 0 : (numbers[at - WIDTH] as number) + 1;
+      this.bases.push(base);
+      bytes.set(segment, 4 * at);
+      for (const end = at + segment.length / 4; at < end; at += WIDTH) (numbers[at] as number) += base;
+    }
+    this.#numbers = numbers;
+    this.count = at / WIDTH;
+  }
+
+  /** The document that holds a position, which is `from` or a later one. */
+  find(position: number, from: number): number {
+    let low = from;
+    let step = 1;
+    for (; low + step < this.count && this.end(low + step - 1) <= position; step *= 2) low += step;
+    for (step >>= 1; step > 0; step >>= 1)
+      if (low + step < this.count && this.end(low + step - 1) <= position) low += step;
+    return low;
+  }
+
+  start(document: number): number {
+    return document === 0 ? 0 : this.end(document - 1) + 1;
   }
 
   end(document: number): number {
@@ -24,7 +51,7 @@ export class DocumentTable {
   }
 
   length(document: number): number {
-    return this.end(document) - (document === 0 ? 0 : this.end(document - 1) + 1);
+    return this.end(document) - this.start(document);
   }
 
   indexNo(document: number): number {

@@ -1,0 +1,48 @@
+import type { Command } from 'commander';
+import { UserError } from '../../pipeline/errors.js';
+import { parseFilter } from '../../query/filter.js';
+import { DEFAULT_HITS, search } from '../../query/search.js';
+import type { SearchOptions } from '../../query/search-result.js';
+import { shortIds } from '../../query/session-id.js';
+import { withArchive } from '../context.js';
+import { EXIT } from '../exit.js';
+import { addExamples, addFilterOptions, jsonOption, limitOption } from '../options.js';
+import { print, printJson, warn } from '../terminal/output.js';
+import { searchLines } from '../terminal/search-hits.js';
+
+export function define(command: Command): void {
+  addFilterOptions(
+    command.argument('<query...>', 'words or a whole question; also "a phrase", a OR b, NOT word, prefix*'),
+  )
+    .addOption(limitOption(DEFAULT_HITS))
+    .addOption(jsonOption())
+    .action(async (words: string[], flags: SearchOptions & { json?: boolean }) => {
+      const query = words.join(' ');
+      if (query.trim() === '') throw new UserError('The query is empty.');
+      const filter = parseFilter(flags);
+      await withArchive(command, async ({ db }) => {
+        const result = await search(db, query, filter, flags.limit);
+        if (result.total === 0) process.exitCode = EXIT.nothingFound;
+        if (flags.json) return printJson(result);
+        if (result.total === 0) warn('No session matches.');
+        else
+          await print(
+            await searchLines(
+              result,
+              await shortIds(
+                db,
+                result.hits.map((hit) => hit.session_id),
+              ),
+              command,
+            ),
+          );
+        if (result.suggestion !== null) warn(`Did you mean: ${result.suggestion}`);
+      });
+    });
+  addExamples(
+    command,
+    'search that time the pool ran out under load',
+    `search '"connection refused" kafka OR rabbit* NOT docker'`,
+    'search maximumPoolSize --project shop --since 3m',
+  );
+}

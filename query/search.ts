@@ -1,0 +1,55 @@
+import { UserError } from '../pipeline/errors.js';
+import type { Database } from '../sinks/duckdb/engine.js';
+import type { Filter } from './filter.js';
+import { type Corpus, loadCorpus } from './search/corpus.js';
+import { describeHits } from './search/hits.js';
+import { namedDates } from './search/named-dates.js';
+import { findOccurrences, type Occurrences } from './search/occurrences.js';
+import { type Clause, loneWord, loosen, parseQuery } from './search/parse-query.js';
+import { type Evidence, rank } from './search/rank.js';
+import type { SearchResult } from './search-result.js';
+
+export const DEFAULT_HITS = 10;
+
+/** With `plain`, the query is mere words, such as a prompt: it has no operators, and gets no suggestion. */
+export async function search(
+  db: Database,
+  query: string,
+  filter: Filter,
+  limit: number = DEFAULT_HITS,
+  { plain = false } = {},
+): Promise<SearchResult> {
+  if (!Number.isInteger(limit) || limit < 1) throw new UserError('The limit must be a whole number from 1.');
+  const { clauses, excluded } = parseQuery(query, plain);
+  if (clauses.length === 0) return { query, total: 0, hits: [], suggestion: null };
+
+  const corpus = await loadCorpus(db, filter);
+  const found = await findOccurrences(db, corpus, [...clauses.map((clause) => clause.patterns), excluded]);
+  const dates = namedDates(query);
+  const evidence = clauses.map((clause, n): Evidence => {
+    const namesDate = dates.words.has(loneWord(clause)?.whole ?? ' ');
+    return {
+      occurrences: found[n] as Occurrences,
+      need: clause.required ? 'required' : namesDate ? 'optional' : 'wanted',
+    };
+  });
+  const absent = clauses.filter((_, n) => evidence[n]?.need === 'wanted' && found[n]?.documents.length === 0);
+  evidence.push(...(await partsOfAbsentNames(db, corpus, absent)));
+
+  const { sessions, entryScores } = rank(corpus, evidence, found.at(-1), dates.periods);
+  const hits = await describeHits(db, corpus, sessions.slice(0, limit), evidence, entryScores);
+  const unknown = plain ? [] : absent.flatMap((clause) => loneWord(clause)?.whole ?? []);
+  const suggestion =
+    unknown.length > 0 ? await (await import('./search/suggest.js')).suggest(db, corpus, query, unknown) : null;
+  return { query, total: sessions.length, hits, suggestion };
+}
+
+/** A pasted path is often longer than the one that was logged. When it is nowhere whole, its words count. */
+async function partsOfAbsentNames(db: Database, corpus: Corpus, absent: readonly Clause[]): Promise<Evidence[]> {
+  const found = await findOccurrences(
+    db,
+    corpus,
+    absent.flatMap(loosen).map((clause) => clause.patterns),
+  );
+  return found.map((occurrences) => ({ occurrences, need: 'wanted' }));
+}

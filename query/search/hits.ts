@@ -1,0 +1,96 @@
+import type { Database } from '../../sinks/duckdb/engine.js';
+import { BULK, searchableText, TITLE } from '../../sinks/duckdb/index/documents.js';
+import type { SearchHit, SearchMatch } from '../search-result.js';
+import { shareOf } from './bm25.js';
+import type { Corpus } from './corpus.js';
+import { SPANS } from './occurrences.js';
+import type { Evidence, Ranked } from './rank.js';
+import { type Mark, snippetOf } from './snippet.js';
+
+const MATCHES_PER_HIT = 3;
+
+/** A document to cut a snippet from. */
+interface Excerpt {
+  readonly sessionNo: number;
+  readonly seq: number;
+  readonly field: number;
+  readonly marks: readonly Mark[];
+}
+
+type Head = Pick<SearchHit, 'session_id' | 'source' | 'project' | 'title' | 'updated_at'> & { session_no: number };
+type Step = Parameters<typeof searchableText>[0] & { session_no: number; seq: number; entry_id: string };
+
+/** Gives ranked sessions their titles and snippets. */
+export async function describeHits(
+  db: Database,
+  corpus: Corpus,
+  ranked: readonly Ranked[],
+  evidence: readonly Evidence[],
+  entryScores: Float64Array,
+): Promise<SearchHit[]> {
+  if (ranked.length === 0) return [];
+  const excerpts = chooseExcerpts(corpus, ranked, evidence, entryScores);
+  const sessionNos = ranked.map(({ session }) => corpus.sessionNos[session] as number);
+  const heads = await db.rows<Head>(`
+    SELECT session_no, session_id, source, project, coalesce(title, opening) AS title, updated_at
+    FROM _etl.sessions WHERE session_no IN (${sessionNos.join()})`);
+  const headOf = new Map(heads.map(({ session_no, ...head }) => [session_no, head]));
+  const matchOf = await readMatches(db, excerpts.flat());
+  return ranked.map(({ score, partial, coverage }, n) => ({
+    ...(headOf.get(sessionNos[n] as number) as Omit<Head, 'session_no'>),
+    score: Number(score.toPrecision(6)),
+    partial,
+    coverage: Number(coverage.toFixed(3)),
+    matches: excerpts[n]?.flatMap((excerpt) => matchOf.get(excerpt) ?? []) ?? [],
+  }));
+}
+
+/** For each session, the better document of each of its best entries. */
+function chooseExcerpts(
+  { documents, entryOf, sessionOf, sessionNos }: Corpus,
+  ranked: readonly Ranked[],
+  evidence: readonly Evidence[],
+  entryScores: Float64Array,
+): Excerpt[][] {
+  const marksOf = new Map(ranked.map(({ session }) => [session, new Map<number, Mark[]>()]));
+  evidence.forEach(({ occurrences }, clause) => {
+    for (let n = 0, document = -1, marks: Mark[] | undefined; n < occurrences.documents.length; n++) {
+      if (occurrences.documents[n] !== document) {
+        document = occurrences.documents[n] as number;
+        const inSession = marksOf.get(sessionOf[entryOf[document] as number] as number);
+        marks = inSession && (inSession.get(document) ?? []);
+        if (marks && documents.field(document) !== TITLE) inSession?.set(document, marks);
+      }
+      const stretch = occurrences.stretches[n] as number;
+      marks?.push({ clause, first: Math.floor(stretch / SPANS) - documents.start(document), length: stretch % SPANS });
+    }
+  });
+
+  return [...marksOf].map(([session, inSession]) => {
+    const candidates = [...inSession].map(([document, marks]) => {
+      const field = documents.field(document);
+      const score = entryScores[entryOf[document] as number] as number;
+      const fullness = new Set(marks.map((mark) => mark.clause)).size + shareOf(field) / 2;
+      return { sessionNo: sessionNos[session] as number, seq: documents.seq(document), field, marks, score, fullness };
+    });
+    candidates.sort((a, b) => b.score - a.score || a.seq - b.seq || b.fullness - a.fullness);
+    return candidates.filter(({ seq }, n) => seq !== candidates[n - 1]?.seq).slice(0, MATCHES_PER_HIT);
+  });
+}
+
+async function readMatches(db: Database, excerpts: readonly Excerpt[]): Promise<Map<Excerpt, SearchMatch>> {
+  if (excerpts.length === 0) return new Map();
+  const steps = await db.rows<Step>(`
+    SELECT session_no, seq, entry_id, kind, text, summary, tool, path, output, diff FROM _etl.steps
+    WHERE session_no IN (${excerpts.map(({ sessionNo }) => sessionNo).join()})
+      AND session_no::BIGINT * ${2 ** 27} + seq IN (${excerpts.map(({ sessionNo, seq }) => sessionNo * 2 ** 27 + seq).join()})`);
+  const stepOf = new Map(steps.map((step) => [`${step.session_no} ${step.seq}`, step]));
+  return new Map(
+    excerpts.map((excerpt) => {
+      const step = stepOf.get(`${excerpt.sessionNo} ${excerpt.seq}`) as Step;
+      const text = searchableText(step)[excerpt.field & BULK ? 'bulk' : 'own'];
+      const marks = excerpt.marks.toSorted((a, b) => a.first - b.first);
+      return [excerpt, { entry_id: step.entry_id, seq: step.seq, kind: step.kind, ...snippetOf(text, marks) }];
+    }),
+  );
+}

@@ -1,0 +1,76 @@
+import type { TimeRange } from '../time-range.js';
+import { type ClauseScores, idf, shareOf } from './bm25.js';
+import type { Corpus } from './corpus.js';
+import { type Occurrences, SPANS } from './occurrences.js';
+
+// What BM25 does not see. Each function adds to an array of scores.
+
+/** Words further apart than this are not about each other. */
+const NEAR = 5;
+const NEARNESS_SHARE = 0.5;
+/** What a word counts for in an entry that is one, and two, away. A question and its answer are such a pair. */
+const NEIGHBOUR_SHARES = [1, 0.6, 0.3];
+/** A date is held by the session and by its best entry, as a word would be. */
+const DATE_WEIGHT = 2;
+
+/** By entry: two clauses that follow one another in the query stand close together. */
+export function addNearness(
+  scores: Float64Array,
+  corpus: Corpus,
+  a: Occurrences,
+  b: Occurrences,
+  weight: number,
+): void {
+  const best = new Map<number, number>();
+  for (let i = 0, j = 0; i < a.stretches.length && j < b.stretches.length; ) {
+    const inOrder = (a.stretches[i] as number) <= (b.stretches[j] as number);
+    const document = a.documents[i] as number;
+    if (document === b.documents[j]) {
+      const earlier = (inOrder ? a.stretches[i] : b.stretches[j]) as number;
+      const later = (inOrder ? b.stretches[j] : a.stretches[i]) as number;
+      // The words between them. The other order counts as one more.
+      const gap = Math.floor(later / SPANS) - Math.floor(earlier / SPANS) - (earlier % SPANS) + Number(!inOrder);
+      if (gap < NEAR) {
+        const entry = corpus.entryOf[document] as number;
+        const nearness = shareOf(corpus.documents.field(document)) * (1 - Math.max(0, gap) / NEAR);
+        best.set(entry, Math.max(nearness, best.get(entry) ?? 0));
+      }
+    }
+    if (inOrder) i++;
+    else j++;
+  }
+  for (const [entry, nearness] of best) (scores[entry] as number) += NEARNESS_SHARE * weight * nearness;
+}
+
+/** By entry: the clause's best score in the entry or its neighbours. `scratch` is all zeros, before and after. */
+export function addNeighbourhood(
+  scores: Float64Array,
+  scratch: Float64Array,
+  { sessionOf }: Corpus,
+  clause: ClauseScores,
+): void {
+  const reach = NEIGHBOUR_SHARES.length - 1;
+  const { entries, entryScores } = clause;
+  for (let n = 0; n < entries.length; n++) {
+    const entry = entries[n] as number;
+    for (let near = Math.max(0, entry - reach); near <= entry + reach && near < scores.length; near++) {
+      const score = (entryScores[n] as number) * (NEIGHBOUR_SHARES[Math.abs(near - entry)] as number);
+      if (sessionOf[near] !== sessionOf[entry] || score <= (scratch[near] as number)) continue;
+      (scores[near] as number) += score - (scratch[near] as number);
+      scratch[near] = score;
+    }
+  }
+  scratch.fill(0);
+}
+
+/** By session: it has an entry in the period. Like a word, a period counts for more the fewer sessions have it. */
+export function addPeriod(scores: Float64Array, corpus: Corpus, period: readonly TimeRange[]): void {
+  const { documents, entryOf, sessionOf, sessionNos } = corpus;
+  const sessions = new Set<number>();
+  entryOf.forEach((entry, document) => {
+    const time = documents.time(document) * 1000;
+    if (entry >= 0 && period.some(({ from, to }) => time >= from && time < to))
+      sessions.add(sessionOf[entry] as number);
+  });
+  for (const session of sessions) (scores[session] as number) += DATE_WEIGHT * idf(sessions.size, sessionNos.length);
+}
