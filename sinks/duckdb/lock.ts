@@ -2,7 +2,8 @@ import { chmodSync, existsSync, linkSync, mkdirSync, mkdtempSync, rmSync } from 
 import { dirname, join } from 'node:path';
 import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
 import { Database } from './engine.js';
-import { refuseWal, sideFiles } from './side-files.js';
+import { openPublished } from './published.js';
+import { REMOVE_STAGING, refuseWal, sideFiles } from './side-files.js';
 
 // The system's lock belongs to the process, so it does not keep two callers of the library apart.
 const heldHere = new Set<string>();
@@ -17,7 +18,7 @@ export async function withLock<Result>(archive: string, work: () => Promise<Resu
   try {
     const lock = await acquire(archive);
     try {
-      rmSync(sideFiles(archive).staging, { recursive: true, force: true });
+      rmSync(sideFiles(archive).staging, REMOVE_STAGING);
       refuseWal(archive);
       return await work();
     } finally {
@@ -30,14 +31,18 @@ export async function withLock<Result>(archive: string, work: () => Promise<Resu
 
 async function acquire(archive: string): Promise<Database> {
   const { lock } = sideFiles(archive);
+  const isFirst = !existsSync(lock);
+  // A file that is not ours is refused here, before anything is made or cleared beside it.
+  if (isFirst) (await openPublished(archive))?.close();
   try {
-    if (!existsSync(lock)) await create(archive);
+    if (isFirst) await create(archive);
     return await Database.open(lock, { threads: '1' });
   } catch (error) {
     const message = messageOf(error);
     const holder = /(?:held|open) in\s+(.*\(PID \d+\)(?: by user [^\s.]+)?)/.exec(message)?.[1];
     if (holder || message.includes('Could not set lock')) throw held(archive, holder ?? 'another process');
-    throw new UserError(`Cannot take the lock ${lock}: ${message}`);
+    const advice = existsSync(lock) ? '\nIt holds no data. If no run is going, delete it.' : '';
+    throw new UserError(`Cannot take the lock ${lock}: ${message}${advice}`);
   }
 }
 

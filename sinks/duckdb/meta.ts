@@ -23,7 +23,7 @@ export interface Meta {
 }
 
 export function notAnArchive(path: string): UserError {
-  return new UserError(`${path} is not a deja-etl archive. It was left as it is. Name another file with --db.`);
+  return new UserError(`${path} is not a deja-etl archive. It was left as it is. Name another file.`);
 }
 
 /** Refuses a database that is not ours, or whose format is newer than this release. */

@@ -16,6 +16,10 @@ export interface ReadOptions {
   readonly fileAccess?: boolean;
 }
 
+// The first setting alone still lets COPY write over the archive and its log. No later statement can undo either.
+const NO_FILE_ACCESS = `
+  SET temp_directory = ''; SET enable_external_access = false; SET disabled_filesystems = 'LocalFileSystem'`;
+
 /** Opens the file as it is, whichever earlier release wrote it. Null when there is none. */
 export async function openPublished(path: string, options: ReadOptions = {}): Promise<Published | null> {
   const file = statSync(path, { throwIfNoEntry: false });
@@ -23,8 +27,7 @@ export async function openPublished(path: string, options: ReadOptions = {}): Pr
   if (!file.isFile()) throw notAnArchive(path);
   const db = await openReadOnly(path);
   try {
-    // DuckDB lets no later statement turn it on again.
-    if (!options.fileAccess) await db.script('SET enable_external_access = false');
+    if (!options.fileAccess) await db.script(NO_FILE_ACCESS);
     return { path, db, meta: await readMeta(db, path), close: () => db.close() };
   } catch (error) {
     db.close();
@@ -36,7 +39,11 @@ async function openReadOnly(path: string): Promise<Database> {
   accessSync(path, constants.R_OK);
   try {
     // The prefix stops DuckDB from guessing another format from the file's name or first bytes.
-    return await Database.open(`duckdb:${path}`, { access_mode: 'READ_ONLY' });
+    // It would also end up in the name of the folder that DuckDB spills to.
+    return await Database.open(`duckdb:${path}`, {
+      access_mode: 'READ_ONLY',
+      temp_directory: `${path}.tmp-${process.pid}`,
+    });
   } catch (error) {
     throw messageOf(error).includes('not a valid DuckDB database') ? notAnArchive(path) : cannotOpen(path, error);
   }

@@ -14,7 +14,10 @@ export async function openReader(path: string, options: ReadOptions = {}): Promi
   const { folder, remove } = scratchFolder();
   try {
     const { upgradedCopy } = await import('./upgraded-copy.js');
-    const copy = await openReader(await upgradedCopy(path, folder), options);
+    const file = await upgradedCopy(path, folder);
+    const copy = await openReader(file, options);
+    // A killed reader must leave no copy of the history, which `forget` would never reach. Windows keeps an open file.
+    if (process.platform !== 'win32') rmSync(file);
     return {
       ...copy,
       path,

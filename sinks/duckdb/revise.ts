@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
 import type { Redactor } from '../../pipeline/secrets/redactor.js';
+import { withEnoughMemory } from './memory-limits.js';
 import type { Meta } from './meta.js';
 import type { Intake, Revised } from './revised.js';
 import { RowAppender } from './row-appender.js';
@@ -20,18 +21,21 @@ export interface Occasion {
   readonly signal?: AbortSignal | undefined;
 }
 
+/** It may be called again, with a fresh snapshot. */
+type Work = (writer: Writer) => Promise<Intake>;
+
 /** Lets `work` change a snapshot, and publishes that if it differs. The caller holds the lock. */
-export async function reviseArchive(
-  archive: string,
-  occasion: Occasion,
-  work: (writer: Writer) => Promise<Intake>,
-): Promise<Revised> {
+export function reviseArchive(archive: string, occasion: Occasion, work: Work): Promise<Revised> {
+  return withEnoughMemory((memoryLimit) => revise(archive, occasion, work, memoryLimit));
+}
+
+async function revise(archive: string, occasion: Occasion, work: Work, memoryLimit: string): Promise<Revised> {
   const { meta: before, redactor, signal } = occasion;
   const meta = before ?? newMeta(occasion.demo);
   const runId = randomUUID();
   let snapshot: Snapshot | undefined;
   try {
-    snapshot = await Snapshot.stage(before && archive, sideFiles(archive).staging);
+    snapshot = await Snapshot.stage(before && archive, sideFiles(archive).staging, memoryLimit);
     await upgrade(snapshot.db, meta);
     const writer = await Writer.open(snapshot.db, meta, runId, signal);
     let intake: Intake;

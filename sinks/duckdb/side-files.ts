@@ -1,4 +1,4 @@
-import { existsSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { UserError } from '../../pipeline/errors.js';
 
 /** What lies beside an archive. */
@@ -6,9 +6,15 @@ export function sideFiles(archive: string): { lock: string; staging: string; sta
   return { lock: `${archive}.lock`, staging: `${archive}.staging`, stamp: `${archive}.checked`, wal: `${archive}.wal` };
 }
 
+/** A first run that has lost the race for the lock may still be writing its draft there, hence the retries. */
+export const REMOVE_STAGING = { recursive: true, force: true, maxRetries: 3 } as const;
+
 /** The archive itself is left alone when nothing is new, so its own time does not tell when the stores were checked. */
 export function touchStamp(archive: string): void {
-  writeFileSync(sideFiles(archive).stamp, `${new Date().toISOString()}\n`, { mode: 0o600 });
+  const { stamp } = sideFiles(archive);
+  // Empty, so that it needs no room on a disk that the archive has just filled.
+  writeFileSync(stamp, '', { mode: 0o600 });
+  utimesSync(stamp, new Date(), new Date());
 }
 
 /** When a run last compared this archive with the stores. A copy without its stamp goes by the file's time. */

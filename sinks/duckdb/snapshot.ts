@@ -4,12 +4,11 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { systemCode, UserError } from '../../pipeline/errors.js';
 import { Database, sqlString } from './engine.js';
-import { refuseWal } from './side-files.js';
+import { REMOVE_STAGING, refuseWal } from './side-files.js';
 
 // v1.2.0 opens in DuckDB 1.2 and later, and is the first version with zstd. Small row groups make fetching a few rows
 // cheap. A staging file that is lost costs nothing, so it needs no write-ahead log.
 const ATTACH_OPTIONS = "TYPE duckdb, STORAGE_VERSION 'v1.2.0', ROW_GROUP_SIZE 2048, RECOVERY_MODE 'no_wal_writes'";
-const MEMORY_LIMIT = '160MB';
 const RENAME_ATTEMPTS = 10;
 
 /** A private, writable copy of an archive. The archive itself changes only by the rename in `publish`. */
@@ -26,10 +25,10 @@ export class Snapshot {
   }
 
   /** Copies `archive` into `folder`, or starts an empty database there if it is null. `discard` removes the folder. */
-  static async stage(archive: string | null, folder: string): Promise<Snapshot> {
+  static async stage(archive: string | null, folder: string, memoryLimit: string): Promise<Snapshot> {
     await mkdir(folder, { recursive: true, mode: 0o700 });
     const file = join(folder, 'staging.duckdb');
-    const db = await Database.open(':memory:', { memory_limit: MEMORY_LIMIT, temp_directory: join(folder, 'spill') });
+    const db = await Database.open(':memory:', { memory_limit: memoryLimit, temp_directory: join(folder, 'spill') });
     const snapshot = new Snapshot(db, folder, file);
     try {
       if (archive !== null) {
@@ -79,7 +78,7 @@ export class Snapshot {
 
   async discard(): Promise<void> {
     this.#close();
-    await rm(this.#folder, { recursive: true, force: true });
+    await rm(this.#folder, REMOVE_STAGING);
   }
 
   #close(): void {

@@ -1,11 +1,19 @@
+import { join } from 'node:path';
 import { IndexWriter } from './index/index-writer.js';
+import { withEnoughMemory } from './memory-limits.js';
 import { readMeta } from './meta.js';
 import { Snapshot } from './snapshot.js';
 import { upgrade } from './upgrade.js';
 
 /** Copies an archive into `folder`, brings the copy up to date, and returns its path. */
-export async function upgradedCopy(archive: string, folder: string): Promise<string> {
-  const snapshot = await Snapshot.stage(archive, folder);
+export function upgradedCopy(archive: string, folder: string): Promise<string> {
+  // A failed attempt removes its own folder, and `folder` must stay ours: it lies where others can make one.
+  return withEnoughMemory(async (limit) =>
+    upgraded(await Snapshot.stage(archive, join(folder, 'copy'), limit), archive),
+  );
+}
+
+async function upgraded(snapshot: Snapshot, archive: string): Promise<string> {
   try {
     const meta = await readMeta(snapshot.db, archive);
     await upgrade(snapshot.db, meta);
