@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { type Delivery, mergeDeliveries } from '../pipeline/dedup.js';
 import { UserError } from '../pipeline/errors.js';
+import { mergeFacts } from '../pipeline/merge.js';
 import type { Session } from '../pipeline/model.js';
 import { redactSession } from '../pipeline/redact.js';
 import { readBars } from '../sinks/duckdb/bars.js';
@@ -19,16 +20,19 @@ export async function importArchive(settings: Settings, file: string, signal?: A
   const other = await openReader(path);
   try {
     if (other.meta.demo !== String(settings.demo)) throw new UserError('The demo and real history cannot be merged.');
-    const supplier = `archive:${other.meta.archive_id}`;
     return await asWriter(settings, { command: 'import', signal }, (occasion) =>
       reviseArchive(settings.db, occasion, async (writer) => {
+        const { meta, redactor, exclude } = occasion;
+        const sameRules = other.meta.rules_id === redactor.rulesId;
+        const supplier = other.meta.archive_id === meta?.archive_id ? null : `archive:${other.meta.archive_id}`;
         for (const [id, reason] of await readBars(other.db)) if (reason === 'forgotten') writer.bar(id, reason);
         for await (const sessions of allSessions(other.db)) {
           signal?.throwIfAborted();
-          const deliveries = [...sessions.values()].map((session) =>
-            deliveryOf(redactSession(session, occasion.redactor), supplier),
+          const ours = await writer.load([...sessions.values()].map(({ id }) => id));
+          const deliveries = [...sessions.values()].flatMap((session) =>
+            deliveriesOf(sameRules ? session : redactSession(session, redactor), ours.get(session.id), supplier),
           );
-          await writer.save(await mergeDeliveries(writer, deliveries, settings.exclude));
+          await writer.save(await mergeDeliveries(writer, deliveries, exclude));
         }
         return NO_INTAKE;
       }),
@@ -38,11 +42,23 @@ export async function importArchive(settings: Settings, file: string, signal?: A
   }
 }
 
-/** The other archive counts as one unit, which supplies what is still at the source on its machine. */
-function deliveryOf(session: Session, supplier: string): Delivery {
-  const entries = session.entries.map((entry) => ({
-    ...entry,
-    suppliers: entry.suppliers.length > 0 ? [supplier] : [],
-  }));
-  return { session: { ...session, entries }, cleanUnit: supplier };
+/**
+ * Where both archives hold the same revision, ours stays: theirs may have been through patterns that we do not want.
+ *
+ * @param supplier The other archive counts as one unit, which supplies what is still at the source on its machine.
+ * Null for a backup of this archive, which knows less about our own sources than we do.
+ */
+function deliveriesOf(theirs: Session, ours: Session | undefined, supplier: string | null): Delivery[] {
+  const { id } = theirs;
+  const known = new Set(ours?.entries.map(({ key }) => key));
+  const entries = theirs.entries.map((entry) => {
+    if (supplier === null) return known.has(entry.key) ? { ...entry, suppliers: [] } : entry;
+    return { ...entry, suppliers: entry.suppliers.length > 0 ? [supplier] : [] };
+  });
+  const facts = mergeFacts(theirs.facts, ours?.facts ?? {});
+  // A clean delivery wins ties, so only an empty one is clean: it withdraws what the supplier held last time.
+  return [
+    { session: { id, facts: {}, entries: [] }, cleanUnit: supplier },
+    { session: { id, facts, entries }, cleanUnit: null },
+  ];
 }

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { hashOf } from '../pipeline/hash.js';
 import type { Problem } from '../pipeline/model.js';
 import { planRun } from '../pipeline/plan.js';
 import type { LoadTally, Progress } from '../pipeline/run.js';
@@ -37,14 +36,13 @@ export interface RunResult extends Revised {
 /** Loads what changed in the stores into the archive. Damaged input is reported in the result; a failure rejects. */
 export async function run(options: RunOptions = {}): Promise<RunResult> {
   const settings = await loadSettings(options);
-  const { db, exclude } = settings;
+  const { db } = settings;
   const { signal, onProgress } = options;
   const roots = resolveRoots(settings, options);
   requireNamedRoots(roots);
 
   return asWriter(settings, { command: 'run', signal, look: readUnits }, async (occasion, records = []) => {
-    const { meta, redactor } = occasion;
-    const excludeId = hashOf(...exclude.toSorted());
+    const { meta, redactor, exclude, excludeId } = occasion;
     const newExclusions = meta?.exclude_id !== excludeId;
     const { due, unchanged } = planRun(await discover(roots), records, options.full || newExclusions);
 
@@ -57,7 +55,6 @@ export async function run(options: RunOptions = {}): Promise<RunResult> {
         import('../pipeline/run.js'),
       ]);
       revised = await reviseArchive(db, occasion, async (writer) => {
-        if (newExclusions) await writer.startExclusions(excludeId);
         tally = await loadUnits(due, writer, { redactor, exclude, signal, onProgress });
         return {
           units_read: due.length,

@@ -1,5 +1,6 @@
 import { UserError } from '../pipeline/errors.js';
-import { createRedactor } from '../pipeline/secrets/redactor.js';
+import { hashOf } from '../pipeline/hash.js';
+import { createRedactor, type Redactor } from '../pipeline/secrets/redactor.js';
 import type { Database } from '../sinks/duckdb/engine.js';
 import { withLock } from '../sinks/duckdb/lock.js';
 import { openPublished } from '../sinks/duckdb/published.js';
@@ -13,15 +14,27 @@ export interface WriterJob<Seen> {
   look?(db: Database): Promise<Seen>;
 }
 
+export interface WriterOccasion extends Occasion {
+  /** The projects to keep out, as the merge will see them. */
+  readonly exclude: readonly string[];
+}
+
+/** Projects are matched after redaction, so one whose name a pattern hides must be excluded under that name too. */
+export function exclusionsOf(settings: Settings, redactor: Redactor): string[] {
+  return [...new Set(settings.exclude.flatMap((project) => [project, redactor.redact(project)]))].sort();
+}
+
 /** What every command that changes the archive does first: take the lock, and see that the file is the right one. */
 export function asWriter<Seen, Result>(
   settings: Settings,
   { command, signal, look }: WriterJob<Seen>,
-  work: (occasion: Occasion, seen: Seen | undefined) => Promise<Result>,
+  work: (occasion: WriterOccasion, seen: Seen | undefined) => Promise<Result>,
 ): Promise<Result> {
   const { db, demo } = settings;
   const startedAt = new Date();
   const redactor = createRedactor(settings.redact);
+  const exclude = exclusionsOf(settings, redactor);
+  const excludeId = hashOf(...exclude);
   return withLock(db, async () => {
     const published = await openPublished(db);
     let seen: Seen | undefined;
@@ -36,6 +49,9 @@ export function asWriter<Seen, Result>(
     } finally {
       published?.close();
     }
-    return work({ command, startedAt, meta: published?.meta ?? null, demo, redactor, signal }, seen);
+    return work(
+      { command, startedAt, meta: published?.meta ?? null, demo, redactor, exclude, excludeId, signal },
+      seen,
+    );
   });
 }

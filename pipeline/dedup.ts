@@ -71,8 +71,14 @@ export async function mergeDeliveries(
     const bar =
       strongest(pair.map((id) => archive.barOf(id))) ??
       (inProjects(projectOf(after.facts), exclude) ? 'excluded' : undefined);
+    const before = archived.get(after.id);
     if (bar) for (const id of pair) archive.bar(id, bar);
-    else if (after.entries.length > 0 || twin !== undefined) changes.push({ before: archived.get(after.id), after });
+    else if (after.entries.length > 0 || twin !== undefined) changes.push({ before, after });
+    // Archived before its project was known. It takes no more text, but `forget` must find it by project, and its twin.
+    if (bar === 'excluded' && before) {
+      const { title: _, ...facts } = after.facts;
+      changes.push({ before, after: { ...before, facts: { ...before.facts, ...facts } } });
+    }
   }
   return changes;
 }

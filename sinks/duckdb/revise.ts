@@ -18,6 +18,8 @@ export interface Occasion {
   readonly meta: Meta | null;
   readonly demo: boolean;
   readonly redactor: Redactor;
+  /** Names the `exclude` list in force. */
+  readonly excludeId: string;
   readonly signal?: AbortSignal | undefined;
 }
 
@@ -42,6 +44,7 @@ async function revise(archive: string, occasion: Occasion, work: Work, memoryLim
     let outcome: Outcome;
     try {
       if (meta.rules_id !== redactor.rulesId) await writer.redactAll(redactor, signal);
+      if (meta.exclude_id !== occasion.excludeId) await writer.startExclusions(occasion.excludeId);
       intake = await work(writer);
       outcome = await writer.finish();
     } finally {
