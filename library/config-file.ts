@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { messageOf, UserError } from '../pipeline/errors.js';
 
 const TEXT_KEYS = ['db', 'name'] as const;
@@ -22,14 +22,19 @@ export function readConfig(path: string): Config {
   }
 
   const errors: ParseError[] = [];
-  const config: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [first] = errors;
   if (first) {
     const line = text.slice(0, first.offset).split('\n').length;
     throw refuse(`does not parse: ${printParseErrorCode(first.error)} on line ${line}.`);
   }
-  if (config === undefined) return {};
-  if (typeof config !== 'object' || config === null || Array.isArray(config)) throw refuse('must hold one object.');
+  if (tree === undefined) return {};
+  if (tree.type !== 'object') throw refuse('must hold one object.');
+  // The second "exclude" would silently cancel the first.
+  const keys = (tree.children ?? []).map((property): unknown => property.children?.[0]?.value);
+  const twice = keys.find((key, n) => keys.indexOf(key) < n);
+  if (twice !== undefined) throw refuse(`has the key "${twice}" twice.`);
+  const config: object = getNodeValue(tree);
 
   const isText = (value: unknown): value is string => typeof value === 'string' && value.trim() !== '';
   for (const [key, value] of Object.entries(config)) {

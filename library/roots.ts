@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { messageOf, systemCode, UserError } from '../pipeline/errors.js';
@@ -53,10 +53,15 @@ export function requireNamedRoots(roots: readonly Root[]): void {
 export function discover(roots: readonly Root[]): Promise<Discovery[]> {
   return Promise.all(
     SOURCES.map(async ({ source }) => {
-      const paths = roots.filter((root) => root.exists && root.source === source.name).map((root) => root.path);
-      return { source, found: await source.discover(paths) };
+      const paths = roots.filter((root) => root.exists && root.source === source.name).map(realRoot);
+      return { source, found: await source.discover([...new Set(paths)]) };
     }),
   );
+}
+
+/** A store has the same units through any link to it. One that we may not look at keeps its path. */
+export function realRoot({ path }: Root): string {
+  return existsSync(path) ? realpathSync(path) : path;
 }
 
 function pathsOf(entry: SourceEntry, settings: Settings, options: RootOptions): [Root['origin'], readonly string[]] {

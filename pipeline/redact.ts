@@ -26,7 +26,12 @@ export function redact(redactor: Redactor): Stage<Reading, Reading> {
 
 /** Applies today's rules to a session that was archived under others. */
 export function redactSession(session: Session, redactor: Redactor): Session {
-  const entries = session.entries.map((entry) => redactEntry(entry, redactor));
+  const entries = session.entries.map((stored) => {
+    const entry = redactEntry(stored, redactor);
+    // The file's lines are gone, and a diff's marks would keep a rule from matching at the start of a line.
+    const diff = entry.diff?.replace(/(?<=^[-+ ]).+/gm, (line) => redactor.redact(line));
+    return diff === undefined ? entry : { ...entry, diff };
+  });
   return { id: session.id, facts: redactFacts(session.facts, redactor), entries };
 }
 

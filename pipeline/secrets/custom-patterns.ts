@@ -1,3 +1,4 @@
+import { UserError } from '../errors.js';
 import { maskMarkers } from './markers.js';
 import type { RankedFinding } from './scanner.js';
 
@@ -9,7 +10,9 @@ export function compileCustomPatterns(sources: readonly string[]): RegExp[] {
     } catch (error) {
       // V8 says "Invalid regular expression: /source/flags: Cause". For that reason the error is not attached as `cause`.
       const cause = error instanceof Error ? /\/gm: ([^/]+)$/.exec(error.message)?.[1] : undefined;
-      throw new Error(`Redaction pattern ${index + 1} is not a valid regular expression: ${cause ?? 'Syntax error'}`);
+      throw new UserError(
+        `Redaction pattern ${index + 1} is not a valid regular expression: ${cause ?? 'Syntax error'}`,
+      );
     }
   });
 }
