@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { UserError } from '../../pipeline/errors.js';
 import { openPublished, type Published, type ReadOptions } from './published.js';
 import { scratchFolder } from './scratch-folder.js';
