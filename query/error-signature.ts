@@ -1,0 +1,124 @@
+import stripAnsi from 'strip-ansi';
+
+/** The lines that tell an error from others, as words without the numbers, paths and addresses of one occurrence. */
+export interface Signature {
+  readonly lines: readonly KeyLine[];
+}
+
+export interface KeyLine {
+  readonly words: readonly string[];
+  /** The words that are not in every other error. */
+  readonly telling: readonly string[];
+  /** Words in quotes. With another name there, it is another error. */
+  readonly names: readonly string[];
+}
+
+export interface Resemblance {
+  /** The stored line that is most like the error. */
+  readonly line: string;
+  /** Above 0 and up to 1, over all the key lines. */
+  readonly score: number;
+  /** No key line was there word for word. */
+  readonly partial: boolean;
+}
+
+export const LINE_CHARACTERS = 1000;
+const MOST_LINES = 4;
+const MOST_WORDS = 40;
+/** Of a long log, this much of each end is read. */
+const END_CHARACTERS = 32_000;
+const LEAST_SHARE = 0.75;
+
+const PARTICULARS = new RegExp(
+  [
+    /\b[a-z][a-z+]{1,15}:\/\/\S+/,
+    // A path has a root, two slashes, or a file's extension. "I/O" and "@scope/package" have none.
+    /(?<![^\s'"`(<[=:,])(?:[a-z]:|~|\.{1,2})?[\\/][^\s'"`:,()]+/,
+    /(?<![\w.@-])[\w.@-]+(?:(?:[\\/][\w.@-]+){2,}|[\\/][\w.@-]+\.\w+)/,
+    /(?<![\w.-])[\w.-]+\.[a-z]{1,5}(?=:\d|\(\d|:\[\d)/,
+    /\b(?:localhost|[a-z][\w-]*(?:\.[\w-]+)+)(?=:\d)/,
+    /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b0x[\da-f]+|\b(?=[a-f]*\d)[\da-f]{6,}\b/,
+    /(?<![\w:])[\da-f]{0,4}(?::[\da-f]{0,4}){2,7}(?![\w:])/,
+    /\[redacted:[\w-]+\]/,
+    // A number goes with its unit, and a time with its T and Z.
+    /\b\d[\da-z]*/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'gi',
+);
+
+const COMMON = new Set(
+  `a an and are as at be been by for from has have in is it of on or the this to was were with not no
+   e err error errors exception fail failed failing failure failures fatal warn warning info debug caused
+   build task tasks test tests suites files passed skipped total completed execution command process finished exit
+   exited code status npm yarn make line found java lang`.split(/\s+/),
+);
+const ALARM =
+  /error|exception|panic|fatal|\berr\b|^\s*e:? |cannot|can't|could ?n[o']t|unable|\bnot? |denied|refused|invalid|unresolved|undefined|unknown|missing|timed out|fault|conflict|expected/i;
+/** Stack frames, and what build tools say after any failure. */
+const BOILERPLATE =
+  /^\s*(?:at \S+(?: ?\(.*\)|:\d+.*)\s*$|File ".*", line|\.\.\. \d+ more|Traceback \(|[$>] (?:Task|Run with|Get more))|what went wrong|build failed with|execution failed for task|there (?:were|are) (?:failing tests|test failures)|complete log of this run|for more (?:information|details)|see the (?:report|full stack)|re-run maven|compilation (?:error|failed)|could not compile|ELIFECYCLE|error during collection/i;
+
+export function wordsOf(line: string): string[] {
+  const general = line.slice(0, LINE_CHARACTERS).normalize('NFC').replace(PARTICULARS, ' ').toLowerCase();
+  return general.match(/[\p{L}_][\p{L}\p{M}_]*/gu) ?? [];
+}
+
+/** `error` is one line or a whole log. Its signature has no lines if it has no words. */
+export function signatureOf(error: string): Signature {
+  const ends =
+    error.length > 2 * END_CHARACTERS ? `${error.slice(0, END_CHARACTERS)}\n${error.slice(-END_CHARACTERS)}` : error;
+  // Colour codes also arrive with their escape character lost, or spelt out.
+  const plain = stripAnsi(ends).replace(/(?:\\(?:e|033|x1b|u001b)|\^\[|␛)?\[\d{1,3}(?:;\d{1,3})*m/gi, '');
+  const ranked = new Map<string, KeyLine & { rank: number }>();
+  for (const whole of plain.split(/[\r\n]+/)) {
+    const line = whole.slice(0, LINE_CHARACTERS);
+    const words = wordsOf(line).slice(0, MOST_WORDS);
+    if (words.length === 0) continue;
+    const telling = [...new Set(words.filter((word) => !COMMON.has(word)))];
+    const quoted = line.match(/(?<!\w)(['"`])[^'"`]+\1/g) ?? [];
+    const names = quoted.flatMap(wordsOf).filter((word) => words.includes(word));
+    ranked.set(words.join(' '), { words, telling, names, rank: rankOf(line, telling.length) });
+  }
+  const best = Math.max(...[...ranked.values()].map(({ rank }) => rank));
+  const lines = [...ranked.values()].filter(({ rank }) => rank === best);
+  // Compilers put the cause first, and interpreters last.
+  return {
+    lines: lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES / 2), ...lines.slice(-MOST_LINES / 2)] : lines,
+  };
+}
+
+function rankOf(line: string, telling: number): number {
+  if (telling === 0 || BOILERPLATE.test(line)) return 0;
+  if (ALARM.test(line) && !/^\s*warn|\bwarning:/i.test(line)) return 3;
+  return /fail/i.test(line) ? 2 : 1;
+}
+
+/** Null unless one of the stored lines is one of the error's key lines, or nearly so. */
+export function resemblance({ lines }: Signature, stored: readonly string[]): Resemblance | null {
+  const candidates = stored.map((line) => ({ line, words: wordsOf(line) }));
+  let best = { line: '', share: 0 };
+  let sum = 0;
+  for (const key of lines) {
+    let most = 0;
+    for (const { line, words } of candidates) {
+      const share = shareOf(key, words);
+      most = Math.max(most, share);
+      if (share > best.share) best = { line, share };
+    }
+    sum += most;
+  }
+  return best.share === 0 ? null : { line: best.line.trim(), score: sum / lines.length, partial: best.share < 1 };
+}
+
+function shareOf({ words, telling, names }: KeyLine, stored: readonly string[]): number {
+  const [wanted, found] = [` ${words.join(' ')} `, ` ${stored.join(' ')} `];
+  if (found.includes(wanted)) return 1;
+  if (telling.length === 0 || !names.every((name) => stored.includes(name))) return 0;
+  const shared = telling.filter((word) => stored.includes(word)).length;
+  // The pasted line has more around it, such as the name of a logger.
+  if (shared >= 3 && wanted.includes(found)) return 0.95;
+  const share = shared / telling.length;
+  return shared >= 2 && share >= LEAST_SHARE ? 0.9 * share : 0;
+}

@@ -1,0 +1,8 @@
+/**
+ * A subquery over the steps of a few sessions, which must not be none. DuckDB applies `IN (…)` after it has
+ * decompressed a whole row group, but an equality before, so each session gets a scan of its own.
+ */
+export function stepsOf(sessionNos: readonly number[], condition = 'true'): string {
+  const scans = sessionNos.map((no) => `FROM _etl.steps WHERE session_no = ${no} AND ${condition}`);
+  return `(${scans.join(' UNION ALL ')})`;
+}
