@@ -1,0 +1,48 @@
+import { pathToFileURL } from 'node:url';
+import type { Command } from 'commander';
+import { safeLine } from '../../pipeline/safe-text.js';
+import type { FilterOptions } from '../../query/filter-options.js';
+import { readReport } from '../../query/report.js';
+import { isEmpty } from '../../query/stats.js';
+import { parquetOption, settingsOf } from '../context.js';
+import { addExamples, addFilterOptions, jsonOption } from '../options.js';
+import { reportTarget, writeReport } from '../report/report-file.js';
+import { withScope } from '../report/with-scope.js';
+import { counted } from '../terminal/format.js';
+import { print, printJson, warn } from '../terminal/output.js';
+
+interface Flags extends FilterOptions {
+  readonly out: string;
+  readonly json?: boolean;
+}
+
+export function define(command: Command): void {
+  command
+    .description('Write one HTML page of activity, cost, failing commands and edited files. It needs no network.')
+    .option('--out <file>', 'where to write it; only you can read the file', 'deja-etl-report.html');
+  addFilterOptions(command, { kind: false })
+    .addOption(parquetOption())
+    .addOption(jsonOption())
+    .action(async (flags: Flags) => {
+      const file = reportTarget(flags.out, (await settingsOf(command)).db);
+      const total = await withScope(command, async (scope, demo) => {
+        // The plotting library is slow to load, so it loads while DuckDB works, and never for help or a refusal.
+        const [report, { reportPage }] = await Promise.all([readReport(scope), import('../report/page.js')]);
+        writeReport(file, reportPage(report, { selection: selectionOf(flags), demo, writtenAt: new Date() }));
+        return report.totals;
+      });
+      if (isEmpty(total)) warn('No sessions were found, so the report is empty.');
+      if (flags.json) return printJson({ file, total });
+      await print([
+        safeLine(`Wrote a report of ${counted(total.sessions, 'session')} to ${file}`),
+        `Open it in a browser: ${pathToFileURL(file)}`,
+      ]);
+    });
+  addExamples(command, 'report', 'report --project shop --since 2026-09 --out shop.html');
+}
+
+function selectionOf({ project, source, since, until }: FilterOptions): string[] {
+  return Object.entries({ project, source, since, until }).flatMap(([name, values]) =>
+    [values ?? []].flat().map((value) => `${name} ${value}`),
+  );
+}

@@ -1,0 +1,35 @@
+// How `stats` and `report` write numbers and name what has no name.
+import type { Grouping } from '../../query/stats.js';
+
+export const COST_NOTE = 'Only Junie records tokens and cost. AI Assistant chats add none.';
+
+export const UNNAMED: Readonly<Record<Grouping, string>> = {
+  project: '(no project)',
+  model: '(no model)',
+  month: '(no date)',
+  archive: '(no archive)',
+  source: '(no source)',
+};
+
+const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
+
+/** `8.73K`, `1.2M`. */
+export function compact(number: number): string {
+  return COMPACT.format(number);
+}
+
+/** An amount too small for its decimals is not shown as nothing. */
+export function dollars(amount: number | null, decimals = 2): string {
+  if (amount === null) return '–';
+  const least = 10 ** -decimals;
+  if (amount > 0 && amount < least / 2) return `<${dollars(least, decimals)}`;
+  const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
+  return amount.toLocaleString('en-US', { style: 'currency', currency: 'USD', ...digits });
+}
+
+/** Only none is 0%, and only all is 100%. */
+export function percent(share: number | null): string {
+  if (share === null) return '–';
+  if (share > 0 && share < 0.01) return '<1%';
+  return share > 0.99 && share < 1 ? '>99%' : `${Math.round(share * 100)}%`;
+}

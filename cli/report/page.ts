@@ -1,0 +1,167 @@
+import type { Report } from '../../query/report.js';
+import { isEmpty, type Totals } from '../../query/stats.js';
+import { counted, grouped, localTime } from '../terminal/format.js';
+import { COST, PROMPTS, periodName, ranking, timeline, weekGrid } from './charts.js';
+import { COST_NOTE, compact, dollars, percent } from './figures.js';
+import { type Content, type Html, html } from './html.js';
+import { commandList, fileList, lineCounts, sessionList } from './lists.js';
+import { seriesOf } from './series.js';
+import { STYLESHEET } from './stylesheet.js';
+
+export interface PageOptions {
+  /** The filters, in words. */
+  readonly selection: readonly string[];
+  readonly demo: boolean;
+  readonly writtenAt: Date;
+}
+
+/** Even if some text got past the escaping, it could neither run nor fetch. */
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
+const NO_CONTENT = 'The export was made without content.';
+
+export function reportPage(report: Report, { selection, demo, writtenAt }: PageOptions): string {
+  const { totals } = report;
+  const tags = [...(demo ? ['sample history'] : []), ...selection];
+  const nothing = selection.length > 0 ? 'No session fits these filters.' : 'The archive has no sessions yet.';
+  return html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+<title>deja-etl report</title>
+<style>${STYLESHEET}</style>
+</head>
+<body>
+<header>
+  <p class="brand">deja-etl report</p>
+  <h1>Junie and AI Assistant history</h1>
+  <p>${overview(report)}</p>
+  ${tags.length > 0 && html`<ul class="tags">${tags.map((tag) => html`<li>${tag}</li>`)}</ul>`}
+</header>
+<main>${
+    isEmpty(totals)
+      ? card('Nothing to report', '', empty(nothing), 'wide')
+      : [tiles(report), timeCards(report), shareCards(report), workCards(report), sessionCard(report)]
+  }</main>
+<footer>
+  <p>${COST_NOTE} A chat has one time, so all its prompts count at its start.</p>
+  <p>Written ${localTime(writtenAt.toISOString()).slice(0, 16)}. Times are in ${Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'the local zone'}.
+  This page can hold titles, commands and paths: read it before you share it.</p>
+</footer>
+</body>
+</html>
+`.markup;
+}
+
+function overview({ span, projects, archives }: Report): string {
+  const days = span && [...new Set([span.first, span.last])].map((day) => periodName(new Date(day))).join(' to ');
+  const named = projects.filter(({ key }) => key !== null).length;
+  return [days, named > 0 && counted(named, 'project'), archives.length > 1 && counted(archives.length, 'archive')]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+function tiles({ totals, span }: Report): Html {
+  const { sessions, prompts, commands, edits, calls, input_tokens, output_tokens, cost_usd } = totals;
+  const count = (number: number): string => (number < 1e6 ? grouped(number) : compact(number));
+  const tile = (name: string, value: string | false, detail: Content): Html =>
+    value
+      ? html`<div><dt>${name}</dt><dd>${value}</dd><dd>${detail}</dd></div>`
+      : html`<div class="absent"><dt>${name}</dt><dd>–</dd><dd>none recorded</dd></div>`;
+  return html`<dl class="tiles wide">${[
+    tile('Sessions', count(sessions), span && `on ${counted(span.active_days, 'day')}`),
+    tile('Prompts', count(prompts), sessions > 0 && `${(prompts / sessions).toFixed(1)} a session`),
+    tile('Commands', commands > 0 && count(commands), `${percent(totals.failure_rate)} failed`),
+    tile('Lines changed', edits > 0 && count(totals.lines_added + totals.lines_removed), lineCounts(totals)),
+    tile(
+      'Tokens',
+      calls > 0 && compact(input_tokens + output_tokens),
+      `${compact(input_tokens)} in, ${compact(output_tokens)} out`,
+    ),
+    tile('Cost', cost_usd !== null && dollars(cost_usd, cost_usd < 1000 ? 2 : 0), `in ${counted(calls, 'call')}`),
+  ]}</dl>`;
+}
+
+function timeCards({ span, projects, models, promptsByProject, costByModel, hours }: Report): Content {
+  if (!span || promptsByProject.length === 0) {
+    return card('Activity', '', empty('No prompt has a time, so there is nothing to draw.'), 'wide');
+  }
+  const activity = timeline(span, promptsByProject, seriesOf('project', projects), PROMPTS);
+  const paid = costByModel.length > 0;
+  return [
+    card('Activity', `Prompts each ${span.period}, by project`, activity, paid ? 'wide' : ''),
+    paid &&
+      card(
+        'Cost over time',
+        `Each ${span.period}, by model`,
+        timeline(span, costByModel, seriesOf('model', models), COST),
+      ),
+    card('Time of day', 'Prompts by weekday and hour', weekGrid(hours)),
+  ];
+}
+
+function hasCost({ cost_usd }: Totals): boolean {
+  return (cost_usd ?? 0) > 0;
+}
+
+/** Where there is no cost to divide, prompts stand in. */
+function shareCards({ totals, projects, models, archives }: Report): Content {
+  if (!hasCost(totals) && totals.prompts === 0) return null;
+  const measure = hasCost(totals) ? COST : PROMPTS;
+  const note = hasCost(totals) ? '' : 'No cost was recorded';
+  const share = (by: 'model' | 'project' | 'archive', groups: Report['models'], width: Width = ''): Html => {
+    const title = `${measure.name} by ${by}`;
+    return card(title, note, ranking(title, seriesOf(by, groups), measure), width);
+  };
+  return [
+    share('model', models),
+    share('project', projects),
+    archives.length > 1 && share('archive', archives, 'wide'),
+  ];
+}
+
+function workCards({ totals, failingCommands, editedFiles }: Report): Content {
+  const noFailure =
+    totals.commands === 0 ? 'No commands were run. Agents run them; plain chats do not.' : 'No command failed.';
+  return [
+    card(
+      'Commands that fail most',
+      '',
+      failingCommands.length > 0
+        ? commandList(failingCommands)
+        : empty(totals.failed_commands > 0 ? NO_CONTENT : noFailure),
+    ),
+    card(
+      'Most edited files',
+      '',
+      editedFiles.length > 0 ? fileList(editedFiles) : empty(totals.edits > 0 ? NO_CONTENT : 'No files were edited.'),
+    ),
+  ];
+}
+
+function sessionCard({ topSessions }: Report): Content {
+  const paid = topSessions.filter(({ cost_usd }) => (cost_usd ?? 0) > 0);
+  const byCost = paid.length > 0;
+  return (
+    topSessions.length > 0 &&
+    card(
+      byCost ? 'Most expensive sessions' : 'Longest sessions',
+      html`Read one with <code>deja-etl show ID</code>`,
+      sessionList(byCost ? paid : topSessions, byCost),
+      'wide',
+    )
+  );
+}
+
+type Width = 'wide' | '';
+
+function card(title: string, note: Content, body: Html, width: Width = ''): Html {
+  return html`
+<section class="${width}"><div class="heading"><h2>${title}</h2><p>${note}</p></div>${body}</section>`;
+}
+
+function empty(reason: string): Html {
+  return html`<p class="empty">${reason}</p>`;
+}

@@ -1,0 +1,129 @@
+import { COST, type Group, groups, type Totals, totals } from './stats.js';
+import type { Scope } from './stats-scope.js';
+
+export type Period = 'day' | 'week' | 'month' | 'year';
+
+/** Local days, as `2026-09-15`. */
+export interface Span {
+  readonly first: string;
+  readonly last: string;
+  readonly active_days: number;
+  readonly period: Period;
+}
+
+/** How much one project or model had in the period that starts on a local day. */
+export interface Slice {
+  readonly start: string;
+  readonly key: string | null;
+  readonly value: number;
+}
+
+export interface Hour {
+  /** Monday is 1. */
+  readonly weekday: number;
+  readonly hour: number;
+  readonly prompts: number;
+}
+
+export interface FailingCommand {
+  readonly command: string;
+  readonly project: string | null;
+  readonly runs: number;
+  readonly failures: number;
+}
+
+export interface EditedFile {
+  readonly path: string;
+  readonly project: string | null;
+  readonly edits: number;
+  readonly lines_added: number;
+  readonly lines_removed: number;
+}
+
+export interface TopSession {
+  readonly session_id: string;
+  readonly title: string | null;
+  readonly project: string | null;
+  readonly model: string | null;
+  readonly started_at: string | null;
+  readonly prompts: number;
+  readonly cost_usd: number | null;
+}
+
+export interface Report {
+  readonly totals: Totals;
+  readonly projects: readonly Group[];
+  readonly models: readonly Group[];
+  readonly archives: readonly Group[];
+  /** Null when nothing has a time. */
+  readonly span: Span | null;
+  readonly promptsByProject: readonly Slice[];
+  readonly costByModel: readonly Slice[];
+  readonly hours: readonly Hour[];
+  readonly failingCommands: readonly FailingCommand[];
+  readonly editedFiles: readonly EditedFile[];
+  /** By cost, then by prompts. */
+  readonly topSessions: readonly TopSession[];
+}
+
+const LIMITS = { rows: 8, characters: 300 };
+
+/** The size of the result does not grow with the entries, only with the projects and models. */
+export async function readReport(scope: Scope): Promise<Report> {
+  const span = await spanOf(scope);
+  const slices = (key: string, value: string, kind: string): Promise<Slice[]> =>
+    scope.rows(
+      `SELECT strftime(date_trunc($period, occurred_at::TIMESTAMP), '%Y-%m-%d') AS start, ${key} AS key, ${value} AS value
+       FROM facts WHERE kind = $kind AND occurred_at IS NOT NULL GROUP BY ALL HAVING value > 0 ORDER BY ALL`,
+      { period: span?.period ?? 'day', kind },
+    );
+  return {
+    totals: await totals(scope),
+    projects: await groups(scope, 'project'),
+    models: await groups(scope, 'model'),
+    archives: await groups(scope, 'archive'),
+    span,
+    promptsByProject: await slices('project', 'count(*)', 'prompt'),
+    costByModel: await slices('model', COST, 'usage'),
+    hours: await scope.rows(
+      `SELECT isodow(occurred_at) AS weekday, hour(occurred_at) AS hour, count(*) AS prompts
+       FROM facts WHERE kind = 'prompt' AND occurred_at IS NOT NULL GROUP BY ALL ORDER BY ALL`,
+    ),
+    // `npm test` in one project says nothing about `npm test` in another.
+    failingCommands: await scope.rows(
+      `SELECT ${cut('text')} AS command, project, count(*) AS runs, count(*) FILTER (failed) AS failures
+       FROM facts WHERE kind = 'command' AND text IS NOT NULL GROUP BY text, project HAVING failures > 0
+       ORDER BY failures DESC, runs, command, project LIMIT $rows`,
+      LIMITS,
+    ),
+    editedFiles: await scope.rows(
+      `SELECT ${cut('path')} AS path, project, count(*) AS edits,
+         coalesce(sum(lines_added), 0) AS lines_added, coalesce(sum(lines_removed), 0) AS lines_removed
+       FROM facts WHERE kind = 'edit' AND path IS NOT NULL GROUP BY facts.path, project
+       ORDER BY edits DESC, sum(lines_added + lines_removed) DESC, 1, project LIMIT $rows`,
+      LIMITS,
+    ),
+    topSessions: await scope.rows(
+      `SELECT session_id, ${cut('coalesce(title, opening)')} AS title, project, model, started_at, prompts, cost_usd
+       FROM (SELECT session_id, count(*) FILTER (kind = 'prompt') AS prompts, ${COST} AS cost_usd FROM facts GROUP BY ALL)
+       JOIN sessions USING (session_id)
+       ORDER BY coalesce(cost_usd, 0) DESC, prompts DESC, started_at DESC, session_id LIMIT $rows`,
+      LIMITS,
+    ),
+  };
+}
+
+function cut(text: string): string {
+  return `CASE WHEN length(${text}) > $characters THEN left(${text}, $characters) || '…' ELSE ${text} END`;
+}
+
+/** The period is the shortest that keeps a chart to about sixty bars. */
+async function spanOf(scope: Scope): Promise<Span | null> {
+  const [span] = await scope.rows<Span>(
+    `SELECT min(day)::VARCHAR AS first, max(day)::VARCHAR AS last, count(*) AS active_days,
+       CASE WHEN max(day) - min(day) < 62 THEN 'day' WHEN max(day) - min(day) < 62 * 7 THEN 'week'
+         WHEN max(day) - min(day) < 72 * 31 THEN 'month' ELSE 'year' END AS period
+     FROM (SELECT DISTINCT occurred_at::DATE AS day FROM facts WHERE occurred_at IS NOT NULL) HAVING active_days > 0`,
+  );
+  return span ?? null;
+}
