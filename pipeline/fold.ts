@@ -49,9 +49,10 @@ export class SessionFold {
 
   finish(unit: Pick<Unit, 'id' | 'readerVersion'>): Session<Draft> {
     const suppliers = [unit.id];
-    const entries = [...this.#steps.values()].flatMap((step) =>
-      step.items.map(
-        (item, index): Draft => ({
+    const entries: Draft[] = [];
+    for (const step of this.#steps.values()) {
+      for (const [index, item] of step.items.entries()) {
+        entries.push({
           key: hashOf(this.#id, step.name, index),
           alias: step.alias === undefined ? null : hashOf(this.#id, step.alias, index),
           time: step.time,
@@ -73,9 +74,9 @@ export class SessionFold {
           truncated: false,
           usage: item.usage ?? null,
           change: item.change ?? null,
-        }),
-      ),
-    );
+        });
+      }
+    }
     return { id: this.#id, facts: this.#facts, entries };
   }
 

@@ -4,8 +4,7 @@ import { JSON_DAMAGE, parseRecord } from '../json-record.js';
 import { type Line, lineText, reportTooLong } from '../lines.js';
 
 const HEADER = 'AUI_EVENTS_V1';
-// `Buffer.from` skips whatever is not base64, so garbage has to be refused first.
-const NOT_BASE64 = /[^A-Za-z0-9+/]/;
+const NOT_BASE64 = /[^A-Za-z0-9+/=]|=[^=]/;
 
 /** The record on a line of a task log. Null, with a problem if it is one, when there is none. */
 export function taskRecordOn(line: Line, path: string, findings: Findings): Fields | null {
@@ -24,12 +23,13 @@ export function taskRecordOn(line: Line, path: string, findings: Findings): Fiel
     );
     return null;
   }
-  const padding = text.endsWith('==') ? 2 : Number(text.endsWith('='));
-  if (NOT_BASE64.test(text.slice(0, text.length - padding))) {
+  const bytes = Buffer.from(text, 'base64');
+  // The decoder skips whatever is not base64. Encoding again tells, faster than a regular expression, that there was none.
+  if (bytes.toString('base64') !== text && NOT_BASE64.test(text)) {
     findings.damage(path, line.number, 'bad-base64', 'not a line of base64');
     return null;
   }
-  const record = parseRecord(Buffer.from(text, 'base64').toString());
+  const record = parseRecord(bytes.toString());
   if (typeof record !== 'string') return record;
   if (line.ended || record !== 'bad-json') findings.damage(path, line.number, record, JSON_DAMAGE[record]);
   return null;

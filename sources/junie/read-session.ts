@@ -1,5 +1,5 @@
 import type { Findings } from '../../pipeline/findings.js';
-import type { Facts } from '../../pipeline/model.js';
+import type { Facts, Update } from '../../pipeline/model.js';
 import type { Batch } from '../../pipeline/ports.js';
 import { claims } from '../claim.js';
 import { timeOf, wordsOf } from '../fields.js';
@@ -34,8 +34,11 @@ export async function* readSession(folder: SessionFolder, findings: Findings): A
   try {
     if (events.exists) {
       for (const lines of readLines(events.path)) {
-        const records = parseLines(lines, events.path, findings);
-        yield { sessionId, updates: records.flatMap((record) => decoder.decode(record)) };
+        const updates: Update[] = [];
+        for (const record of parseLines(lines, events.path, findings)) {
+          for (const update of decoder.decode(record)) updates.push(update);
+        }
+        yield { sessionId, updates };
       }
     }
   } catch (error) {

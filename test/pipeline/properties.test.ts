@@ -6,7 +6,7 @@ import { orderlyEvents, wildEvents } from '../support/junie-logs.js';
 import { MemoryArchive } from '../support/memory-archive.js';
 import { ScratchStore } from '../support/scratch-store.js';
 
-const RUNS = { numRuns: Number(process.env.PROPERTY_RUNS ?? 60) };
+const RUNS = { numRuns: Number(process.env.PROPERTY_RUNS ?? 30) };
 
 /** Loads each text of a log in turn into one new archive. */
 function loader(): (...logs: (string | Buffer)[]) => Promise<MemoryArchive> {

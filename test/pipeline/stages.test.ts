@@ -142,7 +142,7 @@ describe('the stages finish on', () => {
     .join('');
 
   test.each([
-    ['a minified 5 MB file', minified, `${minified};`, 1, 1],
+    ['a minified 5 MB file', 'var a;', minified, 1, 1],
     ['two unrelated 50,000-line files', numbered('old'), numbered('new'), 50_000, 50_000],
     ['50,000 lines in reverse', numbered('x'), reversed, 50_000, 50_000],
     ['a megabyte of a', '', 'a'.repeat(2 ** 20), 1, 0],

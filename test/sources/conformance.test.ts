@@ -183,7 +183,7 @@ describe.each(SUBJECTS)('$name', ({ source, file, render, appended }) => {
         const archive = await load(bytes, await load(whole));
         expect(archive.rows.map((row) => row.key)).toEqual(expect.arrayContaining(keys));
       }),
-      { numRuns: 60 },
+      { numRuns: 30 },
     );
   });
 

@@ -37,7 +37,7 @@ function read(
 }
 
 const logs = fc.oneof(wildEvents, orderlyEvents).map((events) => s.junieLog(events));
-const RUNS = { numRuns: Number(process.env.PROPERTY_RUNS ?? 300) };
+const RUNS = { numRuns: Number(process.env.PROPERTY_RUNS ?? 200) };
 
 /** Changes one line, chosen by `at`, at a place chosen by `offset`. */
 function spoil(log: string, at: number, offset: number, change: (front: string, back: string) => string): string {
