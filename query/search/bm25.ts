@@ -6,7 +6,7 @@ const K1 = 1.2;
 const SESSION_B = 0.75;
 /** A long entry is seldom long by padding, so its length counts for less. */
 const ENTRY_B = 0.3;
-/** Printed text saturates apart, below the score of one mention, so no log outweighs a word that somebody said. */
+/** The most that printed text can score, as a share of the most that own text can. It is also the least for own text. */
 const BULK_SHARE = 0.2;
 
 /** What one occurrence counts for, by field. The agent's workings count for less than the conversation. */
@@ -38,7 +38,8 @@ export function scoreClause(corpus: Corpus, { documents: found }: Occurrences): 
   const own: number[] = [];
   const bulk: number[] = [];
   const entries: number[] = [];
-  const entryScores: number[] = [];
+  const entryOwn: number[] = [];
+  const entryBulk: number[] = [];
 
   for (let n = 0; n < found.length; ) {
     const document = found[n] as number;
@@ -56,13 +57,12 @@ export function scoreClause(corpus: Corpus, { documents: found }: Occurrences): 
     ((field & BULK ? bulk : own)[sessions.length - 1] as number) += count;
 
     const length = documents.length(document) / (field & BULK ? meanDocumentLength.bulk : meanDocumentLength.own);
-    const score = saturate(count, length, ENTRY_B);
-    // An entry's own text comes just before what was printed for it.
-    if (entries[entries.length - 1] === entry) entryScores.push(withBulk(entryScores.pop() as number, score));
-    else {
+    if (entries[entries.length - 1] !== entry) {
       entries.push(entry);
-      entryScores.push(shareOf(field) * score);
+      entryOwn.push(0);
+      entryBulk.push(0);
     }
+    (field & BULK ? entryBulk : entryOwn)[entries.length - 1] = saturate(count, length, ENTRY_B);
   }
 
   const sessionIdf = idf(sessions.length, corpus.sessionNos.length);
@@ -81,7 +81,7 @@ export function scoreClause(corpus: Corpus, { documents: found }: Occurrences): 
     sessions,
     sessionScores,
     entries,
-    entryScores: entryScores.map((score) => entryIdf * score),
+    entryScores: entryOwn.map((score, n) => entryIdf * withBulk(score, entryBulk[n] as number)),
   };
 }
 
@@ -89,7 +89,8 @@ function saturate(count: number, relativeLength: number, b: number): number {
   return (count * (K1 + 1)) / (count + K1 * (1 - b + b * relativeLength));
 }
 
-/** Printed text fills a share of the room that the own text left. */
+/** Own text starts where printed text ends, so no log outweighs a word that somebody said, however long the talk. */
 function withBulk(own: number, bulk: number): number {
-  return own + BULK_SHARE * bulk * (1 - own / (K1 + 1));
+  const said = own === 0 ? 0 : BULK_SHARE * (K1 + 1) + (1 - BULK_SHARE) * own;
+  return said + BULK_SHARE * bulk * (1 - said / (K1 + 1));
 }

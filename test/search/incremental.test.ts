@@ -1,0 +1,85 @@
+import { chmodSync } from 'node:fs';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import * as s from '../../fixtures/stores.js';
+import { openArchive } from '../../library/archive.js';
+import { Database } from '../../sinks/duckdb/engine.js';
+import { newWorld, World } from '../support/world.js';
+
+const WORDS = ['pool', 'pools', 'maxPool', 'load', 'timeout', 'kafka', '缓存', 'db/Pool.kt'];
+const QUERIES = [...WORDS, 'pool load timeout kafka', '"pool load"', 'po*', 'pool NOT kafka', 'kafak'];
+
+async function results(world, queries = QUERIES) {
+  const archive = await openArchive(world.db);
+  const found = [];
+  for (const query of queries) found.push(await archive.search(query));
+  await archive.close();
+  return found;
+}
+
+/** Passes the index off as one of another tokenizer, and runs. */
+async function rebuild(world) {
+  chmodSync(world.db, 0o600);
+  const db = await Database.open(world.db);
+  await db.script("UPDATE _etl.meta SET value = 'other' WHERE key = 'index_version'; DELETE FROM _etl.postings");
+  db.close();
+  await world.run();
+}
+
+const segments = async (world) => (await world.rows('SELECT count(*) FROM _etl.segments'))[0][0];
+
+test('an index that grew night by night gives what a rebuilt one gives', async () => {
+  const text = fc.array(fc.constantFrom(...WORDS), { minLength: 1, maxLength: 6 }).map((words) => words.join(' '));
+  const step = fc.record({ session: fc.nat(4), id: fc.nat(3), text, output: fc.option(text) });
+  const nights = fc.array(fc.array(step, { minLength: 1, maxLength: 5 }), { minLength: 2, maxLength: 4 });
+  await fc.assert(
+    fc.asyncProperty(nights, async (history) => {
+      const world = new World();
+      try {
+        const logs = [[], [], [], [], []];
+        for (const night of history) {
+          for (const { session, id, text, output } of night) {
+            logs[session].push(output ? s.live(s.terminal(`c${id}`, text, { output })) : s.prompt(`p${id}`, text));
+            world.junie(`s${session}`, logs[session]);
+          }
+          await world.run();
+        }
+        const incremental = await results(world);
+        expect(incremental.some(({ total }) => total > 0)).toBe(true);
+        await rebuild(world);
+        expect(await results(world)).toEqual(incremental);
+      } finally {
+        world.dispose();
+      }
+    }),
+    { numRuns: 6 },
+  );
+});
+
+test('the small segments of many nights are joined', async () => {
+  const world = newWorld();
+  for (let night = 1; night <= 17; night++) {
+    if (night === 17) expect(await segments(world)).toBe(16);
+    world.junie(`s${night}`, [s.prompt('p', `pool night${night}`)]);
+    await world.run();
+  }
+  expect(await segments(world)).toBe(1);
+  expect((await results(world, ['pool', 'night1', 'night17'])).map(({ total }) => total)).toEqual([17, 1, 1]);
+});
+
+test('a session too large for one segment is found on both sides of the cut', async () => {
+  const world = newWorld();
+  const output = 'a '.repeat(500_000);
+  const commands = Array.from({ length: 13 }, (_, n) =>
+    s.live(s.terminal(`c${n}`, `step${n}`, { output: `${output}end${n}` })),
+  );
+  world.junie('large', commands);
+  await world.run();
+  expect(await segments(world)).toBe(2);
+  const [{ hits }] = await results(world, ['end0 end12']);
+  expect(hits[0].partial).toBe(false);
+  expect(hits[0].matches.map(({ seq, snippet }) => [seq, snippet.split(' ').at(-1)])).toEqual([
+    [0, 'end0'],
+    [12, 'end12'],
+  ]);
+});
