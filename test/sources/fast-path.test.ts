@@ -56,6 +56,25 @@ test('the fast path gives the rows of a plain parse, wherever the chunks end', (
   );
 });
 
+test('it does so for every sequence of four updates to one step', () => {
+  const command = (status: string, length: number): s.LogEvent =>
+    s.terminal('a', 'make', { status, output: 'x'.repeat(length) });
+  const finished = command('COMPLETED', 1100);
+  const live = [
+    command('IN_PROGRESS', 1100),
+    command('IN_PROGRESS', 1200),
+    finished,
+    command('FAILED', 1),
+    s.changed('a'),
+  ];
+  const events = [...live.map((block) => s.live(block)), s.replay(finished)];
+  let sequences: s.Fields[][] = [[]];
+  for (let n = 0; n < 4; n++) sequences = sequences.flatMap((front) => events.map((event) => [...front, event]));
+  for (const log of sequences.map((sequence) => s.junieLog(sequence))) {
+    expect(read(log, peek).entries).toEqual(read(log, plain).entries);
+  }
+});
+
 test('it also reports the same lines that were cut, or glued to the next', () => {
   fc.assert(
     fc.property(logs, fc.nat(), fc.nat(), fc.constantFrom('\n', ''), (log, at, offset, ending) => {
