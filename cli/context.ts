@@ -1,14 +1,11 @@
 import { type Command, Option } from 'commander';
 import { loadSettings, type Settings, type SettingsOptions } from '../library/settings.js';
+import { stalenessOf } from '../library/staleness.js';
 import { absolutePath } from '../query/typed-paths.js';
 import type { Database } from '../sinks/duckdb/engine.js';
 import type { Published, ReadOptions } from '../sinks/duckdb/published.js';
 import { openReader } from '../sinks/duckdb/reader.js';
-import { lastChecked } from '../sinks/duckdb/side-files.js';
 import { warn } from './terminal/output.js';
-
-export const STALE_DAYS = 3;
-const DAY = 86_400_000;
 
 export function settingsOf(command: Command): Promise<Settings> {
   return loadSettings(command.optsWithGlobals<SettingsOptions>());
@@ -23,10 +20,8 @@ export async function withArchive<Result>(
   const settings = await settingsOf(command);
   const archive = await openReader(settings.db, options);
   try {
-    const days = (Date.now() - lastChecked(settings.db).getTime()) / DAY;
-    if (days > STALE_DAYS && archive.meta.demo !== 'true') {
-      warn(`The archive was last checked ${Math.floor(days)} days ago. Run \`deja-etl run\` to bring it up to date.`);
-    }
+    const stale = stalenessOf(archive);
+    if (stale) warn(`${stale} Run \`deja-etl run\` to bring it up to date.`);
     return await work(archive, settings);
   } finally {
     archive.close();

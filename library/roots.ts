@@ -43,10 +43,15 @@ export function resolveRoots(settings: Settings, options: RootOptions): Root[] {
 /** A root that was named for this very command must be there. One in the config file may be on a disk that is away. */
 export function requireNamedRoots(roots: readonly Root[]): void {
   const missing = roots.find(({ exists, origin }) => !exists && (origin === 'flag' || origin === 'environment'));
-  if (!missing) return;
-  const variable = SOURCES.find(({ source }) => source.name === missing.source)?.variable;
-  const namer = missing.origin === 'flag' ? `--${missing.source}-root` : variable;
-  throw new UserError(`${namer} names ${missing.path}, which does not exist or is not a folder.`);
+  if (missing)
+    throw new UserError(`${rootNamer(missing)} names ${missing.path}, which does not exist or is not a folder.`);
+}
+
+/** The flag, variable or file that named a root, to start a sentence. */
+export function rootNamer(root: Root): string {
+  if (root.origin === 'flag') return `--${root.source}-root`;
+  const variable = SOURCES.find(({ source }) => source.name === root.source)?.variable;
+  return root.origin === 'environment' && variable ? variable : 'The config file';
 }
 
 /** Lists the units under the roots that exist. */

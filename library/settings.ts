@@ -31,11 +31,12 @@ export interface Settings {
 
 export const PLATFORM_FOLDERS = envPaths('deja-etl', { suffix: '' });
 
-export async function loadSettings(options: SettingsOptions = {}): Promise<Settings> {
+/** `ignoreConfig` lets `doctor` go on past a broken file. */
+export async function loadSettings(options: SettingsOptions = {}, { ignoreConfig = false } = {}): Promise<Settings> {
   if (options.db === '') throw new UserError('The path of the archive is empty.');
   const configPath = absolutePath(options.config ?? join(PLATFORM_FOLDERS.config, 'config.jsonc'));
   const hasConfig = options.config !== undefined || isListed(configPath);
-  const config: Config = hasConfig ? (await import('./config-file.js')).readConfig(configPath) : {};
+  const config: Config = hasConfig && !ignoreConfig ? (await import('./config-file.js')).readConfig(configPath) : {};
   // A scheduler runs in some other folder, so paths in the file count from the file.
   const base = dirname(configPath);
   const paths = (list?: readonly string[]): string[] | undefined => list?.map((path) => absolutePath(path, base));

@@ -1,10 +1,10 @@
 import { UserError } from '../pipeline/errors.js';
-import { hashOf } from '../pipeline/hash.js';
-import { createRedactor, type Redactor } from '../pipeline/secrets/redactor.js';
+import { createRedactor } from '../pipeline/secrets/redactor.js';
 import type { Database } from '../sinks/duckdb/engine.js';
 import { withLock } from '../sinks/duckdb/lock.js';
 import { openPublished } from '../sinks/duckdb/published.js';
 import type { Occasion } from '../sinks/duckdb/revise.js';
+import { type Exclusions, exclusionsOf } from './exclusions.js';
 import type { Settings } from './settings.js';
 
 export interface WriterJob<Seen> {
@@ -14,27 +14,16 @@ export interface WriterJob<Seen> {
   look?(db: Database): Promise<Seen>;
 }
 
-export interface WriterOccasion extends Occasion {
-  /** The projects to keep out, as the merge will see them. */
-  readonly exclude: readonly string[];
-}
-
-/** Projects are matched after redaction, so one whose name a pattern hides must be excluded under that name too. */
-export function exclusionsOf(settings: Settings, redactor: Redactor): string[] {
-  return [...new Set(settings.exclude.flatMap((project) => [project, redactor.redact(project)]))].sort();
-}
-
 /** What every command that changes the archive does first: take the lock, and see that the file is the right one. */
 export function asWriter<Seen, Result>(
   settings: Settings,
   { command, signal, look }: WriterJob<Seen>,
-  work: (occasion: WriterOccasion, seen: Seen | undefined) => Promise<Result>,
+  work: (occasion: Occasion & Exclusions, seen: Seen | undefined) => Promise<Result>,
 ): Promise<Result> {
   const { db, demo } = settings;
   const startedAt = new Date();
   const redactor = createRedactor(settings.redact);
-  const exclude = exclusionsOf(settings, redactor);
-  const excludeId = hashOf(...exclude);
+  const exclusions = exclusionsOf(settings, redactor);
   return withLock(db, async () => {
     const published = await openPublished(db);
     let seen: Seen | undefined;
@@ -49,9 +38,6 @@ export function asWriter<Seen, Result>(
     } finally {
       published?.close();
     }
-    return work(
-      { command, startedAt, meta: published?.meta ?? null, demo, redactor, exclude, excludeId, signal },
-      seen,
-    );
+    return work({ command, startedAt, meta: published?.meta ?? null, demo, redactor, ...exclusions, signal }, seen);
   });
 }

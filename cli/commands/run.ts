@@ -7,6 +7,7 @@ import { addExamples, addRootOptions, jsonOption, type RootFlags, rootOptionsOf 
 import { describeChanges } from '../terminal/changes.js';
 import { byteSize, counted } from '../terminal/format.js';
 import { print, printJson, warn } from '../terminal/output.js';
+import { problemLine } from '../terminal/problem-line.js';
 
 interface Flags extends RootFlags, Pick<RunOptions, 'db' | 'config' | 'demo' | 'full'> {
   readonly json?: boolean;
@@ -58,9 +59,7 @@ function reportTrouble({ problems, damaged, roots, found_history }: RunResult): 
   for (const { path } of missing) warn(`The config file names the root ${path}, which is not there.`);
   if (damaged > 0) {
     warn(`Skipped ${counted(damaged, 'damaged piece')} of input, and loaded the rest:`);
-    for (const { path, line, detail, occurrences } of problems.slice(0, PROBLEMS_SHOWN)) {
-      warn(`  ${path}${line === null ? '' : `:${line}`}: ${detail}${occurrences > 1 ? ` (${occurrences} times)` : ''}`);
-    }
+    for (const problem of problems.slice(0, PROBLEMS_SHOWN)) warn(`  ${problemLine(problem)}`);
     warn('`deja-etl doctor` lists every problem, and what to do about it.');
   }
   if (!found_history) {

@@ -1,6 +1,6 @@
-import { UserError } from '../../pipeline/errors.js';
 import type { Database } from './engine.js';
 import { MIGRATIONS } from './migrations.js';
+import { Refusal } from './refusal.js';
 
 export const APPLICATION = 'deja-etl';
 
@@ -22,8 +22,12 @@ export interface Meta {
   readonly index_version?: string;
 }
 
-export function notAnArchive(path: string): UserError {
-  return new UserError(`${path} is not a deja-etl archive. It was left as it is. Name another file.`);
+export function notAnArchive(path: string): Refusal {
+  return new Refusal(
+    'not-an-archive',
+    `${path} is not a deja-etl archive.`,
+    'It was left as it is. Name another file.',
+  );
 }
 
 /** Refuses a database that is not ours, or whose format is newer than this release. */
@@ -34,9 +38,10 @@ export async function readMeta(db: Database, path: string, latest: number = MIGR
   const meta = Object.fromEntries(rows.map(({ key, value }) => [key, value])) as Partial<Meta>;
   if (meta.application !== APPLICATION) throw notAnArchive(path);
   if (!(Number(meta.format_version) <= latest)) {
-    throw new UserError(
-      `${path} has format ${meta.format_version}, and this release reads formats up to ${latest}. ` +
-        'It was left as it is. Update deja-etl.',
+    throw new Refusal(
+      'newer-format',
+      `${path} has format ${meta.format_version}, and this release reads formats up to ${latest}.`,
+      'It was left as it is. Update deja-etl.',
     );
   }
   return meta as Meta;

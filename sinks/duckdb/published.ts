@@ -1,7 +1,8 @@
 import { accessSync, constants, statSync } from 'node:fs';
-import { messageOf, UserError } from '../../pipeline/errors.js';
+import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
 import { Database } from './engine.js';
 import { type Meta, notAnArchive, readMeta } from './meta.js';
+import { Refusal } from './refusal.js';
 
 /** An archive, open for reading. It stays as it was opened, even when a run publishes a newer one. */
 export interface Published {
@@ -36,8 +37,8 @@ export async function openPublished(path: string, options: ReadOptions = {}): Pr
 }
 
 async function openReadOnly(path: string): Promise<Database> {
-  accessSync(path, constants.R_OK);
   try {
+    accessSync(path, constants.R_OK);
     // The prefix stops DuckDB from guessing another format from the file's name or first bytes.
     // It would also end up in the name of the folder that DuckDB spills to.
     return await Database.open(`duckdb:${path}`, {
@@ -49,10 +50,12 @@ async function openReadOnly(path: string): Promise<Database> {
   }
 }
 
-function cannotOpen(path: string, error: unknown): UserError {
+export function cannotOpen(path: string, error: unknown): Refusal {
   const message = messageOf(error);
   const advice = message.includes('Could not set lock')
     ? 'Another program has it open for writing. Close that, and open the archive read-only from now on.'
-    : 'It was left as it is. If it is damaged, put a backup in its place.';
-  return new UserError(`Cannot open ${path}: ${message}\n${advice}`);
+    : systemCode(error) === 'EACCES'
+      ? 'Use the account that owns it.'
+      : 'It was left as it is. If it is damaged, put a backup in its place.';
+  return new Refusal('cannot-open', `Cannot open ${path}: ${message}`, advice);
 }

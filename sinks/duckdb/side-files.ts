@@ -1,5 +1,5 @@
 import { existsSync, statSync, utimesSync, writeFileSync } from 'node:fs';
-import { UserError } from '../../pipeline/errors.js';
+import { Refusal } from './refusal.js';
 
 /** What lies beside an archive. */
 export function sideFiles(archive: string): { lock: string; staging: string; stamp: string; wal: string } {
@@ -22,11 +22,17 @@ export function lastChecked(archive: string): Date {
   return (statSync(sideFiles(archive).stamp, { throwIfNoEntry: false }) ?? statSync(archive)).mtime;
 }
 
-export function refuseWal(archive: string): void {
+export function strayWal(archive: string): Refusal | undefined {
   const { wal } = sideFiles(archive);
-  if (!existsSync(wal)) return;
-  throw new UserError(
-    `${wal} exists: a program opened the archive for writing, and DuckDB would replay its changes onto the next ` +
-      'snapshot. Both files were left as they are. Close that program. If the file stays, delete it to drop those changes.',
+  if (!existsSync(wal)) return undefined;
+  return new Refusal(
+    'stray-wal',
+    `${wal} exists: a program opened the archive for writing, and DuckDB would replay its changes onto the next snapshot.`,
+    'Both files were left as they are. Close that program. If the file stays, delete it to drop those changes.',
   );
+}
+
+export function refuseWal(archive: string): void {
+  const refusal = strayWal(archive);
+  if (refusal) throw refusal;
 }

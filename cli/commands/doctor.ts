@@ -1,0 +1,42 @@
+import type { Command } from 'commander';
+import { diagnose } from '../../library/doctor.js';
+import type { SettingsOptions } from '../../library/settings.js';
+import { currentHomes } from '../../recall/install/homes.js';
+import { inspectWiring } from '../../recall/install/inspect.js';
+import { suggestion } from '../invocation.js';
+import { addExamples, addRootOptions, jsonOption, type RootFlags, rootOptionsOf } from '../options.js';
+import { type Checkup, checkupLines } from '../terminal/checkup.js';
+import { print, printJson } from '../terminal/output.js';
+
+interface Flags extends RootFlags, SettingsOptions {
+  readonly json?: boolean;
+}
+
+export function define(command: Command): void {
+  addRootOptions(command)
+    .description('Explain what was found and what is wrong. It changes nothing, and exits 0 whatever it finds.')
+    .addOption(jsonOption())
+    .action(async () => {
+      const flags = command.optsWithGlobals<Flags>();
+      const diagnosis = await diagnose({ ...flags, ...rootOptionsOf(flags) }, (rest) => suggestion(command, rest));
+      const pieces = inspectWiring(currentHomes());
+      // One moved Node breaks the server and the hooks alike.
+      const broken = new Map(
+        pieces.flatMap(({ target, faults }) =>
+          faults.map(({ code, problem, remedy }) => {
+            const fault = { code: `wiring-${code}`, problem: `Recall in ${target} is broken. ${problem}`, remedy };
+            return [fault.problem, fault];
+          }),
+        ),
+      );
+      const faults = [...diagnosis.faults, ...broken.values()];
+      const checkup: Checkup = {
+        ok: faults.length === 0 && !diagnosis.problems.some((problem) => problem.file_exists),
+        ...diagnosis,
+        wiring: pieces.map(({ target, piece, path, archive }) => ({ target, piece, path, archive })),
+        faults,
+      };
+      await (flags.json ? printJson(checkup) : print(checkupLines(checkup)));
+    });
+  addExamples(command, 'doctor', 'doctor --json', 'doctor --junie-root /backup/sessions');
+}

@@ -1,0 +1,91 @@
+import type { ArchiveReport } from '../../library/checks/archive.js';
+import type { RootReport } from '../../library/checks/roots.js';
+import type { AdvisedProblem, Diagnosis } from '../../library/doctor.js';
+import { safeText } from '../../pipeline/safe-text.js';
+import type { Wiring } from '../../recall/install/inspect.js';
+import { byteSize, counted, grouped, localTime } from './format.js';
+import { style } from './output.js';
+import { problemLine } from './problem-line.js';
+
+/** What `doctor --json` prints. */
+export interface Checkup extends Diagnosis {
+  /** No fault, and no damage in a file that still exists. */
+  readonly ok: boolean;
+  readonly wiring: readonly Omit<Wiring, 'faults'>[];
+}
+
+const CONFIG_STATES = { read: '', absent: ' (none; it is optional)', broken: ' (broken)' } as const;
+const ORIGINS = { flag: 'a flag', environment: 'the environment', config: 'the config file' } as const;
+
+export function checkupLines({
+  ok,
+  config,
+  archive,
+  roots,
+  wiring,
+  problems,
+  unknown_kinds,
+  faults,
+}: Checkup): string[] {
+  const wired = wiring.map(({ target, piece, path }) => `${target}: ${piece} in ${path}`);
+  const kinds = unknown_kinds.map(
+    ({ source, kind, occurrences, remedy }): Advised => [`${source}: ${kind} (${grouped(occurrences)})`, remedy],
+  );
+  return [
+    ...section('Config', [config.path + CONFIG_STATES[config.state]]),
+    ...section('Archive', archiveLines(archive)),
+    ...section('Roots', roots.flatMap(rootLines)),
+    ...section('Recall', wired.length > 0 ? wired : ['Not installed in any agent.']),
+    ...section('Unknown kinds of record', byRemedy(kinds)),
+    ...section('Damaged input', byRemedy(problems.map(advisedProblem))),
+    ...section(
+      'To mend',
+      faults.flatMap(({ problem, remedy }) => byRemedy([[problem, remedy]])),
+    ),
+    ...(ok ? ['Nothing to mend.', ''] : []),
+  ].slice(0, -1);
+}
+
+function section(title: string, lines: readonly string[]): string[] {
+  if (lines.length === 0) return [];
+  return [style.bold(title), ...lines.map((line) => safeText(line).replace(/^/gm, '  ')), ''];
+}
+
+function archiveLines(archive: ArchiveReport): string[] {
+  if (!('bytes' in archive)) return [`${archive.path} (${archive.state})`];
+  const { sessions_forgotten: forgotten, sessions_excluded: excluded, changed_at: changed } = archive;
+  const held = [
+    byteSize(archive.bytes),
+    counted(archive.sessions, 'session'),
+    counted(archive.entries, 'entry', 'entries'),
+    ...(forgotten > 0 ? [`${counted(forgotten, 'session')} forgotten`] : []),
+    ...(excluded > 0 ? [`${counted(excluded, 'session')} kept out`] : []),
+  ];
+  return [
+    `${archive.path} (${archive.name}, format ${archive.format_version})`,
+    held.join(', '),
+    `Last checked ${localTime(archive.checked_at)}${changed ? `, last changed ${localTime(changed)}` : ''}`,
+  ];
+}
+
+function rootLines({ source, path, origin, exists, units, bytes, units_due, sessions }: RootReport): string[] {
+  const head = `${source}: ${path}${origin === 'default' || origin === 'demo' ? '' : ` (from ${ORIGINS[origin]})`}`;
+  if (units === 0) return [head, exists ? '  No history' : '  Not there'];
+  const found = `${counted(units, source === 'junie' ? 'session folder' : 'file')}, ${byteSize(bytes)}`;
+  const due = units_due > 0 ? `${grouped(units_due)} new or changed since the last run` : 'all read';
+  return [head, `  ${found}${sessions > 0 ? `, with ${counted(sessions, 'session')}` : ''}; ${due}`];
+}
+
+type Advised = readonly [line: string, remedy: string];
+
+function advisedProblem(problem: AdvisedProblem): Advised {
+  return [problemLine(problem), problem.remedy];
+}
+
+/** Says each remedy once, below all that it mends. */
+function byRemedy(items: readonly Advised[]): string[] {
+  return [...new Set(items.map(([, remedy]) => remedy))].flatMap((remedy) => [
+    ...items.flatMap(([line, its]) => (its === remedy ? line : [])),
+    `  → ${remedy}`,
+  ]);
+}
