@@ -19,7 +19,12 @@ export interface SessionFolder {
   readonly indexed: Facts;
 }
 
-export async function* readSession(folder: SessionFolder, findings: Findings): AsyncIterable<Batch> {
+/** `linesOf` lets a caller in a hurry read only parts of the log. */
+export async function* readSession(
+  folder: SessionFolder,
+  findings: Findings,
+  linesOf: typeof readLines = readLines,
+): AsyncIterable<Batch> {
   const { name, events, state, summary, indexed } = folder;
   const sessionId = `junie:${name}`;
   const decoder = new EventDecoder(findings);
@@ -33,7 +38,7 @@ export async function* readSession(folder: SessionFolder, findings: Findings): A
 
   try {
     if (events.exists) {
-      for (const lines of readLines(events.path)) {
+      for (const lines of linesOf(events.path)) {
         const updates: Update[] = [];
         for (const record of parseLines(lines, events.path, findings)) {
           for (const update of decoder.decode(record)) updates.push(update);
