@@ -1,0 +1,36 @@
+import type { Outcome } from '../query/aftermath.js';
+import type { Exchange } from '../query/exchanges.js';
+import type { SessionLabel } from '../query/session-label.js';
+import { excerpt, listed } from './frame.js';
+
+/** Names a session so that an agent can tell the person, and can ask the tool for more. */
+export function cite(session: Pick<SessionLabel, 'session_id'> & Partial<SessionLabel>, time: string | null): string {
+  const title = session.title ? ` "${excerpt(session.title, 80)}"` : '';
+  return `${time?.slice(0, 10) ?? 'undated'}${title} (${excerpt(session.session_id, 100)})`;
+}
+
+/** An indented line for each part that there is, each within its bytes. */
+export function exchangeLines(
+  { asked, answer, files }: Pick<Exchange, 'asked' | 'answer' | 'files'>,
+  bytes: { readonly asked: number; readonly answer: number; readonly files: number },
+): string[] {
+  return [
+    asked && `  Asked: ${excerpt(asked, bytes.asked)}`,
+    answer && `  Answer: ${excerpt(answer, bytes.answer)}`,
+    files.length > 0 && `  Changed: ${listed(files, bytes.files)}`,
+  ].filter((line) => typeof line === 'string');
+}
+
+export function code(command: string | null, bytes: number): string {
+  return `\`${excerpt(command ?? '', bytes)}\``;
+}
+
+/** An edit has a path, and a command has none. */
+export function remedyOf(path: string | null, command: string | null, bytes: number): string {
+  return path === null ? `ran ${code(command, bytes)}` : `edited ${path}`;
+}
+
+export function outcomeOf(outcome: Outcome, rerun: string | null, bytes: number): string {
+  if (outcome === 'untested') return 'No later run shows whether that helped.';
+  return `Then ${code(rerun, bytes)} ${outcome === 'passed' ? 'passed' : 'failed in another way'}.`;
+}
