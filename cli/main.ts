@@ -1,4 +1,11 @@
 #!/usr/bin/env node
-import { runProgram } from './program.js';
+import { parseArgs } from 'node:util';
 
-await runProgram(process.argv.slice(2));
+const args = process.argv.slice(2);
+const options = { db: { type: 'string' }, config: { type: 'string' } } as const;
+const [first, second] = parseArgs({ args, options, strict: false }).positionals;
+
+// Hooks bypass commander: they run before each prompt and tool call, and its exit code for bad usage would block those.
+if (first?.startsWith('hook-')) await (await import('./hooks.js')).runHook(first, args);
+else if (first === 'help' && second?.startsWith('hook-')) await (await import('./hooks.js')).runHook(second, ['-h']);
+else await (await import('./program.js')).runProgram(args);

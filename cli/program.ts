@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { NotFoundError, systemCode, UserError } from '../pipeline/errors.js';
 import { EXIT } from './exit.js';
+import { HOOK_LIST } from './hook-help.js';
 import { endOnClosedPipe, warn } from './terminal/output.js';
 
 /** Each has a file of its name in `commands/`, which is loaded only when it is called. */
@@ -59,6 +60,7 @@ function createProgram(): Command {
     .version(version)
     .helpCommand(false)
     .configureHelp({ showGlobalOptions: true })
+    .addHelpText('after', HOOK_LIST)
     .addHelpText('after', FIRST_STEPS)
     .exitOverride()
     .hook('preSubcommand', async (_, command) => {

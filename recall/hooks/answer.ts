@@ -1,0 +1,90 @@
+import { existsSync } from 'node:fs';
+import { loadSettings, type Settings, type SettingsOptions } from '../../library/settings.js';
+import { lastSegment } from '../../pipeline/paths.js';
+import { inProjects } from '../../pipeline/projects.js';
+import { endSession, enterSession, type LiveSession } from './live-session.js';
+import type { Lookup, Note } from './note.js';
+import type { Payload } from './payload.js';
+import { DIGEST } from './stamps.js';
+
+// Most calls have nothing to look up, so whatever only a look-up needs is imported when one is due, DuckDB above all.
+
+const HOOK_NAMES = ['hook-context', 'hook-prompt', 'hook-tool', 'hook-session-end'] as const;
+
+export type HookName = (typeof HOOK_NAMES)[number];
+
+export interface HookOptions extends SettingsOptions {
+  readonly junie?: boolean | undefined;
+  readonly once?: boolean | undefined;
+}
+
+export function isHookName(name: string): name is HookName {
+  return HOOK_NAMES.some((known) => known === name);
+}
+
+/** What a hook prints, which is mostly nothing. It is remembered as told when this returns. */
+export async function answerHook(
+  name: HookName,
+  payload: Payload,
+  options: HookOptions,
+  signal: AbortSignal,
+): Promise<string> {
+  if (name === 'hook-session-end') {
+    endSession(payload);
+    return '';
+  }
+  // A config file that does not parse ends the hook here, since there is no telling which projects it hides.
+  const settings = await loadSettings(options);
+  const live = enterSession(payload, settings, options.junie ?? false);
+  if (!live || inProjects({ dir: live.project, name: lastSegment(live.project) }, settings.noRecall)) return '';
+
+  const notes = await notesOf(name, payload, options, { settings, live, signal });
+  signal.throwIfAborted();
+  return notes
+    .filter(({ marks }) => marks.every((mark) => live.memory.claim(mark)))
+    .flatMap(({ text }) => text || [])
+    .join('\n');
+}
+
+interface Call {
+  readonly settings: Settings;
+  readonly live: LiveSession;
+  readonly signal: AbortSignal;
+}
+
+async function notesOf(name: HookName, payload: Payload, { once }: HookOptions, call: Call): Promise<Note[]> {
+  const { settings, live } = call;
+  if (name === 'hook-context') {
+    if (once && live.memory.has(DIGEST)) return [];
+    return lookUp([async (past) => (await import('./digest.js')).digest(past, once ? [DIGEST] : [])], call);
+  }
+
+  const tail = live.log === null ? null : (await import('./log-tail.js')).readTail(live.log);
+  const packets: Note[] = [];
+  const compacted = `compaction ${tail?.compaction?.id}`;
+  if (live.log !== null && tail?.compaction && !live.memory.has(compacted)) {
+    const { compactionPacket } = await import('./packet.js');
+    packets.push({ text: await compactionPacket(live.log, live.project, settings.redact), marks: [compacted] });
+  }
+
+  const { fixLookup, promptLookup, toolLookup } = await import('./lookups.js');
+  const lookups = [
+    tail?.failure ? fixLookup(tail.failure, live, settings) : null,
+    name === 'hook-prompt' ? await promptLookup(payload, live) : toolLookup(payload, live, tail?.failure ?? null),
+  ];
+  const found = await lookUp(lookups, call).catch((error: unknown) => {
+    // The packet comes from the log alone, and is not to be lost to a damaged archive.
+    if (packets.length === 0) throw error;
+    return [];
+  });
+  return [...packets, ...found];
+}
+
+async function lookUp(lookups: readonly (Lookup | null)[], { settings, live, signal }: Call): Promise<Note[]> {
+  const due = lookups.filter((lookup) => lookup !== null);
+  if (due.length === 0 || !existsSync(settings.db)) return [];
+  const past = await (await import('./past.js')).openPast(settings, live, signal);
+  const notes: Note[] = [];
+  if (past) for (const lookup of due) notes.push(await lookup(past));
+  return notes;
+}

@@ -1,0 +1,29 @@
+import stripAnsi from 'strip-ansi';
+import { withoutHookContext } from '../../pipeline/hook-context.js';
+import { createRedactor } from '../../pipeline/secrets/redactor.js';
+import { signatureOf } from '../../query/error-signature.js';
+import { type Fix, findFixes } from '../../query/fix.js';
+import { BUDGET } from '../frame.js';
+import { failureNote } from './failure-note.js';
+import type { Note, Past } from './note.js';
+
+/** Of more steps than this, with no run to test them, most were about something else. */
+const MOST_UNTESTED = 3;
+
+/** What followed the error in this output when an earlier session met it. */
+export async function fixNote(past: Past, output: string, patterns: readonly string[], mark: string): Promise<Note> {
+  // The archive holds the error in this form.
+  const error = createRedactor(patterns).redact(withoutHookContext(stripAnsi(output)));
+  // "BUILD FAILED" alone is like every other failure.
+  const isTelling = signatureOf(error).lines.some(({ telling }) => telling.length > 0);
+  const [fix] = isTelling ? await findFixes(past.db, error, past.filter, 1) : [];
+  if (!fix || !isWorthTelling(fix)) return { text: '', marks: [mark] };
+  const subject = fix.partial ? 'A similar error came up before' : 'That error came up before';
+  return { text: failureNote(subject, fix, BUDGET.fix), marks: [mark, `fix ${fix.entry_id}`] };
+}
+
+function isWorthTelling({ outcome, partial, steps, rerun, command }: Fix): boolean {
+  if (steps.length === 0) return outcome === 'passed' && rerun?.command !== command;
+  if (outcome === 'passed') return true;
+  return !partial && (outcome === 'changed' || steps.length <= MOST_UNTESTED);
+}

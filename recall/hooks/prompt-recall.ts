@@ -1,0 +1,99 @@
+import { type Exchange, exchangeAt, type Outline, outlineSessions } from '../../query/exchanges.js';
+import { parseFilter } from '../../query/filter.js';
+import { search } from '../../query/search.js';
+import type { SearchHit } from '../../query/search-result.js';
+import { cite, exchangeLines } from '../cite.js';
+import { BUDGET, excerpt, fitting, frame } from '../frame.js';
+import type { Note, Past } from './note.js';
+import type { SessionMemory } from './stamps.js';
+import { isSpecific, stemsIn, type Topic, type TopicTerm, WEIGHT } from './topic.js';
+
+interface Bearing {
+  readonly session: Outline;
+  readonly exchange: Exchange | undefined;
+  /** What matched outside the prompt and the answer, such as an error. */
+  readonly seen: string | undefined;
+  readonly evidence: number;
+}
+
+const SUBJECT = 'Earlier work that may bear on this';
+const SEARCHED_WORDS = 16;
+const CANDIDATES = 4;
+const SHOWN = 2;
+const LEAST_COVERAGE = 0.25;
+/** A second session is shown only if it has this share of the first one's evidence. */
+const RUNNER_UP = 0.75;
+const SPOKEN = ['prompt', 'answer', 'result'];
+
+/**
+ * The search proposes, and ranks something first whatever it is asked. A long session holds most words somewhere, so a
+ * hit counts only if the prompt's words meet in one of its turns.
+ */
+export async function recallFor({ db, filter }: Past, topic: Topic, memory: Pick<SessionMemory, 'has'>): Promise<Note> {
+  const words = topic.terms.filter(isSpecific).slice(0, SEARCHED_WORDS);
+  const found = await search(db, words.map(({ word }) => word.slice(0, 200)).join(' '), filter, CANDIDATES, {
+    plain: true,
+  });
+  const hits = found.hits.filter(({ coverage }) => coverage >= LEAST_COVERAGE);
+  const ids = hits.map(({ session_id }) => session_id);
+  // The filter has done its work, and costs a query.
+  const sessions = ids.length > 0 ? await outlineSessions(db, parseFilter(), ids.length, ids) : [];
+  const bearings = hits
+    .flatMap((hit) =>
+      sessions
+        .filter(({ session_id }) => session_id === hit.session_id)
+        .flatMap((session) => bearingsOf(topic, hit, session)),
+    )
+    .sort((a, b) => b.evidence - a.evidence);
+
+  // What was told is dropped last, so that asking again does not dredge up weaker matches.
+  const fresh = bearings
+    .filter(({ evidence }) => evidence >= RUNNER_UP * (bearings[0]?.evidence ?? 0))
+    .slice(0, SHOWN)
+    .filter((bearing) => !memory.has(markOf(bearing)));
+  const blocks = fitting(SUBJECT, fresh.map(blockOf), BUDGET.prompt);
+  return { text: frame(SUBJECT, blocks, BUDGET.prompt), marks: fresh.slice(0, blocks.length).map(markOf) };
+}
+
+/** The session's turn that shares most with the prompt, if that is enough. */
+function bearingsOf(topic: Topic, { matches }: SearchHit, session: Outline): Bearing[] {
+  const title = stemsIn(session.title ?? '');
+  const turns = new Set([...matches.map(({ seq }) => exchangeAt(session, seq)), session.exchanges[0]]);
+  const bearings = [...turns].flatMap((exchange): Bearing[] => {
+    const own = matches.filter(({ seq }) => exchangeAt(session, seq) === exchange);
+    const said = stemsIn([exchange?.asked, exchange?.answer, ...(exchange?.files.slice(0, 10) ?? [])].join('\n'));
+    const near = stemsIn(own.map(({ snippet }) => snippet).join('\n'));
+    const spoken = topic.terms.filter(({ stem }) => title.has(stem) || said.has(stem));
+    const shared = topic.terms.filter((term) => spoken.includes(term) || near.has(term.stem));
+    const isNamed = shared.some((term) => isSpecific(term) && title.has(term.stem));
+    if (!isEnough(topic, shared, isNamed)) return [];
+    const other = own.find(({ kind }) => !SPOKEN.includes(kind)) ?? own[0];
+    const seen = shared.length > spoken.length ? other?.snippet : undefined;
+    // Words that were said count for more than those that a program printed.
+    return [{ session, exchange, seen, evidence: (weightOf(shared) + weightOf(spoken)) / 2 }];
+  });
+  return bearings.sort((a, b) => b.evidence - a.evidence).slice(0, 1);
+}
+
+/** The longer a prompt, the more of its words any turn shares by chance, and the more of them are beside the point. */
+function isEnough({ terms, asksBack }: Topic, shared: readonly TopicTerm[], isNamed: boolean): boolean {
+  const [wanted, held] = [weightOf(terms.filter(isSpecific)), weightOf(shared.filter(isSpecific))];
+  if (wanted < 2 * WEIGHT.word) return held === wanted && (isNamed || asksBack);
+  return held >= 2 * WEIGHT.word && weightOf(shared) >= Math.sqrt(weightOf(terms));
+}
+
+function weightOf(terms: readonly TopicTerm[]): number {
+  return terms.reduce((sum, { weight }) => sum + weight, 0);
+}
+
+function markOf({ session }: Bearing): string {
+  return `session ${session.session_id}`;
+}
+
+function blockOf({ session, exchange, seen }: Bearing): string {
+  return [
+    `- ${cite(session, exchange?.occurred_at ?? session.updated_at)}`,
+    ...(exchange ? exchangeLines(exchange, { asked: 160, answer: seen ? 220 : 320, files: 110 }) : []),
+    ...(seen ? [`  Seen: ${excerpt(seen, 160)}`] : []),
+  ].join('\n');
+}

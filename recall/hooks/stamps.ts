@@ -1,0 +1,92 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { systemCode } from '../../pipeline/errors.js';
+import { hashOf } from '../../pipeline/hash.js';
+
+/** Says that a session is live, and where. It serves the payloads that name no session. */
+export interface Stamp {
+  readonly sessionId: string;
+  readonly project: string;
+}
+
+const DAY = 86_400_000;
+/** Junie tells of no end when it is killed, so a session that has been quiet this long has ended. */
+const STAMP_LIFE = DAY;
+/** A session that is resumed still holds what it was told. */
+const MEMORY_LIFE = 30 * DAY;
+const STAMP = 'stamp.json';
+
+/** The one mark that ends with the stamp: a session that is taken up later is due a new digest. */
+export const DIGEST = 'digest';
+
+/**
+ * What the hooks remember of one session: a folder with its stamp, and an empty file for each thing it was told.
+ * Hooks run side by side, and creating a file is a claim that only one of them can win. No history is kept here.
+ */
+export class SessionMemory {
+  readonly #folder: string;
+
+  constructor(store: string, session: string) {
+    this.#folder = join(store, hashOf(session));
+  }
+
+  stamp(stamp: Stamp): void {
+    const path = join(this.#folder, STAMP);
+    if (ageOf(path) > STAMP_LIFE) this.end();
+    const draft = this.#create(`${STAMP}.${process.pid}`, JSON.stringify(stamp), 'w');
+    renameSync(draft, path);
+  }
+
+  end(): void {
+    for (const name of [STAMP, hashOf(DIGEST)]) rmSync(join(this.#folder, name), { force: true });
+  }
+
+  has(mark: string): boolean {
+    return existsSync(join(this.#folder, hashOf(mark)));
+  }
+
+  /** False if the mark was there already. */
+  claim(mark: string): boolean {
+    try {
+      this.#create(hashOf(mark), '', 'wx');
+      return true;
+    } catch (error) {
+      if (systemCode(error) === 'EEXIST' && this.has(mark)) return false;
+      throw error;
+    }
+  }
+
+  #create(name: string, content: string, flag: string): string {
+    const path = join(this.#folder, name);
+    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+    writeFileSync(path, content, { flag, mode: 0o600 });
+    return path;
+  }
+}
+
+export function liveStamps(store: string): Stamp[] {
+  return foldersIn(store).flatMap((folder): Stamp[] => {
+    const path = join(folder, STAMP);
+    try {
+      return ageOf(path) > STAMP_LIFE || !existsSync(path) ? [] : [JSON.parse(readFileSync(path, 'utf8'))];
+    } catch {
+      // Its session ended just now, or a crash cut the file.
+      return [];
+    }
+  });
+}
+
+export function removeExpired(store: string): void {
+  for (const folder of foldersIn(store))
+    if (ageOf(folder) > MEMORY_LIFE) rmSync(folder, { recursive: true, force: true });
+}
+
+function foldersIn(store: string): string[] {
+  return existsSync(store) ? readdirSync(store).map((name) => join(store, name)) : [];
+}
+
+/** Zero for a file that is not there. */
+function ageOf(path: string): number {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats ? Date.now() - stats.mtimeMs : 0;
+}

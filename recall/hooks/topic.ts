@@ -1,0 +1,81 @@
+import { withoutHookContext } from '../../pipeline/hook-context.js';
+import { STOP_WORDS } from '../../query/search/stop-words.js';
+import { stemOf } from '../../sinks/duckdb/index/stem.js';
+import { analyse } from '../../sinks/duckdb/index/terms.js';
+import { isIdeograph, scanWords } from '../../sinks/duckdb/index/words.js';
+import { CHATTER, ROUTINE } from './plain-words.js';
+
+/** What a prompt is about. */
+export interface Topic {
+  readonly terms: readonly TopicTerm[];
+  /** The prompt points at past work, or consists of its subject alone, so one word may be enough. */
+  readonly asksBack: boolean;
+}
+
+export interface TopicTerm {
+  /** As typed. */
+  readonly word: string;
+  readonly stem: string;
+  readonly weight: number;
+}
+
+/** A name such as `maximumPoolSize` is seldom shared by chance. Two adjacent ideographs are half a word's evidence. */
+export const WEIGHT = { name: 2, word: 1, pair: 0.5, routine: 0.25 } as const;
+
+/** A prompt says what it wants at the start. The rest is mostly pasted. */
+const CHARACTERS = 1500;
+const ASKS_BACK =
+  /\b(?:again|before|earlier|previously|remember|recall|remind|last (?:time|week|month)|(?:did|have) (?:we|you|i))\b/i;
+/** Kana alone are mostly grammar. */
+const GRAMMAR = /^\p{sc=Hiragana}+$/u;
+
+/** Null for small talk, and for a prompt that could belong to any task, such as "run the tests". */
+export function topicOf(prompt: string): Topic | null {
+  const text = withoutHookContext(prompt).trim().slice(0, CHARACTERS);
+  // A slash command is Junie's to read, and `/deja` asks the tool itself.
+  if (/^\/[\w-]+(?:\s|$)/.test(text)) return null;
+  const words = wordsIn(text);
+  const terms = new Map<string, TopicTerm>();
+  for (const word of words) {
+    const { whole, parts } = analyse(word);
+    const stem = stemOf(whole);
+    const weight = weightOf(word, whole, stem, parts.length);
+    if (weight > 0) terms.set(stem, { word, stem, weight });
+  }
+  if (![...terms.values()].some(isSpecific)) return null;
+  return { terms: [...terms.values()], asksBack: words.length === 1 || ASKS_BACK.test(text) };
+}
+
+export function isSpecific({ weight }: TopicTerm): boolean {
+  return weight > WEIGHT.routine;
+}
+
+/** The stems of a text's words, whole and by part. */
+export function stemsIn(text: string): Set<string> {
+  const words = [...new Set(wordsIn(text))].map(analyse);
+  return new Set(words.flatMap(({ whole, parts }) => (parts.length > 1 ? [whole, ...parts] : whole)).map(stemOf));
+}
+
+function weightOf(word: string, whole: string, stem: string, parts: number): number {
+  if (STOP_WORDS.has(whole) || CHATTER.has(stem) || GRAMMAR.test(word) || /^\d/.test(whole)) return 0;
+  if (isIdeograph([...word][0] ?? '')) return WEIGHT.pair;
+  if (whole.length < 3 && !/^[A-Z][A-Z\d]$/.test(word)) return 0;
+  if (ROUTINE.has(stem)) return WEIGHT.routine;
+  return parts > 1 || /\d{3}/.test(whole) ? WEIGHT.name : WEIGHT.word;
+}
+
+/** With no spaces to go by, each pair of adjacent ideographs stands for a word, as in a search. */
+function wordsIn(given: string): string[] {
+  const text = given.normalize('NFC');
+  const words: string[] = [];
+  let ideograph = { start: 0, end: -1 };
+  scanWords(text, (start, end) => {
+    const word = text.slice(start, end);
+    if (!isIdeograph(word)) words.push(word);
+    else {
+      if (ideograph.end === start) words.push(text.slice(ideograph.start, end));
+      ideograph = { start, end };
+    }
+  });
+  return words;
+}
