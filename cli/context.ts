@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { loadSettings, type Settings, type SettingsOptions } from '../library/settings.js';
 import { stalenessOf } from '../library/staleness.js';
+import { UserError } from '../pipeline/errors.js';
 import { absolutePath } from '../query/typed-paths.js';
 import type { Database } from '../sinks/duckdb/engine.js';
 import type { Published, ReadOptions } from '../sinks/duckdb/published.js';
@@ -36,6 +37,7 @@ export function parquetOption(): Option {
 export async function withViews<Result>(command: Command, work: (db: Database) => Promise<Result>): Promise<Result> {
   const { parquet } = command.opts<{ parquet?: string }>();
   if (parquet === undefined) return withArchive(command, ({ db }) => work(db));
+  if (parquet === '') throw new UserError('The path of the export is empty.');
   const { withExport } = await import('../sinks/parquet/reader.js');
   return withExport(absolutePath(parquet), work);
 }

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { messageOf } from '../pipeline/errors.js';
 import type { Problem } from '../pipeline/model.js';
 import { planRun } from '../pipeline/plan.js';
 import type { LoadTally, Progress } from '../pipeline/run.js';
@@ -6,14 +7,17 @@ import { type Revised, UNCHANGED } from '../sinks/duckdb/revised.js';
 import { touchStamp } from '../sinks/duckdb/side-files.js';
 import { readUnits } from '../sinks/duckdb/units.js';
 import { isUpToDate } from '../sinks/duckdb/up-to-date.js';
+import type { ExportResult } from '../sinks/parquet/exported.js';
 import { discover, type Root, type RootOptions, requireNamedRoots, resolveRoots } from './roots.js';
-import { loadSettings, type SettingsOptions } from './settings.js';
+import { loadSettings, type Settings, type SettingsOptions } from './settings.js';
 import { asWriter } from './writing.js';
 
 export interface RunOptions extends SettingsOptions, RootOptions {
   /** Read every file again, changed or not. Nothing is lost by it. */
   readonly full?: boolean | undefined;
-  /** Stops the run, and leaves the archive as it was. */
+  /** A folder to export to afterwards, as Parquet, with the selection of the last export there. */
+  readonly export?: string | undefined;
+  /** Stops the run, and leaves the archive as it was. Once the archive is published, it stops only the export. */
   readonly signal?: AbortSignal | undefined;
   readonly onProgress?: ((progress: Progress) => void) | undefined;
 }
@@ -31,11 +35,34 @@ export interface RunResult extends Revised {
   readonly problems: readonly Problem[];
   /** Kinds of record that this release does not know, in what this run read. */
   readonly unknown_kinds: Readonly<Record<string, number>>;
+  /** Null if none was asked for, if it failed, or if there is no archive yet. */
+  readonly export: ExportResult | null;
+  /** Why the export failed. What was loaded is in the archive all the same. */
+  readonly export_error: string | null;
 }
 
-/** Loads what changed in the stores into the archive. Damaged input is reported in the result; a failure rejects. */
+type ExportOutcome = Pick<RunResult, 'export' | 'export_error'>;
+
+/**
+ * Loads what changed in the stores into the archive.
+ * Damaged input and a failed export are reported in the result. Any other failure rejects.
+ */
 export async function run(options: RunOptions = {}): Promise<RunResult> {
   const settings = await loadSettings(options);
+  const loaded = await load(settings, options);
+  return { ...loaded, ...(await exportAfter(settings, options)) };
+}
+
+async function exportAfter(settings: Settings, { export: folder, signal }: RunOptions): Promise<ExportOutcome> {
+  if (folder === undefined || !existsSync(settings.db)) return { export: null, export_error: null };
+  const { exportArchive } = await import('./export.js');
+  return exportArchive(settings, { folder, signal }).then(
+    (result) => ({ export: result, export_error: null }),
+    (error) => ({ export: null, export_error: messageOf(error) }),
+  );
+}
+
+async function load(settings: Settings, options: RunOptions): Promise<Omit<RunResult, keyof ExportOutcome>> {
   const { db } = settings;
   const { signal, onProgress } = options;
   const roots = resolveRoots(settings, options);

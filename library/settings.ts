@@ -67,7 +67,7 @@ function isListed(path: string): boolean {
 }
 
 /** The end of the path need not exist yet. */
-function realPath(path: string): string {
+export function realPath(path: string): string {
   if (existsSync(path)) return realpathSync(path);
   if (dirname(path) === path) return path;
   const full = join(realPath(dirname(path)), basename(path));

@@ -5,11 +5,12 @@ import { EXIT } from '../exit.js';
 import { interruptible } from '../interrupt.js';
 import { addExamples, addRootOptions, jsonOption, type RootFlags, rootOptionsOf } from '../options.js';
 import { describeChanges } from '../terminal/changes.js';
+import { describeExport } from '../terminal/export-summary.js';
 import { byteSize, counted } from '../terminal/format.js';
 import { print, printJson, warn } from '../terminal/output.js';
 import { problemLine } from '../terminal/problem-line.js';
 
-interface Flags extends RootFlags, Pick<RunOptions, 'db' | 'config' | 'demo' | 'full'> {
+interface Flags extends RootFlags, Pick<RunOptions, 'db' | 'config' | 'demo' | 'full' | 'export'> {
   readonly json?: boolean;
   readonly quiet?: boolean;
 }
@@ -19,6 +20,7 @@ const PROBLEMS_SHOWN = 10;
 export function define(command: Command): void {
   addRootOptions(command)
     .option('--full', 'read every file again; nothing is lost by it')
+    .option('--export <folder>', 'then export to this folder, with the selection of the last export there')
     .option('--quiet', 'print only what went wrong')
     .addOption(jsonOption())
     .action(async () => {
@@ -42,9 +44,14 @@ async function runWithProgress(flags: Flags): Promise<RunResult> {
 async function summary(result: RunResult, command: Command): Promise<string[]> {
   const archive = safeLine(result.archive);
   const changes = describeChanges(result);
-  if (changes === '') return [`Nothing new for ${archive}`];
+  const exported = result.export ? describeExport(result.export) : [];
+  if (changes === '') return [`Nothing new for ${archive}`, ...exported];
   const seconds = (Date.parse(result.finished_at) - Date.parse(result.started_at)) / 1000;
-  const lines = [`Read ${byteSize(result.bytes_read)} in ${seconds.toFixed(1)} s: ${changes}.`, `Archive: ${archive}`];
+  const lines = [
+    `Read ${byteSize(result.bytes_read)} in ${seconds.toFixed(1)} s: ${changes}.`,
+    `Archive: ${archive}`,
+    ...exported,
+  ];
   if (!process.stdout.isTTY && result.units_unchanged > 0) return lines;
   const [{ suggestion }, { SQL_EXAMPLES }] = await Promise.all([
     import('../invocation.js'),
@@ -54,7 +61,7 @@ async function summary(result: RunResult, command: Command): Promise<string[]> {
 }
 
 /** Says on stderr what went wrong, and returns the exit code. */
-function reportTrouble({ problems, damaged, roots, found_history }: RunResult): number {
+function reportTrouble({ problems, damaged, roots, found_history, export_error }: RunResult): number {
   const missing = roots.filter(({ origin, exists }) => origin === 'config' && !exists);
   for (const { path } of missing) warn(`The config file names the root ${path}, which is not there.`);
   if (damaged > 0) {
@@ -67,6 +74,7 @@ function reportTrouble({ problems, damaged, roots, found_history }: RunResult): 
     for (const { source, path, exists } of roots) warn(`  ${source}: ${path}${exists ? '' : ' (not there)'}`);
     warn('Name other places with --junie-root and --jetbrains-root, or try `deja-etl run --demo`.');
   }
-  if (damaged > 0 || missing.length > 0) return EXIT.incomplete;
+  if (export_error !== null) warn(`The archive is up to date, but the export failed. ${export_error}`);
+  if (damaged > 0 || missing.length > 0 || export_error !== null) return EXIT.incomplete;
   return found_history ? 0 : EXIT.nothingFound;
 }

@@ -2,6 +2,7 @@ import { text } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
 import { streamSql } from '../../query/sql.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
+import { refuseFileWrites } from '../../sinks/parquet/read-only.js';
 import { parquetOption, withViews } from '../context.js';
 import { addExamples } from '../options.js';
 import { print, write } from '../terminal/output.js';
@@ -10,6 +11,7 @@ import { SQL_EXAMPLES, sqlGuide } from '../terminal/sql-guide.js';
 
 interface Flags {
   readonly format: keyof typeof SQL_FORMATS;
+  readonly parquet?: string;
   readonly raw?: boolean;
 }
 
@@ -23,7 +25,10 @@ export function define(command: Command): void {
     .action(async (given: string | undefined, flags: Flags) => {
       if (given === undefined && process.stdin.isTTY) return print(sqlGuide(command));
       const query = given === undefined || given === '-' ? await text(process.stdin) : given;
-      await withViews(command, (db) => printQuery(db, query, flags));
+      await withViews(command, async (db) => {
+        if (flags.parquet !== undefined) await refuseFileWrites(db, query);
+        await printQuery(db, query, flags);
+      });
     });
   addExamples(command, ...SQL_EXAMPLES, 'sql --format csv < query.sql > result.csv');
 }

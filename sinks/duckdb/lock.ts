@@ -11,12 +11,17 @@ const heldHere = new Set<string>();
 /**
  * Runs `work` as the archive's only writer, after clearing what an interrupted writer left.
  * The lock is a tiny DuckDB file opened for writing, which the system releases however the process ends.
+ * `subject` is what a second writer is told to be busy.
  */
-export async function withLock<Result>(archive: string, work: () => Promise<Result>): Promise<Result> {
-  if (heldHere.has(archive)) throw held(archive, `this process (PID ${process.pid})`);
+export async function withLock<Result>(
+  archive: string,
+  work: () => Promise<Result>,
+  subject: string = archive,
+): Promise<Result> {
+  if (heldHere.has(archive)) throw held(subject, `this process (PID ${process.pid})`);
   heldHere.add(archive);
   try {
-    const lock = await acquire(archive);
+    const lock = await acquire(archive, subject);
     try {
       rmSync(sideFiles(archive).staging, REMOVE_STAGING);
       refuseWal(archive);
@@ -29,7 +34,7 @@ export async function withLock<Result>(archive: string, work: () => Promise<Resu
   }
 }
 
-async function acquire(archive: string): Promise<Database> {
+async function acquire(archive: string, subject: string): Promise<Database> {
   const { lock } = sideFiles(archive);
   const isFirst = !existsSync(lock);
   // A file that is not ours is refused here, before anything is made or cleared beside it.
@@ -40,7 +45,7 @@ async function acquire(archive: string): Promise<Database> {
   } catch (error) {
     const message = messageOf(error);
     const holder = /(?:held|open) in\s+(.*\(PID \d+\)(?: by user [^\s.]+)?)/.exec(message)?.[1];
-    if (holder || message.includes('Could not set lock')) throw held(archive, holder ?? 'another process');
+    if (holder || message.includes('Could not set lock')) throw held(subject, holder ?? 'another process');
     const advice = existsSync(lock) ? '\nIt holds no data. If no run is going, delete it.' : '';
     throw new UserError(`Cannot take the lock ${lock}: ${message}${advice}`);
   }
@@ -63,6 +68,6 @@ async function create(archive: string): Promise<void> {
   }
 }
 
-function held(archive: string, holder: string): UserError {
-  return new UserError(`${archive} is being written by ${holder}. Try again when that has finished.`);
+function held(subject: string, holder: string): UserError {
+  return new UserError(`${subject} is being written by ${holder}. Try again when that has finished.`);
 }

@@ -4,11 +4,14 @@ import { openPublished, type Published, type ReadOptions } from './published.js'
 import { scratchFolder } from './scratch-folder.js';
 import { isUpToDate } from './up-to-date.js';
 
+export function noArchive(path: string): UserError {
+  return new UserError(`There is no archive at ${path}. Run \`deja-etl run\` first, or name one with --db.`);
+}
+
 /** Opens an archive as this release would have written it. One of an earlier release is upgraded in a temporary copy. */
 export async function openReader(path: string, options: ReadOptions = {}): Promise<Published> {
   const published = await openPublished(path, options);
-  if (!published)
-    throw new UserError(`There is no archive at ${path}. Run \`deja-etl run\` first, or name one with --db.`);
+  if (!published) throw noArchive(path);
   if (isUpToDate(published.meta)) return published;
   published.close();
 

@@ -87,7 +87,7 @@ export class Snapshot {
   }
 }
 
-async function sync(path: string, mode: string): Promise<void> {
+export async function sync(path: string, mode: string): Promise<void> {
   const handle = await open(path, mode);
   try {
     await handle.sync();

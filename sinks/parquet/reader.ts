@@ -25,9 +25,12 @@ export async function withExport<Result>(path: string, work: (db: Database) => P
     const db = await Database.open(catalog, { access_mode: 'READ_ONLY' });
     try {
       const allowed = new Set([...files.values()].flat().flatMap((file) => [file, literalPattern(file)]));
-      await db.script(
-        `SET allowed_paths = [${[...allowed].map(sqlString).join()}]; SET enable_external_access = false`,
-      );
+      // Locked, because a setting such as `log_query_path` could name one of those files.
+      await db.script(`
+        SET allowed_paths = [${[...allowed].map(sqlString).join()}];
+        SET enable_external_access = false;
+        SET allowed_configs = ['TimeZone', 'threads', 'memory_limit'];
+        SET lock_configuration = true`);
       return await work(db);
     } finally {
       db.close();

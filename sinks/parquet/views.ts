@@ -1,6 +1,6 @@
 import { sqlString } from '../duckdb/engine.js';
 import { ENTRY_VIEWS, STORED_VIEWS, selectList, type View } from '../duckdb/views.js';
-import { TABLES, type Table } from './layout.js';
+import { dataFile, TABLES, type Table } from './layout.js';
 
 /** The archive's view that a table is written from. */
 export function storedView(table: Table): View {
@@ -51,4 +51,18 @@ export function exportViewsSql(filesOf: (table: Table) => readonly string[], cho
   ]
     .map((definition) => `CREATE OR REPLACE ${definition};\n`)
     .join('\n');
+}
+
+export const VIEWS_FILE = 'views.sql';
+/** A file that starts otherwise is someone else's. */
+export const VIEWS_MARK = '-- Written by deja-etl export, and replaced by it while this line is here.';
+
+/** Its paths are relative, because each machine has a synced folder in another place. */
+export function viewsFileText(): string {
+  return `${VIEWS_MARK}
+-- The public views over every archive in this folder. A session that several hold counts once.
+-- In this folder:  duckdb -init ${VIEWS_FILE}
+-- From elsewhere:  SET file_search_path = '/path/to/this/folder';  and then run this file.
+
+${exportViewsSql((table) => [dataFile(table, '*', '*')], 'VIEW')}`;
 }
