@@ -1,12 +1,12 @@
 // The baseline: the shortest honest reader. It streams every log, parses every record, and keeps nothing.
-// Usage: tsx bench/plain-parse.ts DIR
+// Usage: node bench/plain-parse.js DIR
 import { createReadStream, readdirSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 
 const root = process.argv[2];
 if (root === undefined) {
-  console.error('Usage: tsx bench/plain-parse.ts DIR');
+  console.error('Usage: node bench/plain-parse.js DIR');
   process.exit(2);
 }
 

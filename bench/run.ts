@@ -1,0 +1,19 @@
+// Times the built command beside a baseline, and exits 1 if a figure is over its limit.
+// Usage: npm run bench [-- MODE...]
+import { MODES } from './modes.js';
+
+const asked = process.argv.slice(2);
+for (const name of asked.length > 0 ? asked : Object.keys(MODES)) {
+  const mode = MODES[name];
+  if (!mode) {
+    console.error(`There is no mode "${name}". The modes are ${Object.keys(MODES).join(', ')}.`);
+    process.exit(2);
+  }
+  for (const [what, measured, limit] of mode()) {
+    const over = !(measured <= limit);
+    console.log(
+      `${name.padEnd(8)} ${what.padEnd(44)} ${measured.toFixed(2).padStart(7)}  limit ${limit}${over ? '  OVER' : ''}`,
+    );
+    if (over) process.exitCode = 1;
+  }
+}
