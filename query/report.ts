@@ -93,7 +93,7 @@ export async function readReport(scope: Scope): Promise<Report> {
     failingCommands: await scope.rows(
       `SELECT ${cut('text')} AS command, project, count(*) AS runs, count(*) FILTER (failed) AS failures
        FROM facts WHERE kind = 'command' AND text IS NOT NULL GROUP BY text, project HAVING failures > 0
-       ORDER BY failures DESC, runs, command, project LIMIT $rows`,
+       ORDER BY failures DESC, max(occurred_at) FILTER (failed) DESC, command, project LIMIT $rows`,
       LIMITS,
     ),
     editedFiles: await scope.rows(

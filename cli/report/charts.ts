@@ -1,25 +1,28 @@
 import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
 import type { Hour, Period, Slice, Span } from '../../query/report.js';
-import type { Group } from '../../query/stats.js';
+import type { Totals } from '../../query/stats.js';
 import { counted } from '../terminal/format.js';
-import { compact, dollars, percent } from './figures.js';
+import { compact, dollars, percent, shortName } from './figures.js';
 import { type Html, html } from './html.js';
 import { type Series, sum } from './series.js';
 
 /** What a chart counts. */
 export interface Measure {
   readonly name: string;
-  of(group: Group): number | null;
+  of(totals: Totals): number | null;
   text(value: number): string;
   tick(value: number): string;
+  /** Has no fractions, so its axis has none. */
+  readonly whole?: boolean;
 }
 
 export const PROMPTS: Measure = {
   name: 'Prompts',
   of: (group) => group.prompts,
   text: (value) => counted(value, 'prompt'),
-  tick: (value) => (Number.isInteger(value) ? compact(value) : ''),
+  tick: compact,
+  whole: true,
 };
 
 export const COST: Measure = {
@@ -64,17 +67,20 @@ export function timeline(span: Span, slices: readonly Slice[], series: readonly 
     return { label, colour, pieces: [...values].map(([day, value]) => ({ label, colour, day: new Date(day), value })) };
   });
   const pieces = stacks.flatMap((stack) => stack.pieces);
+  const heights = new Map<string, number>();
+  for (const { start, value } of slices) heights.set(start, (heights.get(start) ?? 0) + value);
+  const ticks = measure.whole ? Math.min(4, Math.max(...heights.values())) : 4;
 
   const plot = chart(`${measure.name} by ${span.period}`, (width) => {
     const inset = Math.min(3, Math.max(-0.5, (0.12 * width) / bars));
     return {
       height: width < WIDTHS.large ? 200 : 230,
       marginTop: 10,
-      marginLeft: 44,
+      marginLeft: 50,
       marginRight: 10,
       marginBottom: 34,
       x: { type: 'utc', domain: [start, end], ticks: width / 110, tickSize: 4, label: null },
-      y: { nice: true, ticks: 4, tickSize: 0, tickFormat: measure.tick, label: null, grid: true },
+      y: { nice: ticks, ticks, tickSize: 0, tickFormat: measure.tick, label: null, grid: true },
       color: { type: 'identity' },
       marks: [
         Plot.rectY(pieces, {
@@ -103,7 +109,6 @@ export function ranking(title: string, series: readonly Series[], measure: Measu
     .filter(({ value }) => value > 0)
     .sort((a, b) => Number(a.rest) - Number(b.rest) || b.value - a.value);
   const total = sum(rows, (row) => row.value);
-  const most = Math.max(...rows.map((row) => row.value));
   // Two names can be the same once they are shortened, so the position is the key.
   const y = (_: unknown, n: number): number => n;
   const bar = { y, insetTop: 22, insetBottom: 10, rx: 4 };
@@ -111,17 +116,18 @@ export function ranking(title: string, series: readonly Series[], measure: Measu
   return chart(title, (width) => ({
     height: 40 * rows.length,
     margin: 0,
-    x: { axis: null, domain: [0, most] },
+    x: { axis: null, domain: [0, total] },
     y: { axis: null, type: 'band', padding: 0 },
     color: { type: 'identity' },
     marks: [
-      Plot.barX(rows, { ...bar, x1: 0, x2: most, fill: 'var(--track)' }),
-      Plot.barX(rows, { ...bar, x1: 0, x2: ({ value }) => Math.max(value, most / 100), fill: 'colour' }),
+      Plot.barX(rows, { ...bar, x1: 0, x2: total, fill: 'var(--track)' }),
+      Plot.barX(rows, { ...bar, x1: 0, x2: ({ value }) => Math.max(value, total / 100), fill: 'colour' }),
       Plot.text(rows, {
         ...text,
-        text: 'label',
+        // Plot takes a CJK character to be as narrow as a letter.
+        text: ({ label }) => shortName(label, Math.floor((width - 150) / 6.5)),
         frameAnchor: 'left',
-        lineWidth: (width - 160) / 14,
+        lineWidth: (width - 150) / 12,
         textOverflow: 'ellipsis',
       }),
       Plot.text(rows, {

@@ -1,5 +1,7 @@
 // How `stats` and `report` write numbers and name what has no name.
+import { safeLine } from '../../pipeline/safe-text.js';
 import type { Grouping } from '../../query/stats.js';
+import { fit } from '../terminal/fit.js';
 
 export const COST_NOTE = 'Only Junie records tokens and cost. AI Assistant chats add none.';
 
@@ -10,6 +12,11 @@ export const UNNAMED: Readonly<Record<Grouping, string>> = {
   archive: '(no archive)',
   source: '(no source)',
 };
+
+/** A project or model, cut to about this many letters. A CJK character counts as two. */
+export function shortName(name: string, letters = 48): string {
+  return fit(safeLine(name), letters);
+}
 
 const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
 

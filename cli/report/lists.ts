@@ -1,7 +1,7 @@
 import type { EditedFile, FailingCommand, TopSession } from '../../query/report.js';
 import { counted, grouped, localDay } from '../terminal/format.js';
 import { periodName } from './charts.js';
-import { dollars, percent, UNNAMED } from './figures.js';
+import { dollars, percent, shortName, UNNAMED } from './figures.js';
 import { type Content, type Html, html } from './html.js';
 
 interface Row {
@@ -28,7 +28,7 @@ export function commandList(commands: readonly FailingCommand[]): Html {
   return list(
     commands.map(({ command, project, runs, failures }) => ({
       name: html`<code title="${command}">${command}</code>`,
-      details: [project ?? UNNAMED.project],
+      details: [shortName(project ?? UNNAMED.project)],
       figure: `${grouped(failures)} of ${counted(runs, 'run')}`,
       remark: html`<span class="meter"><i style="width:${Math.ceil((100 * failures) / runs)}%"></i></span><span class="share">${percent(failures / runs)}</span>`,
     })),
@@ -42,7 +42,7 @@ export function fileList(files: readonly EditedFile[]): Html {
       const at = Math.max(file.path.lastIndexOf('/'), file.path.lastIndexOf('\\'));
       return {
         name: html`<code title="${file.path}">${file.path.slice(at + 1) || file.path}</code>`,
-        details: [file.project ?? UNNAMED.project, at > 0 ? file.path.slice(0, at) : null],
+        details: [shortName(file.project ?? UNNAMED.project), at > 0 ? file.path.slice(0, at) : null],
         figure: counted(file.edits, 'edit'),
         remark: lineCounts(file),
       };
@@ -59,8 +59,8 @@ export function sessionList(sessions: readonly TopSession[], byCost: boolean): H
     name: html`<bdi title="${title}">${title ?? 'Untitled'}</bdi>`,
     details: [
       started_at && periodName(new Date(localDay(started_at))),
-      project,
-      model,
+      project && shortName(project),
+      model && shortName(model),
       html`<code class="id">${session_id}</code>`,
     ],
     figure: byCost ? dollars(cost_usd) : counted(prompts, 'prompt'),

@@ -1,5 +1,5 @@
 import type { Report } from '../../query/report.js';
-import { isEmpty, type Totals } from '../../query/stats.js';
+import { type Group, type Grouping, isEmpty } from '../../query/stats.js';
 import { counted, grouped, localTime } from '../terminal/format.js';
 import { COST, PROMPTS, periodName, ranking, timeline, weekGrid } from './charts.js';
 import { COST_NOTE, compact, dollars, percent } from './figures.js';
@@ -21,6 +21,7 @@ const NO_CONTENT = 'The export was made without content.';
 
 export function reportPage(report: Report, { selection, demo, writtenAt }: PageOptions): string {
   const { totals } = report;
+  const cached = totals.cache_read_tokens + totals.cache_write_tokens;
   const tags = [...(demo ? ['sample history'] : []), ...selection];
   const nothing = selection.length > 0 ? 'No session fits these filters.' : 'The archive has no sessions yet.';
   return html`<!doctype html>
@@ -43,10 +44,11 @@ export function reportPage(report: Report, { selection, demo, writtenAt }: PageO
 <main>${
     isEmpty(totals)
       ? card('Nothing to report', '', empty(nothing), 'wide')
-      : [tiles(report), timeCards(report), shareCards(report), workCards(report), sessionCard(report)]
+      : [tiles(report), chartCards(report), workCards(report), sessionCard(report)]
   }</main>
 <footer>
-  <p>${COST_NOTE} A chat has one time, so all its prompts count at its start.</p>
+  <p>${COST_NOTE} ${cached > 0 && `The count of tokens leaves out ${compact(cached)} that were read from or written to the cache.`}
+  A chat's prompts all count at its start.</p>
   <p>Written ${localTime(writtenAt.toISOString()).slice(0, 16)}. Times are in ${Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'the local zone'}.
   This page can hold titles, commands and paths: read it before you share it.</p>
 </footer>
@@ -84,41 +86,41 @@ function tiles({ totals, span }: Report): Html {
   ]}</dl>`;
 }
 
-function timeCards({ span, projects, models, promptsByProject, costByModel, hours }: Report): Content {
-  if (!span || promptsByProject.length === 0) {
-    return card('Activity', '', empty('No prompt has a time, so there is nothing to draw.'), 'wide');
-  }
-  const activity = timeline(span, promptsByProject, seriesOf('project', projects), PROMPTS);
-  const paid = costByModel.length > 0;
-  return [
-    card('Activity', `Prompts each ${span.period}, by project`, activity, paid ? 'wide' : ''),
-    paid &&
-      card(
-        'Cost over time',
-        `Each ${span.period}, by model`,
-        timeline(span, costByModel, seriesOf('model', models), COST),
-      ),
-    card('Time of day', 'Prompts by weekday and hour', weekGrid(hours)),
-  ];
-}
-
-function hasCost({ cost_usd }: Totals): boolean {
-  return (cost_usd ?? 0) > 0;
-}
-
-/** Where there is no cost to divide, prompts stand in. */
-function shareCards({ totals, projects, models, archives }: Report): Content {
-  if (!hasCost(totals) && totals.prompts === 0) return null;
-  const measure = hasCost(totals) ? COST : PROMPTS;
-  const note = hasCost(totals) ? '' : 'No cost was recorded';
-  const share = (by: 'model' | 'project' | 'archive', groups: Report['models'], width: Width = ''): Html => {
+function chartCards({
+  totals,
+  span,
+  projects,
+  models,
+  archives,
+  promptsByProject,
+  costByModel,
+  hours,
+}: Report): Content {
+  // Where there is no cost to divide, prompts stand in.
+  const measure = (totals.cost_usd ?? 0) > 0 ? COST : PROMPTS;
+  const share = (by: Grouping, groups: readonly Group[]): Html | false => {
     const title = `${measure.name} by ${by}`;
-    return card(title, note, ranking(title, seriesOf(by, groups), measure), width);
+    const note = measure === COST ? '' : 'No cost was recorded';
+    return Boolean(measure.of(totals)) && card(title, note, ranking(title, seriesOf(by, groups), measure));
   };
-  return [
-    share('model', models),
+  const spending = span && costByModel.length > 0 && timeline(span, costByModel, seriesOf('model', models), COST);
+  const halves = [
+    hours.length > 0 && card('Time of day', 'Prompts by weekday and hour', weekGrid(hours)),
     share('project', projects),
-    archives.length > 1 && share('archive', archives, 'wide'),
+    spending && card('Cost over time', `Each ${span.period}, by model`, spending),
+    share('model', models),
+    archives.length > 1 && share('archive', archives),
+  ].filter(Boolean);
+
+  const activity =
+    span && promptsByProject.length > 0 && timeline(span, promptsByProject, seriesOf('project', projects), PROMPTS);
+  // It takes a whole row, unless that would leave another card alone in one.
+  const width = halves.length % 2 === 0 ? 'wide' : '';
+  return [
+    activity
+      ? card('Activity', `Prompts each ${span.period}, by project`, activity, width)
+      : card('Activity', '', empty('There is no prompt with a time to draw.'), width),
+    halves,
   ];
 }
 

@@ -1,6 +1,5 @@
-import { safeLine } from '../../pipeline/safe-text.js';
 import type { Group, Grouping } from '../../query/stats.js';
-import { UNNAMED } from './figures.js';
+import { shortName, UNNAMED } from './figures.js';
 
 /** One project, model or archive as the charts show it, or all the small ones together. */
 export interface Series {
@@ -11,7 +10,6 @@ export interface Series {
 
 /** The stylesheet has this many. */
 const COLOURS = 7;
-const LABEL_LENGTH = 80;
 
 /** Colours the groups that weigh most in prompts or in cost, so that each has one colour in every chart. */
 export function seriesOf(by: Grouping, groups: readonly Group[]): Series[] {
@@ -21,20 +19,14 @@ export function seriesOf(by: Grouping, groups: readonly Group[]): Series[] {
   const ranked = groups.filter((group) => weight(group) > 0).sort((a, b) => weight(b) - weight(a));
   const rest = ranked.length > COLOURS ? ranked.splice(COLOURS - 1) : [];
   const series = ranked.map((group, n) => ({
-    label: shortened(safeLine(group.key ?? UNNAMED[by])),
+    label: shortName(group.key ?? UNNAMED[by]),
     // Models take the colours from the other end, so that they are not mistaken for projects.
     colour: `var(--series-${by === 'model' ? COLOURS - 1 - n : n})`,
     groups: [group],
   }));
-  return rest.length > 0
-    ? [...series, { label: `${rest.length} others`, colour: 'var(--rest)', groups: rest }]
-    : series;
+  return rest.length > 0 ? [...series, { label: `other ${by}s`, colour: 'var(--rest)', groups: rest }] : series;
 }
 
 export function sum<Row>(rows: readonly Row[], value: (row: Row) => number | null): number {
   return rows.reduce((total, row) => total + (value(row) ?? 0), 0);
-}
-
-function shortened(label: string): string {
-  return label.length > LABEL_LENGTH ? `${label.slice(0, LABEL_LENGTH).toWellFormed()}…` : label;
 }

@@ -67,6 +67,7 @@ section { padding: 18px clamp(14px, 2.4vw, 22px); }
 .details bdi + bdi::before { content: "· "; }
 .sessions .name { font-weight: 500; }
 .sessions .details { white-space: normal; }
+.sessions .details bdi { display: inline-block; }
 .id { user-select: all; }
 .share { display: inline-block; width: 3.2em; }
 .meter { display: inline-flex; width: 56px; height: 6px; border-radius: 3px; overflow: hidden; background: var(--track); vertical-align: 1px; }
@@ -77,7 +78,7 @@ section { padding: 18px clamp(14px, 2.4vw, 22px); }
   main { grid-template-columns: minmax(0, 1fr); gap: 12px; }
   /* A touch screen has no tooltip to show the rest. */
   .name { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 3; white-space: normal; }
-  .id { display: block; }
+  .sessions .details bdi:has(.id) { display: block; }
   .details bdi:has(.id)::before { content: none; }
 }
 @media (width < 480px) { .tiles { grid-template-columns: repeat(2, minmax(0, 1fr)); } }

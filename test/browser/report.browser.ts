@@ -1,0 +1,105 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { type Browser, chromium, type Page } from 'playwright-core';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { MARKUP, writeHostileHistory } from '../support/hostile-history.js';
+import { World } from '../support/world.js';
+
+const demo = new World();
+const hostile = new World();
+const REPORTS = {
+  demo: [demo, '--demo'],
+  chats: [demo, '--demo', '--source', 'jetbrains', '--until', '2026-09'],
+  empty: [demo, '--demo', '--until', '2001-01'],
+  hostile: [hostile],
+} as const;
+type Name = keyof typeof REPORTS;
+
+let browser: Browser;
+
+beforeAll(async () => {
+  const onPath = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'chromium'));
+  const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
+  if (!executablePath) throw new Error('Install chromium, or set CHROMIUM to the path of Chromium or Chrome.');
+  browser = await chromium.launch({ executablePath });
+  writeHostileHistory(hostile);
+  await Promise.all([hostile.run(), demo.run({ demo: true })]);
+  for (const [name, [world, ...flags]] of Object.entries(REPORTS)) {
+    const { status, stderr } = world.cli(['report', '--db', world.db, '--out', `${name}.html`, ...flags]);
+    expect(status, stderr).toBe(0);
+  }
+});
+
+afterAll(async () => {
+  await browser?.close();
+  demo.dispose();
+  hostile.dispose();
+});
+
+/** The page, and everything that it did besides showing itself. */
+async function open(
+  name: Name,
+  options: Parameters<Browser['newPage']>[0] = {},
+): Promise<{ page: Page; events: string[] }> {
+  const url = pathToFileURL(REPORTS[name][0].path(`${name}.html`)).href;
+  const page = await browser.newPage(options);
+  onTestFinished(() => page.close());
+  const events: string[] = [];
+  page.on('request', (request) => request.url() !== url && events.push(`request ${request.url()}`));
+  page.on('console', (message) => events.push(`console ${message.text()}`));
+  page.on('pageerror', (error) => events.push(`error ${error.message}`));
+  page.on('dialog', (dialog) => {
+    events.push(`dialog ${dialog.message()}`);
+    void dialog.dismiss();
+  });
+  await page.goto(url);
+  return { page, events };
+}
+
+describe.each(Object.keys(REPORTS) as Name[])('the %s report', (name) => {
+  test('makes no request and logs nothing', async () => {
+    expect((await open(name)).events).toEqual([]);
+  });
+
+  test.each([320, 600, 800, 1280])('fits %i px, with one legible drawing of each chart', async (width) => {
+    const { page } = await open(name, { viewport: { width, height: 800 } });
+    expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(width);
+    const drawings = await page.locator('svg:visible').all();
+    expect(drawings).toHaveLength(await page.locator('.chart').count());
+    for (const drawing of drawings) {
+      const scale = ((await drawing.boundingBox())?.width ?? 0) / Number(await drawing.getAttribute('width'));
+      expect(scale).toBeGreaterThan(0.8);
+      expect(scale).toBeLessThan(1.3);
+    }
+  });
+});
+
+test('hostile text stays text, even without the content security policy', async () => {
+  const { page, events } = await open('hostile', { bypassCSP: true });
+  expect(await page.locator('img, script, iframe, b, [onerror], [onmouseover]').count()).toBe(0);
+  for (const heading of ['Commands that fail most', 'Most expensive sessions', 'Cost over time']) {
+    const shown = await page.locator('section', { hasText: heading }).innerText();
+    for (const text of MARKUP) expect(shown).toContain(text);
+  }
+  const tooltips = (await page.locator('svg:visible title').allTextContents()).join('\n');
+  for (const text of MARKUP) expect(tooltips).toContain(text);
+  expect(events).toEqual([]);
+});
+
+test.each(['light', 'dark'] as const)('text has the contrast of WCAG AA in the %s scheme', async (colorScheme) => {
+  const { page } = await open('demo', { colorScheme });
+  const luminance = async (selector: string, property: string): Promise<number> => {
+    const colour = await page.evaluate<string>(`getComputedStyle(document.querySelector('${selector}')).${property}`);
+    const [r = 0, g = 0, b = 0] = (colour.match(/\d+/g) ?? [])
+      .map((part) => Number(part) / 255)
+      .map((part) => (part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4));
+    return 0.2126 * r + 0.7152 * g + 0.0722 * b;
+  };
+  const card = await luminance('section', 'backgroundColor');
+  expect(card > 0.5).toBe(colorScheme === 'light');
+  for (const selector of ['h2', '.details', '.added', '.removed', 'svg text']) {
+    const text = await luminance(selector, selector === 'svg text' ? 'fill' : 'color');
+    expect((Math.max(text, card) + 0.05) / (Math.min(text, card) + 0.05), selector).toBeGreaterThan(4.5);
+  }
+});
