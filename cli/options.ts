@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { RootOptions } from '../library/roots.js';
 import { SOURCES } from '../library/sources.js';
 import { ENTRY_KINDS } from '../pipeline/model.js';
+import type { FilterOptions } from '../query/filter-options.js';
 
 /** Gathers the values of a flag that may repeat. */
 export function repeated(value: string, earlier: readonly string[] = []): string[] {
@@ -25,6 +26,12 @@ export function limitOption(usual: number): Option {
     if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Give a whole number from 1.');
     return Number(text);
   });
+}
+
+/** The flags of a command that finds things: the filters, `--limit` and `--json`. */
+export interface ResultFlags extends FilterOptions {
+  readonly limit: number;
+  readonly json?: boolean;
 }
 
 /** The flags that `parseFilter` takes. */

@@ -11,6 +11,10 @@ export interface KeyLine {
   readonly telling: readonly string[];
   /** Words in quotes. With another name there, it is another error. */
   readonly names: readonly string[];
+  /** The longest of its words, spelt as they are in the line, to look it up by. */
+  readonly anchors: readonly string[];
+  /** With no telling word, as in "exit code 137", the numbers are all that tells it apart. */
+  readonly numbers: readonly string[];
 }
 
 export interface Resemblance {
@@ -25,6 +29,7 @@ export interface Resemblance {
 export const LINE_CHARACTERS = 1000;
 const MOST_LINES = 4;
 const MOST_WORDS = 40;
+const MOST_ANCHORS = 5;
 /** Of a long log, this much of each end is read. */
 const END_CHARACTERS = 32_000;
 const LEAST_SHARE = 0.75;
@@ -60,9 +65,51 @@ const ALARM =
 const BOILERPLATE =
   /^\s*(?:at \S+(?: ?\(.*\)|:\d+.*)\s*$|File ".*", line|\.\.\. \d+ more|Traceback \(|[$>] (?:Task|Run with|Get more))|what went wrong|build failed with|execution failed for task|there (?:were|are) (?:failing tests|test failures)|complete log of this run|for more (?:information|details)|see the (?:report|full stack)|re-run maven|compilation (?:error|failed)|could not compile|ELIFECYCLE|error during collection/i;
 
-export function wordsOf(line: string): string[] {
-  const general = line.slice(0, LINE_CHARACTERS).normalize('NFC').replace(PARTICULARS, ' ').toLowerCase();
-  return general.match(/[\p{L}_][\p{L}\p{M}_]*/gu) ?? [];
+/** `TS2345`, `E0308`, `ORA-00942`: these numbers name the error. */
+const ERROR_CODE = /^(?:[A-Z]{1,4}\d{3,5}|[A-Z]{2,5}-\d{5})$/;
+
+/** Each word as it is spelt, and without its digits. */
+function spellingsOf(line: string): [spelling: string, word: string][] {
+  const general = line
+    .slice(0, LINE_CHARACTERS)
+    .normalize('NFC')
+    .replace(PARTICULARS, (found, at: number, whole: string) =>
+      /^\d{5}$/.test(found) && /\b[A-Z]{2,5}-$/.test(whole.slice(Math.max(0, at - 6), at)) ? found : ' ',
+    );
+  return (general.match(/\b[A-Z]{2,5}-\d{5}\b|[\p{L}_][\p{L}\p{M}\d_]*/gu) ?? []).map((spelling) => [
+    spelling,
+    (ERROR_CODE.test(spelling) ? spelling : spelling.replace(/\d/g, '')).toLowerCase(),
+  ]);
+}
+
+function wordsOf(line: string): string[] {
+  return spellingsOf(line).map(([, word]) => word);
+}
+
+function numbersOf(line: string): string[] {
+  return line.match(/\d+/g) ?? [];
+}
+
+function keyLineOf(line: string): KeyLine {
+  const spellings = spellingsOf(line).slice(0, MOST_WORDS);
+  const words = spellings.map(([, word]) => word);
+  const telling = spellings.filter(([, word]) => !COMMON.has(word));
+  const quoted = line.match(/(?<!\w)(['"`])[^'"`]+\1/g) ?? [];
+  const names = quoted.flatMap(wordsOf).filter((word) => words.includes(word));
+  const numbers = telling.length > 0 ? [] : numbersOf(line);
+  // A word with a number in it may have had another then.
+  const steady = telling.filter(([spelling, word]) => spelling.length === word.length);
+  const weight = ([, word]: [string, string]): number => word.length + (names.includes(word) ? 100 : 0);
+  const anchors = [...([steady, telling].find((some) => some.length > 0) ?? spellings)]
+    .sort((a, b) => weight(b) - weight(a))
+    .map(([spelling]) => spelling);
+  return {
+    words,
+    telling: [...new Set(telling.map(([, word]) => word))],
+    names,
+    anchors: [...new Set([...numbers.slice(0, 2), ...anchors])].slice(0, MOST_ANCHORS),
+    numbers,
+  };
 }
 
 /** `error` is one line or a whole log. Its signature has no lines if it has no words. */
@@ -74,12 +121,8 @@ export function signatureOf(error: string): Signature {
   const ranked = new Map<string, KeyLine & { rank: number }>();
   for (const whole of plain.split(/[\r\n]+/)) {
     const line = whole.slice(0, LINE_CHARACTERS);
-    const words = wordsOf(line).slice(0, MOST_WORDS);
-    if (words.length === 0) continue;
-    const telling = [...new Set(words.filter((word) => !COMMON.has(word)))];
-    const quoted = line.match(/(?<!\w)(['"`])[^'"`]+\1/g) ?? [];
-    const names = quoted.flatMap(wordsOf).filter((word) => words.includes(word));
-    ranked.set(words.join(' '), { words, telling, names, rank: rankOf(line, telling.length) });
+    const key = keyLineOf(line);
+    if (key.words.length > 0) ranked.set(key.words.join(' '), { ...key, rank: rankOf(line, key.telling.length) });
   }
   const best = Math.max(...[...ranked.values()].map(({ rank }) => rank));
   const lines = [...ranked.values()].filter(({ rank }) => rank === best);
@@ -90,7 +133,8 @@ export function signatureOf(error: string): Signature {
 }
 
 function rankOf(line: string, telling: number): number {
-  if (telling === 0 || BOILERPLATE.test(line)) return 0;
+  if (telling === 0) return -1;
+  if (BOILERPLATE.test(line)) return 0;
   if (ALARM.test(line) && !/^\s*warn|\bwarning:/i.test(line)) return 3;
   return /fail/i.test(line) ? 2 : 1;
 }
@@ -103,7 +147,7 @@ export function resemblance({ lines }: Signature, stored: readonly string[]): Re
   for (const key of lines) {
     let most = 0;
     for (const { line, words } of candidates) {
-      const share = shareOf(key, words);
+      const share = key.numbers.every((number) => numbersOf(line).includes(number)) ? shareOf(key, words) : 0;
       most = Math.max(most, share);
       if (share > best.share) best = { line, share };
     }

@@ -4,10 +4,10 @@ import type { Database } from '../sinks/duckdb/engine.js';
 import { aftermathsOf, type Outcome, type Step } from './aftermath.js';
 import { COMMAND_CHARACTERS } from './command-line.js';
 import { FAILED, WORKED } from './command-outcome.js';
-import { anchorsOf, ERROR_TEXT, type Suspect, suspectsOf } from './error-sessions.js';
+import { ERROR_TEXT, suspectsOf } from './error-sessions.js';
 import { LINE_CHARACTERS, resemblance, type Signature, signatureOf } from './error-signature.js';
 import { type Filter, type FilterSql, filterSql } from './filter.js';
-import { labelOf, type SessionLabel } from './session-label.js';
+import { LABEL_COLUMNS, labelOf, type SessionLabel } from './session-label.js';
 import { stepsOf } from './session-steps.js';
 
 /** What followed an error in one session. The entry and the time are those of the error. */
@@ -76,8 +76,9 @@ export async function findFixes(db: Database, error: string, filter: Filter, lim
   if (error.trim() === '') throw new UserError('Give the error: as an argument, or on stdin.');
   const signature = signatureOf(error);
   if (signature.lines.length === 0) return [];
-  const sql = await filterSql(db, filter, '_etl.sessions');
-  const suspects = await suspectsOf(db, signature, sql, (limit + 1) * SESSIONS_A_FIX);
+  const suspects = (await suspectsOf(db, signature, filter)).slice(0, (limit + 1) * SESSIONS_A_FIX);
+  // The suspects are inside the filter already.
+  const sql = await filterSql(db, { ...filter, projects: [], withoutProjects: [] });
   const found: Scored[] = [];
   for (let at = 0; at < suspects.length; at += SESSIONS_AT_ONCE) {
     found.push(...(await fixesIn(db, suspects.slice(at, at + SESSIONS_AT_ONCE), signature, sql)));
@@ -108,7 +109,7 @@ function byMerit(a: Scored, b: Scored): number {
 
 async function fixesIn(
   db: Database,
-  suspects: readonly Suspect[],
+  suspects: readonly number[],
   signature: Signature,
   sql: FilterSql,
 ): Promise<Scored[]> {
@@ -120,11 +121,14 @@ async function fixesIn(
          WHEN kind IN ('answer', 'result') THEN left(text, ${ANSWER_CHARACTERS}) END AS text,
        array_to_string([left(line, ${LINE_CHARACTERS})
          FOR line IN regexp_extract_all(${ERROR_TEXT}, $pattern)[:${MOST_LINES}]], chr(10)) AS lines
-     FROM ${stepsOf(suspects.map(({ session_no }) => session_no))}
+     FROM ${stepsOf(suspects)}
      WHERE kind NOT IN ('usage', 'file_view', 'thought', 'plan') ORDER BY seq`,
-    { ...sql.parameters, pattern: `(?im)^.*(?:${signature.lines.flatMap(anchorsOf).join('|')}).*` },
+    { ...sql.parameters, pattern: `(?im)^.*(?:${signature.lines.flatMap(({ anchors }) => anchors).join('|')}).*` },
   );
-  return suspects.flatMap((suspect) => {
+  const sessions = await db.rows<SessionLabel & { session_no: number }>(
+    `SELECT session_no, ${LABEL_COLUMNS} FROM _etl.sessions WHERE session_no IN (${suspects.join(', ')})`,
+  );
+  return sessions.flatMap((suspect) => {
     const steps = rows
       .filter(({ session_no }) => session_no === suspect.session_no)
       .map((row) => {

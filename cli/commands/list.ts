@@ -1,0 +1,51 @@
+import type { Command } from 'commander';
+import { parseFilter } from '../../query/filter.js';
+import { type ListedSession, listSessions } from '../../query/list.js';
+import { shortIds } from '../../query/session-id.js';
+import { withArchive } from '../context.js';
+import { EXIT } from '../exit.js';
+import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlags } from '../options.js';
+import { grouped, localDay } from '../terminal/format.js';
+import { print, printJson, warn } from '../terminal/output.js';
+import { type ShortIds, titleOf } from '../terminal/session-line.js';
+import { tableLines } from '../terminal/table.js';
+
+const COLUMNS = [
+  { name: 'id', whole: true },
+  { name: 'updated', whole: true },
+  { name: 'project' },
+  { name: 'entries', numeric: true },
+  { name: 'title' },
+];
+
+export function define(command: Command): void {
+  addFilterOptions(command)
+    .addOption(limitOption(20))
+    .addOption(jsonOption())
+    .action(async (flags: ResultFlags) => {
+      const filter = parseFilter(flags);
+      await withArchive(command, async ({ db }) => {
+        const found = await listSessions(db, filter, flags.limit + 1);
+        const sessions = found.slice(0, flags.limit);
+        const more = found.length > sessions.length;
+        if (sessions.length === 0) process.exitCode = EXIT.nothingFound;
+        if (flags.json) return printJson({ sessions, more });
+        if (sessions.length === 0) return warn('No session matches.');
+        const ids = await shortIds(
+          db,
+          sessions.map((session) => session.session_id),
+        );
+        await print(sessionTable(sessions, ids));
+        if (more) warn('There are earlier sessions: raise --limit to see them.');
+      });
+    });
+  addExamples(command, 'list --project . --since 2w', 'list --kind failure', 'list --source jetbrains --limit 100');
+}
+
+function sessionTable(sessions: readonly ListedSession[], ids: ShortIds): string[] {
+  const rows = sessions.map((session) => {
+    const { session_id, updated_at, project, entries } = session;
+    return [ids.get(session_id) ?? session_id, localDay(updated_at), project ?? '', grouped(entries), titleOf(session)];
+  });
+  return tableLines(COLUMNS, rows);
+}

@@ -1,0 +1,46 @@
+import { existsSync } from 'node:fs';
+import type { Command } from 'commander';
+import { findResumable, type Resumable } from '../../query/resume.js';
+import type { TranscriptSession } from '../../query/transcript.js';
+import { withArchive } from '../context.js';
+import { EXIT } from '../exit.js';
+import { addExamples, jsonOption } from '../options.js';
+import { resumeLine } from '../resume-line.js';
+import { localDay } from '../terminal/format.js';
+import { print, printJson, warn } from '../terminal/output.js';
+
+export function define(command: Command): void {
+  command
+    .argument('<id>', 'a session id, or a unique start or end of one')
+    .addOption(jsonOption())
+    .action(async (id: string, { json }: { json?: boolean }) => {
+      const found = await withArchive(command, ({ db }) => findResumable(db, id));
+      const { session, junie } = found;
+      const line = junie && resumeLine(junie.project_dir, junie.native_id, process.platform);
+      const notes = notesOn(found);
+      if (line === null) process.exitCode = EXIT.nothingFound;
+      const { session_id, source, title, project_dir, ide } = session;
+      if (json) return printJson({ session_id, source, title, project_dir, ide, command: line, notes });
+      // Only the line goes to stdout, so that it can be handed to `eval`.
+      for (const note of notes) warn(note);
+      if (line !== null) await print(line);
+    });
+  addExamples(command, 'resume 140237-p7qx');
+}
+
+function notesOn({ session, junie, logs }: Resumable): string[] {
+  if (junie === null) return [`A chat reopens only in the IDE. ${wayToChat(session)}`];
+  const folder = junie.project_dir;
+  return [
+    junie.session_id !== session.session_id &&
+      `Junie ran this chat, and it also reopens in the IDE. ${wayToChat(session)}`,
+    folder === null && 'The project folder of this session is not known. Run the command in it.',
+    folder !== null && !existsSync(folder) && `The project folder ${folder} is not on this machine.`,
+    !logs.some((log) => existsSync(log)) && "Junie's log of this session is not on this machine, and Junie needs it.",
+  ].flatMap((note) => note || []);
+}
+
+function wayToChat({ project_dir, project, ide, title, updated_at }: TranscriptSession): string {
+  const place = `${project_dir ?? project ?? 'its project'}${ide === null ? '' : ` in ${ide}`}`;
+  return `Open ${place}, and pick ${title === null ? 'it' : `"${title}"`} (${localDay(updated_at)}) from AI Assistant's chat history.`;
+}

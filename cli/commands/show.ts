@@ -1,0 +1,74 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { NotFoundError } from '../../pipeline/errors.js';
+import { type Filter, parseFilter } from '../../query/filter.js';
+import type { FilterOptions } from '../../query/filter-options.js';
+import { readTranscript, type Transcript } from '../../query/transcript.js';
+import type { Database } from '../../sinks/duckdb/engine.js';
+import { withArchive } from '../context.js';
+import { addExamples, addFilterOptions, limitOption } from '../options.js';
+import { print, printJson, warn } from '../terminal/output.js';
+import { markdownEntry, markdownHead } from '../terminal/transcript-markdown.js';
+import { textEntry, textHead } from '../terminal/transcript-text.js';
+
+interface Flags extends FilterOptions {
+  readonly from?: number | string;
+  readonly limit?: number;
+  readonly format: 'text' | 'markdown' | 'json';
+  readonly full?: boolean;
+}
+
+const PAGE = 500;
+const ALL = 2 ** 31 - 1;
+
+export function define(command: Command): void {
+  command
+    .argument('<id>', 'a session id, a unique start or end of one, or an entry_id')
+    .option('--from <seq|entry_id>', 'start at this entry, such as a search hit', parseFrom)
+    .addOption(limitOption(ALL).default(ALL, 'all'))
+    .addOption(new Option('--format <format>', 'how to print it').choices(['text', 'markdown', 'json']).default('text'))
+    .addOption(new Option('--json', 'the same as --format json').implies({ format: 'json' }))
+    .option('--full', 'in a terminal, do not shorten long output and diffs');
+  addFilterOptions(command).action(async (id: string, flags: Flags) => {
+    const filter = parseFilter(flags);
+    await withArchive(command, ({ db }) => show(db, id, filter, flags));
+  });
+  addExamples(
+    command,
+    'show 140237-p7qx --from 5',
+    'show 140237-p7qx --kind prompt,result',
+    'show 140237-p7qx --format markdown > session.md',
+  );
+}
+
+function parseFrom(text: string): number | string {
+  if (/^#?\d{1,9}$/.test(text)) return Number(text.replace('#', ''));
+  if (/^[\da-f]{10,}$/.test(text)) return text;
+  throw new InvalidArgumentError("Give an entry's number, from 0, or its entry_id.");
+}
+
+async function show(db: Database, id: string, filter: Filter, flags: Flags): Promise<void> {
+  const { from, format, limit = ALL, full = false } = flags;
+  let page = await readTranscript(db, { id, from }, filter, format === 'json' ? limit : Math.min(limit, PAGE));
+  const { session, entries } = page;
+  if (entries.length === 0) throw new NotFoundError(emptyMessage(page, from));
+  if (format === 'json') return printJson(page);
+
+  // The entry that was asked for is shown whole, since a search hit can lie anywhere in it.
+  const asked = from !== undefined || entries[0]?.entry_id === id ? entries[0] : undefined;
+  await print(format === 'markdown' ? markdownHead(session) : textHead(session));
+  for (let left = limit; ; ) {
+    for (const entry of page.entries) {
+      await print(format === 'markdown' ? markdownEntry(entry) : textEntry(entry, full || entry === asked));
+    }
+    left -= page.entries.length;
+    if (page.next === null) return;
+    if (left === 0) return warn(`\nThere is more: add --from ${page.next}.`);
+    page = await readTranscript(db, { id: session.session_id, from: page.next }, filter, Math.min(left, PAGE));
+  }
+}
+
+function emptyMessage({ session: { session_id, entry_count } }: Transcript, from: Flags['from']): string {
+  return typeof from === 'number' && from >= entry_count
+    ? `The session ${session_id} has no entry ${from}: its last is ${entry_count - 1}.`
+    : `No entry of the session ${session_id} passes the filters.`;
+}

@@ -1,0 +1,58 @@
+import wrapAnsi from 'wrap-ansi';
+import { safeText } from '../../pipeline/safe-text.js';
+import { fit } from './fit.js';
+import { counted } from './format.js';
+import { style, terminalWidth } from './output.js';
+
+export interface BlockOptions {
+  readonly indent: string;
+  /** In a terminal, a longer text keeps only this many lines of its start and of its end. */
+  readonly keep?: readonly [head: number, tail: number] | undefined;
+  /** In a terminal, a long line is cut and not wrapped. */
+  readonly cut?: boolean;
+  /** A long line is left for the terminal to wrap, so that it can be copied as one. */
+  readonly copyable?: boolean;
+  /** Chooses the colour of a line. */
+  readonly colour?: (line: string) => (text: string) => string;
+}
+
+/** Wrapping by words takes time in the square of a word's length, so longer lines are left to the terminal. */
+const LONGEST_WRAPPED = 5000;
+
+/** Stored text as safe, indented lines that fit the terminal. A pipe gets all of it, unwrapped. */
+export function blockLines(text: string | null, { indent, keep, cut, copyable, colour }: BlockOptions): string[] {
+  const body = safeText(text ?? '')
+    .replace(/^\n+/, '')
+    .trimEnd();
+  if (body === '') return [];
+  const lines = body.split('\n');
+  const width = Math.max(10, terminalWidth() - indent.length);
+  if (!Number.isFinite(width)) return lines.map((line) => line && indent + line);
+
+  const laidOut = (line: string): string[] => {
+    const spaced = line.replaceAll('\t', '    ');
+    const rows = cut ? [fit(spaced, width)] : copyable ? [line] : wrapped(spaced, width);
+    return rows.map((row) => row && indent + (colour?.(line)(row) ?? row));
+  };
+  const [head, tail] = keep ?? [lines.length, 0];
+  const omitted = lines.length - head - tail;
+  if (omitted < 3) return lines.flatMap(laidOut);
+  return [
+    ...lines.slice(0, head).flatMap(laidOut),
+    indent + style.dim(`… ${counted(omitted, 'more line')}`),
+    ...lines.slice(lines.length - tail).flatMap(laidOut),
+  ];
+}
+
+/** The rows of one line, each indented as the first is. */
+function wrapped(line: string, width: number): string[] {
+  if (2 * line.length <= width || line.length > LONGEST_WRAPPED) return [line];
+  const margin = ' '.repeat(Math.min(line.length - line.trimStart().length, Math.floor(width / 2)));
+  return wrapAnsi(line.trimStart(), width - margin.length, { hard: true })
+    .split('\n')
+    .map((row) => margin + row);
+}
+
+export function diffColour(line: string): (text: string) => string {
+  return line.startsWith('+') ? style.green : line.startsWith('-') ? style.red : style.dim;
+}

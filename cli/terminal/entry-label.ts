@@ -1,0 +1,77 @@
+import type { TranscriptEntry, TranscriptSession } from '../../query/transcript.js';
+import { counted, localTime } from './format.js';
+
+// The words of a transcript, whatever its format. They hold stored text, which each format makes safe in its own way.
+
+const NAMES: Readonly<Record<TranscriptEntry['kind'], string>> = {
+  prompt: 'You',
+  attachment: 'Attached',
+  answer: 'Assistant',
+  result: 'Result',
+  thought: 'Thought',
+  question: 'Question',
+  reply: 'Your reply',
+  plan: 'Plan',
+  command: 'Ran',
+  file_view: 'Read',
+  edit: 'Edited',
+  tool: 'Tool',
+  compaction: 'Context compacted',
+  failure: 'Failure',
+};
+const CHANGES: Readonly<Record<string, string>> = { create: 'Created', delete: 'Deleted', rename: 'Moved to' };
+
+export function changeName(change: string | null): string {
+  return CHANGES[change ?? ''] ?? NAMES.edit;
+}
+
+export function lineCounts({
+  lines_added,
+  lines_removed,
+}: Pick<TranscriptEntry, `lines_${'added' | 'removed'}`>): string {
+  return lines_added || lines_removed ? `+${lines_added ?? 0} -${lines_removed ?? 0}` : '';
+}
+
+export function commandEnding(exitCode: number | null, status: string | null): string {
+  if (exitCode !== null) return `→ exit ${exitCode}`;
+  return `→ ${status === 'running' ? 'still running' : (status ?? 'ended')}, no exit code`;
+}
+
+export interface EntryLabel {
+  readonly name: string;
+  /** The file or the tool. */
+  readonly subject: string | null;
+  readonly notes: readonly string[];
+}
+
+export function entryLabel(entry: TranscriptEntry): EntryLabel {
+  const { kind, tool, path, summary, status, subagent, occurred_at } = entry;
+  const subject = kind === 'edit' ? path : (path ?? tool ?? (kind === 'attachment' ? summary : null));
+  const unusual = status !== 'completed' && kind !== 'command' && kind !== 'failure';
+  const notes = [
+    kind === 'prompt' && entry.time_is_exact && occurred_at && localTime(occurred_at).slice(0, 16),
+    lineCounts(entry),
+    !(summary && subject?.endsWith(summary)) && summary,
+    unusual && status,
+    subagent && `sub-agent ${subagent}`,
+    entry.generated && 'written by the tool',
+    entry.truncated && 'cut to 1 MiB',
+    entry.removed_at_source && 'removed at the source',
+  ];
+  return {
+    name: kind === 'edit' ? changeName(tool) : NAMES[kind],
+    subject,
+    notes: notes.flatMap((note) => note || []),
+  };
+}
+
+/** What to say under a session's title. */
+export function sessionFacts(session: TranscriptSession): string[] {
+  const { session_id, project_dir, project, ide, agent, model, started_at, entry_count, twin_id } = session;
+  const facts = [started_at && localTime(started_at).slice(0, 16), project_dir ?? project, ide, agent, model];
+  return [
+    session_id,
+    [...facts, counted(entry_count, 'entry', 'entries')].filter(Boolean).join(' · '),
+    ...(twin_id ? [`This is the IDE's copy. The agent's own session is ${twin_id}`] : []),
+  ];
+}

@@ -1,0 +1,43 @@
+import { safeLine } from '../../pipeline/safe-text.js';
+import type { Fix, FixStep } from '../../query/fix.js';
+import { blockLines, diffColour } from './block.js';
+import { changeName, lineCounts } from './entry-label.js';
+import { counted } from './format.js';
+import { style } from './output.js';
+import { fitted, headingLines, type ShortIds } from './session-line.js';
+import { commandLines } from './transcript-text.js';
+
+const INDENT = '    ';
+const COMMAND = { indent: INDENT, keep: [6, 2] } as const;
+
+/** The error as it was then, what was done, and how that ended. */
+export function fixLines(fix: Fix, ids: ShortIds): string[] {
+  const { kind, command, exit_code, error, partial, steps, steps_omitted, rerun, outcome, answer } = fix;
+  const label = (text: string): string => fitted(`  ${style.yellow(text)}`);
+  const pasted = kind === 'prompt' || kind === 'reply' || kind === 'attachment';
+  return [
+    ...headingLines(fix, ids),
+    label(`${partial ? 'A similar' : 'The'} error${pasted ? ', as you pasted it' : ''}:`),
+    ...(command === null ? [] : commandLines(command, exit_code, null, COMMAND)),
+    ...blockLines(error, { indent: `${INDENT}  ` }),
+    ...(steps.length > 0
+      ? [label(outcome === 'untested' ? 'What followed, with no run to confirm it:' : 'What followed:')]
+      : []),
+    ...(steps_omitted > 0 ? [INDENT + style.dim(`… ${counted(steps_omitted, 'earlier step')}`)] : []),
+    ...steps.flatMap(stepLines),
+    ...(rerun
+      ? [label(outcome === 'passed' ? 'Then it was gone:' : 'Then it failed in another way:'), ...stepLines(rerun)]
+      : []),
+    ...(answer ? [label('The assistant said:'), ...blockLines(answer, { indent: INDENT, keep: [6, 0] })] : []),
+  ];
+}
+
+function stepLines(step: FixStep): string[] {
+  const { kind, command, exit_code, path, change, diff, subagent } = step;
+  if (kind === 'command') return commandLines(command, exit_code, null, COMMAND);
+  const notes = safeLine(`${lineCounts(step)} ${subagent === null ? '' : `sub-agent ${subagent}`}`);
+  return [
+    fitted(`${INDENT}${changeName(change)} ${style.bold(safeLine(path ?? ''))} ${style.dim(notes)}`.trimEnd()),
+    ...blockLines(diff, { indent: `${INDENT}  `, cut: true, keep: [16, 0], colour: diffColour }),
+  ];
+}

@@ -1,0 +1,26 @@
+import type { TranscriptEntry, TranscriptSession } from '../../query/transcript.js';
+import { commandEnding, entryLabel, sessionFacts } from './entry-label.js';
+import { fenced, plain, quoted } from './markdown.js';
+import { titleOf } from './session-line.js';
+
+/** What the assistant writes is Markdown. What a person types or pastes is not. */
+const PROSE: ReadonlySet<string> = new Set(['answer', 'result', 'thought', 'question', 'plan', 'compaction']);
+
+export function markdownHead(session: TranscriptSession): string[] {
+  return [`# ${plain(titleOf(session))}`, ...sessionFacts(session).flatMap((fact) => ['', plain(fact)])];
+}
+
+export function markdownEntry(entry: TranscriptEntry): string[] {
+  const { kind, text, output, diff, seq, exit_code, status } = entry;
+  const { name, subject, notes } = entryLabel(entry);
+  const details = [subject, kind === 'command' && commandEnding(exit_code, status), ...notes, `#${seq}`];
+  const heading = `${kind === 'prompt' ? `## ${name} ·` : `**${name}**`} ${plain(details.filter(Boolean).join(' · '))}`;
+  const blocks = [[heading], text && textBlock(kind, text), output && fenced(output), diff && fenced(diff, 'diff')];
+  return blocks.flatMap((block) => (block ? ['', ...block] : []));
+}
+
+function textBlock(kind: TranscriptEntry['kind'], text: string): string[] {
+  if (PROSE.has(kind)) return quoted(text);
+  if (kind === 'command') return fenced(text, 'sh');
+  return (kind === 'prompt' || kind === 'reply') && !/[\r\n]/.test(text.trim()) ? [`> ${plain(text)}`] : fenced(text);
+}

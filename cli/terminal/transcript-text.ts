@@ -1,0 +1,64 @@
+import { safeLine } from '../../pipeline/safe-text.js';
+import type { TranscriptEntry, TranscriptSession } from '../../query/transcript.js';
+import { type BlockOptions, blockLines, diffColour } from './block.js';
+import { commandEnding, entryLabel, sessionFacts } from './entry-label.js';
+import { style } from './output.js';
+import { fitted, titleOf } from './session-line.js';
+
+const INDENT = '    ';
+const OUTPUT = `${INDENT}  `;
+
+export function textHead(session: TranscriptSession): string[] {
+  const facts = sessionFacts(session).flatMap((fact) =>
+    blockLines(safeLine(fact), { indent: '', colour: () => style.dim }),
+  );
+  return [fitted(style.bold(titleOf(session))), ...facts];
+}
+
+/** Unless `full`, a terminal gets only the ends of long output, diffs and attachments. What was said is always whole. */
+export function textEntry(entry: TranscriptEntry, full: boolean): string[] {
+  const { kind, text, output, diff, seq } = entry;
+  const { name, subject, notes } = entryLabel(entry);
+  const ends = (head: number, tail: number): Partial<BlockOptions> => (full ? {} : { keep: [head, tail] });
+  const bulk = { indent: OUTPUT, cut: !full, colour: () => style.dim, ...ends(6, 14) };
+  const number = `#${seq}`.padEnd(INDENT.length - 1);
+  const remarks = safeLine(notes.join(' · '));
+
+  if (kind === 'command') {
+    const [first = '', ...rest] = commandLines(text, entry.exit_code, entry.status, {
+      indent: ' '.repeat(number.length + 1),
+      ...ends(20, 5),
+    });
+    return [
+      '',
+      `${style.dim(number)} ${first.trimStart()}`,
+      ...rest,
+      ...blockLines(remarks && `(${remarks})`, { indent: OUTPUT }),
+      ...blockLines(output, bulk),
+    ];
+  }
+  const paint = kind === 'failure' ? style.red : kind === 'prompt' || kind === 'reply' ? style.cyan : String;
+  const heading = [style.dim(number), style.bold(paint(name)), safeLine(subject ?? ''), remarks && style.dim(remarks)];
+  const body = kind === 'attachment' ? bulk : { indent: INDENT, ...(kind === 'tool' && ends(20, 5)) };
+  return [
+    '',
+    fitted(heading.filter(Boolean).join(' ')),
+    ...blockLines(text, body),
+    ...blockLines(output, kind === 'question' ? { indent: OUTPUT } : bulk),
+    ...blockLines(diff, { indent: INDENT, cut: !full, colour: diffColour, ...ends(40, 0) }),
+  ];
+}
+
+/** `$ command → exit N`, on as many lines as the command takes. */
+export function commandLines(
+  command: string | null,
+  exitCode: number | null,
+  status: string | null,
+  options: BlockOptions,
+): string[] {
+  const ending = safeLine(commandEnding(exitCode, status));
+  const text = (command ?? '').trim().replace(/\r\n?|\n/g, '\n  ');
+  const lines = blockLines(`$ ${text}${text.includes('\n') ? '\n ' : ''} ${ending}`, options);
+  const paint = exitCode === 0 ? style.green : exitCode !== null || status === 'failed' ? style.red : style.yellow;
+  return lines.map((line) => (line.endsWith(ending) ? line.slice(0, -ending.length) + paint(ending) : line));
+}
