@@ -1,5 +1,4 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
-import { unpack } from '../../sinks/duckdb/index/posting-blocks.js';
 import { irregularStems, stemOf } from '../../sinks/duckdb/index/stem.js';
 import type { Term, Word } from '../../sinks/duckdb/index/terms.js';
 import type { Corpus } from './corpus.js';
@@ -34,7 +33,7 @@ export async function findOccurrences(
     lookups.flatMap((lookup) => lookup.keyStarts),
   );
   const stretchesOf = ({ keyStarts, accepts }: Lookup): Float64Array =>
-    unpackAll(
+    stretchesIn(
       corpus,
       keyStarts.flatMap((start) => postings.get(start)?.filter(({ term }) => accepts(term)) ?? []),
     );
@@ -66,16 +65,17 @@ function lookupOf(word: string, exact: boolean, prefix: boolean): Lookup {
   };
 }
 
-export function unpackAll({ bases }: Corpus, postings: readonly Posting[]): Float64Array {
-  const all = new Float64Array(postings.reduce((sum, { packed }) => sum + packed.length, 0));
+export function stretchesIn({ bases }: Corpus, postings: readonly Posting[]): Float64Array {
+  const all = new Float64Array(postings.reduce((sum, { positions }) => sum + positions.length, 0));
   let count = 0;
   let ordered = true;
-  for (const { term, segment, packed } of postings) {
+  for (const { term, segment, positions } of postings) {
     const start = count;
-    count = unpack(packed, all, start, SPANS, (bases.get(segment) ?? 0) * SPANS + term.span);
+    const offset = (bases.get(segment) ?? 0) * SPANS + term.span;
+    for (let n = 0; n < positions.length; n++) all[count++] = (positions[n] as number) * SPANS + offset;
     ordered &&= start === 0 || (all[start - 1] as number) < (all[start] as number);
   }
-  return ordered ? all.subarray(0, count) : all.subarray(0, count).sort();
+  return ordered ? all : all.sort();
 }
 
 function union(lists: readonly Float64Array[]): Float64Array {

@@ -2,11 +2,11 @@ import { type Database, sqlString } from '../../sinks/duckdb/engine.js';
 import { readBlock } from '../../sinks/duckdb/index/posting-blocks.js';
 import { type Term, termOf } from '../../sinks/duckdb/index/terms.js';
 
-/** A stretch of one term's positions in one segment, still packed. */
+/** A stretch of one term's positions in one segment. */
 export interface Posting {
   readonly term: Term;
   readonly segment: number;
-  readonly packed: Uint8Array;
+  readonly positions: readonly number[];
 }
 
 /** Sorts after every character that a key can hold. */
@@ -27,8 +27,8 @@ export async function readPostings(db: Database, keyStarts: Iterable<string>): P
       scans.join(' UNION ALL '),
     )) {
       const start = starts[n] as string;
-      readBlock(block, (key, packed) => {
-        if (key.startsWith(start)) found.get(start)?.push({ term: termOf(key), segment, packed });
+      readBlock(block, (key, positions) => {
+        if (key.startsWith(start)) found.get(start)?.push({ term: termOf(key), segment, positions });
       });
     }
   }

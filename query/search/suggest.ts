@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { analyse } from '../../sinks/duckdb/index/terms.js';
 import type { Corpus } from './corpus.js';
-import { locate, unpackAll } from './occurrences.js';
+import { locate, stretchesIn } from './occurrences.js';
 import { type Posting, readPostings } from './postings.js';
 
 /** Each costs a read of the words under two letters. */
@@ -53,7 +53,7 @@ function nearest(corpus: Corpus, word: string, postings: readonly Posting[]): st
     .map(([surface, { edits, postings }]) => ({
       surface,
       edits,
-      uses: locate(corpus, unpackAll(corpus, postings)).documents.length,
+      uses: locate(corpus, stretchesIn(corpus, postings)).documents.length,
     }))
     .filter(({ uses }) => uses > 0)
     .sort((a, b) => a.edits - b.edits || b.uses - a.uses || (a.surface < b.surface ? -1 : 1))[0]?.surface;

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { DocumentTable } from '../../sinks/duckdb/index/document-table.js';
-import { readBlock, unpack } from '../../sinks/duckdb/index/posting-blocks.js';
+import { readBlock } from '../../sinks/duckdb/index/posting-blocks.js';
 import { SegmentBuilder } from '../../sinks/duckdb/index/segment-builder.js';
 import { analyse, keyOf, termOf } from '../../sinks/duckdb/index/terms.js';
 import { scanWords } from '../../sinks/duckdb/index/words.js';
@@ -75,10 +75,11 @@ describe('a segment', () => {
         const documents = texts.map((each, seq) => ({ text: each, seq, field: 0, time: 0, indexNo: 1 }));
         const [{ blocks, documents: table }] = new SegmentBuilder().add(documents, true);
         const stored = new Map();
-        readBlock(blocks.bytes, (key, packed) => {
-          const positions = new Float64Array(packed.length);
-          stored.set(key, [...(stored.get(key) ?? []), ...positions.subarray(0, unpack(packed, positions, 0, 1, 0))]);
-        });
+        for (const [n, end] of blocks.ends.entries()) {
+          readBlock(blocks.bytes.subarray(blocks.ends[n - 1], end), (key, positions) => {
+            stored.set(key, [...(stored.get(key) ?? []), ...positions]);
+          });
+        }
         expect(stored).toEqual(expected);
         const inDuckDbOrder = [...stored.keys()].sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)));
         expect([...stored.keys()]).toEqual(inDuckDbOrder);

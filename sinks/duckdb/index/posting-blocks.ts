@@ -1,5 +1,6 @@
-// A block is a run of records in key order. A record is a key in UTF-8, then the gaps between its positions as varints,
-// each of the two after its length in two bytes. A long list goes on in the next block, under the same key.
+// A block is a run of records in key order, all in varints. A record is: how many UTF-16 units its key shares with the
+// one before, the count and the codes of the rest, the count of its positions, and the gaps between them.
+// A long list goes on in the next block, under the same key.
 
 /** DuckDB reads 2,048 rows at a time, so the size of a block sets the cost of a look-up. */
 const BLOCK_BYTES = 512;
@@ -35,24 +36,21 @@ export class BlockWriter {
   }
 
   #record(key: string, positions: Uint32Array, from: number, to: number): void {
-    const most = 4 + 3 * key.length + 5 * (to - from);
+    const most = 9 + 3 * key.length + 5 * (to - from);
     if (this.#at + most > this.#bytes.length) this.#bytes = Buffer.concat([this.#bytes], 2 * this.#bytes.length + most);
     const bytes = this.#bytes;
     if (this.#at === this.#blockStart) this.#firstKeys.push(key);
+    const previous = this.#lastKeys[this.#ends.length] ?? '';
     this.#lastKeys[this.#ends.length] = key;
 
-    let at = this.#at + 2;
-    at += bytes.write(key, at);
-    bytes.writeUInt16LE(at - this.#at - 2, this.#at);
-    const sizeAt = at;
-    at += 2;
-    for (let n = from, previous = 0; n < to; n++) {
-      let gap = (positions[n] as number) - previous;
-      previous += gap;
-      for (; gap > 127; gap >>>= 7) bytes[at++] = gap | 128;
-      bytes[at++] = gap;
+    let shared = 0;
+    while (shared < previous.length && key.charCodeAt(shared) === previous.charCodeAt(shared)) shared++;
+    let at = putVarint(bytes, putVarint(bytes, this.#at, shared), key.length - shared);
+    for (let n = shared; n < key.length; n++) at = putVarint(bytes, at, key.charCodeAt(n));
+    at = putVarint(bytes, at, to - from);
+    for (let n = from, last = 0; n < to; last = positions[n++] as number) {
+      at = putVarint(bytes, at, (positions[n] as number) - last);
     }
-    bytes.writeUInt16LE(at - sizeAt - 2, sizeAt);
     this.#at = at;
     if (at - this.#blockStart < BLOCK_BYTES) return;
     this.#ends.push(at);
@@ -60,25 +58,33 @@ export class BlockWriter {
   }
 }
 
-/** Calls `visit` with each key of a block and its packed positions. */
-export function readBlock(block: Uint8Array, visit: (key: string, packed: Uint8Array) => void): void {
-  const bytes = Buffer.from(block.buffer, block.byteOffset, block.length);
-  for (let at = 0; at < bytes.length; ) {
-    const keyEnd = at + 2 + bytes.readUInt16LE(at);
-    const end = keyEnd + 2 + bytes.readUInt16LE(keyEnd);
-    visit(bytes.toString('utf8', at + 2, keyEnd), block.subarray(keyEnd + 2, end));
-    at = end;
-  }
+function putVarint(bytes: Uint8Array, from: number, value: number): number {
+  let at = from;
+  let rest = value;
+  for (; rest > 127; rest >>>= 7) bytes[at++] = rest | 128;
+  bytes[at] = rest;
+  return at + 1;
 }
 
-/** Writes `offset + position * scale` for each position into `target` from `at`, and returns where that ended. */
-export function unpack(packed: Uint8Array, target: Float64Array, at: number, scale: number, offset: number): number {
-  let next = at;
-  for (let n = 0, position = 0, shift = 0; n < packed.length; n++) {
-    const byte = packed[n] as number;
-    position += (byte & 127) << shift;
-    shift = byte < 128 ? 0 : shift + 7;
-    if (byte < 128) target[next++] = offset + position * scale;
+/** Calls `visit` with each record of a block. */
+export function readBlock(block: Uint8Array, visit: (key: string, positions: number[]) => void): void {
+  let at = 0;
+  const next = (): number => {
+    let value = 0;
+    for (let shift = 0; ; shift += 7) {
+      const byte = block[at++] ?? 0;
+      value |= (byte & 127) << shift;
+      if (byte < 128) return value;
+    }
+  };
+  for (let key = ''; at < block.length; ) {
+    key = key.slice(0, next());
+    for (let rest = next(); rest > 0; rest--) key += String.fromCharCode(next());
+    const positions: number[] = [];
+    for (let count = next(), position = 0; count > 0; count--) {
+      position += next();
+      positions.push(position);
+    }
+    visit(key, positions);
   }
-  return next;
 }

@@ -47,13 +47,24 @@ function fold(part: string): string {
     .replace(/[ßæœøłđıς]/g, (letter) => PLAIN[letter] ?? letter);
 }
 
-/** Keys sort by stem, so all spellings of a word lie together. */
+/**
+ * Keys sort by stem, so all spellings of a word lie together. A spelling is given as how many letters to take off the
+ * stem and what to add: "happy" is `happi 1y`.
+ */
 export function keyOf(surface: string, span: number): string {
   const stem = stemOf(surface);
-  return `${stem} ${stem === surface ? '' : surface}${span > 1 ? ` ${span}` : ''}`;
+  const end = span > 1 ? ` ${span}` : '';
+  if (stem === surface) return `${stem} ${end}`;
+  let shared = 0;
+  while (shared < stem.length && stem[shared] === surface[shared]) shared++;
+  return `${stem} ${stem.length - shared}${surface.slice(shared)}${end}`;
 }
 
 export function termOf(key: string): Term {
-  const [stem = '', surface, span = 1] = key.split(' ');
-  return { stem, surface: surface || stem, span: Number(span) };
+  const [stem = '', spelling = '', span = 1] = key.split(' ');
+  return {
+    stem,
+    surface: stem.slice(0, stem.length - Number(spelling[0] ?? 0)) + spelling.slice(1),
+    span: Number(span),
+  };
 }
