@@ -1,0 +1,51 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { ENTRY_VIEWS } from '../../sinks/duckdb/views.js';
+import { TABLES } from '../../sinks/parquet/layout.js';
+import { exportTeam } from '../export/team.js';
+import { newWorld } from '../support/world.js';
+
+const VIEWS = [...TABLES, ...ENTRY_VIEWS.map(({ name }) => name)];
+const SETTINGS = ['spark.ui.enabled=false', 'spark.sql.shuffle.partitions=2', 'spark.sql.session.timeZone=UTC'];
+
+/** Rows in one order, and their columns too. */
+function rowsOf(jsonLines: string): string[] {
+  const lines = jsonLines.split('\n').filter(Boolean);
+  return lines.map((line) => JSON.stringify(Object.entries(JSON.parse(line)).sort())).sort();
+}
+
+test('the Spark SQL in docs/teams.md gives the rows of sql --parquet', async () => {
+  const world = newWorld();
+  const folder = world.path('lake');
+  const [first, second] = await exportTeam(folder);
+  first.dispose();
+  // Columns that are all NULL must merge with those that are not.
+  expect(second.cli(['export', folder, '--no-content']).status).toBe(0);
+  second.dispose();
+  world.write('lake/entries/archive=9/month=2026-09/data (conflicted copy).parquet', 'left by a sync tool');
+
+  const documented = /## Spark\n.*?```sql\n(.*?)```/s.exec(readFileSync('docs/teams.md', 'utf8'))?.[1];
+  world.write('spark-views.sql', documented ?? '');
+  const dumps = VIEWS.map(
+    (view) =>
+      `INSERT OVERWRITE DIRECTORY '${world.path(`rows/${view}`)}' USING json OPTIONS (ignoreNullFields false) SELECT * FROM ${view};`,
+  );
+  const local = ['--master', 'local[2]', ...SETTINGS.flatMap((setting) => ['--conf', setting])];
+  execFileSync(
+    'spark-sql',
+    [...local, '--define', `export=${folder}`, '-i', 'spark-views.sql', '-e', dumps.join('\n')],
+    {
+      cwd: world.dir,
+      env: { ...process.env, SPARK_LOCAL_IP: '127.0.0.1' },
+      stdio: 'pipe',
+    },
+  );
+
+  for (const view of VIEWS) {
+    const parts = readdirSync(world.path(`rows/${view}`)).filter((name) => name.endsWith('.json'));
+    const ours = rowsOf(world.cli(['sql', '--parquet', folder, '--format', 'jsonl', `FROM ${view}`]).stdout);
+    expect(ours.length, view).toBeGreaterThan(0);
+    expect(rowsOf(parts.map((part) => world.read(`rows/${view}/${part}`)).join('')), view).toEqual(ours);
+  }
+});
