@@ -51,6 +51,8 @@ export interface TopSession {
 }
 
 export interface Report {
+  /** The time zone of the days and hours. */
+  readonly zone: string;
   readonly totals: Totals;
   readonly projects: readonly Group[];
   readonly models: readonly Group[];
@@ -77,7 +79,9 @@ export async function readReport(scope: Scope): Promise<Report> {
        FROM facts WHERE kind = $kind AND occurred_at IS NOT NULL GROUP BY ALL HAVING value > 0 ORDER BY ALL`,
       { period: span?.period ?? 'day', kind },
     );
+  const [setting] = await scope.rows<{ zone: string }>("SELECT current_setting('TimeZone') AS zone");
   return {
+    zone: setting?.zone ?? 'UTC',
     totals: await totals(scope),
     projects: await groups(scope, 'project'),
     models: await groups(scope, 'model'),

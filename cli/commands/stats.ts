@@ -29,7 +29,7 @@ export function define(command: Command): void {
         const notes = [
           kind ? '--kind counts entries, so it leaves out model calls and their cost.' : COST_NOTE,
           ...(rows.reduce((sum, row) => sum + row.sessions, 0) > total.sessions
-            ? [`A session with more than one ${by} counts in each, and once in the total.`]
+            ? [`A session that spans several ${by}s counts in each, and once in the total.`]
             : []),
         ];
         await print([...(by ? groupLines(by, rows, total) : totalLines(total)), '', ...notes.map(style.dim)]);

@@ -49,7 +49,7 @@ export function reportPage(report: Report, { selection, demo, writtenAt }: PageO
 <footer>
   <p>${COST_NOTE} ${cached > 0 && `The count of tokens leaves out ${compact(cached)} that were read from or written to the cache.`}
   A chat's prompts all count at its start.</p>
-  <p>Written ${localTime(writtenAt.toISOString()).slice(0, 16)}. Times are in ${Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'the local zone'}.
+  <p>Written ${localTime(writtenAt.toISOString()).slice(0, 16)}. Times are in ${report.zone}.
   This page can hold titles, commands and paths: read it before you share it.</p>
 </footer>
 </body>

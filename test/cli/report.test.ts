@@ -108,6 +108,15 @@ test('stored text is escaped, cut and cleared of controls', async () => {
   for (const text of MARKUP) expect(cards(page)['Commands that fail most']).toContain(text);
 });
 
+test('an export without content gives the same totals, and a page without text', async () => {
+  expect(world.cli(['export', 'team', '--no-content']).status).toBe(0);
+  const { stdout } = world.cli(['report', '--parquet', 'team', '--project', 'shop', '--out', 'team.html', '--json']);
+  expect(JSON.parse(stdout).total).toEqual((await reportOf(world, { project: 'shop' })).totals);
+  const shown = cards(world.read('team.html'));
+  expect(shown['Commands that fail most']).toContain('without content');
+  expect(shown['Most expensive sessions']).toMatch(/Untitled.*junie:shop/s);
+});
+
 describe('the file', () => {
   test('is private, even in place of one that was not', () => {
     world.write('deja-etl-report.html', 'old');
