@@ -105,10 +105,10 @@ function chartCards({
   };
   const spending = span && costByModel.length > 0 && timeline(span, costByModel, seriesOf('model', models), COST);
   const halves = [
-    hours.length > 0 && card('Time of day', 'Prompts by weekday and hour', weekGrid(hours)),
-    share('project', projects),
     spending && card('Cost over time', `Each ${span.period}, by model`, spending),
+    hours.length > 0 && card('Time of day', 'Prompts by weekday and hour', weekGrid(hours)),
     share('model', models),
+    share('project', projects),
     archives.length > 1 && share('archive', archives),
   ].filter(Boolean);
 
