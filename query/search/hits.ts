@@ -80,10 +80,15 @@ function chooseExcerpts(
 
 async function readMatches(db: Database, excerpts: readonly Excerpt[]): Promise<Map<Excerpt, SearchMatch>> {
   if (excerpts.length === 0) return new Map();
-  const steps = await db.rows<Step>(`
-    SELECT session_no, seq, entry_id, kind, text, summary, tool, path, output, diff FROM _etl.steps
-    WHERE session_no IN (${excerpts.map(({ sessionNo }) => sessionNo).join()})
-      AND session_no::BIGINT * ${2 ** 27} + seq IN (${excerpts.map(({ sessionNo, seq }) => sessionNo * 2 ** 27 + seq).join()})`);
+  // Fetching one value decompresses its column for a whole row group, so printed text is fetched only where it is shown.
+  const scans = [false, true].flatMap((bulk) => {
+    const wanted = excerpts.filter(({ field }) => bulk === Boolean(field & BULK));
+    if (wanted.length === 0) return [];
+    return `SELECT session_no, seq, entry_id, kind, text, summary, tool, path, ${bulk ? 'output, diff' : 'NULL AS output, NULL AS diff'}
+      FROM _etl.steps WHERE session_no IN (${wanted.map(({ sessionNo }) => sessionNo).join()})
+        AND session_no::BIGINT * ${2 ** 27} + seq IN (${wanted.map(({ sessionNo, seq }) => sessionNo * 2 ** 27 + seq).join()})`;
+  });
+  const steps = await db.rows<Step>(scans.join(' UNION ALL '));
   const stepOf = new Map(steps.map((step) => [`${step.session_no} ${step.seq}`, step]));
   return new Map(
     excerpts.map((excerpt) => {
