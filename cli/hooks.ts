@@ -4,7 +4,6 @@ import { safeText } from '../pipeline/safe-text.js';
 import { answerHook, isHookName } from '../recall/hooks/answer.js';
 import { readPayload } from '../recall/hooks/payload.js';
 
-/** Counted from the start of the process, which is when the agent began to wait. */
 const DEADLINE_MS = 2000;
 
 const OPTIONS = {
@@ -25,7 +24,7 @@ export async function runHook(name: string, args: string[]): Promise<void> {
   };
   process.on('uncaughtException', fail);
   process.stderr.on('error', () => {});
-  const deadline = setTimeout(() => fail('gave up after two seconds'), DEADLINE_MS - performance.now());
+  const deadline = setTimeout(() => fail('gave up after two seconds'), DEADLINE_MS);
   try {
     const text = await outputOf(name, args, giveUp.signal);
     clearTimeout(deadline);

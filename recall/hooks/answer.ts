@@ -41,7 +41,7 @@ export async function answerHook(
   const notes = await notesOf(name, payload, options, { settings, live, signal });
   signal.throwIfAborted();
   return notes
-    .filter(({ marks }) => marks.every((mark) => live.memory.claim(mark)))
+    .filter(({ marks = [] }) => marks.every((mark) => live.memory.claim(mark)))
     .flatMap(({ text }) => text || [])
     .join('\n');
 }
@@ -56,7 +56,7 @@ async function notesOf(name: HookName, payload: Payload, { once }: HookOptions, 
   const { settings, live } = call;
   if (name === 'hook-context') {
     if (once && live.memory.has(DIGEST)) return [];
-    return lookUp([async (past) => (await import('./digest.js')).digest(past, once ? [DIGEST] : [])], call);
+    return lookUp([async (past) => (await import('./digest.js')).digest(await past, once ? [DIGEST] : [])], call);
   }
 
   const tail = live.log === null ? null : (await import('./log-tail.js')).readTail(live.log);
@@ -83,8 +83,10 @@ async function notesOf(name: HookName, payload: Payload, { once }: HookOptions, 
 async function lookUp(lookups: readonly (Lookup | null)[], { settings, live, signal }: Call): Promise<Note[]> {
   const due = lookups.filter((lookup) => lookup !== null);
   if (due.length === 0 || !existsSync(settings.db)) return [];
-  const past = await (await import('./past.js')).openPast(settings, live, signal);
+  const past = (await import('./past.js')).openPast(settings, live, signal);
+  // A failure to open reaches the look-up that waits for it, which may be later.
+  past.catch(() => {});
   const notes: Note[] = [];
-  if (past) for (const lookup of due) notes.push(await lookup(past));
+  for (const lookup of due) notes.push(await lookup(past));
   return notes;
 }

@@ -1,17 +1,18 @@
 import { commandRecord } from '../../query/command-record.js';
 import { BUDGET } from '../frame.js';
 import { failureNote } from './failure-note.js';
-import type { Past } from './note.js';
+import { type Note, type Past, SILENCE } from './note.js';
 
-/** Empty unless the command has failed in this project of late. */
-export async function commandNote({ db, filter }: Past, command: string): Promise<string> {
+/** Silent unless the command has failed in this project of late. */
+export async function commandNote({ db, filter }: Past, command: string): Promise<Note> {
   const record = await commandRecord(db, command, filter);
-  if (!record) return '';
+  if (!record) return SILENCE;
   const { runs, failures, aftermath } = record;
   const subject = `This command failed here ${runs === 1 ? 'on its last run' : `in ${failures} of its last ${runs} runs`}`;
   // Unless the command ran again, nothing ties what followed to its failure.
   const tested = aftermath?.rerun ? aftermath : undefined;
   const steps = tested?.remedies.map(({ path, text }) => ({ path, command: text })) ?? [];
   const rerun = tested?.rerun ? { command: tested.rerun.text } : null;
-  return failureNote(subject, { ...record, steps, rerun, outcome: tested?.outcome ?? 'untested' }, BUDGET.tool);
+  const outcome = tested?.outcome ?? 'untested';
+  return { text: failureNote(subject, { ...record, steps, rerun, outcome }, BUDGET.tool) };
 }

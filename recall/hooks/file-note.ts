@@ -2,12 +2,12 @@ import { lastSegment } from '../../pipeline/paths.js';
 import { blameFile } from '../../query/blame.js';
 import { cite } from '../cite.js';
 import { BUDGET, excerpt, fitting, frame } from '../frame.js';
-import type { Past } from './note.js';
+import type { Note, Past } from './note.js';
 
 const SESSIONS = 3;
 
-/** Empty unless an earlier session changed the file. That one merely read it tells nothing. */
-export async function fileNote({ db, filter }: Past, path: string): Promise<string> {
+/** Silent unless an earlier session changed the file. That one merely read it tells nothing. */
+export async function fileNote({ db, filter }: Past, path: string): Promise<Note> {
   const sessions = await blameFile(db, path, { ...filter, kinds: ['edit'] }, SESSIONS);
   const subject = `Earlier changes to ${excerpt(lastSegment(path), 50)}`;
   const lines = sessions.map((session, n) => {
@@ -15,5 +15,5 @@ export async function fileNote({ db, filter }: Past, path: string): Promise<stri
     const reason = n === 0 && asked && !asked.startsWith(session.title ?? '\0') ? `: ${excerpt(asked, 150)}` : '';
     return `- ${cite(session, session.occurred_at)}${reason}`;
   });
-  return frame(subject, fitting(subject, lines, BUDGET.tool), BUDGET.tool);
+  return { text: frame(subject, fitting(subject, lines, BUDGET.tool), BUDGET.tool) };
 }

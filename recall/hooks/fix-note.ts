@@ -5,21 +5,21 @@ import { signatureOf } from '../../query/error-signature.js';
 import { type Fix, findFixes } from '../../query/fix.js';
 import { BUDGET } from '../frame.js';
 import { failureNote } from './failure-note.js';
-import type { Note, Past } from './note.js';
+import { type Note, type Past, SILENCE } from './note.js';
 
 /** Of more steps than this, with no run to test them, most were about something else. */
 const MOST_UNTESTED = 3;
 
 /** What followed the error in this output when an earlier session met it. */
-export async function fixNote(past: Past, output: string, patterns: readonly string[], mark: string): Promise<Note> {
+export async function fixNote(past: Past, output: string, patterns: readonly string[]): Promise<Note> {
   // The archive holds the error in this form.
   const error = createRedactor(patterns).redact(withoutHookContext(stripAnsi(output)));
   // "BUILD FAILED" alone is like every other failure.
   const isTelling = signatureOf(error).lines.some(({ telling }) => telling.length > 0);
   const [fix] = isTelling ? await findFixes(past.db, error, past.filter, 1) : [];
-  if (!fix || !isWorthTelling(fix)) return { text: '', marks: [mark] };
+  if (!fix || !isWorthTelling(fix)) return SILENCE;
   const subject = fix.partial ? 'A similar error came up before' : 'That error came up before';
-  return { text: failureNote(subject, fix, BUDGET.fix), marks: [mark, `fix ${fix.entry_id}`] };
+  return { text: failureNote(subject, fix, BUDGET.fix), marks: [`fix ${fix.entry_id}`] };
 }
 
 function isWorthTelling({ outcome, partial, steps, rerun, command }: Fix): boolean {

@@ -4,21 +4,22 @@ import { readCommandLine } from '../../query/command-line.js';
 import { tidyPath } from '../../query/file-match.js';
 import type { LiveSession } from './live-session.js';
 import type { LoggedStep } from './log-tail.js';
-import type { Lookup } from './note.js';
+import { type Lookup, SILENCE } from './note.js';
 import type { Payload } from './payload.js';
 
 // Each of these decides, without the archive, whether there is anything to look up.
 
 export function fixLookup({ id, text, output }: LoggedStep, live: LiveSession, settings: Settings): Lookup | null {
-  const mark = `failure ${id}`;
-  if (!output?.trim() || live.memory.has(mark) || !doesSomething(text ?? '')) return null;
-  return async (past) => (await import('./fix-note.js')).fixNote(past, output, settings.redact, mark);
+  if (!output?.trim() || !doesSomething(text ?? '')) return null;
+  return once(`failure ${id}`, live, async (past) =>
+    (await import('./fix-note.js')).fixNote(await past, output, settings.redact),
+  );
 }
 
 export async function promptLookup({ prompt }: Payload, live: LiveSession): Promise<Lookup | null> {
   const topic = (await import('./topic.js')).topicOf(prompt ?? '');
   if (topic === null) return null;
-  return async (past) => (await import('./prompt-recall.js')).recallFor(past, topic, live.memory);
+  return async (past) => (await import('./prompt-recall.js')).recallFor(await past, topic, live.memory);
 }
 
 export function toolLookup(
@@ -27,20 +28,21 @@ export function toolLookup(
   failure: LoggedStep | null,
 ): Lookup | null {
   if (filePath !== null) {
-    const path = isAbsolute(filePath) ? filePath : `${live.project}/${filePath}`;
-    const mark = `file ${tidyPath(path)}`;
-    if (live.memory.has(mark)) return null;
-    return async (past) => ({ text: await (await import('./file-note.js')).fileNote(past, path), marks: [mark] });
+    const path = tidyPath(isAbsolute(filePath) ? filePath : `${live.project}/${filePath}`);
+    return once(`file ${path}`, live, async (past) => (await import('./file-note.js')).fileNote(await past, path));
   }
   if (command === null || !doesSomething(command)) return null;
   const bare = readCommandLine(command).command;
-  const mark = `command ${bare}`;
   // An agent that has just seen a command fail needs no warning that it might.
-  if (live.memory.has(mark) || bare === readCommandLine(failure?.text ?? '').command) return null;
-  return async (past) => ({
-    text: await (await import('./command-note.js')).commandNote(past, command),
-    marks: [mark],
-  });
+  if (bare === readCommandLine(failure?.text ?? '').command) return null;
+  return once(`command ${bare}`, live, async (past) =>
+    (await import('./command-note.js')).commandNote(await past, command),
+  );
+}
+
+/** The mark is made before the look-up, so that one which runs out of time does not hold up every later call too. */
+function once(mark: string, { memory }: LiveSession, lookup: Lookup): Lookup | null {
+  return memory.has(mark) ? null : async (past) => (memory.claim(mark) ? lookup(past) : SILENCE);
 }
 
 /** `grep` and `ls` fail all day, and nothing is learnt from it. */

@@ -3,10 +3,11 @@ import type { Database } from '../../sinks/duckdb/engine.js';
 
 /** Something to tell the agent, and the marks that keep it from being told again. */
 export interface Note {
-  /** Empty when a look-up found nothing, which is remembered too. */
   readonly text: string;
-  readonly marks: readonly string[];
+  readonly marks?: readonly string[];
 }
+
+export const SILENCE: Note = { text: '' };
 
 /** The archive, narrowed to the live session's project and without that session. */
 export interface Past {
@@ -14,5 +15,5 @@ export interface Past {
   readonly filter: Filter;
 }
 
-/** Making one costs next to nothing. Only running it needs the archive. */
-export type Lookup = (past: Past) => Promise<Note>;
+/** It is started while the archive is still opening on another thread, and imports its code meanwhile. */
+export type Lookup = (past: Promise<Past>) => Promise<Note>;

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import type { Settings } from '../../library/settings.js';
+import { UserError } from '../../pipeline/errors.js';
 import { below } from '../../pipeline/paths.js';
 import { parseFilter } from '../../query/filter.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
@@ -8,13 +9,11 @@ import { isUpToDate } from '../../sinks/duckdb/up-to-date.js';
 import type { LiveSession } from './live-session.js';
 import type { Past } from './note.js';
 
-/**
- * Null for an archive of an earlier release, since there is no time to upgrade a copy: the next run upgrades it.
- * The archive stays open until the hook's process ends.
- */
-export async function openPast(settings: Settings, live: LiveSession, signal: AbortSignal): Promise<Past | null> {
+/** The archive stays open until the hook's process ends. */
+export async function openPast(settings: Settings, live: LiveSession, signal: AbortSignal): Promise<Past> {
   const archive = await openPublished(settings.db);
-  if (!archive || !isUpToDate(archive.meta)) return null;
+  // There is no time to upgrade a copy, as the commands do.
+  if (!archive || !isUpToDate(archive.meta)) throw new UserError('the archive needs a `deja-etl run` of this release.');
   const { db } = archive;
   // A process cannot exit while a query runs.
   signal.addEventListener('abort', () => db.connection.interrupt());

@@ -35,5 +35,5 @@ export const ROUTINE = stems(
   warning message feature task step plan part case example version new old current existing latest better best simple
   short shorter long longer small smaller big bigger large fast faster quick quickly whole entire rest correct proper
   properly different summary summarize summarise describe detail option approach solution main src unit user data
-  doc docs documentation readme top bottom end`,
+  doc docs readme top bottom end config configure setting install log package`,
 );

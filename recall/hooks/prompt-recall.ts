@@ -6,7 +6,7 @@ import { cite, exchangeLines } from '../cite.js';
 import { BUDGET, excerpt, fitting, frame } from '../frame.js';
 import type { Note, Past } from './note.js';
 import type { SessionMemory } from './stamps.js';
-import { isSpecific, stemsIn, type Topic, type TopicTerm, WEIGHT } from './topic.js';
+import { isSpecific, stemsIn, type Topic, type TopicTerm, topicOf, WEIGHT } from './topic.js';
 
 interface Bearing {
   readonly session: Outline;
@@ -18,12 +18,11 @@ interface Bearing {
 
 const SUBJECT = 'Earlier work that may bear on this';
 const SEARCHED_WORDS = 16;
-const CANDIDATES = 4;
+const CANDIDATES = 3;
 const SHOWN = 2;
 const LEAST_COVERAGE = 0.25;
 /** A second session is shown only if it has this share of the first one's evidence. */
 const RUNNER_UP = 0.75;
-const SPOKEN = ['prompt', 'answer', 'result'];
 
 /**
  * The search proposes, and ranks something first whatever it is asked. A long session holds most words somewhere, so a
@@ -58,17 +57,23 @@ export async function recallFor({ db, filter }: Past, topic: Topic, memory: Pick
 /** The session's turn that shares most with the prompt, if that is enough. */
 function bearingsOf(topic: Topic, { matches }: SearchHit, session: Outline): Bearing[] {
   const title = stemsIn(session.title ?? '');
+  const named = topicOf(session.title ?? '')?.terms.filter(isSpecific) ?? [];
+  const isRestated = named.length > 0 && named.every(({ stem }) => topic.terms.some((term) => term.stem === stem));
   const turns = new Set([...matches.map(({ seq }) => exchangeAt(session, seq)), session.exchanges[0]]);
   const bearings = [...turns].flatMap((exchange): Bearing[] => {
     const own = matches.filter(({ seq }) => exchangeAt(session, seq) === exchange);
     const said = stemsIn([exchange?.asked, exchange?.answer, ...(exchange?.files.slice(0, 10) ?? [])].join('\n'));
-    const near = stemsIn(own.map(({ snippet }) => snippet).join('\n'));
     const spoken = topic.terms.filter(({ stem }) => title.has(stem) || said.has(stem));
-    const shared = topic.terms.filter((term) => spoken.includes(term) || near.has(term.stem));
-    const isNamed = shared.some((term) => isSpecific(term) && title.has(term.stem));
-    if (!isEnough(topic, shared, isNamed)) return [];
-    const other = own.find(({ kind }) => !SPOKEN.includes(kind)) ?? own[0];
-    const seen = shared.length > spoken.length ? other?.snippet : undefined;
+    const [passage] = own
+      .map(({ snippet }) => ({ snippet, stems: stemsIn(snippet) }))
+      .map(({ snippet, stems }) => ({
+        snippet,
+        terms: topic.terms.filter((term) => stems.has(term.stem) && !spoken.includes(term)),
+      }))
+      .sort((a, b) => weightOf(b.terms) - weightOf(a.terms));
+    const shared = [...spoken, ...(passage?.terms ?? [])];
+    if (!isEnough(topic, shared, topic.isPointed || isRestated)) return [];
+    const seen = passage?.terms.some(isSpecific) ? passage.snippet : undefined;
     // Words that were said count for more than those that a program printed.
     return [{ session, exchange, seen, evidence: (weightOf(shared) + weightOf(spoken)) / 2 }];
   });
@@ -76,9 +81,9 @@ function bearingsOf(topic: Topic, { matches }: SearchHit, session: Outline): Bea
 }
 
 /** The longer a prompt, the more of its words any turn shares by chance, and the more of them are beside the point. */
-function isEnough({ terms, asksBack }: Topic, shared: readonly TopicTerm[], isNamed: boolean): boolean {
+function isEnough({ terms }: Topic, shared: readonly TopicTerm[], oneWillDo: boolean): boolean {
   const [wanted, held] = [weightOf(terms.filter(isSpecific)), weightOf(shared.filter(isSpecific))];
-  if (wanted < 2 * WEIGHT.word) return held === wanted && (isNamed || asksBack);
+  if (wanted < 2 * WEIGHT.word) return held === wanted && oneWillDo;
   return held >= 2 * WEIGHT.word && weightOf(shared) >= Math.sqrt(weightOf(terms));
 }
 

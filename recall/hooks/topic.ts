@@ -8,8 +8,8 @@ import { CHATTER, ROUTINE } from './plain-words.js';
 /** What a prompt is about. */
 export interface Topic {
   readonly terms: readonly TopicTerm[];
-  /** The prompt points at past work, or consists of its subject alone, so one word may be enough. */
-  readonly asksBack: boolean;
+  /** One word may be enough: the prompt points at past work, or gives a proper name, or is that word alone. */
+  readonly isPointed: boolean;
 }
 
 export interface TopicTerm {
@@ -25,7 +25,7 @@ export const WEIGHT = { name: 2, word: 1, pair: 0.5, routine: 0.25 } as const;
 /** A prompt says what it wants at the start. The rest is mostly pasted. */
 const CHARACTERS = 1500;
 const ASKS_BACK =
-  /\b(?:again|before|earlier|previously|remember|recall|remind|last (?:time|week|month)|(?:did|have) (?:we|you|i))\b/i;
+  /\b(?:again|before|earlier|previously|remember|recall|remind|last (?:time|week|month)|(?:did|have|how do) (?:we|you|i))\b/i;
 /** Kana alone are mostly grammar. */
 const GRAMMAR = /^\p{sc=Hiragana}+$/u;
 
@@ -43,7 +43,10 @@ export function topicOf(prompt: string): Topic | null {
     if (weight > 0) terms.set(stem, { word, stem, weight });
   }
   if (![...terms.values()].some(isSpecific)) return null;
-  return { terms: [...terms.values()], asksBack: words.length === 1 || ASKS_BACK.test(text) };
+  const isProperName = (term: TopicTerm): boolean =>
+    isSpecific(term) && /^\p{Lu}/u.test(term.word) && /[\p{Ll},] $/u.test(text.slice(0, text.indexOf(term.word)));
+  const isPointed = words.length === 1 || ASKS_BACK.test(text) || [...terms.values()].some(isProperName);
+  return { terms: [...terms.values()], isPointed };
 }
 
 export function isSpecific({ weight }: TopicTerm): boolean {

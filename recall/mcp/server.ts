@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { z } from 'zod';
 import { loadSettings, type SettingsOptions } from '../../library/settings.js';
-import { messageOf, NotFoundError, UserError } from '../../pipeline/errors.js';
+import { messageOf, UserError } from '../../pipeline/errors.js';
 import { parseFilter } from '../../query/filter.js';
 import { openReader } from '../../sinks/duckdb/reader.js';
 import { lastChecked } from '../../sinks/duckdb/side-files.js';
@@ -46,7 +46,7 @@ export function createServer(options: SettingsOptions): McpServer {
       return { content: [{ type: 'text', text: await answer(input, options) }] };
     } catch (error) {
       const text = clip(inert(messageOf(error)), BUDGET.page);
-      return { content: [{ type: 'text', text }], isError: !(error instanceof NotFoundError) };
+      return { content: [{ type: 'text', text }], isError: true };
     }
   });
   return server;
