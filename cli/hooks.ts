@@ -1,4 +1,6 @@
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { PLATFORM_FOLDERS } from '../library/settings.js';
 import { messageOf } from '../pipeline/errors.js';
 import { safeText } from '../pipeline/safe-text.js';
 import { answerHook, isHookName } from '../recall/hooks/answer.js';
@@ -40,5 +42,6 @@ async function outputOf(name: string, args: string[], signal: AbortSignal): Prom
   // Strict, since a misspelt --config would otherwise show the projects that it hides.
   const { values } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
   if (values.help) return (await import('./hook-help.js')).hookHelp(name);
-  return answerHook(name, await readPayload(process.stdin.isTTY ? [] : process.stdin), values, signal);
+  const payload = await readPayload(process.stdin.isTTY ? [] : process.stdin);
+  return answerHook(name, payload, { ...values, stamps: join(PLATFORM_FOLDERS.cache, 'live') }, signal);
 }

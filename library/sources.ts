@@ -1,8 +1,9 @@
-import { homedir, userInfo } from 'node:os';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Source } from '../pipeline/ports.js';
 import { jetbrains } from '../sources/jetbrains/source.js';
 import { junie } from '../sources/junie/source.js';
+import { JUNIE_ROOT_VARIABLE, junieHome } from './junie-home.js';
 
 /** A source, and the ways to say where its store is. */
 export interface SourceEntry {
@@ -17,7 +18,7 @@ export const SOURCES: readonly SourceEntry[] = [
   {
     source: junie,
     key: 'junieRoots',
-    variable: 'DEJA_JUNIE_ROOT',
+    variable: JUNIE_ROOT_VARIABLE,
     defaultRoots: () => [join(junieHome(), 'sessions')],
   },
   {
@@ -28,20 +29,6 @@ export const SOURCES: readonly SourceEntry[] = [
     defaultRoots: () => ['JetBrains', 'Google'].map((vendor) => join(ideConfigFolder(), vendor)),
   },
 ];
-
-export function junieHome(): string {
-  return process.env.JUNIE_HOME || join(accountHome(), '.junie');
-}
-
-/** Junie runs on the JVM, whose `user.home` comes from the account, not from `$HOME`. */
-function accountHome(): string {
-  try {
-    return userInfo().homedir;
-  } catch {
-    // A container can run under a user id that has no account. The JVM then takes `$HOME` too.
-    return homedir();
-  }
-}
 
 function ideConfigFolder(): string {
   if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support');

@@ -1,5 +1,6 @@
 import type { Database } from '../sinks/duckdb/engine.js';
 import { type Aftermath, aftermathsOf, type Step } from './aftermath.js';
+import { commandKey } from './command-key.js';
 import { COMMAND_CHARACTERS, readCommandLine } from './command-line.js';
 import { FAILED, WORKED } from './command-outcome.js';
 import { resemblance, signatureOf } from './error-signature.js';
@@ -34,25 +35,35 @@ const LATEST_RUNS = 10;
 const CANDIDATES = 200;
 const OUTPUT_CHARACTERS = 20_000;
 
-/** Null unless the command failed in one of its latest runs. A leading `cd` and a trailing `| tail` do not count. */
-export async function commandRecord(db: Database, line: string, filter: Filter): Promise<CommandRecord | null> {
+/** Null unless the command, started in `folder`, failed in one of its latest runs. */
+export async function commandRecord(
+  db: Database,
+  line: string,
+  folder: string,
+  filter: Filter,
+): Promise<CommandRecord | null> {
   const { command } = readCommandLine(line);
   const { session, parameters } = await filterSql(db, filter, '_etl.sessions');
-  const sessions = await db.rows<{ session_no: number; session_id: string }>(
-    `SELECT session_no, session_id FROM _etl.sessions WHERE NOT hidden AND ${session}`,
+  const sessions = await db.rows<{ session_no: number; session_id: string; dir: string | null }>(
+    `SELECT session_no, session_id, project_dir AS dir FROM _etl.sessions WHERE NOT hidden AND ${session}`,
     parameters,
   );
+  if (sessions.length === 0) return null;
+  const sessionOf = new Map(sessions.map((row) => [row.session_no, row]));
   const candidates = await db.rows<Run>(
     `SELECT session_no, seq, occurred_at, text, ${FAILED} AS failed FROM _etl.steps
      WHERE kind = 'command' AND session_no IN (SELECT unnest($sessionNos)) AND contains(text, $command)
        AND length(text) < ${COMMAND_CHARACTERS} AND (${FAILED} OR ${WORKED})
      ORDER BY occurred_at DESC, seq DESC LIMIT ${CANDIDATES}`,
-    { command, sessionNos: sessions.map(({ session_no }) => session_no) },
+    { command, sessionNos: [...sessionOf.keys()] },
   );
-  const runs = candidates.filter(({ text }) => readCommandLine(text).command === command).slice(0, LATEST_RUNS);
+  const wanted = commandKey(line, folder);
+  const runs = candidates
+    .filter(({ text, session_no }) => commandKey(text, sessionOf.get(session_no)?.dir ?? folder) === wanted)
+    .slice(0, LATEST_RUNS);
   const failures = runs.filter(({ failed }) => failed);
   const [last] = failures;
-  const owner = sessions.find(({ session_no }) => session_no === last?.session_no);
+  const owner = last && sessionOf.get(last.session_no);
   if (!last || !owner) return null;
 
   const steps = await db.rows<RecordStep & { output: string | null }>(

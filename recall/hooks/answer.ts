@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { loadSettings, type Settings, type SettingsOptions } from '../../library/settings.js';
 import { lastSegment } from '../../pipeline/paths.js';
 import { inProjects } from '../../pipeline/projects.js';
-import { endSession, enterSession, type LiveSession } from './live-session.js';
+import { endSession, enterSession, type LiveOptions, type LiveSession } from './live-session.js';
 import type { Lookup, Note } from './note.js';
 import type { Payload } from './payload.js';
 import { DIGEST } from './stamps.js';
@@ -13,8 +13,7 @@ const HOOK_NAMES = ['hook-context', 'hook-prompt', 'hook-tool', 'hook-session-en
 
 export type HookName = (typeof HOOK_NAMES)[number];
 
-export interface HookOptions extends SettingsOptions {
-  readonly junie?: boolean | undefined;
+export interface HookOptions extends SettingsOptions, LiveOptions {
   readonly once?: boolean | undefined;
 }
 
@@ -30,12 +29,12 @@ export async function answerHook(
   signal: AbortSignal,
 ): Promise<string> {
   if (name === 'hook-session-end') {
-    endSession(payload);
+    endSession(payload, options);
     return '';
   }
   // A config file that does not parse ends the hook here, since there is no telling which projects it hides.
   const settings = await loadSettings(options);
-  const live = enterSession(payload, settings, options.junie ?? false);
+  const live = await enterSession(payload, settings, options);
   if (!live || inProjects({ dir: live.project, name: lastSegment(live.project) }, settings.noRecall)) return '';
 
   const notes = await notesOf(name, payload, options, { settings, live, signal });

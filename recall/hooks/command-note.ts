@@ -4,8 +4,8 @@ import { failureNote } from './failure-note.js';
 import { type Note, type Past, SILENCE } from './note.js';
 
 /** Silent unless the command has failed in this project of late. */
-export async function commandNote({ db, filter }: Past, command: string): Promise<Note> {
-  const record = await commandRecord(db, command, filter);
+export async function commandNote({ db, filter }: Past, command: string, project: string): Promise<Note> {
+  const record = await commandRecord(db, command, project, filter);
   if (!record) return SILENCE;
   const { runs, failures, aftermath } = record;
   const subject = `This command failed here ${runs === 1 ? 'on its last run' : `in ${failures} of its last ${runs} runs`}`;

@@ -1,13 +1,10 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { resolveRoots } from '../../library/roots.js';
-import { PLATFORM_FOLDERS, type Settings } from '../../library/settings.js';
-import { junieHome } from '../../library/sources.js';
-import { Findings } from '../../pipeline/findings.js';
+import { JUNIE_ROOT_VARIABLE, junieHome } from '../../library/junie-home.js';
+import type { Settings } from '../../library/settings.js';
 import { below, isAbsolute } from '../../pipeline/paths.js';
 import { absolutePath } from '../../query/typed-paths.js';
 import { fileState } from '../../sources/files.js';
-import { readIndex } from '../../sources/junie/session-index.js';
 import type { Payload } from './payload.js';
 import { liveStamps, removeExpired, SessionMemory } from './stamps.js';
 
@@ -21,17 +18,25 @@ export interface LiveSession {
   readonly memory: SessionMemory;
 }
 
-const STORE = join(PLATFORM_FOLDERS.cache, 'live');
+export interface LiveOptions {
+  /** The folder of the stamps. */
+  readonly stamps: string;
+  /** The payload is Junie's, whose `cwd` is Junie's own home and not the project. */
+  readonly junie?: boolean | undefined;
+}
 
 /** Finds the session and stamps it as live. Null when its project is unknown, since nothing may be recalled then. */
-export function enterSession(payload: Payload, settings: Settings, fromJunie: boolean): LiveSession | null {
+export async function enterSession(
+  payload: Payload,
+  settings: Settings,
+  { stamps, junie }: LiveOptions,
+): Promise<LiveSession | null> {
   const stores = junieStores(settings);
-  // Junie's `cwd` is its own home.
-  const named = payload.projectPath ?? (fromJunie ? indexedProject(stores, payload.sessionId) : (payload.cwd ?? '.'));
+  const named = payload.projectPath ?? (junie ? await indexedProject(stores, payload.sessionId) : (payload.cwd ?? '.'));
   if (named === null) return null;
   const project = isAbsolute(named) ? named : absolutePath(named);
 
-  const ids = payload.sessionId === null ? stampedIn(project) : [payload.sessionId];
+  const ids = payload.sessionId === null ? stampedIn(stamps, project) : [payload.sessionId];
   // Of several sessions in one project, the one that is about to use a tool has just written to its log.
   const [latest] = ids
     .flatMap((id) => stores.map((store) => ({ id, log: join(store, id, 'events.jsonl') })))
@@ -40,32 +45,35 @@ export function enterSession(payload: Payload, settings: Settings, fromJunie: bo
   const id = latest?.id ?? ids[0] ?? null;
 
   // Calls that name no session share a memory for the day. No id holds a slash, so the two cannot meet.
-  const memory = new SessionMemory(STORE, id ?? `${project}/${new Date().toDateString()}`);
-  if (id !== null) memory.stamp({ sessionId: id, project });
+  const memory = new SessionMemory(stamps, id ?? `${project}/${new Date().toDateString()}`);
+  // A guess renews no stamp, or that of a session which was killed would never expire.
+  if (payload.sessionId !== null) memory.stamp({ sessionId: payload.sessionId, project });
   return { id, project, log: latest?.log ?? null, memory };
 }
 
 /** Without an id it ends a session only when there is no doubt which. The others expire. */
-export function endSession({ sessionId, projectPath }: Payload): void {
-  const [id, other] = sessionId === null ? stampedIn(projectPath) : [sessionId];
-  if (id !== undefined && other === undefined) new SessionMemory(STORE, id).end();
-  removeExpired(STORE);
+export function endSession({ sessionId, projectPath }: Payload, { stamps }: LiveOptions): void {
+  const [id, other] = sessionId === null ? stampedIn(stamps, projectPath) : [sessionId];
+  if (id !== undefined && other === undefined) new SessionMemory(stamps, id).end();
+  removeExpired(stamps);
 }
 
-function stampedIn(project: string | null): string[] {
-  return liveStamps(STORE)
+function stampedIn(stamps: string, project: string | null): string[] {
+  return liveStamps(stamps)
     .filter((stamp) => project === null || below(stamp.project, project) === '')
     .map((stamp) => stamp.sessionId);
 }
 
-/** The configured roots may all be backups, and may be Junie homes rather than their `sessions` folders. */
-function junieStores(settings: Settings): string[] {
-  const roots = resolveRoots(settings, { source: 'junie' }).map((root) => root.path);
-  return [...new Set([...roots.flatMap((root) => [root, join(root, 'sessions')]), join(junieHome(), 'sessions')])];
+/** Unlike a run, a hook looks in Junie's home even when roots are named, since they may all be backups. */
+function junieStores({ junieRoots = [] }: Settings): string[] {
+  const roots = [process.env[JUNIE_ROOT_VARIABLE] || [], junieRoots].flat().map((root) => absolutePath(root));
+  return [join(junieHome(), 'sessions'), ...roots.flatMap((root) => [root, join(root, 'sessions')])];
 }
 
-function indexedProject(stores: readonly string[], id: string | null): string | null {
+async function indexedProject(stores: readonly string[], id: string | null): Promise<string | null> {
   if (id === null) return null;
+  const { readIndex } = await import('../../sources/junie/session-index.js');
+  const { Findings } = await import('../../pipeline/findings.js');
   for (const store of stores) {
     const project = readIndex(store, new Findings()).get(id)?.projectDir?.value;
     if (project) return project;

@@ -1,5 +1,6 @@
 import type { Settings } from '../../library/settings.js';
 import { isAbsolute } from '../../pipeline/paths.js';
+import { commandKey } from '../../query/command-key.js';
 import { readCommandLine } from '../../query/command-line.js';
 import { tidyPath } from '../../query/file-match.js';
 import type { LiveSession } from './live-session.js';
@@ -32,11 +33,11 @@ export function toolLookup(
     return once(`file ${path}`, live, async (past) => (await import('./file-note.js')).fileNote(await past, path));
   }
   if (command === null || !doesSomething(command)) return null;
-  const bare = readCommandLine(command).command;
+  const key = commandKey(command, live.project);
   // An agent that has just seen a command fail needs no warning that it might.
-  if (bare === readCommandLine(failure?.text ?? '').command) return null;
-  return once(`command ${bare}`, live, async (past) =>
-    (await import('./command-note.js')).commandNote(await past, command),
+  if (key === commandKey(failure?.text ?? '', live.project)) return null;
+  return once(`command ${key}`, live, async (past) =>
+    (await import('./command-note.js')).commandNote(await past, command, live.project),
   );
 }
 

@@ -16,6 +16,7 @@ export const CHATTER = stems(
   second previous previously another else even ever every always sometimes often instead though although however since
   might must may shall cannot won one two three out off over under above below back around without within along away
   down upon via etc time day week weekend month year moment minute happen possible able idea question answer explain
+  monday tuesday wednesday thursday friday saturday sunday
   hallo danke dank vielen bitte schon gut weiter nein und oder aber der die das den dem des ein eine einen ist sind
   nicht ich wir sie mit von fur auf wie warum kann kannst noch auch dass wird
   hola gracias muchas favor bien buenos dias que los las una por para con del como pero esta este esto
@@ -35,5 +36,5 @@ export const ROUTINE = stems(
   warning message feature task step plan part case example version new old current existing latest better best simple
   short shorter long longer small smaller big bigger large fast faster quick quickly whole entire rest correct proper
   properly different summary summarize summarise describe detail option approach solution main src unit user data
-  doc docs readme top bottom end config configure setting install log package`,
+  doc docs readme top bottom end config configure setting install log package dependency`,
 );

@@ -83,7 +83,7 @@ function bearingsOf(topic: Topic, { matches }: SearchHit, session: Outline): Bea
 /** The longer a prompt, the more of its words any turn shares by chance, and the more of them are beside the point. */
 function isEnough({ terms }: Topic, shared: readonly TopicTerm[], oneWillDo: boolean): boolean {
   const [wanted, held] = [weightOf(terms.filter(isSpecific)), weightOf(shared.filter(isSpecific))];
-  if (wanted < 2 * WEIGHT.word) return held === wanted && oneWillDo;
+  if (wanted < 2 * WEIGHT.word) return held === wanted && (oneWillDo || wanted > WEIGHT.word);
   return held >= 2 * WEIGHT.word && weightOf(shared) >= Math.sqrt(weightOf(terms));
 }
 

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { junieHome } from '../../library/sources.js';
+import { junieHome } from '../../library/junie-home.js';
 
 /** The two folders that wiring is written under. */
 export interface Homes {
