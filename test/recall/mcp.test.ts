@@ -1,0 +1,115 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { CallToolResultSchema } from '@modelcontextprotocol/sdk/types.js';
+import fc from 'fast-check';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import * as s from '../../fixtures/stores.js';
+import { BUDGET } from '../../recall/frame.js';
+import { pageOf } from '../../recall/mcp/pages.js';
+import { loadRecallHistory, POOL_ERROR } from '../support/recall-history.js';
+import { BIN, World } from '../support/world.js';
+
+const MORE = /\nThere is more: repeat the call with page \d+\.$/;
+
+const world = new World();
+const client = new Client({ name: 'test', version: '1' });
+let beforeAnyRun = '';
+
+/** An error's text starts with "!". */
+async function ask(input: s.Fields): Promise<string> {
+  const { content, isError } = CallToolResultSchema.parse(await client.callTool({ name: 'deja', arguments: input }));
+  return (isError ? '!' : '') + content.map((part) => (part.type === 'text' ? part.text : '')).join('');
+}
+
+async function allPages(read: (page: number) => Promise<string>): Promise<string[]> {
+  const pages = [await read(1)];
+  while (MORE.test(pages.at(-1) ?? '')) pages.push(await read(pages.length + 1));
+  for (const page of pages) expect(Buffer.byteLength(page)).toBeLessThanOrEqual(BUDGET.page);
+  return pages;
+}
+
+beforeAll(async () => {
+  const args = [BIN, 'mcp', '--config', world.config];
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args, env: world.env as Record<string, string> }),
+  );
+  beforeAnyRun = await ask({ q: 'hikari' });
+  await loadRecallHistory(world);
+});
+afterAll(async () => {
+  await client.close();
+  world.dispose();
+});
+
+test('there is one read-only tool', async () => {
+  expect((await client.listTools()).tools).toMatchObject([{ name: 'deja', annotations: { readOnlyHint: true } }]);
+});
+
+test('it explains a missing archive, and sees each later one without a restart', async () => {
+  expect(beforeAnyRun).toMatch(/^!There is no archive at .* Run `deja-etl run`/);
+  expect(await ask({ q: 'zanzibar' })).toContain('No session matches');
+  world.junie('later', [s.prompt('p', 'zanzibar migration')]);
+  await world.run();
+  expect(await ask({ q: 'zanzibar' })).toContain('junie:later');
+});
+
+test.each([
+  ['recall', 'checkout hangs', 'Answer: Raised the limit'],
+  ['recall', '', 'Latest sessions'],
+  ['show', 'pool', '[command] make loadtest → exit 1'],
+  ['how', 'loadtest', '`make loadtest`: worked 1×, failed 1×'],
+  ['fix', POOL_ERROR, '+size = 20'],
+  ['blame', 'Pool.kt', 'Asked: checkout hangs'],
+])('%s "%s" names its session and date', async (mode, q, expected) => {
+  const answer = await ask({ mode, q, project: 'shop' });
+  expect(answer).toContain(expected);
+  expect(answer).toContain('2024-03-15 "Pool exhaustion" (junie:pool) in shop');
+  expect(answer).not.toContain('vault');
+});
+
+test('it searches every project but those in noRecall, which no mode gives away', async () => {
+  const [, entry] = /result (\w+): Hikari is fine/.exec(await ask({ q: 'hikari' })) ?? [];
+  expect(await ask({ mode: 'show', q: entry })).toMatch(/:\n\[result\] Hikari is fine after the merger\.$/);
+  world.configure({ noRecall: ['vault'] });
+  const modes = {
+    recall: ['hikari', '', 'mergre'],
+    show: ['junie:', 'vau', entry],
+    how: ['make'],
+    fix: [POOL_ERROR],
+    blame: ['db'],
+  };
+  for (const [mode, queries] of Object.entries(modes)) {
+    for (const q of queries) expect(await ask({ mode, q })).not.toMatch(/vault|merger/i);
+  }
+  expect(await ask({ q: 'hikari', project: '/src/vault' })).toContain('No session matches');
+  world.write(world.config, '{"noRecall": ');
+  expect(await ask({ q: 'hikari' })).toMatch(/^!The config file .* does not parse/);
+  world.configure({});
+});
+
+test('a long session is read to its end in pages, and its text stays inert', async () => {
+  const pages = await allPages((page) => ask({ mode: 'show', q: 'odd', page }));
+  expect(pages.at(-1)).toMatch(/last-word$/);
+  expect(pages.join('')).not.toMatch(/<[\s/]*additional_context|[^\P{Cc}\n]|\p{Cs}/iu);
+  expect(await ask({ mode: 'show', q: 'odd', page: 99 })).toBe(
+    `!There is no page 99. The last is page ${pages.length}.`,
+  );
+});
+
+test('bad input is told its cause', async () => {
+  expect(await ask({ mode: 'erase', q: 'x' })).toMatch(/^!.*"recall".*at mode/);
+  expect(await ask({ mode: 'fix' })).toBe('!The mode fix needs a q.');
+  expect(await ask({ mode: 'show', q: 'nothing' })).toMatch(/^!No session has the id "nothing"/);
+});
+
+test('pages lose and repeat nothing', async () => {
+  const block = fc.tuple(fc.constantFrom('a', 'é', '😀', 'b😀'), fc.integer({ min: 1, max: 2500 }));
+  await fc.assert(
+    fc.asyncProperty(fc.array(block, { minLength: 1, maxLength: 6 }), async (recipes) => {
+      const blocks = recipes.map(([unit, count]) => unit.repeat(count));
+      const pages = await allPages((page) => pageOf({ subject: 'Test', blocks, otherwise: '' }, page));
+      expect(pages.flatMap((page) => page.replace(MORE, '').split('\n').slice(1)).join('')).toBe(blocks.join(''));
+    }),
+    { numRuns: 40 },
+  );
+});
