@@ -18,6 +18,8 @@ export async function withLock<Result>(
   work: () => Promise<Result>,
   subject: string = archive,
 ): Promise<Result> {
+  // DuckDB reads what follows it as the query of a URL, and then cannot find its own files.
+  if (archive.includes('?')) throw new UserError(`The path of an archive cannot have a "?" in it: ${archive}`);
   if (heldHere.has(archive)) throw held(subject, `this process (PID ${process.pid})`);
   heldHere.add(archive);
   try {
