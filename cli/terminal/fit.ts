@@ -1,6 +1,10 @@
 import cliTruncate from 'cli-truncate';
+import stringWidth from 'string-width';
 
 /** Cuts a line, which may be coloured, to a width in terminal cells. */
 export function fit(line: string, width: number): string {
-  return width === Number.POSITIVE_INFINITY ? line : cliTruncate(line.slice(0, 20 * width), width);
+  if (width === Number.POSITIVE_INFINITY) return line;
+  const cut = cliTruncate(line.slice(0, 20 * width), width);
+  // The library keeps a wide character that starts in the last free cell.
+  return cut !== line && stringWidth(cut) > width ? cliTruncate(cut, width - 1) : cut;
 }
