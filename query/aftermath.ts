@@ -15,7 +15,7 @@ export interface Step {
 }
 
 /**
- * - `passed`: the command ran again, and worked.
+ * - `passed`: the command ran again, without the error or any other sign of failure.
  * - `changed`: it ran again, and failed in another way.
  * - `untested`: something was done or answered, and no later run tells whether it helped.
  */
@@ -47,20 +47,29 @@ export function aftermathsOf<Row extends Step>(steps: readonly Row[]): Aftermath
     return lineOf(step).actions.length > 0 && (step.exit_code === null || lineOf(step).masked);
   };
 
+  // A narrower run that passes proves nothing if the error is back before the turn ends.
+  const holds = (at: number, failure: Row): boolean => {
+    const run = steps[at] as Row;
+    if (lineOf(run).command === lineOf(failure).command) return true;
+    return !steps.slice(at).some((step) => step.turn === run.turn && suffers(step));
+  };
+
   const aftermaths: Aftermath<Row>[] = [];
   for (let at = 0; at < steps.length; at++) {
     let error = steps[at] as Row;
     if (!suffers(error)) continue;
     let last = error;
+    let lastAt = at;
     let rerun: Row | null = null;
     let remedies: Row[] = [];
     while (rerun === null && (steps[at + 1]?.turn ?? Number.POSITIVE_INFINITY) <= last.turn + MOST_TURNS) {
       const step = steps[++at] as Row;
       if (suffers(step)) {
-        last = step;
+        [last, lastAt] = [step, at];
         // The command that brings out a pasted error is the one whose next run tells.
         if (error.kind !== 'command' && step.kind === 'command') [error, remedies] = [step, []];
-      } else if (isRerun(step, lineOf(step), [lineOf(error), lineOf(last)], remedies.length > 0)) rerun = step;
+      } else if (isRerun(step, lineOf(step), [lineOf(error), lineOf(last)], remedies.length > 0) && holds(at, last))
+        rerun = step;
       else if (isRemedy(step)) remedies.push(step);
     }
     if (rerun === null) {
@@ -76,7 +85,7 @@ export function aftermathsOf<Row extends Step>(steps: readonly Row[]): Aftermath
     const answered = answer !== null && (last.kind === 'prompt' || last.kind === 'attachment');
     const outcome = rerun === null ? 'untested' : rerun.failed ? 'changed' : 'passed';
     if (rerun !== null || remedies.length > 0 || answered) aftermaths.push({ error, outcome, remedies, rerun, answer });
-    if (rerun === null) at = steps.indexOf(last, Math.max(0, at - (steps[at] as Row).seq + last.seq));
+    if (rerun === null) at = lastAt;
   }
   return aftermaths;
 }
@@ -93,13 +102,15 @@ function isRerun(step: Step, line: CommandLine, failures: readonly CommandLine[]
 
 /** Flags aside, one is the other with more arguments: `gradlew test` and `gradlew clean test --info`. */
 function sameJob(first: readonly string[], second: readonly string[]): boolean {
-  const [[program, ...few] = [], [other, ...many] = []] = [first, second]
-    .map(jobOf)
-    .sort((a, b) => a.length - b.length);
-  return program === other && few.every((word) => many.includes(word));
+  const [shorter = [], longer = []] = [first, second].map(jobOf).sort((a, b) => a.length - b.length);
+  const [[program, ...few], [other, ...many]] = [shorter, longer];
+  // `pytest` covers `pytest tests/a.py`, but `make` is not `make clean`.
+  const alike =
+    few.length > 0 ? few.every((word) => many.includes(word)) : many.every((word) => /[./\\]|^\d+$/.test(word));
+  return program === other && alike;
 }
 
 function jobOf(action: readonly string[]): string[] {
   const [program = '', ...rest] = action.join(' ').replace(RUNNER, '').split(' ');
-  return [program.replace(/(?<=^gradle|^mvn)w$|[\d.]+$/, ''), ...rest.filter((word) => !word.startsWith('-'))];
+  return [program.replace(/(?<=^gradle|^mvn)w$|[\d.]+$/, ''), ...rest.filter((word) => !/^-./.test(word))];
 }

@@ -4,6 +4,7 @@ import type { Project } from '../pipeline/projects.js';
 import type { Database } from '../sinks/duckdb/engine.js';
 import { fullPath, namesCopy, namesFile, tidyPath } from './file-match.js';
 import { type Filter, type FilterSql, filterSql } from './filter.js';
+import { numbered } from './numbered.js';
 import { LABEL_COLUMNS, labelOf, type SessionLabel } from './session-label.js';
 import { stepsOf } from './session-steps.js';
 
@@ -48,6 +49,9 @@ export async function blameFile(db: Database, path: string, filter: Filter, limi
   const sql = await filterSql(db, filter, '_etl.sessions');
   const names = await namesOf(db, tidyPath(path), sql);
   if (names.length === 0) return [];
+  // One name is the usual case, and an equality spares DuckDB the other columns of all other rows.
+  const paths = [...new Set(names.map((name) => name.path))];
+  const narrowing = paths.length === 1 ? 'path = $path' : 'true';
   const first = "(kind <> 'edit', seq)";
   const sessions = await db.rows<Touched>(
     `SELECT session_no, ${LABEL_COLUMNS}, list_sort(list(DISTINCT path)) AS paths,
@@ -57,9 +61,9 @@ export async function blameFile(db: Database, path: string, filter: Filter, limi
        list_sort(list_distinct(coalesce(list(turn) FILTER (kind = 'edit'), list(turn)))) AS turns,
        arg_min(entry_id, ${first}) AS entry_id, arg_min(seq, ${first}) AS seq, arg_min(occurred_at, ${first}) AS occurred_at
      FROM ${TOUCHES} AND ${sql.session} AND ${sql.entry}
-       AND concat_ws(chr(10), project_dir, project, path) IN (SELECT unnest($names))
+       AND ${narrowing} AND concat_ws(chr(10), project_dir, project, path) IN (SELECT unnest($names))
      GROUP BY ALL ORDER BY occurred_at DESC, session_id LIMIT $limit`,
-    { ...sql.parameters, limit, names: names.map(keyOf) },
+    { ...sql.parameters, limit, path: paths[0], names: names.map(keyOf) },
   );
   const histories: FileHistory[] = [];
   for (let at = 0; at < sessions.length; at += SESSIONS_AT_ONCE) {
@@ -73,12 +77,16 @@ function keyOf({ dir, name, path }: Name): string {
 }
 
 async function namesOf(db: Database, wanted: string, { session, parameters }: FilterSql): Promise<Name[]> {
-  const alike = (paths: readonly string[]): Promise<Name[]> =>
-    db.rows<Name>(
-      `SELECT DISTINCT project_dir AS dir, project AS name, path, ${FORMER} AS former FROM ${TOUCHES} AND ${session}
-         AND (${paths.map((_, n) => `contains(lower(concat(project_dir, '/', path, summary)), lower($end${n}))`).join(' OR ')})`,
-      { ...parameters, ...Object.fromEntries(paths.map((path, n) => [`end${n}`, lastSegment(path)])) },
+  const alike = (paths: readonly string[]): Promise<Name[]> => {
+    const holds = (column: string): string =>
+      paths.map((_, n) => `contains(lower(${column}), lower($end${n}))`).join(' OR ');
+    // A scan for each column, because DuckDB tests a condition on one column before it joins.
+    const scans = [holds('path'), `tool = 'rename' AND (${holds('summary')})`, holds('project')].map(
+      (condition) => `SELECT project_dir AS dir, project AS name, path, ${FORMER} AS former
+        FROM ${TOUCHES} AND ${session} AND (${condition})`,
     );
+    return db.rows<Name>(scans.join(' UNION '), { ...parameters, ...numbered('end', paths.map(lastSegment)) });
+  };
   const candidates = await alike([wanted]);
   const named = (names: typeof namesFile): Name[] =>
     candidates.filter((name) =>

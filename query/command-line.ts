@@ -26,7 +26,7 @@ const PRELUDE = /^(?:\w+=.*|sudo|time|env|timeout|nohup|exec|do|then|else|if|[{}
 
 const LOOKS = new RegExp(
   `^(?:${[
-    'ls|ll|dir|tree|pwd|cd|pushd|popd|cat|bat|type|head|tail|less|more|nl|wc|stat|file|du|df|diff|sort|uniq|cut|tr|awk|jq',
+    'ls|ll|dir|tree|pwd|cd|pushd|popd|cat|bat|type|head|tail|less|more|nl|wc|stat|file|du|df|diff|sort|uniq|cut|tr|tee|awk|jq',
     'grep|egrep|rg|ag|fd|findstr|which|where|whoami|echo|printf|printenv|date|ps|lsof|sleep|true|clear|for|done|fi|#\\S*',
     'get-\\w+|select-\\w+|set-location|test-path|write-\\w+',
     'find(?!.* -(?:delete|exec))|sed(?!.* (?:-[a-z]*i|--in-place))',

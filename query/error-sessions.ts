@@ -2,6 +2,7 @@ import type { Database } from '../sinks/duckdb/engine.js';
 import { BULK, fieldOf } from '../sinks/duckdb/index/documents.js';
 import { analyse, type Word } from '../sinks/duckdb/index/terms.js';
 import { scanWords } from '../sinks/duckdb/index/words.js';
+import { FAILED } from './command-outcome.js';
 import type { Signature } from './error-signature.js';
 import type { Filter } from './filter.js';
 import { loadCorpus } from './search/corpus.js';
@@ -21,33 +22,61 @@ const ERROR_FIELDS = new Set([
 /** A line that is similar to the error has most of its anchors. */
 const LEAST_SHARE = 0.6;
 
-/**
- * The numbers of the sessions that may hold the error, from the search index, so that no output is decompressed.
- * Those with the most of its anchors in one entry come first, and then the latest.
- */
-export async function suspectsOf(db: Database, { lines }: Signature, filter: Filter): Promise<number[]> {
+/** A session that may hold the error. */
+export interface Suspect {
+  readonly sessionNo: number;
+  /** The entries that may. */
+  readonly seqs: Set<number>;
+  /** The largest share of a key line's anchors that one of them holds. */
+  share: number;
+  /** When the first and the last of them were, in epoch seconds. */
+  first: number;
+  last: number;
+}
+
+/** From the search index, so that no output is decompressed. The likeliest come first, and then the latest. */
+export async function suspectsOf(db: Database, { lines }: Signature, filter: Filter): Promise<Suspect[]> {
   const corpus = await loadCorpus(db, filter);
+  const { documents, sessionNos, sessionOf, entryOf } = corpus;
   const anchors = [...new Set(lines.flatMap((line) => line.anchors))];
   const found = await findOccurrences(db, corpus, anchors.map(patternsOf));
-  const best = new Map<number, number>();
+  const suspects = new Map<number, Suspect>();
   for (const line of lines) {
-    const counts = new Uint8Array(corpus.documents.count);
+    const counts = new Map<number, number>();
     for (const anchor of line.anchors) {
-      let previous = -1;
-      for (const document of found[anchors.indexOf(anchor)]?.documents ?? []) {
-        if (document !== previous) (counts[document] as number)++;
-        previous = document;
+      for (const document of new Set(found[anchors.indexOf(anchor)]?.documents)) {
+        counts.set(document, (counts.get(document) ?? 0) + 1);
       }
     }
-    for (let document = 0; document < counts.length; document++) {
-      const share = (counts[document] as number) / line.anchors.length;
-      if (share < LEAST_SHARE || !ERROR_FIELDS.has(corpus.documents.field(document))) continue;
-      const sessionNo = corpus.sessionNos[corpus.sessionOf[corpus.entryOf[document] as number] as number] as number;
-      // Times are 32-bit, so they only break ties.
-      best.set(sessionNo, Math.max(best.get(sessionNo) ?? 0, share * 2 ** 40 + corpus.documents.time(document)));
+    for (const [document, count] of counts) {
+      const share = count / line.anchors.length;
+      if (share < LEAST_SHARE || !ERROR_FIELDS.has(documents.field(document))) continue;
+      const sessionNo = sessionNos[sessionOf[entryOf[document] as number] as number] as number;
+      const time = documents.time(document);
+      const suspect = suspects.get(sessionNo) ?? { sessionNo, seqs: new Set(), share, first: time, last: time };
+      suspects.set(sessionNo, suspect);
+      suspect.seqs.add(documents.seq(document));
+      suspect.share = Math.max(suspect.share, share);
+      suspect.first = Math.min(suspect.first, time);
+      suspect.last = Math.max(suspect.last, time);
     }
   }
-  return [...best].sort((a, b) => b[1] - a[1]).map(([sessionNo]) => sessionNo);
+  return likeliestFirst(db, [...suspects.values()]);
+}
+
+/** An error's words are also in each session that read its source or a log, so a step that failed counts for more. */
+async function likeliestFirst(db: Database, suspects: Suspect[]): Promise<Suspect[]> {
+  if (suspects.length < 2) return suspects;
+  const { places } = await db.row<{ places: string | null }>(
+    `SELECT string_agg(concat(session_no, ' ', seq)) AS places FROM _etl.steps
+     WHERE ${FAILED} AND session_no IN (SELECT unnest($sessionNos))`,
+    { sessionNos: suspects.map(({ sessionNo }) => sessionNo) },
+  );
+  const failures = new Set(places?.split(','));
+  const failed = new Set(
+    suspects.filter(({ sessionNo, seqs }) => [...seqs].some((seq) => failures.has(`${sessionNo} ${seq}`))),
+  );
+  return suspects.sort((a, b) => b.share - a.share || Number(failed.has(b)) - Number(failed.has(a)) || b.last - a.last);
 }
 
 function patternsOf(anchor: string): Pattern[] {

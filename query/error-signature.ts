@@ -22,7 +22,7 @@ export interface Resemblance {
   readonly line: string;
   /** Above 0 and up to 1, over all the key lines. */
   readonly score: number;
-  /** No key line was there word for word. */
+  /** No key line was there word for word, or most of them were missing. */
   readonly partial: boolean;
 }
 
@@ -153,7 +153,8 @@ export function resemblance({ lines }: Signature, stored: readonly string[]): Re
     }
     sum += most;
   }
-  return best.share === 0 ? null : { line: best.line.trim(), score: sum / lines.length, partial: best.share < 1 };
+  const score = sum / lines.length;
+  return score === 0 ? null : { line: best.line.trim(), score, partial: best.share < 1 || score < 0.5 };
 }
 
 function shareOf({ words, telling, names }: KeyLine, stored: readonly string[]): number {

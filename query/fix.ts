@@ -4,9 +4,10 @@ import type { Database } from '../sinks/duckdb/engine.js';
 import { aftermathsOf, type Outcome, type Step } from './aftermath.js';
 import { COMMAND_CHARACTERS } from './command-line.js';
 import { FAILED, WORKED } from './command-outcome.js';
-import { ERROR_TEXT, suspectsOf } from './error-sessions.js';
+import { ERROR_TEXT, type Suspect, suspectsOf } from './error-sessions.js';
 import { LINE_CHARACTERS, resemblance, type Signature, signatureOf } from './error-signature.js';
 import { type Filter, type FilterSql, filterSql } from './filter.js';
+import { numbered } from './numbered.js';
 import { LABEL_COLUMNS, labelOf, type SessionLabel } from './session-label.js';
 import { stepsOf } from './session-steps.js';
 
@@ -23,6 +24,7 @@ export interface Fix extends SessionLabel {
   readonly partial: boolean;
   /** The command that failed. */
   readonly command: string | null;
+  readonly status: string | null;
   readonly exit_code: number | null;
   readonly outcome: Outcome;
   /** The edits, and the commands that changed something, in order. Of very many, the last. */
@@ -39,6 +41,7 @@ export interface FixStep {
   /** `edit` or `command`. */
   readonly kind: EntryKind;
   readonly command: string | null;
+  readonly status: string | null;
   readonly exit_code: number | null;
   readonly path: string | null;
   /** `create`, `modify`, `rename` or `delete`. */
@@ -59,11 +62,11 @@ interface Row extends Omit<Step, 'shows'>, Omit<FixStep, 'command'> {
   readonly in_filter: boolean;
 }
 
-const SESSIONS_AT_ONCE = 6;
+const SESSIONS_AT_ONCE = 16;
 /** Sessions that are read in search of each fix asked for. */
-const SESSIONS_A_FIX = 12;
+const SESSIONS_A_FIX = 7;
 const MOST_STEPS = 20;
-const MOST_LINES = 60;
+const MOST_LINES = 20;
 const DIFF_CHARACTERS = 4000;
 const ANSWER_CHARACTERS = 1000;
 const OUTCOMES: readonly Outcome[] = ['passed', 'changed', 'untested'];
@@ -76,13 +79,17 @@ export async function findFixes(db: Database, error: string, filter: Filter, lim
   if (error.trim() === '') throw new UserError('Give the error: as an argument, or on stdin.');
   const signature = signatureOf(error);
   if (signature.lines.length === 0) return [];
-  const suspects = (await suspectsOf(db, signature, filter)).slice(0, (limit + 1) * SESSIONS_A_FIX);
-  // The suspects are inside the filter already.
+  // The filter is for the error's first showing. A later one must still be seen, or it would pass for a fix.
+  const all = await suspectsOf(db, signature, { ...filter, kinds: [], to: null });
+  const suspects = all.filter(({ first }) => filter.to === null || first * 1000 < filter.to);
   const sql = await filterSql(db, { ...filter, projects: [], withoutProjects: [] });
   const found: Scored[] = [];
-  for (let at = 0; at < suspects.length; at += SESSIONS_AT_ONCE) {
-    found.push(...(await fixesIn(db, suspects.slice(at, at + SESSIONS_AT_ONCE), signature, sql)));
-    if (found.filter(({ fix }) => fix.outcome === 'passed' && !fix.partial).length >= limit) break;
+  // The first sessions mostly settle it, so the batches start small.
+  const end = Math.min(suspects.length, limit * SESSIONS_A_FIX);
+  for (let at = 0, size = limit; at < end; at += size, size *= 2) {
+    size = Math.min(size, SESSIONS_AT_ONCE, end - at);
+    found.push(...(await fixesIn(db, suspects.slice(at, at + size), signature, sql)));
+    if (found.filter(({ fix }) => isProven(fix)).length >= limit) break;
   }
   return found
     .sort(byMerit)
@@ -95,13 +102,20 @@ interface Scored {
   readonly score: number;
 }
 
+/** The command passed with nothing done to it, which has little to teach. */
+function isIdle({ steps, rerun, command }: Fix): boolean {
+  return steps.length === 0 && rerun?.command === command;
+}
+
+function isProven(fix: Fix): boolean {
+  return fix.outcome === 'passed' && !fix.partial && !isIdle(fix);
+}
+
 function byMerit(a: Scored, b: Scored): number {
-  // A command that passed with nothing done to it has little to teach.
-  const idle = ({ steps, rerun, command }: Fix): number => Number(steps.length === 0 && rerun?.command === command);
   return (
     Number(a.fix.partial) - Number(b.fix.partial) ||
     b.score - a.score ||
-    idle(a.fix) - idle(b.fix) ||
+    Number(isIdle(a.fix)) - Number(isIdle(b.fix)) ||
     OUTCOMES.indexOf(a.fix.outcome) - OUTCOMES.indexOf(b.fix.outcome) ||
     (b.fix.occurred_at ?? '').localeCompare(a.fix.occurred_at ?? '')
   );
@@ -109,24 +123,26 @@ function byMerit(a: Scored, b: Scored): number {
 
 async function fixesIn(
   db: Database,
-  suspects: readonly number[],
+  suspects: readonly Suspect[],
   signature: Signature,
   sql: FilterSql,
 ): Promise<Scored[]> {
+  const anchors = [...new Set(signature.lines.flatMap((line) => line.anchors))];
+  const sessionNos = suspects.map(({ sessionNo }) => sessionNo);
+  const places = suspects.flatMap(({ sessionNo, seqs }) => [...seqs].map((seq) => `${sessionNo} ${seq}`));
   const rows = await db.rows<Row>(
-    `SELECT session_no, entry_id, seq, turn, occurred_at, kind, exit_code, path, tool AS change, lines_added,
+    `SELECT session_no, entry_id, seq, turn, occurred_at, kind, status, exit_code, path, tool AS change, lines_added,
        lines_removed, subagent, ${FAILED} AS failed, ${WORKED} AS worked, coalesce(${sql.entry}, false) AS in_filter,
        left(diff, ${DIFF_CHARACTERS}) AS diff,
        CASE WHEN kind = 'command' THEN left(text, ${COMMAND_CHARACTERS})
          WHEN kind IN ('answer', 'result') THEN left(text, ${ANSWER_CHARACTERS}) END AS text,
-       array_to_string([left(line, ${LINE_CHARACTERS})
-         FOR line IN regexp_extract_all(${ERROR_TEXT}, $pattern)[:${MOST_LINES}]], chr(10)) AS lines
-     FROM ${stepsOf(suspects)}
+       CASE WHEN list_contains($places, concat(session_no, ' ', seq)) THEN ${likelyLines(anchors.length)} END AS lines
+     FROM ${stepsOf(sessionNos)}
      WHERE kind NOT IN ('usage', 'file_view', 'thought', 'plan') ORDER BY seq`,
-    { ...sql.parameters, pattern: `(?im)^.*(?:${signature.lines.flatMap(({ anchors }) => anchors).join('|')}).*` },
+    { ...sql.parameters, places, ...numbered('anchor', anchors) },
   );
   const sessions = await db.rows<SessionLabel & { session_no: number }>(
-    `SELECT session_no, ${LABEL_COLUMNS} FROM _etl.sessions WHERE session_no IN (${suspects.join(', ')})`,
+    `SELECT session_no, ${LABEL_COLUMNS} FROM _etl.sessions WHERE session_no IN (${sessionNos.join(', ')})`,
   );
   return sessions.flatMap((suspect) => {
     const steps = rows
@@ -137,10 +153,18 @@ async function fixesIn(
       });
     return aftermathsOf(steps).flatMap(({ error, outcome, remedies, rerun, answer }) => {
       if (!error.match || !error.in_filter) return [];
-      const { entry_id, seq, occurred_at, kind, exit_code, text, match } = error;
+      const { entry_id, seq, occurred_at, kind, status, exit_code, text, match } = error;
       const fix: Fix = {
         ...labelOf(suspect),
-        ...{ entry_id, seq, occurred_at, kind, error: match.line, partial: match.partial, command: text, exit_code },
+        entry_id,
+        seq,
+        occurred_at,
+        kind,
+        error: match.line,
+        partial: match.partial,
+        command: text,
+        status,
+        exit_code,
         outcome,
         steps: remedies.slice(-MOST_STEPS).map(fixStep),
         steps_omitted: Math.max(0, remedies.length - MOST_STEPS),
@@ -152,7 +176,17 @@ async function fixesIn(
   });
 }
 
+/** SQL for the lines of an entry that hold the most anchors, so that a long log never leaves DuckDB. */
+function likelyLines(anchors: number): string {
+  const held = Array.from({ length: anchors }, (_, n) => `contains(lower(line), lower($anchor${n}))::INTEGER`).join(
+    ' + ',
+  );
+  return `array_to_string([likely.line FOR likely IN list_sort([
+    {lack: -(${held}), line: left(line, ${LINE_CHARACTERS})} FOR line IN string_split(${ERROR_TEXT}, chr(10))
+  ])[:${MOST_LINES}] IF likely.lack < 0], chr(10))`;
+}
+
 function fixStep(row: Row): FixStep {
-  const { seq, kind, text, exit_code, path, change, lines_added, lines_removed, diff, subagent } = row;
-  return { seq, kind, command: text, exit_code, path, change, lines_added, lines_removed, diff, subagent };
+  const { seq, kind, text, status, exit_code, path, change, lines_added, lines_removed, diff, subagent } = row;
+  return { seq, kind, command: text, status, exit_code, path, change, lines_added, lines_removed, diff, subagent };
 }

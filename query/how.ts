@@ -5,6 +5,7 @@ import { stemOf } from '../sinks/duckdb/index/stem.js';
 import { type CommandLine, readCommandLine } from './command-line.js';
 import { FAILED, WORKED } from './command-outcome.js';
 import { type Filter, filterSql } from './filter.js';
+import { numbered } from './numbered.js';
 import { LABEL_COLUMNS, type SessionLabel } from './session-label.js';
 
 /** A command that worked. The session, entry, time and directory are those of the last time that it did. */
@@ -39,6 +40,8 @@ interface Group {
   readonly fit: number;
   worked: number;
   confirmed: number;
+  /** Runs that worked only as far as a pipe's exit code tells. */
+  masked: number;
   failed: number;
   latest: Spelling;
 }
@@ -81,7 +84,7 @@ async function spellingsWith(db: Database, words: readonly string[], filter: Fil
        AND session_no IN (SELECT session_no FROM _etl.sessions WHERE NOT hidden AND ${session})
        AND ${words.map((_, n) => `contains(lower(concat(text, ' ', summary)), $word${n})`).join(' AND ')}
      GROUP BY text ORDER BY count(*) DESC, last_ms DESC, text LIMIT ${MOST_SPELLINGS}`,
-    { ...parameters, ...Object.fromEntries(words.map((word, n) => [`word${n}`, word])) },
+    { ...parameters, ...numbered('word', words) },
   );
 }
 
@@ -93,29 +96,32 @@ function groupsOf(spellings: readonly Spelling[], words: readonly string[]): Gro
     const fit = fitOf(line, spelling.details, words);
     if (fit === 0) continue;
     const key = line.command.replace(/[ \t]+/g, ' ');
-    const group = groups.get(key) ?? { fit, worked: 0, confirmed: 0, failed: 0, latest: spelling };
+    const group = groups.get(key) ?? { fit, worked: 0, confirmed: 0, masked: 0, failed: 0, latest: spelling };
     groups.set(key, group);
     group.worked += spelling.worked;
     group.confirmed += line.masked ? 0 : spelling.zeros;
+    group.masked += line.masked ? spelling.worked : 0;
     group.failed += spelling.failed;
     if (lastTime(spelling) > lastTime(group.latest)) group.latest = spelling;
   }
-  // What has only ever failed for certain is not redeemed by a run whose exit code is unknown.
+  // A command that fails is not redeemed by piping it into `tail`.
   return [...groups.values()]
-    .filter(({ worked, confirmed, failed }) => confirmed > 0 || worked > failed)
+    .filter(({ worked, masked, failed }) => worked > masked || worked > failed)
     .sort((a, b) => b.fit - a.fit || b.worked - a.worked || lastTime(b.latest) - lastTime(a.latest));
 }
 
-/** 2 for a command that is about the words, 1 for one that only mentions them (`cat gradlew`), 0 for neither. */
+/** 3 if the command is about the words, 2 if its description is, 1 if it only looks (`cat gradlew`), else 0. */
 function fitOf({ command, actions }: CommandLine, details: string | null, words: readonly string[]): number {
-  const text = `${command}\n${details ?? ''}`.toLowerCase();
-  // A short word is inside too many others: "ls" is not in "tools".
-  const holds = (word: string): boolean =>
-    /^[a-z]{1,3}$/.test(word) ? new RegExp(`(?<![a-z])${word}`).test(text) : text.includes(word);
-  if (!words.every(holds)) return 0;
-  const lowered = command.toLowerCase();
-  const doing = `${actions.flat().join(' ')}\n${actions.length > 0 ? (details ?? '') : ''}`.toLowerCase();
-  return words.some((word) => lowered.startsWith(word) || doing.includes(word)) ? 2 : 1;
+  const holdsAll = (text: string): boolean =>
+    // A short word is inside too many others: "ls" is not in "tools".
+    words.every((word) =>
+      /^[a-z]{1,3}$/.test(word) ? new RegExp(`(?<![a-z])${word}`).test(text) : text.includes(word),
+    );
+  const line = command.toLowerCase();
+  if (!holdsAll(`${line}\n${details?.toLowerCase() ?? ''}`)) return 0;
+  const doing = actions.flat().join(' ').toLowerCase();
+  if (holdsAll(line) && words.some((word) => line.startsWith(word) || doing.includes(word))) return 3;
+  return actions.length > 0 ? 2 : 1;
 }
 
 async function describe(db: Database, groups: readonly Group[]): Promise<WorkingCommand[]> {

@@ -28,8 +28,7 @@ export function define(command: Command): void {
 function lines(found: WorkingCommand, ids: ShortIds): string[] {
   const { command, directory, worked, confirmed, failed } = found;
   const record = [
-    confirmed > 0 && `worked ${grouped(confirmed)}×`,
-    worked > confirmed && `ran ${grouped(worked - confirmed)}× with no exit code of its own`,
+    `worked ${grouped(worked)}×${worked > confirmed ? ` (${grouped(worked - confirmed)} not confirmed by an exit code)` : ''}`,
     failed > 0 && `failed ${grouped(failed)}×`,
     directory !== null && `last in ${safeLine(directory)}`,
   ];

@@ -44,6 +44,12 @@ export function blockLines(text: string | null, { indent, keep, cut, copyable, c
   ];
 }
 
+/** A line that is safe already, and may be coloured, on as many rows as it takes. The later ones are indented. */
+export function hangingLines(line: string, indent: string): string[] {
+  const width = Math.max(10, terminalWidth() - indent.length);
+  return (Number.isFinite(width) ? wrapped(line, width) : [line]).map((row, n) => (n === 0 ? row : indent + row));
+}
+
 /** The rows of one line, each indented as the first is. */
 function wrapped(line: string, width: number): string[] {
   if (2 * line.length <= width || line.length > LONGEST_WRAPPED) return [line];

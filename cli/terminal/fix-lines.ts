@@ -12,13 +12,13 @@ const COMMAND = { indent: INDENT, keep: [6, 2] } as const;
 
 /** The error as it was then, what was done, and how that ended. */
 export function fixLines(fix: Fix, ids: ShortIds): string[] {
-  const { kind, command, exit_code, error, partial, steps, steps_omitted, rerun, outcome, answer } = fix;
+  const { kind, command, status, exit_code, error, partial, steps, steps_omitted, rerun, outcome, answer } = fix;
   const label = (text: string): string => fitted(`  ${style.yellow(text)}`);
   const pasted = kind === 'prompt' || kind === 'reply' || kind === 'attachment';
   return [
     ...headingLines(fix, ids),
     label(`${partial ? 'A similar' : 'The'} error${pasted ? ', as you pasted it' : ''}:`),
-    ...(command === null ? [] : commandLines(command, exit_code, null, COMMAND)),
+    ...(command === null ? [] : commandLines(command, exit_code, status, COMMAND)),
     ...blockLines(error, { indent: `${INDENT}  ` }),
     ...(steps.length > 0
       ? [label(outcome === 'untested' ? 'What followed, with no run to confirm it:' : 'What followed:')]
@@ -33,8 +33,8 @@ export function fixLines(fix: Fix, ids: ShortIds): string[] {
 }
 
 function stepLines(step: FixStep): string[] {
-  const { kind, command, exit_code, path, change, diff, subagent } = step;
-  if (kind === 'command') return commandLines(command, exit_code, null, COMMAND);
+  const { kind, command, status, exit_code, path, change, diff, subagent } = step;
+  if (kind === 'command') return commandLines(command, exit_code, status, COMMAND);
   const notes = safeLine(`${lineCounts(step)} ${subagent === null ? '' : `sub-agent ${subagent}`}`);
   return [
     fitted(`${INDENT}${changeName(change)} ${style.bold(safeLine(path ?? ''))} ${style.dim(notes)}`.trimEnd()),

@@ -1,6 +1,6 @@
 import { safeLine } from '../../pipeline/safe-text.js';
 import type { TranscriptEntry, TranscriptSession } from '../../query/transcript.js';
-import { type BlockOptions, blockLines, diffColour } from './block.js';
+import { type BlockOptions, blockLines, diffColour, hangingLines } from './block.js';
 import { commandEnding, entryLabel, sessionFacts } from './entry-label.js';
 import { style } from './output.js';
 import { fitted, titleOf } from './session-line.js';
@@ -42,7 +42,7 @@ export function textEntry(entry: TranscriptEntry, full: boolean): string[] {
   const body = kind === 'attachment' ? bulk : { indent: INDENT, ...(kind === 'tool' && ends(20, 5)) };
   return [
     '',
-    fitted(heading.filter(Boolean).join(' ')),
+    ...hangingLines(heading.filter(Boolean).join(' '), INDENT),
     ...blockLines(text, body),
     ...blockLines(output, kind === 'question' ? { indent: OUTPUT } : bulk),
     ...blockLines(diff, { indent: INDENT, cut: !full, colour: diffColour, ...ends(40, 0) }),
