@@ -40,7 +40,9 @@ const PARTICULARS = new RegExp(
     // A path has a root, two slashes, or a file's extension. "I/O" and "@scope/package" have none.
     /(?<![^\s'"`(<[=:,])(?:[a-z]:|~|\.{1,2})?[\\/][^\s'"`:,()]+/,
     /(?<![\w.@-])[\w.@-]+(?:(?:[\\/][\w.@-]+){2,}|[\\/][\w.@-]+\.\w+)/,
+    // A file's bare name is known by a line number after it, or by its extension.
     /(?<![\w.-])[\w.-]+\.[a-z]{1,5}(?=:\d|\(\d|:\[\d)/,
+    /(?<![\w.-])[\w.-]+\.(?:py|[cm]?[jt]sx?|kts?|java|go|rs|rb|php|cs|cpp|[cho]|sh|sql|ya?ml|toml|xml|csv|txt|md)(?![\w(]|\.\w)/,
     /\b(?:localhost|[a-z][\w-]*(?:\.[\w-]+)+)(?=:\d)/,
     /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b0x[\da-f]+|\b(?=[a-f]*\d)[\da-f]{6,}\b/,
     /(?<![\w:])[\da-f]{0,4}(?::[\da-f]{0,4}){2,7}(?![\w:])/,

@@ -28,7 +28,7 @@ export function define(command: Command): void {
 function lines(found: WorkingCommand, ids: ShortIds): string[] {
   const { command, directory, worked, confirmed, failed } = found;
   const record = [
-    `worked ${grouped(worked)}×${worked > confirmed ? ` (${grouped(worked - confirmed)} not confirmed by an exit code)` : ''}`,
+    `worked ${grouped(worked)}×${worked > confirmed ? ` (${grouped(worked - confirmed)} without an exit code of its own)` : ''}`,
     failed > 0 && `failed ${grouped(failed)}×`,
     directory !== null && `last in ${safeLine(directory)}`,
   ];

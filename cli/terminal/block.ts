@@ -8,6 +8,8 @@ export interface BlockOptions {
   readonly indent: string;
   /** In a terminal, a longer text keeps only this many lines of its start and of its end. */
   readonly keep?: readonly [head: number, tail: number] | undefined;
+  /** How to see the lines between them. */
+  readonly hint?: string;
   /** In a terminal, a long line is cut and not wrapped. */
   readonly cut?: boolean;
   /** A long line is left for the terminal to wrap, so that it can be copied as one. */
@@ -20,7 +22,10 @@ export interface BlockOptions {
 const LONGEST_WRAPPED = 5000;
 
 /** Stored text as safe, indented lines that fit the terminal. A pipe gets all of it, unwrapped. */
-export function blockLines(text: string | null, { indent, keep, cut, copyable, colour }: BlockOptions): string[] {
+export function blockLines(
+  text: string | null,
+  { indent, keep, hint = '', cut, copyable, colour }: BlockOptions,
+): string[] {
   const body = safeText(text ?? '')
     .replace(/^\n+/, '')
     .trimEnd();
@@ -39,7 +44,7 @@ export function blockLines(text: string | null, { indent, keep, cut, copyable, c
   if (omitted < 3) return lines.flatMap(laidOut);
   return [
     ...lines.slice(0, head).flatMap(laidOut),
-    indent + style.dim(`… ${counted(omitted, 'more line')}`),
+    indent + style.dim(fit(`… ${counted(omitted, 'more line')} ${hint}`.trimEnd(), width)),
     ...lines.slice(lines.length - tail).flatMap(laidOut),
   ];
 }

@@ -19,7 +19,8 @@ export function textHead(session: TranscriptSession): string[] {
 export function textEntry(entry: TranscriptEntry, full: boolean): string[] {
   const { kind, text, output, diff, seq } = entry;
   const { name, subject, notes } = entryLabel(entry);
-  const ends = (head: number, tail: number): Partial<BlockOptions> => (full ? {} : { keep: [head, tail] });
+  const ends = (head: number, tail: number): Partial<BlockOptions> =>
+    full ? {} : { keep: [head, tail], hint: '(--full)' };
   const bulk = { indent: OUTPUT, cut: !full, colour: () => style.dim, ...ends(6, 14) };
   const number = `#${seq}`.padEnd(INDENT.length - 1);
   const remarks = safeLine(notes.join(' · '));

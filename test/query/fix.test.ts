@@ -169,6 +169,7 @@ describe('two errors', () => {
     ["ENOENT: no such file, open 'C:\\Users\\A B\\a.json'", "ENOENT: no such file, open '/tmp/b.json'"],
     ['src/a.ts(1,2): error TS2345: Bad argument', 'lib/deep/B.tsx(14,24): error TS2345: Bad argument'],
     ['e: file:///a/Cart.kt:3:9 Unresolved reference: total', 'e: file:///b/Order.kt:71:1 Unresolved reference: total'],
+    ["can't open file '/x/app.py': [Errno 2]", "can't open file 'hello.py': [Errno 2]"],
     ['segfault at 0x7ffe12ab in worker3', 'segfault at 0xdeadbeef in worker12'],
     ['2026-09-01T10:00:00Z job 5f0c1a2e-aaaa-bbbb-cccc-0123456789ab lost its lease', 'job 9f8e7d6c lost its lease'],
     ['错误：无法连接数据库 3', '错误：无法连接数据库 17'],
