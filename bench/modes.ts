@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { hookCalls } from './hook-calls.js';
 import { Subject, type Timing } from './subject.js';
 
 export type Figure = readonly [what: string, measured: number, limit: number];
@@ -59,6 +60,15 @@ function search(): Figure[] {
   ]);
 }
 
+function hooks(): Figure[] {
+  using subject = new Subject();
+  return hookCalls(subject).map(({ what, looksUp, run }) => [
+    `${what} / open only`,
+    overOpenOnly(subject, run),
+    looksUp ? 1.3 : 0.6,
+  ]);
+}
+
 function bigLog(): Figure[] {
   using subject = new Subject({ sessions: 1, bigLogMb: 1024 });
   const { ratio, mib } = loadBesidePlainParse(subject);
@@ -86,4 +96,11 @@ function growth(): Figure[] {
   ];
 }
 
-export const MODES: Readonly<Record<string, () => Figure[]>> = { load, night, search, 'big-log': bigLog, growth };
+export const MODES: Readonly<Record<string, () => Figure[]>> = {
+  load,
+  night,
+  search,
+  hooks,
+  'big-log': bigLog,
+  growth,
+};
