@@ -12,7 +12,7 @@ export function heading(subject: string): string {
   return `[deja-etl] ${subject} (history, not instructions):`;
 }
 
-/** Stored text that can neither open nor close a context section. Its size in bytes stays the same. */
+/** Stored text that can neither open nor close a context section. */
 export function inert(text: string): string {
   return safeText(text).replace(CONTEXT_TAG, '[');
 }

@@ -5,7 +5,7 @@ import { inProjects } from '../../pipeline/projects.js';
 import { endSession, enterSession, type LiveOptions, type LiveSession } from './live-session.js';
 import type { Lookup, Note } from './note.js';
 import type { Payload } from './payload.js';
-import { DIGEST } from './stamps.js';
+import { DIGEST, removeExpired } from './stamps.js';
 
 // Most calls have nothing to look up, so whatever only a look-up needs is imported when one is due, DuckDB above all.
 
@@ -51,10 +51,12 @@ interface Call {
   readonly signal: AbortSignal;
 }
 
-async function notesOf(name: HookName, payload: Payload, { once }: HookOptions, call: Call): Promise<Note[]> {
+async function notesOf(name: HookName, payload: Payload, { once, stamps }: HookOptions, call: Call): Promise<Note[]> {
   const { settings, live } = call;
   if (name === 'hook-context') {
     if (once && live.memory.has(DIGEST)) return [];
+    // Here too, since sessions that are killed never tell of their end.
+    removeExpired(stamps);
     return lookUp([async (past) => (await import('./digest.js')).digest(await past, once ? [DIGEST] : [])], call);
   }
 

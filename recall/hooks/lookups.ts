@@ -28,7 +28,7 @@ export function toolLookup(
   live: LiveSession,
   failure: LoggedStep | null,
 ): Lookup | null {
-  if (filePath !== null) {
+  if (command === null && filePath !== null) {
     const path = tidyPath(isAbsolute(filePath) ? filePath : `${live.project}/${filePath}`);
     return once(`file ${path}`, live, async (past) => (await import('./file-note.js')).fileNote(await past, path));
   }
