@@ -11,5 +11,5 @@ export interface Exclusions {
 /** Projects are matched after redaction, so one whose name a pattern hides must be excluded under that name too. */
 export function exclusionsOf(settings: Settings, redactor: Redactor): Exclusions {
   const exclude = [...new Set(settings.exclude.flatMap((project) => [project, redactor.redact(project)]))].sort();
-  return { exclude, excludeId: hashOf(...exclude) };
+  return { exclude, excludeId: exclude.map((project) => hashOf(project)).join(' ') };
 }

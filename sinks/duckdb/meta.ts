@@ -16,7 +16,7 @@ export interface Meta {
   readonly demo: string;
   /** Names the redaction rules that every row has been through. */
   readonly rules_id?: string;
-  /** Names the `exclude` list under which the units were read. */
+  /** The `exclude` list under which the units were read: a hash of each project, with spaces between. */
   readonly exclude_id?: string;
   readonly views_version?: string;
   readonly index_version?: string;

@@ -44,7 +44,8 @@ async function revise(archive: string, occasion: Occasion, work: Work, memoryLim
     let outcome: Outcome;
     try {
       if (meta.rules_id !== redactor.rulesId) await writer.redactAll(redactor, signal);
-      if (meta.exclude_id !== occasion.excludeId) await writer.startExclusions(occasion.excludeId);
+      if (occasion.command !== 'forget' && meta.exclude_id !== occasion.excludeId)
+        await writer.startExclusions(meta.exclude_id, occasion.excludeId);
       intake = await work(writer);
       outcome = await writer.finish();
     } finally {

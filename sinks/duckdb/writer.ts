@@ -70,10 +70,13 @@ export class Writer implements ArchiveWriter {
     addBar(this.#bars, sessionId, reason);
   }
 
-  /** Lifts the exclusions of an earlier list. Every unit becomes due, also one whose root this run does not see. */
-  async startExclusions(id: string): Promise<void> {
+  /** Takes up a new `exclude` list. Every unit becomes due, also one whose root this run does not see. */
+  async startExclusions(former: string | undefined, id: string): Promise<void> {
     await this.#db.run('UPDATE _etl.units SET fingerprint = NULL');
-    for (const [sessionId, reason] of this.#bars) if (reason === 'excluded') this.#bars.delete(sessionId);
+    // A list that only grew lifts no bar: the file that told a session's project may be gone, while its log remains.
+    if (former && !former.split(' ').every((project) => id.includes(project))) {
+      for (const [sessionId, reason] of this.#bars) if (reason === 'excluded') this.#bars.delete(sessionId);
+    }
     this.#meta = { ...this.#meta, exclude_id: id };
   }
 

@@ -115,6 +115,19 @@ describe('exclude', () => {
     expect([await hits(world, 'hello'), onDisk(world, 'quokka')]).toEqual([[], false]);
   });
 
+  test('a list that grows still keeps out a session whose project no file names any more', async () => {
+    const world = newWorld();
+    say(world, 'a', 'client work');
+    say(world, 'b', 'own work');
+    index(world, { a: ['/p/client'] });
+    world.configure({ exclude: ['client'] });
+    await world.run();
+    world.remove('junie/index.jsonl');
+    world.configure({ exclude: ['another', 'client'] });
+    await world.run();
+    expect(await texts(world)).toEqual(['own work']);
+  });
+
   test('holds for a project whose name a pattern hides', async () => {
     const world = newWorld();
     say(world, 'a', 'client work');
