@@ -64,5 +64,5 @@ export function copySql(table: Table, { sessionNos }: Month, content: boolean, f
   );
   return `
     COPY (SELECT ${values.join(', ')} FROM ${from} AND session_no IN (${sessionNos.join() || 'NULL'}))
-    TO ${sqlString(file)} (FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE 20480, ROW_GROUP_SIZE_BYTES '16MB')`;
+    TO ${sqlString(file)} (FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE 20480, ROW_GROUP_SIZE_BYTES '8MB')`;
 }

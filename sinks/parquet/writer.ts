@@ -4,6 +4,7 @@ import { hashOf } from '../../pipeline/hash.js';
 import { inProjects } from '../../pipeline/projects.js';
 import type { Database } from '../duckdb/engine.js';
 import type { Published } from '../duckdb/published.js';
+import { copyRows } from './copy-rows.js';
 import { ExportFolder } from './export-folder.js';
 import type { ExportResult } from './exported.js';
 import { dataFile, dataFiles, TABLES, type Table } from './layout.js';
@@ -28,14 +29,6 @@ export interface ExportJob {
   readonly signal?: AbortSignal | undefined;
 }
 
-// Each thread holds a row group, and DuckDB caps one by bytes only if it may reorder rows. On one thread it does not.
-// The optimizer must not choose to hold the steps, and not the sessions, in the hash table of their join.
-const SMALL_FOOTPRINT = `
-  SET threads = 1;
-  SET memory_limit = '256MB';
-  SET preserve_insertion_order = false;
-  SET disabled_optimizers = 'join_order,build_side_probe_side'`;
-
 /** Brings an archive's files in a folder up to date. The archive is open with file access, and the caller holds the lock. */
 export async function writeExport(archive: Published, job: ExportJob): Promise<ExportResult> {
   const { name } = job;
@@ -44,7 +37,6 @@ export async function writeExport(archive: Published, job: ExportJob): Promise<E
   const sessions = await visibleSessions(archive);
   const selection = selectionOf(job, holdings, sessions);
   const months = monthsOf(archive, sessions, selection);
-  await archive.db.script(SMALL_FOOTPRINT);
 
   return ExportFolder.use(job.folder, name, async (folder) => {
     let removed = 0;
@@ -105,12 +97,18 @@ async function exporterOf({ db, meta, path }: Published, name: string): Promise<
 }
 
 /** Each half is kept until it is named again, so that naming a project never starts to share content. */
-function selectionOf(job: ExportJob, { own, earlier }: Holdings, sessions: readonly VisibleSession[]): Selection {
+function selectionOf(
+  job: ExportJob,
+  { own, earlier, formerNames }: Holdings,
+  sessions: readonly VisibleSession[],
+): Selection {
   const { folder, name, projects, content } = job;
   const unknown = projects?.find((project) => !sessions.some((session) => inProjects(session, [project])));
   if (unknown !== undefined)
     throw new NotFoundError(`No session is in the project "${unknown}". Nothing was exported.`);
-  const unlisted = !own && TABLES.some((table) => dataFiles(folder, table, name).length > 0);
+  // Where letter case is no matter, the files of a former name can pass for those of the new one.
+  const unlisted =
+    !own && formerNames.length === 0 && TABLES.some((table) => dataFiles(folder, table, name).length > 0);
   if (unlisted && (projects === undefined || content === undefined)) {
     throw new UserError(
       `${folder} has files of "${name}" but not their manifest, which says what may be shared. To replace them, run ` +
@@ -133,9 +131,8 @@ async function draftMonth(
   const draft = async (table: Table): Promise<WrittenFile> => {
     signal?.throwIfAborted();
     const file = dataFile(table, name, month.month);
-    // Not `db.run`, which would look for parameters in a path with a dollar sign.
-    const { rowsChanged } = await db.connection.run(copySql(table, month, content, folder.draftOf(file)));
-    return { rows: rowsChanged, ...(await folder.measureDraft(file)) };
+    const rows = await copyRows(db, copySql(table, month, content, folder.draftOf(file)));
+    return { rows, ...(await folder.measureDraft(file)) };
   };
   return {
     state: month.state,
