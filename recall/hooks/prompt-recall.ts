@@ -17,7 +17,7 @@ interface Bearing {
 }
 
 const SUBJECT = 'Earlier work that may bear on this';
-const SEARCHED_WORDS = 16;
+const SEARCHED_WORDS = 6;
 const CANDIDATES = 3;
 const SHOWN = 2;
 const LEAST_COVERAGE = 0.25;
@@ -29,7 +29,11 @@ const RUNNER_UP = 0.75;
  * hit counts only if the prompt's words meet in one of its turns.
  */
 export async function recallFor({ db, filter }: Past, topic: Topic, memory: Pick<SessionMemory, 'has'>): Promise<Note> {
-  const words = topic.terms.filter(isSpecific).slice(0, SEARCHED_WORDS);
+  // A common word costs a search most and tells it least, and long words are seldom common.
+  const words = topic.terms
+    .filter(isSpecific)
+    .sort((a, b) => b.weight - a.weight || b.word.length - a.word.length)
+    .slice(0, SEARCHED_WORDS);
   const found = await search(db, words.map(({ word }) => word.slice(0, 200)).join(' '), filter, CANDIDATES, {
     plain: true,
   });
