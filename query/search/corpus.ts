@@ -20,6 +20,8 @@ export interface Corpus {
   readonly sessionOf: Int32Array;
   /** By session: its `session_no`. */
   readonly sessionNos: readonly number[];
+  /** By session: its first document. One more number marks the end of the last. */
+  readonly firstDocuments: readonly number[];
   readonly sessionLengths: Lengths<readonly number[]>;
   readonly meanSessionLength: Lengths<number>;
   readonly meanDocumentLength: Lengths<number>;
@@ -56,6 +58,7 @@ function survey(
   const entryOf = new Int32Array(documents.count).fill(-1);
   const sessionOf = new Int32Array(documents.count);
   const sessionNos: number[] = [];
+  const firstDocuments: number[] = [];
   const own: number[] = [];
   const bulk: number[] = [];
   let bulkDocuments = 0;
@@ -78,6 +81,7 @@ function survey(
     if (timed && !(documents.time(document) >= first && documents.time(document) < after)) continue;
     if (place === -2) {
       session = sessionNos.push(sessionNo) - 1;
+      firstDocuments.push(document);
       own.push(0);
       bulk.push(0);
     }
@@ -95,6 +99,7 @@ function survey(
     entryOf,
     sessionOf: sessionOf.subarray(0, entry + 1),
     sessionNos,
+    firstDocuments: [...firstDocuments, documents.count],
     sessionLengths: { own, bulk },
     meanSessionLength: { own: mean(own, own.length), bulk: mean(bulk, bulk.filter(Boolean).length) },
     meanDocumentLength: { own: mean(own, ownDocuments), bulk: mean(bulk, bulkDocuments) },

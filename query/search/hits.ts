@@ -1,9 +1,8 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { BULK, searchableText, TITLE } from '../../sinks/duckdb/index/documents.js';
 import type { SearchHit, SearchMatch } from '../search-result.js';
-import { shareOf } from './bm25.js';
 import type { Corpus } from './corpus.js';
-import { SPANS } from './occurrences.js';
+import type { Occurrences } from './occurrences.js';
 import type { Evidence, Ranked } from './rank.js';
 import { type Mark, snippetOf } from './snippet.js';
 
@@ -29,7 +28,7 @@ export async function describeHits(
   entryScores: Float64Array,
 ): Promise<SearchHit[]> {
   if (ranked.length === 0) return [];
-  const excerpts = chooseExcerpts(corpus, ranked, evidence, entryScores);
+  const excerpts = ranked.map(({ session }) => chooseExcerpts(corpus, session, evidence, entryScores));
   const sessionNos = ranked.map(({ session }) => corpus.sessionNos[session] as number);
   const heads = await db.rows<Head>(`
     SELECT session_no, session_id, source, project, coalesce(title, opening) AS title, updated_at
@@ -45,37 +44,51 @@ export async function describeHits(
   }));
 }
 
-/** For each session, the better document of each of its best entries. */
+/** The better document of each of a session's best entries. */
 function chooseExcerpts(
-  { documents, entryOf, sessionOf, sessionNos }: Corpus,
-  ranked: readonly Ranked[],
+  corpus: Corpus,
+  session: number,
   evidence: readonly Evidence[],
   entryScores: Float64Array,
-): Excerpt[][] {
-  const marksOf = new Map(ranked.map(({ session }) => [session, new Map<number, Mark[]>()]));
-  evidence.forEach(({ occurrences }, clause) => {
-    for (let n = 0, document = -1, marks: Mark[] | undefined; n < occurrences.documents.length; n++) {
-      if (occurrences.documents[n] !== document) {
-        document = occurrences.documents[n] as number;
-        const inSession = marksOf.get(sessionOf[entryOf[document] as number] as number);
-        marks = inSession && (inSession.get(document) ?? []);
-        if (marks && documents.field(document) !== TITLE) inSession?.set(document, marks);
-      }
-      const stretch = occurrences.stretches[n] as number;
-      marks?.push({ clause, first: Math.floor(stretch / SPANS) - documents.start(document), length: stretch % SPANS });
-    }
+): Excerpt[] {
+  const { documents, entryOf, firstDocuments, sessionNos } = corpus;
+  const scoreOf = (document: number): number => entryScores[entryOf[document] as number] ?? 0;
+  const matching: number[] = [];
+  for (
+    let document = firstDocuments[session] as number;
+    document < (firstDocuments[session + 1] as number);
+    document++
+  ) {
+    if (scoreOf(document) > 0 && documents.field(document) !== TITLE) matching.push(document);
+  }
+  // An entry has at most two documents.
+  const best = matching.sort((a, b) => scoreOf(b) - scoreOf(a) || a - b).slice(0, 2 * MATCHES_PER_HIT);
+  const candidates = best.map((document) => {
+    const marks = evidence.flatMap(({ occurrences }, clause) =>
+      marksIn(document, documents.start(document), occurrences, clause),
+    );
+    const clauses = new Set(marks.map((mark) => mark.clause)).size;
+    return {
+      sessionNo: sessionNos[session] as number,
+      seq: documents.seq(document),
+      field: documents.field(document),
+      marks,
+      clauses,
+    };
   });
+  return [...new Set(candidates.map(({ seq }) => seq))]
+    .slice(0, MATCHES_PER_HIT)
+    .map((seq) =>
+      candidates.filter((candidate) => candidate.seq === seq).reduce((a, b) => (b.clauses > a.clauses ? b : a)),
+    );
+}
 
-  return [...marksOf].map(([session, inSession]) => {
-    const candidates = [...inSession].map(([document, marks]) => {
-      const field = documents.field(document);
-      const score = entryScores[entryOf[document] as number] as number;
-      const fullness = new Set(marks.map((mark) => mark.clause)).size + shareOf(field) / 2;
-      return { sessionNo: sessionNos[session] as number, seq: documents.seq(document), field, marks, score, fullness };
-    });
-    candidates.sort((a, b) => b.score - a.score || a.seq - b.seq || b.fullness - a.fullness);
-    return candidates.filter(({ seq }, n) => seq !== candidates[n - 1]?.seq).slice(0, MATCHES_PER_HIT);
-  });
+function marksIn(document: number, start: number, { documents, starts, ends }: Occurrences, clause: number): Mark[] {
+  const marks: Mark[] = [];
+  for (let n = documents.indexOf(document); documents[n] === document; n++) {
+    marks.push({ clause, first: (starts[n] as number) - start, length: (ends[n] as number) - (starts[n] as number) });
+  }
+  return marks;
 }
 
 async function readMatches(db: Database, excerpts: readonly Excerpt[]): Promise<Map<Excerpt, SearchMatch>> {

@@ -3,15 +3,12 @@ import { irregularStems, stemOf } from '../../sinks/duckdb/index/stem.js';
 import type { Term, Word } from '../../sinks/duckdb/index/terms.js';
 import type { Corpus } from './corpus.js';
 import type { Pattern } from './parse-query.js';
-import { type Posting, readPostings } from './postings.js';
+import { readPostings } from './postings.js';
+import { emptyStretches, firstStretches, followedBy, type Stretches, union } from './stretches.js';
 
-/** A stretch of positions is one number, `first * SPANS + length`, so that a typed array can hold and sort them. */
-export const SPANS = 2 ** 16;
-
-/** Where something occurs in a corpus, in order. */
-export interface Occurrences {
-  readonly stretches: Float64Array;
-  /** The document of each. */
+/** Where something occurs in a corpus. */
+export interface Occurrences extends Stretches {
+  /** The document of each stretch. */
   readonly documents: Int32Array;
 }
 
@@ -32,12 +29,11 @@ export async function findOccurrences(
     db,
     lookups.flatMap((lookup) => lookup.keyStarts),
   );
-  const stretchesOf = ({ keyStarts, accepts }: Lookup): Float64Array =>
-    stretchesIn(
-      corpus,
-      keyStarts.flatMap((start) => postings.get(start)?.filter(({ term }) => accepts(term)) ?? []),
-    );
-  const matchWord = (spellings: Lookup[][]): Float64Array =>
+  const stretchesOf = ({ keyStarts, accepts }: Lookup): Stretches => {
+    const lists = keyStarts.flatMap((start) => postings.get(start) ?? []).filter(({ term }) => accepts(term));
+    return union(lists.map((list) => list.stretches(corpus.bases)));
+  };
+  const matchWord = (spellings: Lookup[][]): Stretches =>
     union(spellings.map((parts) => parts.map(stretchesOf).reduce(followedBy)));
   return groups.map((patterns) =>
     locate(corpus, union(patterns.map((pattern) => spellingsOf(pattern).map(matchWord).reduce(followedBy)))),
@@ -65,62 +61,22 @@ function lookupOf(word: string, exact: boolean, prefix: boolean): Lookup {
   };
 }
 
-export function stretchesIn({ bases }: Corpus, postings: readonly Posting[]): Float64Array {
-  const all = new Float64Array(postings.reduce((sum, { positions }) => sum + positions.length, 0));
+/** Keeps the stretches that lie in the corpus, and of several that start together, the first. */
+export function locate({ documents: table, entryOf }: Corpus, { starts, ends }: Stretches): Occurrences {
+  const kept = emptyStretches(starts.length);
+  const documents = new Int32Array(starts.length);
   let count = 0;
-  let ordered = true;
-  for (const { term, segment, positions } of postings) {
-    const start = count;
-    const offset = (bases.get(segment) ?? 0) * SPANS + term.span;
-    for (let n = 0; n < positions.length; n++) all[count++] = (positions[n] as number) * SPANS + offset;
-    ordered &&= start === 0 || (all[start - 1] as number) < (all[start] as number);
-  }
-  return ordered ? all : all.sort();
-}
-
-function union(lists: readonly Float64Array[]): Float64Array {
-  const [only, ...others] = lists.filter((list) => list.length > 0);
-  if (others.length === 0) return only ?? new Float64Array();
-  const all = new Float64Array(lists.reduce((sum, list) => sum + list.length, 0));
-  let at = 0;
-  for (const list of lists) {
-    all.set(list, at);
-    at += list.length;
-  }
-  return all.sort().filter((stretch, n) => stretch !== all[n - 1]);
-}
-
-/** The stretches of `first` that a stretch of `second` follows at once, joined with it. */
-function followedBy(first: Float64Array, second: Float64Array): Float64Array {
-  const joined: number[] = [];
-  let from = 0;
-  for (const stretch of first) {
-    const length = stretch % SPANS;
-    const next = stretch - length + length * SPANS;
-    while (from < second.length && (second[from] as number) < stretch) from++;
-    for (let n = from; n < second.length && (second[n] as number) < next + SPANS; n++) {
-      const following = second[n] as number;
-      if (following > next) joined.push(stretch + following - next);
-    }
-  }
-  return Float64Array.from(joined).sort();
-}
-
-/** Keeps the stretches that lie in the corpus, and of several that start together, the shortest. */
-export function locate({ documents: table, entryOf }: Corpus, all: Float64Array): Occurrences {
-  const stretches = new Float64Array(all.length);
-  const documents = new Int32Array(all.length);
-  let count = 0;
-  for (let n = 0, document = 0, end = 0, previous = -1; n < all.length; n++) {
-    const position = Math.floor((all[n] as number) / SPANS);
-    if (position >= end) {
-      document = table.find(position, document);
+  for (let n = 0, document = 0, end = 0, previous = -1; n < starts.length; n++) {
+    const start = starts[n] as number;
+    if (start >= end) {
+      document = table.find(start, document);
       end = table.end(document);
     }
-    if (position === previous || entryOf[document] === -1) continue;
-    previous = position;
-    stretches[count] = all[n] as number;
+    if (start === previous || entryOf[document] === -1) continue;
+    previous = start;
+    kept.starts[count] = start;
+    kept.ends[count] = ends[n] as number;
     documents[count++] = document;
   }
-  return { stretches: stretches.subarray(0, count), documents: documents.subarray(0, count) };
+  return { ...firstStretches(kept, count), documents: documents.subarray(0, count) };
 }

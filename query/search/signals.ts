@@ -1,7 +1,7 @@
 import type { TimeRange } from '../time-range.js';
 import { type ClauseScores, idf, shareOf } from './bm25.js';
 import type { Corpus } from './corpus.js';
-import { type Occurrences, SPANS } from './occurrences.js';
+import type { Occurrences } from './occurrences.js';
 
 // What BM25 does not see. Each function adds to an array of scores.
 
@@ -21,25 +21,28 @@ export function addNearness(
   b: Occurrences,
   weight: number,
 ): void {
-  const best = new Map<number, number>();
-  for (let i = 0, j = 0; i < a.stretches.length && j < b.stretches.length; ) {
-    const inOrder = (a.stretches[i] as number) <= (b.stretches[j] as number);
-    const document = a.documents[i] as number;
-    if (document === b.documents[j]) {
-      const earlier = (inOrder ? a.stretches[i] : b.stretches[j]) as number;
-      const later = (inOrder ? b.stretches[j] : a.stretches[i]) as number;
-      // The words between them. The other order counts as one more.
-      const gap = Math.floor(later / SPANS) - Math.floor(earlier / SPANS) - (earlier % SPANS) + Number(!inOrder);
-      if (gap < NEAR) {
-        const entry = corpus.entryOf[document] as number;
-        const nearness = shareOf(corpus.documents.field(document)) * (1 - Math.max(0, gap) / NEAR);
-        best.set(entry, Math.max(nearness, best.get(entry) ?? 0));
+  const { entryOf, documents } = corpus;
+  let entry = -1;
+  let credited = 0;
+  for (let i = 0, j = 0; i < a.starts.length && j < b.starts.length; ) {
+    const inOrder = (a.starts[i] as number) <= (b.starts[j] as number);
+    // The words between them. The other order counts as one more.
+    const gap = inOrder
+      ? (b.starts[j] as number) - (a.ends[i] as number)
+      : (a.starts[i] as number) - (b.ends[j] as number) + 1;
+    if (gap < NEAR && a.documents[i] === b.documents[j]) {
+      const document = a.documents[i] as number;
+      if (entryOf[document] !== entry) credited = 0;
+      entry = entryOf[document] as number;
+      const credit = NEARNESS_SHARE * weight * shareOf(documents.field(document)) * (1 - Math.max(0, gap) / NEAR);
+      if (credit > credited) {
+        (scores[entry] as number) += credit - credited;
+        credited = credit;
       }
     }
     if (inOrder) i++;
     else j++;
   }
-  for (const [entry, nearness] of best) (scores[entry] as number) += NEARNESS_SHARE * weight * nearness;
 }
 
 /** By entry: the clause's best score in the entry or its neighbours. `scratch` is all zeros, before and after. */

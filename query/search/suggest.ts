@@ -2,8 +2,8 @@ import { distance } from 'fastest-levenshtein';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { analyse } from '../../sinks/duckdb/index/terms.js';
 import type { Corpus } from './corpus.js';
-import { locate, stretchesIn } from './occurrences.js';
-import { type Posting, readPostings } from './postings.js';
+import { locate } from './occurrences.js';
+import { type PostingList, readPostings } from './postings.js';
 
 /** Each costs a read of the words under two letters. */
 const MAX_CORRECTIONS = 3;
@@ -35,26 +35,17 @@ export async function suggest(
 }
 
 /** The fewest edits away, and of those the most used. */
-function nearest(corpus: Corpus, word: string, postings: readonly Posting[]): string | undefined {
+function nearest(corpus: Corpus, word: string, lists: readonly PostingList[]): string | undefined {
   const allowed = word.length < 7 ? 1 : 2;
   const letters = (text: string): string => [...text].sort().join('');
-  const candidates = new Map<string, { edits: number; postings: Posting[] }>();
-  for (const posting of postings) {
-    const { surface } = posting.term;
-    if (Math.abs(surface.length - word.length) > allowed) continue;
+  const candidates = lists.flatMap(({ term: { surface }, stretches }) => {
+    if (Math.abs(surface.length - word.length) > allowed) return [];
     const steps = distance(word, surface);
     // Two letters that swapped places are one slip.
     const edits = steps === 2 && letters(word) === letters(surface) ? 1 : steps;
-    if (edits > allowed) continue;
-    if (!candidates.has(surface)) candidates.set(surface, { edits, postings: [] });
-    candidates.get(surface)?.postings.push(posting);
-  }
-  return [...candidates]
-    .map(([surface, { edits, postings }]) => ({
-      surface,
-      edits,
-      uses: locate(corpus, stretchesIn(corpus, postings)).documents.length,
-    }))
-    .filter(({ uses }) => uses > 0)
-    .sort((a, b) => a.edits - b.edits || b.uses - a.uses || (a.surface < b.surface ? -1 : 1))[0]?.surface;
+    const uses = edits > allowed ? 0 : locate(corpus, stretches(corpus.bases)).documents.length;
+    return uses > 0 ? { surface, edits, uses } : [];
+  });
+  return candidates.sort((a, b) => a.edits - b.edits || b.uses - a.uses || (a.surface < b.surface ? -1 : 1))[0]
+    ?.surface;
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { DocumentTable } from '../../sinks/duckdb/index/document-table.js';
-import { readBlock } from '../../sinks/duckdb/index/posting-blocks.js';
+import { readBlock, unpack } from '../../sinks/duckdb/index/posting-blocks.js';
 import { SegmentBuilder } from '../../sinks/duckdb/index/segment-builder.js';
 import { analyse, keyOf, termOf } from '../../sinks/duckdb/index/terms.js';
 import { scanWords } from '../../sinks/duckdb/index/words.js';
@@ -76,7 +76,9 @@ describe('a segment', () => {
         const [{ blocks, documents: table }] = new SegmentBuilder().add(documents, true);
         const stored = new Map();
         for (const [n, end] of blocks.ends.entries()) {
-          readBlock(blocks.bytes.subarray(blocks.ends[n - 1], end), (key, positions) => {
+          readBlock(blocks.bytes.subarray(blocks.ends[n - 1], end), (key, count, gaps) => {
+            const positions = new Int32Array(count);
+            unpack(gaps, 0, positions, 0);
             stored.set(key, [...(stored.get(key) ?? []), ...positions]);
           });
         }

@@ -66,8 +66,8 @@ function putVarint(bytes: Uint8Array, from: number, value: number): number {
   return at + 1;
 }
 
-/** Calls `visit` with each record of a block. */
-export function readBlock(block: Uint8Array, visit: (key: string, positions: number[]) => void): void {
+/** Calls `visit` with each record of a block. `gaps` are its positions, still packed. */
+export function readBlock(block: Uint8Array, visit: (key: string, count: number, gaps: Uint8Array) => void): void {
   let at = 0;
   const next = (): number => {
     let value = 0;
@@ -80,11 +80,21 @@ export function readBlock(block: Uint8Array, visit: (key: string, positions: num
   for (let key = ''; at < block.length; ) {
     key = key.slice(0, next());
     for (let rest = next(); rest > 0; rest--) key += String.fromCharCode(next());
-    const positions: number[] = [];
-    for (let count = next(), position = 0; count > 0; count--) {
-      position += next();
-      positions.push(position);
-    }
-    visit(key, positions);
+    const count = next();
+    const start = at;
+    // A record this long fills its block, so its end is known without reading it.
+    if (count >= BLOCK_BYTES) at = block.length;
+    else for (let rest = count; rest > 0; at++) if (!((block[at] as number) & 128)) rest--;
+    visit(key, count, block.subarray(start, at));
+  }
+}
+
+/** Writes the positions of a record into `target` from `at`, each raised by `base`. */
+export function unpack(gaps: Uint8Array, base: number, target: Int32Array, at: number): void {
+  for (let n = 0, next = at, position = base, shift = 0; n < gaps.length; n++) {
+    const byte = gaps[n] as number;
+    position += (byte & 127) << shift;
+    shift = byte < 128 ? 0 : shift + 7;
+    if (byte < 128) target[next++] = position;
   }
 }
