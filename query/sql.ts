@@ -1,6 +1,6 @@
-import type { DuckDBConnection, DuckDBResult, DuckDBValueConverter } from '@duckdb/node-api';
+import * as duckdb from '@duckdb/node-api';
 import { messageOf, UserError } from '../pipeline/errors.js';
-import { type Database, duckdb } from '../sinks/duckdb/engine.js';
+import type { Database } from '../sinks/duckdb/engine.js';
 import type { SqlValue } from './sql-value.js';
 
 export interface SqlColumn {
@@ -40,8 +40,8 @@ export function rowObject(columns: readonly SqlColumn[], row: readonly SqlValue[
 }
 
 async function* batchesOf(
-  result: DuckDBResult,
-  connection: DuckDBConnection,
+  result: duckdb.DuckDBResult,
+  connection: duckdb.DuckDBConnection,
   sql: string,
 ): AsyncIterable<SqlValue[][]> {
   try {
@@ -60,7 +60,7 @@ function refusal(error: unknown): UserError {
   return new UserError(readOnly ? `${message}\nQueries only read, and only from the archive.` : message);
 }
 
-const sqlValue: DuckDBValueConverter<SqlValue> = (value, type, converter) => {
+const sqlValue: duckdb.DuckDBValueConverter<SqlValue> = (value, type, converter) => {
   if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : value;
   if (value instanceof duckdb.DuckDBDecimalValue) return value.toDouble();
   if (value instanceof duckdb.DuckDBIntervalValue) return value.toString();

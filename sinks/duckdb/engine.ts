@@ -1,8 +1,4 @@
-import { createRequire } from 'node:module';
-import type * as DuckDb from '@duckdb/node-api';
-
-// `import` makes Node scan each of the package's hundred CommonJS files for exports, which doubles its load time.
-export const duckdb: typeof DuckDb = createRequire(import.meta.url)('@duckdb/node-api');
+import * as duckdb from '@duckdb/node-api';
 
 export type Parameter = string | number | boolean | null | readonly string[] | readonly number[];
 export type Parameters = Readonly<Record<string, Parameter | undefined>>;
@@ -17,10 +13,10 @@ export function sqlString(text: string): string {
 
 /** One DuckDB instance and a connection to it. */
 export class Database {
-  readonly #instance: DuckDb.DuckDBInstance;
-  readonly connection: DuckDb.DuckDBConnection;
+  readonly #instance: duckdb.DuckDBInstance;
+  readonly connection: duckdb.DuckDBConnection;
 
-  private constructor(instance: DuckDb.DuckDBInstance, connection: DuckDb.DuckDBConnection) {
+  private constructor(instance: duckdb.DuckDBInstance, connection: duckdb.DuckDBConnection) {
     this.#instance = instance;
     this.connection = connection;
   }
@@ -31,7 +27,7 @@ export class Database {
   }
 
   /** A streamed result ends when its connection runs another query, so each stream needs a connection of its own. */
-  connect(): Promise<DuckDb.DuckDBConnection> {
+  connect(): Promise<duckdb.DuckDBConnection> {
     return this.#instance.connect();
   }
 
@@ -64,7 +60,7 @@ export class Database {
   }
 
   /** Parameters are named (`$since`). Those that the statement lacks are left out, so one filter serves many queries. */
-  async #execute(sql: string, parameters: Parameters): Promise<DuckDb.DuckDBMaterializedResult> {
+  async #execute(sql: string, parameters: Parameters): Promise<duckdb.DuckDBMaterializedResult> {
     if (!sql.includes('$')) return this.connection.run(sql);
     const statement = await this.connection.prepare(sql);
     try {
@@ -79,7 +75,7 @@ export class Database {
   }
 }
 
-function bind(statement: DuckDb.DuckDBPreparedStatement, index: number, value: Parameter): void {
+function bind(statement: duckdb.DuckDBPreparedStatement, index: number, value: Parameter): void {
   if (value === null) statement.bindNull(index);
   else if (typeof value === 'string') statement.bindVarchar(index, value);
   else if (typeof value === 'boolean') statement.bindBoolean(index, value);
@@ -89,9 +85,9 @@ function bind(statement: DuckDb.DuckDBPreparedStatement, index: number, value: P
   else statement.bindDouble(index, value);
 }
 
-const plainValue: DuckDb.DuckDBValueConverter<unknown> = (value, type, converter) => {
+const plainValue: duckdb.DuckDBValueConverter<unknown> = (value, type, converter) => {
   if (typeof value === 'bigint') return Number(value);
   if (typeof value !== 'object' || value === null) return value;
-  const converted = duckdb.JSDuckDBValueConverter(value, type, converter as DuckDb.DuckDBValueConverter<DuckDb.JS>);
+  const converted = duckdb.JSDuckDBValueConverter(value, type, converter as duckdb.DuckDBValueConverter<duckdb.JS>);
   return converted instanceof Date ? converted.toISOString() : converted;
 };

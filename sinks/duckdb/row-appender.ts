@@ -1,10 +1,10 @@
-import type { DuckDBAppender } from '@duckdb/node-api';
-import { type Database, duckdb } from './engine.js';
+import * as duckdb from '@duckdb/node-api';
+import type { Database } from './engine.js';
 
 /** A time is epoch milliseconds. */
 export type Cell = string | number | boolean | Uint8Array | null;
 
-type Put = (appender: DuckDBAppender, cell: Exclude<Cell, null>) => void;
+type Put = (appender: duckdb.DuckDBAppender, cell: Exclude<Cell, null>) => void;
 
 const PUT: Readonly<Record<number, Put>> = {
   [duckdb.DuckDBTypeId.VARCHAR]: (to, cell) => to.appendVarchar(cell as string),
@@ -22,11 +22,11 @@ const FLUSH_BYTES = 4_000_000;
 
 /** Appends rows to one private table. Queries see them after `flush`. */
 export class RowAppender {
-  readonly #appender: DuckDBAppender;
+  readonly #appender: duckdb.DuckDBAppender;
   readonly #puts: readonly Put[];
   #pending = 0;
 
-  private constructor(appender: DuckDBAppender) {
+  private constructor(appender: duckdb.DuckDBAppender) {
     this.#appender = appender;
     this.#puts = Array.from({ length: appender.columnCount }, (_, column) => {
       const put = PUT[appender.columnType(column).typeId];
