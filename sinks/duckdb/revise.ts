@@ -55,7 +55,7 @@ async function revise(archive: string, occasion: Occasion, work: Work, memoryLim
     const { changes } = outcome;
     const worthKeeping = before
       ? outcome.differs || !isUpToDate(before)
-      : changes.sessions_added > 0 || intake.damaged > 0 || occasion.command === 'import';
+      : outcome.changedSessions || intake.damaged > 0 || occasion.command === 'import';
     if (!worthKeeping) return { run_id: null, ...intake, ...changes };
     const revised = { run_id: runId, ...intake, ...changes };
     await recordRun(snapshot, occasion, revised);

@@ -58,8 +58,17 @@ export class SessionStore {
     return new SessionStore(db, index, runId, numbers, await RowAppender.open(db, 'steps'));
   }
 
-  get changes(): Changes {
-    const touched = [...this.#touched];
+  get changedAny(): boolean {
+    return this.#touched.size + this.#erased > 0;
+  }
+
+  /** Counts only sessions that the public views show, so that a first run's figures agree with them. */
+  async changes(): Promise<Changes> {
+    const rows = await this.#db.rows<{ session_no: number }>(
+      'SELECT session_no FROM _etl.sessions WHERE hidden OR entry_count = 0',
+    );
+    const unseen = new Set(rows.map((row) => row.session_no));
+    const touched = [...this.#touched].filter(([sessionNo]) => !unseen.has(sessionNo));
     const added = touched.filter(([sessionNo]) => sessionNo > this.#lastArchivedNo).length;
     return {
       sessions_added: added,

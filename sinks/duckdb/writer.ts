@@ -13,6 +13,8 @@ import { saveUnits } from './units.js';
 
 export interface Outcome {
   readonly changes: Changes;
+  /** Whether any stored session changed, one that the views leave out included. */
+  readonly changedSessions: boolean;
   /** Whether the snapshot now differs from the archive that it was copied from. */
   readonly differs: boolean;
   /** Whether text was taken out, whose bytes must leave the file too. */
@@ -92,16 +94,23 @@ export class Writer implements ArchiveWriter {
 
   /** Settles all that depends on the whole archive. */
   async finish(): Promise<Outcome> {
+    this.#index.expectNoMore();
     await this.#sessions.flush();
     await this.#eraseBarred();
     await this.#db.run(HIDE_TWINS, { runId: this.#runId });
     await this.#sessions.checkKeys();
-    const { changes } = this.#sessions;
+    const changes = await this.#sessions.changes();
     const newMeta = Object.keys(this.#meta).length > 0;
     if (newMeta) await writeMeta(this.#db, this.#meta);
     const written = [await saveUnits(this.#db, this.#units), await saveBars(this.#db, this.#bars, this.#storedBars)];
     await this.#index.finish();
-    return { changes, erased: this.#erased, differs: [newMeta, ...written, ...Object.values(changes)].some(Boolean) };
+    const changedSessions = this.#sessions.changedAny;
+    return {
+      changes,
+      changedSessions,
+      erased: this.#erased,
+      differs: [newMeta, changedSessions, ...written].includes(true),
+    };
   }
 
   async close(): Promise<void> {

@@ -73,8 +73,8 @@ export class World {
   }
 
   /** Lends the archive as plain DuckDB. */
-  async open<Result>(work: (db: Database) => Promise<Result>): Promise<Result> {
-    const db = await Database.open(this.db, { access_mode: 'READ_ONLY' });
+  async open<Result>(work: (db: Database) => Promise<Result>, path = this.db): Promise<Result> {
+    const db = await Database.open(path, { access_mode: 'READ_ONLY' });
     return work(db).finally(() => db.close());
   }
 

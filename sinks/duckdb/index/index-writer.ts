@@ -66,8 +66,15 @@ export class IndexWriter {
     await this.#feed.add(documents.map(({ text, field, seq, time }) => ({ text, field, seq, time, indexNo })));
   }
 
+  /** Lets the worker, if there is one, sort its last segment while the caller finishes other work. */
+  expectNoMore(): void {
+    this.#feed.endJobs();
+  }
+
   /** Call it when all sessions are stored. */
   async finish(): Promise<void> {
+    // The rows are compressed meanwhile, too.
+    if (this.#feed.isThreaded && !this.#rebuild) await this.#db.script('CHECKPOINT');
     if (!this.#rebuild) await this.#drain();
     const { small, mostly_dead } = this.#rebuild ? { small: 0, mostly_dead: true } : await this.#wear();
     if (mostly_dead) {

@@ -22,18 +22,31 @@ export class SegmentFeed {
     this.#store = store;
   }
 
+  get isThreaded(): boolean {
+    return this.#thread !== undefined;
+  }
+
   async add(documents: readonly NumberedDocument[]): Promise<void> {
     for (const document of documents) {
       this.#waiting.push(document);
       this.#characters += document.text.length;
-      if (this.#characters >= JOB_CHARACTERS) await this.#send(false);
+      if (this.#characters < JOB_CHARACTERS) continue;
+      this.#thread ??= startThread();
+      this.#send(false);
+      await this.#collect(JOBS_AHEAD);
     }
+  }
+
+  /** Has the worker complete its segment, and does not wait for that. */
+  endJobs(): void {
+    if (this.#thread) this.#send(true);
   }
 
   /** Stores all that was added. More may be added afterwards. */
   async drain(): Promise<void> {
-    if (this.#thread) await this.#send(true);
-    else for (const segment of new SegmentBuilder().add(this.#take(), true)) await this.#store(segment);
+    this.endJobs();
+    await this.#collect(0);
+    for (const segment of new SegmentBuilder().add(this.#take(), true)) await this.#store(segment);
     await this.close();
   }
 
@@ -45,10 +58,13 @@ export class SegmentFeed {
     this.#take();
   }
 
-  async #send(last: boolean): Promise<void> {
-    this.#thread ??= startThread();
-    this.#thread.worker.postMessage({ documents: this.#take(), last } satisfies Job);
-    for (this.#unanswered++; this.#unanswered > (last ? 0 : JOBS_AHEAD); this.#unanswered--) {
+  #send(last: boolean): void {
+    this.#thread?.worker.postMessage({ documents: this.#take(), last } satisfies Job);
+    this.#unanswered++;
+  }
+
+  async #collect(leaving: number): Promise<void> {
+    for (; this.#thread && this.#unanswered > leaving; this.#unanswered--) {
       const [segments] = (await this.#thread.answers.next()).value;
       for (const segment of segments) await this.#store(segment);
     }
