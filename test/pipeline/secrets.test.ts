@@ -1,6 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the samples are other languages' templates
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { UserError } from '../../pipeline/errors.js';
 import { createRedactor } from '../../pipeline/secrets/redactor.js';
 
 const { redact } = createRedactor();
@@ -388,7 +389,7 @@ describe('extra patterns', () => {
 
   it('are refused by position and cause, without being quoted', () => {
     expect(() => createRedactor(['a', 'hunter/gm: x('])).toThrow(
-      new Error('Redaction pattern 2 is not a valid regular expression: Unterminated group'),
+      new UserError('Redaction pattern 2 is not a valid regular expression: Unterminated group'),
     );
   });
 
