@@ -6,6 +6,9 @@ export type Parameters = Readonly<Record<string, Parameter | undefined>>;
 /** Everything that we use is built in. Left to itself, DuckDB downloads an extension when a query names one. */
 const OFFLINE = { autoinstall_known_extensions: 'false', autoload_known_extensions: 'false' };
 
+/** The least that DuckDB allows. Small row groups make fetching a few rows cheap. */
+export const ROW_GROUP_SIZE = 2048;
+
 /** For the few places where DuckDB takes no parameter, such as the file name of `ATTACH`. */
 export function sqlString(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;

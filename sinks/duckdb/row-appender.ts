@@ -1,5 +1,5 @@
 import * as duckdb from '@duckdb/node-api';
-import type { Database } from './engine.js';
+import { type Database, ROW_GROUP_SIZE } from './engine.js';
 
 /** A time is epoch milliseconds. */
 export type Cell = string | number | boolean | Uint8Array | null;
@@ -18,13 +18,14 @@ const PUT: Readonly<Record<number, Put>> = {
 };
 
 // The appender's own buffer counts rows, not bytes, and lies outside DuckDB's memory limit.
-const FLUSH_BYTES = 4_000_000;
+const FLUSH_BYTES = 8_000_000;
 
 /** Appends rows to one private table. Queries see them after `flush`. */
 export class RowAppender {
   readonly #appender: duckdb.DuckDBAppender;
   readonly #puts: readonly Put[];
   #pending = 0;
+  #rows = 0;
 
   private constructor(appender: duckdb.DuckDBAppender) {
     this.#appender = appender;
@@ -60,12 +61,13 @@ export class RowAppender {
       this.#pending += typeof cell === 'string' || cell instanceof Uint8Array ? cell.length : 4;
     });
     appender.endRow();
-    if (this.#pending >= FLUSH_BYTES) this.flush();
+    // DuckDB writes a flush of exactly one row group straight to the file. Others it merges later, and writes again.
+    if (++this.#rows === ROW_GROUP_SIZE || this.#pending >= FLUSH_BYTES) this.flush();
   }
 
   flush(): void {
     if (this.#pending > 0) this.#appender.flushSync();
-    this.#pending = 0;
+    this.#pending = this.#rows = 0;
   }
 
   /** Drops what was not flushed, so that closing after a failure cannot fail again. */

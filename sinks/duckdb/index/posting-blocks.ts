@@ -1,10 +1,8 @@
 // A block is a run of records in key order, all in varints. A record is: how many UTF-16 units its key shares with the
 // one before, the count and the codes of the rest, the count of its positions, and the gaps between them.
-// A long list goes on in the next block, under the same key.
 
-/** DuckDB reads 2,048 rows at a time, so the size of a block sets the cost of a look-up. */
-const BLOCK_BYTES = 512;
-const RECORD_POSITIONS = 1024;
+/** DuckDB keeps a value of 4 KiB or more out of line, and reads it only for a row that is wanted. Smaller ones it reads 2,048 at a time. */
+const BLOCK_BYTES = 4096;
 
 export interface Blocks {
   readonly firstKeys: string[];
@@ -24,18 +22,6 @@ export class BlockWriter {
   #blockStart = 0;
 
   add(key: string, positions: Uint32Array, from: number, to: number): void {
-    for (let start = from; start < to; start += RECORD_POSITIONS) {
-      this.#record(key, positions, start, Math.min(to, start + RECORD_POSITIONS));
-    }
-  }
-
-  finish(): Blocks {
-    if (this.#at > this.#blockStart) this.#ends.push(this.#at);
-    const bytes = new Uint8Array(this.#bytes.subarray(0, this.#at));
-    return { firstKeys: this.#firstKeys, lastKeys: this.#lastKeys, ends: this.#ends, bytes };
-  }
-
-  #record(key: string, positions: Uint32Array, from: number, to: number): void {
     const most = 9 + 3 * key.length + 5 * (to - from);
     if (this.#at + most > this.#bytes.length) this.#bytes = Buffer.concat([this.#bytes], 2 * this.#bytes.length + most);
     const bytes = this.#bytes;
@@ -55,6 +41,12 @@ export class BlockWriter {
     if (at - this.#blockStart < BLOCK_BYTES) return;
     this.#ends.push(at);
     this.#blockStart = at;
+  }
+
+  finish(): Blocks {
+    if (this.#at > this.#blockStart) this.#ends.push(this.#at);
+    const bytes = new Uint8Array(this.#bytes.subarray(0, this.#at));
+    return { firstKeys: this.#firstKeys, lastKeys: this.#lastKeys, ends: this.#ends, bytes };
   }
 }
 

@@ -16,8 +16,8 @@ export interface Segment {
 }
 
 // A search visits every segment, and a builder holds one in memory: about 8 bytes a token and 4 a unit of vocabulary.
-const SEGMENT_TOKENS = 6_000_000;
-const SEGMENT_VOCABULARY = 12_000_000;
+const SEGMENT_TOKENS = 3_000_000;
+const SEGMENT_VOCABULARY = 10_000_000;
 
 /** Stands between two documents. */
 const GAP = -1;
