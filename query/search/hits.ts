@@ -1,5 +1,5 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
-import { BULK, searchableText, TITLE } from '../../sinks/duckdb/index/documents.js';
+import { BULK, fieldOf, searchableText, TITLE } from '../../sinks/duckdb/index/documents.js';
 import type { SearchHit, SearchMatch } from '../search-result.js';
 import type { Corpus } from './corpus.js';
 import type { Occurrences } from './occurrences.js';
@@ -7,6 +7,8 @@ import type { Evidence, Ranked } from './rank.js';
 import { type Mark, snippetOf } from './snippet.js';
 
 const MATCHES_PER_HIT = 3;
+/** More than any session has entries. */
+const SEQS = 2 ** 27;
 
 /** A document to cut a snippet from. */
 interface Excerpt {
@@ -30,17 +32,19 @@ export async function describeHits(
   if (ranked.length === 0) return [];
   const excerpts = ranked.map(({ session }) => chooseExcerpts(corpus, session, evidence, entryScores));
   const sessionNos = ranked.map(({ session }) => corpus.sessionNos[session] as number);
-  const heads = await db.rows<Head>(`
+  const [matches, heads] = await Promise.all([
+    readMatches(db, excerpts.flat()),
+    db.rowsApart<Head>(`
     SELECT session_no, session_id, source, project, coalesce(title, opening) AS title, updated_at
-    FROM _etl.sessions WHERE session_no IN (${sessionNos.join()})`);
+    FROM _etl.sessions WHERE session_no IN (${sessionNos.join()})`),
+  ]);
   const headOf = new Map(heads.map(({ session_no, ...head }) => [session_no, head]));
-  const matchOf = await readMatches(db, excerpts.flat());
   return ranked.map(({ score, partial, coverage }, n) => ({
     ...(headOf.get(sessionNos[n] as number) as Omit<Head, 'session_no'>),
     score: Number(score.toPrecision(6)),
     partial,
     coverage: Number(coverage.toFixed(3)),
-    matches: excerpts[n]?.flatMap((excerpt) => matchOf.get(excerpt) ?? []) ?? [],
+    matches: excerpts[n]?.flatMap((excerpt) => matches.get(excerpt) ?? []) ?? [],
   }));
 }
 
@@ -91,24 +95,43 @@ function marksIn(document: number, start: number, { documents, starts, ends }: O
   return marks;
 }
 
+/** Fetching one value decompresses its column for a whole row group, so each excerpt takes only the columns it shows. */
+function columnsOf({ field }: Excerpt): string {
+  if (!(field & BULK)) return 'text, summary, tool, path';
+  if (field === (fieldOf('attachment') | BULK)) return 'text';
+  return field === (fieldOf('edit') | BULK) ? 'diff' : 'output';
+}
+
 async function readMatches(db: Database, excerpts: readonly Excerpt[]): Promise<Map<Excerpt, SearchMatch>> {
-  if (excerpts.length === 0) return new Map();
-  // Fetching one value decompresses its column for a whole row group, so printed text is fetched only where it is shown.
-  const scans = [false, true].flatMap((bulk) => {
-    const wanted = excerpts.filter(({ field }) => bulk === Boolean(field & BULK));
-    if (wanted.length === 0) return [];
-    return `SELECT session_no, seq, entry_id, kind, text, summary, tool, path, ${bulk ? 'output, diff' : 'NULL AS output, NULL AS diff'}
-      FROM _etl.steps WHERE session_no IN (${wanted.map(({ sessionNo }) => sessionNo).join()})
-        AND session_no::BIGINT * ${2 ** 27} + seq IN (${wanted.map(({ sessionNo, seq }) => sessionNo * 2 ** 27 + seq).join()})`;
+  const reads = [...new Set(excerpts.map(columnsOf))].map(async (columns) => {
+    const wanted = excerpts.filter((excerpt) => columnsOf(excerpt) === columns);
+    // The first condition skips row groups, and the second picks rows.
+    const steps = await db.rowsApart<Step>(`
+      SELECT session_no, seq, entry_id, kind, ${columns} FROM _etl.steps
+      WHERE session_no IN (${[...new Set(wanted.map(({ sessionNo }) => sessionNo))].join()})
+        AND list_contains([${wanted.map(({ sessionNo, seq }) => placeOf(sessionNo, seq)).join()}], session_no::BIGINT * ${SEQS} + seq)`);
+    const stepOf = new Map(steps.map((step) => [placeOf(step.session_no, step.seq), step]));
+    return wanted.map(
+      (excerpt) => [excerpt, matchOf(excerpt, stepOf.get(placeOf(excerpt.sessionNo, excerpt.seq)) as Step)] as const,
+    );
   });
-  const steps = await db.rows<Step>(scans.join(' UNION ALL '));
-  const stepOf = new Map(steps.map((step) => [`${step.session_no} ${step.seq}`, step]));
-  return new Map(
-    excerpts.map((excerpt) => {
-      const step = stepOf.get(`${excerpt.sessionNo} ${excerpt.seq}`) as Step;
-      const text = searchableText(step)[excerpt.field & BULK ? 'bulk' : 'own'];
-      const marks = excerpt.marks.toSorted((a, b) => a.first - b.first);
-      return [excerpt, { entry_id: step.entry_id, seq: step.seq, kind: step.kind, ...snippetOf(text, marks) }];
-    }),
-  );
+  return new Map((await Promise.all(reads)).flat());
+}
+
+function placeOf(sessionNo: number, seq: number): number {
+  return sessionNo * SEQS + seq;
+}
+
+function matchOf({ field, marks }: Excerpt, step: Step): SearchMatch {
+  const text = searchableText(step)[field & BULK ? 'bulk' : 'own'];
+  const { entry_id, seq, kind } = step;
+  return {
+    entry_id,
+    seq,
+    kind,
+    ...snippetOf(
+      text,
+      marks.toSorted((a, b) => a.first - b.first),
+    ),
+  };
 }

@@ -62,7 +62,8 @@ function rangesOf(text: string, marks: readonly Mark[]): [number, number][] {
   let next = 0;
   let markedUntil = 0;
   scanWords(text, (start, end) => {
-    if ((next === marks.length && position >= markedUntil) || start > (ranges[0]?.[0] ?? start) + CHARACTERS) return;
+    if ((next === marks.length && position >= markedUntil) || start > (ranges[0]?.[0] ?? start) + CHARACTERS)
+      return true;
     const after = position + analyse(text.slice(start, end)).parts.length;
     const last = ranges.at(-1);
     const continues = last && (position < markedUntil || (last[1] === start && (marks[next]?.first ?? after) < after));
@@ -72,6 +73,7 @@ function rangesOf(text: string, marks: readonly Mark[]): [number, number][] {
       markedUntil = Math.max(markedUntil, mark.first + mark.length);
     }
     position = after;
+    return false;
   });
   return ranges;
 }

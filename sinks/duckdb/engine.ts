@@ -50,6 +50,16 @@ export class Database {
     return (await result.convertRowObjects(plainValue)) as Row[];
   }
 
+  /** Like `rows`, for a query without parameters, on a connection of its own: several can run at once. */
+  async rowsApart<Row>(sql: string): Promise<Row[]> {
+    const connection = await this.connect();
+    try {
+      return (await (await connection.run(sql)).convertRowObjects(plainValue)) as Row[];
+    } finally {
+      connection.closeSync();
+    }
+  }
+
   /** The row of a query that always gives one, such as an aggregate. */
   async row<Row>(sql: string, parameters: Parameters = {}): Promise<Row> {
     const [row] = await this.rows<Row>(sql, parameters);

@@ -6,9 +6,10 @@ import { systemCode, UserError } from '../../pipeline/errors.js';
 import { Database, ROW_GROUP_SIZE, sqlString } from './engine.js';
 import { REMOVE_STAGING, refuseWal } from './side-files.js';
 
-// v1.2.0 opens in DuckDB 1.2 and later, and is the first version with zstd. A staging file that is lost costs nothing,
-// so it needs no write-ahead log.
-const ATTACH_OPTIONS = `TYPE duckdb, STORAGE_VERSION 'v1.2.0', ROW_GROUP_SIZE ${ROW_GROUP_SIZE}, RECOVERY_MODE 'no_wal_writes'`;
+// v1.2.0 opens in DuckDB 1.2 and later, and is the first version with zstd. Small row groups leave the ends of many
+// blocks empty, so blocks are small too. A staging file that is lost costs nothing, so it needs no write-ahead log.
+const ATTACH_OPTIONS = `TYPE duckdb, STORAGE_VERSION 'v1.2.0', ROW_GROUP_SIZE ${ROW_GROUP_SIZE}, BLOCK_SIZE 65536,
+  RECOVERY_MODE 'no_wal_writes'`;
 const RENAME_ATTEMPTS = 10;
 
 /** A private, writable copy of an archive. The archive itself changes only by the rename in `publish`. */

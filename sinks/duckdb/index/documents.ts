@@ -23,14 +23,17 @@ export interface NumberedDocument extends Document {
   readonly indexNo: number;
 }
 
-type Searchable = Readonly<Record<'text' | 'summary' | 'tool' | 'path' | 'output' | 'diff', string | null>>;
+type Searchable = { readonly [Field in 'text' | 'summary' | 'tool' | 'path' | 'output' | 'diff']?: string | null };
 
 /** An entry's own words, and what a program printed for it. Snippets are cut from the same two texts. */
 export function searchableText(entry: Searchable & { readonly kind: string }): { own: string; bulk: string } {
   const { kind, text, summary, path, output, diff } = entry;
-  const join = (...fields: (string | null)[]): string => fields.filter(Boolean).join('\n').normalize('NFC');
+  const join = (...fields: (string | null | undefined)[]): string => fields.filter(Boolean).join('\n').normalize('NFC');
   if (kind === 'attachment') return { own: join(summary, path), bulk: join(text) };
-  return { own: join(kind === 'tool' ? entry.tool : null, path, text, summary), bulk: join(output, diff) };
+  return {
+    own: join(kind === 'tool' ? entry.tool : null, path, text, summary),
+    bulk: join(kind === 'edit' ? diff : output),
+  };
 }
 
 export function documentsOf(title: string | undefined, { rows, startedAt }: Layout): Document[] {

@@ -23,6 +23,7 @@ export interface Term {
 
 // Underscores; a capital after a small letter; the capital that starts a word after capitals or digits (but not "URLs").
 const PART_BOUNDARY = /_+|(?<=\p{Ll})(?=\p{Lu})|(?<=[\p{Lu}\p{N}])(?=\p{Lu}(?!s(?!\p{Ll}))\p{Ll})/u;
+const ASCII_PART_BOUNDARY = /_+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z](?!s(?![a-z]))[a-z])/;
 
 /** Letters that Unicode does not decompose, though people type them plain. */
 const PLAIN: Readonly<Record<string, string>> = { ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ' };
@@ -33,7 +34,10 @@ export function analyse(raw: string): Word {
     const whole = word.toLowerCase();
     return { parts: [whole], whole };
   }
-  const parts = word.split(PART_BOUNDARY).map(fold).filter(Boolean);
+  const parts = word
+    .split(/^\w*$/.test(word) ? ASCII_PART_BOUNDARY : PART_BOUNDARY)
+    .map(fold)
+    .filter(Boolean);
   return { parts, whole: parts.join('') };
 }
 

@@ -13,17 +13,19 @@ const classes = new Uint8Array(0x110000);
 
 function classify(code: number): number {
   const character = String.fromCodePoint(code);
-  const found = IS_IDEOGRAPH.test(character) ? IDEOGRAPH : IS_LETTER.test(character) ? LETTER : SEPARATOR;
+  // Unicode classes take milliseconds to compile, which a search of plain text need not pay.
+  const isLetter = code < 128 ? /\w/.test(character) : IS_LETTER.test(character);
+  const found = isIdeograph(character) ? IDEOGRAPH : isLetter ? LETTER : SEPARATOR;
   classes[code] = found;
   return found;
 }
 
 export function isIdeograph(word: string): boolean {
-  return IS_IDEOGRAPH.test(word);
+  return word >= '\u1100' && IS_IDEOGRAPH.test(word);
 }
 
-/** Calls `visit` with the bounds and a hash of each run of letters, digits and underscores. */
-export function scanWords(text: string, visit: (start: number, end: number, hash: number) => void): void {
+/** Calls `visit` with the bounds and a hash of each run of letters, digits and underscores. It stops once `visit` returns true. */
+export function scanWords(text: string, visit: (start: number, end: number, hash: number) => unknown): void {
   let start = -1;
   let hash = 0;
   for (let at = 0; at < text.length; at++) {
@@ -37,9 +39,9 @@ export function scanWords(text: string, visit: (start: number, end: number, hash
       }
       hash = Math.imul(hash ^ code, 0x01000193);
     } else {
-      if (start >= 0) visit(start, at, hash);
+      if (start >= 0 && visit(start, at, hash) === true) return;
       start = -1;
-      if (found === IDEOGRAPH) visit(at, at + (code > 0xffff ? 2 : 1), Math.imul(code, 0x01000193));
+      if (found === IDEOGRAPH && visit(at, at + (code > 0xffff ? 2 : 1), Math.imul(code, 0x01000193)) === true) return;
     }
     if (code > 0xffff) at++;
   }
