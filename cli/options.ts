@@ -14,7 +14,7 @@ export function jsonOption(): Option {
 }
 
 export function sourceOption(): Option {
-  return new Option('--source <name>', 'only this source').choices(SOURCES.map(({ source }) => source.name));
+  return new Option('--source <name>', 'only this source').choices(SOURCES.map(({ name }) => name));
 }
 
 export function projectOption(): Option {

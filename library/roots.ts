@@ -27,16 +27,16 @@ export interface Root {
 }
 
 export function resolveRoots(settings: Settings, options: RootOptions): Root[] {
-  const entries = SOURCES.filter(({ source }) => (options.source ?? source.name) === source.name);
+  const entries = SOURCES.filter(({ name }) => (options.source ?? name) === name);
   if (entries.length === 0) {
-    const names = SOURCES.map(({ source }) => source.name).join(' and ');
+    const names = SOURCES.map(({ name }) => name).join(' and ');
     throw new UserError(`There is no source "${options.source}". The sources are ${names}.`);
   }
   return entries.flatMap((entry) => {
     const [origin, paths] = pathsOf(entry, settings, options);
-    if (paths.includes('')) throw new UserError(`The path of a ${entry.source.name} root is empty.`);
+    if (paths.includes('')) throw new UserError(`The path of a ${entry.name} root is empty.`);
     const distinct = new Set(paths.map((path) => absolutePath(path)));
-    return [...distinct].map((path) => ({ source: entry.source.name, path, origin, exists: isFolder(path) }));
+    return [...distinct].map((path) => ({ source: entry.name, path, origin, exists: isFolder(path) }));
   });
 }
 
@@ -50,14 +50,15 @@ export function requireNamedRoots(roots: readonly Root[]): void {
 /** The flag, variable or file that named a root, to start a sentence. */
 export function rootNamer(root: Root): string {
   if (root.origin === 'flag') return `--${root.source}-root`;
-  const variable = SOURCES.find(({ source }) => source.name === root.source)?.variable;
+  const variable = SOURCES.find(({ name }) => name === root.source)?.variable;
   return root.origin === 'environment' && variable ? variable : 'The config file';
 }
 
 /** Lists the units under the roots that exist. */
 export function discover(roots: readonly Root[]): Promise<Discovery[]> {
   return Promise.all(
-    SOURCES.map(async ({ source }) => {
+    SOURCES.map(async ({ load }) => {
+      const source = await load();
       const paths = roots.filter((root) => root.exists && root.source === source.name).map(realRoot);
       return { source, found: await source.discover([...new Set(paths)]) };
     }),
@@ -74,7 +75,7 @@ function pathsOf(entry: SourceEntry, settings: Settings, options: RootOptions): 
   if (settings.demo) {
     if (given) throw new UserError('The demo has its own history, and takes no roots.');
     const manifest = createRequire(import.meta.url).resolve('deja-etl/package.json');
-    return ['demo', [join(dirname(manifest), 'fixtures', 'demo', entry.source.name)]];
+    return ['demo', [join(dirname(manifest), 'fixtures', 'demo', entry.name)]];
   }
   if (given) return ['flag', given];
   const variable = process.env[entry.variable];

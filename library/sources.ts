@@ -1,13 +1,13 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Source } from '../pipeline/ports.js';
-import { jetbrains } from '../sources/jetbrains/source.js';
-import { junie } from '../sources/junie/source.js';
 import { JUNIE_ROOT_VARIABLE, junieHome } from './junie-home.js';
 
 /** A source, and the ways to say where its store is. */
 export interface SourceEntry {
-  readonly source: Source;
+  /** The `name` of the source, which is loaded only by the commands that read a store. */
+  readonly name: string;
+  load(): Promise<Source>;
   /** Names its roots in the options and in the config file. */
   readonly key: 'junieRoots' | 'jetbrainsRoots';
   readonly variable: string;
@@ -16,13 +16,15 @@ export interface SourceEntry {
 
 export const SOURCES: readonly SourceEntry[] = [
   {
-    source: junie,
+    name: 'junie',
+    load: async () => (await import('../sources/junie/source.js')).junie,
     key: 'junieRoots',
     variable: JUNIE_ROOT_VARIABLE,
     defaultRoots: () => [join(junieHome(), 'sessions')],
   },
   {
-    source: jetbrains,
+    name: 'jetbrains',
+    load: async () => (await import('../sources/jetbrains/source.js')).jetbrains,
     key: 'jetbrainsRoots',
     variable: 'DEJA_JETBRAINS_ROOT',
     // Android Studio keeps the same files under its own vendor's name.

@@ -1,28 +1,39 @@
 // Replaces the command that tsc wrote with a bundle. Node takes a millisecond or more to find and read each module, and
 // a search would load two hundred of them. The library stays as tsc wrote it.
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
 const COMMAND = 'dist/cli/main.js';
-/** Beside `commands/`, so that paths relative to a command's own file still hold. */
-const CHUNKS = 'chunks';
-/** Packages that runs, searches or hooks wait for. The others are loaded from node_modules. */
-const BUNDLED = ['@duckdb/node-api', 'commander', 'env-paths', 'ix', 'picocolors', 'shlex', 'stemmer'];
+/** Modules of Node, native code, and large packages that one command needs. */
+const APART = /^node:|^(@duckdb\/node-bindings|@modelcontextprotocol\/sdk|zod|linkedom)(\/|$)/;
 
-const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
-rmSync(`dist/cli/${CHUNKS}`, { recursive: true, force: true });
+/** An `import` would be hoisted to the top of the bundle, and every command would pay for it. A `require` stays put. */
+const requireApart = {
+  name: 'require-apart',
+  setup(bundler) {
+    bundler.onResolve({ filter: APART }, ({ path, namespace }) =>
+      namespace === 'apart' ? { path, external: true } : { path, namespace: 'apart' },
+    );
+    bundler.onLoad({ filter: /./, namespace: 'apart' }, ({ path }) => ({
+      contents: `module.exports = require('${path}');`,
+    }));
+  },
+};
+
 const { metafile } = await build({
   entryPoints: [COMMAND],
-  outdir: 'dist/cli',
+  outfile: COMMAND,
   allowOverwrite: true,
-  chunkNames: `${CHUNKS}/[name]-[hash]`,
   bundle: true,
-  splitting: true,
   format: 'esm',
   platform: 'node',
   target: 'node20',
-  external: ['@duckdb/node-bindings', ...Object.keys(dependencies).filter((name) => !BUNDLED.includes(name))],
-  // Bundled CommonJS code calls `require`, which a module lacks.
+  // Names stay, so that a stack trace can be read.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 500,
+  external: ['@observablehq/plot'],
+  plugins: [requireApart],
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
   },
@@ -40,4 +51,4 @@ const notices = [...new Set(folders)].sort().map((folder) => {
     '\n\n',
   );
 });
-writeFileSync(`dist/cli/${CHUNKS}/LICENSES.txt`, notices.join('\n\n'));
+writeFileSync('dist/cli/main.licenses.txt', notices.join('\n\n'));

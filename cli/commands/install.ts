@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { sep } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
 import { currentHomes } from '../../recall/install/homes.js';
 import type { Launch } from '../../recall/install/piece.js';
@@ -43,7 +43,7 @@ async function launchOf(command: Command): Promise<Launch> {
   const { db, configPath, hasConfig } = await settingsOf(command);
   return {
     node: process.execPath,
-    bin: fileURLToPath(new URL('../main.js', import.meta.url)),
+    bin: createRequire(import.meta.url).resolve('#command'),
     archive: db,
     // Even the default one: without the shell's XDG variables, an agent would miss it and its `noRecall`.
     config: hasConfig ? configPath : undefined,

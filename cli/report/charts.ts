@@ -1,4 +1,4 @@
-import * as Plot from '@observablehq/plot';
+import type * as PlotTypes from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
 import type { Hour, Period, Slice, Span } from '../../query/report.js';
 import type { Totals } from '../../query/stats.js';
@@ -6,6 +6,9 @@ import { counted } from '../terminal/format.js';
 import { compact, dollars, percent, shortName } from './figures.js';
 import { type Html, html } from './html.js';
 import { type Series, sum } from './series.js';
+
+// Not a static import, which the bundle would hoist, and every command would wait for.
+const Plot = await import('@observablehq/plot');
 
 /** What a chart counts. */
 export interface Measure {
@@ -42,7 +45,7 @@ const FEWEST_BARS = 14;
 const { document } = parseHTML('<!doctype html><html><body></body></html>');
 
 /** Text in an SVG shrinks with it, and the page has no script, so each chart is drawn at several widths. */
-function chart(ariaLabel: string, draw: (width: number) => Plot.PlotOptions): Html {
+function chart(ariaLabel: string, draw: (width: number) => PlotTypes.PlotOptions): Html {
   const drawings = Object.entries(WIDTHS).map(([size, width]) => {
     const svg = Plot.plot({ document, width, ariaLabel, className: size, ...draw(width) });
     svg.querySelector('style')?.remove();

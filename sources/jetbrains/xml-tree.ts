@@ -1,9 +1,6 @@
-import { createRequire } from 'node:module';
+import { SaxesParser } from 'saxes';
 import type { Findings } from '../../pipeline/findings.js';
 import { MAX_DEPTH } from '../limits.js';
-
-// Every run's discovery needs it, and `import` would first scan all its source for export names.
-const { SaxesParser }: typeof import('saxes') = createRequire(import.meta.url)('saxes');
 
 /** The IDE keeps every value in an attribute, so element text is not collected. */
 export interface XmlElement {
