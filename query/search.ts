@@ -23,8 +23,9 @@ export async function search(
   const { clauses, excluded } = parseQuery(query, plain);
   if (clauses.length === 0) return { query, total: 0, hits: [], suggestion: null };
 
-  const corpus = await loadCorpus(db, filter);
-  const found = await findOccurrences(db, corpus, [...clauses.map((clause) => clause.patterns), excluded]);
+  const loading = loadCorpus(db, filter);
+  const found = await findOccurrences(db, loading, [...clauses.map((clause) => clause.patterns), excluded]);
+  const corpus = await loading;
   const dates = namedDates(query);
   const evidence = clauses.map((clause, n): Evidence => {
     const namesDate = dates.words.has(loneWord(clause)?.whole ?? ' ');

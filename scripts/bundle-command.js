@@ -28,9 +28,10 @@ const { metafile } = await build({
   format: 'esm',
   platform: 'node',
   target: 'node20',
-  // Names stay, so that a stack trace can be read.
-  minifyWhitespace: true,
-  minifySyntax: true,
+  // Parsing it is a tenth of a search. `node --enable-source-maps` gives a readable stack trace.
+  minify: true,
+  sourcemap: true,
+  sourcesContent: false,
   lineLimit: 500,
   external: ['@observablehq/plot'],
   plugins: [requireApart],

@@ -32,7 +32,7 @@ export function shareOf(field: number): number {
   return field & BULK ? BULK_SHARE : 1;
 }
 
-export function scoreClause(corpus: Corpus, { documents: found }: Occurrences): ClauseScores {
+export function scoreClause(corpus: Corpus, { documents: found, froms, tos }: Occurrences): ClauseScores {
   const { documents, entryOf, sessionOf, sessionLengths, meanSessionLength, meanDocumentLength } = corpus;
   const sessions: number[] = [];
   const own: number[] = [];
@@ -41,15 +41,13 @@ export function scoreClause(corpus: Corpus, { documents: found }: Occurrences): 
   const entryOwn: number[] = [];
   const entryBulk: number[] = [];
 
-  for (let n = 0; n < found.length; ) {
+  for (let n = 0; n < found.length; n++) {
     const document = found[n] as number;
-    const first = n;
-    while (found[n] === document) n++;
     const field = documents.field(document);
-    const count = (n - first) * (FIELD_WEIGHTS[field] as number);
+    const count = ((tos[n] as number) - (froms[n] as number)) * (FIELD_WEIGHTS[field] as number);
     const entry = entryOf[document] as number;
     const session = sessionOf[entry] as number;
-    if (sessions[sessions.length - 1] !== session) {
+    if (sessions.length === 0 || sessions[sessions.length - 1] !== session) {
       sessions.push(session);
       own.push(0);
       bulk.push(0);
@@ -57,7 +55,7 @@ export function scoreClause(corpus: Corpus, { documents: found }: Occurrences): 
     ((field & BULK ? bulk : own)[sessions.length - 1] as number) += count;
 
     const length = documents.length(document) / (field & BULK ? meanDocumentLength.bulk : meanDocumentLength.own);
-    if (entries[entries.length - 1] !== entry) {
+    if (entries.length === 0 || entries[entries.length - 1] !== entry) {
       entries.push(entry);
       entryOwn.push(0);
       entryBulk.push(0);

@@ -29,18 +29,18 @@ export interface Corpus {
 
 export async function loadCorpus(db: Database, filter: Filter): Promise<Corpus> {
   const { session, parameters } = await filterSql(db, filter, '_etl.sessions');
-  const { live } = await db.row<{ live: string | null }>(
-    `SELECT string_agg(concat(index_no, ',', session_no)) AS live
+  const [{ live }, segments] = await Promise.all([
+    db.row<{ live: string | null }>(
+      `SELECT string_agg(concat(index_no, ',', session_no)) AS live
      FROM _etl.indexed JOIN _etl.sessions USING (session_no) WHERE NOT hidden AND entry_count > 0 AND ${session}`,
-    parameters,
-  );
+      parameters,
+    ),
+    db.rowsApart<{ segment: number; documents: Uint8Array }>('SELECT segment, documents FROM _etl.segments'),
+  ]);
   const pairs: number[] = JSON.parse(`[${live ?? ''}]`);
   const sessionNoOf = new Map<number, number>();
   for (let n = 0; n < pairs.length; n += 2) sessionNoOf.set(pairs[n] as number, pairs[n + 1] as number);
 
-  const segments = await db.rows<{ segment: number; documents: Uint8Array }>(
-    'SELECT segment, documents FROM _etl.segments',
-  );
   segments.sort((a, b) => a.segment - b.segment);
   const documents = new DocumentTable(segments.map((segment) => segment.documents));
   const bases = new Map(segments.map(({ segment }, n) => [segment, documents.bases[n] as number]));

@@ -87,10 +87,11 @@ function chooseExcerpts(
     );
 }
 
-function marksIn(document: number, start: number, { documents, starts, ends }: Occurrences, clause: number): Mark[] {
+function marksIn(document: number, start: number, found: Occurrences, clause: number): Mark[] {
+  const at = found.documents.indexOf(document);
   const marks: Mark[] = [];
-  for (let n = documents.indexOf(document); documents[n] === document; n++) {
-    marks.push({ clause, first: (starts[n] as number) - start, length: (ends[n] as number) - (starts[n] as number) });
+  for (let n = found.froms[at] ?? 0; n < (found.tos[at] ?? 0); n++) {
+    marks.push({ clause, first: (found.starts[n] as number) - start, length: found.lengths[n] as number });
   }
   return marks;
 }

@@ -4,12 +4,15 @@ import type { Term, Word } from '../../sinks/duckdb/index/terms.js';
 import type { Corpus } from './corpus.js';
 import type { Pattern } from './parse-query.js';
 import { readPostings } from './postings.js';
-import { emptyStretches, firstStretches, followedBy, type Stretches, union } from './stretches.js';
+import { followedBy, type Stretches, union } from './stretches.js';
 
 /** Where something occurs in a corpus. */
 export interface Occurrences extends Stretches {
-  /** The document of each stretch. */
+  /** The documents of the corpus that hold any, in order. Stretches in other documents are left where they are. */
   readonly documents: Int32Array;
+  /** For each of those documents, the index of its first stretch, and of the one after its last. */
+  readonly froms: Int32Array;
+  readonly tos: Int32Array;
 }
 
 /** Which terms stand for one word of a pattern. */
@@ -21,14 +24,17 @@ interface Lookup {
 /** Where each group of patterns occurs, any pattern of a group counting. */
 export async function findOccurrences(
   db: Database,
-  corpus: Corpus,
+  loading: Corpus | Promise<Corpus>,
   groups: readonly (readonly Pattern[])[],
 ): Promise<Occurrences[]> {
   const lookups = groups.flat().flatMap(spellingsOf).flat(2);
-  const postings = await readPostings(
-    db,
-    lookups.flatMap((lookup) => lookup.keyStarts),
-  );
+  const [corpus, postings] = await Promise.all([
+    loading,
+    readPostings(
+      db,
+      lookups.flatMap((lookup) => lookup.keyStarts),
+    ),
+  ]);
   const stretchesOf = ({ keyStarts, accepts }: Lookup): Stretches => {
     const lists = keyStarts.flatMap((start) => postings.get(start) ?? []).filter(({ term }) => accepts(term));
     return union(lists.map((list) => list.stretches(corpus.bases)));
@@ -61,22 +67,28 @@ function lookupOf(word: string, exact: boolean, prefix: boolean): Lookup {
   };
 }
 
-/** Keeps the stretches that lie in the corpus, and of several that start together, the first. */
-export function locate({ documents: table, entryOf }: Corpus, { starts, ends }: Stretches): Occurrences {
-  const kept = emptyStretches(starts.length);
-  const documents = new Int32Array(starts.length);
+/** Groups stretches by their documents. */
+export function locate({ documents: table, entryOf }: Corpus, { starts, lengths }: Stretches): Occurrences {
+  const most = Math.min(starts.length, table.count);
+  const documents = new Int32Array(most);
+  const froms = new Int32Array(most);
+  const tos = new Int32Array(most);
   let count = 0;
-  for (let n = 0, document = 0, end = 0, previous = -1; n < starts.length; n++) {
-    const start = starts[n] as number;
-    if (start >= end) {
-      document = table.find(start, document);
-      end = table.end(document);
+  for (let from = 0, document = 0; from < starts.length; ) {
+    document = table.find(starts[from] as number, document);
+    const to = firstAtLeast(starts, table.end(document), from + 1);
+    if (entryOf[document] !== -1) {
+      documents[count] = document;
+      froms[count] = from;
+      tos[count++] = to;
     }
-    if (start === previous || entryOf[document] === -1) continue;
-    previous = start;
-    kept.starts[count] = start;
-    kept.ends[count] = ends[n] as number;
-    documents[count++] = document;
+    from = to;
   }
-  return { ...firstStretches(kept, count), documents: documents.subarray(0, count) };
+  return { starts, lengths, documents: documents.subarray(0, count), froms, tos };
+}
+
+function firstAtLeast(sorted: Int32Array, value: number, from: number): number {
+  let at = from;
+  while (at < sorted.length && (sorted[at] as number) < value) at++;
+  return at;
 }

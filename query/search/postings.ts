@@ -30,7 +30,7 @@ export async function readPostings(db: Database, keyStarts: Iterable<string>): P
       (start, n) => `SELECT ${at + n} AS n, segment, block FROM _etl.postings
         WHERE last_key >= ${sqlString(start)} AND first_key < ${sqlString(start + LAST)}`,
     );
-    const blocks = await db.rows<{ n: number; segment: number; block: Uint8Array }>(scans.join(' UNION ALL '));
+    const blocks = await db.rowsApart<{ n: number; segment: number; block: Uint8Array }>(scans.join(' UNION ALL '));
     for (const { n, segment, block } of blocks) {
       const byKey = chunks[n] as Map<string, Chunk[]>;
       readBlock(block, (key, count, gaps) => {
@@ -50,15 +50,13 @@ function listOf(term: Term, chunks: readonly Chunk[]): PostingList {
   return {
     term,
     stretches(bases) {
-      const { starts, ends } = emptyStretches(chunks.reduce((sum, { count }) => sum + count, 0));
+      const { starts, lengths } = emptyStretches(chunks.reduce((sum, { count }) => sum + count, 0));
       let at = 0;
       for (const { segment, count, gaps } of chunks) {
-        const base = bases.get(segment) as number;
-        unpack(gaps, base, starts, at);
-        unpack(gaps, base + term.span, ends, at);
+        unpack(gaps, bases.get(segment) as number, starts, at);
         at += count;
       }
-      return { starts, ends };
+      return { starts, lengths: lengths.fill(term.span) };
     },
   };
 }

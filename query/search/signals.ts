@@ -8,6 +8,8 @@ import type { Occurrences } from './occurrences.js';
 /** Words further apart than this are not about each other. */
 const NEAR = 5;
 const NEARNESS_SHARE = 0.5;
+/** Very common words stand together by chance. Measuring that would be most of the work, and would change little. */
+const LEAST_CREDIT = 0.1;
 /** What a word counts for in an entry that is one, and two, away. A question and its answer are such a pair. */
 const NEIGHBOUR_SHARES = [1, 0.6, 0.3];
 /** A date is held by the session and by its best entry, as a word would be. */
@@ -24,25 +26,32 @@ export function addNearness(
   const { entryOf, documents } = corpus;
   let entry = -1;
   let credited = 0;
-  for (let i = 0, j = 0; i < a.starts.length && j < b.starts.length; ) {
-    const inOrder = (a.starts[i] as number) <= (b.starts[j] as number);
-    // The words between them. The other order counts as one more.
-    const gap = inOrder
-      ? (b.starts[j] as number) - (a.ends[i] as number)
-      : (a.starts[i] as number) - (b.ends[j] as number) + 1;
-    if (gap < NEAR && a.documents[i] === b.documents[j]) {
-      const document = a.documents[i] as number;
-      if (entryOf[document] !== entry) credited = 0;
-      entry = entryOf[document] as number;
-      const credit = NEARNESS_SHARE * weight * shareOf(documents.field(document)) * (1 - Math.max(0, gap) / NEAR);
-      if (credit > credited) {
-        (scores[entry] as number) += credit - credited;
-        credited = credit;
-      }
-    }
-    if (inOrder) i++;
-    else j++;
+  for (let i = 0, j = 0; i < a.documents.length; i++) {
+    const document = a.documents[i] as number;
+    while (j < b.documents.length && (b.documents[j] as number) < document) j++;
+    if (j === b.documents.length) return;
+    const most = b.documents[j] === document ? NEARNESS_SHARE * weight * shareOf(documents.field(document)) : 0;
+    if (most < LEAST_CREDIT) continue;
+    if (entryOf[document] !== entry) credited = 0;
+    entry = entryOf[document] as number;
+    const credit = most * (1 - leastGap(a, i, b, j) / NEAR);
+    if (credit <= credited) continue;
+    (scores[entry] as number) += credit - credited;
+    credited = credit;
   }
+}
+
+/** The fewest words between the two in one document, up to `NEAR`. The other order counts as one more. */
+function leastGap(a: Occurrences, inA: number, b: Occurrences, inB: number): number {
+  let least = NEAR;
+  for (
+    let i = a.froms[inA] as number, j = b.froms[inB] as number;
+    i < (a.tos[inA] as number) && j < (b.tos[inB] as number) && least > 0;
+  ) {
+    const apart = (b.starts[j] as number) - (a.starts[i] as number);
+    least = Math.min(least, apart >= 0 ? apart - (a.lengths[i++] as number) : 1 - apart - (b.lengths[j++] as number));
+  }
+  return Math.max(0, least);
 }
 
 /** By entry: the clause's best score in the entry or its neighbours. `scratch` is all zeros, before and after. */

@@ -1,16 +1,11 @@
 /** Stretches of positions, in order of their starts. A search runs too briefly for the JIT, so these stay small integers. */
 export interface Stretches {
   readonly starts: Int32Array;
-  /** The position after each. */
-  readonly ends: Int32Array;
+  readonly lengths: Uint16Array;
 }
 
 export function emptyStretches(count: number): Stretches {
-  return { starts: new Int32Array(count), ends: new Int32Array(count) };
-}
-
-export function firstStretches({ starts, ends }: Stretches, count: number): Stretches {
-  return { starts: starts.subarray(0, count), ends: ends.subarray(0, count) };
+  return { starts: new Int32Array(count), lengths: new Uint16Array(count) };
 }
 
 /** Each stretch that any list has, once. */
@@ -27,30 +22,31 @@ function merge(a: Stretches, b: Stretches): Stretches {
   for (let i = 0, j = 0; i < a.starts.length || j < b.starts.length; count++) {
     let order = i === a.starts.length ? 1 : -1;
     if (order < 0 && j < b.starts.length) {
-      order = (a.starts[i] as number) - (b.starts[j] as number) || (a.ends[i] as number) - (b.ends[j] as number);
+      order = (a.starts[i] as number) - (b.starts[j] as number) || (a.lengths[i] as number) - (b.lengths[j] as number);
     }
     merged.starts[count] = (order <= 0 ? a.starts[i] : b.starts[j]) as number;
-    merged.ends[count] = (order <= 0 ? a.ends[i] : b.ends[j]) as number;
+    merged.lengths[count] = (order <= 0 ? a.lengths[i] : b.lengths[j]) as number;
     if (order <= 0) i++;
     if (order >= 0) j++;
   }
-  return firstStretches(merged, count);
+  return { starts: merged.starts.subarray(0, count), lengths: merged.lengths.subarray(0, count) };
 }
 
 /** The stretches of `first` that a stretch of `second` follows at once, joined with it. */
 export function followedBy(first: Stretches, second: Stretches): Stretches {
   const starts: number[] = [];
-  const ends: number[] = [];
+  const lengths: number[] = [];
   for (let i = 0, from = 0; i < first.starts.length; i++) {
     const start = first.starts[i] as number;
-    const end = first.ends[i] as number;
+    const end = start + (first.lengths[i] as number);
     while (from < second.starts.length && (second.starts[from] as number) < start) from++;
     for (let j = from; j < second.starts.length && (second.starts[j] as number) <= end; j++) {
+      const length = end - start + (second.lengths[j] as number);
       // A word can be matched both whole and by its parts. Kept twice, that would double with every word of a phrase.
-      if (second.starts[j] !== end || (starts.at(-1) === start && ends.at(-1) === second.ends[j])) continue;
+      if (second.starts[j] !== end || (starts.at(-1) === start && lengths.at(-1) === length)) continue;
       starts.push(start);
-      ends.push(second.ends[j] as number);
+      lengths.push(length);
     }
   }
-  return { starts: Int32Array.from(starts), ends: Int32Array.from(ends) };
+  return { starts: Int32Array.from(starts), lengths: Uint16Array.from(lengths) };
 }
