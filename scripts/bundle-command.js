@@ -28,6 +28,8 @@ const { metafile } = await build({
   format: 'esm',
   platform: 'node',
   target: 'node20',
+  // The `main` of jsonc-parser hides its imports from a bundler.
+  mainFields: ['module', 'main'],
   // Parsing it is a tenth of a search. `node --enable-source-maps` gives a readable stack trace.
   minify: true,
   sourcemap: true,
