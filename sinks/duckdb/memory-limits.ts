@@ -1,7 +1,7 @@
 import { messageOf, UserError } from '../../pipeline/errors.js';
 
 /** DuckDB fills whatever it is given, so the first is small. The last fits a row group of nothing but 1 MiB fields. */
-const LIMITS = ['160MB', '1GB', '4GB', '16GB'];
+const LIMITS = ['96MB', '1GB', '4GB', '16GB'];
 
 const OUT_OF_MEMORY = /Out of Memory|failed to pin block|(failed to|could not) allocate/i;
 

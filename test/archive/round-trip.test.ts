@@ -52,7 +52,7 @@ const state = record({
 
 test('each state of a session loads back as it was saved, and again from the purged file', async () => {
   const world = newWorld();
-  const snapshot = await Snapshot.stage(null, world.path('staging'), '160MB');
+  const snapshot = await Snapshot.stage(null, world.path('staging'), '96MB');
   const meta = newMeta(false);
   await upgrade(snapshot.db, meta);
   const writer = await Writer.open(snapshot.db, meta, 'run');
@@ -77,7 +77,7 @@ test('each state of a session loads back as it was saved, and again from the pur
   await snapshot.purge();
   await snapshot.publish(world.path('purged.duckdb'));
 
-  const copy = await Snapshot.stage(world.path('purged.duckdb'), world.path('again'), '160MB');
+  const copy = await Snapshot.stage(world.path('purged.duckdb'), world.path('again'), '96MB');
   const reader = await Writer.open(copy.db, meta, 'run');
   expect(await reader.load([...saved.keys()])).toEqual(saved);
   await reader.close();
@@ -96,5 +96,5 @@ test('work that outgrows the memory limit starts over under a higher one, and ot
   const megabytes = "SELECT len(list(repeat('x', 1000000 + range::INT))) AS n FROM range(170)";
   expect(await attempt(megabytes)).toEqual({ n: 170 });
   await expect(attempt('FROM nowhere')).rejects.toThrow(/nowhere/);
-  expect(limits).toEqual(['160MB', '1GB', '160MB']);
+  expect(limits).toEqual(['96MB', '1GB', '96MB']);
 });

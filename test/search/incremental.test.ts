@@ -70,16 +70,16 @@ test('the small segments of many nights are joined', async () => {
 test('a session too large for one segment is found on both sides of the cut', async () => {
   const world = newWorld();
   const output = 'a '.repeat(500_000);
-  const commands = Array.from({ length: 13 }, (_, n) =>
+  const commands = Array.from({ length: 7 }, (_, n) =>
     s.live(s.terminal(`c${n}`, `step${n}`, { output: `${output}end${n}` })),
   );
   world.junie('large', commands);
   await world.run();
   expect(await segments(world)).toBe(2);
-  const [{ hits }] = await results(world, ['end0 end12']);
+  const [{ hits }] = await results(world, ['end0 end6']);
   expect(hits[0].partial).toBe(false);
   expect(hits[0].matches.map(({ seq, snippet }) => [seq, snippet.split(' ').at(-1)])).toEqual([
     [0, 'end0'],
-    [12, 'end12'],
+    [6, 'end6'],
   ]);
 });

@@ -15,9 +15,9 @@ export interface Segment {
   readonly full: boolean;
 }
 
-// A search visits every segment, and a builder holds one in memory: about 8 bytes a token and 4 a unit of vocabulary.
+// A search visits every segment, and a builder holds one in memory: about 8 bytes a token and 150 a term.
 const SEGMENT_TOKENS = 3_000_000;
-const SEGMENT_VOCABULARY = 10_000_000;
+const SEGMENT_TERMS = 250_000;
 
 /** Stands between two documents. */
 const GAP = -1;
@@ -38,7 +38,8 @@ export class SegmentBuilder {
     const segments: Segment[] = [];
     for (const document of documents) {
       this.#addDocument(document);
-      if (this.#count >= SEGMENT_TOKENS || this.#vocabulary.size >= SEGMENT_VOCABULARY) segments.push(this.#cut(true));
+      if (this.#count >= SEGMENT_TOKENS || this.#vocabulary.keys.length >= SEGMENT_TERMS)
+        segments.push(this.#cut(true));
     }
     if (last && this.#count > 0) segments.push(this.#cut(false));
     return segments;
@@ -58,14 +59,19 @@ export class SegmentBuilder {
     }
     const tokens = this.#tokens;
     const vocabulary = this.#vocabulary;
+    const { lists } = vocabulary;
     let count = this.#count;
     let position = this.#position;
-    scanWords(text, (start, end, hash) => {
-      const at = vocabulary.find(text, start, end, hash);
-      const { records } = vocabulary;
-      const terms = records[at] as number;
-      for (let n = 1; n <= terms; n++) tokens[count++] = records[at + n] as number;
-      position += terms > 1 ? terms - 1 : terms;
+    scanWords(text, (start, end, a, b) => {
+      const found = vocabulary.find(text, start, end, a, b);
+      if (found > 0) {
+        tokens[count++] = found - 1;
+        position++;
+        return;
+      }
+      const terms = lists[~found] as number;
+      for (let n = 1; n <= terms; n++) tokens[count++] = lists[~found + n] as number;
+      position += Math.max(0, terms - 1);
     });
     tokens[count] = GAP;
     this.#records.push(...documentRecord(document, position));

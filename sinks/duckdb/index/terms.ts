@@ -2,7 +2,7 @@ import { stemOf } from './stem.js';
 import { isIdeograph } from './words.js';
 
 /** A longer word is encoded data, and is known by its front. */
-export const MAX_WORD = 128;
+const MAX_WORD = 128;
 
 /** A word as the index knows it. `maximumPoolSize` and `MAXIMUM_POOL_SIZE` are both maximum, pool, size. */
 export interface Word {
@@ -58,10 +58,11 @@ function fold(part: string): string {
 export function keyOf(surface: string, span: number): string {
   const stem = stemOf(surface);
   const end = span > 1 ? ` ${span}` : '';
-  if (stem === surface) return `${stem} ${end}`;
+  // `join` copies. A sum of strings would keep its parts, and a part can be a slice that keeps a whole document alive.
+  if (stem === surface) return [stem, end].join(' ');
   let shared = 0;
   while (shared < stem.length && stem[shared] === surface[shared]) shared++;
-  return `${stem} ${stem.length - shared}${surface.slice(shared)}${end}`;
+  return [stem, `${stem.length - shared}${surface.slice(shared)}${end}`].join(' ');
 }
 
 export function termOf(key: string): Term {

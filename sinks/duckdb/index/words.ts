@@ -1,5 +1,7 @@
 // Finds words without a regular expression: this loop sees every character of the history.
 
+import { FIRST_HASH, nextHashA, nextHashB } from './word-table.js';
+
 const SEPARATOR = 1;
 const LETTER = 2;
 /** Chinese, Japanese and Korean have no spaces to go by, so each of their characters is a word. */
@@ -24,26 +26,28 @@ export function isIdeograph(word: string): boolean {
   return word >= '\u1100' && IS_IDEOGRAPH.test(word);
 }
 
-/** Calls `visit` with the bounds and a hash of each run of letters, digits and underscores. It stops once `visit` returns true. */
-export function scanWords(text: string, visit: (start: number, end: number, hash: number) => unknown): void {
-  let start = -1;
-  let hash = 0;
-  for (let at = 0; at < text.length; at++) {
-    let code = text.charCodeAt(at);
-    if (code >= 0xd800) code = text.codePointAt(at) as number;
-    const found = classes[code] || classify(code);
-    if (found === LETTER) {
-      if (start < 0) {
-        start = at;
-        hash = 0x811c9dc5 | 0;
-      }
-      hash = Math.imul(hash ^ code, 0x01000193);
-    } else {
-      if (start >= 0 && visit(start, at, hash) === true) return;
-      start = -1;
-      if (found === IDEOGRAPH && visit(at, at + (code > 0xffff ? 2 : 1), Math.imul(code, 0x01000193)) === true) return;
+/** Returning true stops the scan. */
+type Visit = (start: number, end: number, hashA: number, hashB: number) => unknown;
+
+/** Calls `visit` with each run of letters, digits and underscores. */
+export function scanWords(text: string, visit: Visit): void {
+  for (let at = 0; at < text.length; ) {
+    const start = at;
+    let a = FIRST_HASH;
+    let b = FIRST_HASH;
+    let skip = 0;
+    while (at < text.length) {
+      let code = text.charCodeAt(at);
+      if (code >= 0xd800) code = text.codePointAt(at) as number;
+      const found = classes[code] || classify(code);
+      if (found === SEPARATOR) skip = code > 0xffff ? 2 : 1;
+      if (found === SEPARATOR || (found === IDEOGRAPH && at > start)) break;
+      a = nextHashA(a, code);
+      b = nextHashB(b, code);
+      at += code > 0xffff ? 2 : 1;
+      if (found === IDEOGRAPH) break;
     }
-    if (code > 0xffff) at++;
+    if (at > start && visit(start, at, a, b) === true) return;
+    at += skip;
   }
-  if (start >= 0) visit(start, text.length, hash);
 }
