@@ -32,16 +32,28 @@ export async function resolveSessionId(db: Database, id: string, filter: Filter 
 
 /** For each session, a short end of its id that names it alone. Junie's ids differ at the end, and so do UUIDs. */
 export async function shortIds(db: Database, sessionIds: readonly string[]): Promise<Map<string, string>> {
-  const { ids } = await db.row<{ ids: string | null }>('SELECT to_json(list(session_id)) AS ids FROM _etl.sessions');
+  const { ids } = await db.row<{ ids: string | null }>(
+    'SELECT string_agg(session_id, chr(0)) AS ids FROM _etl.sessions',
+  );
   const claims = new Map(sessionIds.flatMap(shortForms).map((form) => [form, new Set<string>()]));
   const lengths = [...new Set([...claims.keys()].map((form) => form.length))];
-  for (const id of JSON.parse(ids ?? '[]') as string[]) {
-    const { nativeId } = splitSessionId(id);
-    for (const length of lengths) {
-      for (const form of [id.slice(-length), id.slice(0, length), nativeId.slice(0, length)]) claims.get(form)?.add(id);
+  const all = ids?.split('\0') ?? [];
+  const short = new Map<string, string>();
+  // From the shortest, so that the long forms are seldom looked for.
+  for (const length of lengths.sort((a, b) => a - b)) {
+    if (short.size === new Set(sessionIds).size) break;
+    for (const id of all) {
+      const native = id.indexOf(':') + 1;
+      claims.get(id.slice(-length))?.add(id);
+      claims.get(id.slice(0, length))?.add(id);
+      claims.get(id.slice(native, native + length))?.add(id);
+    }
+    for (const id of sessionIds) {
+      const form = shortForms(id).find((each) => each.length === length);
+      if (form && claims.get(form)?.size === 1 && !short.has(id)) short.set(id, form);
     }
   }
-  return new Map(sessionIds.map((id) => [id, shortForms(id).find((form) => claims.get(form)?.size === 1) ?? id]));
+  return new Map(sessionIds.map((id) => [id, short.get(id) ?? id]));
 }
 
 /** From the shortest. None starts with a dash, which would read as a flag. */

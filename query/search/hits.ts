@@ -80,11 +80,16 @@ function chooseExcerpts(
       clauses,
     };
   });
+  const shown = new Set<number>();
   return [...new Set(candidates.map(({ seq }) => seq))]
     .slice(0, MATCHES_PER_HIT)
-    .map((seq) =>
-      candidates.filter((candidate) => candidate.seq === seq).reduce((a, b) => (b.clauses > a.clauses ? b : a)),
-    );
+    .map((seq) => candidates.filter((each) => each.seq === seq).reduce((a, b) => (b.clauses > a.clauses ? b : a)))
+    .filter(({ field, marks }) => {
+      // A log that only repeats the words above it is noise, and is dear to fetch.
+      const before = shown.size;
+      for (const { clause } of marks) shown.add(clause);
+      return !(field & BULK) || shown.size > before;
+    });
 }
 
 function marksIn(document: number, start: number, found: Occurrences, clause: number): Mark[] {

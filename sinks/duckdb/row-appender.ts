@@ -13,8 +13,9 @@ const PUT: Readonly<Record<number, Put>> = {
   [duckdb.DuckDBTypeId.BIGINT]: (to, cell) => to.appendBigInt(BigInt(cell as number)),
   [duckdb.DuckDBTypeId.DOUBLE]: (to, cell) => to.appendDouble(cell as number),
   [duckdb.DuckDBTypeId.BLOB]: (to, cell) => to.appendBlob(cell as Uint8Array),
+  // The appender reads a plain timestamp as UTC, and takes one much faster than one with a zone.
   [duckdb.DuckDBTypeId.TIMESTAMP_TZ]: (to, cell) =>
-    to.appendTimestampTZ(duckdb.timestampTZValue(BigInt(Math.round(cell as number)) * 1000n)),
+    to.appendTimestamp(duckdb.timestampValue(BigInt(Math.round(cell as number)) * 1000n)),
 };
 
 // The appender's own buffer counts rows, not bytes, and lies outside DuckDB's memory limit.
