@@ -18,10 +18,11 @@ for (const kind of ['thought', 'compaction', 'tool', 'file_view'] as const) FIEL
 export interface ClauseScores {
   readonly sessionIdf: number;
   readonly entryIdf: number;
-  readonly sessions: number[];
-  readonly sessionScores: number[];
-  readonly entries: number[];
-  readonly entryScores: number[];
+  readonly sessions: Int32Array;
+  readonly sessionScores: Float64Array;
+  readonly entries: Int32Array;
+  /** Without the idf. */
+  readonly entryScores: Float64Array;
 }
 
 export function idf(having: number, all: number): number {
@@ -33,53 +34,51 @@ export function shareOf(field: number): number {
 }
 
 export function scoreClause(corpus: Corpus, { documents: found, froms, tos }: Occurrences): ClauseScores {
-  const { documents, entryOf, sessionOf, sessionLengths, meanSessionLength, meanDocumentLength } = corpus;
-  const sessions: number[] = [];
-  const own: number[] = [];
-  const bulk: number[] = [];
-  const entries: number[] = [];
-  const entryOwn: number[] = [];
-  const entryBulk: number[] = [];
+  const { documents, entryOf, sessionOf, sessionNos, sessionLengths, meanSessionLength, meanDocumentLength } = corpus;
+  const most = Math.min(found.length, sessionNos.length);
+  const sessions = new Int32Array(most);
+  const own = new Float64Array(most);
+  const bulk = new Float64Array(most);
+  const entries = new Int32Array(found.length);
+  const entryScores = new Float64Array(found.length);
+  // The latest session and entry.
+  let s = -1;
+  let e = -1;
 
   for (let n = 0; n < found.length; n++) {
     const document = found[n] as number;
     const field = documents.field(document);
     const count = ((tos[n] as number) - (froms[n] as number)) * (FIELD_WEIGHTS[field] as number);
     const entry = entryOf[document] as number;
-    const session = sessionOf[entry] as number;
-    if (sessions.length === 0 || sessions[sessions.length - 1] !== session) {
-      sessions.push(session);
-      own.push(0);
-      bulk.push(0);
+    if (s < 0 || sessions[s] !== sessionOf[entry]) sessions[++s] = sessionOf[entry] as number;
+    if (e < 0 || entries[e] !== entry) entries[++e] = entry;
+    // An entry's own text comes just before what was printed for it.
+    if (field & BULK) {
+      (bulk[s] as number) += count;
+      const length = documents.length(document) / meanDocumentLength.bulk;
+      entryScores[e] = withBulk(entryScores[e] as number, saturate(count, length, ENTRY_B));
+    } else {
+      (own[s] as number) += count;
+      entryScores[e] = asSaid(saturate(count, documents.length(document) / meanDocumentLength.own, ENTRY_B));
     }
-    ((field & BULK ? bulk : own)[sessions.length - 1] as number) += count;
-
-    const length = documents.length(document) / (field & BULK ? meanDocumentLength.bulk : meanDocumentLength.own);
-    if (entries.length === 0 || entries[entries.length - 1] !== entry) {
-      entries.push(entry);
-      entryOwn.push(0);
-      entryBulk.push(0);
-    }
-    (field & BULK ? entryBulk : entryOwn)[entries.length - 1] = saturate(count, length, ENTRY_B);
   }
 
-  const sessionIdf = idf(sessions.length, corpus.sessionNos.length);
-  const entryIdf = idf(entries.length, sessionOf.length);
-  const sessionScores = sessions.map((session, n) => {
-    const ownLength = (sessionLengths.own[session] as number) / meanSessionLength.own;
-    const bulkLength = (sessionLengths.bulk[session] as number) / meanSessionLength.bulk;
+  const sessionIdf = idf(s + 1, sessionNos.length);
+  const sessionScores = own.subarray(0, s + 1).map((count, n) => {
+    const ownLength = (sessionLengths.own[sessions[n] as number] as number) / meanSessionLength.own;
+    const bulkLength = (sessionLengths.bulk[sessions[n] as number] as number) / meanSessionLength.bulk;
     return (
       sessionIdf *
-      withBulk(saturate(own[n] as number, ownLength, SESSION_B), saturate(bulk[n] as number, bulkLength, SESSION_B))
+      withBulk(asSaid(saturate(count, ownLength, SESSION_B)), saturate(bulk[n] as number, bulkLength, SESSION_B))
     );
   });
   return {
     sessionIdf,
-    entryIdf,
-    sessions,
+    entryIdf: idf(e + 1, sessionOf.length),
+    sessions: sessions.subarray(0, s + 1),
     sessionScores,
-    entries,
-    entryScores: entryOwn.map((score, n) => entryIdf * withBulk(score, entryBulk[n] as number)),
+    entries: entries.subarray(0, e + 1),
+    entryScores,
   };
 }
 
@@ -88,7 +87,11 @@ function saturate(count: number, relativeLength: number, b: number): number {
 }
 
 /** Own text starts where printed text ends, so no log outweighs a word that somebody said, however long the talk. */
-function withBulk(own: number, bulk: number): number {
-  const said = own === 0 ? 0 : BULK_SHARE * (K1 + 1) + (1 - BULK_SHARE) * own;
+function asSaid(score: number): number {
+  return score === 0 ? 0 : BULK_SHARE * (K1 + 1) + (1 - BULK_SHARE) * score;
+}
+
+/** Printed text fills a share of the room that the own text left. */
+function withBulk(said: number, bulk: number): number {
   return said + BULK_SHARE * bulk * (1 - said / (K1 + 1));
 }

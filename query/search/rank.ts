@@ -2,7 +2,7 @@ import type { TimeRange } from '../time-range.js';
 import { type ClauseScores, scoreClause } from './bm25.js';
 import type { Corpus } from './corpus.js';
 import type { Occurrences } from './occurrences.js';
-import { addNearness, addNeighbourhood, addPeriod } from './signals.js';
+import { addClause, addNearness, addPeriod } from './signals.js';
 
 /** A query of at most this many words is a list of keywords. */
 const KEYWORDS = 3;
@@ -35,16 +35,10 @@ export function rank(
   excluded: Occurrences | undefined,
   periods: readonly (readonly TimeRange[])[],
 ): Ranking {
-  const { sessionOf, sessionNos } = corpus;
+  const { sessionNos } = corpus;
   const clauses = evidence.map(({ occurrences }) => scoreClause(corpus, occurrences));
   const { entryScores, passageScores } = scoreEntries(corpus, evidence, clauses);
-  const scores = new Float64Array(sessionNos.length);
-  for (const { entries } of clauses) {
-    for (const entry of entries) {
-      const session = sessionOf[entry] as number;
-      scores[session] = Math.max(scores[session] as number, passageScores[entry] as number);
-    }
-  }
+  const scores = bestPassages(corpus, entryScores, passageScores);
 
   const held = {
     required: new Int32Array(scores.length),
@@ -86,6 +80,20 @@ export function rank(
   return { sessions, entryScores };
 }
 
+/** By session. A passage counts only if its middle entry matches. */
+function bestPassages(
+  { sessionOf, sessionNos }: Corpus,
+  entryScores: Float64Array,
+  passageScores: Float64Array,
+): Float64Array {
+  const best = new Float64Array(sessionNos.length);
+  for (let entry = 0; entry < sessionOf.length; entry++) {
+    const session = sessionOf[entry] as number;
+    if (entryScores[entry] !== 0) best[session] = Math.max(best[session] as number, passageScores[entry] as number);
+  }
+  return best;
+}
+
 function liftAbovePartials(
   scores: Float64Array,
   sessions: readonly number[],
@@ -110,12 +118,6 @@ function scoreEntries(
       addNearness(entryScores, corpus, clause.occurrences, next.occurrences, Math.min(clause.entryIdf, next.entryIdf));
   });
   const passageScores = entryScores.slice();
-  const scratch = new Float64Array(entryScores.length);
-  for (const clause of present) {
-    clause.entries.forEach((entry, n) => {
-      (entryScores[entry] as number) += clause.entryScores[n] as number;
-    });
-    addNeighbourhood(passageScores, scratch, corpus, clause);
-  }
+  for (const clause of present) addClause(entryScores, passageScores, corpus, clause);
   return { entryScores, passageScores };
 }

@@ -54,25 +54,32 @@ function leastGap(a: Occurrences, inA: number, b: Occurrences, inB: number): num
   return Math.max(0, least);
 }
 
-/** By entry: the clause's best score in the entry or its neighbours. `scratch` is all zeros, before and after. */
-export function addNeighbourhood(
-  scores: Float64Array,
-  scratch: Float64Array,
+/** By entry: the clause's score goes to `own`, and its best score in the entry or a neighbour to `passages`. */
+export function addClause(
+  own: Float64Array,
+  passages: Float64Array,
   { sessionOf }: Corpus,
   clause: ClauseScores,
 ): void {
   const reach = NEIGHBOUR_SHARES.length - 1;
-  const { entries, entryScores } = clause;
-  for (let n = 0; n < entries.length; n++) {
+  const { entries, entryScores, entryIdf } = clause;
+  /** What the entries in reach were given so far, in a ring. */
+  const given = new Float64Array(8);
+  for (let n = 0, reached = -1; n < entries.length; n++) {
     const entry = entries[n] as number;
-    for (let near = Math.max(0, entry - reach); near <= entry + reach && near < scores.length; near++) {
-      const score = (entryScores[n] as number) * (NEIGHBOUR_SHARES[Math.abs(near - entry)] as number);
-      if (sessionOf[near] !== sessionOf[entry] || score <= (scratch[near] as number)) continue;
-      (scores[near] as number) += score - (scratch[near] as number);
-      scratch[near] = score;
+    const score = entryIdf * (entryScores[n] as number);
+    (own[entry] as number) += score;
+    for (let near = Math.max(0, entry - reach); near <= entry + reach && near < sessionOf.length; near++) {
+      if (near > reached) {
+        reached = near;
+        given[near & 7] = 0;
+      }
+      const more = score * (NEIGHBOUR_SHARES[Math.abs(near - entry)] as number) - (given[near & 7] as number);
+      if (more <= 0 || sessionOf[near] !== sessionOf[entry]) continue;
+      (passages[near] as number) += more;
+      (given[near & 7] as number) += more;
     }
   }
-  scratch.fill(0);
 }
 
 /** By session: it has an entry in the period. Like a word, a period counts for more the fewer sessions have it. */
