@@ -50,12 +50,12 @@ export async function suspectsOf(db: Database, { lines }: Signature, filter: Fil
     }
     for (const [document, count] of counts) {
       const share = count / line.anchors.length;
-      if (share < LEAST_SHARE || !ERROR_FIELDS.has(documents.field(document))) continue;
+      if (share < LEAST_SHARE || !ERROR_FIELDS.has(documents.field[document] as number)) continue;
       const sessionNo = sessionNos[sessionOf[entryOf[document] as number] as number] as number;
-      const time = documents.time(document);
+      const time = documents.time[document] as number;
       const suspect = suspects.get(sessionNo) ?? { sessionNo, seqs: new Set(), share, first: time, last: time };
       suspects.set(sessionNo, suspect);
-      suspect.seqs.add(documents.seq(document));
+      suspect.seqs.add(documents.seq[document] as number);
       suspect.share = Math.max(suspect.share, share);
       suspect.first = Math.min(suspect.first, time);
       suspect.last = Math.max(suspect.last, time);

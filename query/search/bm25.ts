@@ -7,10 +7,10 @@ const SESSION_B = 0.75;
 /** A long entry is seldom long by padding, so its length counts for less. */
 const ENTRY_B = 0.3;
 /** The most that printed text can score, as a share of the most that own text can. It is also the least for own text. */
-const BULK_SHARE = 0.2;
+export const BULK_SHARE = 0.2;
 
 /** What one occurrence counts for, by field. The agent's workings count for less than the conversation. */
-export const FIELD_WEIGHTS = new Float64Array(2 * BULK).fill(1);
+const FIELD_WEIGHTS = new Float64Array(2 * BULK).fill(1);
 FIELD_WEIGHTS[TITLE] = 3;
 for (const kind of ['thought', 'compaction', 'tool', 'file_view'] as const) FIELD_WEIGHTS[fieldOf(kind)] = 0.5;
 
@@ -29,10 +29,6 @@ export function idf(having: number, all: number): number {
   return Math.log(1 + (all - having + 0.5) / (having + 0.5));
 }
 
-export function shareOf(field: number): number {
-  return field & BULK ? BULK_SHARE : 1;
-}
-
 export function scoreClause(corpus: Corpus, { documents: found, froms, tos }: Occurrences): ClauseScores {
   const { documents, entryOf, sessionOf, sessionNos, sessionLengths, meanSessionLength, meanDocumentLength } = corpus;
   const most = Math.min(found.length, sessionNos.length);
@@ -47,7 +43,7 @@ export function scoreClause(corpus: Corpus, { documents: found, froms, tos }: Oc
 
   for (let n = 0; n < found.length; n++) {
     const document = found[n] as number;
-    const field = documents.field(document);
+    const field = documents.field[document] as number;
     const count = ((tos[n] as number) - (froms[n] as number)) * (FIELD_WEIGHTS[field] as number);
     const entry = entryOf[document] as number;
     if (s < 0 || sessions[s] !== sessionOf[entry]) sessions[++s] = sessionOf[entry] as number;
@@ -55,11 +51,13 @@ export function scoreClause(corpus: Corpus, { documents: found, froms, tos }: Oc
     // An entry's own text comes just before what was printed for it.
     if (field & BULK) {
       (bulk[s] as number) += count;
-      const length = documents.length(document) / meanDocumentLength.bulk;
+      const length = (documents.length[document] as number) / meanDocumentLength.bulk;
       entryScores[e] = withBulk(entryScores[e] as number, saturate(count, length, ENTRY_B));
     } else {
       (own[s] as number) += count;
-      entryScores[e] = asSaid(saturate(count, documents.length(document) / meanDocumentLength.own, ENTRY_B));
+      entryScores[e] = asSaid(
+        saturate(count, (documents.length[document] as number) / meanDocumentLength.own, ENTRY_B),
+      );
     }
   }
 

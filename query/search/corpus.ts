@@ -1,5 +1,5 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
-import { DocumentTable } from '../../sinks/duckdb/index/document-table.js';
+import { type DocumentTable, unpackDocuments } from '../../sinks/duckdb/index/document-table.js';
 import { BULK, fieldOf, TITLE } from '../../sinks/duckdb/index/documents.js';
 import { type Filter, filterSql } from '../filter.js';
 
@@ -42,9 +42,12 @@ export async function loadCorpus(db: Database, filter: Filter): Promise<Corpus> 
   for (let n = 0; n < pairs.length; n += 2) sessionNoOf.set(pairs[n] as number, pairs[n + 1] as number);
 
   segments.sort((a, b) => a.segment - b.segment);
-  const documents = new DocumentTable(segments.map((segment) => segment.documents));
-  const bases = new Map(segments.map(({ segment }, n) => [segment, documents.bases[n] as number]));
-  return { documents, bases, ...survey(documents, sessionNoOf, filter) };
+  const { documents, bases } = unpackDocuments(segments.map((segment) => segment.documents));
+  return {
+    documents,
+    bases: new Map(segments.map(({ segment }, n) => [segment, bases[n] as number])),
+    ...survey(documents, sessionNoOf, filter),
+  };
 }
 
 function survey(
@@ -55,8 +58,8 @@ function survey(
   const fields = kinds.length === 0 ? -1 : kinds.reduce((mask, kind) => mask | (1 << fieldOf(kind)), 0);
   const timed = from !== null || to !== null;
   const [first, after] = [Math.max(1, (from ?? 0) / 1000), (to ?? Number.POSITIVE_INFINITY) / 1000];
-  const entryOf = new Int32Array(documents.count).fill(-1);
-  const sessionOf = new Int32Array(documents.count);
+  const entryOf = new Int32Array(documents.end.length).fill(-1);
+  const sessionOf = new Int32Array(documents.end.length);
   const sessionNos: number[] = [];
   const firstDocuments: number[] = [];
   const own: number[] = [];
@@ -68,28 +71,29 @@ function survey(
 
   for (
     let document = 0, indexNo = -1, sessionNo: number | undefined, place = -2;
-    document < documents.count;
+    document < documents.end.length;
     document++
   ) {
-    if (documents.indexNo(document) !== indexNo) {
-      indexNo = documents.indexNo(document);
+    if ((documents.indexNo[document] as number) !== indexNo) {
+      indexNo = documents.indexNo[document] as number;
       sessionNo = sessionNoOf.get(indexNo);
       place = -2;
     }
-    const field = documents.field(document);
+    const field = documents.field[document] as number;
     if (sessionNo === undefined || (fields & (1 << (field & ~BULK))) === 0) continue;
-    if (timed && !(documents.time(document) >= first && documents.time(document) < after)) continue;
+    if (timed && !((documents.time[document] as number) >= first && (documents.time[document] as number) < after))
+      continue;
     if (place === -2) {
       session = sessionNos.push(sessionNo) - 1;
       firstDocuments.push(document);
       own.push(0);
       bulk.push(0);
     }
-    const seq = field === TITLE ? -1 : documents.seq(document);
+    const seq = field === TITLE ? -1 : (documents.seq[document] as number);
     if (seq !== place) sessionOf[++entry] = session;
     place = seq;
     entryOf[document] = entry;
-    ((field & BULK ? bulk : own)[session] as number) += documents.length(document);
+    ((field & BULK ? bulk : own)[session] as number) += documents.length[document] as number;
     if (field & BULK) bulkDocuments++;
     else ownDocuments++;
   }
@@ -99,7 +103,7 @@ function survey(
     entryOf,
     sessionOf: sessionOf.subarray(0, entry + 1),
     sessionNos,
-    firstDocuments: [...firstDocuments, documents.count],
+    firstDocuments: [...firstDocuments, documents.end.length],
     sessionLengths: { own, bulk },
     meanSessionLength: { own: mean(own, own.length), bulk: mean(bulk, bulk.filter(Boolean).length) },
     meanDocumentLength: { own: mean(own, ownDocuments), bulk: mean(bulk, bulkDocuments) },

@@ -63,19 +63,24 @@ function chooseExcerpts(
     document < (firstDocuments[session + 1] as number);
     document++
   ) {
-    if (scoreOf(document) > 0 && documents.field(document) !== TITLE) matching.push(document);
+    if (scoreOf(document) > 0 && (documents.field[document] as number) !== TITLE) matching.push(document);
   }
   // An entry has at most two documents.
   const best = matching.sort((a, b) => scoreOf(b) - scoreOf(a) || a - b).slice(0, 2 * MATCHES_PER_HIT);
   const candidates = best.map((document) => {
     const marks = evidence.flatMap(({ occurrences }, clause) =>
-      marksIn(document, documents.start(document), occurrences, clause),
+      marksIn(
+        document,
+        (documents.end[document] as number) - (documents.length[document] as number),
+        occurrences,
+        clause,
+      ),
     );
     const clauses = new Set(marks.map((mark) => mark.clause)).size;
     return {
       sessionNo: sessionNos[session] as number,
-      seq: documents.seq(document),
-      field: documents.field(document),
+      seq: documents.seq[document] as number,
+      field: documents.field[document] as number,
       marks,
       clauses,
     };

@@ -67,28 +67,26 @@ function lookupOf(word: string, exact: boolean, prefix: boolean): Lookup {
   };
 }
 
+const STRIDE = 64;
+
 /** Groups stretches by their documents. */
-export function locate({ documents: table, entryOf }: Corpus, { starts, lengths }: Stretches): Occurrences {
-  const most = Math.min(starts.length, table.count);
+export function locate({ documents: { end }, entryOf }: Corpus, { starts, lengths }: Stretches): Occurrences {
+  const most = Math.min(starts.length, end.length);
   const documents = new Int32Array(most);
   const froms = new Int32Array(most);
   const tos = new Int32Array(most);
   let count = 0;
-  for (let from = 0, document = 0; from < starts.length; ) {
-    document = table.find(starts[from] as number, document);
-    const to = firstAtLeast(starts, table.end(document), from + 1);
-    if (entryOf[document] !== -1) {
-      documents[count] = document;
-      froms[count] = from;
-      tos[count++] = to;
-    }
-    from = to;
+  for (let at = 0, document = 0; at < starts.length; ) {
+    const from = at;
+    // Striding first, for a rare word in a large archive.
+    while (document + STRIDE < end.length && (end[document + STRIDE] as number) <= (starts[from] as number))
+      document += STRIDE;
+    while ((end[document] as number) <= (starts[from] as number)) document++;
+    while (at < starts.length && (starts[at] as number) < (end[document] as number)) at++;
+    if (entryOf[document] === -1) continue;
+    documents[count] = document;
+    froms[count] = from;
+    tos[count++] = at;
   }
   return { starts, lengths, documents: documents.subarray(0, count), froms, tos };
-}
-
-function firstAtLeast(sorted: Int32Array, value: number, from: number): number {
-  let at = from;
-  while (at < sorted.length && (sorted[at] as number) < value) at++;
-  return at;
 }

@@ -1,5 +1,6 @@
+import { BULK } from '../../sinks/duckdb/index/documents.js';
 import type { TimeRange } from '../time-range.js';
-import { type ClauseScores, idf, shareOf } from './bm25.js';
+import { BULK_SHARE, type ClauseScores, idf } from './bm25.js';
 import type { Corpus } from './corpus.js';
 import type { Occurrences } from './occurrences.js';
 
@@ -30,7 +31,8 @@ export function addNearness(
     const document = a.documents[i] as number;
     while (j < b.documents.length && (b.documents[j] as number) < document) j++;
     if (j === b.documents.length) return;
-    const most = b.documents[j] === document ? NEARNESS_SHARE * weight * shareOf(documents.field(document)) : 0;
+    if (b.documents[j] !== document) continue;
+    const most = NEARNESS_SHARE * weight * ((documents.field[document] as number) & BULK ? BULK_SHARE : 1);
     if (most < LEAST_CREDIT) continue;
     if (entryOf[document] !== entry) credited = 0;
     entry = entryOf[document] as number;
@@ -87,7 +89,7 @@ export function addPeriod(scores: Float64Array, corpus: Corpus, period: readonly
   const { documents, entryOf, sessionOf, sessionNos } = corpus;
   const sessions = new Set<number>();
   entryOf.forEach((entry, document) => {
-    const time = documents.time(document) * 1000;
+    const time = (documents.time[document] as number) * 1000;
     if (entry >= 0 && period.some(({ from, to }) => time >= from && time < to))
       sessions.add(sessionOf[entry] as number);
   });

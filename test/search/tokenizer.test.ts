@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { DocumentTable } from '../../sinks/duckdb/index/document-table.js';
+import { unpackDocuments } from '../../sinks/duckdb/index/document-table.js';
 import { readBlock, unpack } from '../../sinks/duckdb/index/posting-blocks.js';
 import { SegmentBuilder } from '../../sinks/duckdb/index/segment-builder.js';
 import { analyse, keyOf, termOf } from '../../sinks/duckdb/index/terms.js';
@@ -86,9 +86,10 @@ describe('a segment', () => {
         const inDuckDbOrder = [...stored.keys()].sort((a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b)));
         expect([...stored.keys()]).toEqual(inDuckDbOrder);
 
-        const read = new DocumentTable([table]);
-        expect(texts.map((_, n) => read.end(n))).toEqual(ends);
-        for (const [n, end] of ends.entries()) if (read.length(n) > 0) expect(read.find(end - 1, 0)).toBe(n);
+        expect([...unpackDocuments([table, table]).documents.end]).toEqual([
+          ...ends,
+          ...ends.map((end) => end + position),
+        ]);
       }),
       { numRuns: 150 },
     );

@@ -1,72 +1,42 @@
 import type { NumberedDocument } from './documents.js';
 
-const WIDTH = 4;
-const FIELD_BITS = 5;
-
-/** The numbers that record a document whose words end before position `end`. */
-export function documentRecord({ indexNo, seq, field, time }: NumberedDocument, end: number): number[] {
-  return [end, indexNo, seq * 2 ** FIELD_BITS + field, time];
+/** A document, and where its words lie in its segment. */
+export interface PlacedDocument extends Omit<NumberedDocument, 'text'> {
+  readonly length: number;
+  /** The position after its last word. It is left unused, so that no phrase runs into the next document. */
+  readonly end: number;
 }
 
-/**
- * The documents of all segments, with positions that run on from one segment to the next.
- * One unused position follows each document, so that no phrase runs from one into another.
- */
-export class DocumentTable {
-  readonly #numbers: Uint32Array;
-  readonly count: number;
-  /** The first position of each segment, in the order given. */
-  readonly bases: number[] = [];
+const COLUMNS = ['end', 'length', 'indexNo', 'seq', 'field', 'time'] as const;
 
-  constructor(segments: readonly Uint8Array[]) {
-    const bytes = new Uint8Array(segments.reduce((sum, segment) => sum + segment.length, 0));
-    const numbers = new Uint32Array(bytes.buffer);
-    let at = 0;
-    for (const segment of segments) {
-      const base = at === 0 ? 0 : (numbers[at - WIDTH] as number) + 1;
-      this.bases.push(base);
-      bytes.set(segment, 4 * at);
-      for (const end = at + segment.length / 4; at < end; at += WIDTH) (numbers[at] as number) += base;
-    }
-    this.#numbers = numbers;
-    this.count = at / WIDTH;
-  }
+/** The documents of all segments, a column for each field, with positions that run on from one segment to the next. */
+export type DocumentTable = { readonly [Column in (typeof COLUMNS)[number]]: Uint32Array };
 
-  /** The document that holds a position, which is `from` or a later one. */
-  find(position: number, from: number): number {
-    let low = from;
-    let step = 1;
-    for (; low + step < this.count && this.end(low + step - 1) <= position; step *= 2) low += step;
-    for (step >>= 1; step > 0; step >>= 1)
-      if (low + step < this.count && this.end(low + step - 1) <= position) low += step;
-    return low;
-  }
+/** Column after column, so that a search can use them without visiting each document. */
+export function packDocuments(documents: readonly PlacedDocument[]): Uint8Array<ArrayBuffer> {
+  return new Uint8Array(Uint32Array.from(COLUMNS.flatMap((column) => documents.map((each) => each[column]))).buffer);
+}
 
-  start(document: number): number {
-    return document === 0 ? 0 : this.end(document - 1) + 1;
-  }
+/** `bases` has the first position of each segment. */
+export function unpackDocuments(segments: readonly Uint8Array[]): { documents: DocumentTable; bases: number[] } {
+  const counts = segments.map((segment) => segment.length / 4 / COLUMNS.length);
+  const total = counts.reduce((sum, count) => sum + count, 0);
+  const documents = Object.fromEntries(COLUMNS.map((column) => [column, new Uint32Array(total)])) as DocumentTable;
+  const { end } = documents;
+  let first = 0;
+  const bases = segments.map((segment, n) => {
+    const count = counts[n] as number;
+    COLUMNS.forEach((column, c) => {
+      new Uint8Array(documents[column].buffer).set(segment.subarray(4 * c * count, 4 * (c + 1) * count), 4 * first);
+    });
+    const base = first === 0 ? 0 : (end[first - 1] as number) + 1;
+    raise(end.subarray(first, first + count), base);
+    first += count;
+    return base;
+  });
+  return { documents, bases };
+}
 
-  end(document: number): number {
-    return this.#numbers[document * WIDTH] as number;
-  }
-
-  length(document: number): number {
-    return this.end(document) - this.start(document);
-  }
-
-  indexNo(document: number): number {
-    return this.#numbers[document * WIDTH + 1] as number;
-  }
-
-  seq(document: number): number {
-    return (this.#numbers[document * WIDTH + 2] as number) >>> FIELD_BITS;
-  }
-
-  field(document: number): number {
-    return (this.#numbers[document * WIDTH + 2] as number) & (2 ** FIELD_BITS - 1);
-  }
-
-  time(document: number): number {
-    return this.#numbers[document * WIDTH + 3] as number;
-  }
+function raise(positions: Uint32Array, base: number): void {
+  for (let n = 0; base > 0 && n < positions.length; n++) (positions[n] as number) += base;
 }

@@ -1,4 +1,4 @@
-import { documentRecord } from './document-table.js';
+import { type PlacedDocument, packDocuments } from './document-table.js';
 import type { NumberedDocument } from './documents.js';
 import { type Blocks, BlockWriter } from './posting-blocks.js';
 import { STACKED, Vocabulary } from './vocabulary.js';
@@ -28,7 +28,7 @@ export class SegmentBuilder {
   #tokens = new Int32Array(1 << 16);
   #count = 0;
   #position = 0;
-  #records: number[] = [];
+  #placed: PlacedDocument[] = [];
   #characters = 0;
   #firstIndexNo = 0;
   #lastIndexNo = 0;
@@ -46,7 +46,7 @@ export class SegmentBuilder {
   }
 
   #addDocument(document: NumberedDocument): void {
-    const { text, indexNo } = document;
+    const { text, indexNo, seq, field, time } = document;
     if (this.#count === 0) this.#firstIndexNo = indexNo;
     this.#lastIndexNo = indexNo;
     this.#characters += text.length;
@@ -74,14 +74,14 @@ export class SegmentBuilder {
       position += Math.max(0, terms - 1);
     });
     tokens[count] = GAP;
-    this.#records.push(...documentRecord(document, position));
+    this.#placed.push({ indexNo, seq, field, time, length: position - this.#position, end: position });
     this.#count = count + 1;
     this.#position = position + 1;
   }
 
   #cut(full: boolean): Segment {
     const segment = {
-      documents: new Uint8Array(Uint32Array.from(this.#records).buffer),
+      documents: packDocuments(this.#placed),
       blocks: invert(this.#tokens.subarray(0, this.#count), this.#vocabulary.keys),
       characters: this.#characters,
       firstIndexNo: this.#firstIndexNo,
@@ -89,7 +89,7 @@ export class SegmentBuilder {
       full,
     };
     this.#vocabulary = new Vocabulary();
-    this.#records = [];
+    this.#placed = [];
     this.#count = this.#position = this.#characters = 0;
     return segment;
   }
