@@ -114,8 +114,10 @@ function columnsOf({ field }: Excerpt): string {
 }
 
 async function readMatches(db: Database, excerpts: readonly Excerpt[]): Promise<Map<Excerpt, SearchMatch>> {
-  const reads = [...new Set(excerpts.map(columnsOf))].map(async (columns) => {
-    const wanted = excerpts.filter((excerpt) => columnsOf(excerpt) === columns);
+  const batches = [...new Set(excerpts.map(columnsOf))].flatMap((columns) =>
+    halves(excerpts.filter((excerpt) => columnsOf(excerpt) === columns)).map((wanted) => ({ columns, wanted })),
+  );
+  const reads = batches.map(async ({ columns, wanted }) => {
     // The first condition skips row groups, and the second picks rows.
     const steps = await db.rowsApart<Step>(`
       SELECT session_no, seq, entry_id, kind, ${columns} FROM _etl.steps
@@ -127,6 +129,12 @@ async function readMatches(db: Database, excerpts: readonly Excerpt[]): Promise<
     );
   });
   return new Map((await Promise.all(reads)).flat());
+}
+
+/** DuckDB scans so few rows on one thread. Halves by session share at most one row group, and use two cores. */
+function halves(excerpts: readonly Excerpt[]): Excerpt[][] {
+  const sorted = excerpts.toSorted((a, b) => a.sessionNo - b.sessionNo);
+  return sorted.length < 8 ? [sorted] : [sorted.splice(0, sorted.length >> 1), sorted];
 }
 
 function placeOf(sessionNo: number, seq: number): number {

@@ -1,5 +1,5 @@
 import { safeText } from '../../pipeline/safe-text.js';
-import { analyse } from '../../sinks/duckdb/index/terms.js';
+import { widthOf } from '../../sinks/duckdb/index/terms.js';
 import { scanWords } from '../../sinks/duckdb/index/words.js';
 import type { SearchMatch } from '../search-result.js';
 
@@ -64,7 +64,7 @@ function rangesOf(text: string, marks: readonly Mark[]): [number, number][] {
   scanWords(text, (start, end) => {
     if ((next === marks.length && position >= markedUntil) || start > (ranges[0]?.[0] ?? start) + CHARACTERS)
       return true;
-    const after = position + analyse(text.slice(start, end)).parts.length;
+    const after = position + widthOf(text.slice(start, end));
     const last = ranges.at(-1);
     const continues = last && (position < markedUntil || (last[1] === start && (marks[next]?.first ?? after) < after));
     if (continues) last[1] = end;

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { unpackDocuments } from '../../sinks/duckdb/index/document-table.js';
 import { readBlock, unpack } from '../../sinks/duckdb/index/posting-blocks.js';
 import { SegmentBuilder } from '../../sinks/duckdb/index/segment-builder.js';
-import { analyse, keyOf, termOf } from '../../sinks/duckdb/index/terms.js';
+import { analyse, keyOf, termOf, widthOf } from '../../sinks/duckdb/index/terms.js';
 import { scanWords } from '../../sinks/duckdb/index/words.js';
 
 function wordsOf(text) {
@@ -33,6 +33,11 @@ describe('words', () => {
     const terms = ['run', 'running', 'ran'].map((word) => termOf(keyOf(word, 1)));
     expect(terms).toEqual(['run', 'running', 'ran'].map((surface) => ({ stem: 'run', surface, span: 1 })));
   });
+});
+
+test('a word is as wide as it has parts', () => {
+  const word = fc.string({ unit: fc.constantFrom(...'aZ9_ßÉéÿ缓\u0301'), minLength: 1 });
+  fc.assert(fc.property(word, (each) => widthOf(each) === analyse(each).parts.length));
 });
 
 describe('a segment', () => {

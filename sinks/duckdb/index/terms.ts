@@ -41,6 +41,11 @@ export function analyse(raw: string): Word {
   return { parts, whole: parts.join('') };
 }
 
+/** The positions that a word takes: the count of its parts, without the work of folding a plain one. */
+export function widthOf(word: string): number {
+  return /^[A-Za-z0-9][a-z0-9ß-öø-ÿ]*$/.test(word) ? 1 : analyse(word).parts.length;
+}
+
 function fold(part: string): string {
   if (/^\w*$/.test(part)) return part.toLowerCase();
   // Decomposing would split Hangul and take the voicing off kana.
