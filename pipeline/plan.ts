@@ -23,7 +23,7 @@ export function planRun(discoveries: readonly Discovery[], records: readonly Uni
   const unchanged: UnitRecord[] = [];
 
   for (const { source, found } of discoveries) {
-    for (const { root, path, state, size, read } of found) {
+    for (const { root, path, state, size, file, read } of found) {
       const place = `${source.name} ${path}`;
       if (seen.has(place)) continue;
       seen.add(place);
@@ -47,6 +47,7 @@ export function planRun(discoveries: readonly Discovery[], records: readonly Uni
         fingerprint,
         sessionIds,
         size,
+        file,
         read,
         readerVersion: source.readerVersion,
       });

@@ -20,6 +20,8 @@ export interface Found {
   readonly state: string;
   /** Bytes to read, for progress. */
   readonly size: number;
+  /** The regular file that holds most of them, to be read ahead. */
+  readonly file?: string | undefined;
   /** Bad input goes to `findings` and never throws. */
   read(findings: Findings): AsyncIterable<Batch> | Iterable<Batch>;
 }
@@ -46,7 +48,7 @@ export interface UnitRecord {
 }
 
 /** A unit that is due to be read. */
-export interface Unit extends UnitRecord, Pick<Found, 'read' | 'size'> {
+export interface Unit extends UnitRecord, Pick<Found, 'read' | 'size' | 'file'> {
   readonly readerVersion: number;
 }
 

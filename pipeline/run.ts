@@ -8,6 +8,7 @@ import { fold } from './fold.js';
 import type { Entry, Problem } from './model.js';
 import type { ArchiveWriter, Reading, Stage, Unit, UnitOutcome } from './ports.js';
 import { prune } from './prune.js';
+import { readAhead } from './read-ahead.js';
 import { redact } from './redact.js';
 import type { Redactor } from './secrets/redactor.js';
 import { strip } from './strip.js';
@@ -42,7 +43,7 @@ export async function loadUnits(
   options: LoadOptions,
 ): Promise<LoadTally> {
   const tally: LoadTally = { sawHistory: false, ignored: 0, problems: [], unknownKinds: new Map() };
-  const merged = AsyncIterableX.from(units).pipe(
+  const merged = AsyncIterableX.as(readAhead(units)).pipe(
     operator(decode),
     tap(() => options.signal?.throwIfAborted()),
     operator(fold),

@@ -68,6 +68,7 @@ function workspaceUnits(ide: Ide, listed: ReadonlyMap<string, string>, home: str
       root: ide.root,
       path,
       size: file.size,
+      file: file.path,
       state: JSON.stringify([file.state, project]),
       async *read(findings) {
         // Loaded on demand: on most nights there is nothing to read.
@@ -90,6 +91,7 @@ function taskLogUnits(ide: Ide): Found[] {
       root: ide.root,
       path: events.path,
       size: events.size,
+      file: events.path,
       state: JSON.stringify([events.state, pointer.state]),
       async *read(findings) {
         const { readTaskLog } = await import('./task-log.js');

@@ -39,6 +39,7 @@ function sessionUnit(root: string, { name, path }: Child, indexed: SessionFolder
       root,
       path,
       size: events.size + state.size,
+      file: events.size > 0 ? events.path : undefined,
       state: JSON.stringify([events.state, state.state, summary.state, indexed]),
       async *read(findings) {
         // Loaded on demand: on most nights there is nothing to read.
