@@ -1,9 +1,10 @@
 import { createRequire } from 'node:module';
-import { Command, CommanderError } from 'commander';
+import { type Command, CommanderError } from 'commander';
 import { NotFoundError, systemCode, UserError } from '../pipeline/errors.js';
 import { EXIT } from './exit.js';
 import { HOOK_LIST } from './hook-help.js';
 import { endOnClosedPipe, warn } from './terminal/output.js';
+import { TextCommand } from './text-command.js';
 
 /** Each has a file of its name in `commands/`, which is loaded only when it is called. */
 export const COMMANDS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
@@ -52,7 +53,7 @@ export async function runProgram(args: readonly string[]): Promise<void> {
 
 function createProgram(): Command {
   const { version, description } = createRequire(import.meta.url)('deja-etl/package.json');
-  const program = new Command('deja-etl')
+  const program = new TextCommand('deja-etl')
     .description(description)
     .option('--db <file>', 'the archive (default: DEJA_ETL_DB, the config file, or the data folder)')
     .option('--config <file>', 'the config file (default: config.jsonc in the config folder)')
