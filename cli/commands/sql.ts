@@ -23,7 +23,7 @@ export function define(command: Command): void {
     .option('--raw', 'in CSV, leave cells that a spreadsheet would run as a formula')
     .addOption(parquetOption())
     .action(async (given: string | undefined, flags: Flags) => {
-      if (given === undefined && process.stdin.isTTY) return print(sqlGuide(command));
+      if (given === undefined && process.stdin.isTTY) return print(await sqlGuide(command));
       const query = given === undefined || given === '-' ? await text(process.stdin) : given;
       await withViews(command, async (db) => {
         if (flags.parquet !== undefined) await refuseFileWrites(db, query);

@@ -10,8 +10,8 @@ type Format = (result: SqlResult, raw: boolean) => AsyncIterable<string>;
 export const SQL_FORMATS = { table, json, jsonl, csv } satisfies Record<string, Format>;
 
 async function* table({ columns, batches }: SqlResult): AsyncIterable<string> {
-  const { layOutTable } = await import('./table.js');
-  const heads = columns.map(({ name, type }) => ({ name, numeric: type === 'number' }));
+  const { layOutRecords, layOutTable } = await import('./table.js');
+  const heads = columns.map(({ name, type }) => ({ name, numeric: type === 'number', whole: type === 'instant' }));
   const text = (lines: readonly string[]): string => lines.map((line) => `${line}\n`).join('');
   let layout: ReturnType<typeof layOutTable> | undefined;
   let count = 0;
@@ -19,12 +19,16 @@ async function* table({ columns, batches }: SqlResult): AsyncIterable<string> {
     const rows = batch.map((row) => row.map((value, n) => tableCell(value, columns[n])));
     if (!layout) {
       layout = layOutTable(heads, rows);
+      if (!layout.fits) layout = layOutRecords(heads);
       yield text(layout.head);
     }
     yield text(layout.body(rows));
     count += rows.length;
   }
-  if (!layout) yield text(layOutTable(heads, []).head);
+  if (!layout) {
+    const { head, fits } = layOutTable(heads, []);
+    if (fits) yield text(head);
+  }
   if (process.stdout.isTTY) yield text([style.dim(counted(count, 'row'))]);
 }
 

@@ -10,11 +10,13 @@ export const SQL_EXAMPLES = [
 ] as const;
 
 /** The public views with their columns, and queries to start from. */
-export function sqlGuide(command: Command): string[] {
+export async function sqlGuide(command: Command): Promise<string[]> {
+  // `run` takes its example from this file, and should not pay for the wrapping.
+  const { blockLines } = await import('./block.js');
   return [
     ...[...STORED_VIEWS, ...ENTRY_VIEWS].flatMap(({ name, comment, columns }) => [
       `${style.bold(name)}  ${comment}`,
-      `  ${style.dim(columns.map(([column]) => column).join(', '))}`,
+      ...blockLines(columns.map(([column]) => column).join(', '), { indent: '  ', colour: () => style.dim }),
     ]),
     '',
     'Try:',

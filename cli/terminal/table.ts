@@ -14,6 +14,13 @@ export interface TableColumn {
 
 type Row = readonly string[];
 
+export interface Layout {
+  readonly head: string[];
+  /** False if even the narrowest columns are too many for the terminal. */
+  readonly fits: boolean;
+  body(rows: readonly Row[]): string[];
+}
+
 const GAP = '  ';
 const NARROWEST = 8;
 /** In a pipe, a longer cell runs past its column, so that it does not pad every other row. */
@@ -32,10 +39,7 @@ export function tableLines(columns: readonly TableColumn[], rows: readonly Row[]
 }
 
 /** For rows that stream: the widths come from `sample`. */
-export function layOutTable(
-  columns: readonly TableColumn[],
-  sample: readonly Row[],
-): { head: string[]; body(rows: readonly Row[]): string[] } {
+export function layOutTable(columns: readonly TableColumn[], sample: readonly Row[]): Layout {
   const names = columns.map(({ name }) => name);
   const widths = chooseWidths(columns, [names, ...sample]);
   const cutting = Number.isFinite(terminalWidth());
@@ -68,6 +72,7 @@ export function layOutTable(
   const [rule = '', title = ''] = page([names]);
   return {
     head: [style.bold(title), style.dim(rule)],
+    fits: rule.length <= terminalWidth(),
     body(rows) {
       const lines: string[] = [];
       for (let at = 0; at < rows.length; at += PAGE) {
@@ -76,6 +81,25 @@ export function layOutTable(
       }
       return lines;
     },
+  };
+}
+
+/** For rows too wide to be a table: a line for each cell, under a rule with the row's number. */
+export function layOutRecords(columns: readonly TableColumn[]): Layout {
+  const width = terminalWidth();
+  const names = columns.map(({ name }) => fit(safeLine(name), Math.floor(width / 3)));
+  const widest = Math.max(...names.map((name) => stringWidth(name)));
+  const labels = names.map((name) => style.bold(name) + ' '.repeat(widest - stringWidth(name)) + GAP);
+  const room = Math.max(1, width - widest - GAP.length);
+  let count = 0;
+  return {
+    head: [],
+    fits: true,
+    body: (rows) =>
+      rows.flatMap((row) => [
+        style.dim(`── ${++count} `.padEnd(width, '─')),
+        ...labels.map((label, n) => (label + fit(safeLine((row[n] ?? '').slice(0, 50 * room)), room)).trimEnd()),
+      ]),
   };
 }
 

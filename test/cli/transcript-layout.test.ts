@@ -1,9 +1,12 @@
+import { Readable } from 'node:stream';
+import { text as wholeText } from 'node:stream/consumers';
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import stringWidth from 'string-width';
 import { describe, expect, test, vi } from 'vitest';
 import { blockLines } from '../../cli/terminal/block.js';
 import { fenced, plain, quoted } from '../../cli/terminal/markdown.js';
+import { SQL_FORMATS } from '../../cli/terminal/sql-formats.js';
 import { commandLines } from '../../cli/terminal/transcript-text.js';
 
 vi.mock('../../cli/terminal/output.js', async (original) => ({
@@ -23,6 +26,15 @@ describe('in a terminal', () => {
         if (!cut) expect(lines.join('').replace(/\s/g, '')).toBe(text.replace(/\s/g, ''));
       }),
     );
+  });
+
+  test('a result with too many columns for a table gets a line for each cell', async () => {
+    const columns = ['a', 'b', 'c', 'd', '名前'].map((name) => ({ name, type: 'other' as const }));
+    const row = [...Array(4).fill('eight ch'), '語'.repeat(30)];
+    const printed = await wholeText(SQL_FORMATS.table({ columns, batches: Readable.from([[row], [row]]) }));
+    const cells = [...'abcd'].map((name) => `${name}     eight ch`).concat(`名前  ${'語'.repeat(16)}…`);
+    const rule = '─'.repeat(35);
+    expect(printed.split('\n')).toEqual([`── 1 ${rule}`, ...cells, `── 2 ${rule}`, ...cells, '']);
   });
 
   test('long output keeps its ends', () => {
