@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { loadSettings, type Settings, type SettingsOptions } from '../library/settings.js';
 import { stalenessOf } from '../library/staleness.js';
@@ -6,10 +7,20 @@ import { absolutePath } from '../query/typed-paths.js';
 import type { Database } from '../sinks/duckdb/engine.js';
 import type { Published, ReadOptions } from '../sinks/duckdb/published.js';
 import { openReader } from '../sinks/duckdb/reader.js';
+import { EXIT } from './exit.js';
 import { warn } from './terminal/output.js';
 
 export function settingsOf(command: Command): Promise<Settings> {
   return loadSettings(command.optsWithGlobals<SettingsOptions>());
+}
+
+/** For a command that reads the archive. A plain `run` would not make the one that `--demo` or `--db` names. */
+export async function settingsToRead(command: Command): Promise<Settings> {
+  const settings = await settingsOf(command);
+  if (existsSync(settings.db)) return settings;
+  const run = (await import('./invocation.js')).suggestion(command, 'run');
+  const otherwise = settings.demo ? '' : ', or name another with --db';
+  throw new UserError(`There is no archive at ${settings.db}. Run \`${run}\` first${otherwise}.`);
 }
 
 /** Lends the archive to a command that reads it, and says so if the nightly run seems to have stopped. */
@@ -18,14 +29,27 @@ export async function withArchive<Result>(
   work: (archive: Published, settings: Settings) => Promise<Result>,
   options?: ReadOptions,
 ): Promise<Result> {
-  const settings = await settingsOf(command);
+  const settings = await settingsToRead(command);
   const archive = await openReader(settings.db, options);
   try {
     const stale = stalenessOf(archive);
     if (stale) warn(`${stale} Run \`deja-etl run\` to bring it up to date.`);
-    return await work(archive, settings);
+    const result = await work(archive, settings);
+    if (process.exitCode === EXIT.nothingFound) await warnOfUnknownProjects(command, archive.db);
+    return result;
   } finally {
     archive.close();
+  }
+}
+
+/** A mistyped project would otherwise pass for a history that lacks the answer. */
+async function warnOfUnknownProjects(command: Command, db: Database): Promise<void> {
+  const { project, json } = command.opts<{ project?: string[]; json?: boolean }>();
+  if (project === undefined || json) return;
+  const { unknownProjects } = await import('../query/unknown-projects.js');
+  for (const { selector, near } of await unknownProjects(db, project)) {
+    const advice = near === undefined ? '`deja-etl stats --by project` lists the projects.' : `Did you mean "${near}"?`;
+    warn(`No session belongs to the project "${selector}". ${advice}`);
   }
 }
 

@@ -56,7 +56,7 @@ async function* batchesOf(
 
 function refusal(error: unknown): UserError {
   const message = messageOf(error).replace(/^Failed to extract statements: /, '');
-  const readOnly = /read-only mode|disabled by configuration/.test(message);
+  const readOnly = /read-only mode|disabled by configuration|Can only (delete from|update) base table/.test(message);
   return new UserError(readOnly ? `${message}\nQueries only read, and only from the archive.` : message);
 }
 

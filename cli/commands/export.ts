@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { exportArchive } from '../../library/export.js';
-import { settingsOf } from '../context.js';
+import { settingsToRead } from '../context.js';
 import { interruptible } from '../interrupt.js';
 import { addExamples, jsonOption, projectOption } from '../options.js';
 import { describeExport } from '../terminal/export-summary.js';
@@ -23,7 +23,7 @@ export function define(command: Command): void {
     .addOption(jsonOption())
     .addHelpText('after', '\nThe folder remembers --project and --no-content, also for `run --export`.')
     .action(async (folder: string, { project, allProjects, content, json }: Flags) => {
-      const settings = await settingsOf(command);
+      const settings = await settingsToRead(command);
       const projects = allProjects ? [] : project;
       const result = await interruptible((signal) => exportArchive(settings, { folder, projects, content, signal }));
       await (json ? printJson(result) : print(describeExport(result)));

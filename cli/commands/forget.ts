@@ -29,7 +29,10 @@ export function define(command: Command): void {
     .option('--yes', 'do not ask first')
     .addOption(jsonOption())
     .action(async (ids: string[], { project = [], yes, json }: Flags) => {
-      if (ids.length > 0 === project.length > 0) throw new UserError('Give session ids or --project, but not both.');
+      if (ids.length + project.length === 0) {
+        throw new UserError('Say what to forget: session ids, which `deja-etl list` shows, or --project.');
+      }
+      if (ids.length > 0 && project.length > 0) throw new UserError('Give session ids or --project, but not both.');
       const sessions = await withArchive(command, ({ db }) => findForgettable(db, ids, project));
       const count = counted(sessions.length, 'session');
       if (!yes) await confirm(sessions, `Erase ${count} for good? [y/N] `);

@@ -72,6 +72,9 @@ function reportTrouble({ problems, damaged, roots, found_history, export_error }
   if (!found_history) {
     warn('Found no Junie or AI Assistant history. Looked in:');
     for (const { source, path, exists } of roots) warn(`  ${source}: ${path}${exists ? '' : ' (not there)'}`);
+    if (roots.some(({ source, exists }) => source === 'junie' && exists)) {
+      warn('A Junie root has a folder for each session, with events.jsonl in it.');
+    }
     warn('Name other places with --junie-root and --jetbrains-root, or try `deja-etl run --demo`.');
   }
   if (export_error !== null) warn(`The archive is up to date, but the export failed. ${export_error}`);

@@ -58,6 +58,8 @@ test('a query that fails, at once or midway, gives exit 2 and the cause', () => 
 test.each(
   [
     'DELETE FROM _etl.steps',
+    'DELETE FROM sessions',
+    "UPDATE sessions SET title = ''",
     'DROP VIEW entries',
     `COPY entries TO '${world.db}' (FORMAT csv, USE_TMP_FILE false)`,
     `COPY entries TO '${world.db}.wal' (FORMAT csv, USE_TMP_FILE false)`,
