@@ -30,13 +30,17 @@ export interface Query {
 const TOKEN = /["“]([^"“”]*)["”](\*?)|[^\s"“”]+/g;
 /** What joins the words of a path, a dotted name or an address. */
 const JOINT = /^[./\\:@#]+$/;
+/** What follows NOT in errors and SQL. As an operator, it would rule out the very sessions that have the pasted text. */
+const NEGATED_IN_ERRORS =
+  /^(NULL|FOUND|EXISTS?|IN|LIKE|VALID|SET|ALLOWED|PERMITTED|AUTHORIZED|ACCEPTABLE|IMPLEMENTED|SUPPORTED|MODIFIED|AVAILABLE)\W*$/;
 
 /** Any text is a query. With `plain`, quotes, stars, OR and NOT mean nothing. */
 export function parseQuery(given: string, plain = false): Query {
   if (given.length > MAX_QUERY) throw new UserError(`The query is longer than ${MAX_QUERY} characters.`);
   const text = given.normalize('NFC');
   const tokens = [...(plain ? text.replace(/["“”*]/g, ' ') : text).matchAll(TOKEN)];
-  const isOperator = (at: number, name: string): boolean => !plain && tokens[at]?.[0] === name;
+  const isOperator = (at: number, name: string): boolean =>
+    !plain && tokens[at]?.[0] === name && !(name === 'NOT' && NEGATED_IN_ERRORS.test(tokens[at + 1]?.[0] ?? ''));
   let clauses: Clause[] = [];
   const excluded: Pattern[] = [];
   let afterClause = false;

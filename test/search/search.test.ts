@@ -31,6 +31,7 @@ beforeAll(async () => {
   ]);
   world.junie('talk', [s.prompt('p', `${'filler words go here. '.repeat(200)} why is kafka rebalancing`)]);
   world.junie('june', [s.prompt('p', 'we planned the invoice export at some length')], JUNE);
+  world.junie('constraint', [s.prompt('p', 'NOT NULL constraint failed: orders.sku')]);
   world.junie('september', [s.prompt('p', 'invoice export')]);
   world.junie('apart', [s.prompt('p', 'circuit one two three four five six breaker')]);
   world.junie('adjacent', [s.prompt('p', 'one two three circuit breaker four five six seven')]);
@@ -81,6 +82,10 @@ describe('what matches in full', () => {
     ['pool NOT "key pool"', 'chat pool'],
     ['pool NOT hikari OR café', 'chat'],
     ['NOT hikari', ''],
+    ['NOT NULL constraint failed: orders.sku', 'constraint'],
+    ['NOT NULL', 'constraint'],
+    ['sku NOT null', ''],
+    ['sku NOT ORDERS', ''],
     ['hikari or', 'pool'],
     ['rebalancin*', 'log talk'],
     ['happy*', 'token'],
