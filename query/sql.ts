@@ -17,10 +17,12 @@ export interface SqlResult {
 }
 
 const NUMBER_TYPE = /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL)/;
+/** DuckDB's client gives no cause for a query of comments alone. */
+const COMMENT = /--[^\r\n]*|\/\*[\s\S]*?(\*\/|$)/g;
 
 /** Runs a person's SQL, and streams the rows of its last statement. The database is what keeps it read-only. */
 export async function streamSql(db: Database, sql: string): Promise<SqlResult> {
-  if (/^[\s;]*$/.test(sql)) throw new UserError('The query is empty.');
+  if (/^[\s;]*$/.test(sql.replace(COMMENT, ''))) throw new UserError('The query is empty.');
   const connection = await db.connect();
   try {
     const result = await connection.stream(sql);
@@ -56,7 +58,8 @@ async function* batchesOf(
 
 function refusal(error: unknown): UserError {
   const message = messageOf(error).replace(/^Failed to extract statements: /, '');
-  const readOnly = /read-only mode|disabled by configuration|Can only (delete from|update) base table/.test(message);
+  const readOnly =
+    /read-only mode|disabled by configuration|Can only (delete from|update) base table|is not an table/.test(message);
   return new UserError(readOnly ? `${message}\nQueries only read, and only from the archive.` : message);
 }
 

@@ -10,6 +10,11 @@ type Format = (result: SqlResult, raw: boolean) => AsyncIterable<string>;
 export const SQL_FORMATS = { table, json, jsonl, csv } satisfies Record<string, Format>;
 
 async function* table({ columns, batches }: SqlResult): AsyncIterable<string> {
+  if (columns.map(({ name }) => name).join() === 'explain_key,explain_value') {
+    // A plan is a drawing, which a cell would put on one line.
+    for await (const batch of batches) yield batch.map(([, plan]) => `${safeText(String(plan)).trimEnd()}\n`).join('');
+    return;
+  }
   const { layOutRecords, layOutTable } = await import('./table.js');
   const heads = columns.map(({ name, type }) => ({ name, numeric: type === 'number', whole: type === 'instant' }));
   const text = (lines: readonly string[]): string => lines.map((line) => `${line}\n`).join('');

@@ -38,6 +38,15 @@ test('CSV tells NULL from empty, and disarms formulas unless it is raw', async (
   expect(await formatted('csv', ROW, true)).toBe(`text,n,big,nil,blank,t,l\n"${row}`);
 });
 
+test('comments alone are an empty query', async () => {
+  await expect(formatted('csv', '-- a\n/* b\nc */;')).rejects.toThrow('The query is empty.');
+  expect(await formatted('csv', "/* -- */ SELECT '/*' AS a")).toBe('a\n/*\n');
+});
+
+test('a plan keeps its lines', async () => {
+  expect(await formatted('table', 'EXPLAIN SELECT 1')).toMatch(/^│ +PROJECTION +│$/m);
+});
+
 test('the query may come on stdin, and the table shows control characters as pictures', () => {
   const { status, stdout } = world.cli(['sql'], '\ufeffSELECT text, 10 AS n\r\nFROM entries;\r\n');
   expect([status, stdout.split('\n')[2]]).toEqual([0, '=1+1, "x" ␛[2J  10']);
@@ -60,6 +69,7 @@ test.each(
     'DELETE FROM _etl.steps',
     'DELETE FROM sessions',
     "UPDATE sessions SET title = ''",
+    "INSERT INTO sessions (title) VALUES ('')",
     'DROP VIEW entries',
     `COPY entries TO '${world.db}' (FORMAT csv, USE_TMP_FILE false)`,
     `COPY entries TO '${world.db}.wal' (FORMAT csv, USE_TMP_FILE false)`,
