@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { loadSettings, type Settings, type SettingsOptions } from '../library/settings.js';
 import { stalenessOf } from '../library/staleness.js';
@@ -17,7 +17,7 @@ export function settingsOf(command: Command): Promise<Settings> {
 /** For a command that reads the archive. A plain `run` would not make the one that `--demo` or `--db` names. */
 export async function settingsToRead(command: Command): Promise<Settings> {
   const settings = await settingsOf(command);
-  if (existsSync(settings.db)) return settings;
+  if (statSync(settings.db, { throwIfNoEntry: false })) return settings;
   const run = (await import('./invocation.js')).suggestion(command, 'run');
   const otherwise = settings.demo ? '' : ', or name another with --db';
   throw new UserError(`There is no archive at ${settings.db}. Run \`${run}\` first${otherwise}.`);
@@ -43,7 +43,7 @@ export async function withArchive<Result>(
 }
 
 /** A mistyped project would otherwise pass for a history that lacks the answer. */
-async function warnOfUnknownProjects(command: Command, db: Database): Promise<void> {
+export async function warnOfUnknownProjects(command: Command, db: Database): Promise<void> {
   const { project, json } = command.opts<{ project?: string[]; json?: boolean }>();
   if (project === undefined || json) return;
   const { unknownProjects } = await import('../query/unknown-projects.js');

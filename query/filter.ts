@@ -31,7 +31,7 @@ export interface FilterSql {
 }
 
 export function parseFilter(options: FilterOptions = {}): Filter {
-  const kinds = [options.kind ?? []].flat().flatMap((list) => list.split(',').map(kindOf));
+  const kinds = [options.kind ?? []].flat().flatMap((list) => list.split(/, */).map(kindOf));
   const from = options.since === undefined ? null : parseTimeRange(options.since).from;
   const to = options.until === undefined ? null : parseTimeRange(options.until).to;
   if (from !== null && to !== null && from >= to) {

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { parseFilter } from '../../query/filter.js';
 import type { FilterOptions } from '../../query/filter-options.js';
 import { type Scope, scopeOf } from '../../query/stats-scope.js';
-import { withArchive, withViews } from '../context.js';
+import { warnOfUnknownProjects, withArchive, withViews } from '../context.js';
 
 /** Lends what the command's filters let through, of the archive or of the exports. */
 export function withScope<Result>(
@@ -14,7 +14,8 @@ export function withScope<Result>(
   if (flags.parquet !== undefined) {
     return withViews(command, async (db) => work(await scopeOf({ db, archive: null }, filter), false));
   }
-  return withArchive(command, async ({ db, meta }, { name }) =>
-    work(await scopeOf({ db, archive: name ?? meta.archive_name }, filter), meta.demo === 'true'),
-  );
+  return withArchive(command, async ({ db, meta }, { name }) => {
+    await warnOfUnknownProjects(command, db);
+    return work(await scopeOf({ db, archive: name ?? meta.archive_name }, filter), meta.demo === 'true');
+  });
 }

@@ -129,7 +129,7 @@ test('the table names the archive, shows a small cost whole, and says who record
 
 test('an empty selection gives zeros, and says so', () => {
   const { status, stdout, stderr } = world.cli(['stats', '--project', 'absent']);
-  expect([status, stderr]).toEqual([0, 'No sessions were found.\n']);
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/project "absent".*\nNo sessions were found.\n$/)]);
   expect(stdout).toMatch(/^Sessions +0$/m);
 });
 

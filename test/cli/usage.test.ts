@@ -28,6 +28,10 @@ test.each([
   expect(cli(...args)).toMatchObject({ status, stdout: '', stderr: expect.stringContaining(message) });
 });
 
+test('stats names a mistyped project', () => {
+  expect(cli('stats', '--project', 'shpo', '--kind', 'prompt, edit').stderr).toContain('Did you mean "shop"?');
+});
+
 test('a project that exists is not blamed for an empty result', () => {
   expect(cli('list', '--project', 'shop', '--until', '2001-01').stderr).toBe('No session matches.\n');
 });
