@@ -6,10 +6,11 @@ import { systemCode, UserError } from '../../pipeline/errors.js';
 import { Database, ROW_GROUP_SIZE, sqlString } from './engine.js';
 import { REMOVE_STAGING, refuseWal } from './side-files.js';
 
-// v1.2.0 opens in DuckDB 1.2 and later, and is the first version with zstd. Small row groups leave the ends of many
-// blocks empty, so blocks are small too. A staging file that is lost costs nothing, so it needs no write-ahead log.
-const ATTACH_OPTIONS = `TYPE duckdb, STORAGE_VERSION 'v1.2.0', ROW_GROUP_SIZE ${ROW_GROUP_SIZE}, BLOCK_SIZE 65536,
-  RECOVERY_MODE 'no_wal_writes'`;
+// v1.2.0 opens in DuckDB 1.2 and later, and is the first version with zstd. A staging file that is lost costs nothing,
+// so it needs no write-ahead log.
+const ANY_FILE = `TYPE duckdb, STORAGE_VERSION 'v1.2.0', ROW_GROUP_SIZE ${ROW_GROUP_SIZE}, RECOVERY_MODE 'no_wal_writes'`;
+/** Small row groups leave the ends of many blocks empty, so blocks are small too. A file that exists keeps its own size. */
+const NEW_FILE = `${ANY_FILE}, BLOCK_SIZE 65536`;
 const RENAME_ATTEMPTS = 10;
 
 /** A private, writable copy of an archive. The archive itself changes only by the rename in `publish`. */
@@ -36,7 +37,7 @@ export class Snapshot {
         await copyFile(archive, file, constants.COPYFILE_FICLONE);
         await chmod(file, 0o600);
       }
-      await db.script(`ATTACH ${sqlString(file)} AS staging (${ATTACH_OPTIONS}); USE staging`);
+      await db.script(`ATTACH ${sqlString(file)} AS staging (${archive === null ? NEW_FILE : ANY_FILE}); USE staging`);
       return snapshot;
     } catch (error) {
       await snapshot.discard();
@@ -49,7 +50,7 @@ export class Snapshot {
     const fresh = join(this.#folder, 'purged.duckdb');
     await this.db.script(`
       CHECKPOINT staging;
-      ATTACH ${sqlString(fresh)} AS purged (${ATTACH_OPTIONS});
+      ATTACH ${sqlString(fresh)} AS purged (${NEW_FILE});
       COPY FROM DATABASE staging TO purged;
       USE purged;
       DETACH staging`);
