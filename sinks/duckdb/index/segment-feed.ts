@@ -10,6 +10,9 @@ const JOB_CHARACTERS = 1_000_000;
 /** Enough that loading goes on while the worker sorts a segment. */
 const JOBS_AHEAD = 12;
 
+/** Several times what a segment needs. V8 lets garbage pile up in proportion to the limits. */
+const WORKER_HEAP = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 384 };
+
 /** Builds segments on the second core, when there is enough text for that to pay. */
 export class SegmentFeed {
   readonly #store: (segment: Segment) => Promise<void>;
@@ -80,6 +83,9 @@ export class SegmentFeed {
 
 function startThread(): { worker: Worker; answers: AsyncIterator<Segment[][]> } {
   // The flags of the calling program, such as --input-type, need not suit a worker.
-  const worker = new Worker(createRequire(import.meta.url).resolve('#segment-worker'), { execArgv: [] });
+  const worker = new Worker(createRequire(import.meta.url).resolve('#segment-worker'), {
+    execArgv: [],
+    resourceLimits: WORKER_HEAP,
+  });
   return { worker, answers: on(worker, 'message') };
 }
