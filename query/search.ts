@@ -37,12 +37,12 @@ export async function search(
   const absent = clauses.filter((_, n) => evidence[n]?.need === 'wanted' && found[n]?.documents.length === 0);
   evidence.push(...(await partsOfAbsentNames(db, corpus, absent)));
 
-  const { sessions, entryScores } = rank(corpus, evidence, found.at(-1), dates.periods);
-  const hits = await describeHits(db, corpus, sessions.slice(0, limit), evidence, entryScores);
+  const { total, sessions, entryScores } = rank(corpus, evidence, found.at(-1), dates.periods, limit);
+  const hits = await describeHits(db, corpus, sessions, evidence, entryScores);
   const unknown = plain ? [] : absent.flatMap((clause) => loneWord(clause)?.whole ?? []);
   const suggestion =
     unknown.length > 0 ? await (await import('./search/suggest.js')).suggest(db, corpus, query, unknown) : null;
-  return { query, total: sessions.length, hits, suggestion };
+  return { query, total, hits, suggestion };
 }
 
 /** A pasted path is often longer than the one that was logged. When it is nowhere whole, its words count. */

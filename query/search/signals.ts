@@ -1,6 +1,6 @@
 import { BULK } from '../../sinks/duckdb/index/documents.js';
 import type { TimeRange } from '../time-range.js';
-import { BULK_SHARE, type ClauseScores, idf } from './bm25.js';
+import { BULK_SHARE, type EntryScores, idf } from './bm25.js';
 import type { Corpus } from './corpus.js';
 import type { Occurrences } from './occurrences.js';
 
@@ -61,10 +61,11 @@ export function addClause(
   own: Float64Array,
   passages: Float64Array,
   { sessionOf }: Corpus,
-  clause: ClauseScores,
+  clause: EntryScores,
+  entryIdf: number,
 ): void {
   const reach = NEIGHBOUR_SHARES.length - 1;
-  const { entries, entryScores, entryIdf } = clause;
+  const { entries, scores: entryScores } = clause;
   /** What the entries in reach were given so far, in a ring. */
   const given = new Float64Array(8);
   for (let n = 0, reached = -1; n < entries.length; n++) {

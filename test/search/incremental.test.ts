@@ -83,3 +83,17 @@ test('a session too large for one segment is found on both sides of the cut', as
     [6, 'end6'],
   ]);
 });
+
+test('with more sessions than the shortlist, the best passage still wins, and a high limit gets every snippet', async () => {
+  const world = newWorld();
+  for (let n = 0; n < 120; n++) world.junie(`s${n}`, [s.prompt('p', `pool ${'and '.repeat(20 + n)} load`)]);
+  world.junie('near', [s.prompt('p', `${'and '.repeat(23)} pool load`)]);
+  for (let n = 0; n < 120; n++) world.junie(`other${n}`, [s.prompt('p', 'nothing')]);
+  await world.run();
+  const archive = await openArchive(world.db);
+  const [few, all] = [await archive.search('pool load'), await archive.search('pool load', { limit: 200 })];
+  await archive.close();
+  expect([few.total, few.hits[0].session_id]).toEqual([121, 'junie:near']);
+  expect(all.hits.slice(0, 10)).toEqual(few.hits);
+  expect(all.hits.filter((hit) => hit.matches.length === 1)).toHaveLength(121);
+});
