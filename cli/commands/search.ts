@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { UserError } from '../../pipeline/errors.js';
 import { parseFilter } from '../../query/filter.js';
@@ -20,6 +21,8 @@ export function define(command: Command): void {
       const query = words.join(' ');
       if (query.trim() === '') throw new UserError('The query is empty.');
       const filter = parseFilter(flags);
+      // Ranking is a few short, hot loops. Waiting for the compiler is quicker than running them slowly beside it.
+      setFlagsFromString('--no-concurrent-osr');
       await withArchive(command, async ({ db }) => {
         const result = await search(db, query, filter, flags.limit);
         if (result.total === 0) process.exitCode = EXIT.nothingFound;
