@@ -5,7 +5,7 @@ import { stalenessOf } from '../library/staleness.js';
 import { UserError } from '../pipeline/errors.js';
 import { absolutePath } from '../query/typed-paths.js';
 import type { Database } from '../sinks/duckdb/engine.js';
-import type { Published, ReadOptions } from '../sinks/duckdb/published.js';
+import type { Published } from '../sinks/duckdb/published.js';
 import { openReader } from '../sinks/duckdb/reader.js';
 import { EXIT } from './exit.js';
 import { warn } from './terminal/output.js';
@@ -27,10 +27,9 @@ export async function settingsToRead(command: Command): Promise<Settings> {
 export async function withArchive<Result>(
   command: Command,
   work: (archive: Published, settings: Settings) => Promise<Result>,
-  options?: ReadOptions,
 ): Promise<Result> {
   const settings = await settingsToRead(command);
-  const archive = await openReader(settings.db, options);
+  const archive = await openReader(settings.db);
   try {
     const stale = stalenessOf(archive);
     if (stale) warn(`${stale} Run \`deja-etl run\` to bring it up to date.`);

@@ -32,7 +32,7 @@ export async function importArchive(settings: Settings, file: string, signal?: A
           const deliveries = [...sessions.values()].flatMap((session) =>
             deliveriesOf(sameRules ? session : redactSession(session, redactor), ours.get(session.id), supplier),
           );
-          await writer.save(await mergeDeliveries(writer, deliveries, exclude));
+          await writer.save(mergeDeliveries(writer, ours, deliveries, exclude));
         }
         return NO_INTAKE;
       }),

@@ -1,8 +1,6 @@
 import { homedir, userInfo } from 'node:os';
 import { join } from 'node:path';
 
-// Apart from the list of sources, so that a hook finds the live log without loading their readers.
-
 export const JUNIE_ROOT_VARIABLE = 'DEJA_JUNIE_ROOT';
 
 export function junieHome(): string {

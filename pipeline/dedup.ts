@@ -23,7 +23,9 @@ const GROUP_SESSIONS = 200;
 export function dedup(archive: ArchiveWriter, exclude: readonly string[]): Stage<Reading<Entry>, Merged> {
   return async function* (input) {
     for await (const readings of grouped(input, (reading) => reading.sessions)) {
-      yield { readings, changes: await mergeDeliveries(archive, readings.flatMap(deliveriesOf), exclude) };
+      const deliveries = readings.flatMap(deliveriesOf);
+      const archived = await archive.load(deliveries.map(({ session }) => session.id));
+      yield { readings, changes: mergeDeliveries(archive, archived, deliveries, exclude) };
     }
   };
 }
@@ -53,12 +55,12 @@ function deliveriesOf({ unit, sessions, findings }: Reading<Entry>): Delivery[] 
 }
 
 /** The changes that these deliveries make. Sessions that were forgotten or are excluded make none. */
-export async function mergeDeliveries(
-  archive: ArchiveWriter,
+export function mergeDeliveries(
+  archive: Pick<ArchiveWriter, 'bar' | 'barOf'>,
+  archived: ReadonlyMap<string, Session>,
   deliveries: readonly Delivery[],
   exclude: readonly string[],
-): Promise<SessionChange[]> {
-  const archived = await archive.load(deliveries.map(({ session }) => session.id));
+): SessionChange[] {
   const merged = new Map<string, Session>();
   for (const { session, cleanUnit } of deliveries) {
     merged.set(session.id, mergeSession(merged.get(session.id) ?? archived.get(session.id), session, cleanUnit));

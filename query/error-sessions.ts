@@ -1,13 +1,11 @@
 import type { Database } from '../sinks/duckdb/engine.js';
 import { BULK, fieldOf } from '../sinks/duckdb/index/documents.js';
-import { analyse, type Word } from '../sinks/duckdb/index/terms.js';
-import { scanWords } from '../sinks/duckdb/index/words.js';
 import { FAILED } from './command-outcome.js';
 import type { Signature } from './error-signature.js';
 import type { Filter } from './filter.js';
 import { loadCorpus } from './search/corpus.js';
 import { findOccurrences } from './search/occurrences.js';
-import type { Pattern } from './search/parse-query.js';
+import { onePattern } from './search/parse-query.js';
 
 /** Where an entry would hold an error: a program prints one, and a person pastes one. */
 export const ERROR_TEXT = `CASE WHEN kind IN ('command', 'tool') THEN output
@@ -39,12 +37,16 @@ export async function suspectsOf(db: Database, { lines }: Signature, filter: Fil
   const corpus = await loadCorpus(db, filter);
   const { documents, sessionNos, sessionOf, entryOf } = corpus;
   const anchors = [...new Set(lines.flatMap((line) => line.anchors))];
-  const found = await findOccurrences(db, corpus, anchors.map(patternsOf));
+  const found = await findOccurrences(
+    db,
+    corpus,
+    anchors.map((anchor) => onePattern(anchor, true, false)),
+  );
   const suspects = new Map<number, Suspect>();
   for (const line of lines) {
     const counts = new Map<number, number>();
     for (const anchor of line.anchors) {
-      for (const document of new Set(found[anchors.indexOf(anchor)]?.documents)) {
+      for (const document of found[anchors.indexOf(anchor)]?.documents ?? []) {
         counts.set(document, (counts.get(document) ?? 0) + 1);
       }
     }
@@ -77,11 +79,4 @@ async function likeliestFirst(db: Database, suspects: Suspect[]): Promise<Suspec
     suspects.filter(({ sessionNo, seqs }) => [...seqs].some((seq) => failures.has(`${sessionNo} ${seq}`))),
   );
   return suspects.sort((a, b) => b.share - a.share || Number(failed.has(b)) - Number(failed.has(a)) || b.last - a.last);
-}
-
-function patternsOf(anchor: string): Pattern[] {
-  const words: Word[] = [];
-  scanWords(anchor, (start, end) => words.push(analyse(anchor.slice(start, end))));
-  const spelt = words.filter(({ parts }) => parts.length > 0);
-  return spelt.length > 0 ? [{ words: spelt, exact: true, prefix: false }] : [];
 }

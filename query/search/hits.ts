@@ -1,6 +1,7 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { BULK, fieldOf, searchableText, TITLE } from '../../sinks/duckdb/index/documents.js';
 import type { SearchHit, SearchMatch } from '../search-result.js';
+import { LABEL_COLUMNS } from '../session-label.js';
 import type { Corpus } from './corpus.js';
 import type { Occurrences } from './occurrences.js';
 import type { Evidence, Ranked } from './rank.js';
@@ -35,7 +36,7 @@ export async function describeHits(
   const [matches, heads] = await Promise.all([
     readMatches(db, excerpts.flat()),
     db.rowsApart<Head>(`
-    SELECT session_no, session_id, source, project, coalesce(title, opening) AS title, updated_at
+    SELECT session_no, ${LABEL_COLUMNS}, updated_at
     FROM _etl.sessions WHERE session_no IN (${sessionNos.join()})`),
   ]);
   const headOf = new Map(heads.map(({ session_no, ...head }) => [session_no, head]));

@@ -106,7 +106,8 @@ function wordsOf(text: string): { word: Word; before: string }[] {
   return words;
 }
 
-function onePattern(token: string, quoted: boolean, prefix: boolean): Pattern[] {
+/** All the words of a text, in a row. None if it has no words. */
+export function onePattern(token: string, quoted: boolean, prefix: boolean): Pattern[] {
   const words = wordsOf(token).map(({ word }) => word);
   return words.length === 0 ? [] : [{ words, exact: quoted || words.length > 1, prefix }];
 }

@@ -31,7 +31,8 @@ export function notAnArchive(path: string): Refusal {
 }
 
 /** Refuses a database that is not ours, or whose format is newer than this release. */
-export async function readMeta(db: Database, path: string, latest: number = MIGRATIONS.length): Promise<Meta> {
+export async function readMeta(db: Database, path: string): Promise<Meta> {
+  const latest = MIGRATIONS.length;
   const rows = await db.rows<{ key: string; value: string }>('SELECT key, value FROM _etl.meta').catch((error) => {
     throw /^(Catalog|Binder) Error/.test(error.message) ? notAnArchive(path) : error;
   });

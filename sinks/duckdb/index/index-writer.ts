@@ -73,14 +73,15 @@ export class IndexWriter {
 
   /** Call it when all sessions are stored. */
   async finish(): Promise<void> {
-    // The rows are compressed meanwhile, too.
-    if (this.#feed.isThreaded && !this.#rebuild) await this.#db.script('CHECKPOINT');
-    if (!this.#rebuild) await this.#drain();
-    const { small, mostly_dead } = this.#rebuild ? { small: 0, mostly_dead: true } : await this.#wear();
-    if (mostly_dead) {
-      await this.#reset();
-      await this.#indexAgain();
-    } else if (small > MAX_SMALL_SEGMENTS) await this.#joinSmallSegments();
+    if (!this.#rebuild) {
+      // The rows are compressed while the worker sorts.
+      if (this.#feed.isThreaded) await this.#db.script('CHECKPOINT');
+      await this.#drain();
+      const { small, mostly_dead } = await this.#wear();
+      if (!mostly_dead) return small > MAX_SMALL_SEGMENTS ? this.#joinSmallSegments() : undefined;
+    }
+    await this.#reset();
+    await this.#indexAgain();
   }
 
   close(): Promise<void> {

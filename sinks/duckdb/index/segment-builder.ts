@@ -30,8 +30,6 @@ export class SegmentBuilder {
   #position = 0;
   #placed: PlacedDocument[] = [];
   #characters = 0;
-  #firstIndexNo = 0;
-  #lastIndexNo = 0;
 
   /** Returns the segments that these documents completed. After the `last` ones, it returns the rest too. */
   add(documents: readonly NumberedDocument[], last: boolean): Segment[] {
@@ -47,8 +45,6 @@ export class SegmentBuilder {
 
   #addDocument(document: NumberedDocument): void {
     const { text, indexNo, seq, field, time } = document;
-    if (this.#count === 0) this.#firstIndexNo = indexNo;
-    this.#lastIndexNo = indexNo;
     this.#characters += text.length;
     // "aB" is the densest word: three terms from two characters.
     const most = this.#count + 2 * text.length + 1;
@@ -84,8 +80,8 @@ export class SegmentBuilder {
       documents: packDocuments(this.#placed),
       blocks: invert(this.#tokens.subarray(0, this.#count), this.#vocabulary.keys),
       characters: this.#characters,
-      firstIndexNo: this.#firstIndexNo,
-      lastIndexNo: this.#lastIndexNo,
+      firstIndexNo: (this.#placed[0] as PlacedDocument).indexNo,
+      lastIndexNo: (this.#placed.at(-1) as PlacedDocument).indexNo,
       full,
     };
     this.#vocabulary = new Vocabulary();
