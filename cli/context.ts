@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import { loadSettings, type Settings, type SettingsOptions } from '../library/settings.js';
-import { stalenessOf } from '../library/staleness.js';
+import { openReader } from '../library/archive/reader.js';
+import { stalenessOf } from '../library/archive/staleness.js';
+import { loadSettings, type Settings, type SettingsOptions } from '../library/settings/settings.js';
 import { UserError } from '../pipeline/errors.js';
-import { absolutePath } from '../query/typed-paths.js';
+import { absolutePath } from '../pipeline/typed-paths.js';
 import type { Database } from '../sinks/duckdb/engine.js';
-import type { Published } from '../sinks/duckdb/published.js';
-import { openReader } from '../sinks/duckdb/reader.js';
+import type { Published } from '../sinks/duckdb/publish/published.js';
 import { EXIT } from './exit.js';
 import { warn } from './terminal/output.js';
 
@@ -45,7 +45,7 @@ export async function withArchive<Result>(
 export async function warnOfUnknownProjects(command: Command, db: Database): Promise<void> {
   const { project, json } = command.opts<{ project?: string[]; json?: boolean }>();
   if (project === undefined || json) return;
-  const { unknownProjects } = await import('../query/unknown-projects.js');
+  const { unknownProjects } = await import('../query/sessions/unknown-projects.js');
   for (const { selector, near } of await unknownProjects(db, project)) {
     const advice = near === undefined ? '`deja-etl stats --by project` lists the projects.' : `Did you mean "${near}"?`;
     warn(`No session belongs to the project "${selector}". ${advice}`);

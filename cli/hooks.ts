@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { PLATFORM_FOLDERS } from '../library/settings.js';
+import { PLATFORM_FOLDERS } from '../library/settings/settings.js';
 import { messageOf } from '../pipeline/errors.js';
 import { safeText } from '../pipeline/safe-text.js';
 import { answerHook, isHookName } from '../recall/hooks/answer.js';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { quote } from 'shlex';
-import type { SettingsOptions } from '../library/settings.js';
+import type { SettingsOptions } from '../library/settings/settings.js';
 
 /** A command line to suggest, which reaches the same archive as this one did. `rest` is already quoted. */
 export function suggestion(command: Command, rest: string): string {

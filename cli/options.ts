@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { RootOptions } from '../library/roots.js';
+import type { RootOptions } from '../library/settings/roots.js';
 import { SOURCES } from '../library/sources.js';
 import { ENTRY_KINDS } from '../pipeline/model.js';
 import type { FilterOptions } from '../query/filter-options.js';

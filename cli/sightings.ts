@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { quote } from 'shlex';
 import { safeLine } from '../pipeline/safe-text.js';
-import { shortIds } from '../query/session-id.js';
+import { shortIds } from '../query/sessions/session-id.js';
 import type { Database } from '../sinks/duckdb/engine.js';
 import { EXIT } from './exit.js';
 import { suggestion } from './invocation.js';

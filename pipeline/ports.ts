@@ -1,5 +1,5 @@
-import type { Findings } from './findings.js';
 import type { Draft, Entry, Facts, Problem, Session, Update } from './model.js';
+import type { ReadReport } from './read-report.js';
 
 /** A store of history. */
 export interface Source {
@@ -22,8 +22,8 @@ export interface Found {
   readonly size: number;
   /** The regular file that holds most of them, to be read ahead. */
   readonly file?: string | undefined;
-  /** Bad input goes to `findings` and never throws. */
-  read(findings: Findings): AsyncIterable<Batch> | Iterable<Batch>;
+  /** Bad input goes to `report` and never throws. */
+  read(report: ReadReport): AsyncIterable<Batch> | Iterable<Batch>;
 }
 
 /** Updates to one session, in log order. */
@@ -56,11 +56,11 @@ export interface Unit extends UnitRecord, Pick<Found, 'read' | 'size' | 'file'> 
 export interface Reading<Row extends Entry = Draft> {
   readonly unit: Unit;
   readonly sessions: readonly Session<Row>[];
-  readonly findings: Findings;
+  readonly report: ReadReport;
 }
 
 /** Why a session may not be archived. */
-export type Bar = 'forgotten' | 'excluded';
+export type Exclusion = 'forgotten' | 'excluded';
 
 export interface SessionChange {
   readonly before: Session | undefined;
@@ -79,8 +79,8 @@ export interface ArchiveWriter {
   load(ids: readonly string[]): Promise<Map<string, Session>>;
   save(changes: readonly SessionChange[]): Promise<void>;
   saveUnit(outcome: UnitOutcome): void;
-  barOf(sessionId: string): Bar | undefined;
-  bar(sessionId: string, reason: Bar): void;
+  exclusionOf(sessionId: string): Exclusion | undefined;
+  keepOut(sessionId: string, reason: Exclusion): void;
 }
 
 export type Stage<In, Out> = (input: AsyncIterable<In>) => AsyncIterable<Out>;

@@ -1,17 +1,17 @@
 import { AsyncIterableX } from 'ix/asynciterable/asynciterablex';
 import { tap } from 'ix/asynciterable/operators/tap';
-import { cap } from './cap.js';
-import { decode } from './decode.js';
-import { dedup } from './dedup.js';
-import { diff } from './diff.js';
-import { fold } from './fold.js';
+import { dedup } from './merge/dedup.js';
 import type { Entry, Problem } from './model.js';
 import type { ArchiveWriter, Reading, Stage, Unit, UnitOutcome } from './ports.js';
-import { prune } from './prune.js';
-import { readAhead } from './read-ahead.js';
-import { redact } from './redact.js';
 import type { Redactor } from './secrets/redactor.js';
-import { strip } from './strip.js';
+import { cap } from './stages/cap.js';
+import { decode } from './stages/decode.js';
+import { diff } from './stages/diff.js';
+import { fold } from './stages/fold.js';
+import { prune } from './stages/prune.js';
+import { readAhead } from './stages/read-ahead.js';
+import { redact } from './stages/redact.js';
+import { strip } from './stages/strip.js';
 
 export interface Progress {
   readonly unitsRead: number;
@@ -63,7 +63,7 @@ export async function loadUnits(
       archive.saveUnit(outcome);
       report(reading.unit);
       tally.sawHistory ||= reading.sessions.some((session) => session.entries.length > 0);
-      tally.ignored += reading.findings.ignored;
+      tally.ignored += reading.report.ignored;
       tally.problems.push(...outcome.problems);
       for (const [kind, count] of outcome.unknownKinds) {
         tally.unknownKinds.set(kind, (tally.unknownKinds.get(kind) ?? 0) + count);
@@ -87,15 +87,15 @@ function progressOf(units: readonly Unit[], { onProgress }: LoadOptions): (unit:
   };
 }
 
-function outcomeOf({ unit, sessions, findings }: Reading<Entry>, redactor: Redactor): UnitOutcome {
+function outcomeOf({ unit, sessions, report }: Reading<Entry>, redactor: Redactor): UnitOutcome {
   const { id, source, path, name } = unit;
-  const { problems } = findings;
+  const { problems } = report;
   const held = sessions.filter((session) => session.entries.length > 0).map((session) => session.id);
   // A damaged reading proves nothing about the sessions that it did not reach.
   const sessionIds = [...new Set(problems.length > 0 ? [...unit.sessionIds, ...held] : held)].sort();
   return {
-    record: { id, source, path, name, sessionIds, fingerprint: findings.opened ? unit.fingerprint : null },
+    record: { id, source, path, name, sessionIds, fingerprint: report.opened ? unit.fingerprint : null },
     problems,
-    unknownKinds: new Map([...findings.unknownKinds].map(([kind, count]) => [redactor.redact(kind), count])),
+    unknownKinds: new Map([...report.unknownKinds].map(([kind, count]) => [redactor.redact(kind), count])),
   };
 }

@@ -1,6 +1,6 @@
-import type { Outcome } from '../query/aftermath.js';
-import type { Exchange } from '../query/exchanges.js';
-import type { SessionLabel } from '../query/session-label.js';
+import type { Outcome } from '../query/commands/fix-attempts.js';
+import type { Exchange } from '../query/sessions/exchanges.js';
+import type { SessionLabel } from '../query/sessions/session-label.js';
 import { excerpt, listed } from './frame.js';
 
 /** Names a session so that an agent can tell the person, and can ask the tool for more. */

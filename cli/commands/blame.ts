@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { safeLine } from '../../pipeline/safe-text.js';
-import { blameFile, type FileHistory } from '../../query/blame.js';
-import { tidyPath } from '../../query/file-match.js';
+import { absolutePath } from '../../pipeline/typed-paths.js';
 import { parseFilter } from '../../query/filter.js';
-import { absolutePath } from '../../query/typed-paths.js';
+import { blameFile, type FileHistory } from '../../query/sessions/blame.js';
+import { tidyPath } from '../../query/sessions/file-match.js';
 import { withArchive } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlags } from '../options.js';
 import { printSightings } from '../sightings.js';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { diagnose } from '../../library/doctor.js';
-import type { SettingsOptions } from '../../library/settings.js';
+import { diagnose } from '../../library/checks/doctor.js';
+import type { SettingsOptions } from '../../library/settings/settings.js';
 import { currentHomes } from '../../recall/install/homes.js';
 import { inspectWiring } from '../../recall/install/inspect.js';
 import { suggestion } from '../invocation.js';

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { exportArchive } from '../../library/export.js';
+import { exportArchive } from '../../library/write/export.js';
 import { settingsToRead } from '../context.js';
 import { interruptible } from '../interrupt.js';
 import { addExamples, jsonOption, projectOption } from '../options.js';

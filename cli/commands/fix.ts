@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
+import { findFixes } from '../../query/commands/fix.js';
 import { parseFilter } from '../../query/filter.js';
-import { findFixes } from '../../query/fix.js';
 import { withArchive } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlags } from '../options.js';
 import { printSightings } from '../sightings.js';

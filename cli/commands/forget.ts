@@ -1,9 +1,9 @@
 import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
-import { forget } from '../../library/forget.js';
+import { forget } from '../../library/write/forget.js';
 import { UserError } from '../../pipeline/errors.js';
 import { safeLine } from '../../pipeline/safe-text.js';
-import { type Forgettable, findForgettable } from '../../query/forgettable.js';
+import { type Forgettable, findForgettable } from '../../query/sessions/forgettable.js';
 import { settingsOf, withArchive } from '../context.js';
 import { interruptible } from '../interrupt.js';
 import { addExamples, jsonOption, repeated } from '../options.js';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { safeLine } from '../../pipeline/safe-text.js';
+import { findCommands, type WorkingCommand } from '../../query/commands/how.js';
 import { parseFilter } from '../../query/filter.js';
-import { findCommands, type WorkingCommand } from '../../query/how.js';
 import { withArchive } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlags } from '../options.js';
 import { printSightings } from '../sightings.js';

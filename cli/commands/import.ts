@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { importArchive } from '../../library/import.js';
+import { importArchive } from '../../library/write/import.js';
 import { safeLine } from '../../pipeline/safe-text.js';
 import { settingsOf } from '../context.js';
 import { interruptible } from '../interrupt.js';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { parseFilter } from '../../query/filter.js';
-import { type ListedSession, listSessions } from '../../query/list.js';
-import { shortIds } from '../../query/session-id.js';
+import { type ListedSession, listSessions } from '../../query/sessions/list.js';
+import { shortIds } from '../../query/sessions/session-id.js';
 import { withArchive } from '../context.js';
 import { EXIT } from '../exit.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlags } from '../options.js';

@@ -1,6 +1,6 @@
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import type { Command } from 'commander';
-import type { SettingsOptions } from '../../library/settings.js';
+import type { SettingsOptions } from '../../library/settings/settings.js';
 import { createServer } from '../../recall/mcp/server.js';
 import { addExamples } from '../options.js';
 import { warn } from '../terminal/output.js';

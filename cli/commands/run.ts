@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { type RunOptions, type RunResult, run } from '../../library/run.js';
+import { type RunOptions, type RunResult, run } from '../../library/write/run.js';
 import { safeLine } from '../../pipeline/safe-text.js';
 import { EXIT } from '../exit.js';
 import { interruptible } from '../interrupt.js';

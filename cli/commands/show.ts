@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { NotFoundError } from '../../pipeline/errors.js';
 import { type Filter, parseFilter } from '../../query/filter.js';
 import type { FilterOptions } from '../../query/filter-options.js';
-import { readTranscript, type Transcript } from '../../query/transcript.js';
+import { readTranscript, type Transcript } from '../../query/sessions/transcript.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { withArchive } from '../context.js';
 import { addExamples, addFilterOptions, limitOption } from '../options.js';

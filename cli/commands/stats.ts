@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { GROUPINGS, type Grouping, groups, isEmpty, totals } from '../../query/stats.js';
+import { GROUPINGS, type Grouping, groups, isEmpty, totals } from '../../query/stats/stats.js';
 import { parquetOption } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption } from '../options.js';
 import { COST_NOTE } from '../report/figures.js';

@@ -1,6 +1,6 @@
 // How `stats` and `report` write numbers and name what has no name.
 import { safeLine } from '../../pipeline/safe-text.js';
-import type { Grouping } from '../../query/stats.js';
+import type { Grouping } from '../../query/stats/stats.js';
 import { fit } from '../terminal/fit.js';
 
 export const COST_NOTE = 'Only Junie records tokens and cost. AI Assistant chats add none.';

@@ -1,4 +1,4 @@
-import type { EditedFile, FailingCommand, TopSession } from '../../query/report.js';
+import type { EditedFile, FailingCommand, TopSession } from '../../query/stats/report.js';
 import { counted, grouped, localDay } from '../terminal/format.js';
 import { periodName } from './charts.js';
 import { dollars, percent, shortName, UNNAMED } from './figures.js';

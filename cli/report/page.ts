@@ -1,5 +1,5 @@
-import type { Report } from '../../query/report.js';
-import { type Group, type Grouping, isEmpty } from '../../query/stats.js';
+import type { Report } from '../../query/stats/report.js';
+import { type Group, type Grouping, isEmpty } from '../../query/stats/stats.js';
 import { counted, grouped, localTime } from '../terminal/format.js';
 import { COST, PROMPTS, periodName, ranking, timeline, weekGrid } from './charts.js';
 import { COST_NOTE, compact, dollars, percent } from './figures.js';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
-import { sideFiles } from '../../sinks/duckdb/side-files.js';
+import { sideFiles } from '../../sinks/duckdb/publish/side-files.js';
 
 /** Where the report goes, with links followed. A slip of the shell's completion must not cost anyone a file. */
 export function reportTarget(out: string, archive: string): string {

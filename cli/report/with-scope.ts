@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { parseFilter } from '../../query/filter.js';
 import type { FilterOptions } from '../../query/filter-options.js';
-import { type Scope, scopeOf } from '../../query/stats-scope.js';
+import { type Scope, scopeOf } from '../../query/stats/stats-scope.js';
 import { warnOfUnknownProjects, withArchive, withViews } from '../context.js';
 
 /** Lends what the command's filters let through, of the archive or of the exports. */

@@ -1,4 +1,4 @@
-import type { Changes } from '../../sinks/duckdb/revised.js';
+import type { Changes } from '../../sinks/duckdb/write/revised.js';
 import { counted } from './format.js';
 
 /** What a run or an import changed, as a phrase. Empty if nothing. */

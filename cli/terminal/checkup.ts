@@ -1,6 +1,6 @@
 import type { ArchiveReport } from '../../library/checks/archive.js';
+import type { AdvisedProblem, Diagnosis } from '../../library/checks/doctor.js';
 import type { RootReport } from '../../library/checks/roots.js';
-import type { AdvisedProblem, Diagnosis } from '../../library/doctor.js';
 import { safeText } from '../../pipeline/safe-text.js';
 import type { Wiring } from '../../recall/install/inspect.js';
 import { byteSize, counted, grouped, localTime } from './format.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { ENTRY_VIEWS, STORED_VIEWS } from '../../sinks/duckdb/views.js';
+import { ENTRY_VIEWS, STORED_VIEWS } from '../../sinks/duckdb/schema/views.js';
 import { suggestion } from '../invocation.js';
 import { style } from './output.js';
 

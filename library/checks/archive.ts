@@ -5,16 +5,16 @@ import type { Problem } from '../../pipeline/model.js';
 import type { UnitRecord } from '../../pipeline/ports.js';
 import { inProjects } from '../../pipeline/projects.js';
 import type { Redactor } from '../../pipeline/secrets/redactor.js';
-import { MIGRATIONS } from '../../sinks/duckdb/migrations.js';
-import { cannotOpen, openPublished, type Published } from '../../sinks/duckdb/published.js';
-import { openReader } from '../../sinks/duckdb/reader.js';
-import { Refusal } from '../../sinks/duckdb/refusal.js';
-import { lastChecked } from '../../sinks/duckdb/side-files.js';
-import { readUnits } from '../../sinks/duckdb/units.js';
-import { isUpToDate } from '../../sinks/duckdb/up-to-date.js';
-import { exclusionsOf } from '../exclusions.js';
-import type { Settings } from '../settings.js';
-import { stalenessOf } from '../staleness.js';
+import { cannotOpen, openPublished, type Published } from '../../sinks/duckdb/publish/published.js';
+import { Refusal } from '../../sinks/duckdb/publish/refusal.js';
+import { lastChecked } from '../../sinks/duckdb/publish/side-files.js';
+import { MIGRATIONS } from '../../sinks/duckdb/schema/migrations.js';
+import { readUnits } from '../../sinks/duckdb/write/units.js';
+import { openReader } from '../archive/reader.js';
+import { stalenessOf } from '../archive/staleness.js';
+import { isUpToDate } from '../archive/up-to-date.js';
+import { exclusionsOf } from '../settings/exclusions.js';
+import type { Settings } from '../settings/settings.js';
 import type { Fault, Suggest } from './fault.js';
 
 interface Counts {
@@ -161,7 +161,7 @@ async function excludedFaults(
     const problem = `The project ${project} is excluded, but the archive holds ${count} of its sessions.`;
     return count > 0 ? fault(problem, `--project ${quote(project)}`) : [];
   });
-  // Bars that an earlier list left say nothing about this one.
+  // Exclusions that an earlier list left say nothing about this one.
   const twins = meta.exclude_id === excludeId ? sessions.filter((s) => s.barred && !inProjects(s, exclude)) : [];
   const byTwin = twins.map(({ id }) =>
     fault(`The archive holds ${id}, the other half of an excluded session.`, quote(id)),

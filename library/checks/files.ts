@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, statfsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { quote } from 'shlex';
-import { sideFiles, strayWal } from '../../sinks/duckdb/side-files.js';
-import type { Settings } from '../settings.js';
+import { sideFiles, strayWal } from '../../sinks/duckdb/publish/side-files.js';
+import type { Settings } from '../settings/settings.js';
 import type { Fault, Suggest } from './fault.js';
 
 const OTHERS = 0o077;

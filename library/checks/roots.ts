@@ -1,8 +1,8 @@
-import { Findings } from '../../pipeline/findings.js';
 import type { Problem } from '../../pipeline/model.js';
 import { planRun } from '../../pipeline/plan.js';
 import type { UnitRecord } from '../../pipeline/ports.js';
-import { discover, type Root, realRoot, rootNamer } from '../roots.js';
+import { ReadReport } from '../../pipeline/read-report.js';
+import { discover, type Root, realRoot, rootNamer } from '../settings/roots.js';
 import type { Fault } from './fault.js';
 
 export interface RootReport extends Root {
@@ -27,14 +27,14 @@ export async function checkRoots(named: readonly Root[], records: readonly UnitR
   const discoveries = await discover(named);
   const due = new Set(planRun(discoveries, records, false).due.map((unit) => unit.path));
   const held = new Map(records.map((record) => [record.path, record.sessionIds]));
-  const findings = new Findings();
+  const report = new ReadReport();
   const roots = named.map((root): RootReport => {
     const folder = realRoot(root);
     const found = discoveries
       .flatMap(({ source, found }) => (source.name === root.source ? found : []))
       .filter((unit) => unit.root === folder);
     // The unit that stands for the root itself holds no session, only what went wrong in listing it.
-    found.find((unit) => unit.path === folder)?.read(findings);
+    found.find((unit) => unit.path === folder)?.read(report);
     const units = found.filter((unit) => unit.path !== folder);
     return {
       ...root,
@@ -44,7 +44,7 @@ export async function checkRoots(named: readonly Root[], records: readonly UnitR
       sessions: new Set(units.flatMap((unit) => held.get(unit.path) ?? [])).size,
     };
   });
-  return { roots, problems: findings.problems, faults: faultsOf(roots) };
+  return { roots, problems: report.problems, faults: faultsOf(roots) };
 }
 
 function faultsOf(roots: readonly RootReport[]): Fault[] {

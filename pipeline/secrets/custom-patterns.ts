@@ -19,11 +19,11 @@ export function compileCustomPatterns(sources: readonly string[]): RegExp[] {
 
 export function findCustom(text: string, patterns: readonly RegExp[]): RankedFinding[] {
   const masked = maskMarkers(text);
-  const findings: RankedFinding[] = [];
+  const report: RankedFinding[] = [];
   for (const pattern of patterns) {
     for (const { index, 0: match } of masked.matchAll(pattern)) {
-      if (match) findings.push({ kind: 'custom', start: index, end: index + match.length, rank: Infinity });
+      if (match) report.push({ kind: 'custom', start: index, end: index + match.length, rank: Infinity });
     }
   }
-  return findings;
+  return report;
 }

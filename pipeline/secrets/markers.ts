@@ -7,9 +7,9 @@ export function maskMarkers(text: string): string {
   return text.replace(MARKER, (marker) => '\ufffc'.repeat(marker.length));
 }
 
-function mergeOverlaps(findings: readonly RankedFinding[]): RankedFinding[] {
+function mergeOverlaps(report: readonly RankedFinding[]): RankedFinding[] {
   const merged: RankedFinding[] = [];
-  for (const next of findings.toSorted((a, b) => a.start - b.start)) {
+  for (const next of report.toSorted((a, b) => a.start - b.start)) {
     const last = merged.at(-1);
     if (last && next.start < last.end) {
       const { kind, rank } = next.rank < last.rank ? next : last;
@@ -22,7 +22,7 @@ function mergeOverlaps(findings: readonly RankedFinding[]): RankedFinding[] {
 }
 
 /** Replaces each finding with a marker. Markers already in the text stay whole, whatever a finding covers. */
-export function insertMarkers(text: string, findings: readonly RankedFinding[]): string {
+export function insertMarkers(text: string, report: readonly RankedFinding[]): string {
   const existing = Array.from(text.matchAll(MARKER), ({ index, 0: marker }) => ({ index, end: index + marker.length }));
   const parts: string[] = [];
   let copied = 0;
@@ -33,7 +33,7 @@ export function insertMarkers(text: string, findings: readonly RankedFinding[]):
     copied = end;
   };
 
-  for (const { kind, start, end } of mergeOverlaps(findings)) {
+  for (const { kind, start, end } of mergeOverlaps(report)) {
     let from = start;
     for (let marker = existing[upcoming]; marker && marker.index < end; marker = existing[++upcoming]) {
       replace(from, marker.index, kind);

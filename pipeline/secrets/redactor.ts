@@ -23,7 +23,7 @@ const LOGIC_VERSION = 1;
 /** Real text settles in one pass. The limit keeps time linear when each marker exposes one more match. */
 const MAX_PASSES = 16;
 
-/** The most specific come first: they name the kind where findings overlap. */
+/** The most specific come first: they name the kind where report overlap. */
 const RULES = [...privateKeyRules, ...providerRules, ...urlRules, ...headerRules, ...commandRules, assignmentRule];
 
 let scan: ReturnType<typeof createScanner> | undefined;
@@ -40,8 +40,8 @@ export function createRedactor(extraPatterns: readonly string[] = []): Redactor 
 
   function redactOnce(text: string): string {
     scan ??= createScanner(RULES);
-    const findings = custom.length > 0 ? scan(text).concat(findCustom(text, custom)) : scan(text);
-    return findings.length > 0 ? insertMarkers(text, findings) : text;
+    const report = custom.length > 0 ? scan(text).concat(findCustom(text, custom)) : scan(text);
+    return report.length > 0 ? insertMarkers(text, report) : text;
   }
 
   return {

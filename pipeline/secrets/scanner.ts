@@ -3,7 +3,7 @@
 import type { Finding, Rule } from './rule.js';
 
 export interface RankedFinding extends Finding {
-  /** The position of the rule in its list. Where findings overlap, the lowest rank names the kind. */
+  /** The position of the rule in its list. Where report overlap, the lowest rank names the kind. */
   readonly rank: number;
 }
 
@@ -55,7 +55,7 @@ export function createScanner(rules: readonly Rule[]): (text: string) => RankedF
   });
 
   return (text) => {
-    const findings: RankedFinding[] = [];
+    const report: RankedFinding[] = [];
     const resumeAt: number[] = [];
     for (let offset = 0; offset < text.length; offset += CHUNK) {
       // Latin-1 keeps the low byte of each UTF-16 unit, so offsets in the bytes are offsets in the text.
@@ -66,11 +66,11 @@ export function createScanner(rules: readonly Rule[]): (text: string) => RankedF
           if (!startsWithWord(text, at, word) || at < (resumeAt[rank] ?? 0)) continue;
           const finding = rule.find(text, at);
           if (!finding) continue;
-          findings.push({ kind: finding.kind, start: finding.start, end: finding.end, rank });
+          report.push({ kind: finding.kind, start: finding.start, end: finding.end, rank });
           resumeAt[rank] = finding.end;
         }
       }
     }
-    return findings;
+    return report;
   };
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { loadSettings, type Settings, type SettingsOptions } from '../../library/settings.js';
+import { loadSettings, type Settings, type SettingsOptions } from '../../library/settings/settings.js';
 import { lastSegment } from '../../pipeline/paths.js';
 import { inProjects } from '../../pipeline/projects.js';
 import { endSession, enterSession, type LiveOptions, type LiveSession } from './live-session.js';

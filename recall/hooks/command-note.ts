@@ -1,4 +1,4 @@
-import { commandRecord } from '../../query/command-record.js';
+import { commandRecord } from '../../query/commands/command-record.js';
 import { BUDGET } from '../frame.js';
 import { failureNote } from './failure-note.js';
 import { type Note, type Past, SILENCE } from './note.js';

@@ -1,4 +1,4 @@
-import { type Outline, outlineSessions } from '../../query/exchanges.js';
+import { type Outline, outlineSessions } from '../../query/sessions/exchanges.js';
 import { cite, exchangeLines } from '../cite.js';
 import { BUDGET, fitting, frame } from '../frame.js';
 import type { Note, Past } from './note.js';

@@ -1,4 +1,4 @@
-import type { Outcome } from '../../query/aftermath.js';
+import type { Outcome } from '../../query/commands/fix-attempts.js';
 import { cite, outcomeOf, remedyOf } from '../cite.js';
 import { excerpt, frame, listed, roomBeside } from '../frame.js';
 

@@ -1,5 +1,5 @@
 import { lastSegment } from '../../pipeline/paths.js';
-import { blameFile } from '../../query/blame.js';
+import { blameFile } from '../../query/sessions/blame.js';
 import { cite } from '../cite.js';
 import { BUDGET, excerpt, fitting, frame } from '../frame.js';
 import type { Note, Past } from './note.js';

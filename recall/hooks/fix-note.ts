@@ -1,8 +1,8 @@
 import stripAnsi from 'strip-ansi';
 import { withoutHookContext } from '../../pipeline/hook-context.js';
 import { createRedactor } from '../../pipeline/secrets/redactor.js';
-import { signatureOf } from '../../query/error-signature.js';
-import { type Fix, findFixes } from '../../query/fix.js';
+import { signatureOf } from '../../query/commands/error-signature.js';
+import { type Fix, findFixes } from '../../query/commands/fix.js';
 import { BUDGET } from '../frame.js';
 import { failureNote } from './failure-note.js';
 import { type Note, type Past, SILENCE } from './note.js';

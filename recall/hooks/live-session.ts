@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { JUNIE_ROOT_VARIABLE, junieHome } from '../../library/junie-home.js';
-import type { Settings } from '../../library/settings.js';
+import type { Settings } from '../../library/settings/settings.js';
 import { below, isAbsolute } from '../../pipeline/paths.js';
-import { absolutePath } from '../../query/typed-paths.js';
-import { fileState } from '../../sources/files.js';
+import { absolutePath } from '../../pipeline/typed-paths.js';
+import { fileState } from '../../sources/io/files.js';
 import type { Payload } from './payload.js';
 import { liveStamps, removeExpired, SessionMemory } from './stamps.js';
 
@@ -73,9 +73,9 @@ function junieStores({ junieRoots = [] }: Settings): string[] {
 async function indexedProject(stores: readonly string[], id: string | null): Promise<string | null> {
   if (id === null) return null;
   const { readIndex } = await import('../../sources/junie/session-index.js');
-  const { Findings } = await import('../../pipeline/findings.js');
+  const { ReadReport } = await import('../../pipeline/read-report.js');
   for (const store of stores) {
-    const project = readIndex(store, new Findings()).get(id)?.projectDir?.value;
+    const project = readIndex(store, new ReadReport()).get(id)?.projectDir?.value;
     if (project) return project;
   }
   return null;

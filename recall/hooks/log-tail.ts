@@ -1,10 +1,10 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { Findings } from '../../pipeline/findings.js';
 import { hashOf } from '../../pipeline/hash.js';
 import type { Item } from '../../pipeline/model.js';
-import { decodeBlock } from '../../sources/blocks.js';
-import { fieldsOf, idOf } from '../../sources/fields.js';
-import { parseRecord } from '../../sources/json-record.js';
+import { ReadReport } from '../../pipeline/read-report.js';
+import { decodeBlock } from '../../sources/decoders/blocks.js';
+import { fieldsOf, idOf } from '../../sources/io/fields.js';
+import { parseRecord } from '../../sources/io/json-record.js';
 import { TERMINAL } from '../../sources/junie/peek.js';
 
 /** A finished step, as it was logged: not yet redacted. */
@@ -61,7 +61,7 @@ function newest(tail: Buffer, kind: string): LoggedStep | null {
     const end = tail.indexOf(LINE_FEED, at);
     const record = fieldsOf(parseRecord(tail.toString('utf8', start, end < 0 ? tail.length : end).trim()));
     const block = fieldsOf(fieldsOf(record.event).agentEvent);
-    const item = block.kind === kind ? decodeBlock(block, new Findings())?.items[0] : undefined;
+    const item = block.kind === kind ? decodeBlock(block, new ReadReport())?.items[0] : undefined;
     // The command that this hook precedes may be logged as running already.
     if (item && item.status !== 'running') return { ...item, id: idOf(block.stepId) ?? hashOf(JSON.stringify(block)) };
     at = tail.subarray(0, start).lastIndexOf(name);

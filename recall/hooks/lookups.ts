@@ -1,8 +1,8 @@
-import type { Settings } from '../../library/settings.js';
+import type { Settings } from '../../library/settings/settings.js';
 import { isAbsolute } from '../../pipeline/paths.js';
-import { commandKey } from '../../query/command-key.js';
-import { readCommandLine } from '../../query/command-line.js';
-import { tidyPath } from '../../query/file-match.js';
+import { commandKey } from '../../query/commands/command-key.js';
+import { readCommandLine } from '../../query/commands/command-line.js';
+import { tidyPath } from '../../query/sessions/file-match.js';
 import type { LiveSession } from './live-session.js';
 import type { LoggedStep } from './log-tail.js';
 import { type Lookup, SILENCE } from './note.js';

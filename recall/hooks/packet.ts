@@ -1,13 +1,13 @@
 import { basename, dirname, join } from 'node:path';
-import { Findings } from '../../pipeline/findings.js';
-import { SessionFold } from '../../pipeline/fold.js';
 import type { Draft } from '../../pipeline/model.js';
 import { projectPath } from '../../pipeline/paths.js';
+import { ReadReport } from '../../pipeline/read-report.js';
 import { createRedactor } from '../../pipeline/secrets/redactor.js';
-import { stripSession } from '../../pipeline/strip.js';
-import { fileState } from '../../sources/files.js';
+import { SessionFold } from '../../pipeline/stages/fold.js';
+import { stripSession } from '../../pipeline/stages/strip.js';
+import { fileState } from '../../sources/io/files.js';
+import { type Line, splitLines } from '../../sources/io/lines.js';
 import { readSession } from '../../sources/junie/read-session.js';
-import { type Line, splitLines } from '../../sources/lines.js';
 import { BUDGET, excerpt, frame, listed } from '../frame.js';
 import { hasFailed, readSlice } from './log-tail.js';
 
@@ -54,7 +54,7 @@ async function entriesOf(log: string, isWhole: boolean): Promise<readonly Draft[
   const [state, summary] = [fileState(join(folder, 'state.json')), fileState(join(folder, 'summary.json'))];
   const files = { name, events: fileState(log), state, summary, indexed: {} };
   const fold = new SessionFold(name);
-  for await (const batch of readSession(files, new Findings(), isWhole ? undefined : headAndTail)) fold.add(batch);
+  for await (const batch of readSession(files, new ReadReport(), isWhole ? undefined : headAndTail)) fold.add(batch);
   return stripSession(fold.finish({ id: name, readerVersion: 0 })).entries;
 }
 

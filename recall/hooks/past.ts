@@ -1,11 +1,11 @@
 import { homedir } from 'node:os';
-import type { Settings } from '../../library/settings.js';
+import { isUpToDate } from '../../library/archive/up-to-date.js';
+import type { Settings } from '../../library/settings/settings.js';
 import { UserError } from '../../pipeline/errors.js';
 import { below } from '../../pipeline/paths.js';
 import { parseFilter } from '../../query/filter.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
-import { openPublished } from '../../sinks/duckdb/published.js';
-import { isUpToDate } from '../../sinks/duckdb/up-to-date.js';
+import { openPublished } from '../../sinks/duckdb/publish/published.js';
 import type { LiveSession } from './live-session.js';
 import type { Past } from './note.js';
 

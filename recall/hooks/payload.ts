@@ -1,5 +1,5 @@
 import { UserError } from '../../pipeline/errors.js';
-import { type Fields, fieldsOf, isFields, wordsOf } from '../../sources/fields.js';
+import { type Fields, fieldsOf, isFields, wordsOf } from '../../sources/io/fields.js';
 
 /** What the agent tells a hook. Any of it may be missing. */
 export interface Payload {

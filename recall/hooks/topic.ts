@@ -1,8 +1,8 @@
 import { withoutHookContext } from '../../pipeline/hook-context.js';
-import { STOP_WORDS } from '../../query/search/stop-words.js';
-import { stemOf } from '../../sinks/duckdb/index/stem.js';
-import { analyse } from '../../sinks/duckdb/index/terms.js';
-import { isIdeograph, scanWords } from '../../sinks/duckdb/index/words.js';
+import { stemOf } from '../../search/text/stem.js';
+import { STOP_WORDS } from '../../search/text/stop-words.js';
+import { analyse } from '../../search/text/terms.js';
+import { isIdeograph, scanWords } from '../../search/text/words.js';
 import { CHATTER, ROUTINE } from './plain-words.js';
 
 /** What a prompt is about. */

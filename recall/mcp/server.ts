@@ -1,11 +1,11 @@
 import { createRequire } from 'node:module';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { z } from 'zod';
-import { loadSettings, type SettingsOptions } from '../../library/settings.js';
+import { openReader } from '../../library/archive/reader.js';
+import { loadSettings, type SettingsOptions } from '../../library/settings/settings.js';
 import { messageOf, UserError } from '../../pipeline/errors.js';
 import { parseFilter } from '../../query/filter.js';
-import { openReader } from '../../sinks/duckdb/reader.js';
-import { lastChecked } from '../../sinks/duckdb/side-files.js';
+import { lastChecked } from '../../sinks/duckdb/publish/side-files.js';
 import { BUDGET, clip, excerpt, inert } from '../frame.js';
 import { pageOf } from './pages.js';
 import { blame, fix, how, recall } from './results.js';

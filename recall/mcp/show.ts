@@ -1,7 +1,7 @@
 import { NotFoundError } from '../../pipeline/errors.js';
 import type { Filter } from '../../query/filter.js';
-import { resolveSessionId } from '../../query/session-id.js';
-import { readTranscript, type TranscriptEntry } from '../../query/transcript.js';
+import { resolveSessionId } from '../../query/sessions/session-id.js';
+import { readTranscript, type TranscriptEntry } from '../../query/sessions/transcript.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { clip } from '../frame.js';
 import type { Answer } from './pages.js';

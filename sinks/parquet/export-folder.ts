@@ -3,7 +3,7 @@ import { createReadStream, existsSync, statSync } from 'node:fs';
 import { mkdir, mkdtemp, readFile, rename, rm, rmdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { systemCode } from '../../pipeline/errors.js';
-import { sync } from '../duckdb/snapshot.js';
+import { sync } from '../duckdb/publish/snapshot.js';
 import { dataFiles, TABLES } from './layout.js';
 import { MANIFESTS, manifestFile, type WrittenFile } from './manifest.js';
 

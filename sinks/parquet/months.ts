@@ -1,7 +1,7 @@
 import { hashOf } from '../../pipeline/hash.js';
 import { inProjects, type Project } from '../../pipeline/projects.js';
 import { sqlString } from '../duckdb/engine.js';
-import type { Published } from '../duckdb/published.js';
+import type { Published } from '../duckdb/publish/published.js';
 import { NO_MONTH, type Table } from './layout.js';
 import type { Selection } from './manifest.js';
 import { storedView } from './views.js';

@@ -2,7 +2,7 @@ import { realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, UserError } from '../../pipeline/errors.js';
 import { Database, sqlString } from '../duckdb/engine.js';
-import { scratchFolder } from '../duckdb/scratch-folder.js';
+import { scratchFolder } from '../duckdb/publish/scratch-folder.js';
 import { dataFiles, TABLES } from './layout.js';
 import { exportViewsSql } from './views.js';
 

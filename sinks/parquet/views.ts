@@ -1,5 +1,5 @@
 import { sqlString } from '../duckdb/engine.js';
-import { ENTRY_VIEWS, STORED_VIEWS, selectList, type View } from '../duckdb/views.js';
+import { ENTRY_VIEWS, STORED_VIEWS, selectList, type View } from '../duckdb/schema/views.js';
 import { dataFile, TABLES, type Table } from './layout.js';
 
 /** The archive's view that a table is written from. */

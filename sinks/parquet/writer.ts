@@ -3,7 +3,7 @@ import { NotFoundError, UserError } from '../../pipeline/errors.js';
 import { hashOf } from '../../pipeline/hash.js';
 import { inProjects } from '../../pipeline/projects.js';
 import type { Database } from '../duckdb/engine.js';
-import type { Published } from '../duckdb/published.js';
+import type { Published } from '../duckdb/publish/published.js';
 import { copyRows } from './copy-rows.js';
 import { ExportFolder } from './export-folder.js';
 import type { ExportResult } from './exported.js';

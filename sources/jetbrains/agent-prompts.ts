@@ -1,6 +1,6 @@
 import { hashOf } from '../../pipeline/hash.js';
 import { withoutHookContext } from '../../pipeline/hook-context.js';
-import { Occurrences } from '../occurrences.js';
+import { Occurrences } from '../decoders/occurrences.js';
 
 /** Names a chat's prompts, in order, by text and occurrence: the one thing on which its XML and its task log agree. */
 export function promptNamer(): (text: string) => string {

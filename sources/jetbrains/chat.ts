@@ -1,13 +1,13 @@
 import { hashOf } from '../../pipeline/hash.js';
 import type { Facts, Item, Update } from '../../pipeline/model.js';
 import type { Batch } from '../../pipeline/ports.js';
-import { claims } from '../claim.js';
-import { timeOf, wordsOf } from '../fields.js';
-import { Occurrences } from '../occurrences.js';
+import { claims } from '../decoders/claim.js';
+import { Occurrences } from '../decoders/occurrences.js';
+import { timeOf, wordsOf } from '../io/fields.js';
+import { descendants, option, optionValue, type XmlElement } from '../io/xml-tree.js';
 import { promptNamer } from './agent-prompts.js';
 import { expandMacros, type Macros, pathOfUrl } from './macros.js';
 import { FROM_WORKSPACE } from './ranks.js';
-import { descendants, option, optionValue, type XmlElement } from './xml-tree.js';
 
 /** What the chats of one workspace file share. */
 export interface ChatContext {

@@ -1,10 +1,10 @@
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
-import { Findings } from '../../pipeline/findings.js';
 import type { Facts } from '../../pipeline/model.js';
 import type { Found, Source } from '../../pipeline/ports.js';
-import { claims } from '../claim.js';
-import { fileState, listFolder, rootUnit } from '../files.js';
+import { ReadReport } from '../../pipeline/read-report.js';
+import { claims } from '../decoders/claim.js';
+import { fileState, listFolder, rootUnit } from '../io/files.js';
 import { FROM_ANOTHER_IDE, FROM_OWN_IDE } from './ranks.js';
 import { readRecentProjects } from './recent-projects.js';
 
@@ -15,8 +15,8 @@ interface Ide {
   readonly version: number;
   readonly facts: Facts;
   readonly projects: ReadonlyMap<string, string>;
-  /** The findings of its root. */
-  readonly findings: Findings;
+  /** The report of its root. */
+  readonly report: ReadReport;
 }
 
 const WORKSPACES = 'workspace';
@@ -28,8 +28,8 @@ export const jetbrains: Source = {
   readerVersion: 1,
   async discover(roots) {
     const home = homedir();
-    const byRoot = new Map(roots.map((root) => [root, new Findings()]));
-    const ides = [...byRoot].flatMap(([root, findings]) => listIdes(root, home, findings));
+    const byRoot = new Map(roots.map((root) => [root, new ReadReport()]));
+    const ides = [...byRoot].flatMap(([root, report]) => listIdes(root, home, report));
     ides.sort((a, b) => a.version - b.version);
     // A workspace file keeps its name through upgrades, and may be listed only by another version or product.
     const listed = new Map(ides.flatMap((ide) => [...ide.projects]));
@@ -39,26 +39,26 @@ export const jetbrains: Source = {
       (a, b) => Number(basename(a.path) > basename(b.path)) - Number(basename(a.path) < basename(b.path)),
     );
     const logs = ides.flatMap(taskLogUnits);
-    return [...[...byRoot].map(([root, findings]) => rootUnit(root, findings)), ...workspaces, ...logs];
+    return [...[...byRoot].map(([root, report]) => rootUnit(root, report)), ...workspaces, ...logs];
   },
 };
 
-function listIdes(root: string, home: string, findings: Findings): Ide[] {
-  const children = listFolder(root, findings).filter((child) => child.isFolder);
+function listIdes(root: string, home: string, report: ReadReport): Ide[] {
+  const children = listFolder(root, report).filter((child) => child.isFolder);
   // A backup often holds one IDE's folder and not the root above it.
   const isIde = children.some(({ name }) => name === WORKSPACES || name === TASK_LOGS);
   const ides: Ide[] = [];
   for (const { name, path } of isIde ? [{ name: basename(root), path: root }, ...children] : children) {
     const [, year = 0, release = 0] = /(\d{4})\.(\d+)/.exec(name) ?? [];
     const version = Number(year) * 100 + Number(release);
-    const projects = readRecentProjects(path, home, findings);
-    ides.push({ root, path, version, facts: claims([version], { ide: name }), projects, findings });
+    const projects = readRecentProjects(path, home, report);
+    ides.push({ root, path, version, facts: claims([version], { ide: name }), projects, report });
   }
   return ides;
 }
 
 function workspaceUnits(ide: Ide, listed: ReadonlyMap<string, string>, home: string): Found[] {
-  const files = listFolder(join(ide.path, WORKSPACES), ide.findings).filter(({ name }) => name.endsWith('.xml'));
+  const files = listFolder(join(ide.path, WORKSPACES), ide.report).filter(({ name }) => name.endsWith('.xml'));
   return files.map(({ name, path }): Found => {
     const id = basename(name, '.xml');
     const own = ide.projects.get(id);
@@ -70,10 +70,10 @@ function workspaceUnits(ide: Ide, listed: ReadonlyMap<string, string>, home: str
       size: file.size,
       file: file.path,
       state: JSON.stringify([file.state, project]),
-      async *read(findings) {
+      async *read(report) {
         // Loaded on demand: on most nights there is nothing to read.
         const { readWorkspace } = await import('./workspace.js');
-        yield* readWorkspace({ file, facts: { ...ide.facts, ...project }, version: ide.version, home }, findings);
+        yield* readWorkspace({ file, facts: { ...ide.facts, ...project }, version: ide.version, home }, report);
       },
     };
   });
@@ -81,7 +81,7 @@ function workspaceUnits(ide: Ide, listed: ReadonlyMap<string, string>, home: str
 
 function taskLogUnits(ide: Ide): Found[] {
   const folder = join(ide.path, TASK_LOGS);
-  const uids = listFolder(folder, ide.findings).flatMap(
+  const uids = listFolder(folder, ide.report).flatMap(
     ({ name }) => /^(.+)\.(?:events|agentsession)$/.exec(name)?.[1] ?? [],
   );
   return [...new Set(uids)].map((uid): Found => {
@@ -93,9 +93,9 @@ function taskLogUnits(ide: Ide): Found[] {
       size: events.size,
       file: events.path,
       state: JSON.stringify([events.state, pointer.state]),
-      async *read(findings) {
+      async *read(report) {
         const { readTaskLog } = await import('./task-log.js');
-        yield* readTaskLog({ uid, events, pointer, facts: ide.facts }, findings);
+        yield* readTaskLog({ uid, events, pointer, facts: ide.facts }, report);
       },
     };
   });

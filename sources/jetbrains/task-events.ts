@@ -1,9 +1,9 @@
-import type { Findings } from '../../pipeline/findings.js';
 import { hashOf } from '../../pipeline/hash.js';
 import type { Item, Update } from '../../pipeline/model.js';
-import { decodeBlock, planIdentity } from '../blocks.js';
-import { type Fields, fieldsOf, idOf, listOf, simpleName, textOf, wordsOf } from '../fields.js';
-import { Occurrences } from '../occurrences.js';
+import type { ReadReport } from '../../pipeline/read-report.js';
+import { decodeBlock, planIdentity } from '../decoders/blocks.js';
+import { Occurrences } from '../decoders/occurrences.js';
+import { type Fields, fieldsOf, idOf, listOf, simpleName, textOf, wordsOf } from '../io/fields.js';
 import { promptNamer } from './agent-prompts.js';
 import { pathOfUrl } from './macros.js';
 
@@ -12,7 +12,7 @@ export class TaskDecoder {
   /** The agent that the latest record names. */
   agent: string | null = null;
 
-  readonly #findings: Findings;
+  readonly #report: ReadReport;
   readonly #namePrompt = promptNamer();
   readonly #occurrences = new Occurrences();
   /** The step that a record id was given to. A record that returns under its id belongs there, even after a prompt. */
@@ -21,8 +21,8 @@ export class TaskDecoder {
   readonly #firstTurns = new Map<string, string>();
   #lastPrompt = '';
 
-  constructor(findings: Findings) {
-    this.#findings = findings;
+  constructor(report: ReadReport) {
+    this.#report = report;
   }
 
   decode(record: Fields, ordinal: number): Update[] {
@@ -31,12 +31,12 @@ export class TaskDecoder {
     this.agent = wrappedId(record.agentId) ?? this.agent;
     if (type === 'ChatSessionUserPromptEvent') return [this.#prompt(record, recordId, ordinal)];
     if (type !== 'ChatSessionMessageBlockEvent') {
-      this.#findings.unknown(type);
-      this.#findings.ignored++;
+      this.#report.unknown(type);
+      this.#report.ignored++;
       return [];
     }
     const event = fieldsOf(record.event);
-    const block = decodeBlock(event, this.#findings);
+    const block = decodeBlock(event, this.#report);
     if (!block) return [];
     const step = this.#stepOf(event, recordId, block.items[0]?.kind === 'plan');
     return [{ step, ordinal, items: block.items, mode: block.appends ? 'append' : undefined }];

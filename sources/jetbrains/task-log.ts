@@ -1,10 +1,10 @@
-import type { Findings } from '../../pipeline/findings.js';
 import type { Facts } from '../../pipeline/model.js';
 import type { Batch } from '../../pipeline/ports.js';
-import { claims } from '../claim.js';
-import { wordsOf } from '../fields.js';
-import { attempt, type FileState } from '../files.js';
-import { lineText, readLines } from '../lines.js';
+import type { ReadReport } from '../../pipeline/read-report.js';
+import { claims } from '../decoders/claim.js';
+import { wordsOf } from '../io/fields.js';
+import { attempt, type FileState } from '../io/files.js';
+import { lineText, readLines } from '../io/lines.js';
 import { FROM_TASK_LOG } from './ranks.js';
 import { TaskDecoder } from './task-events.js';
 import { taskRecordOn } from './task-records.js';
@@ -24,14 +24,14 @@ const SOURCE_OF_AGENT: ReadonlyMap<string, string> = new Map([
 ]);
 const MAX_POINTER_BYTES = 4096;
 
-export function* readTaskLog({ uid, events, pointer, facts }: TaskLog, findings: Findings): Iterable<Batch> {
+export function* readTaskLog({ uid, events, pointer, facts }: TaskLog, report: ReadReport): Iterable<Batch> {
   const sessionId = `jetbrains:${uid}`;
-  yield { sessionId, updates: [], facts: { ...facts, ...readPointer(pointer, findings) } };
+  yield { sessionId, updates: [], facts: { ...facts, ...readPointer(pointer, report) } };
   if (!events.exists) return;
-  const decoder = new TaskDecoder(findings);
+  const decoder = new TaskDecoder(report);
   for (const lines of readLines(events.path)) {
     const updates = lines.flatMap((line) => {
-      const record = taskRecordOn(line, events.path, findings);
+      const record = taskRecordOn(line, events.path, report);
       return record ? decoder.decode(record, line.ordinal) : [];
     });
     yield { sessionId, updates };
@@ -40,9 +40,9 @@ export function* readTaskLog({ uid, events, pointer, facts }: TaskLog, findings:
 }
 
 /** `.agentsession` holds `<agent id>:<session id>`; the second part may be absent, and may have colons of its own. */
-function readPointer(file: FileState, findings: Findings): Facts {
+function readPointer(file: FileState, report: ReadReport): Facts {
   if (file.size > MAX_POINTER_BYTES) {
-    findings.damage(
+    report.damage(
       file.path,
       null,
       'file-too-large',
@@ -50,7 +50,7 @@ function readPointer(file: FileState, findings: Findings): Facts {
     );
     return {};
   }
-  const text = attempt(file, findings, () => {
+  const text = attempt(file, report, () => {
     for (const lines of readLines(file.path)) for (const line of lines) if (lineText(line)) return lineText(line);
     return '';
   });

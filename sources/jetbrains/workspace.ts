@@ -1,15 +1,15 @@
-import type { Findings } from '../../pipeline/findings.js';
 import type { Facts } from '../../pipeline/model.js';
 import { isAbsolute } from '../../pipeline/paths.js';
 import type { Batch } from '../../pipeline/ports.js';
-import { claims } from '../claim.js';
-import { wordsOf } from '../fields.js';
-import type { FileState } from '../files.js';
+import type { ReadReport } from '../../pipeline/read-report.js';
+import { claims } from '../decoders/claim.js';
+import { wordsOf } from '../io/fields.js';
+import type { FileState } from '../io/files.js';
+import { readXmlFile } from '../io/xml-file.js';
+import { descendants, type Fragment, fragments, optionValue, parseElement, type XmlElement } from '../io/xml-tree.js';
 import { decodeChat } from './chat.js';
 import { expandMacros, pathOfUrl } from './macros.js';
 import { FROM_WORKSPACE } from './ranks.js';
-import { readXmlFile } from './xml-file.js';
-import { descendants, type Fragment, fragments, optionValue, parseElement, type XmlElement } from './xml-tree.js';
 
 export interface Workspace {
   readonly file: FileState;
@@ -22,18 +22,18 @@ export interface Workspace {
 const CHATS = 'ChatSessionStateTemp';
 const COMPONENT_NAME = /^<component\s[^>]{0,200}?\bname\s*=\s*["']([^"']*)/;
 
-export function* readWorkspace(workspace: Workspace, findings: Findings): Iterable<Batch> {
-  const text = readXmlFile(workspace.file, 'project', 'SerializedChat', findings);
-  if (text !== null) yield* decodeWorkspace(text, workspace, findings);
+export function* readWorkspace(workspace: Workspace, report: ReadReport): Iterable<Batch> {
+  const text = readXmlFile(workspace.file, 'project', 'SerializedChat', report);
+  if (text !== null) yield* decodeWorkspace(text, workspace, report);
 }
 
-export function* decodeWorkspace(text: string, workspace: Workspace, findings: Findings): Iterable<Batch> {
+export function* decodeWorkspace(text: string, workspace: Workspace, report: ReadReport): Iterable<Batch> {
   const { file, version, home } = workspace;
   const components = [...fragments({ text, line: 1 }, 'component')];
   const named = (name: string): Fragment[] => components.filter((part) => COMPONENT_NAME.exec(part.text)?.[1] === name);
   const parsed = (name: string): XmlElement | null => {
     const [component] = named(name);
-    return component ? parseElement(component, file.path, findings) : null;
+    return component ? parseElement(component, file.path, report) : null;
   };
   const hints = workspace.facts.projectDir
     ? {}
@@ -46,20 +46,20 @@ export function* decodeWorkspace(text: string, workspace: Workspace, findings: F
 
   const stores = named(CHATS);
   if (stores.length === 0 && /<SerializedChat[\s>]/.test(text)) {
-    findings.damage(file.path, null, 'bad-xml', `chats stand outside the ${CHATS} component`);
+    report.damage(file.path, null, 'bad-xml', `chats stand outside the ${CHATS} component`);
   }
   for (const store of stores) {
     let chats = 0;
     for (const fragment of fragments(store, 'SerializedChat')) {
       chats++;
-      const chat = parseElement(fragment, file.path, findings);
+      const chat = parseElement(fragment, file.path, report);
       const batch = chat && decodeChat(chat, context);
       if (batch) yield batch;
       else if (chat?.children.length)
-        findings.damage(file.path, fragment.line, 'bad-chat', 'a chat has no uid, so it cannot be told from others');
+        report.damage(file.path, fragment.line, 'bad-chat', 'a chat has no uid, so it cannot be told from others');
     }
     if ((store.text.match(/<\/SerializedChat\s*>/g)?.length ?? 0) > chats) {
-      findings.damage(file.path, store.line, 'bad-xml', 'not well-formed XML: a chat has lost its opening tag');
+      report.damage(file.path, store.line, 'bad-xml', 'not well-formed XML: a chat has lost its opening tag');
     }
   }
 }

@@ -1,9 +1,10 @@
-import type { Findings } from '../../pipeline/findings.js';
 import { hashOf } from '../../pipeline/hash.js';
-import { mergeFacts } from '../../pipeline/merge.js';
+import { mergeFacts } from '../../pipeline/merge/merge.js';
 import type { Facts, Item, Update } from '../../pipeline/model.js';
-import { decodeBlock, planIdentity } from '../blocks.js';
-import { claims } from '../claim.js';
+import type { ReadReport } from '../../pipeline/read-report.js';
+import { decodeBlock, planIdentity } from '../decoders/blocks.js';
+import { claims } from '../decoders/claim.js';
+import { Occurrences } from '../decoders/occurrences.js';
 import {
   type Fields,
   fieldsOf,
@@ -15,8 +16,7 @@ import {
   textOf,
   timeOf,
   wordsOf,
-} from '../fields.js';
-import { Occurrences } from '../occurrences.js';
+} from '../io/fields.js';
 import { IDLE_KINDS } from './noise.js';
 import { HeadlessTask, promptItem } from './prompts.js';
 import { FROM_LOG, FROM_RENAME } from './ranks.js';
@@ -32,7 +32,7 @@ export class EventDecoder {
   readonly headless = new HeadlessTask();
   facts: Facts = {};
 
-  readonly #findings: Findings;
+  readonly #report: ReadReport;
   readonly #occurrences = new Occurrences();
   /** Prompts that have left Junie's own history. They are archived all the same, with a status. */
   readonly #withdrawn = new Set<string>();
@@ -42,8 +42,8 @@ export class EventDecoder {
   #exchange = '';
   #taskFailed = false;
 
-  constructor(findings: Findings) {
-    this.#findings = findings;
+  constructor(report: ReadReport) {
+    this.#report = report;
   }
 
   decode({ fields, ordinal }: LogRecord): Update[] {
@@ -78,10 +78,10 @@ export class EventDecoder {
         return [];
       default: {
         const kind = textOf(fields.kind) ?? '';
-        if (!IDLE_KINDS.has(kind)) this.#findings.unknown(kind);
+        if (!IDLE_KINDS.has(kind)) this.#report.unknown(kind);
       }
     }
-    this.#findings.ignored++;
+    this.#report.ignored++;
     return [];
   }
 
@@ -100,7 +100,7 @@ export class EventDecoder {
         if (!this.facts.title && subagent === null) this.#claim(claims([FROM_LOG], { title: wordsOf(event.name) }));
         return [];
     }
-    const block = decodeBlock(event, this.#findings);
+    const block = decodeBlock(event, this.#report);
     if (!block) return [];
     const { items, appends } = block;
     const replay = !LIVE_STATES.has(envelope.state);

@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, textOf } from '../fields.js';
+import { type Fields, fieldsOf, textOf } from '../io/fields.js';
 
 /** Agent events that hold no history. */
 export const NOISE_KINDS: ReadonlySet<string> = new Set([

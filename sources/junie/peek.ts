@@ -1,4 +1,4 @@
-import type { Line, Span } from '../lines.js';
+import type { Line, Span } from '../io/lines.js';
 import { NOISE_KINDS } from './noise.js';
 
 export type Peeked =

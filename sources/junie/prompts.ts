@@ -1,7 +1,7 @@
 import { hashOf } from '../../pipeline/hash.js';
 import { withoutHookContext } from '../../pipeline/hook-context.js';
 import type { Item, Update } from '../../pipeline/model.js';
-import { type Fields, fieldsOf, listOf, simpleName, textOf, wordsOf } from '../fields.js';
+import { type Fields, fieldsOf, listOf, simpleName, textOf, wordsOf } from '../io/fields.js';
 
 const GENERATED_BY: ReadonlySet<string> = new Set(['PlanAttachment', 'ContinueTaskAttachment']);
 

@@ -1,10 +1,10 @@
-import type { Findings } from '../../pipeline/findings.js';
 import type { Facts, Update } from '../../pipeline/model.js';
 import type { Batch } from '../../pipeline/ports.js';
-import { claims } from '../claim.js';
-import { timeOf, wordsOf } from '../fields.js';
-import type { FileState } from '../files.js';
-import { readLines } from '../lines.js';
+import type { ReadReport } from '../../pipeline/read-report.js';
+import { claims } from '../decoders/claim.js';
+import { timeOf, wordsOf } from '../io/fields.js';
+import type { FileState } from '../io/files.js';
+import { readLines } from '../io/lines.js';
 import { EventDecoder } from './events.js';
 import { HeadlessTask } from './prompts.js';
 import { FROM_FOLDER_NAME, FROM_STATE } from './ranks.js';
@@ -22,32 +22,32 @@ export interface SessionFolder {
 /** `linesOf` lets a caller in a hurry read only parts of the log. */
 export async function* readSession(
   folder: SessionFolder,
-  findings: Findings,
+  report: ReadReport,
   linesOf: typeof readLines = readLines,
 ): AsyncIterable<Batch> {
   const { name, events, state, summary, indexed } = folder;
   const sessionId = `junie:${name}`;
-  const decoder = new EventDecoder(findings);
+  const decoder = new EventDecoder(report);
   yield {
     sessionId,
     updates: [HeadlessTask.START],
     facts: claims([FROM_FOLDER_NAME], { startedAt: timeInName(name) }),
   };
   yield { sessionId, updates: [], facts: indexed };
-  yield { sessionId, updates: [], facts: readSummary(summary, findings) };
+  yield { sessionId, updates: [], facts: readSummary(summary, report) };
 
   try {
     if (events.exists) {
       for (const lines of linesOf(events.path)) {
         const updates: Update[] = [];
-        for (const record of parseLines(lines, events.path, findings)) {
+        for (const record of parseLines(lines, events.path, report)) {
           for (const update of decoder.decode(record)) updates.push(update);
         }
         yield { sessionId, updates };
       }
     }
   } catch (error) {
-    findings.unreadable(events.path, error);
+    report.unreadable(events.path, error);
     // Without the whole log, there is no telling whether the state's task is one of its prompts.
     return;
   }
@@ -55,7 +55,7 @@ export async function* readSession(
 
   if (!state.exists) return;
   const { readState } = await import('./state-file.js');
-  const { task, directory } = readState(state, findings);
+  const { task, directory } = readState(state, report);
   yield {
     sessionId,
     updates: decoder.headless.update(task),

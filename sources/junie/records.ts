@@ -1,7 +1,7 @@
-import type { Findings } from '../../pipeline/findings.js';
-import { type Fields, fieldsOf, idOf } from '../fields.js';
-import { recordOn } from '../json-record.js';
-import type { Line, Span } from '../lines.js';
+import type { ReadReport } from '../../pipeline/read-report.js';
+import { type Fields, fieldsOf, idOf } from '../io/fields.js';
+import { recordOn } from '../io/json-record.js';
+import type { Line, Span } from '../io/lines.js';
 import { isNoise } from './noise.js';
 import { type Peeked, peek, TERMINAL } from './peek.js';
 
@@ -20,7 +20,7 @@ export interface LogRecord {
 export function parseLines(
   lines: readonly Line[],
   path: string,
-  findings: Findings,
+  report: ReadReport,
   classify: (line: Line) => Peeked = peek,
 ): LogRecord[] {
   const records: LogRecord[] = [];
@@ -29,9 +29,9 @@ export function parseLines(
   const lastBlocks = new Map<string, Span>();
 
   const parse = (line: Line): Fields | null => {
-    const fields = recordOn(line, path, findings);
+    const fields = recordOn(line, path, report);
     if (!fields || !isNoise(fields)) return fields;
-    findings.ignored++;
+    report.ignored++;
     return null;
   };
   const parseLastSnapshot = (stepId: string): void => {
@@ -47,7 +47,7 @@ export function parseLines(
   for (const line of lines) {
     const peeked = classify(line);
     if (peeked.type === 'noise') {
-      findings.ignored++;
+      report.ignored++;
       continue;
     }
     const run = peeked.type === 'snapshot' && skipped.get(peeked.stepId);

@@ -1,6 +1,6 @@
-import { Findings } from '../../pipeline/findings.js';
 import type { Found, Source } from '../../pipeline/ports.js';
-import { type Child, fileState, inside, listFolder, rootUnit } from '../files.js';
+import { ReadReport } from '../../pipeline/read-report.js';
+import { type Child, fileState, inside, listFolder, rootUnit } from '../io/files.js';
 import type { SessionFolder } from './read-session.js';
 import { readIndex } from './session-index.js';
 
@@ -12,21 +12,21 @@ export const junie: Source = {
 };
 
 function discoverRoot(root: string): Found[] {
-  const findings = new Findings();
+  const report = new ReadReport();
   // Folders are listed, because the index lacks many of them.
   let store = root;
-  let folders = listFolder(root, findings).filter((child) => child.isFolder);
+  let folders = listFolder(root, report).filter((child) => child.isFolder);
   // People also name Junie's home, or a backup of it. Nothing but its `sessions` is looked at then.
   const inner = folders.find(
     ({ name, path }) => name === 'sessions' && !fileState(inside(path, 'events.jsonl')).exists,
   );
   if (inner) {
     store = inner.path;
-    folders = listFolder(store, findings).filter((child) => child.isFolder);
+    folders = listFolder(store, report).filter((child) => child.isFolder);
   }
-  const index = readIndex(store, findings);
+  const index = readIndex(store, report);
   const sessions = folders.flatMap((child) => sessionUnit(root, child, index.get(child.name) ?? {}));
-  return [rootUnit(root, findings), ...sessions];
+  return [rootUnit(root, report), ...sessions];
 }
 
 function sessionUnit(root: string, { name, path }: Child, indexed: SessionFolder['indexed']): Found[] {
@@ -41,10 +41,10 @@ function sessionUnit(root: string, { name, path }: Child, indexed: SessionFolder
       size: events.size + state.size,
       file: events.size > 0 ? events.path : undefined,
       state: JSON.stringify([events.state, state.state, summary.state, indexed]),
-      async *read(findings) {
+      async *read(report) {
         // Loaded on demand: on most nights there is nothing to read.
         const { readSession } = await import('./read-session.js');
-        yield* readSession({ name, events, state, summary, indexed }, findings);
+        yield* readSession({ name, events, state, summary, indexed }, report);
       },
     },
   ];

@@ -2,11 +2,11 @@ import { getManyValues, isMany, none } from 'stream-chain/defs.js';
 import { pick } from 'stream-json/core/filters/pick.js';
 import { jsonParser, type Token } from 'stream-json/core/parser.js';
 import { systemCode } from '../../pipeline/errors.js';
-import type { Findings } from '../../pipeline/findings.js';
-import { readChunks } from '../chunks.js';
-import type { FileState } from '../files.js';
-import { JSON_DAMAGE } from '../json-record.js';
-import { inMiB, MAX_DEPTH, MAX_LINE_BYTES } from '../limits.js';
+import type { ReadReport } from '../../pipeline/read-report.js';
+import { readChunks } from '../io/chunks.js';
+import type { FileState } from '../io/files.js';
+import { JSON_DAMAGE } from '../io/json-record.js';
+import { inMiB, MAX_DEPTH, MAX_LINE_BYTES } from '../io/limits.js';
 
 export interface State {
   /** What Junie was last asked to do. In a headless run it is written nowhere else. */
@@ -24,7 +24,7 @@ const PIECE_BYTES = 2 ** 16;
  * Picks two fields out of `state.json`. Its `blob` is JSON inside a JSON string and also holds the environment,
  * so one parser streams the string into a second, and no other value is ever put together.
  */
-export function readState(file: FileState, findings: Findings): State {
+export function readState(file: FileState, report: ReadReport): State {
   const whole = new Map<string, string>();
   let text = '';
   let tooLong = false;
@@ -43,11 +43,11 @@ export function readState(file: FileState, findings: Findings): State {
     outer(null);
   } catch (error) {
     const code = error instanceof RangeError ? 'too-deep' : 'bad-json';
-    if (systemCode(error)) findings.unreadable(file.path, error);
-    else findings.damage(file.path, null, code, JSON_DAMAGE[code]);
+    if (systemCode(error)) report.unreadable(file.path, error);
+    else report.damage(file.path, null, code, JSON_DAMAGE[code]);
   }
   if (tooLong) {
-    findings.damage(file.path, null, 'line-too-long', `the task is longer than the limit of ${inMiB(MAX_LINE_BYTES)}`);
+    report.damage(file.path, null, 'line-too-long', `the task is longer than the limit of ${inMiB(MAX_LINE_BYTES)}`);
   }
   return { task: whole.get(TASK) ?? null, directory: whole.get(DIRECTORY) ?? null };
 }

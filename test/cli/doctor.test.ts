@@ -1,7 +1,7 @@
 import { appendFileSync, chmodSync, readdirSync, readFileSync, statSync, utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import * as s from '../../fixtures/stores.js';
-import { diagnose } from '../../library/doctor.js';
+import { diagnose } from '../../library/checks/doctor.js';
 import { ADVICE } from '../../sources/problem-advice.js';
 import { delegate, index, say, tamper } from '../support/archive-probes.js';
 import { newWorld, type World } from '../support/world.js';

@@ -3,8 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { resumeLine } from '../../cli/resume-line.js';
 import * as s from '../../fixtures/stores.js';
 import { parseFilter } from '../../query/filter.js';
-import { listSessions } from '../../query/list.js';
-import { readTranscript } from '../../query/transcript.js';
+import { listSessions } from '../../query/sessions/list.js';
+import { readTranscript } from '../../query/sessions/transcript.js';
 import { edited, ran, said, useHistory } from '../support/history.js';
 
 const EVIL = '\u001b]0;x\u0007\u009b2J\u202e';

@@ -6,8 +6,8 @@ import { reportTarget, writeReport } from '../../cli/report/report-file.js';
 import { change, changed, indexRow, jsonl, live, prompt, T0, terminal, usage } from '../../fixtures/stores.js';
 import { parseFilter } from '../../query/filter.js';
 import type { FilterOptions } from '../../query/filter-options.js';
-import { type Report, readReport } from '../../query/report.js';
-import { scopeOf } from '../../query/stats-scope.js';
+import { type Report, readReport } from '../../query/stats/report.js';
+import { scopeOf } from '../../query/stats/stats-scope.js';
 import { MARKUP, writeHostileHistory } from '../support/hostile-history.js';
 import { newWorld, World } from '../support/world.js';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { SessionFold } from '../../pipeline/fold.js';
-import { mergeFacts, mergeSession } from '../../pipeline/merge.js';
+import { mergeFacts, mergeSession } from '../../pipeline/merge/merge.js';
 import type { Item, Session, Update } from '../../pipeline/model.js';
+import { SessionFold } from '../../pipeline/stages/fold.js';
 
 function session(updates: readonly Update[], unit = 'unit', readerVersion = 1): Session {
   const fold = new SessionFold('junie:one');

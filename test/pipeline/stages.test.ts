@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import * as s from '../../fixtures/stores.js';
-import { MAX_FIELD_BYTES } from '../../pipeline/cap.js';
 import { hashOf } from '../../pipeline/hash.js';
 import { withoutHookContext } from '../../pipeline/hook-context.js';
 import { projectPath } from '../../pipeline/paths.js';
@@ -8,6 +7,7 @@ import { planRun } from '../../pipeline/plan.js';
 import { inProjects } from '../../pipeline/projects.js';
 import { type LoadOptions, loadUnits, type Progress } from '../../pipeline/run.js';
 import { createRedactor } from '../../pipeline/secrets/redactor.js';
+import { MAX_FIELD_BYTES } from '../../pipeline/stages/cap.js';
 import { jetbrains } from '../../sources/jetbrains/source.js';
 import { junie } from '../../sources/junie/source.js';
 import { MemoryArchive } from '../support/memory-archive.js';
@@ -192,22 +192,22 @@ describe('a run', () => {
 
   test('leaves out excluded projects and forgotten sessions', async () => {
     const excluding = await run(new MemoryArchive(), { exclude: ['app'] });
-    expect([[...excluding.sessions.keys()], excluding.barOf('junie:one')]).toEqual([['junie:two'], 'excluded']);
+    expect([[...excluding.sessions.keys()], excluding.exclusionOf('junie:one')]).toEqual([['junie:two'], 'excluded']);
     const forgetting = new MemoryArchive();
-    forgetting.bar('junie:two', 'forgotten');
+    forgetting.keepOut('junie:two', 'forgotten');
     expect([...(await run(forgetting, {})).sessions.keys()]).toEqual(['junie:one']);
   });
 
   test('bars the chat that points to a forgotten session', async () => {
     const archive = new MemoryArchive();
-    archive.bar('junie:one', 'forgotten');
+    archive.keepOut('junie:one', 'forgotten');
     const log = s.taskLog([s.taskPrompt(1, 'go')]);
     const files = {
       'Ide/aia-task-history/c.events': log,
       'Ide/aia-task-history/c.agentsession': 'acp.registry.junie:one',
     };
     await new ScratchStore(jetbrains).load(files, archive);
-    expect([archive.rows, archive.barOf('jetbrains:c')]).toEqual([[], 'forgotten']);
+    expect([archive.rows, archive.exclusionOf('jetbrains:c')]).toEqual([[], 'forgotten']);
   });
 
   test('reports progress up to the whole, and stops when it is cancelled', async () => {

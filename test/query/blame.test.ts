@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import * as s from '../../fixtures/stores.js';
-import { blameFile } from '../../query/blame.js';
 import { type Filter, parseFilter } from '../../query/filter.js';
+import { blameFile } from '../../query/sessions/blame.js';
 import { type Beat, edited, read, useHistory } from '../support/history.js';
 
 const renamed =

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import * as s from '../../fixtures/stores.js';
-import { resemblance, signatureOf } from '../../query/error-signature.js';
+import { resemblance, signatureOf } from '../../query/commands/error-signature.js';
+import { findFixes } from '../../query/commands/fix.js';
 import { type Filter, parseFilter } from '../../query/filter.js';
-import { findFixes } from '../../query/fix.js';
 import { edited, ran, read, said, useHistory } from '../support/history.js';
 
 const POOL = 'java.sql.SQLException: HikariPool-1 - Connection is not available, request timed out after 30000ms';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { readCommandLine } from '../../query/command-line.js';
+import { readCommandLine } from '../../query/commands/command-line.js';
+import { findCommands } from '../../query/commands/how.js';
 import { type Filter, parseFilter } from '../../query/filter.js';
-import { findCommands } from '../../query/how.js';
 import { ran, useHistory } from '../support/history.js';
 
 const SCRIPT = "python3 - <<'END'\nprint('seed; ls')\nEND";

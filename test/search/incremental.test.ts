@@ -2,7 +2,7 @@ import { chmodSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as s from '../../fixtures/stores.js';
-import { openArchive } from '../../library/archive.js';
+import { openArchive } from '../../library/archive/archive.js';
 import { Database } from '../../sinks/duckdb/engine.js';
 import { newWorld, World } from '../support/world.js';
 

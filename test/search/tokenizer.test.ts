@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { unpackDocuments } from '../../sinks/duckdb/index/document-table.js';
-import { readBlock, unpack } from '../../sinks/duckdb/index/posting-blocks.js';
-import { SegmentBuilder } from '../../sinks/duckdb/index/segment-builder.js';
-import { analyse, keyOf, termOf, widthOf } from '../../sinks/duckdb/index/terms.js';
-import { scanWords } from '../../sinks/duckdb/index/words.js';
+import { unpackDocuments } from '../../search/index/document-table.js';
+import { readBlock, unpack } from '../../search/index/posting-blocks.js';
+import { SegmentBuilder } from '../../search/index/segment-builder.js';
+import { analyse, keyOf, termOf, widthOf } from '../../search/text/terms.js';
+import { scanWords } from '../../search/text/words.js';
 
 function wordsOf(text) {
   const words = [];

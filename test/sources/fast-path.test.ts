@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as s from '../../fixtures/stores.js';
-import { Findings } from '../../pipeline/findings.js';
-import { SessionFold } from '../../pipeline/fold.js';
 import type { Draft } from '../../pipeline/model.js';
+import { ReadReport } from '../../pipeline/read-report.js';
+import { SessionFold } from '../../pipeline/stages/fold.js';
+import { splitLines } from '../../sources/io/lines.js';
 import { EventDecoder } from '../../sources/junie/events.js';
 import { peek } from '../../sources/junie/peek.js';
 import { parseLines } from '../../sources/junie/records.js';
-import { splitLines } from '../../sources/lines.js';
 import { orderlyEvents, wildEvents } from '../support/junie-logs.js';
 
 const plain: typeof peek = () => ({ type: 'other' });
@@ -21,19 +21,19 @@ function read(
   const chunks = Array.from({ length: Math.ceil(bytes.length / chunkBytes) }, (_, n) =>
     bytes.subarray(n * chunkBytes, (n + 1) * chunkBytes),
   );
-  const findings = new Findings();
-  const decoder = new EventDecoder(findings);
+  const report = new ReadReport();
+  const decoder = new EventDecoder(report);
   const fold = new SessionFold('junie:one');
   let parsed = 0;
   for (const lines of splitLines(chunks)) {
-    const records = parseLines(lines, 'log', findings, classify);
+    const records = parseLines(lines, 'log', report, classify);
     parsed += records.length;
     fold.add({ sessionId: 'junie:one', updates: records.flatMap((record) => decoder.decode(record)) });
   }
   // A skipped replay leaves the revision of the update that it repeats.
   const revision = { time: null, ordinal: 0, reader: 0, size: 0 };
   const entries = fold.finish({ id: 'unit', readerVersion: 1 }).entries.map((entry) => ({ ...entry, revision }));
-  return { entries, damage: findings.problems, parsed };
+  return { entries, damage: report.problems, parsed };
 }
 
 const logs = fc.oneof(wildEvents, orderlyEvents).map((events) => s.junieLog(events));

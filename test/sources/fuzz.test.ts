@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as s from '../../fixtures/stores.js';
-import { Findings } from '../../pipeline/findings.js';
+import { ReadReport } from '../../pipeline/read-report.js';
+import { splitLines } from '../../sources/io/lines.js';
 import { TaskDecoder } from '../../sources/jetbrains/task-events.js';
 import { taskRecordOn } from '../../sources/jetbrains/task-records.js';
 import { decodeWorkspace } from '../../sources/jetbrains/workspace.js';
 import { EventDecoder } from '../../sources/junie/events.js';
-import { splitLines } from '../../sources/lines.js';
 import { ADVICE } from '../../sources/problem-advice.js';
 
 const RUNS = { numRuns: Number(process.env.PROPERTY_RUNS ?? 400) };
@@ -25,8 +25,8 @@ function mutants(text: string, pieces: readonly string[]): fc.Arbitrary<string> 
     );
 }
 
-function expectKnownCodes(findings: Findings): void {
-  for (const { code } of findings.problems) expect(ADVICE).toHaveProperty(code);
+function expectKnownCodes(report: ReadReport): void {
+  for (const { code } of report.problems) expect(ADVICE).toHaveProperty(code);
 }
 
 test('the line splitter agrees with String.split, however the bytes arrive in one reused buffer', () => {
@@ -65,15 +65,15 @@ test('the task-log reader survives any damage, and reads the record after it', (
   ]);
   fc.assert(
     fc.property(mutants(log, ['\n', '=', '==', 'AUI_EVENTS_V1', 'e30=', 'W10=', '\0']), (text) => {
-      const findings = new Findings();
-      const decoder = new TaskDecoder(findings);
+      const report = new ReadReport();
+      const decoder = new TaskDecoder(report);
       const bytes = Buffer.from(`${text}\n${s.taskLog([s.taskPrompt(9, 'last')])}`);
       const updates = [...splitLines([bytes])].flat().flatMap((line) => {
-        const record = taskRecordOn(line, 'log', findings);
+        const record = taskRecordOn(line, 'log', report);
         return record ? decoder.decode(record, line.ordinal) : [];
       });
       expect(updates.at(-1)?.items).toEqual([{ kind: 'prompt', text: 'last' }]);
-      expectKnownCodes(findings);
+      expectKnownCodes(report);
     }),
     RUNS,
   );
@@ -113,8 +113,8 @@ test('both decoders take any value in any field, and pass on only text as text',
     fc.property(kind, fields, (kind, rest) => {
       const event = { ...rest, kind };
       const updates = [
-        ...new EventDecoder(new Findings()).decode({ fields: s.live(event), ordinal: 1 }),
-        ...new TaskDecoder(new Findings()).decode(s.taskBlock(1, event), 1),
+        ...new EventDecoder(new ReadReport()).decode({ fields: s.live(event), ordinal: 1 }),
+        ...new TaskDecoder(new ReadReport()).decode(s.taskBlock(1, event), 1),
       ];
       for (const { text, output, summary, status, tool, path } of updates.flatMap((update) => update.items)) {
         for (const value of [text, output, summary, status, tool, path]) expect(typeof (value ?? '')).toBe('string');
@@ -144,11 +144,11 @@ test('the XML reader survives any damage to a chat, and reads the chats around i
   const workspace = { file: { path: 'w.xml', exists: true, size: 0, state: '' }, facts: {}, version: 0, home: '/' };
   fc.assert(
     fc.property(mutants(chat('b'), [...syntax, '<SerializedChat>', '</SerializedChat>', '</component>']), (middle) => {
-      const findings = new Findings();
-      const batches = [...decodeWorkspace(s.workspace([chat('a'), middle, chat('c')]), workspace, findings)];
+      const report = new ReadReport();
+      const batches = [...decodeWorkspace(s.workspace([chat('a'), middle, chat('c')]), workspace, report)];
       const ends = [batches.at(0), batches.at(-1)].map((batch) => batch?.updates.at(-1)?.items[0]?.text);
       expect(ends).toEqual(['a', 'c']);
-      expectKnownCodes(findings);
+      expectKnownCodes(report);
     }),
     RUNS,
   );

@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { ENTRY_VIEWS } from '../../sinks/duckdb/views.js';
+import { ENTRY_VIEWS } from '../../sinks/duckdb/schema/views.js';
 import { TABLES } from '../../sinks/parquet/layout.js';
-import { exportTeam } from '../export/team.js';
+import { exportTeam } from '../sinks/parquet/team.js';
 import { newWorld } from '../support/world.js';
 
 const VIEWS = [...TABLES, ...ENTRY_VIEWS.map(({ name }) => name)];

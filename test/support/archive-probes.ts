@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto';
 import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as s from '../../fixtures/stores.js';
-import { openArchive } from '../../library/archive.js';
-import { forget } from '../../library/forget.js';
-import { importArchive } from '../../library/import.js';
-import { loadSettings } from '../../library/settings.js';
+import { openArchive } from '../../library/archive/archive.js';
+import { loadSettings } from '../../library/settings/settings.js';
+import { forget } from '../../library/write/forget.js';
+import { importArchive } from '../../library/write/import.js';
 import { Database } from '../../sinks/duckdb/engine.js';
 import type { World } from './world.js';
 

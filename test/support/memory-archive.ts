@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import { layOut } from '../../pipeline/layout.js';
+import { layOut } from '../../pipeline/merge/layout.js';
 import type { Entry, Problem, Session } from '../../pipeline/model.js';
 import { planRun } from '../../pipeline/plan.js';
-import type { ArchiveWriter, Bar, SessionChange, Source, UnitOutcome } from '../../pipeline/ports.js';
+import type { ArchiveWriter, Exclusion, SessionChange, Source, UnitOutcome } from '../../pipeline/ports.js';
 import { type LoadTally, loadUnits } from '../../pipeline/run.js';
 import { createRedactor } from '../../pipeline/secrets/redactor.js';
 
@@ -20,7 +20,7 @@ const redactor = createRedactor();
 export class MemoryArchive implements ArchiveWriter {
   readonly sessions = new Map<string, Session>();
   readonly #units = new Map<string, UnitOutcome>();
-  readonly #bars = new Map<string, Bar>();
+  readonly #exclusions = new Map<string, Exclusion>();
 
   /** Loads what changed under these roots, as `deja-etl run` does. */
   async run(source: Source, roots: readonly string[], { full = false } = {}): Promise<LoadTally & { read: number }> {
@@ -83,11 +83,11 @@ export class MemoryArchive implements ArchiveWriter {
     this.#units.set(outcome.record.id, outcome);
   }
 
-  barOf(sessionId: string): Bar | undefined {
-    return this.#bars.get(sessionId);
+  exclusionOf(sessionId: string): Exclusion | undefined {
+    return this.#exclusions.get(sessionId);
   }
 
-  bar(sessionId: string, reason: Bar): void {
-    this.#bars.set(sessionId, reason);
+  keepOut(sessionId: string, reason: Exclusion): void {
+    this.#exclusions.set(sessionId, reason);
   }
 }

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { type Fields, junieLog } from '../../fixtures/stores.js';
-import { type RunOptions, run } from '../../library/run.js';
+import { type RunOptions, run } from '../../library/write/run.js';
 import { Database } from '../../sinks/duckdb/engine.js';
 
 export const BIN = resolve('dist/cli/main.js');

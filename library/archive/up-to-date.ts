@@ -1,0 +1,13 @@
+import { INDEX_VERSION } from '../../search/index/version.js';
+import type { Meta } from '../../sinks/duckdb/schema/meta.js';
+import { MIGRATIONS } from '../../sinks/duckdb/schema/migrations.js';
+import { VIEWS_VERSION } from '../../sinks/duckdb/schema/views.js';
+
+/** Whether the tables, the views and the search index are all those of this release. */
+export function isUpToDate(meta: Meta): boolean {
+  return (
+    Number(meta.format_version) === MIGRATIONS.length &&
+    meta.views_version === VIEWS_VERSION &&
+    meta.index_version === INDEX_VERSION
+  );
+}

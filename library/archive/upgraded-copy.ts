@@ -1,0 +1,27 @@
+import { join } from 'node:path';
+import { IndexWriter } from '../../search/index/index-writer.js';
+import { Snapshot } from '../../sinks/duckdb/publish/snapshot.js';
+import { readMeta } from '../../sinks/duckdb/schema/meta.js';
+import { upgrade } from '../../sinks/duckdb/schema/upgrade.js';
+import { withEnoughMemory } from '../../sinks/duckdb/write/memory-limits.js';
+
+/** Copies an archive into `folder`, brings the copy up to date, and returns its path. */
+export function upgradedCopy(archive: string, folder: string): Promise<string> {
+  // A failed attempt removes its own folder, and `folder` must stay ours: it lies where others can make one.
+  return withEnoughMemory(async (limit) =>
+    upgraded(await Snapshot.stage(archive, join(folder, 'copy'), limit), archive),
+  );
+}
+
+async function upgraded(snapshot: Snapshot, archive: string): Promise<string> {
+  try {
+    const meta = await readMeta(snapshot.db, archive);
+    await upgrade(snapshot.db, meta);
+    const index = await IndexWriter.open(snapshot.db, meta.index_version);
+    await index.finish().finally(() => index.close());
+    return await snapshot.seal();
+  } catch (error) {
+    await snapshot.discard();
+    throw error;
+  }
+}

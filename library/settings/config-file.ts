@@ -1,0 +1,52 @@
+import { readFileSync } from 'node:fs';
+import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { messageOf, UserError } from '../../pipeline/errors.js';
+
+const TEXT_KEYS = ['db', 'name'] as const;
+const LIST_KEYS = ['junieRoots', 'jetbrainsRoots', 'exclude', 'noRecall', 'redact'] as const;
+
+export type Config = { readonly [Key in (typeof TEXT_KEYS)[number]]?: string } & {
+  readonly [Key in (typeof LIST_KEYS)[number]]?: readonly string[];
+};
+
+/** It becomes a folder's name in exports. */
+const ARCHIVE_NAME = /^[A-Za-z0-9][\w.-]{0,63}$/;
+
+export function readConfig(path: string): Config {
+  const refuse = (cause: string): UserError => new UserError(`The config file ${path} ${cause}`);
+  let text: string;
+  try {
+    text = new TextDecoder().decode(readFileSync(path));
+  } catch (error) {
+    throw refuse(`cannot be read: ${messageOf(error)}`);
+  }
+
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [first] = errors;
+  if (first) {
+    const line = text.slice(0, first.offset).split('\n').length;
+    throw refuse(`does not parse: ${printParseErrorCode(first.error)} on line ${line}.`);
+  }
+  if (tree === undefined) return {};
+  if (tree.type !== 'object') throw refuse('must hold one object.');
+  // The second "exclude" would silently cancel the first.
+  const keys = (tree.children ?? []).map((property): unknown => property.children?.[0]?.value);
+  const twice = keys.find((key, n) => keys.indexOf(key) < n);
+  if (twice !== undefined) throw refuse(`has the key "${twice}" twice.`);
+  const config: object = getNodeValue(tree);
+
+  const isText = (value: unknown): value is string => typeof value === 'string' && value.trim() !== '';
+  for (const [key, value] of Object.entries(config)) {
+    if (TEXT_KEYS.some((known) => known === key)) {
+      if (!isText(value)) throw refuse(`needs a string for "${key}".`);
+      if (key === 'name' && !ARCHIVE_NAME.test(value)) {
+        throw refuse('needs a "name" of up to 64 letters, digits, dots, dashes and underscores.');
+      }
+    } else if (LIST_KEYS.some((known) => known === key)) {
+      if (!Array.isArray(value) || !value.every(isText))
+        throw refuse(`needs a list of non-empty strings for "${key}".`);
+    } else throw refuse(`has an unknown key "${key}". The keys are ${[...TEXT_KEYS, ...LIST_KEYS].join(', ')}.`);
+  }
+  return config;
+}

@@ -1,0 +1,95 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
+import type { Discovery } from '../../pipeline/plan.js';
+import { absolutePath } from '../../pipeline/typed-paths.js';
+import { SOURCES, type SourceEntry } from '../sources.js';
+import type { Settings } from './settings.js';
+
+export interface RootOptions {
+  /** Folders of Junie sessions. They replace the environment's, the config file's and the default. */
+  readonly junieRoots?: readonly string[] | undefined;
+  /** IDE config roots, likewise. */
+  readonly jetbrainsRoots?: readonly string[] | undefined;
+  /** Read only this source: `junie` or `jetbrains`. */
+  readonly source?: string | undefined;
+}
+
+/** A place to look for history. */
+export interface Root {
+  readonly source: string;
+  readonly path: string;
+  /** Who named it. */
+  readonly origin: 'flag' | 'environment' | 'config' | 'default' | 'demo';
+  /** Whether it is a folder. */
+  readonly exists: boolean;
+}
+
+export function resolveRoots(settings: Settings, options: RootOptions): Root[] {
+  const entries = SOURCES.filter(({ name }) => (options.source ?? name) === name);
+  if (entries.length === 0) {
+    const names = SOURCES.map(({ name }) => name).join(' and ');
+    throw new UserError(`There is no source "${options.source}". The sources are ${names}.`);
+  }
+  return entries.flatMap((entry) => {
+    const [origin, paths] = pathsOf(entry, settings, options);
+    if (paths.includes('')) throw new UserError(`The path of a ${entry.name} root is empty.`);
+    const distinct = new Set(paths.map((path) => absolutePath(path)));
+    return [...distinct].map((path) => ({ source: entry.name, path, origin, exists: isFolder(path) }));
+  });
+}
+
+/** A root that was named for this very command must be there. One in the config file may be on a disk that is away. */
+export function requireNamedRoots(roots: readonly Root[]): void {
+  const missing = roots.find(({ exists, origin }) => !exists && (origin === 'flag' || origin === 'environment'));
+  if (missing)
+    throw new UserError(`${rootNamer(missing)} names ${missing.path}, which does not exist or is not a folder.`);
+}
+
+/** The flag, variable or file that named a root, to start a sentence. */
+export function rootNamer(root: Root): string {
+  if (root.origin === 'flag') return `--${root.source}-root`;
+  const variable = SOURCES.find(({ name }) => name === root.source)?.variable;
+  return root.origin === 'environment' && variable ? variable : 'The config file';
+}
+
+/** Lists the units under the roots that exist. */
+export function discover(roots: readonly Root[]): Promise<Discovery[]> {
+  return Promise.all(
+    SOURCES.map(async ({ load }) => {
+      const source = await load();
+      const paths = roots.filter((root) => root.exists && root.source === source.name).map(realRoot);
+      return { source, found: await source.discover([...new Set(paths)]) };
+    }),
+  );
+}
+
+/** A store has the same units through any link to it. One that we may not look at keeps its path. */
+export function realRoot({ path }: Root): string {
+  return existsSync(path) ? realpathSync(path) : path;
+}
+
+function pathsOf(entry: SourceEntry, settings: Settings, options: RootOptions): [Root['origin'], readonly string[]] {
+  const given = options[entry.key];
+  if (settings.demo) {
+    if (given) throw new UserError('The demo has its own history, and takes no roots.');
+    const manifest = createRequire(import.meta.url).resolve('deja-etl/package.json');
+    return ['demo', [join(dirname(manifest), 'fixtures', 'demo', entry.name)]];
+  }
+  if (given) return ['flag', given];
+  const variable = process.env[entry.variable];
+  if (variable) return ['environment', [variable]];
+  const configured = settings[entry.key];
+  return configured ? ['config', configured] : ['default', entry.defaultRoots()];
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch (error) {
+    if (!systemCode(error)) throw new UserError(`${path} cannot be a root: ${messageOf(error)}`);
+    // One that we may not look at is there all the same. Reading it reports the cause.
+    return systemCode(error) === 'EACCES';
+  }
+}

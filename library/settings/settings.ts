@@ -1,0 +1,77 @@
+import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+import { UserError } from '../../pipeline/errors.js';
+import { absolutePath, projectSelector } from '../../pipeline/typed-paths.js';
+import type { Config } from './config-file.js';
+
+export interface SettingsOptions {
+  /** The archive. Without it: `DEJA_ETL_DB`, the config file, or `history.duckdb` in the platform's data folder. */
+  readonly db?: string | undefined;
+  /** The config file. Without it: `config.jsonc` in the platform's config folder, if that exists. */
+  readonly config?: string | undefined;
+  /** Use the bundled demo history, and an archive of its own. */
+  readonly demo?: boolean | undefined;
+}
+
+/** Options, environment, config file and defaults, resolved. Paths are absolute. */
+export interface Settings {
+  /** With links resolved, so that publishing replaces the archive and not a link to it. */
+  readonly db: string;
+  readonly demo: boolean;
+  readonly configPath: string;
+  readonly hasConfig: boolean;
+  readonly name: string | undefined;
+  readonly junieRoots: readonly string[] | undefined;
+  readonly jetbrainsRoots: readonly string[] | undefined;
+  readonly exclude: readonly string[];
+  readonly noRecall: readonly string[];
+  readonly redact: readonly string[];
+}
+
+export const PLATFORM_FOLDERS = envPaths('deja-etl', { suffix: '' });
+
+/** `ignoreConfig` lets `doctor` go on past a broken file. */
+export async function loadSettings(options: SettingsOptions = {}, { ignoreConfig = false } = {}): Promise<Settings> {
+  if (options.db === '') throw new UserError('The path of the archive is empty.');
+  const configPath = absolutePath(options.config ?? join(PLATFORM_FOLDERS.config, 'config.jsonc'));
+  const hasConfig = options.config !== undefined || isListed(configPath);
+  const config: Config = hasConfig && !ignoreConfig ? (await import('./config-file.js')).readConfig(configPath) : {};
+  // A scheduler runs in some other folder, so paths in the file count from the file.
+  const base = dirname(configPath);
+  const paths = (list?: readonly string[]): string[] | undefined => list?.map((path) => absolutePath(path, base));
+  const projects = (list: readonly string[] = []): string[] => list.map((project) => projectSelector(project, base));
+
+  const demo = options.demo ?? false;
+  const named = options.db ?? (process.env.DEJA_ETL_DB || undefined);
+  const usual = named
+    ? absolutePath(named)
+    : absolutePath(config.db ?? join(PLATFORM_FOLDERS.data, 'history.duckdb'), base);
+  return {
+    db: realPath(demo && options.db === undefined ? join(dirname(usual), 'demo.duckdb') : usual),
+    demo,
+    configPath,
+    hasConfig,
+    name: demo ? undefined : config.name,
+    junieRoots: paths(config.junieRoots),
+    jetbrainsRoots: paths(config.jetbrainsRoots),
+    exclude: projects(config.exclude),
+    noRecall: projects(config.noRecall),
+    redact: config.redact ?? [],
+  };
+}
+
+/** A broken link counts: to run without the file would archive the projects that it excludes. */
+function isListed(path: string): boolean {
+  return existsSync(dirname(path)) && lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+}
+
+/** The end of the path need not exist yet. */
+export function realPath(path: string): string {
+  if (existsSync(path)) return realpathSync(path);
+  if (dirname(path) === path) return path;
+  const full = join(realPath(dirname(path)), basename(path));
+  return lstatSync(full, { throwIfNoEntry: false })?.isSymbolicLink()
+    ? resolve(dirname(full), readlinkSync(full))
+    : full;
+}

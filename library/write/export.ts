@@ -1,0 +1,47 @@
+import { statSync } from 'node:fs';
+import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
+import { hashOf } from '../../pipeline/hash.js';
+import { absolutePath, projectSelector } from '../../pipeline/typed-paths.js';
+import { sqlString } from '../../sinks/duckdb/engine.js';
+import { withLock } from '../../sinks/duckdb/publish/lock.js';
+import { openPublished } from '../../sinks/duckdb/publish/published.js';
+import { sideFiles } from '../../sinks/duckdb/publish/side-files.js';
+import type { ExportResult } from '../../sinks/parquet/exported.js';
+import { type ExportJob, writeExport } from '../../sinks/parquet/writer.js';
+import { noArchive, openReader } from '../archive/reader.js';
+import { realPath, type Settings } from '../settings/settings.js';
+
+export type ExportOptions = Omit<ExportJob, 'name'>;
+
+/** Writes the archive to a folder as Parquet. It only reads the archive, so it neither waits for a run nor stops one. */
+export async function exportArchive(settings: Settings, options: ExportOptions): Promise<ExportResult> {
+  if (options.folder === '') throw new UserError('The path of the export is empty.');
+  // Looked at first, so that a wrong path gets no lock file beside it.
+  const published = await openPublished(settings.db);
+  if (!published) throw noArchive(settings.db);
+  published.close();
+  const projects = options.projects?.map((project) => projectSelector(project));
+  try {
+    const folder = realPath(absolutePath(options.folder));
+    if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false) {
+      throw new UserError(`Cannot export to ${folder}: it is not a folder.`);
+    }
+    // Beside the archive, since a lock in a synced folder would be copied about and hold nothing.
+    const lock = `${settings.db}.export-${hashOf(folder).slice(0, 8)}`;
+    const write = async (): Promise<ExportResult> => {
+      // Opened under the lock, so that an older snapshot never overwrites a newer one.
+      const archive = await openReader(settings.db, { fileAccess: true });
+      try {
+        await archive.db.script(`SET temp_directory = ${sqlString(sideFiles(lock).staging)}`);
+        const name = settings.name ?? archive.meta.archive_name;
+        return await writeExport(archive, { ...options, folder, name, projects });
+      } finally {
+        archive.close();
+      }
+    };
+    return await withLock(lock, write, `The export to ${folder}`);
+  } catch (error) {
+    const outside = systemCode(error) !== undefined || /^(IO|Out of Memory) Error/.test(messageOf(error));
+    throw outside ? new UserError(`Cannot export to ${options.folder}: ${messageOf(error)}`) : error;
+  }
+}

@@ -1,0 +1,106 @@
+import { existsSync } from 'node:fs';
+import { messageOf } from '../../pipeline/errors.js';
+import type { Problem } from '../../pipeline/model.js';
+import { planRun } from '../../pipeline/plan.js';
+import type { LoadTally, Progress } from '../../pipeline/run.js';
+import { touchStamp } from '../../sinks/duckdb/publish/side-files.js';
+import { type Revised, UNCHANGED } from '../../sinks/duckdb/write/revised.js';
+import { readUnits } from '../../sinks/duckdb/write/units.js';
+import type { ExportResult } from '../../sinks/parquet/exported.js';
+import { discover, type Root, type RootOptions, requireNamedRoots, resolveRoots } from '../settings/roots.js';
+import { loadSettings, type Settings, type SettingsOptions } from '../settings/settings.js';
+import { asWriter } from './writing.js';
+
+export interface RunOptions extends SettingsOptions, RootOptions {
+  /** Read every file again, changed or not. Nothing is lost by it. */
+  readonly full?: boolean | undefined;
+  /** A folder to export to afterwards, as Parquet, with the selection of the last export there. */
+  readonly export?: string | undefined;
+  /** Stops the run, and leaves the archive as it was. Once the archive is published, it stops only the export. */
+  readonly signal?: AbortSignal | undefined;
+  readonly onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+/** What `run --json` prints. */
+export interface RunResult extends Revised {
+  readonly archive: string;
+  readonly started_at: string;
+  readonly finished_at: string;
+  /** Whether any root holds a session. */
+  readonly found_history: boolean;
+  readonly roots: readonly Root[];
+  readonly units_unchanged: number;
+  /** Damage in what this run read. */
+  readonly problems: readonly Problem[];
+  /** Kinds of record that this release does not know, in what this run read. */
+  readonly unknown_kinds: Readonly<Record<string, number>>;
+  /** Null if none was asked for, if it failed, or if there is no archive yet. */
+  readonly export: ExportResult | null;
+  /** Why the export failed. What was loaded is in the archive all the same. */
+  readonly export_error: string | null;
+}
+
+type ExportOutcome = Pick<RunResult, 'export' | 'export_error'>;
+
+/**
+ * Loads what changed in the stores into the archive.
+ * Damaged input and a failed export are reported in the result. Any other failure rejects.
+ */
+export async function run(options: RunOptions = {}): Promise<RunResult> {
+  const settings = await loadSettings(options);
+  const loaded = await load(settings, options);
+  return { ...loaded, ...(await exportAfter(settings, options)) };
+}
+
+async function exportAfter(settings: Settings, { export: folder, signal }: RunOptions): Promise<ExportOutcome> {
+  if (folder === undefined || !existsSync(settings.db)) return { export: null, export_error: null };
+  const { exportArchive } = await import('./export.js');
+  return exportArchive(settings, { folder, signal }).then(
+    (result) => ({ export: result, export_error: null }),
+    (error) => ({ export: null, export_error: messageOf(error) }),
+  );
+}
+
+async function load(settings: Settings, options: RunOptions): Promise<Omit<RunResult, keyof ExportOutcome>> {
+  const { db } = settings;
+  const { signal, onProgress } = options;
+  const roots = resolveRoots(settings, options);
+  requireNamedRoots(roots);
+
+  return asWriter(settings, { command: 'run', signal, look: readUnits }, async (job, records = []) => {
+    const { meta, redactor, exclude, excludeId } = job;
+    const newExclusions = meta?.exclude_id !== excludeId;
+    const { due, unchanged } = planRun(await discover(roots), records, options.full || newExclusions);
+
+    let tally: LoadTally = { sawHistory: false, ignored: 0, problems: [], unknownKinds: new Map() };
+    let revised = UNCHANGED;
+    if (due.length > 0 || job.outdated || (meta && meta.rules_id !== redactor.rulesId)) {
+      // Loaded on demand: on most nights there is nothing to do.
+      const [{ reviseArchive }, { loadUnits }] = await Promise.all([
+        import('../../sinks/duckdb/write/revise.js'),
+        import('../../pipeline/run.js'),
+      ]);
+      revised = await reviseArchive(db, job, async (writer) => {
+        tally = await loadUnits(due, writer, { redactor, exclude, signal, onProgress });
+        return {
+          units_read: due.length,
+          bytes_read: due.reduce((sum, unit) => sum + unit.size, 0),
+          ignored: tally.ignored,
+          damaged: tally.problems.reduce((sum, problem) => sum + problem.occurrences, 0),
+        };
+      });
+    }
+    if (existsSync(db)) touchStamp(db);
+    return {
+      archive: db,
+      started_at: job.startedAt.toISOString(),
+      finished_at: new Date().toISOString(),
+      found_history: tally.sawHistory || unchanged.some((unit) => unit.sessionIds.length > 0),
+      ...revised,
+      units_unchanged: unchanged.length,
+      roots,
+      problems: tally.problems,
+      unknown_kinds: Object.fromEntries(tally.unknownKinds),
+    };
+  });
+}

@@ -1,0 +1,78 @@
+import type { Entry, Session } from '../model.js';
+import { projectPath } from '../paths.js';
+import { type Project, projectOf } from '../projects.js';
+
+/** An entry with all that follows from its place in the session. */
+export interface PlacedEntry {
+  readonly entry: Entry;
+  /** Position among all entries, model calls included. */
+  readonly place: number;
+  /** Position among the public entries; null for a model call. */
+  readonly seq: number | null;
+  /** Prompts so far, this one included. */
+  readonly turn: number;
+  readonly occurredAt: number | null;
+  readonly path: string | null;
+}
+
+export interface Layout {
+  readonly rows: readonly PlacedEntry[];
+  readonly project: Project;
+  readonly model: string | null;
+  /** The start of the first prompt, which stands in for a missing title. */
+  readonly opening: string | null;
+  readonly entryCount: number;
+  readonly startedAt: number | null;
+  readonly updatedAt: number | null;
+}
+
+const OPENING_CHARACTERS = 200;
+
+/** Derives order, turns, times and paths from a merged session. They are never merged themselves, so they cannot drift. */
+export function layOut({ facts, entries }: Session): Layout {
+  const project = projectOf(facts);
+  const exact = span(entries.map((entry) => (entry.kind === 'usage' ? null : entry.time)));
+  const start = exact.first ?? facts.startedAt?.value ?? null;
+  let entryCount = 0;
+  let turn = 0;
+  const rows = entries.map((entry, place): PlacedEntry => {
+    if (entry.kind === 'prompt') turn++;
+    const occurredAt = entry.time ?? (start === null ? null : start + entryCount);
+    const seq = entry.kind === 'usage' ? null : entryCount++;
+    return { entry, place, seq, turn, occurredAt, path: entry.path && projectPath(entry.path, project.dir) };
+  });
+  const times = rows.map((row) => (row.seq === null ? null : row.occurredAt));
+  const opening = entries.find((entry) => entry.kind === 'prompt')?.text?.slice(0, 10 * OPENING_CHARACTERS);
+  return {
+    rows,
+    project,
+    model: facts.model?.value ?? mainModel(entries),
+    opening: opening?.replace(/\s+/g, ' ').trim().slice(0, OPENING_CHARACTERS).toWellFormed() ?? null,
+    entryCount,
+    startedAt: start,
+    // A chat has no exact times, so its `modifiedAt` always counts. Junie's index is no match for the times in its log.
+    updatedAt: span([...times, exact.first === null ? (facts.modifiedAt?.value ?? null) : null]).last,
+  };
+}
+
+function span(times: readonly (number | null)[]): { first: number | null; last: number | null } {
+  let first: number | null = null;
+  let last: number | null = null;
+  for (const time of times) {
+    if (time === null) continue;
+    first = Math.min(first ?? time, time);
+    last = Math.max(last ?? time, time);
+  }
+  return { first, last };
+}
+
+/** Several models serve one Junie task. The one that was given the most tokens did the work; the others assist. */
+function mainModel(entries: readonly Entry[]): string | null {
+  const tokens = new Map<string, number>();
+  for (const { usage } of entries) {
+    if (!usage?.model) continue;
+    const given = (usage.inputTokens ?? 0) + (usage.cacheReadTokens ?? 0) + (usage.cacheWriteTokens ?? 0);
+    tokens.set(usage.model, (tokens.get(usage.model) ?? 0) + given);
+  }
+  return [...tokens].sort((a, b) => b[1] - a[1])[0]?.[0] ?? null;
+}

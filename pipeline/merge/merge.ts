@@ -1,0 +1,96 @@
+import type { Claim, Entry, Facts, Session } from '../model.js';
+
+/**
+ * Merges one reading of a session into its archived copy. It is pure, and never drops an entry.
+ *
+ * @param cleanUnit The unit that was just read without damage, if any: it stops supplying the entries that it lacks.
+ */
+export function mergeSession(archived: Session | undefined, incoming: Session, cleanUnit: string | null): Session {
+  if (!archived) return incoming;
+  return {
+    id: archived.id,
+    facts: mergeFacts(archived.facts, incoming.facts),
+    entries: mergeEntries(archived.entries, incoming.entries, cleanUnit),
+  };
+}
+
+/** A missing fact never overwrites a known one, and neither does one from a weaker or older source. */
+export function mergeFacts(known: Facts, incoming: Facts): Facts {
+  const merged: Record<string, Claim<string | number> | undefined> = { ...known };
+  for (const [name, claim] of Object.entries<Claim<string | number> | undefined>({ ...incoming })) {
+    const held = merged[name];
+    if (claim && (!held || compareRanks(claim.rank, held.rank) >= 0)) merged[name] = claim;
+  }
+  return merged;
+}
+
+/**
+ * The result follows the incoming order, and each absent entry stays behind the entry that it followed. So a new key
+ * lands before the next incoming key that is already archived, else at the end.
+ */
+function mergeEntries(archived: readonly Entry[], incoming: readonly Entry[], cleanUnit: string | null): Entry[] {
+  const matches = matchEntries(archived, incoming);
+  const matched = new Set(matches);
+  const merged: Entry[] = [];
+  const followers = new Map<Entry, Entry[]>();
+  let run = merged;
+  for (const entry of archived) {
+    if (matched.has(entry)) {
+      run = [];
+      followers.set(entry, run);
+    } else run.push(withoutSupplier(entry, cleanUnit));
+  }
+  incoming.forEach((entry, index) => {
+    const known = matches[index];
+    merged.push(known ? mergeEntry(withoutSupplier(known, cleanUnit), entry, cleanUnit !== null) : entry);
+    for (const follower of (known && followers.get(known)) ?? []) merged.push(follower);
+  });
+  return merged;
+}
+
+/** For each incoming entry, the archived one that it is a version of. */
+function matchEntries(archived: readonly Entry[], incoming: readonly Entry[]): (Entry | undefined)[] {
+  const free = new Map(archived.map((entry) => [entry.key, entry]));
+  const take = (key: string | null | undefined): Entry | undefined => {
+    const entry = key ? free.get(key) : undefined;
+    if (entry) free.delete(entry.key);
+    return entry;
+  };
+  const byKey = incoming.map((entry) => take(entry.key));
+  // A prompt is keyed by its id in a plain chat and by its text in an agent chat, and a chat can turn from one into the
+  // other; Junie's log and state file differ in the same way. Two aliases never match each other: two prompts with ids
+  // of their own are two turns, whatever they say.
+  const keyByAlias = new Map(archived.map((entry) => [entry.alias, entry.key]));
+  return incoming.map((entry, index) => byKey[index] ?? take(entry.alias) ?? take(keyByAlias.get(entry.key)));
+}
+
+function mergeEntry(known: Entry, incoming: Entry, clean: boolean): Entry {
+  // A tie is the same update read again, perhaps under other redaction rules, so a clean reading is taken.
+  const order = compareRanks(rankOf(incoming), rankOf(known));
+  const winner = order > 0 || (order === 0 && clean) ? incoming : known;
+  const times = [known.time, incoming.time].filter((time) => time !== null);
+  return {
+    ...winner,
+    key: known.key,
+    alias: known.alias === null ? null : (incoming.alias ?? known.alias),
+    time: times.length > 0 ? Math.min(...times) : null,
+    suppliers: [...new Set([...known.suppliers, ...incoming.suppliers])].sort(),
+  };
+}
+
+function withoutSupplier(entry: Entry, unit: string | null): Entry {
+  if (unit === null || !entry.suppliers.includes(unit)) return entry;
+  return { ...entry, suppliers: entry.suppliers.filter((supplier) => supplier !== unit) };
+}
+
+function rankOf({ status, revision }: Entry): number[] {
+  return [Number(status !== 'running'), revision.time ?? 0, revision.ordinal, revision.reader, revision.size];
+}
+
+function compareRanks(a: readonly number[], b: readonly number[]): number {
+  for (let n = 0; n < Math.max(a.length, b.length); n++) {
+    const difference = (a[n] ?? 0) - (b[n] ?? 0);
+    if (difference !== 0) return difference;
+  }
+  return 0;
+}

@@ -1,0 +1,45 @@
+import { systemCode } from './errors.js';
+import type { Problem } from './model.js';
+
+const MAX_UNKNOWN_KINDS = 100;
+const KIND_NAME = /^[A-Za-z][\w.$]{0,119}$/;
+
+/** What one reading of a unit dropped, and why. Its size does not grow with the input. */
+export class ReadReport {
+  readonly #problems = new Map<string, Problem>();
+  readonly unknownKinds = new Map<string, number>();
+  /** Records that hold no history, such as status noise, and records of unknown kinds. */
+  ignored = 0;
+  /** False once a file could not be read, so that the unit is tried again. */
+  opened = true;
+
+  get problems(): Problem[] {
+    return [...this.#problems.values()];
+  }
+
+  /** `detail` is our own wording: parsers quote their input in their errors, secrets included. */
+  damage(path: string, line: number | null, code: string, detail: string): void {
+    const key = `${code} ${path}`;
+    const known = this.#problems.get(key) ?? { path, line, code, detail, occurrences: 0 };
+    this.#problems.set(key, { ...known, occurrences: known.occurrences + 1 });
+  }
+
+  /** Records that the system refused to read a file. Any other error is our bug, and is thrown again. */
+  unreadable(path: string, error: unknown): void {
+    const code = systemCode(error);
+    if (code === undefined) throw error;
+    this.opened = false;
+    this.damage(path, null, 'unreadable', `could not be read (${code})`);
+  }
+
+  adopt(other: ReadReport): void {
+    for (const [key, problem] of other.#problems) this.#problems.set(key, problem);
+    this.opened &&= other.opened;
+  }
+
+  unknown(kind: string): void {
+    const fits = this.unknownKinds.has(kind) || this.unknownKinds.size < MAX_UNKNOWN_KINDS;
+    const name = fits && KIND_NAME.test(kind) ? kind : '(other)';
+    this.unknownKinds.set(name, (this.unknownKinds.get(name) ?? 0) + 1);
+  }
+}

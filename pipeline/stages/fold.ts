@@ -1,0 +1,124 @@
+import { hashOf } from '../hash.js';
+import { mergeFacts } from '../merge/merge.js';
+import { type Draft, type Facts, type Item, type Session, sizeOf, type Update } from '../model.js';
+import type { Batch, Reading, Unit } from '../ports.js';
+import type { Decoded } from './decode.js';
+
+interface Step {
+  name: string;
+  alias: string | undefined;
+  items: readonly Item[];
+  subagent: string | null;
+  revisedAt: number | null;
+  ordinal: number;
+  readonly time: number | null;
+}
+
+/** Folds each unit's updates into whole sessions. It holds one version of each step, never the log. */
+export async function* fold(input: AsyncIterable<Decoded>): AsyncIterable<Reading> {
+  let folds = new Map<string, SessionFold>();
+  for await (const decoded of input) {
+    if (decoded.type === 'batch') {
+      const { sessionId } = decoded.batch;
+      const session = folds.get(sessionId) ?? new SessionFold(sessionId);
+      folds.set(sessionId, session);
+      session.add(decoded.batch);
+    } else {
+      const { unit, report } = decoded;
+      const sessions = [...folds.values()].map((session) => session.finish(unit));
+      folds = new Map();
+      yield { unit, report, sessions };
+    }
+  }
+}
+
+/** Place and time come from a step's first update; kind and content from its last. */
+export class SessionFold {
+  readonly #id: string;
+  readonly #steps = new Map<string, Step>();
+  #facts: Facts = {};
+
+  constructor(id: string) {
+    this.#id = id;
+  }
+
+  add({ updates, facts }: Batch): void {
+    if (facts) this.#facts = mergeFacts(this.#facts, facts);
+    for (const update of updates) this.#apply(update);
+  }
+
+  finish(unit: Pick<Unit, 'id' | 'readerVersion'>): Session<Draft> {
+    const suppliers = [unit.id];
+    const entries: Draft[] = [];
+    for (const step of this.#steps.values()) {
+      for (const [index, item] of step.items.entries()) {
+        entries.push({
+          key: hashOf(this.#id, step.name, index),
+          alias: step.alias === undefined ? null : hashOf(this.#id, step.alias, index),
+          time: step.time,
+          subagent: step.subagent,
+          revision: { time: step.revisedAt, ordinal: step.ordinal, reader: unit.readerVersion, size: sizeOf(item) },
+          suppliers,
+          kind: item.kind,
+          text: item.text ?? null,
+          output: item.output ?? null,
+          summary: item.summary ?? null,
+          status: item.status ?? null,
+          exitCode: item.exitCode ?? null,
+          tool: item.tool ?? null,
+          path: item.path ?? null,
+          diff: null,
+          linesAdded: null,
+          linesRemoved: null,
+          generated: item.generated ?? false,
+          truncated: false,
+          usage: item.usage ?? null,
+          change: item.change ?? null,
+        });
+      }
+    }
+    return { id: this.#id, facts: this.#facts, entries };
+  }
+
+  #apply(update: Update): void {
+    const place = update.slot ?? update.step;
+    let step = this.#steps.get(place);
+    if (!step) {
+      if (update.mode === 'status') return;
+      const time = update.time ?? null;
+      step = { name: update.step, alias: update.alias, items: [], subagent: null, revisedAt: null, ordinal: 0, time };
+      this.#steps.set(place, step);
+    }
+    const items = revise(step.items, update);
+    if (items === step.items) return;
+    // A replay whose live updates are gone from the log must not outrank the archived live version.
+    const onlyReplayed = update.mode === 'replay' && step.items.length === 0;
+    step.name = update.step;
+    step.items = items;
+    step.subagent ??= update.subagent ?? null;
+    if (onlyReplayed) return;
+    step.ordinal = update.ordinal;
+    const revisedAt = update.revisedAt ?? update.time ?? null;
+    if (revisedAt !== null) step.revisedAt = Math.max(step.revisedAt ?? revisedAt, revisedAt);
+  }
+}
+
+/** The step's items after an update; the same array if the update changes nothing. */
+function revise(known: readonly Item[], { items, mode }: Update): readonly Item[] {
+  const [old] = known;
+  const [next] = items;
+  if (!next) return known;
+  if (!old) return items;
+  if (mode === 'status') return known.map((item) => ({ ...item, status: next.status ?? null }));
+  if (mode === 'append')
+    return [{ ...next, text: (old.kind === next.kind ? (old.text ?? '') : '') + (next.text ?? '') }];
+  // As in the merge, finished beats running. Were it otherwise, the result would depend on when the log was read.
+  if (old.status !== 'running' && next.status === 'running' && old.status && old.kind === next.kind) return known;
+  if (mode !== 'replay' || old.status === 'running') return items;
+  // A replay can lack fields of the live update. It counts only where it has more, as after a damaged line.
+  return totalSize(items) > totalSize(known) ? items : known;
+}
+
+function totalSize(items: readonly Item[]): number {
+  return items.reduce((sum, item) => sum + sizeOf(item), 0);
+}

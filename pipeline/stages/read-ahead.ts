@@ -1,0 +1,31 @@
+import { close, openSync, read } from 'node:fs';
+import type { Unit } from '../ports.js';
+
+const UNITS_AHEAD = 8;
+/** Past this, the system reads ahead by itself. */
+const FRONT_BYTES = 4 * 2 ** 20;
+
+/**
+ * Passes units on, while the files of the next few are drawn into the system's cache. History is seldom cached, and
+ * the readers are synchronous, so they would otherwise spend a fifth of a first run waiting for the disk.
+ */
+export async function* readAhead(units: readonly Unit[]): AsyncIterable<Unit> {
+  const scratch = Buffer.allocUnsafeSlow(FRONT_BYTES);
+  let next = 1;
+  for (const [at, unit] of units.entries()) {
+    for (; next <= at + UNITS_AHEAD; next++) {
+      const { file, size = 0 } = units[next] ?? {};
+      if (file !== undefined && size > 0) touch(file, scratch);
+    }
+    yield unit;
+  }
+}
+
+function touch(path: string, scratch: Buffer): void {
+  try {
+    const file = openSync(path, 'r');
+    read(file, scratch, 0, scratch.length, 0, () => close(file, () => {}));
+  } catch {
+    // The unit's own reading reports why.
+  }
+}

@@ -1,0 +1,26 @@
+import stripAnsi from 'strip-ansi';
+import { withoutHookContext } from '../hook-context.js';
+import type { Draft, Session } from '../model.js';
+import { eachSession } from './each-session.js';
+
+/** Kinds whose text can follow hook context: prompts, results, and the notes that stand for a file tool's result. */
+const HOOKED_KINDS: ReadonlySet<Draft['kind']> = new Set(['prompt', 'result', 'file_view', 'edit']);
+const ANSWER_MARKER = /^\s*<!-- ANSWER -->\s*/;
+
+/**
+ * Removes what nobody said: hook context, colour codes and Junie's answer marker.
+ * It precedes redaction, because a colour code can sit inside a secret.
+ */
+export const strip = eachSession(stripSession);
+
+export function stripSession(session: Session<Draft>): Session<Draft> {
+  return { ...session, entries: session.entries.map(stripEntry) };
+}
+
+function stripEntry(entry: Draft): Draft {
+  let { text, output } = entry;
+  if (text !== null && HOOKED_KINDS.has(entry.kind)) text = withoutHookContext(text);
+  if (text !== null && (entry.kind === 'result' || entry.kind === 'answer')) text = text.replace(ANSWER_MARKER, '');
+  if (output !== null) output = withoutHookContext(stripAnsi(output));
+  return text === entry.text && output === entry.output ? entry : { ...entry, text, output };
+}

@@ -1,8 +1,0 @@
-import { readCommandLine } from './command-line.js';
-import { fullPath, tidyPath } from './file-match.js';
-
-/** Equal for lines that run the same command in the same folder, with or without a leading `cd` or a trailing `| tail`. */
-export function commandKey(line: string, startedIn: string): string {
-  const { command, directory } = readCommandLine(line);
-  return `${tidyPath(fullPath(directory ?? '.', { dir: startedIn, name: null }))}\n${command}`;
-}

@@ -1,0 +1,84 @@
+import type { Database } from '../../sinks/duckdb/engine.js';
+import { type Filter, filterSql } from '../filter.js';
+import { stepsOf } from '../sessions/session-steps.js';
+import { commandKey } from './command-key.js';
+import { COMMAND_CHARACTERS, readCommandLine } from './command-line.js';
+import { FAILED, WORKED } from './command-outcome.js';
+import { resemblance, signatureOf } from './error-signature.js';
+import { type Aftermath, aftermathsOf, type Step } from './fix-attempts.js';
+
+/** How the latest runs of one command went, when some failed. The session and time are those of the last failure. */
+export interface CommandRecord {
+  readonly runs: number;
+  readonly failures: number;
+  readonly session_id: string;
+  readonly occurred_at: string | null;
+  /** The line of its output that says most. */
+  readonly error: string | null;
+  readonly aftermath: Aftermath<RecordStep> | undefined;
+}
+
+export interface RecordStep extends Step {
+  readonly path: string | null;
+}
+
+interface Run {
+  readonly session_no: number;
+  readonly seq: number;
+  readonly occurred_at: string | null;
+  readonly text: string;
+  readonly failed: boolean;
+}
+
+const LATEST_RUNS = 10;
+/** Longer commands hold this one too, and are told from it only after they are read. */
+const CANDIDATES = 200;
+const OUTPUT_CHARACTERS = 20_000;
+
+/** Null unless the command, started in `folder`, failed in one of its latest runs. */
+export async function commandRecord(
+  db: Database,
+  line: string,
+  folder: string,
+  filter: Filter,
+): Promise<CommandRecord | null> {
+  const { command } = readCommandLine(line);
+  const { session, parameters } = await filterSql(db, filter, '_etl.sessions');
+  const sessions = await db.rows<{ session_no: number; session_id: string; dir: string | null }>(
+    `SELECT session_no, session_id, project_dir AS dir FROM _etl.sessions WHERE NOT hidden AND ${session}`,
+    parameters,
+  );
+  if (sessions.length === 0) return null;
+  const sessionOf = new Map(sessions.map((row) => [row.session_no, row]));
+  const candidates = await db.rows<Run>(
+    `SELECT session_no, seq, occurred_at, text, ${FAILED} AS failed FROM _etl.steps
+     WHERE kind = 'command' AND session_no IN (SELECT unnest($sessionNos)) AND contains(text, $command)
+       AND length(text) < ${COMMAND_CHARACTERS} AND (${FAILED} OR ${WORKED})
+     ORDER BY occurred_at DESC, seq DESC LIMIT ${CANDIDATES}`,
+    { command, sessionNos: [...sessionOf.keys()] },
+  );
+  const wanted = commandKey(line, folder);
+  const runs = candidates
+    .filter(({ text, session_no }) => commandKey(text, sessionOf.get(session_no)?.dir ?? folder) === wanted)
+    .slice(0, LATEST_RUNS);
+  const failures = runs.filter(({ failed }) => failed);
+  const [last] = failures;
+  const owner = last && sessionOf.get(last.session_no);
+  if (!last || !owner) return null;
+
+  const steps = await db.rows<RecordStep & { output: string | null }>(
+    `SELECT seq, turn, kind, path, exit_code, ${FAILED} AS failed, ${WORKED} AS worked, seq = $seq AS shows,
+       left(text, ${COMMAND_CHARACTERS}) AS text, CASE WHEN seq = $seq THEN right(output, ${OUTPUT_CHARACTERS}) END AS output
+     FROM ${stepsOf([last.session_no])} WHERE seq >= $seq AND kind IN ('command', 'edit') ORDER BY seq`,
+    { seq: last.seq },
+  );
+  const output = steps[0]?.output ?? '';
+  return {
+    runs: runs.length,
+    failures: failures.length,
+    session_id: owner.session_id,
+    occurred_at: last.occurred_at,
+    error: resemblance(signatureOf(output), output.split('\n'))?.line ?? null,
+    aftermath: aftermathsOf(steps)[0],
+  };
+}

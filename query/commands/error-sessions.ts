@@ -1,0 +1,82 @@
+import { loadCorpus } from '../../search/index/corpus.js';
+import { BULK, fieldOf } from '../../search/index/documents.js';
+import { findOccurrences } from '../../search/rank/occurrences.js';
+import { onePattern } from '../../search/text/parse-query.js';
+import type { Database } from '../../sinks/duckdb/engine.js';
+import type { Filter } from '../filter.js';
+import { FAILED } from './command-outcome.js';
+import type { Signature } from './error-signature.js';
+
+/** Where an entry would hold an error: a program prints one, and a person pastes one. */
+export const ERROR_TEXT = `CASE WHEN kind IN ('command', 'tool') THEN output
+  WHEN kind IN ('prompt', 'reply', 'attachment', 'failure') THEN text END`;
+
+/** The same places in the index. */
+const ERROR_FIELDS = new Set([
+  ...(['command', 'tool', 'attachment'] as const).map((kind) => fieldOf(kind) | BULK),
+  ...(['prompt', 'reply', 'failure'] as const).map(fieldOf),
+]);
+
+/** A line that is similar to the error has most of its anchors. */
+const LEAST_SHARE = 0.6;
+
+/** A session that may hold the error. */
+export interface Suspect {
+  readonly sessionNo: number;
+  /** The entries that may. */
+  readonly seqs: Set<number>;
+  /** The largest share of a key line's anchors that one of them holds. */
+  share: number;
+  /** When the first and the last of them were, in epoch seconds. */
+  first: number;
+  last: number;
+}
+
+/** From the search index, so that no output is decompressed. The likeliest come first, and then the latest. */
+export async function suspectsOf(db: Database, { lines }: Signature, filter: Filter): Promise<Suspect[]> {
+  const corpus = await loadCorpus(db, filter);
+  const { documents, sessionNos, sessionOf, entryOf } = corpus;
+  const anchors = [...new Set(lines.flatMap((line) => line.anchors))];
+  const found = await findOccurrences(
+    db,
+    corpus,
+    anchors.map((anchor) => onePattern(anchor, true, false)),
+  );
+  const suspects = new Map<number, Suspect>();
+  for (const line of lines) {
+    const counts = new Map<number, number>();
+    for (const anchor of line.anchors) {
+      for (const document of found[anchors.indexOf(anchor)]?.documents ?? []) {
+        counts.set(document, (counts.get(document) ?? 0) + 1);
+      }
+    }
+    for (const [document, count] of counts) {
+      const share = count / line.anchors.length;
+      if (share < LEAST_SHARE || !ERROR_FIELDS.has(documents.field[document] as number)) continue;
+      const sessionNo = sessionNos[sessionOf[entryOf[document] as number] as number] as number;
+      const time = documents.time[document] as number;
+      const suspect = suspects.get(sessionNo) ?? { sessionNo, seqs: new Set(), share, first: time, last: time };
+      suspects.set(sessionNo, suspect);
+      suspect.seqs.add(documents.seq[document] as number);
+      suspect.share = Math.max(suspect.share, share);
+      suspect.first = Math.min(suspect.first, time);
+      suspect.last = Math.max(suspect.last, time);
+    }
+  }
+  return likeliestFirst(db, [...suspects.values()]);
+}
+
+/** An error's words are also in each session that read its source or a log, so a step that failed counts for more. */
+async function likeliestFirst(db: Database, suspects: Suspect[]): Promise<Suspect[]> {
+  if (suspects.length < 2) return suspects;
+  const { places } = await db.row<{ places: string | null }>(
+    `SELECT string_agg(concat(session_no, ' ', seq)) AS places FROM _etl.steps
+     WHERE ${FAILED} AND session_no IN (SELECT unnest($sessionNos))`,
+    { sessionNos: suspects.map(({ sessionNo }) => sessionNo) },
+  );
+  const failures = new Set(places?.split(','));
+  const failed = new Set(
+    suspects.filter(({ sessionNo, seqs }) => [...seqs].some((seq) => failures.has(`${sessionNo} ${seq}`))),
+  );
+  return suspects.sort((a, b) => b.share - a.share || Number(failed.has(b)) - Number(failed.has(a)) || b.last - a.last);
+}

@@ -1,0 +1,116 @@
+import type { EntryKind } from '../../pipeline/model.js';
+import { type CommandLine, readCommandLine } from './command-line.js';
+
+/** An entry, as far as it bears on an error. */
+export interface Step {
+  readonly seq: number;
+  readonly turn: number;
+  readonly kind: EntryKind;
+  readonly text: string | null;
+  readonly exit_code: number | null;
+  readonly failed: boolean;
+  readonly worked: boolean;
+  /** Its output, or for a prompt its text, holds the error. */
+  readonly shows: boolean;
+}
+
+/**
+ * - `passed`: the command ran again, without the error or any other sign of failure.
+ * - `changed`: it ran again, and failed in another way.
+ * - `untested`: something was done or answered, and no later run tells whether it helped.
+ */
+export type Outcome = 'passed' | 'changed' | 'untested';
+
+export interface Aftermath<Row extends Step> {
+  readonly error: Row;
+  readonly outcome: Outcome;
+  /** The edits, and the commands that did something, between the error and the outcome. */
+  readonly remedies: readonly Row[];
+  readonly rerun: Row | null;
+  /** The last thing that the assistant said in the turn of the outcome. */
+  readonly answer: Row | null;
+}
+
+/** Turns after the error's last showing in which a new run still counts as its test. */
+const MOST_TURNS = 2;
+/** They run what follows them, which is what counts: `uv run pytest` is `pytest`. */
+const RUNNER = /^(?:(?:uv|poetry|pipenv|bundle|pnpm) (?:run|exec)|npx|python[\d.]* -m|py -m|bash|sh) (?:\.\/)?/;
+
+/** What followed each bout of an error in one session. A bout that nothing followed is left out. */
+export function aftermathsOf<Row extends Step>(steps: readonly Row[]): Aftermath<Row>[] {
+  const lines = new Map(steps.map((step) => [step, readCommandLine(step.kind === 'command' ? (step.text ?? '') : '')]));
+  const lineOf = (step: Row): CommandLine => lines.get(step) as CommandLine;
+  const isRemedy = (step: Row): boolean => step.worked && (step.kind === 'edit' || lineOf(step).actions.length > 0);
+  // A command that worked and printed the error was showing a log or a source file, unless its exit code says nothing.
+  const suffers = (step: Row): boolean => {
+    if (!step.shows || step.kind !== 'command' || step.failed) return step.shows;
+    return lineOf(step).actions.length > 0 && (step.exit_code === null || lineOf(step).masked);
+  };
+
+  // A narrower run that passes proves nothing if the error is back before the turn ends.
+  const holds = (at: number, failure: Row): boolean => {
+    const run = steps[at] as Row;
+    if (lineOf(run).command === lineOf(failure).command) return true;
+    return !steps.slice(at).some((step) => step.turn === run.turn && suffers(step));
+  };
+
+  const aftermaths: Aftermath<Row>[] = [];
+  for (let at = 0; at < steps.length; at++) {
+    let error = steps[at] as Row;
+    if (!suffers(error)) continue;
+    let last = error;
+    let lastAt = at;
+    let rerun: Row | null = null;
+    let remedies: Row[] = [];
+    while (rerun === null && (steps[at + 1]?.turn ?? Number.POSITIVE_INFINITY) <= last.turn + MOST_TURNS) {
+      const step = steps[++at] as Row;
+      if (suffers(step)) {
+        [last, lastAt] = [step, at];
+        // The command that brings out a pasted error is the one whose next run tells.
+        if (error.kind !== 'command' && step.kind === 'command') [error, remedies] = [step, []];
+      } else if (isRerun(step, lineOf(step), [lineOf(error), lineOf(last)], remedies.length > 0) && holds(at, last))
+        rerun = step;
+      else if (isRemedy(step)) remedies.push(step);
+    }
+    if (rerun === null) {
+      // With no run to end them, the remedies are those of one turn, and those that the error outlived do not count.
+      const later = remedies.filter(({ seq }) => seq > last.seq);
+      remedies = later.filter(({ turn }) => turn === later[0]?.turn && turn <= last.turn + 1);
+    }
+    const end = rerun ?? remedies.at(-1) ?? last;
+    const answer =
+      steps.findLast(
+        ({ kind, turn, seq }) => (kind === 'result' || kind === 'answer') && turn === end.turn && seq > end.seq,
+      ) ?? null;
+    const answered = answer !== null && (last.kind === 'prompt' || last.kind === 'attachment');
+    const outcome = rerun === null ? 'untested' : rerun.failed ? 'changed' : 'passed';
+    if (rerun !== null || remedies.length > 0 || answered) aftermaths.push({ error, outcome, remedies, rerun, answer });
+    if (rerun === null) at = lastAt;
+  }
+  return aftermaths;
+}
+
+function isRerun(step: Step, line: CommandLine, failures: readonly CommandLine[], remedied: boolean): boolean {
+  // Another failure after no change at all is no progress.
+  if (!step.worked && !(step.failed && remedied)) return false;
+  return failures.some(({ actions, command }) => {
+    const failed = actions.at(-1);
+    if (!failed) return command !== '' && command === line.command;
+    return line.actions.some((action) => sameJob(failed, action));
+  });
+}
+
+/** Flags aside, one is the other with more arguments: `gradlew test` and `gradlew clean test --info`. */
+function sameJob(first: readonly string[], second: readonly string[]): boolean {
+  const [shorter = [], longer = []] = [first, second].map(jobOf).sort((a, b) => a.length - b.length);
+  const [[program, ...few], [other, ...many]] = [shorter, longer];
+  // `pytest` covers `pytest tests/a.py`, but `make` is not `make clean`.
+  const alike =
+    few.length > 0 ? few.every((word) => many.includes(word)) : many.every((word) => /[./\\]|^\d+$/.test(word));
+  return program === other && alike;
+}
+
+function jobOf(action: readonly string[]): string[] {
+  const [program = '', ...rest] = action.join(' ').replace(RUNNER, '').split(' ');
+  return [program.replace(/(?<=^gradle|^mvn)w$|[\d.]+$/, ''), ...rest.filter((word) => !/^-./.test(word))];
+}

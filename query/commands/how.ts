@@ -1,0 +1,151 @@
+import { UserError } from '../../pipeline/errors.js';
+import { below, projectPath } from '../../pipeline/paths.js';
+import { stemOf } from '../../search/text/stem.js';
+import type { Database } from '../../sinks/duckdb/engine.js';
+import { type Filter, filterSql } from '../filter.js';
+import { numbered } from '../numbered.js';
+import { LABEL_COLUMNS, type SessionLabel } from '../sessions/session-label.js';
+import { type CommandLine, readCommandLine } from './command-line.js';
+import { FAILED, WORKED } from './command-outcome.js';
+
+/** A command that worked. The session, entry, time and directory are those of the last time that it did. */
+export interface WorkingCommand extends SessionLabel {
+  /** Without a leading `cd` and a trailing `2>&1 | tail`. */
+  readonly command: string;
+  /** Where a leading `cd` went, relative to the project when inside it. Null for the project's own folder. */
+  readonly directory: string | null;
+  /** Runs that ended with no sign of failure. */
+  readonly worked: number;
+  /** Those of them with an exit code of 0 that was the command's own, and not that of a pipe. */
+  readonly confirmed: number;
+  readonly failed: number;
+  readonly entry_id: string;
+  readonly seq: number;
+  readonly occurred_at: string | null;
+}
+
+/** The runs of one exact command line. */
+interface Spelling {
+  readonly text: string;
+  readonly details: string | null;
+  readonly worked: number;
+  readonly zeros: number;
+  readonly failed: number;
+  readonly last_ms: number | null;
+  /** The `rowid` of the last run that worked. */
+  readonly last: number | null;
+}
+
+interface Group {
+  readonly fit: number;
+  worked: number;
+  confirmed: number;
+  /** Runs that worked only as far as a pipe's exit code tells. */
+  masked: number;
+  failed: number;
+  latest: Spelling;
+}
+
+const MOST_SPELLINGS = 2000;
+const FILLER = /^(?:how|do|did|does|i|we|you|to|the|a|an|my|our|in|on|of|for|with|run|command)$/;
+
+/** Commands that hold all the words and have worked, most used first. */
+export async function findCommands(
+  db: Database,
+  query: string,
+  filter: Filter,
+  limit: number,
+): Promise<WorkingCommand[]> {
+  const typed = query.toLowerCase().match(/\S+/g) ?? [];
+  if (typed.length === 0) throw new UserError('Give a word of the command, such as "gradlew" or "docker compose".');
+  // A question, such as "how do I run the tests?", is tried by the roots of its telling words if it is no command.
+  const roots = typed.flatMap((word) => (FILLER.test(word) ? [] : rootOf(word.replace(/(?<=.)\?$/, ''))));
+  const spellings = await spellingsWith(db, roots.length > 0 ? roots : typed, filter);
+  let groups = groupsOf(spellings, typed);
+  if (groups.length === 0 && roots.length > 0) groups = groupsOf(spellings, roots);
+  return describe(db, groups.slice(0, limit));
+}
+
+/** The front that a word shares with its stem: "migrations" gives "migrat". */
+function rootOf(word: string): string {
+  const stem = /^[a-z]{5,}$/.test(word) ? stemOf(word) : word;
+  return word.startsWith(stem) ? stem : stem.slice(0, -1);
+}
+
+async function spellingsWith(db: Database, words: readonly string[], filter: Filter): Promise<Spelling[]> {
+  const { session, time, parameters } = await filterSql(db, filter, '_etl.sessions');
+  return db.rows<Spelling>(
+    `SELECT text, max(summary) AS details, count(*) FILTER (${WORKED}) AS worked,
+       count(*) FILTER (exit_code = 0) AS zeros, count(*) FILTER (${FAILED}) AS failed,
+       max(epoch_ms(occurred_at)) FILTER (${WORKED}) AS last_ms,
+       arg_max(rowid, (coalesce(epoch_ms(occurred_at), 0), seq)) FILTER (${WORKED}) AS last
+     FROM _etl.steps
+     WHERE kind = 'command' AND text IS NOT NULL AND ${time}
+       AND session_no IN (SELECT session_no FROM _etl.sessions WHERE NOT hidden AND ${session})
+       AND ${words.map((_, n) => `contains(lower(concat(text, ' ', summary)), $word${n})`).join(' AND ')}
+     GROUP BY text ORDER BY count(*) DESC, last_ms DESC, text LIMIT ${MOST_SPELLINGS}`,
+    { ...parameters, ...numbered('word', words) },
+  );
+}
+
+function groupsOf(spellings: readonly Spelling[], words: readonly string[]): Group[] {
+  const groups = new Map<string, Group>();
+  const lastTime = ({ last, last_ms }: Spelling): number => (last === null ? -1 : (last_ms ?? 0));
+  for (const spelling of spellings) {
+    const line = readCommandLine(spelling.text);
+    const fit = fitOf(line, spelling.details, words);
+    if (fit === 0) continue;
+    const key = line.command.replace(/[ \t]+/g, ' ');
+    const group = groups.get(key) ?? { fit, worked: 0, confirmed: 0, masked: 0, failed: 0, latest: spelling };
+    groups.set(key, group);
+    group.worked += spelling.worked;
+    group.confirmed += line.masked ? 0 : spelling.zeros;
+    group.masked += line.masked ? spelling.worked : 0;
+    group.failed += spelling.failed;
+    if (lastTime(spelling) > lastTime(group.latest)) group.latest = spelling;
+  }
+  // A command that fails is not redeemed by piping it into `tail`.
+  return [...groups.values()]
+    .filter(({ worked, masked, failed }) => worked > masked || worked > failed)
+    .sort((a, b) => b.fit - a.fit || b.worked - a.worked || lastTime(b.latest) - lastTime(a.latest));
+}
+
+/** 3 if the command is about the words, 2 if its description is, 1 if it only looks (`cat gradlew`), else 0. */
+function fitOf({ command, actions }: CommandLine, details: string | null, words: readonly string[]): number {
+  const holdsAll = (text: string): boolean =>
+    // A short word is inside too many others: "ls" is not in "tools".
+    words.every((word) =>
+      /^[a-z]{1,3}$/.test(word) ? new RegExp(`(?<![a-z])${word}`).test(text) : text.includes(word),
+    );
+  const line = command.toLowerCase();
+  if (!holdsAll(`${line}\n${details?.toLowerCase() ?? ''}`)) return 0;
+  const doing = actions.flat().join(' ').toLowerCase();
+  if (holdsAll(line) && words.some((word) => line.startsWith(word) || doing.includes(word))) return 3;
+  return actions.length > 0 ? 2 : 1;
+}
+
+async function describe(db: Database, groups: readonly Group[]): Promise<WorkingCommand[]> {
+  if (groups.length === 0) return [];
+  type Run = SessionLabel & Pick<WorkingCommand, 'entry_id' | 'seq' | 'occurred_at'>;
+  const rows = await db.rows<Run & { last: number; project_dir: string | null }>(
+    `SELECT ${LABEL_COLUMNS}, entry_id, seq, occurred_at, project_dir, steps.rowid AS last
+     FROM _etl.steps JOIN _etl.sessions USING (session_no)
+     WHERE steps.rowid IN (${groups.map(({ latest }) => latest.last).join(', ')})`,
+  );
+  const runs = new Map(rows.map(({ last, ...run }) => [last, run]));
+  return groups.flatMap(({ latest, worked, confirmed, failed }) => {
+    const found = runs.get(latest.last ?? -1);
+    if (!found) return [];
+    const { project_dir, ...run } = found;
+    const { command, directory } = readCommandLine(latest.text);
+    const atRoot = directory === null || directory === '.' || (project_dir && below(project_dir, directory) === '');
+    return {
+      command,
+      directory: atRoot ? null : projectPath(directory, project_dir),
+      worked,
+      confirmed,
+      failed,
+      ...run,
+    };
+  });
+}

@@ -1,0 +1,130 @@
+import { UserError } from '../../pipeline/errors.js';
+import { lastSegment, projectPath } from '../../pipeline/paths.js';
+import type { Project } from '../../pipeline/projects.js';
+import type { Database } from '../../sinks/duckdb/engine.js';
+import { type Filter, type FilterSql, filterSql } from '../filter.js';
+import { numbered } from '../numbered.js';
+import { fullPath, namesCopy, namesFile, tidyPath } from './file-match.js';
+import { LABEL_COLUMNS, labelOf, type SessionLabel } from './session-label.js';
+import { stepsOf } from './session-steps.js';
+
+/** What one session did with the file. The entry and the time are those of its first edit, or else its first read. */
+export interface FileHistory extends SessionLabel {
+  /** The files that matched, by the names that they had then. */
+  readonly paths: readonly string[];
+  readonly edits: number;
+  /** Views and attachments. */
+  readonly reads: number;
+  readonly lines_added: number;
+  readonly lines_removed: number;
+  /** The kinds of edit: `create`, `modify`, `rename`, `delete`. */
+  readonly changes: readonly string[];
+  /** The start of each prompt that led to an edit, or else to a read: the first three. */
+  readonly asked: readonly string[];
+  readonly entry_id: string;
+  readonly seq: number;
+  readonly occurred_at: string | null;
+}
+
+/** A stored path, with the one that an edit renamed to it. */
+interface Name extends Project {
+  readonly path: string;
+  readonly former: string | null;
+}
+
+type Touched = Omit<FileHistory, 'asked'> & { readonly session_no: number; readonly turns: readonly number[] };
+
+const MOST_RENAMES = 8;
+const MOST_ASKED = 3;
+const ASKED_CHARACTERS = 300;
+const SESSIONS_AT_ONCE = 50;
+
+const TOUCHES = `_etl.steps JOIN _etl.sessions USING (session_no)
+  WHERE NOT hidden AND path IS NOT NULL AND coalesce(status, '') NOT IN ('failed', 'cancelled', 'canceled', 'rejected')`;
+const FORMER = "CASE WHEN tool = 'rename' THEN substr(summary, length('renamed from ') + 1) END";
+
+/** Sessions that read or changed a file, or the files of a folder, latest first. It follows renames back. */
+export async function blameFile(db: Database, path: string, filter: Filter, limit: number): Promise<FileHistory[]> {
+  if (path.trim() === '') throw new UserError('The path is empty.');
+  const sql = await filterSql(db, filter, '_etl.sessions');
+  const names = await namesOf(db, tidyPath(path), sql);
+  if (names.length === 0) return [];
+  // One name is the usual case, and an equality spares DuckDB the other columns of all other rows.
+  const paths = [...new Set(names.map((name) => name.path))];
+  const narrowing = paths.length === 1 ? 'path = $path' : 'true';
+  const first = "(kind <> 'edit', seq)";
+  const sessions = await db.rows<Touched>(
+    `SELECT session_no, ${LABEL_COLUMNS}, list_sort(list(DISTINCT path)) AS paths,
+       count(*) FILTER (kind = 'edit') AS edits, count(*) FILTER (kind <> 'edit') AS reads,
+       coalesce(sum(lines_added), 0) AS lines_added, coalesce(sum(lines_removed), 0) AS lines_removed,
+       list_sort(list_distinct(list(tool))) AS changes,
+       list_sort(list_distinct(coalesce(list(turn) FILTER (kind = 'edit'), list(turn)))) AS turns,
+       arg_min(entry_id, ${first}) AS entry_id, arg_min(seq, ${first}) AS seq, arg_min(occurred_at, ${first}) AS occurred_at
+     FROM ${TOUCHES} AND ${sql.session} AND ${sql.entry}
+       AND ${narrowing} AND concat_ws(chr(10), project_dir, project, path) IN (SELECT unnest($names))
+     GROUP BY ALL ORDER BY occurred_at DESC, session_id LIMIT $limit`,
+    { ...sql.parameters, limit, path: paths[0], names: names.map(keyOf) },
+  );
+  const histories: FileHistory[] = [];
+  for (let at = 0; at < sessions.length; at += SESSIONS_AT_ONCE) {
+    histories.push(...(await withPrompts(db, sessions.slice(at, at + SESSIONS_AT_ONCE))));
+  }
+  return histories;
+}
+
+function keyOf({ dir, name, path }: Name): string {
+  return [dir, name, path].filter((part) => part !== null).join('\n');
+}
+
+async function namesOf(db: Database, wanted: string, { session, parameters }: FilterSql): Promise<Name[]> {
+  const alike = (paths: readonly string[]): Promise<Name[]> => {
+    const holds = (column: string): string =>
+      paths.map((_, n) => `contains(lower(${column}), lower($end${n}))`).join(' OR ');
+    // A scan for each column, because DuckDB tests a condition on one column before it joins.
+    const scans = [holds('path'), `tool = 'rename' AND (${holds('summary')})`, holds('project')].map(
+      (condition) => `SELECT project_dir AS dir, project AS name, path, ${FORMER} AS former
+        FROM ${TOUCHES} AND ${session} AND (${condition})`,
+    );
+    return db.rows<Name>(scans.join(' UNION '), { ...parameters, ...numbered('end', paths.map(lastSegment)) });
+  };
+  const candidates = await alike([wanted]);
+  const named = (names: typeof namesFile): Name[] =>
+    candidates.filter((name) =>
+      [name.path, name.former].some((path) => path !== null && names(wanted, projectPath(path, name.dir), name)),
+    );
+  const found = named(namesFile);
+  if (found.length === 0) found.push(...named(namesCopy));
+
+  const followed = new Set<string>();
+  for (let renames = 0; renames < MOST_RENAMES; renames++) {
+    const formers = new Set(found.flatMap((name) => (name.former === null ? [] : fullPath(name.former, name))));
+    const fresh = [...formers].filter((path) => !followed.has(path));
+    if (fresh.length === 0) break;
+    for (const path of fresh) followed.add(path);
+    for (const name of await alike(fresh)) if (formers.has(fullPath(name.path, name))) found.push(name);
+  }
+  return found;
+}
+
+async function withPrompts(db: Database, sessions: readonly Touched[]): Promise<FileHistory[]> {
+  const sessionNos = sessions.map(({ session_no }) => session_no);
+  const prompts = await db.rows<{ session_no: number; turn: number; text: string }>(
+    `SELECT session_no, turn, left(text, ${ASKED_CHARACTERS}) AS text
+     FROM ${stepsOf(sessionNos, "kind = 'prompt'")} WHERE NOT generated AND text IS NOT NULL ORDER BY seq`,
+  );
+  return sessions.map(({ session_no, turns, ...history }) => {
+    const own = prompts.filter((prompt) => prompt.session_no === session_no);
+    const asked = turns.flatMap((turn) => {
+      const earlier = own.filter((prompt) => prompt.turn <= turn);
+      // "Yes, go on" says nothing without the request that it agrees to.
+      return (earlier.findLast(({ text }) => !isAssent(text)) ?? earlier.at(-1))?.text ?? [];
+    });
+    return { ...labelOf(history), ...history, asked: [...new Set(asked)].slice(0, MOST_ASKED) };
+  });
+}
+
+function isAssent(prompt: string): boolean {
+  return /^(?:(?:y|yes|yep|ok|okay|sure|please|go|on|ahead|do|it|that|continue|proceed|retry|try|again)\b\W*)+$/i.test(
+    prompt.trim(),
+  );
+}

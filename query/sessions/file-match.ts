@@ -1,0 +1,30 @@
+import { posix } from 'node:path';
+import { below, isAbsolute, slashed } from '../../pipeline/paths.js';
+import type { Project } from '../../pipeline/projects.js';
+
+/** A path as it is pasted from a stack trace or an IDE, without its scheme, its line number or a leading `./`. */
+export function tidyPath(typed: string): string {
+  const bare = slashed(typed.trim())
+    .replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, '')
+    .replace(/(?::\d+){1,2}:?$|#L\d+(?:-L?\d+)?$|\(\d+,\d+\)$/, '');
+  return posix.normalize(bare).replace(/(?<=.)\/$/, '');
+}
+
+/** A stored path in full, where its project's folder is known. */
+export function fullPath(path: string, { dir }: Project): string {
+  return posix.normalize(slashed(isAbsolute(path) || dir === null ? path : `${dir}/${path}`));
+}
+
+/** Whether `wanted`, a tidy path, names a stored file or a folder that holds it. A relative one is any end of a path. */
+export function namesFile(wanted: string, path: string, project: Project): boolean {
+  const full = fullPath(path, project);
+  if (isAbsolute(wanted) && isAbsolute(full)) return below(wanted, full) !== null;
+  const fold = (text: string): string => (/^[A-Za-z]:/.test(full) ? text.toLowerCase() : text);
+  if (isAbsolute(wanted)) return namesCopy(wanted, path, project);
+  return fold(`/${full}`).endsWith(fold(`/${wanted}`)) || fold(`/${slashed(path)}`).includes(fold(`/${wanted}/`));
+}
+
+/** Whether `wanted` is the same file in another checkout of the project: on another machine, or before a move. */
+export function namesCopy(wanted: string, path: string, { name }: Project): boolean {
+  return !isAbsolute(path) && wanted.endsWith(name === null ? `/${path}` : `/${name}/${path}`);
+}

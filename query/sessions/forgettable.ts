@@ -1,0 +1,45 @@
+import { NotFoundError, UserError } from '../../pipeline/errors.js';
+import { isAbsolute } from '../../pipeline/paths.js';
+import { inProjects } from '../../pipeline/projects.js';
+import { projectSelector } from '../../pipeline/typed-paths.js';
+import type { Database } from '../../sinks/duckdb/engine.js';
+import { type Exclusions, excludeTwins } from '../../sinks/duckdb/write/exclusions.js';
+import { resolveSessionId } from './session-id.js';
+
+export interface Forgettable {
+  readonly session_id: string;
+  readonly title: string | null;
+  readonly project: string | null;
+  readonly project_dir: string | null;
+  readonly updated_at: string | null;
+  readonly entries: number;
+}
+
+/** All that forgetting these sessions and projects would erase, the other halves of delegated chats included. */
+export async function findForgettable(
+  db: Database,
+  ids: readonly string[],
+  projects: readonly string[],
+): Promise<Forgettable[]> {
+  const sessions = await db.rows<Forgettable>(`
+    SELECT session_id, coalesce(title, opening) AS title, project, project_dir, updated_at, entry_count AS entries
+    FROM _etl.sessions ORDER BY updated_at, session_id`);
+  const bars: Exclusions = new Map();
+  for (const id of ids) bars.set(await resolveSessionId(db, id), 'forgotten');
+  for (const project of projects) {
+    for (const { session_id } of sessionsOf(sessions, projectSelector(project))) bars.set(session_id, 'forgotten');
+  }
+  await excludeTwins(db, bars);
+  return sessions.filter((session) => bars.has(session.session_id));
+}
+
+function sessionsOf(sessions: readonly Forgettable[], selector: string): Forgettable[] {
+  const found = sessions.filter(({ project, project_dir }) =>
+    inProjects({ name: project, dir: project_dir }, [selector]),
+  );
+  if (found.length === 0) throw new NotFoundError(`No session belongs to the project "${selector}".`);
+  const folders = [...new Set(found.flatMap((session) => session.project_dir ?? []))].sort();
+  if (isAbsolute(selector) || folders.length < 2) return found;
+  const lines = folders.map((folder) => `  ${folder}`);
+  throw new UserError([`${folders.length} folders have the name "${selector}". Give the folder:`, ...lines].join('\n'));
+}

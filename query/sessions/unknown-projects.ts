@@ -1,0 +1,28 @@
+import { distance } from 'fastest-levenshtein';
+import { inProjects, type Project } from '../../pipeline/projects.js';
+import { projectSelector } from '../../pipeline/typed-paths.js';
+import type { Database } from '../../sinks/duckdb/engine.js';
+
+export interface UnknownProject {
+  readonly selector: string;
+  /** The name that it may be a misspelling of. */
+  readonly near: string | undefined;
+}
+
+const MOST_EDITS = 2;
+
+/** The values of `--project` that no session answers to. */
+export async function unknownProjects(db: Database, typed: readonly string[]): Promise<UnknownProject[]> {
+  const known = await db.rows<Project>(
+    'SELECT DISTINCT project_dir AS dir, project AS name FROM sessions ORDER BY name',
+  );
+  const names = known.flatMap(({ name }) => name ?? []);
+  return typed
+    .map((text) => projectSelector(text))
+    .filter((selector) => !known.some((project) => inProjects(project, [selector])))
+    .map((selector) => {
+      const edits = (name: string): number => distance(name.toLowerCase(), selector.toLowerCase());
+      const [near] = names.filter((name) => edits(name) <= MOST_EDITS).sort((a, b) => edits(a) - edits(b));
+      return { selector, near };
+    });
+}

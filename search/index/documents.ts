@@ -1,0 +1,55 @@
+import type { Layout } from '../../pipeline/merge/layout.js';
+import { ENTRY_KINDS, type EntryKind } from '../../pipeline/model.js';
+
+/** A field is the number of an entry's kind, plus `BULK` for what a program printed, or else `TITLE`. */
+export const TITLE = 15;
+export const BULK = 16;
+
+export function fieldOf(kind: EntryKind): number {
+  return ENTRY_KINDS.indexOf(kind);
+}
+
+/** One stretch of text to index. */
+export interface Document {
+  readonly text: string;
+  readonly field: number;
+  readonly seq: number;
+  /** Epoch seconds, or 0. */
+  readonly time: number;
+}
+
+/** A document of one indexing of one session. When the session changes, it is indexed under a new number. */
+export interface NumberedDocument extends Document {
+  readonly indexNo: number;
+}
+
+type Searchable = { readonly [Field in 'text' | 'summary' | 'tool' | 'path' | 'output' | 'diff']?: string | null };
+
+/** An entry's own words, and what a program printed for it. Snippets are cut from the same two texts. */
+export function searchableText(entry: Searchable & { readonly kind: string }): { own: string; bulk: string } {
+  const { kind, text, summary, path, output, diff } = entry;
+  const join = (...fields: (string | null | undefined)[]): string => fields.filter(Boolean).join('\n').normalize('NFC');
+  if (kind === 'attachment') return { own: join(summary, path), bulk: join(text) };
+  return {
+    own: join(kind === 'tool' ? entry.tool : null, path, text, summary),
+    bulk: join(kind === 'edit' ? diff : output),
+  };
+}
+
+export function documentsOf(title: string | undefined, { rows, startedAt }: Layout): Document[] {
+  const documents: Document[] = [];
+  if (title) documents.push({ text: title.normalize('NFC'), field: TITLE, seq: 0, time: secondsOf(startedAt) });
+  for (const { entry, seq, occurredAt, path } of rows) {
+    if (seq === null || entry.kind === 'usage') continue;
+    const { kind, text, summary, tool, output, diff } = entry;
+    const { own, bulk } = searchableText({ kind, text, summary, tool, path, output, diff });
+    const [field, time] = [fieldOf(kind), secondsOf(occurredAt)];
+    if (own) documents.push({ text: own, field, seq, time });
+    if (bulk) documents.push({ text: bulk, field: field | BULK, seq, time });
+  }
+  return documents;
+}
+
+function secondsOf(time: number | null): number {
+  return Math.min(Math.floor((time ?? 0) / 1000), 2 ** 32 - 1);
+}

@@ -1,0 +1,152 @@
+import { type Layout, layOut } from '../../pipeline/merge/layout.js';
+import type { Database } from '../../sinks/duckdb/engine.js';
+import { writeMeta } from '../../sinks/duckdb/schema/meta.js';
+import { RowAppender } from '../../sinks/duckdb/write/row-appender.js';
+import type { SearchIndex } from '../../sinks/duckdb/write/search-index.js';
+import { allSessions } from '../../sinks/duckdb/write/stored-sessions.js';
+import { documentsOf } from './documents.js';
+import type { Segment } from './segment-builder.js';
+import { SegmentFeed } from './segment-feed.js';
+import { INDEX_VERSION } from './version.js';
+
+const EMPTY_INDEX = `
+  -- The live indexing of each session. Documents with any other index_no are dead.
+  CREATE OR REPLACE TABLE _etl.indexed (session_no INTEGER, index_no INTEGER, characters BIGINT);
+  CREATE OR REPLACE TABLE _etl.segments (
+    segment INTEGER, first_index_no INTEGER, last_index_no INTEGER, characters BIGINT, is_full BOOLEAN,
+    documents BLOB USING COMPRESSION uncompressed
+  );
+  CREATE OR REPLACE TABLE _etl.postings (
+    segment INTEGER, first_key VARCHAR, last_key VARCHAR, block BLOB USING COMPRESSION uncompressed
+  );`;
+
+/** Each night adds a small segment, and a search visits them all. */
+const MAX_SMALL_SEGMENTS = 16;
+
+/** Keeps the search index of a snapshot in step with its sessions. A changed session is indexed again, whole. */
+export class IndexWriter implements SearchIndex {
+  readonly #db: Database;
+  readonly #signal: AbortSignal | undefined;
+  readonly #feed = new SegmentFeed((segment) => this.#store(segment));
+  readonly #indexed = new Map<number, { indexNo: number; characters: number }>();
+  #indexNo = 0;
+  #segment = 0;
+  #rebuild = false;
+
+  private constructor(db: Database, signal: AbortSignal | undefined) {
+    this.#db = db;
+    this.#signal = signal;
+  }
+
+  /** `version` is that of the stored index. A new archive has none. */
+  static async open(db: Database, version: string | undefined, signal?: AbortSignal): Promise<IndexWriter> {
+    const writer = new IndexWriter(db, signal);
+    if (version === undefined) await writer.#reset();
+    else if (version !== INDEX_VERSION) writer.invalidate();
+    else {
+      const last = await db.row<{ segment: number; index_no: number }>(`
+        SELECT coalesce(max(segment), 0) AS segment,
+          coalesce(greatest(max(last_index_no), (SELECT max(index_no) FROM _etl.indexed)), 0) AS index_no
+        FROM _etl.segments`);
+      writer.#segment = last.segment;
+      writer.#indexNo = last.index_no;
+    }
+    return writer;
+  }
+
+  /** Makes `finish` build the index anew. Dead documents keep their words, so erasing text takes this. */
+  invalidate(): void {
+    this.#rebuild = true;
+  }
+
+  async put(sessionNo: number, title: string | undefined, layout: Layout): Promise<void> {
+    if (this.#rebuild) return;
+    const documents = documentsOf(title, layout);
+    const indexNo = ++this.#indexNo;
+    const characters = documents.reduce((sum, document) => sum + document.text.length, 0);
+    this.#indexed.set(sessionNo, { indexNo, characters });
+    await this.#feed.add(documents.map(({ text, field, seq, time }) => ({ text, field, seq, time, indexNo })));
+  }
+
+  /** Lets the worker, if there is one, sort its last segment while the caller finishes other work. */
+  expectNoMore(): void {
+    this.#feed.endJobs();
+  }
+
+  /** Call it when all sessions are stored. */
+  async finish(): Promise<void> {
+    if (!this.#rebuild) {
+      // The rows are compressed while the worker sorts.
+      if (this.#feed.isThreaded) await this.#db.script('CHECKPOINT');
+      await this.#drain();
+      const { small, mostly_dead } = await this.#wear();
+      if (!mostly_dead) return small > MAX_SMALL_SEGMENTS ? this.#joinSmallSegments() : undefined;
+    }
+    await this.#reset();
+    await this.#indexAgain();
+  }
+
+  close(): Promise<void> {
+    return this.#feed.close();
+  }
+
+  #wear(): Promise<{ small: number; mostly_dead: boolean | null }> {
+    return this.#db.row(`
+      SELECT count(*) FILTER (NOT is_full) AS small,
+        sum(characters) > 2 * (SELECT sum(characters) FROM _etl.indexed) AS mostly_dead
+      FROM _etl.segments`);
+  }
+
+  async #reset(): Promise<void> {
+    await this.#feed.close();
+    this.#indexed.clear();
+    this.#rebuild = false;
+    await this.#db.script(EMPTY_INDEX);
+    await writeMeta(this.#db, { index_version: INDEX_VERSION });
+  }
+
+  async #joinSmallSegments(): Promise<void> {
+    const rows = await this.#db.rows<{ session_no: number }>(`
+      SELECT DISTINCT session_no FROM _etl.indexed
+      JOIN _etl.segments ON NOT is_full AND index_no BETWEEN first_index_no AND last_index_no`);
+    await this.#db.script(`
+      DELETE FROM _etl.postings WHERE segment IN (SELECT segment FROM _etl.segments WHERE NOT is_full);
+      DELETE FROM _etl.segments WHERE NOT is_full`);
+    await this.#indexAgain(new Set(rows.map((row) => row.session_no)));
+  }
+
+  async #indexAgain(only?: ReadonlySet<number>): Promise<void> {
+    for await (const sessions of allSessions(this.#db, only)) {
+      this.#signal?.throwIfAborted();
+      for (const [sessionNo, session] of sessions) {
+        await this.put(sessionNo, session.facts.title?.value, layOut(session));
+      }
+    }
+    await this.#drain();
+  }
+
+  async #drain(): Promise<void> {
+    await this.#feed.drain();
+    if (this.#indexed.size === 0) return;
+    await this.#db.run('DELETE FROM _etl.indexed WHERE session_no IN (SELECT unnest($sessions))', {
+      sessions: [...this.#indexed.keys()],
+    });
+    await RowAppender.use(this.#db, 'indexed', (table) => {
+      for (const [sessionNo, { indexNo, characters }] of this.#indexed) table.append([sessionNo, indexNo, characters]);
+    });
+    this.#indexed.clear();
+  }
+
+  async #store({ documents, blocks, characters, firstIndexNo, lastIndexNo, full }: Segment): Promise<void> {
+    const segment = ++this.#segment;
+    await RowAppender.use(this.#db, 'segments', (table) => {
+      table.append([segment, firstIndexNo, lastIndexNo, characters, full, documents]);
+    });
+    await RowAppender.use(this.#db, 'postings', (table) => {
+      const { firstKeys, lastKeys, ends, bytes } = blocks;
+      ends.forEach((end, n) => {
+        table.append([segment, firstKeys[n] ?? '', lastKeys[n] ?? '', bytes.subarray(ends[n - 1] ?? 0, end)]);
+      });
+    });
+  }
+}

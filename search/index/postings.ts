@@ -1,0 +1,62 @@
+import { type Database, sqlString } from '../../sinks/duckdb/engine.js';
+import { emptyStretches, type Stretches } from '../rank/stretches.js';
+import { type Term, termOf } from '../text/terms.js';
+import { readBlock, unpack } from './posting-blocks.js';
+
+/** Where one term occurs. */
+export interface PostingList {
+  readonly term: Term;
+  /** Unpacks its positions, given the first position of each segment. */
+  stretches(bases: ReadonlyMap<number, number>): Stretches;
+}
+
+interface Chunk {
+  readonly segment: number;
+  readonly count: number;
+  readonly gaps: Uint8Array;
+}
+
+/** Sorts after every character that a key can hold. */
+const LAST = '\u{10ffff}';
+const RANGES_PER_QUERY = 50;
+
+/** For each of these starts, the lists of the terms whose keys begin with it. */
+export async function readPostings(db: Database, keyStarts: Iterable<string>): Promise<Map<string, PostingList[]>> {
+  const starts = [...new Set(keyStarts)];
+  const chunks = starts.map(() => new Map<string, Chunk[]>());
+  for (let at = 0; at < starts.length; at += RANGES_PER_QUERY) {
+    // A scan for each range, with constants, lets DuckDB skip all other row groups. An OR of ranges would not.
+    const scans = starts.slice(at, at + RANGES_PER_QUERY).map(
+      (start, n) => `SELECT ${at + n} AS n, segment, block FROM _etl.postings
+        WHERE last_key >= ${sqlString(start)} AND first_key < ${sqlString(start + LAST)}`,
+    );
+    const blocks = await db.rowsApart<{ n: number; segment: number; block: Uint8Array }>(scans.join(' UNION ALL '));
+    for (const { n, segment, block } of blocks) {
+      const byKey = chunks[n] as Map<string, Chunk[]>;
+      readBlock(block, (key, count, gaps) => {
+        if (!key.startsWith(starts[n] as string)) return;
+        if (!byKey.has(key)) byKey.set(key, []);
+        byKey.get(key)?.push({ segment, count, gaps });
+      });
+    }
+  }
+  return new Map(
+    starts.map((start, n) => [start, [...(chunks[n] ?? [])].map(([key, list]) => listOf(termOf(key), list))]),
+  );
+}
+
+/** Chunks come in order: DuckDB returns rows as they were inserted, and segments are only ever appended. */
+function listOf(term: Term, chunks: readonly Chunk[]): PostingList {
+  return {
+    term,
+    stretches(bases) {
+      const { starts, lengths } = emptyStretches(chunks.reduce((sum, { count }) => sum + count, 0));
+      let at = 0;
+      for (const { segment, count, gaps } of chunks) {
+        unpack(gaps, bases.get(segment) as number, starts, at);
+        at += count;
+      }
+      return { starts, lengths: lengths.fill(term.span) };
+    },
+  };
+}

@@ -1,0 +1,116 @@
+import { scanWords } from '../text/words.js';
+import { type PlacedDocument, packDocuments } from './document-table.js';
+import type { NumberedDocument } from './documents.js';
+import { type Blocks, BlockWriter } from './posting-blocks.js';
+import { STACKED, Vocabulary } from './vocabulary.js';
+
+/** An immutable part of the index. Positions count words from its first document. */
+export interface Segment {
+  readonly documents: Uint8Array<ArrayBuffer>;
+  readonly blocks: Blocks;
+  readonly characters: number;
+  readonly firstIndexNo: number;
+  readonly lastIndexNo: number;
+  /** It ended because it reached its size, not because the input did. */
+  readonly full: boolean;
+}
+
+// A search visits every segment, and a builder holds one in memory: about 8 bytes a token and 150 a term.
+const SEGMENT_TOKENS = 3_000_000;
+const SEGMENT_TERMS = 250_000;
+
+/** Stands between two documents. */
+const GAP = -1;
+
+/** Turns a stream of documents into segments. */
+export class SegmentBuilder {
+  #vocabulary = new Vocabulary();
+  #tokens = new Int32Array(1 << 16);
+  #count = 0;
+  #position = 0;
+  #placed: PlacedDocument[] = [];
+  #characters = 0;
+
+  /** Returns the segments that these documents completed. After the `last` ones, it returns the rest too. */
+  add(documents: readonly NumberedDocument[], last: boolean): Segment[] {
+    const segments: Segment[] = [];
+    for (const document of documents) {
+      this.#addDocument(document);
+      if (this.#count >= SEGMENT_TOKENS || this.#vocabulary.keys.length >= SEGMENT_TERMS)
+        segments.push(this.#cut(true));
+    }
+    if (last && this.#count > 0) segments.push(this.#cut(false));
+    return segments;
+  }
+
+  #addDocument(document: NumberedDocument): void {
+    const { text, indexNo, seq, field, time } = document;
+    this.#characters += text.length;
+    // "aB" is the densest word: three terms from two characters.
+    const most = this.#count + 2 * text.length + 1;
+    if (most > this.#tokens.length) {
+      const larger = new Int32Array(Math.max(most, Math.min(4 * this.#tokens.length, 1.1 * SEGMENT_TOKENS) | 0));
+      larger.set(this.#tokens.subarray(0, this.#count));
+      this.#tokens = larger;
+    }
+    const tokens = this.#tokens;
+    const vocabulary = this.#vocabulary;
+    const { lists } = vocabulary;
+    let count = this.#count;
+    let position = this.#position;
+    scanWords(text, (start, end, a, b) => {
+      const found = vocabulary.find(text, start, end, a, b);
+      if (found > 0) {
+        tokens[count++] = found - 1;
+        position++;
+        return;
+      }
+      const terms = lists[~found] as number;
+      for (let n = 1; n <= terms; n++) tokens[count++] = lists[~found + n] as number;
+      position += Math.max(0, terms - 1);
+    });
+    tokens[count] = GAP;
+    this.#placed.push({ indexNo, seq, field, time, length: position - this.#position, end: position });
+    this.#count = count + 1;
+    this.#position = position + 1;
+  }
+
+  #cut(full: boolean): Segment {
+    const segment = {
+      documents: packDocuments(this.#placed),
+      blocks: invert(this.#tokens.subarray(0, this.#count), this.#vocabulary.keys),
+      characters: this.#characters,
+      firstIndexNo: (this.#placed[0] as PlacedDocument).indexNo,
+      lastIndexNo: (this.#placed.at(-1) as PlacedDocument).indexNo,
+      full,
+    };
+    this.#vocabulary = new Vocabulary();
+    this.#placed = [];
+    this.#count = this.#position = this.#characters = 0;
+    return segment;
+  }
+}
+
+/** A counting sort of positions by term. */
+function invert(tokens: Int32Array, keys: readonly string[]): Blocks {
+  const starts = new Uint32Array(keys.length + 1);
+  for (let n = 0; n < tokens.length; n++) {
+    const token = tokens[n] as number;
+    if (token !== GAP) (starts[(token & ~STACKED) + 1] as number)++;
+  }
+  for (let term = 0; term < keys.length; term++) (starts[term + 1] as number) += starts[term] as number;
+
+  const next = starts.slice();
+  const positions = new Uint32Array(starts[keys.length] as number);
+  for (let n = 0, position = 0; n < tokens.length; n++) {
+    const token = tokens[n] as number;
+    if (token !== GAP) positions[(next[token & ~STACKED] as number)++] = position;
+    if (token < STACKED) position++;
+  }
+
+  const writer = new BlockWriter();
+  const order = keys.map((_, term) => term).sort((a, b) => ((keys[a] as string) < (keys[b] as string) ? -1 : 1));
+  for (const term of order)
+    writer.add(keys[term] as string, positions, starts[term] as number, starts[term + 1] as number);
+  return writer.finish();
+}

@@ -1,0 +1,92 @@
+import type { Database } from '../../sinks/duckdb/engine.js';
+import type { Corpus } from '../index/corpus.js';
+import { readPostings } from '../index/postings.js';
+import type { Pattern } from '../text/parse-query.js';
+import { irregularStems, stemOf } from '../text/stem.js';
+import type { Term, Word } from '../text/terms.js';
+import { followedBy, type Stretches, union } from './stretches.js';
+
+/** Where something occurs in a corpus. */
+export interface Occurrences extends Stretches {
+  /** The documents of the corpus that hold any, in order. Stretches in other documents are left where they are. */
+  readonly documents: Int32Array;
+  /** For each of those documents, the index of its first stretch, and of the one after its last. */
+  readonly froms: Int32Array;
+  readonly tos: Int32Array;
+}
+
+/** Which terms stand for one word of a pattern. */
+interface Lookup {
+  readonly keyStarts: readonly string[];
+  accepts(term: Term): boolean;
+}
+
+/** Where each group of patterns occurs, any pattern of a group counting. */
+export async function findOccurrences(
+  db: Database,
+  loading: Corpus | Promise<Corpus>,
+  groups: readonly (readonly Pattern[])[],
+): Promise<Occurrences[]> {
+  const lookups = groups.flat().flatMap(spellingsOf).flat(2);
+  const [corpus, postings] = await Promise.all([
+    loading,
+    readPostings(
+      db,
+      lookups.flatMap((lookup) => lookup.keyStarts),
+    ),
+  ]);
+  const stretchesOf = ({ keyStarts, accepts }: Lookup): Stretches => {
+    const lists = keyStarts.flatMap((start) => postings.get(start) ?? []).filter(({ term }) => accepts(term));
+    return union(lists.map((list) => list.stretches(corpus.bases)));
+  };
+  const matchWord = (spellings: Lookup[][]): Stretches =>
+    union(spellings.map((parts) => parts.map(stretchesOf).reduce(followedBy)));
+  return groups.map((patterns) =>
+    locate(corpus, union(patterns.map((pattern) => spellingsOf(pattern).map(matchWord).reduce(followedBy)))),
+  );
+}
+
+/** For each word, its ways to occur: whole, or as its parts in a row, which also finds it inside a longer name. */
+function spellingsOf({ words, exact, prefix }: Pattern): Lookup[][][] {
+  return words.map(({ whole, parts }: Word, n) => {
+    const open = prefix && n === words.length - 1;
+    const asWhole = [lookupOf(whole, exact, open)];
+    if (parts.length === 1) return [asWhole];
+    return [asWhole, parts.map((part, p) => lookupOf(part, exact, open && p === parts.length - 1))];
+  });
+}
+
+function lookupOf(word: string, exact: boolean, prefix: boolean): Lookup {
+  if (!prefix) return { keyStarts: [`${stemOf(word)} `], accepts: (term) => !exact || term.surface === word };
+  // Keys start with the stem, which can be shorter than the prefix, and can end in another letter.
+  const front = /^[a-z]+$/.test(word) ? word.slice(0, word.length > 4 ? 3 : 2) : word.replace(/(?<=^[a-z]{2}).*/, '');
+  const irregular = irregularStems(word).filter((stem) => !stem.startsWith(front));
+  return {
+    keyStarts: [front, ...new Set(irregular.map((stem) => `${stem} `))],
+    accepts: (term) => term.surface.startsWith(word),
+  };
+}
+
+const STRIDE = 64;
+
+/** Groups stretches by their documents. */
+export function locate({ documents: { end }, entryOf }: Corpus, { starts, lengths }: Stretches): Occurrences {
+  const most = Math.min(starts.length, end.length);
+  const documents = new Int32Array(most);
+  const froms = new Int32Array(most);
+  const tos = new Int32Array(most);
+  let count = 0;
+  for (let at = 0, document = 0; at < starts.length; ) {
+    const from = at;
+    // Striding first, for a rare word in a large archive.
+    while (document + STRIDE < end.length && (end[document + STRIDE] as number) <= (starts[from] as number))
+      document += STRIDE;
+    while ((end[document] as number) <= (starts[from] as number)) document++;
+    while (at < starts.length && (starts[at] as number) < (end[document] as number)) at++;
+    if (entryOf[document] === -1) continue;
+    documents[count] = document;
+    froms[count] = from;
+    tos[count++] = at;
+  }
+  return { starts, lengths, documents: documents.subarray(0, count), froms, tos };
+}

@@ -1,0 +1,68 @@
+import type { Corpus } from '../index/corpus.js';
+import { scoreEntries } from './bm25.js';
+import type { Occurrences } from './occurrences.js';
+import { addClause, addNearness } from './signals.js';
+
+export interface WeighedClause {
+  readonly occurrences: Occurrences;
+  readonly entryIdf: number;
+}
+
+/** Adds to the score of each of these sessions that of its best passage. Returns the scores of their entries. */
+export function addBestPassages(
+  scores: Float64Array,
+  corpus: Corpus,
+  sessions: readonly number[],
+  all: readonly WeighedClause[],
+): Float64Array {
+  const ordered = sessions.toSorted((a, b) => a - b);
+  const clauses = all
+    .filter(({ occurrences }) => occurrences.documents.length > 0)
+    .map(({ occurrences, entryIdf }) => ({ occurrences: within(corpus, ordered, occurrences), entryIdf }));
+
+  const entryScores = new Float64Array(corpus.sessionOf.length);
+  clauses.forEach(({ occurrences, entryIdf }, n) => {
+    const next = clauses[n + 1];
+    if (next) addNearness(entryScores, corpus, occurrences, next.occurrences, Math.min(entryIdf, next.entryIdf));
+  });
+  const passageScores = entryScores.slice();
+  const scored = clauses.map(({ occurrences, entryIdf }) => {
+    const clause = scoreEntries(corpus, occurrences);
+    addClause(entryScores, passageScores, corpus, clause, entryIdf);
+    return clause.entries;
+  });
+
+  // A passage counts only if its middle entry matches.
+  const best = new Float64Array(scores.length);
+  for (const entries of scored) {
+    for (let n = 0; n < entries.length; n++) {
+      const session = corpus.sessionOf[entries[n] as number] as number;
+      best[session] = Math.max(best[session] as number, passageScores[entries[n] as number] as number);
+    }
+  }
+  for (const session of sessions) (scores[session] as number) += best[session] as number;
+  return entryScores;
+}
+
+/** The occurrences in these sessions, which are in order. */
+function within({ firstDocuments }: Corpus, sessions: readonly number[], all: Occurrences): Occurrences {
+  const kept = { documents: all.documents.slice(), froms: all.froms.slice(), tos: all.tos.slice() };
+  let count = 0;
+  for (const session of sessions) {
+    const from = firstAtLeast(all.documents, firstDocuments[session] as number);
+    const to = firstAtLeast(all.documents, firstDocuments[session + 1] as number);
+    for (const column of [kept.documents, kept.froms, kept.tos]) column.copyWithin(count, from, to);
+    count += to - from;
+  }
+  return { ...all, ...kept, documents: kept.documents.subarray(0, count) };
+}
+
+function firstAtLeast(sorted: Int32Array, value: number): number {
+  let low = 0;
+  for (let high = sorted.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if ((sorted[middle] as number) < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

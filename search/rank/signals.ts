@@ -1,0 +1,98 @@
+import type { TimeRange } from '../../query/time-range.js';
+import type { Corpus } from '../index/corpus.js';
+import { BULK } from '../index/documents.js';
+import { BULK_SHARE, type EntryScores, idf } from './bm25.js';
+import type { Occurrences } from './occurrences.js';
+
+// What BM25 does not see. Each function adds to an array of scores.
+
+/** Words further apart than this are not about each other. */
+const NEAR = 5;
+const NEARNESS_SHARE = 0.5;
+/** Very common words stand together by chance. Measuring that would be most of the work, and would change little. */
+const LEAST_CREDIT = 0.1;
+/** What a word counts for in an entry that is one, and two, away. A question and its answer are such a pair. */
+const NEIGHBOUR_SHARES = [1, 0.6, 0.3];
+/** A date is held by the session and by its best entry, as a word would be. */
+const DATE_WEIGHT = 2;
+
+/** By entry: two clauses that follow one another in the query stand close together. */
+export function addNearness(
+  scores: Float64Array,
+  corpus: Corpus,
+  a: Occurrences,
+  b: Occurrences,
+  weight: number,
+): void {
+  const { entryOf, documents } = corpus;
+  let entry = -1;
+  let credited = 0;
+  for (let i = 0, j = 0; i < a.documents.length; i++) {
+    const document = a.documents[i] as number;
+    while (j < b.documents.length && (b.documents[j] as number) < document) j++;
+    if (j === b.documents.length) return;
+    if (b.documents[j] !== document) continue;
+    const most = NEARNESS_SHARE * weight * ((documents.field[document] as number) & BULK ? BULK_SHARE : 1);
+    if (most < LEAST_CREDIT) continue;
+    if (entryOf[document] !== entry) credited = 0;
+    entry = entryOf[document] as number;
+    const credit = most * (1 - leastGap(a, i, b, j) / NEAR);
+    if (credit <= credited) continue;
+    (scores[entry] as number) += credit - credited;
+    credited = credit;
+  }
+}
+
+/** The fewest words between the two in one document, up to `NEAR`. The other order counts as one more. */
+function leastGap(a: Occurrences, inA: number, b: Occurrences, inB: number): number {
+  let least = NEAR;
+  for (
+    let i = a.froms[inA] as number, j = b.froms[inB] as number;
+    i < (a.tos[inA] as number) && j < (b.tos[inB] as number) && least > 0;
+  ) {
+    const apart = (b.starts[j] as number) - (a.starts[i] as number);
+    least = Math.min(least, apart >= 0 ? apart - (a.lengths[i++] as number) : 1 - apart - (b.lengths[j++] as number));
+  }
+  return Math.max(0, least);
+}
+
+/** By entry: the clause's score goes to `own`, and its best score in the entry or a neighbour to `passages`. */
+export function addClause(
+  own: Float64Array,
+  passages: Float64Array,
+  { sessionOf }: Corpus,
+  clause: EntryScores,
+  entryIdf: number,
+): void {
+  const reach = NEIGHBOUR_SHARES.length - 1;
+  const { entries, scores: entryScores } = clause;
+  /** What the entries in reach were given so far, in a ring. */
+  const given = new Float64Array(8);
+  for (let n = 0, reached = -1; n < entries.length; n++) {
+    const entry = entries[n] as number;
+    const score = entryIdf * (entryScores[n] as number);
+    (own[entry] as number) += score;
+    for (let near = Math.max(0, entry - reach); near <= entry + reach && near < sessionOf.length; near++) {
+      if (near > reached) {
+        reached = near;
+        given[near & 7] = 0;
+      }
+      const more = score * (NEIGHBOUR_SHARES[Math.abs(near - entry)] as number) - (given[near & 7] as number);
+      if (more <= 0 || sessionOf[near] !== sessionOf[entry]) continue;
+      (passages[near] as number) += more;
+      (given[near & 7] as number) += more;
+    }
+  }
+}
+
+/** By session: it has an entry in the period. Like a word, a period counts for more the fewer sessions have it. */
+export function addPeriod(scores: Float64Array, corpus: Corpus, period: readonly TimeRange[]): void {
+  const { documents, entryOf, sessionOf, sessionNos } = corpus;
+  const sessions = new Set<number>();
+  entryOf.forEach((entry, document) => {
+    const time = (documents.time[document] as number) * 1000;
+    if (entry >= 0 && period.some(({ from, to }) => time >= from && time < to))
+      sessions.add(sessionOf[entry] as number);
+  });
+  for (const session of sessions) (scores[session] as number) += DATE_WEIGHT * idf(sessions.size, sessionNos.length);
+}

@@ -1,0 +1,43 @@
+import type { FilterOptions } from '../query/filter-options.js';
+
+export interface SearchOptions extends FilterOptions {
+  /** At most this many hits. The default is 10. */
+  readonly limit?: number | undefined;
+}
+
+/** What `search --json` prints. */
+export interface SearchResult {
+  readonly query: string;
+  /** All sessions that match, also those past the limit and the partial ones. */
+  readonly total: number;
+  readonly hits: readonly SearchHit[];
+  /** The query with each word that is in no session replaced by a similar one that is. Null if there is none. */
+  readonly suggestion: string | null;
+}
+
+export interface SearchHit {
+  readonly session_id: string;
+  readonly source: string;
+  readonly project: string | null;
+  /** The session's title, or else the start of its first prompt. */
+  readonly title: string | null;
+  readonly updated_at: string | null;
+  /** Compares hits of one search only. */
+  readonly score: number;
+  /** The session lacks some of the words. */
+  readonly partial: boolean;
+  /** The share of the query's weight that the session holds, from 0 to 1. Rare words weigh more. */
+  readonly coverage: number;
+  /** The entries that match best, best first. Empty when only the title matches. */
+  readonly matches: readonly SearchMatch[];
+}
+
+export interface SearchMatch {
+  readonly entry_id: string;
+  readonly seq: number;
+  readonly kind: string;
+  /** Plain text on one line. */
+  readonly snippet: string;
+  /** Where the words of the query start and end in the snippet, in UTF-16 units. */
+  readonly highlights: readonly (readonly [number, number])[];
+}

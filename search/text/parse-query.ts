@@ -1,0 +1,127 @@
+import { UserError } from '../../pipeline/errors.js';
+import { STOP_WORDS } from './stop-words.js';
+import { analyse, type Word } from './terms.js';
+import { isIdeograph, scanWords } from './words.js';
+
+export const MAX_QUERY = 4000;
+
+/** Words that must follow one another. */
+export interface Pattern {
+  readonly words: readonly Word[];
+  /** Spelt as given, and not just with the same stems. */
+  readonly exact: boolean;
+  /** The last word may go on. */
+  readonly prefix: boolean;
+}
+
+/** One thing that a session has or lacks. Any of its patterns will do. */
+export interface Clause {
+  readonly patterns: readonly Pattern[];
+  /** A session without it is no hit at all. */
+  readonly required: boolean;
+}
+
+export interface Query {
+  readonly clauses: readonly Clause[];
+  readonly excluded: readonly Pattern[];
+}
+
+/** A quoted phrase, or a run of other characters. A quote with no partner is punctuation. */
+const TOKEN = /["“]([^"“”]*)["”](\*?)|[^\s"“”]+/g;
+/** What joins the words of a path, a dotted name or an address. */
+const JOINT = /^[./\\:@#]+$/;
+/** What follows NOT in errors and SQL. As an operator, it would rule out the very sessions that have the pasted text. */
+const NEGATED_IN_ERRORS =
+  /^(NULL|FOUND|EXISTS?|IN|LIKE|VALID|SET|ALLOWED|PERMITTED|AUTHORIZED|ACCEPTABLE|IMPLEMENTED|SUPPORTED|MODIFIED|AVAILABLE)\W*$/;
+
+/** Any text is a query. With `plain`, quotes, stars, OR and NOT mean nothing. */
+export function parseQuery(given: string, plain = false): Query {
+  if (given.length > MAX_QUERY) throw new UserError(`The query is longer than ${MAX_QUERY} characters.`);
+  const text = given.normalize('NFC');
+  const tokens = [...(plain ? text.replace(/["“”*]/g, ' ') : text).matchAll(TOKEN)];
+  const isOperator = (at: number, name: string): boolean =>
+    !plain && tokens[at]?.[0] === name && !(name === 'NOT' && NEGATED_IN_ERRORS.test(tokens[at + 1]?.[0] ?? ''));
+  let clauses: Clause[] = [];
+  const excluded: Pattern[] = [];
+  let afterClause = false;
+
+  for (const [at, [token, quoted, star]] of tokens.entries()) {
+    const hasNext = at + 1 < tokens.length;
+    if (hasNext && (isOperator(at, 'NOT') || (isOperator(at, 'OR') && at > 0))) continue;
+    const prefix = quoted === undefined ? /[\p{L}\p{N}_]\*\W*$/u.test(token) : star === '*';
+    // An operand is one thing, however it is punctuated.
+    const operand = isOperator(at - 1, 'NOT') || isOperator(at - 1, 'OR') || isOperator(at + 1, 'OR');
+    const patterns =
+      quoted === undefined && !operand ? patternsOf(token, prefix) : onePattern(token, quoted !== undefined, prefix);
+    if (patterns.length === 0) continue;
+
+    const previous = clauses.at(-1);
+    const excluding: boolean =
+      isOperator(at - 1, 'NOT') || (isOperator(at - 1, 'OR') && !afterClause && excluded.length > 0);
+    if (excluding) excluded.push(...patterns);
+    else if (previous && isOperator(at - 1, 'OR')) {
+      const required = previous.required && quoted !== undefined;
+      clauses = [...clauses.slice(0, -1), { patterns: [...previous.patterns, ...patterns], required }];
+    } else clauses.push(...patterns.map((pattern) => ({ patterns: [pattern], required: quoted !== undefined })));
+    afterClause = !excluding;
+  }
+
+  const telling = clauses.filter((clause) => !isStopWord(clause));
+  return { clauses: distinct(telling.length > 0 || plain ? telling : clauses), excluded };
+}
+
+/** The clause's word, if it is one word that is matched by its stem. */
+export function loneWord({ patterns: [pattern, other] }: Clause): Word | undefined {
+  return pattern && !other && !pattern.exact && !pattern.prefix ? pattern.words[0] : undefined;
+}
+
+/** A clause for each word of a path or a dotted name. */
+export function loosen(clause: Clause): Clause[] {
+  const [pattern, other] = clause.patterns;
+  if (!pattern || other || clause.required || pattern.words.length < 2) return [];
+  if (pattern.words.some((word) => isIdeograph(word.whole))) return [];
+  return pattern.words
+    .map((word) => ({ patterns: [{ words: [word], exact: false, prefix: false }], required: false }))
+    .filter((loose) => !isStopWord(loose));
+}
+
+function isStopWord(clause: Clause): boolean {
+  return STOP_WORDS.has(loneWord(clause)?.whole ?? '');
+}
+
+function distinct(clauses: readonly Clause[]): Clause[] {
+  return [...new Map(clauses.map((clause) => [JSON.stringify(clause), clause])).values()];
+}
+
+/** Each word, with the punctuation before it. */
+function wordsOf(text: string): { word: Word; before: string }[] {
+  const words: { word: Word; before: string }[] = [];
+  let previousEnd = 0;
+  scanWords(text, (start, end) => {
+    const word = analyse(text.slice(start, end));
+    if (word.parts.length === 0) return;
+    words.push({ word, before: text.slice(previousEnd, start) });
+    previousEnd = end;
+  });
+  return words;
+}
+
+/** All the words of a text, in a row. None if it has no words. */
+export function onePattern(token: string, quoted: boolean, prefix: boolean): Pattern[] {
+  const words = wordsOf(token).map(({ word }) => word);
+  return words.length === 0 ? [] : [{ words, exact: quoted || words.length > 1, prefix }];
+}
+
+function patternsOf(token: string, prefix: boolean): Pattern[] {
+  const groups: Word[][] = [];
+  for (const { word, before } of wordsOf(token)) {
+    const group = groups.at(-1);
+    const previous = group?.at(-1)?.whole ?? '';
+    const ideographs = Number(isIdeograph(previous)) + Number(isIdeograph(word.whole));
+    if (!group || !(ideographs === 2 ? before === '' : ideographs === 0 && JOINT.test(before))) groups.push([word]);
+    // With no spaces to go by, each overlapping pair of characters stands for a word.
+    else if (ideographs === 2 && group.length === 2) groups.push([...group.slice(1), word]);
+    else group.push(word);
+  }
+  return groups.map((words, n) => ({ words, exact: words.length > 1, prefix: prefix && n === groups.length - 1 }));
+}

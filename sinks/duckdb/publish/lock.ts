@@ -1,0 +1,75 @@
+import { chmodSync, existsSync, linkSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { messageOf, systemCode, UserError } from '../../../pipeline/errors.js';
+import { Database } from '../engine.js';
+import { openPublished } from './published.js';
+import { REMOVE_STAGING, refuseWal, sideFiles } from './side-files.js';
+
+// The system's lock belongs to the process, so it does not keep two callers of the library apart.
+const heldHere = new Set<string>();
+
+/**
+ * Runs `work` as the archive's only writer, after clearing what an interrupted writer left.
+ * The lock is a tiny DuckDB file opened for writing, which the system releases however the process ends.
+ * `subject` is what a second writer is told to be busy.
+ */
+export async function withLock<Result>(
+  archive: string,
+  work: () => Promise<Result>,
+  subject: string = archive,
+): Promise<Result> {
+  // DuckDB reads what follows it as the query of a URL, and then cannot find its own files.
+  if (archive.includes('?')) throw new UserError(`The path of an archive cannot have a "?" in it: ${archive}`);
+  if (heldHere.has(archive)) throw held(subject, `this process (PID ${process.pid})`);
+  heldHere.add(archive);
+  try {
+    const lock = await acquire(archive, subject);
+    try {
+      rmSync(sideFiles(archive).staging, REMOVE_STAGING);
+      refuseWal(archive);
+      return await work();
+    } finally {
+      lock.close();
+    }
+  } finally {
+    heldHere.delete(archive);
+  }
+}
+
+async function acquire(archive: string, subject: string): Promise<Database> {
+  const { lock } = sideFiles(archive);
+  const isFirst = !existsSync(lock);
+  // A file that is not ours is refused here, before anything is made or cleared beside it.
+  if (isFirst) (await openPublished(archive))?.close();
+  try {
+    if (isFirst) await create(archive);
+    return await Database.open(lock, { threads: '1' });
+  } catch (error) {
+    const message = messageOf(error);
+    const holder = /(?:held|open) in\s+(.*\(PID \d+\)(?: by user [^\s.]+)?)/.exec(message)?.[1];
+    if (holder || message.includes('Could not set lock')) throw held(subject, holder ?? 'another process');
+    const advice = existsSync(lock) ? '\nIt holds no data. If no run is going, delete it.' : '';
+    throw new UserError(`Cannot take the lock ${lock}: ${message}${advice}`);
+  }
+}
+
+/** A half-written DuckDB file never opens again, so the lock is made under another name and linked into place. */
+async function create(archive: string): Promise<void> {
+  const { lock, staging } = sideFiles(archive);
+  mkdirSync(dirname(archive), { recursive: true, mode: 0o700 });
+  try {
+    // Inside the staging folder, so that the next writer clears it if this one is killed.
+    mkdirSync(staging, { recursive: true, mode: 0o700 });
+    const draft = join(mkdtempSync(join(staging, 'lock-')), 'lock');
+    (await Database.open(draft, { threads: '1' })).close();
+    chmodSync(draft, 0o600);
+    linkSync(draft, lock);
+  } catch (error) {
+    // Another first run may have won the race, and cleared the draft.
+    if (systemCode(error) !== 'EEXIST' && !existsSync(lock)) throw error;
+  }
+}
+
+function held(subject: string, holder: string): UserError {
+  return new UserError(`${subject} is being written by ${holder}. Try again when that has finished.`);
+}

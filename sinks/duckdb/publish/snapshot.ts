@@ -1,0 +1,116 @@
+import { constants, existsSync } from 'node:fs';
+import { chmod, copyFile, mkdir, open, rename, rm } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { systemCode, UserError } from '../../../pipeline/errors.js';
+import { Database, ROW_GROUP_SIZE, sqlString } from '../engine.js';
+import { REMOVE_STAGING, refuseWal } from './side-files.js';
+
+// v1.2.0 opens in DuckDB 1.2 and later, and is the first version with zstd. A staging file that is lost costs nothing,
+// so it needs no write-ahead log.
+const ANY_FILE = `TYPE duckdb, STORAGE_VERSION 'v1.2.0', ROW_GROUP_SIZE ${ROW_GROUP_SIZE}, RECOVERY_MODE 'no_wal_writes'`;
+/** Small row groups leave the ends of many blocks empty, so blocks are small too. A file that exists keeps its own size. */
+const NEW_FILE = `${ANY_FILE}, BLOCK_SIZE 65536`;
+const RENAME_ATTEMPTS = 10;
+
+/** A private, writable copy of an archive. The archive itself changes only by the rename in `publish`. */
+export class Snapshot {
+  readonly db: Database;
+  readonly #folder: string;
+  #file: string;
+  #open = true;
+
+  private constructor(db: Database, folder: string, file: string) {
+    this.db = db;
+    this.#folder = folder;
+    this.#file = file;
+  }
+
+  /** Copies `archive` into `folder`, or starts an empty database there if it is null. `discard` removes the folder. */
+  static async stage(archive: string | null, folder: string, memoryLimit: string): Promise<Snapshot> {
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+    const file = join(folder, 'staging.duckdb');
+    const db = await Database.open(':memory:', { memory_limit: memoryLimit, temp_directory: join(folder, 'spill') });
+    const snapshot = new Snapshot(db, folder, file);
+    try {
+      if (archive !== null) {
+        await copyFile(archive, file, constants.COPYFILE_FICLONE);
+        await chmod(file, 0o600);
+      }
+      await db.script(`ATTACH ${sqlString(file)} AS staging (${archive === null ? NEW_FILE : ANY_FILE}); USE staging`);
+      return snapshot;
+    } catch (error) {
+      await snapshot.discard();
+      throw error;
+    }
+  }
+
+  /** Moves the live rows to a fresh file. Nothing else removes the bytes of deleted rows. */
+  async purge(): Promise<void> {
+    const fresh = join(this.#folder, 'purged.duckdb');
+    await this.db.script(`
+      CHECKPOINT staging;
+      ATTACH ${sqlString(fresh)} AS purged (${NEW_FILE});
+      COPY FROM DATABASE staging TO purged;
+      USE purged;
+      DETACH staging`);
+    await rm(this.#file);
+    this.#file = fresh;
+  }
+
+  /** Writes everything out and closes the copy. Returns its path. */
+  async seal(): Promise<string> {
+    // Closing would checkpoint too, but would hide a failure, such as a full disk.
+    await this.db.script('CHECKPOINT');
+    this.#close();
+    return this.#file;
+  }
+
+  async publish(archive: string, signal?: AbortSignal): Promise<void> {
+    const file = await this.seal();
+    await sync(file, 'r+');
+    // Read-only, so that a shell cannot open it for writing and leave a log to be replayed onto the next snapshot.
+    await chmod(file, 0o400);
+    refuseWal(archive);
+    signal?.throwIfAborted();
+    await replace(file, archive);
+    // Windows cannot open a folder, and makes renames durable by itself.
+    if (process.platform !== 'win32') await sync(dirname(archive), 'r');
+  }
+
+  async discard(): Promise<void> {
+    this.#close();
+    await rm(this.#folder, REMOVE_STAGING);
+  }
+
+  #close(): void {
+    if (this.#open) this.db.close();
+    this.#open = false;
+  }
+}
+
+export async function sync(path: string, mode: string): Promise<void> {
+  const handle = await open(path, mode);
+  try {
+    await handle.sync();
+  } finally {
+    await handle.close();
+  }
+}
+
+/** Windows refuses to replace a file that is read-only, or that a reader has open. */
+async function replace(file: string, archive: string): Promise<void> {
+  if (process.platform !== 'win32') return rename(file, archive);
+  const existed = existsSync(archive);
+  if (existed) await chmod(archive, 0o600);
+  for (let attempt = 1; attempt <= RENAME_ATTEMPTS; attempt++) {
+    try {
+      return await rename(file, archive);
+    } catch (error) {
+      if (!['EPERM', 'EBUSY', 'EACCES'].includes(systemCode(error) ?? '')) throw error;
+      await sleep(100 * attempt);
+    }
+  }
+  if (existed) await chmod(archive, 0o400);
+  throw new UserError(`Cannot replace ${archive} while a program has it open. Close that program and try again.`);
+}

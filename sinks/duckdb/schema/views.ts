@@ -1,0 +1,199 @@
+import { sqlString } from '../engine.js';
+
+/** Raise it with any change to a view or a comment: the next run then makes the views anew. */
+export const VIEWS_VERSION = '1';
+
+/** A public column: its name, what it means, and its SQL where that is more than its name. */
+type Column = readonly [name: string, comment: string, expression?: string];
+
+export interface View {
+  readonly name: string;
+  readonly comment: string;
+  readonly columns: readonly Column[];
+  /** What follows FROM. */
+  readonly from: string;
+}
+
+const SESSION_ID: Column = ['session_id', 'junie:<folder> or jetbrains:<chat uid>'];
+const SOURCE: Column = ['source', 'The store that it came from: junie or jetbrains'];
+const PROJECT: Column = ['project', 'The last segment of the project folder'];
+const TURN: Column = ['turn', 'The number of the prompt that led here, from 1; 0 before the first prompt'];
+const OCCURRED_AT: Column = ['occurred_at', 'When the step began'];
+const SUBAGENT: Column = ['subagent', 'The sub-agent that took the step; NULL for the main agent'];
+const STATUS: Column = ['status', 'running, completed, failed, or the word of the log in lower case'];
+const EXIT_CODE: Column = ['exit_code', 'NULL where the log has none'];
+const PATH: Column = ['path', 'Relative to the project folder when the file is inside it, else as logged'];
+const DIFF: Column = ['diff', 'Unified diff: the changed lines with their context'];
+const LINES_ADDED: Column = ['lines_added', 'Lines that the edit added'];
+const LINES_REMOVED: Column = ['lines_removed', 'Lines that the edit removed'];
+const GENERATED: Column = ['generated', 'True for a prompt that the tool wrote for the person'];
+
+const COMMON: readonly Column[] = [
+  ['entry_id', 'Names the entry for ever'],
+  SESSION_ID,
+  SOURCE,
+  PROJECT,
+  ['seq', 'Order in the session, from 0. A later run can renumber it'],
+  TURN,
+  OCCURRED_AT,
+  ['time_is_exact', 'False where the store has no time, and one was made up from the start of the session'],
+];
+
+/** Views over the private tables. */
+export const STORED_VIEWS: readonly View[] = [
+  {
+    name: 'sessions',
+    comment: 'A row per Junie session or AI Assistant chat',
+    from: '_etl.sessions WHERE NOT hidden AND entry_count > 0',
+    columns: [
+      SESSION_ID,
+      SOURCE,
+      ['native_id', 'The id in its own store'],
+      ['title', 'The name in the store; NULL where it has none'],
+      ['project_dir', 'The project folder'],
+      PROJECT,
+      ['ide', 'The product and version that held the chat'],
+      ['agent', 'The agent that the chat was handed to'],
+      ['agent_session_id', 'The id that the agent gave the session'],
+      ['model', 'The model of the chat, or the one that Junie gave the most tokens'],
+      ['started_at', 'The time of the first entry'],
+      ['updated_at', 'The time of the latest entry or change'],
+      ['opening', 'The start of the first prompt, to stand in for a missing title'],
+    ],
+  },
+  {
+    name: 'entries',
+    comment: 'A row per step of a session',
+    from: "_etl.steps JOIN _etl.sessions USING (session_no) WHERE NOT hidden AND kind <> 'usage'",
+    columns: [
+      ...COMMON.map(
+        ([name, comment]): Column => [name, comment, name === 'time_is_exact' ? 'logged_ms IS NOT NULL' : name],
+      ),
+      [
+        'kind',
+        'prompt, attachment, answer, result, thought, question, reply, plan, command, file_view, edit, tool, compaction or failure',
+      ],
+      ['text', 'What was said, the command line, or the input of a tool'],
+      ['output', 'What a command or a tool gave back'],
+      STATUS,
+      EXIT_CODE,
+      ['tool', 'The name of the tool; for an edit: create, modify, rename or delete'],
+      PATH,
+      DIFF,
+      SUBAGENT,
+      GENERATED,
+      ['truncated', 'True when a field over 1 MiB was cut to its head and tail'],
+      ['removed_at_source', 'True once no file that supplied the entry still holds it', "suppliers = ''"],
+      ['summary', 'The short label that the store gave the step'],
+      LINES_ADDED,
+      LINES_REMOVED,
+    ],
+  },
+  {
+    name: 'usage',
+    comment: 'A row per model call. Only Junie records these',
+    from: "_etl.steps JOIN _etl.sessions USING (session_no) WHERE NOT hidden AND kind = 'usage'",
+    columns: [
+      SESSION_ID,
+      SOURCE,
+      PROJECT,
+      TURN,
+      SUBAGENT,
+      ['occurred_at', 'When the call was logged'],
+      ['model', 'The model that was called', 'steps.model'],
+      ['input_tokens', 'Tokens sent, without those of the cache'],
+      ['output_tokens', 'Tokens received'],
+      ['cache_read_tokens', 'Tokens read from the cache'],
+      ['cache_write_tokens', 'Tokens written to the cache'],
+      ['cost_usd', 'The cost that Junie logged, in US dollars'],
+    ],
+  },
+  {
+    name: 'runs',
+    comment: 'A row per run, import or forget that changed the archive',
+    from: '_etl.runs',
+    columns: [
+      ['run_id', 'A UUID'],
+      ['started_at', 'When it began'],
+      ['finished_at', 'When it had loaded everything'],
+      ['command', 'run, import or forget'],
+      ['units_read', 'Session folders, workspace files and task logs that were opened'],
+      ['bytes_read', 'Their size'],
+      ['sessions_added', 'Sessions that were new'],
+      ['sessions_changed', 'Archived sessions that changed'],
+      ['sessions_erased', 'Sessions that were forgotten'],
+      ['entries_added', 'Entries that were new'],
+      ['entries_changed', 'Archived entries that changed'],
+      ['ignored', 'Records that hold no history, or are of an unknown kind'],
+      ['damaged', 'Lines, records and files that could not be read'],
+    ],
+  },
+  {
+    name: 'problems',
+    comment: 'Damaged input. A row goes once its file reads clean',
+    from: '_etl.problems',
+    columns: [
+      ['path', 'The file'],
+      ['line', 'The first line with this problem'],
+      ['code', 'The kind of damage'],
+      ['detail', 'What was wrong. Never the content'],
+      ['occurrences', 'How often the file has this problem'],
+    ],
+  },
+];
+
+/** Views over `entries`, which fit an archive and an export alike. */
+export const ENTRY_VIEWS: readonly View[] = [
+  {
+    name: 'messages',
+    comment: 'What the person and the assistant said',
+    from: "entries WHERE kind IN ('prompt', 'reply', 'answer', 'result', 'question')",
+    columns: [
+      ...COMMON,
+      ['role', 'user or assistant', "CASE WHEN kind IN ('prompt', 'reply') THEN 'user' ELSE 'assistant' END"],
+      ['text', 'The message'],
+      GENERATED,
+    ],
+  },
+  {
+    name: 'commands',
+    comment: 'Commands that an agent ran',
+    from: "entries WHERE kind = 'command'",
+    columns: [
+      ...COMMON,
+      ['command', 'The command line', 'text'],
+      STATUS,
+      EXIT_CODE,
+      ['output', 'What it printed, without colour codes'],
+    ],
+  },
+  {
+    name: 'edits',
+    comment: 'A row per file that a step changed',
+    from: "entries WHERE kind = 'edit'",
+    columns: [...COMMON, PATH, DIFF, LINES_ADDED, LINES_REMOVED],
+  },
+  {
+    name: 'file_views',
+    comment: 'A row per file that a step read',
+    from: "entries WHERE kind = 'file_view'",
+    columns: [...COMMON, PATH],
+  },
+];
+
+export function selectList({ columns }: View): string {
+  return columns
+    .map(([name, , expression = name]) => (expression === name ? name : `${expression} AS ${name}`))
+    .join(', ');
+}
+
+/** Creates the public views, with their comments. */
+export function viewsSql(): string {
+  return [...STORED_VIEWS, ...ENTRY_VIEWS]
+    .flatMap((view) => [
+      `CREATE OR REPLACE VIEW ${view.name} AS SELECT ${selectList(view)} FROM ${view.from};`,
+      `COMMENT ON VIEW ${view.name} IS ${sqlString(view.comment)};`,
+      ...view.columns.map(([name, comment]) => `COMMENT ON COLUMN ${view.name}.${name} IS ${sqlString(comment)};`),
+    ])
+    .join('\n');
+}

@@ -1,0 +1,21 @@
+import { messageOf, UserError } from '../../../pipeline/errors.js';
+
+/** DuckDB fills whatever it is given, so the first is small. The last fits a row group of nothing but 1 MiB fields. */
+const LIMITS = ['96MB', '1GB', '4GB', '16GB'];
+
+const OUT_OF_MEMORY = /Out of Memory|failed to pin block|(failed to|could not) allocate/i;
+
+/**
+ * DuckDB holds a whole row group's text while it compresses it, and cannot go on once that has failed. A stretch of
+ * very large outputs would stop every run for good, so the attempt starts over under a higher limit.
+ */
+export async function withEnoughMemory<Result>(attempt: (memoryLimit: string) => Promise<Result>): Promise<Result> {
+  for (const limit of LIMITS) {
+    try {
+      return await attempt(limit);
+    } catch (error) {
+      if (!OUT_OF_MEMORY.test(messageOf(error))) throw error;
+    }
+  }
+  throw new UserError('DuckDB ran out of memory. The archive is as it was.');
+}

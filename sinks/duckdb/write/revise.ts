@@ -1,0 +1,103 @@
+import { randomUUID } from 'node:crypto';
+import { messageOf, systemCode, UserError } from '../../../pipeline/errors.js';
+import type { Redactor } from '../../../pipeline/secrets/redactor.js';
+import { sideFiles } from '../publish/side-files.js';
+import { Snapshot } from '../publish/snapshot.js';
+import type { Meta } from '../schema/meta.js';
+import { newMeta, upgrade } from '../schema/upgrade.js';
+import { withEnoughMemory } from './memory-limits.js';
+import type { Intake, Revised } from './revised.js';
+import { RowAppender } from './row-appender.js';
+import type { OpenIndex } from './search-index.js';
+import { type Outcome, Writer } from './writer.js';
+
+/** A command that changes the archive, and the settings that it runs under. */
+export interface WriteJob {
+  readonly command: 'run' | 'import' | 'forget';
+  readonly startedAt: Date;
+  /** Of the archive as it stands; null if there is none yet. */
+  readonly meta: Meta | null;
+  /** Whether an earlier release wrote it. It is then published again, even if nothing else changes. */
+  readonly outdated: boolean;
+  readonly openIndex: OpenIndex;
+  readonly demo: boolean;
+  readonly redactor: Redactor;
+  /** Names the `exclude` list in force. */
+  readonly excludeId: string;
+  readonly signal?: AbortSignal | undefined;
+}
+
+/** It may be called again, with a fresh snapshot. */
+type Work = (writer: Writer) => Promise<Intake>;
+
+/** Lets `work` change a snapshot, and publishes that if it differs. The caller holds the lock. */
+export function reviseArchive(archive: string, job: WriteJob, work: Work): Promise<Revised> {
+  return withEnoughMemory((memoryLimit) => revise(archive, job, work, memoryLimit));
+}
+
+async function revise(archive: string, job: WriteJob, work: Work, memoryLimit: string): Promise<Revised> {
+  const { meta: before, redactor, signal } = job;
+  const meta = before ?? newMeta(job.demo);
+  const runId = randomUUID();
+  let snapshot: Snapshot | undefined;
+  try {
+    snapshot = await Snapshot.stage(before && archive, sideFiles(archive).staging, memoryLimit);
+    await upgrade(snapshot.db, meta);
+    const writer = await Writer.open(snapshot.db, await job.openIndex(snapshot.db, meta.index_version, signal), runId);
+    let intake: Intake;
+    let outcome: Outcome;
+    try {
+      if (meta.rules_id !== redactor.rulesId) await writer.redactAll(redactor, signal);
+      if (job.command !== 'forget' && meta.exclude_id !== job.excludeId)
+        await writer.startExclusions(meta.exclude_id, job.excludeId);
+      intake = await work(writer);
+      outcome = await writer.finish();
+    } finally {
+      await writer.close();
+    }
+
+    const { changes } = outcome;
+    const worthKeeping = before
+      ? outcome.differs || job.outdated
+      : outcome.changedSessions || intake.damaged > 0 || job.command === 'import';
+    if (!worthKeeping) return { run_id: null, ...intake, ...changes };
+    const revised = { run_id: runId, ...intake, ...changes };
+    await recordRun(snapshot, job, revised);
+    if (outcome.erased) await snapshot.purge();
+    await snapshot.publish(archive, signal);
+    return revised;
+  } catch (error) {
+    throw isWriteFailure(error)
+      ? new UserError(`Cannot write beside ${archive}: ${messageOf(error)}\n${INTACT}`)
+      : error;
+  } finally {
+    await snapshot?.discard();
+  }
+}
+
+const INTACT = 'The archive is as it was. A run needs free space for a second copy of it, and forget for a third.';
+
+function isWriteFailure(error: unknown): boolean {
+  if (error instanceof UserError) return false;
+  return systemCode(error) !== undefined || /Could not (write|truncate|fsync)|No space left/i.test(messageOf(error));
+}
+
+function recordRun({ db }: Snapshot, { command, startedAt }: WriteJob, run: Revised): Promise<void> {
+  return RowAppender.use(db, 'runs', (table) => {
+    table.append([
+      run.run_id,
+      command,
+      startedAt.getTime(),
+      Date.now(),
+      run.units_read,
+      run.bytes_read,
+      run.sessions_added,
+      run.sessions_changed,
+      run.sessions_erased,
+      run.entries_added,
+      run.entries_changed,
+      run.ignored,
+      run.damaged,
+    ]);
+  });
+}

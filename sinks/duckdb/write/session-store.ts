@@ -1,0 +1,175 @@
+import { type Layout, layOut } from '../../../pipeline/merge/layout.js';
+import type { Session } from '../../../pipeline/model.js';
+import type { SessionChange } from '../../../pipeline/ports.js';
+import type { Database } from '../engine.js';
+import type { Changes } from './revised.js';
+import { type Cell, RowAppender } from './row-appender.js';
+import type { SearchIndex } from './search-index.js';
+import { sessionCells, stepCells } from './session-rows.js';
+import { readSessions } from './stored-sessions.js';
+
+/** What one session needs written. */
+interface Revision {
+  readonly sessionNo: number;
+  readonly title: string | undefined;
+  readonly layout: Layout;
+  readonly head: Cell[];
+  readonly steps: Cell[][];
+  /** The keys of the archived steps that `steps` replace. */
+  readonly replaced: string[];
+}
+
+/** The sessions and steps of a snapshot. Only rows that differ are written. */
+export class SessionStore {
+  readonly #db: Database;
+  readonly #index: SearchIndex;
+  readonly #runId: string;
+  readonly #numbers: Map<string, number>;
+  readonly #steps: RowAppender;
+  /** Numbers above this were given out here. */
+  readonly #lastArchivedNo: number;
+  #lastNo: number;
+  /** Rows of `_etl.sessions` that wait to be written. */
+  readonly #heads = new Map<number, Cell[]>();
+  readonly #touched = new Map<number, { added: number; changed: number }>();
+  #erased = 0;
+
+  private constructor(
+    db: Database,
+    index: SearchIndex,
+    runId: string,
+    numbers: Map<string, number>,
+    steps: RowAppender,
+  ) {
+    this.#db = db;
+    this.#index = index;
+    this.#runId = runId;
+    this.#numbers = numbers;
+    this.#steps = steps;
+    this.#lastArchivedNo = this.#lastNo = [...numbers.values()].reduce((a, b) => Math.max(a, b), 0);
+  }
+
+  static async open(db: Database, index: SearchIndex, runId: string): Promise<SessionStore> {
+    const rows = await db.rows<{ id: string; no: number }>(
+      'SELECT session_id AS id, session_no AS no FROM _etl.sessions',
+    );
+    const numbers = new Map(rows.map(({ id, no }) => [id, no]));
+    return new SessionStore(db, index, runId, numbers, await RowAppender.open(db, 'steps'));
+  }
+
+  get changedAny(): boolean {
+    return this.#touched.size + this.#erased > 0;
+  }
+
+  /** Counts only sessions that the public views show, so that a first run's figures agree with them. */
+  async changes(): Promise<Changes> {
+    const rows = await this.#db.rows<{ session_no: number }>(
+      'SELECT session_no FROM _etl.sessions WHERE hidden OR entry_count = 0',
+    );
+    const unseen = new Set(rows.map((row) => row.session_no));
+    const touched = [...this.#touched].filter(([sessionNo]) => !unseen.has(sessionNo));
+    const added = touched.filter(([sessionNo]) => sessionNo > this.#lastArchivedNo).length;
+    return {
+      sessions_added: added,
+      sessions_changed: touched.length - added,
+      sessions_erased: this.#erased,
+      entries_added: touched.reduce((sum, [, entries]) => sum + entries.added, 0),
+      entries_changed: touched.reduce((sum, [, entries]) => sum + entries.changed, 0),
+    };
+  }
+
+  /** Whether the session is stored, and whether it was before this snapshot was taken. */
+  standing(id: string): 'absent' | 'new' | 'archived' {
+    const sessionNo = this.#numbers.get(id);
+    return sessionNo === undefined ? 'absent' : sessionNo > this.#lastArchivedNo ? 'new' : 'archived';
+  }
+
+  async load(ids: readonly string[]): Promise<Map<string, Session>> {
+    const sessionNos = [...new Set(ids)].flatMap((id) => this.#numbers.get(id) ?? []);
+    if (sessionNos.some((sessionNo) => this.#touched.has(sessionNo))) await this.flush();
+    return new Map([...(await readSessions(this.#db, sessionNos)).values()].map((session) => [session.id, session]));
+  }
+
+  async save(changes: readonly SessionChange[]): Promise<void> {
+    const revisions = changes.flatMap((change) => this.#compare(change) ?? []);
+    const replacing = revisions.filter(({ replaced }) => replaced.length > 0);
+    if (replacing.length > 0) {
+      const sessionNos = replacing.map(({ sessionNo }) => sessionNo);
+      await this.#db.run(
+        `DELETE FROM _etl.steps WHERE session_no IN (${sessionNos.join()}) AND entry_id IN (SELECT unnest($keys))`,
+        { keys: replacing.flatMap(({ replaced }) => replaced) },
+      );
+    }
+    for (const { sessionNo, title, layout, head, steps } of revisions) {
+      await this.#index.put(sessionNo, title, layout);
+      this.#heads.set(sessionNo, head);
+      for (const cells of steps) this.#steps.append(cells);
+    }
+  }
+
+  async erase(ids: readonly string[]): Promise<void> {
+    const sessionNos = ids.flatMap((id) => this.#numbers.get(id) ?? []);
+    await this.flush();
+    for (const table of ['steps', 'sessions']) {
+      await this.#db.run(`DELETE FROM _etl.${table} WHERE session_no IN (SELECT unnest($sessionNos))`, { sessionNos });
+    }
+    this.#erased += ids.filter((id) => this.standing(id) === 'archived').length;
+    for (const id of ids) this.#numbers.delete(id);
+    for (const sessionNo of sessionNos) this.#touched.delete(sessionNo);
+  }
+
+  /** Makes all that was saved visible to queries. */
+  async flush(): Promise<void> {
+    this.#steps.flush();
+    if (this.#heads.size === 0) return;
+    await this.#db.run('DELETE FROM _etl.sessions WHERE session_no IN (SELECT unnest($sessionNos))', {
+      sessionNos: [...this.#heads.keys()],
+    });
+    await RowAppender.use(this.#db, 'sessions', (table) => {
+      for (const head of this.#heads.values()) table.append([...head, false, this.#runId]);
+    });
+    this.#heads.clear();
+  }
+
+  /** Refuses to go on if a key is stored twice, which only a fault of ours could cause. */
+  async checkKeys(): Promise<void> {
+    if (this.#touched.size === 0) return;
+    const { doubles } = await this.#db.row<{ doubles: number }>(`
+      SELECT (SELECT count(*) - count(DISTINCT session_id) FROM _etl.sessions) + count(*) - count(DISTINCT entry_id) AS doubles
+      FROM _etl.steps WHERE session_no IN (${[...this.#touched.keys()].join()})`);
+    if (doubles > 0) throw new Error(`${doubles} keys were stored twice, so the archive was left as it was`);
+  }
+
+  close(): void {
+    this.#steps.close();
+  }
+
+  #compare({ before, after }: SessionChange): Revision | undefined {
+    const sessionNo = this.#numbers.get(after.id) ?? ++this.#lastNo;
+    this.#numbers.set(after.id, sessionNo);
+    const layout = layOut(after);
+    const head = sessionCells(sessionNo, after, layout);
+    const former = before && layOut(before);
+    const archived = new Map(former?.rows.map((row) => [row.entry.key, row]));
+    const entries = this.#touched.get(sessionNo) ?? { added: 0, changed: 0 };
+    const steps: Cell[][] = [];
+    const replaced: string[] = [];
+    for (const row of layout.rows) {
+      const cells = stepCells(sessionNo, row);
+      const known = archived.get(row.entry.key);
+      if (known && sameCells(cells, stepCells(sessionNo, known))) continue;
+      steps.push(cells);
+      if (known) replaced.push(row.entry.key);
+      if (row.seq === null) continue;
+      if (!known) entries.added++;
+      else if (sessionNo <= this.#lastArchivedNo) entries.changed++;
+    }
+    if (before && former && steps.length === 0 && sameCells(head, sessionCells(sessionNo, before, former))) return;
+    this.#touched.set(sessionNo, entries);
+    return { sessionNo, title: after.facts.title?.value, layout, head, steps, replaced };
+  }
+}
+
+function sameCells(a: readonly Cell[], b: readonly Cell[]): boolean {
+  return a.every((cell, column) => cell === b[column]);
+}

@@ -1,0 +1,52 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Problem } from '../../../pipeline/model.js';
+import type { UnitOutcome, UnitRecord } from '../../../pipeline/ports.js';
+import type { Database } from '../engine.js';
+import { RowAppender } from './row-appender.js';
+
+export async function readUnits(db: Database): Promise<UnitRecord[]> {
+  // One JSON text crosses from DuckDB several times faster than thousands of small values.
+  const { units } = await db.row<{ units: string | null }>(`
+    SELECT to_json(list({
+      id: unit_id, source: source, path: path, name: name, fingerprint: fingerprint, sessionIds: session_ids::JSON
+    })) AS units FROM _etl.units`);
+  return JSON.parse(units ?? '[]');
+}
+
+/** Stores what these readings found, in place of what earlier ones did. Returns whether anything differed. */
+export async function saveUnits(db: Database, outcomes: readonly UnitOutcome[]): Promise<boolean> {
+  const records = new Map((await readUnits(db)).map((record) => [record.id, record]));
+  const problems = new Map<string, Problem[]>();
+  for (const { unit_id, ...problem } of await db.rows<Problem & { unit_id: string }>('FROM _etl.problems')) {
+    problems.set(unit_id, [...(problems.get(unit_id) ?? []), problem]);
+  }
+  const changed = outcomes.filter(
+    (outcome) =>
+      !isDeepStrictEqual(outcome.record, records.get(outcome.record.id)) ||
+      !isDeepStrictEqual(outcome.problems, problems.get(outcome.record.id) ?? []),
+  );
+  if (changed.length === 0) return false;
+
+  const ids = changed.map(({ record }) => record.id).filter((id) => records.has(id));
+  for (const table of ids.length > 0 ? ['units', 'problems', 'unknown_kinds'] : []) {
+    await db.run(`DELETE FROM _etl.${table} WHERE unit_id IN (SELECT unnest($ids))`, { ids });
+  }
+  await RowAppender.use(db, 'units', (table) => {
+    for (const { id, source, path, name, fingerprint, sessionIds } of changed.map(({ record }) => record)) {
+      table.append([id, source, path, name, fingerprint, JSON.stringify(sessionIds)]);
+    }
+  });
+  await RowAppender.use(db, 'problems', (table) => {
+    for (const { record, problems } of changed) {
+      for (const { path, line, code, detail, occurrences } of problems) {
+        table.append([record.id, path, line, code, detail, occurrences]);
+      }
+    }
+  });
+  await RowAppender.use(db, 'unknown_kinds', (table) => {
+    for (const { record, unknownKinds } of changed) {
+      for (const [kind, occurrences] of unknownKinds) table.append([record.id, kind, occurrences]);
+    }
+  });
+  return true;
+}

@@ -1,0 +1,184 @@
+import { withoutHookContext } from '../../pipeline/hook-context.js';
+import type { Item } from '../../pipeline/model.js';
+import type { ReadReport } from '../../pipeline/read-report.js';
+import { exitCodeOf, type Fields, fieldsOf, joined, listOf, simpleName, textOf, wordsOf } from '../io/fields.js';
+import { editItems, viewItems } from './file-blocks.js';
+
+export interface Block {
+  readonly items: readonly Item[];
+  /** The block carries a further piece of its text, not the whole. */
+  readonly appends: boolean;
+}
+
+type Decoder = (block: Fields, status: string | null) => Item[];
+
+/** Our MCP tool, as the agents spell it: `deja/deja`, `mcp_deja_deja`, `mcp__deja__deja`, `deja.deja`. */
+const OWN_TOOL = /^(?:mcp[\W_]+)?deja[\W_]+deja(?![\w-])/i;
+
+const DECODERS: ReadonlyMap<string, Decoder> = new Map<string, Decoder>([
+  ['MarkdownBlockUpdatedEvent', (block) => [{ kind: 'answer', text: proseOf(block) }]],
+  ['AgentThoughtBlockUpdatedEvent', (block) => [{ kind: 'thought', text: proseOf(block) }]],
+  ['TerminalBlockUpdatedEvent', command],
+  ['ViewFilesBlockUpdatedEvent', (block, status) => orTool(viewItems(block, status), block, status)],
+  ['FileChangesBlockUpdatedEvent', (block, status) => orTool(editItems(block, status, false), block, status)],
+  ['ResultBlockUpdatedEvent', result],
+  ['ToolBlockUpdatedEvent', (block, status) => [tool(block, status, wordsOf(block.toolType))]],
+  ['McpBlockUpdatedEvent', mcpCall],
+  ['AskAsyncRequestUpdatedEvent', question],
+  ['AskRequestUpdatedEvent', question],
+  ['ChoiceRequestUpdatedEvent', question],
+  ['AgentPlanUpdatedEvent', plan],
+  ['ShowPlanProgressEvent', plan],
+  ['SuggestPlanEvent', plan],
+  ['ContextCompactionBlockUpdatedEvent', compaction],
+  ['TestRunBlockUpdatedEvent', (block, status) => [tool(block, status, 'test')]],
+  ['SubagentSpawnedEvent', (block, status) => [tool(block, status, 'subagent')]],
+  ['CustomAgentBlockUpdatedEvent', (block, status) => [tool(block, status, 'subagent')]],
+  [
+    'AgentFailureEvent',
+    (block) => [{ kind: 'failure', status: 'failed', text: wordsOf(block.message), tool: wordsOf(block.errorCode) }],
+  ],
+]);
+
+/**
+ * Decodes a block of Junie's log or of the IDE's task log, which differ only in the package before the kind.
+ * An unknown kind is counted. If it is a block it is kept as a tool entry; any other event gives null.
+ */
+export function decodeBlock(block: Fields, report: ReadReport): Block | null {
+  const kind = simpleName(block.kind);
+  const status = statusOf(block.status);
+  const decoder = DECODERS.get(kind);
+  if (decoder) {
+    const items = decoder(block, status);
+    const prose = items[0]?.kind === 'answer' || items[0]?.kind === 'thought';
+    return { items, appends: prose && !block.text && textOf(block.textChunk) !== null };
+  }
+  report.unknown(kind);
+  if (block.stepId === undefined && !kind.includes('Block')) {
+    report.ignored++;
+    return null;
+  }
+  const chunk = block.text ? null : textOf(block.textChunk);
+  const item = tool(block, status, kind || null);
+  return { items: [chunk === null ? item : { ...item, text: chunk }], appends: chunk !== null };
+}
+
+/**
+ * What tells one plan from another. A plan has no step id and is logged again whenever an item is ticked off,
+ * so it is known by its items' wording. A proposal is logged as it is written, and has no settled wording.
+ */
+export function planIdentity(block: Fields): string {
+  return JSON.stringify(listOf(block.items).map((item) => textOf(fieldsOf(item).description)));
+}
+
+function statusOf(value: unknown): string | null {
+  const word = wordsOf(value)?.toLowerCase() ?? null;
+  return word === 'in_progress' ? 'running' : word;
+}
+
+function proseOf(block: Fields): string | null {
+  return textOf(block.text) || (textOf(block.textChunk) ?? textOf(block.text));
+}
+
+/** Arguments and results are logged as JSON in a string by some agents, and as plain JSON by others. */
+function dataOf(value: unknown): string | null {
+  return typeof value === 'object' && value !== null ? JSON.stringify(value) : wordsOf(value);
+}
+
+/** A part of a tool's result. Once parts are joined, hook context at the front of a later one could not be told from text. */
+function outcomeOf(value: unknown): string | null {
+  const text = dataOf(value);
+  return text && withoutHookContext(text);
+}
+
+function command(block: Fields, status: string | null): Item[] {
+  return [
+    {
+      kind: 'command',
+      text: textOf(block.command),
+      output: textOf(block.output) ?? textOf(block.presentableOutput),
+      summary: wordsOf(block.details),
+      exitCode: exitCodeOf(block.exitCode),
+      status,
+    },
+  ];
+}
+
+function result(block: Fields): Item[] {
+  const status = block.cancelled === true ? 'cancelled' : null;
+  // `errorCode` is left out: it is set on success too.
+  return [
+    { kind: 'result', text: textOf(block.result), summary: wordsOf(block.title), status },
+    ...editItems(block, 'completed', true),
+  ];
+}
+
+function tool(block: Fields, status: string | null, name: string | null): Item {
+  const heading = [block.title, block.name, block.text];
+  const call = [...heading, block.command, block.task, block.message, dataOf(block.args)];
+  // What we recalled for an agent is in the archive already, and would be found twice.
+  if ([name, block.toolName, ...heading].some((label) => OWN_TOOL.test(textOf(label) ?? ''))) {
+    return { kind: 'tool', tool: name, status, text: joined(...call) };
+  }
+  return {
+    kind: 'tool',
+    tool: name,
+    status,
+    text: joined(...call, outcomeOf(block.details)),
+    output: joined(outcomeOf(block.output), outcomeOf(block.result)),
+  };
+}
+
+/** A file block that names no file may still say why. */
+function orTool(items: Item[], block: Fields, status: string | null): Item[] {
+  return items.length === 0 && wordsOf(block.details) ? [tool(block, status, null)] : items;
+}
+
+function mcpCall(block: Fields, status: string | null): Item[] {
+  const name = wordsOf(block.toolName);
+  const output = OWN_TOOL.test(name ?? '')
+    ? null
+    : joined(...[block.details, block.output, block.result].map(outcomeOf));
+  return [{ kind: 'tool', tool: name, status, text: dataOf(block.input) ?? dataOf(block.arguments), output }];
+}
+
+function question(block: Fields, status: string | null): Item[] {
+  const request = fieldsOf(block.request ?? block.askRequest ?? block.choiceRequest);
+  const choices = listOf(request.options).map((option) => {
+    const { title, label, description } = fieldsOf(option);
+    return joined(option, title, label, description)?.replace('\n', ': ');
+  });
+  return [
+    {
+      kind: 'question',
+      status,
+      text: wordsOf(request.question) ?? joined(block.title, request.text),
+      output: joined(...choices),
+    },
+  ];
+}
+
+function plan(block: Fields): Item[] {
+  const sections = listOf(block.sections).map((section) => {
+    const { name, content } = fieldsOf(section);
+    return joined(wordsOf(name) && `## ${name}`, content);
+  });
+  const steps = [...listOf(block.items), ...listOf(block.deliveryPlan)].flatMap((step) => {
+    const { status, name, description } = fieldsOf(step);
+    const text = joined(name, description)?.replace('\n', wordsOf(name) ? ': ' : '\n');
+    return text ? [`- ${statusOf(status) ? `[${statusOf(status)}] ` : ''}${text}`] : [];
+  });
+  return [{ kind: 'plan', text: [...sections, steps.join('\n')].filter(Boolean).join('\n\n') }];
+}
+
+function compaction(block: Fields, status: string | null): Item[] {
+  const cause = [wordsOf(block.trigger), typeof block.preTokens === 'number' && `at ${block.preTokens} tokens`];
+  return [
+    {
+      kind: 'compaction',
+      status,
+      text: joined(block.text, block.details),
+      summary: cause.filter(Boolean).join(', ') || null,
+    },
+  ];
+}

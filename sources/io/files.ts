@@ -1,0 +1,94 @@
+import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
+import { sep } from 'node:path';
+import { systemCode } from '../../pipeline/errors.js';
+import type { Found } from '../../pipeline/ports.js';
+import type { ReadReport } from '../../pipeline/read-report.js';
+
+// Discovery is synchronous: it makes thousands of tiny calls, and a trip to the thread pool costs more than each.
+
+export interface FileState {
+  readonly path: string;
+  readonly exists: boolean;
+  readonly size: number;
+  /** Differs after any write. The change time catches a rewrite that keeps the size and restores the modified time. */
+  readonly state: string;
+}
+
+export function fileState(path: string): FileState {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    // Opening a pipe or a device could block for ever.
+    if (!stats || !(stats.isFile() || stats.isDirectory())) return { path, exists: false, size: 0, state: '' };
+    return { path, exists: true, size: stats.size, state: `${stats.size}/${stats.mtimeMs}/${stats.ctimeMs}` };
+  } catch (error) {
+    // Unless the parent is no folder, the file may well exist: the attempt to read it reports why it cannot be seen.
+    return { path, exists: systemCode(error) !== 'ENOTDIR', size: 0, state: '' };
+  }
+}
+
+/** `path.join` without its normalising, which costs as much as the `stat` that follows. */
+export function inside(folder: string, name: string): string {
+  return folder.endsWith(sep) ? folder + name : folder + sep + name;
+}
+
+export interface Child {
+  readonly name: string;
+  /** With links resolved. */
+  readonly path: string;
+  readonly isFolder: boolean;
+}
+
+/** A folder's children by name. A missing folder is empty; one that cannot be listed is a problem. */
+export function listFolder(folder: string, report: ReadReport): Child[] {
+  try {
+    const children = readdirSync(folder, { withFileTypes: true }).flatMap((entry) => childOf(folder, entry, report));
+    return children.sort((a, b) => (a.name < b.name ? -1 : 1));
+  } catch (error) {
+    if (!isAbsent(error)) report.unreadable(folder, error);
+    return [];
+  }
+}
+
+function childOf(folder: string, entry: Dirent, report: ReadReport): Child[] {
+  const { name } = entry;
+  const path = inside(folder, name);
+  if (!entry.isSymbolicLink()) return [{ name, path, isFolder: entry.isDirectory() }];
+  try {
+    return [{ name, path: realpathSync(path), isFolder: statSync(path).isDirectory() }];
+  } catch (error) {
+    if (!isAbsent(error)) report.unreadable(path, error);
+    return [];
+  }
+}
+
+function isAbsent(error: unknown): boolean {
+  return systemCode(error) === 'ENOENT' || systemCode(error) === 'ENOTDIR';
+}
+
+/** Runs a read of one file of a unit. If the system refuses it, that is a problem and the result is undefined. */
+export function attempt<T>(file: FileState, report: ReadReport, read: () => T): T | undefined {
+  if (!file.exists) return undefined;
+  try {
+    return read();
+  } catch (error) {
+    report.unreadable(file.path, error);
+    return undefined;
+  }
+}
+
+/**
+ * A unit without sessions that stands for a root's listings and shared files, which are read during discovery.
+ * Their problems are thereby reported once, and cleared when they are gone, like any other unit's.
+ */
+export function rootUnit(root: string, discovered: ReadReport): Found {
+  return {
+    root,
+    path: root,
+    size: 0,
+    state: JSON.stringify(discovered.problems),
+    read(report) {
+      report.adopt(discovered);
+      return [];
+    },
+  };
+}
