@@ -1,13 +1,13 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { Source } from '../pipeline/ports.js';
+import type { Reader } from '../pipeline/ports.js';
 import { JUNIE_ROOT_VARIABLE, junieHome } from './junie-home.js';
 
 /** A source, and the ways to say where its store is. */
 export interface SourceEntry {
   /** The `name` of the source, which is loaded only by the commands that read a store. */
   readonly name: string;
-  load(): Promise<Source>;
+  load(): Promise<Reader>;
   /** Names its roots in the options and in the config file. */
   readonly key: 'junieRoots' | 'jetbrainsRoots';
   readonly variable: string;

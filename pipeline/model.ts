@@ -24,7 +24,15 @@ export interface Usage {
   readonly cacheReadTokens: number | null;
   readonly cacheWriteTokens: number | null;
   readonly costUsd: number | null;
+  /** From list prices, for a call without a logged cost. Readers leave it out. */
+  readonly estimatedCostUsd?: number | null;
 }
+
+/**
+ * How well a diff fits its file. `exact`: it applies as it is. `crlf`: it does once its lines end in CRLF again.
+ * `loose`: it shows the change, but its line numbers, context or line endings are not the file's.
+ */
+export type DiffFit = 'exact' | 'crlf' | 'loose';
 
 /** What an entry says. A model call travels as an entry of kind `usage`, so one merge places and dedups both. */
 export interface Content {
@@ -37,7 +45,10 @@ export interface Content {
   readonly tool: string | null;
   /** As logged. It is made relative when the session is laid out, since the project may be learnt later. */
   readonly path: string | null;
+  /** Hunks only: the path has a field of its own. */
   readonly diff: string | null;
+  /** Null without a diff, and for one that an earlier release stored. */
+  readonly diffFit: DiffFit | null;
   readonly linesAdded: number | null;
   readonly linesRemoved: number | null;
   readonly generated: boolean;
@@ -66,6 +77,12 @@ export interface Entry extends Content {
   readonly revision: Revision;
   /** The units that hold this entry, sorted. None means that it was removed at the source. */
   readonly suppliers: readonly string[];
+  /** Sixteen hex digits that name the work, and are the same in every session that holds a copy of it. */
+  readonly origin: string | null;
+  /** The store shows that the session took this over from another. */
+  readonly inherited: boolean;
+  /** The archived session that did this work, if that is another. A copy is stored, but neither shown nor counted. */
+  readonly copyOf: string | null;
 }
 
 /** A value and how far to trust it. Ranks compare element by element; the higher one wins a merge. */
@@ -85,6 +102,11 @@ export interface Facts {
   /** The session, in another store, that holds the same work. */
   readonly twin?: Claim<string>;
   readonly model?: Claim<string>;
+  readonly gitBranch?: Claim<string>;
+  /** The id of the session that this one was forked from, where the store names it. */
+  readonly forkedFrom?: Claim<string>;
+  /** When the session itself was made, whatever older work it holds. Of two that share work, the earlier did it. */
+  readonly createdAt?: Claim<number>;
   readonly startedAt?: Claim<number>;
   readonly modifiedAt?: Claim<number>;
 }
@@ -104,6 +126,8 @@ export interface FileChange {
   readonly binary: boolean;
   /** A result lists the task's edits again; such a copy is kept only if it is the sole record. */
   readonly restated: boolean;
+  /** The sides are a passage and its replacement, not the whole file. */
+  readonly passage?: boolean;
 }
 
 /** An entry on its way through the stages. */
@@ -111,7 +135,7 @@ export interface Draft extends Entry {
   readonly change: FileChange | null;
 }
 
-/** The allow-listed fields that may leave a decoder. */
+/** The allow-listed fields that may leave a decoder. An edit has a `change`, or else a logged `diff` and its `diffFit`. */
 export type Item = Pick<Content, 'kind'> & Partial<Content> & { readonly change?: FileChange | null };
 
 /** One log record's word on one step. */
@@ -126,6 +150,10 @@ export interface Update {
   readonly revisedAt?: number | null;
   readonly subagent?: string | null;
   readonly alias?: string | undefined;
+  /** Names the work across the source's sessions, where a fork or a resume can copy it. It must never be a lookalike's. */
+  readonly origin?: string | undefined;
+  /** The store shows that this step is a copy. It still stands in if the session that did it is not archived. */
+  readonly inherited?: boolean | undefined;
   /** Takes over the place and time that an earlier update held under this name. */
   readonly slot?: string;
   /** `append` adds text to the step; `status` changes only its status; `replay` repeats a finished task. */

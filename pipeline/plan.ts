@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
 import { hashOf } from './hash.js';
-import type { Found, Source, Unit, UnitRecord } from './ports.js';
+import type { Found, Reader, Unit, UnitRecord } from './ports.js';
 
 export interface Discovery {
-  readonly source: Source;
+  readonly source: Reader;
   readonly found: readonly Found[];
 }
 

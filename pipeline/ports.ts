@@ -1,8 +1,8 @@
 import type { Draft, Entry, Facts, Problem, Session, Update } from './model.js';
 import type { ReadReport } from './read-report.js';
 
-/** A store of history. */
-export interface Source {
+/** What the pipeline needs of a source. */
+export interface Reader {
   /** The first half of its session ids. */
   readonly name: string;
   /** Raise it when the reader learns something: every unit is then read again. */

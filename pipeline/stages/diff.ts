@@ -1,22 +1,44 @@
-import type { Draft, Entry, Session } from '../model.js';
+import type { Content, DiffFit, Draft, Entry, FileChange, Session } from '../model.js';
 import { unifiedDiff } from '../unified-diff.js';
 import { eachSession } from './each-session.js';
 
-/** Turns the two sides of each edit into a diff. The files themselves go no further. */
+type Diff = Pick<Content, 'diff' | 'diffFit' | 'linesAdded' | 'linesRemoved'>;
+
+/** Turns the two sides of each edit into a diff, and counts its lines. The files themselves go no further. */
 export const diff = eachSession(
   (session: Session<Draft>): Session => ({ ...session, entries: session.entries.map(withDiff) }),
 );
 
 /** Spelt out, because a rest pattern makes objects that V8 copies and reads several times slower. */
 function withDiff(draft: Draft): Entry {
-  const { change } = draft;
-  const { diff, linesAdded, linesRemoved } =
-    change && !change.binary ? unifiedDiff(change.before, change.after) : draft;
-  const { key, alias, time, subagent, revision, suppliers } = draft;
+  const { diff, diffFit, linesAdded, linesRemoved } = diffOf(draft);
+  const { key, alias, time, subagent, revision, suppliers, origin, inherited, copyOf } = draft;
   const { kind, text, output, summary, status, exitCode, tool, path, generated, truncated, usage } = draft;
   // biome-ignore format: a line each would hide that this is a plain copy
   return {
-    key, alias, time, subagent, revision, suppliers,
-    kind, text, output, summary, status, exitCode, tool, path, diff, linesAdded, linesRemoved, generated, truncated, usage,
+    key, alias, time, subagent, revision, suppliers, origin, inherited, copyOf,
+    kind, text, output, summary, status, exitCode, tool, path, generated, truncated, usage,
+    diff, diffFit, linesAdded, linesRemoved,
   };
+}
+
+function diffOf(draft: Draft): Diff {
+  const { change, diff, diffFit } = draft;
+  if (change && !change.binary) return compared(change);
+  if (diff === null) return draft;
+  const count = (mark: RegExp): number => diff.match(mark)?.length ?? 0;
+  return { diff, diffFit: diffFit ?? 'loose', linesAdded: count(/\n\+/g), linesRemoved: count(/\n-/g) };
+}
+
+function compared({ before, after, passage }: FileChange): Diff {
+  if (!passage) return { ...unifiedDiff(before, after), diffFit: fitOf(before + after) };
+  // A passage may stop inside a line, which says nothing about how the file ends.
+  const lines = (text: string): string => (text === '' || text.endsWith('\n') ? text : `${text}\n`);
+  return { ...unifiedDiff(lines(before), lines(after)), diffFit: 'loose' };
+}
+
+/** Our diffs end their lines in LF, whatever the file does. */
+function fitOf(text: string): DiffFit {
+  if (!text.includes('\r\n')) return 'exact';
+  return /(?<!\r)\n/.test(text) ? 'loose' : 'crlf';
 }

@@ -1,12 +1,17 @@
 import { hashOf } from '../hash.js';
 import { mergeFacts } from '../merge/merge.js';
-import { type Draft, type Facts, type Item, type Session, sizeOf, type Update } from '../model.js';
+import { type Draft, type Facts, type Item, type Session, sizeOf, splitSessionId, type Update } from '../model.js';
 import type { Batch, Reading, Unit } from '../ports.js';
 import type { Decoded } from './decode.js';
+
+/** An origin is stored as a 64-bit number. */
+const ORIGIN_DIGITS = 16;
 
 interface Step {
   name: string;
   alias: string | undefined;
+  readonly origin: string | undefined;
+  readonly inherited: boolean;
   items: readonly Item[];
   subagent: string | null;
   revisedAt: number | null;
@@ -49,6 +54,7 @@ export class SessionFold {
 
   finish(unit: Pick<Unit, 'id' | 'readerVersion'>): Session<Draft> {
     const suppliers = [unit.id];
+    const { source } = splitSessionId(this.#id);
     const entries: Draft[] = [];
     for (const step of this.#steps.values()) {
       for (const [index, item] of step.items.entries()) {
@@ -59,6 +65,9 @@ export class SessionFold {
           subagent: step.subagent,
           revision: { time: step.revisedAt, ordinal: step.ordinal, reader: unit.readerVersion, size: sizeOf(item) },
           suppliers,
+          origin: step.origin === undefined ? null : hashOf(source, step.origin, index).slice(0, ORIGIN_DIGITS),
+          inherited: step.inherited,
+          copyOf: null,
           kind: item.kind,
           text: item.text ?? null,
           output: item.output ?? null,
@@ -67,11 +76,12 @@ export class SessionFold {
           exitCode: item.exitCode ?? null,
           tool: item.tool ?? null,
           path: item.path ?? null,
-          diff: null,
+          diff: item.diff ?? null,
+          diffFit: item.diffFit ?? null,
           linesAdded: null,
           linesRemoved: null,
           generated: item.generated ?? false,
-          truncated: false,
+          truncated: item.truncated ?? false,
           usage: item.usage ?? null,
           change: item.change ?? null,
         });
@@ -86,7 +96,18 @@ export class SessionFold {
     if (!step) {
       if (update.mode === 'status') return;
       const time = update.time ?? null;
-      step = { name: update.step, alias: update.alias, items: [], subagent: null, revisedAt: null, ordinal: 0, time };
+      const { alias, origin, inherited = false } = update;
+      step = {
+        name: update.step,
+        alias,
+        origin,
+        inherited,
+        items: [],
+        subagent: null,
+        revisedAt: null,
+        ordinal: 0,
+        time,
+      };
       this.#steps.set(place, step);
     }
     const items = revise(step.items, update);

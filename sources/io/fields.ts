@@ -56,6 +56,11 @@ export function timeOf(value: unknown): number | null {
   return time !== null && time >= 1 && time < LAST_TIME ? Math.floor(time) : null;
 }
 
+/** Like `timeOf`, for ISO 8601 text. */
+export function isoTimeOf(value: unknown): number | null {
+  return typeof value === 'string' ? timeOf(Date.parse(value)) : null;
+}
+
 /** The distinct, non-blank texts among these values, a line each. */
 export function joined(...values: readonly unknown[]): string | null {
   return [...new Set(values.map(wordsOf).filter((text) => text !== null))].join('\n') || null;

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import type { Facts } from '../../pipeline/model.js';
-import type { Found, Source } from '../../pipeline/ports.js';
+import type { Found, Reader } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { claims } from '../decoders/claim.js';
 import { fileState, listFolder, rootUnit } from '../io/files.js';
@@ -23,7 +23,7 @@ const WORKSPACES = 'workspace';
 const TASK_LOGS = 'aia-task-history';
 
 /** The IDEs' config root. A unit is a workspace file, or a task log with its session pointer. */
-export const jetbrains: Source = {
+export const jetbrains: Reader = {
   name: 'jetbrains',
   readerVersion: 1,
   async discover(roots) {

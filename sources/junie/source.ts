@@ -1,11 +1,11 @@
-import type { Found, Source } from '../../pipeline/ports.js';
+import type { Found, Reader } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { type Child, fileState, inside, listFolder, rootUnit } from '../io/files.js';
 import type { SessionFolder } from './read-session.js';
 import { readIndex } from './session-index.js';
 
 /** Junie's `sessions` folder. A unit is one session's folder. */
-export const junie: Source = {
+export const junie: Reader = {
   name: 'junie',
   readerVersion: 1,
   discover: async (roots) => roots.flatMap(discoverRoot),

@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import * as s from '../../fixtures/stores.js';
-import type { Source } from '../../pipeline/ports.js';
+import type { Reader } from '../../pipeline/ports.js';
 import { jetbrains } from '../../sources/jetbrains/source.js';
 import { junie } from '../../sources/junie/source.js';
 import { MemoryArchive } from '../support/memory-archive.js';
@@ -12,7 +12,7 @@ import { ScratchStore } from '../support/scratch-store.js';
 
 interface Subject {
   readonly name: string;
-  readonly source: Source;
+  readonly source: Reader;
   readonly file: string;
   /** The file after these turns. Each has a prompt and an answer that hold its word. */
   render(words: readonly string[]): string;

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { layOut } from '../../pipeline/merge/layout.js';
 import type { Entry, Problem, Session } from '../../pipeline/model.js';
 import { planRun } from '../../pipeline/plan.js';
-import type { ArchiveWriter, Exclusion, SessionChange, Source, UnitOutcome } from '../../pipeline/ports.js';
+import type { ArchiveWriter, Exclusion, SessionChange, Reader, UnitOutcome } from '../../pipeline/ports.js';
 import { type LoadTally, loadUnits } from '../../pipeline/run.js';
 import { createRedactor } from '../../pipeline/secrets/redactor.js';
 
@@ -23,7 +23,7 @@ export class MemoryArchive implements ArchiveWriter {
   readonly #exclusions = new Map<string, Exclusion>();
 
   /** Loads what changed under these roots, as `deja-etl run` does. */
-  async run(source: Source, roots: readonly string[], { full = false } = {}): Promise<LoadTally & { read: number }> {
+  async run(source: Reader, roots: readonly string[], { full = false } = {}): Promise<LoadTally & { read: number }> {
     const records = [...this.#units.values()].map((unit) => unit.record);
     const { due } = planRun([{ source, found: await source.discover(roots) }], records, full);
     return { ...(await loadUnits(due, this, { redactor, exclude: [] })), read: due.length };

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
-import type { Source } from '../../pipeline/ports.js';
+import type { Reader } from '../../pipeline/ports.js';
 import { MemoryArchive } from './memory-archive.js';
 
 export type Files = Readonly<Record<string, string | Buffer>>;
@@ -12,9 +12,9 @@ export const HOME = '/home/dev';
 /** A store's root in a temporary folder, which goes when the test ends. */
 export class ScratchStore {
   readonly root = realpathSync(mkdtempSync(join(tmpdir(), 'deja-store-')));
-  readonly #source: Source;
+  readonly #source: Reader;
 
-  constructor(source: Source) {
+  constructor(source: Reader) {
     this.#source = source;
     vi.stubEnv('HOME', HOME);
     vi.stubEnv('USERPROFILE', HOME);
@@ -44,7 +44,7 @@ export class ScratchStore {
 }
 
 /** Loads each state of a store in turn into one archive. */
-export async function loadStates(source: Source, ...states: readonly Files[]): Promise<MemoryArchive> {
+export async function loadStates(source: Reader, ...states: readonly Files[]): Promise<MemoryArchive> {
   const store = new ScratchStore(source);
   const archive = new MemoryArchive();
   for (const files of states) await store.load(files, archive);

@@ -110,4 +110,17 @@ export const MIGRATIONS: readonly string[] = [
     damaged BIGINT NOT NULL
   );
   `,
+  `
+  -- project_root is the folder that stands for the project: a worktree's main checkout, or an alias's new path.
+  ALTER TABLE _etl.sessions ADD COLUMN git_branch VARCHAR;
+  ALTER TABLE _etl.sessions ADD COLUMN forked_from VARCHAR;
+  ALTER TABLE _etl.sessions ADD COLUMN project_root VARCHAR;
+  UPDATE _etl.sessions SET project_root = project_dir;
+
+  ALTER TABLE _etl.steps ADD COLUMN diff_fit VARCHAR;
+  ALTER TABLE _etl.steps ADD COLUMN estimated_cost_usd DOUBLE;
+  ALTER TABLE _etl.steps ADD COLUMN origin UBIGINT;
+  ALTER TABLE _etl.steps ADD COLUMN inherited BOOLEAN DEFAULT false;
+  ALTER TABLE _etl.steps ADD COLUMN copy_of VARCHAR;
+  `,
 ];

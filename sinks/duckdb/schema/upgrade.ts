@@ -3,6 +3,7 @@ import { hostname } from 'node:os';
 import type { Database } from '../engine.js';
 import { APPLICATION, type Meta, writeMeta } from './meta.js';
 import { MIGRATIONS } from './migrations.js';
+import { PRIVATE_VIEWS } from './private-views.js';
 import { VIEWS_VERSION, viewsSql } from './views.js';
 
 /** The identity of an archive that is yet to be made: it has format 0, so every migration applies. */
@@ -25,6 +26,6 @@ export function newMeta(demo: boolean): Meta {
 export async function upgrade(db: Database, meta: Meta, migrations: readonly string[] = MIGRATIONS): Promise<void> {
   if (Number(meta.format_version) === migrations.length && meta.views_version === VIEWS_VERSION) return;
   for (const migration of migrations.slice(Number(meta.format_version))) await db.script(migration);
-  await db.script(`BEGIN; ${viewsSql()} COMMIT;`);
+  await db.script(`BEGIN; ${PRIVATE_VIEWS} ${viewsSql()} COMMIT;`);
   await writeMeta(db, { ...meta, format_version: String(migrations.length), views_version: VIEWS_VERSION });
 }

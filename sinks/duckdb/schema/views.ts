@@ -1,7 +1,7 @@
 import { sqlString } from '../engine.js';
 
 /** Raise it with any change to a view or a comment: the next run then makes the views anew. */
-export const VIEWS_VERSION = '1';
+export const VIEWS_VERSION = '2';
 
 /** A public column: its name, what it means, and its SQL where that is more than its name. */
 type Column = readonly [name: string, comment: string, expression?: string];
@@ -44,7 +44,7 @@ export const STORED_VIEWS: readonly View[] = [
   {
     name: 'sessions',
     comment: 'A row per Junie session or AI Assistant chat',
-    from: '_etl.sessions WHERE NOT hidden AND entry_count > 0',
+    from: '_etl.shown_sessions',
     columns: [
       SESSION_ID,
       SOURCE,
@@ -64,7 +64,7 @@ export const STORED_VIEWS: readonly View[] = [
   {
     name: 'entries',
     comment: 'A row per step of a session',
-    from: "_etl.steps JOIN _etl.sessions USING (session_no) WHERE NOT hidden AND kind <> 'usage'",
+    from: "_etl.shown_steps WHERE kind <> 'usage'",
     columns: [
       ...COMMON.map(
         ([name, comment]): Column => [name, comment, name === 'time_is_exact' ? 'logged_ms IS NOT NULL' : name],
@@ -92,7 +92,7 @@ export const STORED_VIEWS: readonly View[] = [
   {
     name: 'usage',
     comment: 'A row per model call. Only Junie records these',
-    from: "_etl.steps JOIN _etl.sessions USING (session_no) WHERE NOT hidden AND kind = 'usage'",
+    from: "_etl.shown_steps WHERE kind = 'usage'",
     columns: [
       SESSION_ID,
       SOURCE,
@@ -100,7 +100,7 @@ export const STORED_VIEWS: readonly View[] = [
       TURN,
       SUBAGENT,
       ['occurred_at', 'When the call was logged'],
-      ['model', 'The model that was called', 'steps.model'],
+      ['model', 'The model that was called'],
       ['input_tokens', 'Tokens sent, without those of the cache'],
       ['output_tokens', 'Tokens received'],
       ['cache_read_tokens', 'Tokens read from the cache'],

@@ -1,7 +1,7 @@
 import * as duckdb from '@duckdb/node-api';
 import { type Database, ROW_GROUP_SIZE } from '../engine.js';
 
-/** A time is epoch milliseconds. */
+/** A time is epoch milliseconds, and an unsigned number is hex digits. */
 export type Cell = string | number | boolean | Uint8Array | null;
 
 type Put = (appender: duckdb.DuckDBAppender, cell: Exclude<Cell, null>) => void;
@@ -11,6 +11,7 @@ const PUT: Readonly<Record<number, Put>> = {
   [duckdb.DuckDBTypeId.BOOLEAN]: (to, cell) => to.appendBoolean(cell as boolean),
   [duckdb.DuckDBTypeId.INTEGER]: (to, cell) => to.appendInteger(cell as number),
   [duckdb.DuckDBTypeId.BIGINT]: (to, cell) => to.appendBigInt(BigInt(cell as number)),
+  [duckdb.DuckDBTypeId.UBIGINT]: (to, cell) => to.appendUBigInt(BigInt(`0x${cell}`)),
   [duckdb.DuckDBTypeId.DOUBLE]: (to, cell) => to.appendDouble(cell as number),
   [duckdb.DuckDBTypeId.BLOB]: (to, cell) => to.appendBlob(cell as Uint8Array),
   // The appender reads a plain timestamp as UTC, and takes one much faster than one with a zone.

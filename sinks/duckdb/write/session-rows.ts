@@ -2,8 +2,8 @@ import type { Layout, PlacedEntry } from '../../../pipeline/merge/layout.js';
 import { type Entry, type Session, splitSessionId } from '../../../pipeline/model.js';
 import type { Cell } from './row-appender.js';
 
-/** A row of `_etl.sessions`, up to its facts. */
-export function sessionCells(sessionNo: number, { id, facts }: Session, layout: Layout): Cell[] {
+/** A row of `_etl.sessions`. What depends on other sessions is settled when all are stored. */
+export function sessionCells(sessionNo: number, { id, facts }: Session, layout: Layout, runId: string): Cell[] {
   const { source, nativeId } = splitSessionId(id);
   return [
     sessionNo,
@@ -23,6 +23,11 @@ export function sessionCells(sessionNo: number, { id, facts }: Session, layout: 
     layout.updatedAt,
     layout.entryCount,
     JSON.stringify(facts),
+    false,
+    runId,
+    facts.gitBranch?.value ?? null,
+    facts.forkedFrom?.value ?? null,
+    layout.project.dir,
   ];
 }
 
@@ -64,6 +69,11 @@ export function stepCells(sessionNo: number, { entry, place, seq, turn, occurred
     revision.reader,
     revision.size,
     entry.suppliers.join(' '),
+    entry.diffFit,
+    usage?.estimatedCostUsd ?? null,
+    entry.origin,
+    entry.inherited,
+    entry.copyOf,
   ];
 }
 
@@ -71,7 +81,8 @@ export function stepCells(sessionNo: number, { entry, place, seq, turn, occurred
 export const STORED_STEP_COLUMNS = `
   session_no, place, entry_id, alias, logged_ms, kind, text, output, summary, status, exit_code, tool, logged_path, diff,
   lines_added, lines_removed, subagent, generated, truncated, model, input_tokens, output_tokens, cache_read_tokens,
-  cache_write_tokens, cost_usd, revision_ms, revision_ordinal, revision_reader, revision_size, suppliers`;
+  cache_write_tokens, cost_usd, revision_ms, revision_ordinal, revision_reader, revision_size, suppliers, diff_fit,
+  estimated_cost_usd, printf('%016x', origin) AS origin, inherited, copy_of`;
 
 export interface StoredStep
   extends Pick<
@@ -87,6 +98,8 @@ export interface StoredStep
     | 'subagent'
     | 'generated'
     | 'truncated'
+    | 'origin'
+    | 'inherited'
   > {
   readonly session_no: number;
   readonly place: number;
@@ -107,6 +120,9 @@ export interface StoredStep
   readonly revision_reader: number;
   readonly revision_size: number;
   readonly suppliers: string;
+  readonly diff_fit: Entry['diffFit'];
+  readonly estimated_cost_usd: number | null;
+  readonly copy_of: string | null;
 }
 
 export function entryOf(row: StoredStep): Entry {
@@ -123,6 +139,7 @@ export function entryOf(row: StoredStep): Entry {
     tool: row.tool,
     path: row.logged_path,
     diff: row.diff,
+    diffFit: row.diff_fit,
     linesAdded: row.lines_added,
     linesRemoved: row.lines_removed,
     subagent: row.subagent,
@@ -137,6 +154,7 @@ export function entryOf(row: StoredStep): Entry {
             cacheReadTokens: row.cache_read_tokens,
             cacheWriteTokens: row.cache_write_tokens,
             costUsd: row.cost_usd,
+            estimatedCostUsd: row.estimated_cost_usd,
           }
         : null,
     revision: {
@@ -146,5 +164,8 @@ export function entryOf(row: StoredStep): Entry {
       size: row.revision_size,
     },
     suppliers: row.suppliers === '' ? [] : row.suppliers.split(' '),
+    origin: row.origin,
+    inherited: row.inherited,
+    copyOf: row.copy_of,
   };
 }

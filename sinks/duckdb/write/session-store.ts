@@ -126,7 +126,7 @@ export class SessionStore {
       sessionNos: [...this.#heads.keys()],
     });
     await RowAppender.use(this.#db, 'sessions', (table) => {
-      for (const head of this.#heads.values()) table.append([...head, false, this.#runId]);
+      for (const head of this.#heads.values()) table.append(head);
     });
     this.#heads.clear();
   }
@@ -148,7 +148,7 @@ export class SessionStore {
     const sessionNo = this.#numbers.get(after.id) ?? ++this.#lastNo;
     this.#numbers.set(after.id, sessionNo);
     const layout = layOut(after);
-    const head = sessionCells(sessionNo, after, layout);
+    const head = sessionCells(sessionNo, after, layout, this.#runId);
     const former = before && layOut(before);
     const archived = new Map(former?.rows.map((row) => [row.entry.key, row]));
     const entries = this.#touched.get(sessionNo) ?? { added: 0, changed: 0 };
@@ -164,7 +164,8 @@ export class SessionStore {
       if (!known) entries.added++;
       else if (sessionNo <= this.#lastArchivedNo) entries.changed++;
     }
-    if (before && former && steps.length === 0 && sameCells(head, sessionCells(sessionNo, before, former))) return;
+    if (before && former && steps.length === 0 && sameCells(head, sessionCells(sessionNo, before, former, this.#runId)))
+      return;
     this.#touched.set(sessionNo, entries);
     return { sessionNo, title: after.facts.title?.value, layout, head, steps, replaced };
   }

@@ -1,0 +1,55 @@
+import type { Reader } from '../pipeline/ports.js';
+
+/** The machine, as a source may see it. A source never reads `process.env` or asks for the home folder itself. */
+export interface Environment {
+  /** `os.homedir()` */
+  readonly home: string;
+  /** The account's home folder, which a program on the JVM takes whatever `$HOME` says. */
+  readonly accountHome: string;
+  readonly platform: NodeJS.Platform;
+  readonly variables: Readonly<Record<string, string | undefined>>;
+}
+
+/** What the archive knows of a session that is to be reopened. */
+export interface SessionFacts {
+  readonly nativeId: string;
+  /** The paths of the units that held it. */
+  readonly units: readonly string[];
+}
+
+/** A program to start in the session's folder. The caller quotes it for a shell. */
+export interface CommandLine {
+  readonly words: readonly string[];
+  readonly variables?: Readonly<Record<string, string>>;
+}
+
+/** The settings file in which an agent lists its MCP servers. */
+export interface McpConfigFile {
+  /** Where it may be, by preference. The first that exists is used, else the first. */
+  paths(env: Environment): string[];
+  /** `jsonc` allows comments. */
+  readonly format: 'json' | 'jsonc' | 'toml';
+  /** The keys that lead to the table of servers. */
+  readonly keys: readonly string[];
+  /** A server that runs this program, as the agent spells it. */
+  entry(command: string, args: readonly string[]): Record<string, unknown>;
+}
+
+/** All that is known about one store of history. It is cheap to import: the reader behind it loads on demand. */
+export interface Source extends Reader {
+  /** As people write it, such as "Claude Code". */
+  readonly label: string;
+  /** What a root is, for help and advice, such as "Claude Code's home". */
+  readonly rootIs: string;
+  defaultRoots(env: Environment): string[];
+  /** The agent's own variables that move its store. A scheduled run must be given them. */
+  readonly variables: readonly string[];
+  /** How an AI Assistant chat names this agent, such as `acp.registry.junie`. */
+  readonly agentIds: readonly string[];
+  /** Whether the store has tokens, a price for each call, and a time for each step. */
+  readonly records: { readonly usage: boolean; readonly cost: boolean; readonly times: boolean };
+  /** What `doctor` should say of a root that holds history, such as that the agent deletes old logs. */
+  notes?(root: string): string[];
+  resume?(session: SessionFacts, env: Environment): CommandLine;
+  readonly mcp?: McpConfigFile;
+}
