@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { IndexWriter } from '../../search/index/index-writer.js';
+import { withEnoughMemory } from '../../sinks/duckdb/memory-limits.js';
 import { Snapshot } from '../../sinks/duckdb/publish/snapshot.js';
 import { readMeta } from '../../sinks/duckdb/schema/meta.js';
 import { upgrade } from '../../sinks/duckdb/schema/upgrade.js';
-import { withEnoughMemory } from '../../sinks/duckdb/write/memory-limits.js';
 
 /** Copies an archive into `folder`, brings the copy up to date, and returns its path. */
 export function upgradedCopy(archive: string, folder: string): Promise<string> {

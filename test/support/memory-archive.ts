@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { layOut } from '../../pipeline/merge/layout.js';
 import type { Entry, Problem, Session } from '../../pipeline/model.js';
 import { planRun } from '../../pipeline/plan.js';
-import type { ArchiveWriter, Exclusion, SessionChange, Reader, UnitOutcome } from '../../pipeline/ports.js';
+import type { ArchiveWriter, Exclusion, Reader, SessionChange, UnitOutcome } from '../../pipeline/ports.js';
 import { type LoadTally, loadUnits } from '../../pipeline/run.js';
 import { createRedactor } from '../../pipeline/secrets/redactor.js';
 

@@ -2,6 +2,7 @@ import { chmodSync, existsSync, linkSync, mkdirSync, mkdtempSync, rmSync } from 
 import { dirname, join } from 'node:path';
 import { messageOf, systemCode, UserError } from '../../../pipeline/errors.js';
 import { Database } from '../engine.js';
+import { isDuckDbError, lockHolder } from '../errors.js';
 import { openPublished } from './published.js';
 import { REMOVE_STAGING, refuseWal, sideFiles } from './side-files.js';
 
@@ -45,11 +46,9 @@ async function acquire(archive: string, subject: string): Promise<Database> {
     if (isFirst) await create(archive);
     return await Database.open(lock, { threads: '1' });
   } catch (error) {
-    const message = messageOf(error);
-    const holder = /(?:held|open) in\s+(.*\(PID \d+\)(?: by user [^\s.]+)?)/.exec(message)?.[1];
-    if (holder || message.includes('Could not set lock')) throw held(subject, holder ?? 'another process');
+    if (isDuckDbError(error, 'locked')) throw held(subject, lockHolder(error) ?? 'another process');
     const advice = existsSync(lock) ? '\nIt holds no data. If no run is going, delete it.' : '';
-    throw new UserError(`Cannot take the lock ${lock}: ${message}${advice}`);
+    throw new UserError(`Cannot take the lock ${lock}: ${messageOf(error)}${advice}`);
   }
 }
 

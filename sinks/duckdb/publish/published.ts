@@ -1,6 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { messageOf, systemCode, UserError } from '../../../pipeline/errors.js';
 import { Database } from '../engine.js';
+import { isDuckDbError } from '../errors.js';
 import { type Meta, notAnArchive, readMeta } from '../schema/meta.js';
 import { Refusal } from './refusal.js';
 
@@ -46,13 +47,13 @@ async function openReadOnly(path: string): Promise<Database> {
       temp_directory: `${path}.tmp-${process.pid}`,
     });
   } catch (error) {
-    throw messageOf(error).includes('not a valid DuckDB database') ? notAnArchive(path) : cannotOpen(path, error);
+    throw isDuckDbError(error, 'not-a-database') ? notAnArchive(path) : cannotOpen(path, error);
   }
 }
 
 export function cannotOpen(path: string, error: unknown): Refusal {
   const message = messageOf(error);
-  const advice = message.includes('Could not set lock')
+  const advice = isDuckDbError(error, 'locked')
     ? 'Another program has it open for writing. Close that, and open the archive read-only from now on.'
     : systemCode(error) === 'EACCES'
       ? 'Use the account that owns it.'

@@ -1,4 +1,5 @@
 import type { Database } from '../engine.js';
+import { isDuckDbError } from '../errors.js';
 import { Refusal } from '../publish/refusal.js';
 import { MIGRATIONS } from './migrations.js';
 
@@ -34,7 +35,7 @@ export function notAnArchive(path: string): Refusal {
 export async function readMeta(db: Database, path: string): Promise<Meta> {
   const latest = MIGRATIONS.length;
   const rows = await db.rows<{ key: string; value: string }>('SELECT key, value FROM _etl.meta').catch((error) => {
-    throw /^(Catalog|Binder) Error/.test(error.message) ? notAnArchive(path) : error;
+    throw isDuckDbError(error, 'other-schema') ? notAnArchive(path) : error;
   });
   const meta = Object.fromEntries(rows.map(({ key, value }) => [key, value])) as Partial<Meta>;
   if (meta.application !== APPLICATION) throw notAnArchive(path);

@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf, systemCode, UserError } from '../../../pipeline/errors.js';
 import type { Redactor } from '../../../pipeline/secrets/redactor.js';
+import { isDuckDbError } from '../errors.js';
+import { withEnoughMemory } from '../memory-limits.js';
 import { sideFiles } from '../publish/side-files.js';
 import { Snapshot } from '../publish/snapshot.js';
 import type { Meta } from '../schema/meta.js';
 import { newMeta, upgrade } from '../schema/upgrade.js';
-import { withEnoughMemory } from './memory-limits.js';
 import type { Intake, Revised } from './revised.js';
 import { RowAppender } from './row-appender.js';
 import type { OpenIndex } from './search-index.js';
@@ -67,9 +68,7 @@ async function revise(archive: string, job: WriteJob, work: Work, memoryLimit: s
     await snapshot.publish(archive, signal);
     return revised;
   } catch (error) {
-    throw isWriteFailure(error)
-      ? new UserError(`Cannot write beside ${archive}: ${messageOf(error)}\n${INTACT}`)
-      : error;
+    throw explained(error, archive);
   } finally {
     await snapshot?.discard();
   }
@@ -77,9 +76,14 @@ async function revise(archive: string, job: WriteJob, work: Work, memoryLimit: s
 
 const INTACT = 'The archive is as it was. A run needs free space for a second copy of it, and forget for a third.';
 
-function isWriteFailure(error: unknown): boolean {
-  if (error instanceof UserError) return false;
-  return systemCode(error) !== undefined || /Could not (write|truncate|fsync)|No space left/i.test(messageOf(error));
+function explained(error: unknown, archive: string): unknown {
+  if (systemCode(error) !== undefined || isDuckDbError(error, 'cannot-write')) {
+    return new UserError(`Cannot write beside ${archive}: ${messageOf(error)}\n${INTACT}`);
+  }
+  if (error instanceof Error && 'code' in error && error.code === 'ERR_WORKER_OUT_OF_MEMORY') {
+    return new UserError('The thread that builds the search index ran out of memory. The archive is as it was.');
+  }
+  return error;
 }
 
 function recordRun({ db }: Snapshot, { command, startedAt }: WriteJob, run: Revised): Promise<void> {

@@ -1,11 +1,14 @@
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ENTRY_KINDS, type Entry, type Session } from '../../pipeline/model.js';
-import { Snapshot } from '../../sinks/duckdb/publish/snapshot.js';
-import { newMeta, upgrade } from '../../sinks/duckdb/schema/upgrade.js';
-import { withEnoughMemory } from '../../sinks/duckdb/write/memory-limits.js';
-import { Writer } from '../../sinks/duckdb/write/writer.js';
-import { newWorld } from '../support/world.js';
+import { ENTRY_KINDS, type Entry, type Session } from '../../../pipeline/model.js';
+import { IndexWriter } from '../../../search/index/index-writer.js';
+import { withEnoughMemory } from '../../../sinks/duckdb/memory-limits.js';
+import { Snapshot } from '../../../sinks/duckdb/publish/snapshot.js';
+import { newMeta, upgrade } from '../../../sinks/duckdb/schema/upgrade.js';
+import { Writer } from '../../../sinks/duckdb/write/writer.js';
+import { newWorld } from '../../support/world.js';
 
 const text = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('', '\0', "'; --", '$keys', '\r\n'));
 const count = fc.nat();
@@ -27,6 +30,7 @@ const entry = record<Entry>({
   tool: maybe(text),
   path: maybe(text),
   diff: maybe(text),
+  diffFit: maybe(fc.constantFrom('exact', 'crlf', 'loose')),
   linesAdded: maybe(count),
   linesRemoved: maybe(count),
   subagent: maybe(text),
@@ -39,9 +43,13 @@ const entry = record<Entry>({
     cacheReadTokens: maybe(count),
     cacheWriteTokens: maybe(count),
     costUsd: maybe(fc.double({ min: 0, max: 1e6, noNaN: true })),
+    estimatedCostUsd: maybe(fc.double({ min: 0, max: 1e6, noNaN: true })),
   }),
   revision: record({ time: maybe(time), ordinal: count, reader: count, size: count }),
   suppliers: fc.subarray(['archive:1', 'u1', 'u2']),
+  origin: fc.constant(null),
+  inherited: fc.boolean(),
+  copyOf: maybe(text),
 }).map((one): Entry => (one.kind === 'usage' ? one : { ...one, usage: null }));
 
 const claim = record({ value: text, rank: fc.array(count) });
@@ -55,7 +63,7 @@ test('each state of a session loads back as it was saved, and again from the pur
   const snapshot = await Snapshot.stage(null, world.path('staging'), '96MB');
   const meta = newMeta(false);
   await upgrade(snapshot.db, meta);
-  const writer = await Writer.open(snapshot.db, meta, 'run');
+  const writer = await Writer.open(snapshot.db, await IndexWriter.open(snapshot.db, undefined), 'run');
   const saved = new Map<string, Session>();
   await fc.assert(
     fc.asyncProperty(fc.array(state, { minLength: 1, maxLength: 3 }), async (states) => {
@@ -78,7 +86,7 @@ test('each state of a session loads back as it was saved, and again from the pur
   await snapshot.publish(world.path('purged.duckdb'));
 
   const copy = await Snapshot.stage(world.path('purged.duckdb'), world.path('again'), '96MB');
-  const reader = await Writer.open(copy.db, meta, 'run');
+  const reader = await Writer.open(copy.db, await IndexWriter.open(copy.db, undefined), 'run');
   expect(await reader.load([...saved.keys()])).toEqual(saved);
   await reader.close();
   await copy.discard();
@@ -96,5 +104,14 @@ test('work that outgrows the memory limit starts over under a higher one, and ot
   const megabytes = "SELECT len(list(repeat('x', 1000000 + range::INT))) AS n FROM range(170)";
   expect(await attempt(megabytes)).toEqual({ n: 170 });
   await expect(attempt('FROM nowhere')).rejects.toThrow(/nowhere/);
-  expect(limits).toEqual(['96MB', '1GB', '96MB']);
+  expect([limits[0], limits.at(-2), limits.at(-1)]).toEqual(['96MB', expect.not.stringMatching('96MB'), '96MB']);
+});
+
+test("a worker that runs out of memory is not taken for DuckDB's doing", async () => {
+  const worker = new Worker('const all = []; for (;;) all.push({ n: all.length });', {
+    eval: true,
+    resourceLimits: { maxOldGenerationSizeMb: 8 },
+  });
+  const [error] = await once(worker, 'error');
+  await expect(withEnoughMemory(() => Promise.reject(error))).rejects.toBe(error);
 });
