@@ -1,10 +1,10 @@
 import { UserError } from '../pipeline/errors.js';
 import { ENTRY_KINDS, type EntryKind } from '../pipeline/model.js';
 import { inProjects, type Project } from '../pipeline/projects.js';
+import { parseTimeRange } from '../pipeline/time-range.js';
 import { projectSelector } from '../pipeline/typed-paths.js';
 import type { Database, Parameters } from '../sinks/duckdb/engine.js';
 import type { FilterOptions } from './filter-options.js';
-import { parseTimeRange } from './time-range.js';
 
 /** Checked filter options. An empty list lets everything through. */
 export interface Filter {

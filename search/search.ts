@@ -1,29 +1,35 @@
-import { UserError } from '../pipeline/errors.js';
-import type { Filter } from '../query/filter.js';
 import type { Database } from '../sinks/duckdb/engine.js';
-import { type Corpus, loadCorpus } from './index/corpus.js';
-import { describeHits } from './rank/hits.js';
+import { type Corpus, loadCorpus, type Scope } from './index/corpus.js';
+import { chooseExcerpts, type Excerpt } from './rank/hits.js';
 import { findOccurrences, type Occurrences } from './rank/occurrences.js';
-import { type Evidence, rank } from './rank/rank.js';
-import type { SearchResult } from './search-result.js';
+import { type Evidence, type Ranked, rank } from './rank/rank.js';
 import { namedDates } from './text/named-dates.js';
 import { type Clause, loneWord, loosen, parseQuery } from './text/parse-query.js';
 
-export const DEFAULT_HITS = 10;
+export interface FoundSession extends Omit<Ranked, 'session'> {
+  readonly sessionNo: number;
+  readonly excerpts: readonly Excerpt[];
+}
 
-/** With `plain`, the query is mere words, such as a prompt: it has no operators, and gets no suggestion. */
-export async function search(
+export interface FoundSessions {
+  readonly total: number;
+  /** Best first, up to the limit. */
+  readonly sessions: readonly FoundSession[];
+  readonly suggestion: string | null;
+}
+
+/** Answers a query from the index alone. With `plain`, the query has no operators, and gets no suggestion. */
+export async function findSessions(
   db: Database,
   query: string,
-  filter: Filter,
-  limit: number = DEFAULT_HITS,
-  { plain = false } = {},
-): Promise<SearchResult> {
-  if (!Number.isInteger(limit) || limit < 1) throw new UserError('The limit must be a whole number from 1.');
+  scope: Scope,
+  limit: number,
+  plain: boolean,
+): Promise<FoundSessions> {
   const { clauses, excluded } = parseQuery(query, plain);
-  if (clauses.length === 0) return { query, total: 0, hits: [], suggestion: null };
+  if (clauses.length === 0) return { total: 0, sessions: [], suggestion: null };
 
-  const loading = loadCorpus(db, filter);
+  const loading = loadCorpus(db, scope);
   const found = await findOccurrences(db, loading, [...clauses.map((clause) => clause.patterns), excluded]);
   const corpus = await loading;
   const dates = namedDates(query);
@@ -38,11 +44,15 @@ export async function search(
   evidence.push(...(await partsOfAbsentNames(db, corpus, absent)));
 
   const { total, sessions, entryScores } = rank(corpus, evidence, found.at(-1), dates.periods, limit);
-  const hits = await describeHits(db, corpus, sessions, evidence, entryScores);
+  const hits = sessions.map(({ session, ...ranked }) => ({
+    ...ranked,
+    sessionNo: corpus.sessionNos[session] as number,
+    excerpts: chooseExcerpts(corpus, session, evidence, entryScores),
+  }));
   const unknown = plain ? [] : absent.flatMap((clause) => loneWord(clause)?.whole ?? []);
   const suggestion =
     unknown.length > 0 ? await (await import('./rank/suggest.js')).suggest(db, corpus, query, unknown) : null;
-  return { query, total, hits, suggestion };
+  return { total, sessions: hits, suggestion };
 }
 
 /** A pasted path is often longer than the one that was logged. When it is nowhere whole, its words count. */

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { safeLine } from '../../pipeline/safe-text.js';
-import type { SearchHit, SearchMatch, SearchResult } from '../../search/search-result.js';
+import type { SearchHit, SearchMatch, SearchResult } from '../../query/search-result.js';
 import { counted, localDay } from './format.js';
 import { style, terminalWidth } from './output.js';
 

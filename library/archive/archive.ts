@@ -1,8 +1,8 @@
 import { parseFilter } from '../../query/filter.js';
+import { search } from '../../query/search.js';
+import type { SearchOptions, SearchResult } from '../../query/search-result.js';
 import { rowObject, streamSql } from '../../query/sql.js';
 import type { SqlValue } from '../../query/sql-value.js';
-import { search } from '../../search/search.js';
-import type { SearchOptions, SearchResult } from '../../search/search-result.js';
 import { loadSettings } from '../settings/settings.js';
 import { openReader } from './reader.js';
 

@@ -4,6 +4,7 @@ import { findOccurrences } from '../../search/rank/occurrences.js';
 import { onePattern } from '../../search/text/parse-query.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import type { Filter } from '../filter.js';
+import { scopeOf } from '../search.js';
 import { FAILED } from './command-outcome.js';
 import type { Signature } from './error-signature.js';
 
@@ -34,7 +35,7 @@ export interface Suspect {
 
 /** From the search index, so that no output is decompressed. The likeliest come first, and then the latest. */
 export async function suspectsOf(db: Database, { lines }: Signature, filter: Filter): Promise<Suspect[]> {
-  const corpus = await loadCorpus(db, filter);
+  const corpus = await loadCorpus(db, await scopeOf(db, filter));
   const { documents, sessionNos, sessionOf, entryOf } = corpus;
   const anchors = [...new Set(lines.flatMap((line) => line.anchors))];
   const found = await findOccurrences(

@@ -1,7 +1,7 @@
 import { parseFilter } from '../../query/filter.js';
+import { search } from '../../query/search.js';
+import type { SearchHit } from '../../query/search-result.js';
 import { type Exchange, exchangeAt, type Outline, outlineSessions } from '../../query/sessions/exchanges.js';
-import { search } from '../../search/search.js';
-import type { SearchHit } from '../../search/search-result.js';
 import { cite, exchangeLines } from '../cite.js';
 import { BUDGET, excerpt, fitting, frame } from '../frame.js';
 import type { Note, Past } from './note.js';

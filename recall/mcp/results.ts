@@ -1,11 +1,11 @@
 import { type Fix, findFixes } from '../../query/commands/fix.js';
 import { findCommands } from '../../query/commands/how.js';
 import type { Filter } from '../../query/filter.js';
+import { search } from '../../query/search.js';
 import { blameFile } from '../../query/sessions/blame.js';
 import { exchangeAt, outlineSessions } from '../../query/sessions/exchanges.js';
 import { listSessions } from '../../query/sessions/list.js';
 import type { SessionLabel } from '../../query/sessions/session-label.js';
-import { search } from '../../search/search.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { cite, code, outcomeOf, remedyOf } from '../cite.js';
 import { clip, excerpt, listed } from '../frame.js';

@@ -1,7 +1,19 @@
-import { type Filter, filterSql } from '../../query/filter.js';
-import type { Database } from '../../sinks/duckdb/engine.js';
+import type { EntryKind } from '../../pipeline/model.js';
+import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
 import { type DocumentTable, unpackDocuments } from './document-table.js';
-import { BULK, fieldOf, TITLE } from './documents.js';
+import { BULK, FIELDS, fieldOf, TITLE } from './documents.js';
+
+/** The part of the archive that a search looks at. */
+export interface Scope {
+  /** SQL over the columns of `_etl.shown_sessions`, and the values that it names. */
+  readonly sessionCondition: string;
+  readonly parameters: Parameters;
+  /** None means every kind, and titles too. */
+  readonly kinds: readonly EntryKind[];
+  /** Epoch milliseconds: the first that counts, and the first that no longer does. */
+  readonly from: number | null;
+  readonly to: number | null;
+}
 
 /** Words of an entry's own text, and words that programs printed. */
 export interface Lengths<Value> {
@@ -27,13 +39,12 @@ export interface Corpus {
   readonly meanDocumentLength: Lengths<number>;
 }
 
-export async function loadCorpus(db: Database, filter: Filter): Promise<Corpus> {
-  const { session, parameters } = await filterSql(db, filter, '_etl.sessions');
+export async function loadCorpus(db: Database, scope: Scope): Promise<Corpus> {
   const [{ live }, segments] = await Promise.all([
     db.row<{ live: string | null }>(
       `SELECT string_agg(concat(index_no, ',', session_no)) AS live
-     FROM _etl.indexed JOIN _etl.sessions USING (session_no) WHERE NOT hidden AND entry_count > 0 AND ${session}`,
-      parameters,
+     FROM _etl.indexed JOIN _etl.shown_sessions USING (session_no) WHERE ${scope.sessionCondition}`,
+      scope.parameters,
     ),
     db.rowsApart<{ segment: number; documents: Uint8Array }>('SELECT segment, documents FROM _etl.segments'),
   ]);
@@ -46,16 +57,17 @@ export async function loadCorpus(db: Database, filter: Filter): Promise<Corpus> 
   return {
     documents,
     bases: new Map(segments.map(({ segment }, n) => [segment, bases[n] as number])),
-    ...survey(documents, sessionNoOf, filter),
+    ...survey(documents, sessionNoOf, scope),
   };
 }
 
 function survey(
   documents: DocumentTable,
   sessionNoOf: ReadonlyMap<number, number>,
-  { kinds, from, to }: Filter,
+  { kinds, from, to }: Scope,
 ): Omit<Corpus, 'documents' | 'bases'> {
-  const fields = kinds.length === 0 ? -1 : kinds.reduce((mask, kind) => mask | (1 << fieldOf(kind)), 0);
+  const fields = new Uint8Array(FIELDS).fill(Number(kinds.length === 0));
+  for (const kind of kinds) fields[fieldOf(kind)] = fields[fieldOf(kind) | BULK] = 1;
   const timed = from !== null || to !== null;
   const [first, after] = [Math.max(1, (from ?? 0) / 1000), (to ?? Number.POSITIVE_INFINITY) / 1000];
   const entryOf = new Int32Array(documents.end.length).fill(-1);
@@ -80,7 +92,7 @@ function survey(
       place = -2;
     }
     const field = documents.field[document] as number;
-    if (sessionNo === undefined || (fields & (1 << (field & ~BULK))) === 0) continue;
+    if (sessionNo === undefined || fields[field] === 0) continue;
     if (timed && !((documents.time[document] as number) >= first && (documents.time[document] as number) < after))
       continue;
     if (place === -2) {

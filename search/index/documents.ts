@@ -1,12 +1,17 @@
 import type { Layout } from '../../pipeline/merge/layout.js';
 import { ENTRY_KINDS, type EntryKind } from '../../pipeline/model.js';
 
-/** A field is the number of an entry's kind, plus `BULK` for what a program printed, or else `TITLE`. */
-export const TITLE = 15;
-export const BULK = 16;
+// A field says what a document is. Its lowest bit is `BULK`, and the other bits number the title and then the kinds.
 
+/** Set in the field of text that a program printed, or that a file holds. */
+export const BULK = 1;
+export const TITLE = 0;
+/** Every field is less than this. */
+export const FIELDS = 2 * (ENTRY_KINDS.length + 1);
+
+/** The field of an entry's own text. */
 export function fieldOf(kind: EntryKind): number {
-  return ENTRY_KINDS.indexOf(kind);
+  return 2 * (ENTRY_KINDS.indexOf(kind) + 1);
 }
 
 /** One stretch of text to index. */

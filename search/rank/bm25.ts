@@ -1,5 +1,5 @@
 import type { Corpus } from '../index/corpus.js';
-import { BULK, fieldOf, TITLE } from '../index/documents.js';
+import { BULK, FIELDS, fieldOf, TITLE } from '../index/documents.js';
 import type { Occurrences } from './occurrences.js';
 
 const K1 = 1.2;
@@ -10,7 +10,7 @@ const ENTRY_B = 0.3;
 export const BULK_SHARE = 0.2;
 
 /** What one occurrence counts for, in halves, by field. The agent's workings count for less than the conversation. */
-const FIELD_HALVES = new Uint8Array(2 * BULK).fill(2);
+const FIELD_HALVES = new Uint8Array(FIELDS).fill(2);
 FIELD_HALVES[TITLE] = 6;
 for (const kind of ['thought', 'compaction', 'tool', 'file_view'] as const) FIELD_HALVES[fieldOf(kind)] = 1;
 

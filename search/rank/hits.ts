@@ -1,10 +1,9 @@
-import { LABEL_COLUMNS } from '../../query/sessions/session-label.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import type { Corpus } from '../index/corpus.js';
 import { BULK, fieldOf, searchableText, TITLE } from '../index/documents.js';
-import type { SearchHit, SearchMatch } from '../search-result.js';
+import type { SearchMatch } from '../match.js';
 import type { Occurrences } from './occurrences.js';
-import type { Evidence, Ranked } from './rank.js';
+import type { Evidence } from './rank.js';
 import { type Mark, snippetOf } from './snippet.js';
 
 const MATCHES_PER_HIT = 3;
@@ -12,45 +11,17 @@ const MATCHES_PER_HIT = 3;
 const SEQS = 2 ** 27;
 
 /** A document to cut a snippet from. */
-interface Excerpt {
+export interface Excerpt {
   readonly sessionNo: number;
   readonly seq: number;
   readonly field: number;
   readonly marks: readonly Mark[];
 }
 
-type Head = Pick<SearchHit, 'session_id' | 'source' | 'project' | 'title' | 'updated_at'> & { session_no: number };
 type Step = Parameters<typeof searchableText>[0] & { session_no: number; seq: number; entry_id: string };
 
-/** Gives ranked sessions their titles and snippets. */
-export async function describeHits(
-  db: Database,
-  corpus: Corpus,
-  ranked: readonly Ranked[],
-  evidence: readonly Evidence[],
-  entryScores: Float64Array,
-): Promise<SearchHit[]> {
-  if (ranked.length === 0) return [];
-  const excerpts = ranked.map(({ session }) => chooseExcerpts(corpus, session, evidence, entryScores));
-  const sessionNos = ranked.map(({ session }) => corpus.sessionNos[session] as number);
-  const [matches, heads] = await Promise.all([
-    readMatches(db, excerpts.flat()),
-    db.rowsApart<Head>(`
-    SELECT session_no, ${LABEL_COLUMNS}, updated_at
-    FROM _etl.sessions WHERE session_no IN (${sessionNos.join()})`),
-  ]);
-  const headOf = new Map(heads.map(({ session_no, ...head }) => [session_no, head]));
-  return ranked.map(({ score, partial, coverage }, n) => ({
-    ...(headOf.get(sessionNos[n] as number) as Omit<Head, 'session_no'>),
-    score: Number(score.toPrecision(6)),
-    partial,
-    coverage: Number(coverage.toFixed(3)),
-    matches: excerpts[n]?.flatMap((excerpt) => matches.get(excerpt) ?? []) ?? [],
-  }));
-}
-
 /** The better document of each of a session's best entries. */
-function chooseExcerpts(
+export function chooseExcerpts(
   corpus: Corpus,
   session: number,
   evidence: readonly Evidence[],
@@ -114,14 +85,14 @@ function columnsOf({ field }: Excerpt): string {
   return field === (fieldOf('edit') | BULK) ? 'diff' : 'output';
 }
 
-async function readMatches(db: Database, excerpts: readonly Excerpt[]): Promise<Map<Excerpt, SearchMatch>> {
+export async function readMatches(db: Database, excerpts: readonly Excerpt[]): Promise<Map<Excerpt, SearchMatch>> {
   const batches = [...new Set(excerpts.map(columnsOf))].flatMap((columns) =>
     halves(excerpts.filter((excerpt) => columnsOf(excerpt) === columns)).map((wanted) => ({ columns, wanted })),
   );
   const reads = batches.map(async ({ columns, wanted }) => {
     // The first condition skips row groups, and the second picks rows.
     const steps = await db.rowsApart<Step>(`
-      SELECT session_no, seq, entry_id, kind, ${columns} FROM _etl.steps
+      SELECT session_no, seq, entry_id, kind, ${columns} FROM _etl.own_steps
       WHERE session_no IN (${[...new Set(wanted.map(({ sessionNo }) => sessionNo))].join()})
         AND list_contains([${wanted.map(({ sessionNo, seq }) => placeOf(sessionNo, seq)).join()}], session_no::BIGINT * ${SEQS} + seq)`);
     const stepOf = new Map(steps.map((step) => [placeOf(step.session_no, step.seq), step]));

@@ -1,4 +1,4 @@
-import type { TimeRange } from '../../query/time-range.js';
+import type { TimeRange } from '../../pipeline/time-range.js';
 import type { Corpus } from '../index/corpus.js';
 import { scoreSessions } from './bm25.js';
 import type { Occurrences } from './occurrences.js';

@@ -1,4 +1,4 @@
-import type { TimeRange } from '../../query/time-range.js';
+import type { TimeRange } from '../../pipeline/time-range.js';
 import type { Corpus } from '../index/corpus.js';
 import { BULK } from '../index/documents.js';
 import { BULK_SHARE, type EntryScores, idf } from './bm25.js';

@@ -1,5 +1,5 @@
 import { safeText } from '../../pipeline/safe-text.js';
-import type { SearchMatch } from '../search-result.js';
+import type { SearchMatch } from '../match.js';
 import { widthOf } from '../text/terms.js';
 import { scanWords } from '../text/words.js';
 

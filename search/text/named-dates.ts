@@ -1,4 +1,4 @@
-import { dayRange, monthRange, type TimeRange } from '../../query/time-range.js';
+import { dayRange, monthRange, type TimeRange } from '../../pipeline/time-range.js';
 
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 const DAY = String.raw`(\d{1,2})(?:st|nd|rd|th)?`;

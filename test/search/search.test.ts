@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import * as s from '../../fixtures/stores.js';
 import { type Archive, openArchive } from '../../library/archive/archive.js';
-import { parseTimeRange } from '../../query/time-range.js';
+import { parseTimeRange } from '../../pipeline/time-range.js';
 import { World } from '../support/world.js';
 
 const world = new World();

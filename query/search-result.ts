@@ -1,4 +1,7 @@
-import type { FilterOptions } from '../query/filter-options.js';
+import type { SearchMatch } from '../search/match.js';
+import type { FilterOptions } from './filter-options.js';
+
+export type { SearchMatch };
 
 export interface SearchOptions extends FilterOptions {
   /** At most this many hits. The default is 10. */
@@ -30,14 +33,4 @@ export interface SearchHit {
   readonly coverage: number;
   /** The entries that match best, best first. Empty when only the title matches. */
   readonly matches: readonly SearchMatch[];
-}
-
-export interface SearchMatch {
-  readonly entry_id: string;
-  readonly seq: number;
-  readonly kind: string;
-  /** Plain text on one line. */
-  readonly snippet: string;
-  /** Where the words of the query start and end in the snippet, in UTF-16 units. */
-  readonly highlights: readonly (readonly [number, number])[];
 }

@@ -1,4 +1,4 @@
-import { UserError } from '../pipeline/errors.js';
+import { UserError } from './errors.js';
 
 /** Epoch milliseconds: `from` is the first, and `to` the first after. */
 export interface TimeRange {

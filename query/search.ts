@@ -1,0 +1,56 @@
+import { UserError } from '../pipeline/errors.js';
+import type { Scope } from '../search/index/corpus.js';
+import { readMatches } from '../search/rank/hits.js';
+import { findSessions } from '../search/search.js';
+import type { Database } from '../sinks/duckdb/engine.js';
+import { type Filter, filterSql } from './filter.js';
+import type { SearchHit, SearchResult } from './search-result.js';
+import { LABEL_COLUMNS, type SessionLabel } from './sessions/session-label.js';
+
+export const DEFAULT_HITS = 10;
+
+type Heading = SessionLabel & Pick<SearchHit, 'updated_at'>;
+
+/** With `plain`, the query is mere words, such as a prompt: it has no operators, and gets no suggestion. */
+export async function search(
+  db: Database,
+  query: string,
+  filter: Filter,
+  limit: number = DEFAULT_HITS,
+  { plain = false } = {},
+): Promise<SearchResult> {
+  if (!Number.isInteger(limit) || limit < 1) throw new UserError('The limit must be a whole number from 1.');
+  const { total, sessions, suggestion } = await findSessions(db, query, await scopeOf(db, filter), limit, plain);
+  const [matches, headings] = await Promise.all([
+    readMatches(
+      db,
+      sessions.flatMap((session) => session.excerpts),
+    ),
+    readHeadings(
+      db,
+      sessions.map((session) => session.sessionNo),
+    ),
+  ]);
+  const hits = sessions.map(({ sessionNo, score, partial, coverage, excerpts }) => ({
+    ...(headings.get(sessionNo) as Heading),
+    score: Number(score.toPrecision(6)),
+    partial,
+    coverage: Number(coverage.toFixed(3)),
+    matches: excerpts.flatMap((excerpt) => matches.get(excerpt) ?? []),
+  }));
+  return { query, total, hits, suggestion };
+}
+
+/** A filter, as the search index takes it. */
+export async function scopeOf(db: Database, filter: Filter): Promise<Scope> {
+  const { session, parameters } = await filterSql(db, filter, '_etl.shown_sessions');
+  return { sessionCondition: session, parameters, kinds: filter.kinds, from: filter.from, to: filter.to };
+}
+
+async function readHeadings(db: Database, sessionNos: readonly number[]): Promise<Map<number, Heading>> {
+  if (sessionNos.length === 0) return new Map();
+  const rows = await db.rowsApart<Heading & { session_no: number }>(`
+    SELECT session_no, ${LABEL_COLUMNS}, updated_at
+    FROM _etl.shown_sessions WHERE session_no IN (${sessionNos.join()})`);
+  return new Map(rows.map(({ session_no, ...heading }) => [session_no, heading]));
+}
