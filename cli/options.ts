@@ -1,8 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { rootNames } from '../library/settings/root-names.js';
 import type { RootOptions } from '../library/settings/roots.js';
-import { SOURCES } from '../library/sources.js';
 import { ENTRY_KINDS } from '../pipeline/model.js';
 import type { FilterOptions } from '../query/filter-options.js';
+import { SOURCE_NAMES, SOURCES } from '../sources/registry.js';
 
 /** Gathers the values of a flag that may repeat. */
 export function repeated(value: string, earlier: readonly string[] = []): string[] {
@@ -14,7 +15,7 @@ export function jsonOption(): Option {
 }
 
 export function sourceOption(): Option {
-  return new Option('--source <name>', 'only this source').choices(SOURCES.map(({ name }) => name));
+  return new Option('--source <name>', 'only this source').choices(SOURCE_NAMES);
 }
 
 export function projectOption(): Option {
@@ -45,20 +46,19 @@ export function addFilterOptions(command: Command, { kind = true } = {}): Comman
 }
 
 export interface RootFlags {
-  readonly junieRoot?: string[];
-  readonly jetbrainsRoot?: string[];
+  readonly [flag: `${string}Root`]: string[] | undefined;
   readonly source?: string;
 }
 
 export function addRootOptions(command: Command): Command {
-  return command
-    .option('--junie-root <folder>', "Junie's sessions folder; may repeat", repeated)
-    .option('--jetbrains-root <folder>', 'the config root of the IDEs; may repeat', repeated)
-    .addOption(sourceOption());
+  for (const { name, rootIs } of SOURCES)
+    command.option(`${rootNames(name).flag} <folder>`, `${rootIs}; may repeat`, repeated);
+  return command.addOption(sourceOption());
 }
 
-export function rootOptionsOf({ junieRoot, jetbrainsRoot, source }: RootFlags): RootOptions {
-  return { junieRoots: junieRoot, jetbrainsRoots: jetbrainsRoot, source };
+export function rootOptionsOf(flags: RootFlags): RootOptions {
+  const roots = SOURCE_NAMES.map((name) => [rootNames(name).key, flags[`${name}Root`]]);
+  return { ...Object.fromEntries(roots), source: flags.source };
 }
 
 export function addExamples(command: Command, ...examples: string[]): Command {

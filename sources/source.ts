@@ -41,6 +41,10 @@ export interface Source extends Reader {
   readonly label: string;
   /** What a root is, for help and advice, such as "Claude Code's home". */
   readonly rootIs: string;
+  /** What a root holds, as a sentence for someone whose root turned out to be empty. */
+  readonly rootHolds?: string;
+  /** What `doctor` calls a unit, if not a "file". */
+  readonly unitIs?: string;
   defaultRoots(env: Environment): string[];
   /** The agent's own variables that move its store. A scheduled run must be given them. */
   readonly variables: readonly string[];

@@ -1,18 +1,19 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
+import { realPath } from '../../pipeline/real-path.js';
 import { sideFiles } from '../../sinks/duckdb/publish/side-files.js';
 
 /** Where the report goes, with links followed. A slip of the shell's completion must not cost anyone a file. */
 export function reportTarget(out: string, archive: string): string {
   if (out.trim() === '') throw new UserError('--out is empty. Name a file, such as report.html.');
-  const target = real(out);
+  const target = realPath(out);
   const refuse = (reason: string): never => {
     throw new UserError(`${out} ${reason}. Nothing was written. Name another file with --out.`);
   };
-  const own = [archive, real(archive)].flatMap((path) => [path, ...Object.values(sideFiles(path))]);
-  if (own.some((path) => real(path) === target)) refuse('is the archive, or one of its files');
+  const own = [archive, realPath(archive)].flatMap((path) => [path, ...Object.values(sideFiles(path))]);
+  if (own.some((path) => realPath(path) === target)) refuse('is the archive, or one of its files');
   const file = statSync(target, { throwIfNoEntry: false });
   if (file?.isDirectory() || /[\\/]$/.test(out)) refuse('is a folder');
   if (file && !file.isFile()) refuse('is not a regular file');
@@ -31,11 +32,4 @@ export function writeReport(target: string, page: string): void {
     if (existsSync(temporary)) rmSync(temporary);
     throw systemCode(error) ? new UserError(`Cannot write ${target}: ${messageOf(error)}`) : error;
   }
-}
-
-/** The real path of a file that need not exist yet. */
-function real(path: string): string {
-  const full = resolve(path);
-  if (existsSync(full)) return realpathSync.native(full);
-  return dirname(full) === full ? full : join(real(dirname(full)), basename(full));
 }

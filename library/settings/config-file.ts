@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { messageOf, UserError } from '../../pipeline/errors.js';
+import { SOURCE_NAMES } from '../../sources/registry.js';
+import { rootNames } from './root-names.js';
 
 const TEXT_KEYS = ['db', 'name'] as const;
-const LIST_KEYS = ['junieRoots', 'jetbrainsRoots', 'exclude', 'noRecall', 'redact'] as const;
+const LIST_KEYS = [...SOURCE_NAMES.map((source) => rootNames(source).key), 'exclude', 'noRecall', 'redact'] as const;
 
 export type Config = { readonly [Key in (typeof TEXT_KEYS)[number]]?: string } & {
   readonly [Key in (typeof LIST_KEYS)[number]]?: readonly string[];

@@ -4,15 +4,14 @@ import { dirname, join } from 'node:path';
 import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
 import type { Discovery } from '../../pipeline/plan.js';
 import { absolutePath } from '../../pipeline/typed-paths.js';
-import { SOURCES, type SourceEntry } from '../sources.js';
+import { requireSource, SOURCES } from '../../sources/registry.js';
+import type { Source } from '../../sources/source.js';
+import { currentEnvironment } from './environment.js';
+import { type RootLists, rootNames } from './root-names.js';
 import type { Settings } from './settings.js';
 
-export interface RootOptions {
-  /** Folders of Junie sessions. They replace the environment's, the config file's and the default. */
-  readonly junieRoots?: readonly string[] | undefined;
-  /** IDE config roots, likewise. */
-  readonly jetbrainsRoots?: readonly string[] | undefined;
-  /** Read only this source: `junie` or `jetbrains`. */
+export interface RootOptions extends RootLists {
+  /** Read only this source. */
   readonly source?: string | undefined;
 }
 
@@ -27,16 +26,12 @@ export interface Root {
 }
 
 export function resolveRoots(settings: Settings, options: RootOptions): Root[] {
-  const entries = SOURCES.filter(({ name }) => (options.source ?? name) === name);
-  if (entries.length === 0) {
-    const names = SOURCES.map(({ name }) => name).join(' and ');
-    throw new UserError(`There is no source "${options.source}". The sources are ${names}.`);
-  }
-  return entries.flatMap((entry) => {
-    const [origin, paths] = pathsOf(entry, settings, options);
-    if (paths.includes('')) throw new UserError(`The path of a ${entry.name} root is empty.`);
+  const sources = options.source === undefined ? SOURCES : [requireSource(options.source)];
+  return sources.flatMap((source) => {
+    const [origin, paths] = pathsOf(source, settings, options);
+    if (paths.includes('')) throw new UserError(`The path of a ${source.name} root is empty.`);
     const distinct = new Set(paths.map((path) => absolutePath(path)));
-    return [...distinct].map((path) => ({ source: entry.name, path, origin, exists: isFolder(path) }));
+    return [...distinct].map((path) => ({ source: source.name, path, origin, exists: isFolder(path) }));
   });
 }
 
@@ -49,16 +44,15 @@ export function requireNamedRoots(roots: readonly Root[]): void {
 
 /** The flag, variable or file that named a root, to start a sentence. */
 export function rootNamer(root: Root): string {
-  if (root.origin === 'flag') return `--${root.source}-root`;
-  const variable = SOURCES.find(({ name }) => name === root.source)?.variable;
-  return root.origin === 'environment' && variable ? variable : 'The config file';
+  const { flag, variable } = rootNames(root.source);
+  if (root.origin === 'flag') return flag;
+  return root.origin === 'environment' ? variable : 'The config file';
 }
 
 /** Lists the units under the roots that exist. */
 export function discover(roots: readonly Root[]): Promise<Discovery[]> {
   return Promise.all(
-    SOURCES.map(async ({ load }) => {
-      const source = await load();
+    SOURCES.map(async (source) => {
       const paths = roots.filter((root) => root.exists && root.source === source.name).map(realRoot);
       return { source, found: await source.discover([...new Set(paths)]) };
     }),
@@ -70,18 +64,19 @@ export function realRoot({ path }: Root): string {
   return existsSync(path) ? realpathSync(path) : path;
 }
 
-function pathsOf(entry: SourceEntry, settings: Settings, options: RootOptions): [Root['origin'], readonly string[]] {
-  const given = options[entry.key];
+function pathsOf(source: Source, settings: Settings, options: RootOptions): [Root['origin'], readonly string[]] {
+  const { key, variable } = rootNames(source.name);
+  const given = options[key];
   if (settings.demo) {
     if (given) throw new UserError('The demo has its own history, and takes no roots.');
     const manifest = createRequire(import.meta.url).resolve('deja-etl/package.json');
-    return ['demo', [join(dirname(manifest), 'fixtures', 'demo', entry.name)]];
+    return ['demo', [join(dirname(manifest), 'fixtures', 'demo', source.name)]];
   }
   if (given) return ['flag', given];
-  const variable = process.env[entry.variable];
-  if (variable) return ['environment', [variable]];
-  const configured = settings[entry.key];
-  return configured ? ['config', configured] : ['default', entry.defaultRoots()];
+  const named = process.env[variable];
+  if (named) return ['environment', [named]];
+  const configured = settings[key];
+  return configured ? ['config', configured] : ['default', source.defaultRoots(currentEnvironment())];
 }
 
 function isFolder(path: string): boolean {

@@ -1,9 +1,12 @@
-import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { existsSync, lstatSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import envPaths from 'env-paths';
 import { UserError } from '../../pipeline/errors.js';
+import { realPath } from '../../pipeline/real-path.js';
 import { absolutePath, projectSelector } from '../../pipeline/typed-paths.js';
+import { SOURCE_NAMES } from '../../sources/registry.js';
 import type { Config } from './config-file.js';
+import { type RootLists, rootNames } from './root-names.js';
 
 export interface SettingsOptions {
   /** The archive. Without it: `DEJA_ETL_DB`, the config file, or `history.duckdb` in the platform's data folder. */
@@ -15,15 +18,13 @@ export interface SettingsOptions {
 }
 
 /** Options, environment, config file and defaults, resolved. Paths are absolute. */
-export interface Settings {
+export interface Settings extends RootLists {
   /** With links resolved, so that publishing replaces the archive and not a link to it. */
   readonly db: string;
   readonly demo: boolean;
   readonly configPath: string;
   readonly hasConfig: boolean;
   readonly name: string | undefined;
-  readonly junieRoots: readonly string[] | undefined;
-  readonly jetbrainsRoots: readonly string[] | undefined;
   readonly exclude: readonly string[];
   readonly noRecall: readonly string[];
   readonly redact: readonly string[];
@@ -41,6 +42,7 @@ export async function loadSettings(options: SettingsOptions = {}, { ignoreConfig
   const base = dirname(configPath);
   const paths = (list?: readonly string[]): string[] | undefined => list?.map((path) => absolutePath(path, base));
   const projects = (list: readonly string[] = []): string[] => list.map((project) => projectSelector(project, base));
+  const rootKeys = SOURCE_NAMES.map((source) => rootNames(source).key);
 
   const demo = options.demo ?? false;
   const named = options.db ?? (process.env.DEJA_ETL_DB || undefined);
@@ -53,8 +55,7 @@ export async function loadSettings(options: SettingsOptions = {}, { ignoreConfig
     configPath,
     hasConfig,
     name: demo ? undefined : config.name,
-    junieRoots: paths(config.junieRoots),
-    jetbrainsRoots: paths(config.jetbrainsRoots),
+    ...Object.fromEntries(rootKeys.map((key) => [key, paths(config[key])])),
     exclude: projects(config.exclude),
     noRecall: projects(config.noRecall),
     redact: config.redact ?? [],
@@ -64,14 +65,4 @@ export async function loadSettings(options: SettingsOptions = {}, { ignoreConfig
 /** A broken link counts: to run without the file would archive the projects that it excludes. */
 function isListed(path: string): boolean {
   return existsSync(dirname(path)) && lstatSync(path, { throwIfNoEntry: false }) !== undefined;
-}
-
-/** The end of the path need not exist yet. */
-export function realPath(path: string): string {
-  if (existsSync(path)) return realpathSync(path);
-  if (dirname(path) === path) return path;
-  const full = join(realPath(dirname(path)), basename(path));
-  return lstatSync(full, { throwIfNoEntry: false })?.isSymbolicLink()
-    ? resolve(dirname(full), readlinkSync(full))
-    : full;
 }

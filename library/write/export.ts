@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
 import { hashOf } from '../../pipeline/hash.js';
+import { realPath } from '../../pipeline/real-path.js';
 import { absolutePath, projectSelector } from '../../pipeline/typed-paths.js';
 import { sqlString } from '../../sinks/duckdb/engine.js';
 import { withLock } from '../../sinks/duckdb/publish/lock.js';
@@ -9,7 +10,7 @@ import { sideFiles } from '../../sinks/duckdb/publish/side-files.js';
 import type { ExportResult } from '../../sinks/parquet/exported.js';
 import { type ExportJob, writeExport } from '../../sinks/parquet/writer.js';
 import { noArchive, openReader } from '../archive/reader.js';
-import { realPath, type Settings } from '../settings/settings.js';
+import type { Settings } from '../settings/settings.js';
 
 export type ExportOptions = Omit<ExportJob, 'name'>;
 

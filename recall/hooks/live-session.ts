@@ -1,10 +1,12 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { JUNIE_ROOT_VARIABLE, junieHome } from '../../library/junie-home.js';
+import { currentEnvironment } from '../../library/settings/environment.js';
+import { rootNames } from '../../library/settings/root-names.js';
 import type { Settings } from '../../library/settings/settings.js';
 import { below, isAbsolute } from '../../pipeline/paths.js';
 import { absolutePath } from '../../pipeline/typed-paths.js';
 import { fileState } from '../../sources/io/files.js';
+import { junieHome } from '../../sources/junie/home.js';
 import type { Payload } from './payload.js';
 import { liveStamps, removeExpired, SessionMemory } from './stamps.js';
 
@@ -66,8 +68,11 @@ function stampedIn(stamps: string, project: string | null): string[] {
 
 /** Unlike a run, a hook looks in Junie's home even when roots are named, since they may all be backups. */
 function junieStores({ junieRoots = [] }: Settings): string[] {
-  const roots = [process.env[JUNIE_ROOT_VARIABLE] || [], junieRoots].flat().map((root) => absolutePath(root));
-  return [join(junieHome(), 'sessions'), ...roots.flatMap((root) => [root, join(root, 'sessions')])];
+  const roots = [process.env[rootNames('junie').variable] || [], junieRoots].flat().map((root) => absolutePath(root));
+  return [
+    join(junieHome(currentEnvironment()), 'sessions'),
+    ...roots.flatMap((root) => [root, join(root, 'sessions')]),
+  ];
 }
 
 async function indexedProject(stores: readonly string[], id: string | null): Promise<string | null> {

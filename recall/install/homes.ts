@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { junieHome } from '../../library/junie-home.js';
+import { currentEnvironment } from '../../library/settings/environment.js';
+import { junieHome } from '../../sources/junie/home.js';
 
 /** The two folders that wiring is written under. */
 export interface Homes {
@@ -9,5 +10,5 @@ export interface Homes {
 }
 
 export function currentHomes(): Homes {
-  return { user: homedir(), junie: resolve(junieHome()) };
+  return { user: homedir(), junie: resolve(junieHome(currentEnvironment())) };
 }

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
-import { lstatSync, readFileSync, readlinkSync, realpathSync, type Stats, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { readFileSync, type Stats, statSync } from 'node:fs';
 import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
+import { isLink, realPath } from '../../pipeline/real-path.js';
 
 /** A file of the person's, as it was when read. */
 export interface SettingsFile {
@@ -25,19 +25,8 @@ export function readSettingsFile(path: string): SettingsFile {
     if (!isUtf8(bytes) || bytes.includes(0)) throw new UserError('is not UTF-8 text. Save it as UTF-8 and try again.');
     const whole = bytes.toString();
     const bom = whole.startsWith('\uFEFF') ? '\uFEFF' : '';
-    return { realPath: destinationOf(path), isLink: isLink(path), stats, bom, text: whole.slice(bom.length) };
+    return { realPath: realPath(path), isLink: isLink(path), stats, bom, text: whole.slice(bom.length) };
   } catch (error) {
     throw systemCode(error) ? new UserError(`cannot be read (${messageOf(error)}).`) : error;
   }
-}
-
-function isLink(path: string): boolean {
-  return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
-}
-
-/** `realpath` for a path that may not exist yet, such as a link into a dotfiles folder made ahead of its file. */
-function destinationOf(path: string): string {
-  if (statSync(path, { throwIfNoEntry: false }) || dirname(path) === path) return realpathSync.native(path);
-  const folder = destinationOf(dirname(path));
-  return isLink(path) ? destinationOf(resolve(folder, readlinkSync(path))) : join(folder, basename(path));
 }

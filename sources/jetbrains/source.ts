@@ -1,10 +1,11 @@
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import type { Facts } from '../../pipeline/model.js';
-import type { Found, Reader } from '../../pipeline/ports.js';
+import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { claims } from '../decoders/claim.js';
 import { fileState, listFolder, rootUnit } from '../io/files.js';
+import type { Environment, Source } from '../source.js';
 import { FROM_ANOTHER_IDE, FROM_OWN_IDE } from './ranks.js';
 import { readRecentProjects } from './recent-projects.js';
 
@@ -23,9 +24,16 @@ const WORKSPACES = 'workspace';
 const TASK_LOGS = 'aia-task-history';
 
 /** The IDEs' config root. A unit is a workspace file, or a task log with its session pointer. */
-export const jetbrains: Reader = {
+export const jetbrains: Source = {
   name: 'jetbrains',
+  label: 'AI Assistant',
   readerVersion: 1,
+  rootIs: 'the config root of the IDEs',
+  // Android Studio keeps the same files under its own vendor's name.
+  defaultRoots: (env) => ['JetBrains', 'Google'].map((vendor) => join(configFolder(env), vendor)),
+  variables: ['XDG_CONFIG_HOME', 'APPDATA'],
+  agentIds: [],
+  records: { usage: false, cost: false, times: false },
   async discover(roots) {
     const home = homedir();
     const byRoot = new Map(roots.map((root) => [root, new ReadReport()]));
@@ -42,6 +50,12 @@ export const jetbrains: Reader = {
     return [...[...byRoot].map(([root, report]) => rootUnit(root, report)), ...workspaces, ...logs];
   },
 };
+
+function configFolder({ home, platform, variables }: Environment): string {
+  if (platform === 'darwin') return join(home, 'Library', 'Application Support');
+  if (platform === 'win32') return variables.APPDATA || join(home, 'AppData', 'Roaming');
+  return variables.XDG_CONFIG_HOME || join(home, '.config');
+}
 
 function listIdes(root: string, home: string, report: ReadReport): Ide[] {
   const children = listFolder(root, report).filter((child) => child.isFolder);

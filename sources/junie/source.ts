@@ -1,13 +1,29 @@
-import type { Found, Reader } from '../../pipeline/ports.js';
+import { join } from 'node:path';
+import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { type Child, fileState, inside, listFolder, rootUnit } from '../io/files.js';
+import type { Source } from '../source.js';
+import { junieHome } from './home.js';
 import type { SessionFolder } from './read-session.js';
 import { readIndex } from './session-index.js';
 
 /** Junie's `sessions` folder. A unit is one session's folder. */
-export const junie: Reader = {
+export const junie: Source = {
   name: 'junie',
+  label: 'Junie',
   readerVersion: 1,
+  rootIs: "Junie's sessions folder",
+  rootHolds: 'A Junie root has a folder for each session, with events.jsonl in it.',
+  unitIs: 'session folder',
+  defaultRoots: (env) => [join(junieHome(env), 'sessions')],
+  variables: ['JUNIE_HOME'],
+  agentIds: ['acp.registry.junie', 'acp.junie', 'junie'],
+  records: { usage: true, cost: true, times: true },
+  resume({ nativeId }) {
+    // The id must not read as a flag.
+    const id = nativeId.startsWith('-') ? [`--session-id=${nativeId}`] : ['--session-id', nativeId];
+    return { words: ['junie', ...id, '--resume'] };
+  },
   discover: async (roots) => roots.flatMap(discoverRoot),
 };
 

@@ -17,7 +17,9 @@ export class World {
   readonly env: NodeJS.ProcessEnv = {
     PATH: process.env.PATH,
     TZ: 'UTC',
+    NODE_OPTIONS: `--require ${JSON.stringify(resolve('test/support/scratch-account.cjs'))}`,
     HOME: this.path('home'),
+    USERPROFILE: this.path('home'),
     JUNIE_HOME: this.path('home/.junie'),
     DEJA_ETL_DB: this.db,
     DEJA_JUNIE_ROOT: this.path('junie'),

@@ -1,0 +1,35 @@
+import { UserError } from '../pipeline/errors.js';
+import { jetbrains } from './jetbrains/source.js';
+import { junie } from './junie/source.js';
+import type { Source } from './source.js';
+
+/** Every source under its name, in the order in which they are read and listed. */
+const REGISTRY = {
+  junie,
+  jetbrains,
+} satisfies Record<string, Source>;
+
+export type SourceName = keyof typeof REGISTRY;
+
+export const SOURCES: readonly Source[] = Object.values(REGISTRY);
+
+export const SOURCE_NAMES: readonly string[] = SOURCES.map(({ name }) => name);
+
+/** Undefined for a name that this release does not know, as an imported archive can hold. */
+export function findSource(name: string): Source | undefined {
+  return SOURCES.find((source) => source.name === name);
+}
+
+/** The source that a person named. */
+export function requireSource(name: string): Source {
+  const source = findSource(name);
+  if (source) return source;
+  throw new UserError(
+    `There is no source "${name}". The sources are ${new Intl.ListFormat('en-GB').format(SOURCE_NAMES)}.`,
+  );
+}
+
+/** The source that reads the store of the agent that an AI Assistant chat names. */
+export function sourceOfAgent(agentId: string): Source | undefined {
+  return SOURCES.find(({ agentIds }) => agentIds.includes(agentId));
+}
