@@ -1,27 +1,28 @@
 import type { Entry, Session } from '../model.js';
+import { mapText } from '../text-fields.js';
 import { eachSession } from './each-session.js';
 
 export const MAX_FIELD_BYTES = 2 ** 20;
-const FIELDS = ['text', 'output', 'summary', 'diff', 'path', 'tool', 'status', 'subagent'] as const;
 const GAP = '\n[… truncated …]\n';
-/** DuckDB's client drops one from the front of a text that it reads, so the row would never equal its source. */
+/** DuckDB's client drops a leading byte order mark when it reads a text, so a row with one would look changed on every run. */
 const BOM = '\uFEFF';
 
 /** Keeps the head and tail of an oversized field, and makes all text valid Unicode, as the archive will hold it. */
-export const cap = eachSession((session: Session): Session => {
-  const { title } = session.facts;
-  const facts = title ? { ...session.facts, title: { ...title, value: capText(title.value) } } : session.facts;
-  return { ...session, facts, entries: session.entries.map(capEntry) };
-});
+export const cap = eachSession(
+  (session: Session): Session => ({
+    ...session,
+    facts: mapText(session.facts, capText),
+    entries: session.entries.map(capEntry),
+  }),
+);
 
 function capEntry(entry: Entry): Entry {
-  let capped = entry;
-  for (const field of FIELDS) {
-    const text = entry[field];
-    if (text === null || (text.isWellFormed() && !text.startsWith(BOM) && fits(text))) continue;
-    capped = { ...capped, [field]: capText(text), truncated: capped.truncated || !fits(text) };
-  }
-  return capped;
+  let wasCut = false;
+  const capped = mapText(entry, (text) => {
+    wasCut ||= !fits(text);
+    return capText(text);
+  });
+  return wasCut ? { ...capped, truncated: true } : capped;
 }
 
 function fits(text: string): boolean {
@@ -30,7 +31,7 @@ function fits(text: string): boolean {
 }
 
 function capText(whole: string): string {
-  const text = whole.replace(/^\uFEFF+/, '');
+  const text = whole.startsWith(BOM) ? whole.replace(/^\uFEFF+/, '') : whole;
   if (fits(text)) return text.toWellFormed();
   const half = Math.floor((MAX_FIELD_BYTES - Buffer.byteLength(GAP)) / 2);
   // A cut inside a character decodes as U+FFFD, which is dropped.
