@@ -1,5 +1,24 @@
+export type { Fix, FixOutcome, FixResult, FixStep, HowResult, WorkingCommand } from '../query/commands/results.js';
+export type { FilterOptions } from '../query/filter-options.js';
 export type { SearchHit, SearchMatch, SearchOptions, SearchResult } from '../query/search-result.js';
-export type { SqlValue } from '../query/sql-value.js';
+export type {
+  BlameResult,
+  FileHistory,
+  ListedSession,
+  ListResult,
+  SessionLabel,
+  Transcript,
+  TranscriptEntry,
+  TranscriptSession,
+} from '../query/sessions/results.js';
+export type { SqlParameter, SqlParameters, SqlValue } from '../query/sql-value.js';
+export type { Group, Grouping, StatsResult, Totals } from '../query/stats/results.js';
 export type { ExportResult } from '../sinks/parquet/exported.js';
-export { type Archive, openArchive } from './archive/archive.js';
+export {
+  type Archive,
+  type LimitOptions,
+  openArchive,
+  type ShowOptions,
+  type StatsOptions,
+} from './archive/archive.js';
 export { type RunOptions, type RunResult, run } from './write/run.js';

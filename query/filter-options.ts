@@ -2,8 +2,8 @@
 export interface FilterOptions {
   /** A project's name, or a folder with its subfolders. Any of several will do. */
   readonly project?: string | readonly string[] | undefined;
-  /** `junie` or `jetbrains`. */
-  readonly source?: string | undefined;
+  /** The store that a session came from, as in `sessions.source`. Any of several will do. */
+  readonly source?: string | readonly string[] | undefined;
   /** Kinds of entry, such as `prompt` or `command`. */
   readonly kind?: string | readonly string[] | undefined;
   /** A day (`2026-09-15`), a month (`2026-09`) or an age (`7d`). Local, and inclusive. */

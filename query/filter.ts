@@ -4,12 +4,13 @@ import { inProjects, type Project } from '../pipeline/projects.js';
 import { parseTimeRange } from '../pipeline/time-range.js';
 import { projectSelector } from '../pipeline/typed-paths.js';
 import type { Database, Parameters } from '../sinks/duckdb/engine.js';
+import { requireSource } from '../sources/registry.js';
 import type { FilterOptions } from './filter-options.js';
 
 /** Checked filter options. An empty list lets everything through. */
 export interface Filter {
   readonly projects: readonly string[];
-  readonly source: string | null;
+  readonly sources: readonly string[];
   readonly kinds: readonly EntryKind[];
   /** Epoch milliseconds: the first that counts, and the first that no longer does. */
   readonly from: number | null;
@@ -38,7 +39,8 @@ export function parseFilter(options: FilterOptions = {}): Filter {
     throw new UserError(`--since ${options.since} is later than --until ${options.until}.`);
   }
   const projects = [options.project ?? []].flat().map((project) => projectSelector(project));
-  return { projects, source: options.source ?? null, kinds, from, to };
+  const sources = [options.source ?? []].flat().map((name) => requireSource(name).name);
+  return { projects, sources, kinds, from, to };
 }
 
 function kindOf(name: string): EntryKind {
@@ -51,7 +53,7 @@ const PROJECT_KEY = "concat(project_dir, '/', project)";
 
 /** `sessions` names the table or view that the session condition will be put to. */
 export async function filterSql(db: Database, filter: Filter, sessions = 'sessions'): Promise<FilterSql> {
-  const { source, kinds, from, to, withoutSessions = [] } = filter;
+  const { sources, kinds, from, to, withoutSessions = [] } = filter;
   const projects = await projectKeys(db, filter, sessions);
   const all = (...conditions: (string | false)[]): string => conditions.filter(Boolean).join(' AND ') || 'true';
   const times = [
@@ -61,12 +63,12 @@ export async function filterSql(db: Database, filter: Filter, sessions = 'sessio
   return {
     session: all(
       projects !== null && `list_contains($projects, ${PROJECT_KEY})`,
-      source !== null && 'source = $source',
+      sources.length > 0 && 'list_contains($sources, source)',
       withoutSessions.length > 0 && 'NOT list_contains($withoutSessions, session_id)',
     ),
     time: all(...times),
     entry: all(...times, kinds.length > 0 && 'list_contains($kinds, kind)'),
-    parameters: { projects, source, withoutSessions, from, to, kinds },
+    parameters: { projects, sources, withoutSessions, from, to, kinds },
   };
 }
 

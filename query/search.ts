@@ -5,7 +5,8 @@ import { findSessions } from '../search/search.js';
 import type { Database } from '../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from './filter.js';
 import type { SearchHit, SearchResult } from './search-result.js';
-import { LABEL_COLUMNS, type SessionLabel } from './sessions/session-label.js';
+import type { SessionLabel } from './sessions/results.js';
+import { LABEL_COLUMNS } from './sessions/session-label.js';
 
 export const DEFAULT_HITS = 10;
 

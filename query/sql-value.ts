@@ -1,2 +1,7 @@
 /** A value of a query. Times are ISO 8601 UTC text. An integer is a `bigint` only when a `number` cannot hold it. */
 export type SqlValue = null | boolean | number | bigint | string | SqlValue[] | { [key: string]: SqlValue };
+
+export type SqlParameter = null | boolean | number | bigint | string;
+
+/** A list fills `$1`, `$2` or `?`. An object fills `$name`. */
+export type SqlParameters = readonly SqlParameter[] | Readonly<Record<string, SqlParameter>>;

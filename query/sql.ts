@@ -1,7 +1,8 @@
 import * as duckdb from '@duckdb/node-api';
-import { messageOf, UserError } from '../pipeline/errors.js';
+import { UserError } from '../pipeline/errors.js';
 import type { Database } from '../sinks/duckdb/engine.js';
-import type { SqlValue } from './sql-value.js';
+import { duckDbMessage, isDuckDbError } from '../sinks/duckdb/errors.js';
+import type { SqlParameters, SqlValue } from './sql-value.js';
 
 export interface SqlColumn {
   /** Distinct within a result. */
@@ -16,50 +17,82 @@ export interface SqlResult {
   readonly batches: AsyncIterable<SqlValue[][]>;
 }
 
+export interface SqlOptions {
+  readonly parameters?: SqlParameters | undefined;
+  /** Stops the query, which then throws the signal's reason. */
+  readonly signal?: AbortSignal | undefined;
+}
+
+const INTERRUPT_EVERY_MS = 20;
 const NUMBER_TYPE = /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL)/;
 /** DuckDB's client gives no cause for a query of comments alone. */
 const COMMENT = /--[^\r\n]*|\/\*[\s\S]*?(\*\/|$)/g;
 
 /** Runs a person's SQL, and streams the rows of its last statement. The database is what keeps it read-only. */
-export async function streamSql(db: Database, sql: string): Promise<SqlResult> {
+export async function streamSql(db: Database, sql: string, options: SqlOptions = {}): Promise<SqlResult> {
   if (/^[\s;]*$/.test(sql.replace(COMMENT, ''))) throw new UserError('The query is empty.');
-  const connection = await db.connect();
+  const query = await openQuery(db, sql, options);
   try {
-    const result = await connection.stream(sql);
+    options.signal?.throwIfAborted();
+    const result = await query.stream();
     const columns = result.deduplicatedColumnNames().map((name, n): SqlColumn => {
       const type = duckdb.DuckDBTypeId[result.columnTypeId(n)];
       return { name, type: NUMBER_TYPE.test(type) ? 'number' : type === 'TIMESTAMP_TZ' ? 'instant' : 'other' };
     });
-    return { columns, batches: batchesOf(result, connection, sql) };
+    return { columns, batches: batchesOf(result, query) };
   } catch (error) {
-    connection.closeSync();
-    throw refusal(error);
+    query.close();
+    throw query.failure(error);
   }
 }
 
-export function rowObject(columns: readonly SqlColumn[], row: readonly SqlValue[]): Record<string, SqlValue> {
-  return Object.fromEntries(columns.map(({ name }, n) => [name, row[n] ?? null]));
+interface Query {
+  stream(): Promise<duckdb.DuckDBResult>;
+  runWhole(): Promise<unknown>;
+  /** What to throw for an error of DuckDB. */
+  failure(error: unknown): unknown;
+  close(): void;
 }
 
-async function* batchesOf(
-  result: duckdb.DuckDBResult,
-  connection: duckdb.DuckDBConnection,
-  sql: string,
-): AsyncIterable<SqlValue[][]> {
+/** A query has a connection of its own, so that it can be stopped, and holds up no other. */
+async function openQuery(db: Database, sql: string, { parameters, signal }: SqlOptions): Promise<Query> {
+  const connection = await db.connect();
+  const values = parameters as duckdb.DuckDBValue[] | Record<string, duckdb.DuckDBValue> | undefined;
+  let interrupting: NodeJS.Timeout | undefined;
+  // DuckDB forgets an interrupt that comes before a statement starts, so it is repeated.
+  const stop = (): void => {
+    interrupting = setInterval(() => connection.interrupt(), INTERRUPT_EVERY_MS).unref();
+  };
+  signal?.addEventListener('abort', stop);
+  return {
+    stream: () => connection.stream(sql, values),
+    runWhole: () => connection.run(sql, values),
+    failure: (error) => (signal?.aborted ? signal.reason : refusal(error)),
+    close() {
+      signal?.removeEventListener('abort', stop);
+      clearInterval(interrupting);
+      connection.closeSync();
+    },
+  };
+}
+
+async function* batchesOf(result: duckdb.DuckDBResult, query: Query): AsyncIterable<SqlValue[][]> {
   try {
     yield* result.yieldConvertedRows(sqlValue) as AsyncIterable<SqlValue[][]>;
     // A stream that fails midway just ends. Only its type tells, and only running it whole gives the cause.
     if (result.returnType !== duckdb.ResultReturnType.INVALID) return;
-    throw refusal(await connection.run(sql).then(() => 'The query failed before its last row.', messageOf));
+    await query.runWhole();
+    throw new Error('The query failed before its last row.');
+  } catch (error) {
+    throw query.failure(error);
   } finally {
-    connection.closeSync();
+    query.close();
   }
 }
 
 function refusal(error: unknown): UserError {
-  const message = messageOf(error).replace(/^Failed to extract statements: /, '');
-  const readOnly =
-    /read-only mode|disabled by configuration|Can only (delete from|update) base table|is not an table/.test(message);
+  const message = duckDbMessage(error);
+  const readOnly = isDuckDbError(error, 'not-allowed');
   return new UserError(readOnly ? `${message}\nQueries only read, and only from the archive.` : message);
 }
 

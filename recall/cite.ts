@@ -1,6 +1,6 @@
-import type { Outcome } from '../query/commands/fix-attempts.js';
+import type { FixOutcome } from '../query/commands/results.js';
 import type { Exchange } from '../query/sessions/exchanges.js';
-import type { SessionLabel } from '../query/sessions/session-label.js';
+import type { SessionLabel } from '../query/sessions/results.js';
 import { excerpt, listed } from './frame.js';
 
 /** Names a session so that an agent can tell the person, and can ask the tool for more. */
@@ -30,7 +30,7 @@ export function remedyOf(path: string | null, command: string | null, bytes: num
   return path === null ? `ran ${code(command, bytes)}` : `edited ${path}`;
 }
 
-export function outcomeOf(outcome: Outcome, rerun: string | null, bytes: number): string {
+export function outcomeOf(outcome: FixOutcome, rerun: string | null, bytes: number): string {
   if (outcome === 'untested') return 'No later run shows whether that helped.';
   return `Then ${code(rerun, bytes)} ${outcome === 'passed' ? 'passed' : 'failed in another way'}.`;
 }

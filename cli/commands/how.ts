@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { safeLine } from '../../pipeline/safe-text.js';
-import { findCommands, type WorkingCommand } from '../../query/commands/how.js';
+import { findCommands } from '../../query/commands/how.js';
+import type { WorkingCommand } from '../../query/commands/results.js';
 import { parseFilter } from '../../query/filter.js';
 import { withArchive } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlags } from '../options.js';

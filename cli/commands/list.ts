@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { parseFilter } from '../../query/filter.js';
-import { type ListedSession, listSessions } from '../../query/sessions/list.js';
+import { listSessions } from '../../query/sessions/list.js';
+import type { ListedSession } from '../../query/sessions/results.js';
 import { shortIds } from '../../query/sessions/session-id.js';
 import { withArchive } from '../context.js';
 import { EXIT } from '../exit.js';
@@ -25,9 +26,7 @@ export function define(command: Command): void {
     .action(async (flags: ResultFlags) => {
       const filter = parseFilter(flags);
       await withArchive(command, async ({ db }) => {
-        const found = await listSessions(db, filter, flags.limit + 1);
-        const sessions = found.slice(0, flags.limit);
-        const more = found.length > sessions.length;
+        const { sessions, more } = await listSessions(db, filter, flags.limit);
         if (sessions.length === 0) process.exitCode = EXIT.nothingFound;
         if (flags.json) return printJson({ sessions, more });
         if (sessions.length === 0) return warn('No session matches.');

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
+import type { TranscriptSession } from '../../query/sessions/results.js';
 import { findResumable, type Resumable } from '../../query/sessions/resume.js';
-import type { TranscriptSession } from '../../query/sessions/transcript.js';
 import { withArchive } from '../context.js';
 import { EXIT } from '../exit.js';
 import { addExamples, jsonOption } from '../options.js';

@@ -1,8 +1,9 @@
 import { type Command, Option } from 'commander';
-import { GROUPINGS, type Grouping, groups, isEmpty, totals } from '../../query/stats/stats.js';
+import { GROUPINGS, type Grouping } from '../../query/stats/results.js';
+import { groups, totals } from '../../query/stats/stats.js';
 import { parquetOption } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption } from '../options.js';
-import { COST_NOTE } from '../report/figures.js';
+import { COST_NOTE, isEmpty } from '../report/figures.js';
 import { groupLines, totalLines } from '../report/stats-text.js';
 import { withScope } from '../report/with-scope.js';
 import { print, printJson, style, warn } from '../terminal/output.js';

@@ -1,7 +1,7 @@
 import type * as PlotTypes from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
 import type { Hour, Period, Slice, Span } from '../../query/stats/report.js';
-import type { Totals } from '../../query/stats/stats.js';
+import type { Totals } from '../../query/stats/results.js';
 import { counted } from '../terminal/format.js';
 import { compact, dollars, percent, shortName } from './figures.js';
 import { type Html, html } from './html.js';

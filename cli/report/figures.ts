@@ -1,6 +1,6 @@
 // How `stats` and `report` write numbers and name what has no name.
 import { safeLine } from '../../pipeline/safe-text.js';
-import type { Grouping } from '../../query/stats/stats.js';
+import type { Grouping, Totals } from '../../query/stats/results.js';
 import { fit } from '../terminal/fit.js';
 
 export const COST_NOTE = 'Only Junie records tokens and cost. AI Assistant chats add none.';
@@ -39,4 +39,8 @@ export function percent(share: number | null): string {
   if (share === null) return '–';
   if (share > 0 && share < 0.01) return '<1%';
   return share > 0.99 && share < 1 ? '>99%' : `${Math.round(share * 100)}%`;
+}
+
+export function isEmpty({ sessions, calls }: Totals): boolean {
+  return sessions + calls === 0;
 }

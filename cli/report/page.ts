@@ -1,8 +1,8 @@
 import type { Report } from '../../query/stats/report.js';
-import { type Group, type Grouping, isEmpty } from '../../query/stats/stats.js';
+import type { Group, Grouping } from '../../query/stats/results.js';
 import { counted, grouped, localTime } from '../terminal/format.js';
 import { COST, PROMPTS, periodName, ranking, timeline, weekGrid } from './charts.js';
-import { COST_NOTE, compact, dollars, percent } from './figures.js';
+import { COST_NOTE, compact, dollars, isEmpty, percent } from './figures.js';
 import { type Content, type Html, html } from './html.js';
 import { commandList, fileList, lineCounts, sessionList } from './lists.js';
 import { seriesOf } from './series.js';

@@ -1,4 +1,4 @@
-import type { Group, Grouping } from '../../query/stats/stats.js';
+import type { Group, Grouping } from '../../query/stats/results.js';
 import { shortName, UNNAMED } from './figures.js';
 
 /** One project, model or archive as the charts show it, or all the small ones together. */

@@ -1,4 +1,4 @@
-import type { Group, Grouping, Totals } from '../../query/stats/stats.js';
+import type { Group, Grouping, Totals } from '../../query/stats/results.js';
 import { grouped } from '../terminal/format.js';
 import { style, terminalWidth } from '../terminal/output.js';
 import { tableLines } from '../terminal/table.js';

@@ -1,4 +1,4 @@
-import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/transcript.js';
+import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/results.js';
 import { counted, localTime } from './format.js';
 
 // The words of a transcript, whatever its format. They hold stored text, which each format makes safe in its own way.

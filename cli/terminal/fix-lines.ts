@@ -1,5 +1,5 @@
 import { safeLine } from '../../pipeline/safe-text.js';
-import type { Fix, FixStep } from '../../query/commands/fix.js';
+import type { Fix, FixStep } from '../../query/commands/results.js';
 import { blockLines, diffColour } from './block.js';
 import { changeName, lineCounts } from './entry-label.js';
 import { counted } from './format.js';

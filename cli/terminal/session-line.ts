@@ -1,5 +1,5 @@
 import { safeLine } from '../../pipeline/safe-text.js';
-import type { SessionLabel } from '../../query/sessions/session-label.js';
+import type { SessionLabel } from '../../query/sessions/results.js';
 import { fit } from './fit.js';
 import { localDay } from './format.js';
 import { style, terminalWidth } from './output.js';

@@ -1,5 +1,6 @@
+import { rowObject } from '../../library/archive/views.js';
 import { safeText } from '../../pipeline/safe-text.js';
-import { rowObject, type SqlColumn, type SqlResult } from '../../query/sql.js';
+import type { SqlColumn, SqlResult } from '../../query/sql.js';
 import type { SqlValue } from '../../query/sql-value.js';
 import { counted, localTime } from './format.js';
 import { escapeControls, style } from './output.js';

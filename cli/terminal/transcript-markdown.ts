@@ -1,4 +1,4 @@
-import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/transcript.js';
+import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/results.js';
 import { commandEnding, entryLabel, sessionFacts } from './entry-label.js';
 import { fenced, plain, quoted } from './markdown.js';
 import { titleOf } from './session-line.js';

@@ -1,5 +1,5 @@
 import { safeLine } from '../../pipeline/safe-text.js';
-import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/transcript.js';
+import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/results.js';
 import { type BlockOptions, blockLines, diffColour, hangingLines } from './block.js';
 import { commandEnding, entryLabel, sessionFacts } from './entry-label.js';
 import { style } from './output.js';

@@ -1,31 +1,56 @@
-import { parseFilter } from '../../query/filter.js';
-import { search } from '../../query/search.js';
+import type { FixResult, HowResult } from '../../query/commands/results.js';
+import type { FilterOptions } from '../../query/filter-options.js';
 import type { SearchOptions, SearchResult } from '../../query/search-result.js';
-import { rowObject, streamSql } from '../../query/sql.js';
-import type { SqlValue } from '../../query/sql-value.js';
+import type { BlameResult, ListResult, Transcript } from '../../query/sessions/results.js';
+import type { SqlParameters, SqlValue } from '../../query/sql-value.js';
+import type { Grouping, StatsResult } from '../../query/stats/results.js';
 import { loadSettings } from '../settings/settings.js';
-import { openReader } from './reader.js';
+import { openInternalArchive } from './internal-archive.js';
 
-/** An open archive. It stays as it was opened; open it again to see a later run. */
+export interface LimitOptions extends FilterOptions {
+  /** At most this many results. Each call has the default of its command. */
+  readonly limit?: number | undefined;
+}
+
+export interface ShowOptions extends LimitOptions {
+  /** The first entry wanted: its `seq` or its `entry_id`. */
+  readonly from?: number | string | undefined;
+}
+
+export interface StatsOptions extends FilterOptions {
+  /** Adds a row of totals for each project, model, month and so on. */
+  readonly by?: Grouping | undefined;
+}
+
+/**
+ * An open archive. It stays as it was opened; open it again to see a later run.
+ *
+ * Each call returns what the command of its name prints with `--json`. Its options are that command's flags, and a
+ * wrong one throws the message that the command would print.
+ */
 export interface Archive {
-  /** Returns what `search --json` prints. */
+  /** Sessions that hold the words, best first. 10 by default. */
   search(query: string, options?: SearchOptions): Promise<SearchResult>;
+  /** Sessions, latest first. 20 by default. */
+  list(options?: LimitOptions): Promise<ListResult>;
+  /** A session and its entries. `id` is a session id, a unique start or end of one, or an `entry_id` to start at. */
+  show(id: string, options?: ShowOptions): Promise<Transcript>;
+  /** Commands that hold the words and have worked, most used first. 10 by default. */
+  how(words: string, options?: Omit<LimitOptions, 'kind'>): Promise<HowResult>;
+  /** What followed an error before. Give one line of it, or a whole log. 3 by default. */
+  fix(error: string, options?: LimitOptions): Promise<FixResult>;
+  /** Sessions that read or changed a file, or the files of a folder, latest first. 10 by default. */
+  blame(path: string, options?: LimitOptions): Promise<BlameResult>;
+  /** Totals of work, tokens and cost. */
+  stats(options?: StatsOptions): Promise<StatsResult>;
   /** Runs read-only SQL over the public views, and returns an object for each row. */
-  sql(text: string): Promise<Record<string, SqlValue>[]>;
+  sql(text: string, parameters?: SqlParameters): Promise<Record<string, SqlValue>[]>;
   close(): Promise<void>;
 }
 
 /** Opens an archive for reading, which never blocks a run. Without a path, it opens the one that `run` writes. */
 export async function openArchive(path?: string): Promise<Archive> {
-  const reader = await openReader(path ?? (await loadSettings()).db);
-  return {
-    search: async (query, options = {}) => search(reader.db, query, parseFilter(options), options.limit),
-    async sql(text) {
-      const { columns, batches } = await streamSql(reader.db, text);
-      const rows: Record<string, SqlValue>[] = [];
-      for await (const batch of batches) for (const row of batch) rows.push(rowObject(columns, row));
-      return rows;
-    },
-    close: async () => reader.close(),
-  };
+  const archive = await openInternalArchive(path === undefined ? await loadSettings() : { db: path });
+  const { search, list, show, how, fix, blame, stats, sql, close } = archive;
+  return { search, list, show, how, fix, blame, stats, sql, close };
 }

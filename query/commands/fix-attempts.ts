@@ -1,5 +1,6 @@
 import type { EntryKind } from '../../pipeline/model.js';
 import { type CommandLine, readCommandLine } from './command-line.js';
+import type { FixOutcome } from './results.js';
 
 /** An entry, as far as it bears on an error. */
 export interface Step {
@@ -14,16 +15,9 @@ export interface Step {
   readonly shows: boolean;
 }
 
-/**
- * - `passed`: the command ran again, without the error or any other sign of failure.
- * - `changed`: it ran again, and failed in another way.
- * - `untested`: something was done or answered, and no later run tells whether it helped.
- */
-export type Outcome = 'passed' | 'changed' | 'untested';
-
 export interface Aftermath<Row extends Step> {
   readonly error: Row;
-  readonly outcome: Outcome;
+  readonly outcome: FixOutcome;
   /** The edits, and the commands that did something, between the error and the outcome. */
   readonly remedies: readonly Row[];
   readonly rerun: Row | null;

@@ -1,57 +1,16 @@
 import { UserError } from '../../pipeline/errors.js';
-import type { EntryKind } from '../../pipeline/model.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, type FilterSql, filterSql } from '../filter.js';
 import { numbered } from '../numbered.js';
-import { LABEL_COLUMNS, labelOf, type SessionLabel } from '../sessions/session-label.js';
+import type { SessionLabel } from '../sessions/results.js';
+import { LABEL_COLUMNS, labelOf } from '../sessions/session-label.js';
 import { stepsOf } from '../sessions/session-steps.js';
 import { COMMAND_CHARACTERS } from './command-line.js';
 import { FAILED, WORKED } from './command-outcome.js';
 import { ERROR_TEXT, type Suspect, suspectsOf } from './error-sessions.js';
 import { LINE_CHARACTERS, resemblance, type Signature, signatureOf } from './error-signature.js';
-import { aftermathsOf, type Outcome, type Step } from './fix-attempts.js';
-
-/** What followed an error in one session. The entry and the time are those of the error. */
-export interface Fix extends SessionLabel {
-  readonly entry_id: string;
-  readonly seq: number;
-  readonly occurred_at: string | null;
-  /** Where the error was: mostly a `command`, or a `prompt` that it was pasted into. */
-  readonly kind: EntryKind;
-  /** The stored line that matched. */
-  readonly error: string;
-  /** That line is only similar to the error. */
-  readonly partial: boolean;
-  /** The command that failed. */
-  readonly command: string | null;
-  readonly status: string | null;
-  readonly exit_code: number | null;
-  readonly outcome: Outcome;
-  /** The edits, and the commands that changed something, in order. Of very many, the last. */
-  readonly steps: readonly FixStep[];
-  readonly steps_omitted: number;
-  /** The run that no longer showed the error. Null when the outcome is `untested`. */
-  readonly rerun: FixStep | null;
-  /** The start of what the assistant said afterwards. */
-  readonly answer: string | null;
-}
-
-export interface FixStep {
-  readonly seq: number;
-  /** `edit` or `command`. */
-  readonly kind: EntryKind;
-  readonly command: string | null;
-  readonly status: string | null;
-  readonly exit_code: number | null;
-  readonly path: string | null;
-  /** `create`, `modify`, `rename` or `delete`. */
-  readonly change: string | null;
-  readonly lines_added: number | null;
-  readonly lines_removed: number | null;
-  /** Its first lines, if it is long. */
-  readonly diff: string | null;
-  readonly subagent: string | null;
-}
+import { aftermathsOf, type Step } from './fix-attempts.js';
+import type { Fix, FixOutcome, FixStep } from './results.js';
 
 interface Row extends Omit<Step, 'shows'>, Omit<FixStep, 'command'> {
   readonly session_no: number;
@@ -69,7 +28,7 @@ const MOST_STEPS = 20;
 const MOST_LINES = 20;
 const DIFF_CHARACTERS = 4000;
 const ANSWER_CHARACTERS = 1000;
-const OUTCOMES: readonly Outcome[] = ['passed', 'changed', 'untested'];
+const OUTCOMES: readonly FixOutcome[] = ['passed', 'changed', 'untested'];
 
 /**
  * What followed an error before: exact matches before similar ones, then proven fixes, then the latest.

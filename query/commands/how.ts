@@ -4,25 +4,11 @@ import { stemOf } from '../../search/text/stem.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
 import { numbered } from '../numbered.js';
-import { LABEL_COLUMNS, type SessionLabel } from '../sessions/session-label.js';
+import type { SessionLabel } from '../sessions/results.js';
+import { LABEL_COLUMNS } from '../sessions/session-label.js';
 import { type CommandLine, readCommandLine } from './command-line.js';
 import { FAILED, WORKED } from './command-outcome.js';
-
-/** A command that worked. The session, entry, time and directory are those of the last time that it did. */
-export interface WorkingCommand extends SessionLabel {
-  /** Without a leading `cd` and a trailing `2>&1 | tail`. */
-  readonly command: string;
-  /** Where a leading `cd` went, relative to the project when inside it. Null for the project's own folder. */
-  readonly directory: string | null;
-  /** Runs that ended with no sign of failure. */
-  readonly worked: number;
-  /** Those of them with an exit code of 0 that was the command's own, and not that of a pipe. */
-  readonly confirmed: number;
-  readonly failed: number;
-  readonly entry_id: string;
-  readonly seq: number;
-  readonly occurred_at: string | null;
-}
+import type { WorkingCommand } from './results.js';
 
 /** The runs of one exact command line. */
 interface Spelling {

@@ -1,30 +1,15 @@
+import { existsSync } from 'node:fs';
 import { UserError } from '../../pipeline/errors.js';
 import { lastSegment, projectPath } from '../../pipeline/paths.js';
 import type { Project } from '../../pipeline/projects.js';
+import { absolutePath } from '../../pipeline/typed-paths.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, type FilterSql, filterSql } from '../filter.js';
 import { numbered } from '../numbered.js';
 import { fullPath, namesCopy, namesFile, tidyPath } from './file-match.js';
-import { LABEL_COLUMNS, labelOf, type SessionLabel } from './session-label.js';
+import type { BlameResult, FileHistory } from './results.js';
+import { LABEL_COLUMNS, labelOf } from './session-label.js';
 import { stepsOf } from './session-steps.js';
-
-/** What one session did with the file. The entry and the time are those of its first edit, or else its first read. */
-export interface FileHistory extends SessionLabel {
-  /** The files that matched, by the names that they had then. */
-  readonly paths: readonly string[];
-  readonly edits: number;
-  /** Views and attachments. */
-  readonly reads: number;
-  readonly lines_added: number;
-  readonly lines_removed: number;
-  /** The kinds of edit: `create`, `modify`, `rename`, `delete`. */
-  readonly changes: readonly string[];
-  /** The start of each prompt that led to an edit, or else to a read: the first three. */
-  readonly asked: readonly string[];
-  readonly entry_id: string;
-  readonly seq: number;
-  readonly occurred_at: string | null;
-}
 
 /** A stored path, with the one that an edit renamed to it. */
 interface Name extends Project {
@@ -42,6 +27,22 @@ const SESSIONS_AT_ONCE = 50;
 const TOUCHES = `_etl.steps JOIN _etl.sessions USING (session_no)
   WHERE NOT hidden AND path IS NOT NULL AND coalesce(status, '') NOT IN ('failed', 'cancelled', 'canceled', 'rejected')`;
 const FORMER = "CASE WHEN tool = 'rename' THEN substr(summary, length('renamed from ') + 1) END";
+
+/** `blameFile` for a path as a person types it. */
+export async function blameTypedPath(db: Database, typed: string, filter: Filter, limit: number): Promise<BlameResult> {
+  for (const path of readingsOf(typed)) {
+    const sessions = await blameFile(db, path, filter, limit);
+    if (sessions.length > 0) return { path, sessions };
+  }
+  return { path: typed, sessions: [] };
+}
+
+/** A path that leads to a file from here means that file first, and not every `README.md` of every project. */
+function readingsOf(typed: string): string[] {
+  if (typed.trim() === '') return [typed];
+  const here = absolutePath(tidyPath(typed));
+  return here !== typed && (existsSync(here) || /^(?:~|\.\.?)[\\/]/.test(typed)) ? [here, typed] : [typed];
+}
 
 /** Sessions that read or changed a file, or the files of a folder, latest first. It follows renames back. */
 export async function blameFile(db: Database, path: string, filter: Filter, limit: number): Promise<FileHistory[]> {

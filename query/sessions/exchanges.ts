@@ -2,7 +2,8 @@ import type { EntryKind } from '../../pipeline/model.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { WORKED } from '../commands/command-outcome.js';
 import { type Filter, filterSql } from '../filter.js';
-import { LABEL_COLUMNS, type SessionLabel } from './session-label.js';
+import type { SessionLabel } from './results.js';
+import { LABEL_COLUMNS } from './session-label.js';
 import { stepsOf } from './session-steps.js';
 
 /** One turn, in short. */

@@ -1,24 +1,13 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
-import { LABEL_COLUMNS, type SessionLabel } from './session-label.js';
-
-export interface ListedSession extends SessionLabel {
-  readonly project_dir: string | null;
-  readonly started_at: string | null;
-  readonly updated_at: string | null;
-  readonly entries: number;
-  readonly prompts: number;
-  readonly commands: number;
-  readonly files_changed: number;
-  /** Null where the store records no cost. */
-  readonly cost_usd: number | null;
-}
+import type { ListedSession, ListResult } from './results.js';
+import { LABEL_COLUMNS } from './session-label.js';
 
 /** Sessions with an entry that passes the filter, latest first. The counts are those of the whole session. */
-export async function listSessions(db: Database, filter: Filter, limit: number): Promise<ListedSession[]> {
+export async function listSessions(db: Database, filter: Filter, limit: number): Promise<ListResult> {
   const { session, entry, parameters } = await filterSql(db, filter, '_etl.sessions');
   const withEntry = `session_no IN (SELECT session_no FROM _etl.steps WHERE seq IS NOT NULL AND ${entry})`;
-  return db.rows<ListedSession>(
+  const found = await db.rows<ListedSession>(
     `WITH latest AS (
        SELECT session_no, ${LABEL_COLUMNS}, project_dir, started_at, updated_at, entry_count AS entries
        FROM _etl.sessions
@@ -31,6 +20,7 @@ export async function listSessions(db: Database, filter: Filter, limit: number):
        round(sum(cost_usd), 6) AS cost_usd
      FROM latest JOIN _etl.steps USING (session_no)
      GROUP BY ALL ORDER BY updated_at DESC, session_id`,
-    { ...parameters, limit },
+    { ...parameters, limit: limit + 1 },
   );
+  return { sessions: found.slice(0, limit), more: found.length > limit };
 }

@@ -1,6 +1,7 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
+import type { TranscriptSession } from './results.js';
 import { resolveSessionId } from './session-id.js';
-import { describeSession, type TranscriptSession } from './transcript.js';
+import { describeSession } from './transcript.js';
 
 export interface Resumable {
   readonly session: TranscriptSession;

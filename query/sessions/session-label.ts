@@ -1,11 +1,4 @@
-/** What every result says of the session that it comes from. */
-export interface SessionLabel {
-  readonly session_id: string;
-  readonly source: string;
-  readonly project: string | null;
-  /** The session's title, or else the start of its first prompt. */
-  readonly title: string | null;
-}
+import type { SessionLabel } from './results.js';
 
 /** Selects a `SessionLabel` from `_etl.sessions`. */
 export const LABEL_COLUMNS = 'session_id, source, project, coalesce(title, opening) AS title';

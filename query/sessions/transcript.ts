@@ -1,60 +1,15 @@
 import { NotFoundError } from '../../pipeline/errors.js';
-import type { EntryKind } from '../../pipeline/model.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
+import type { Transcript, TranscriptEntry, TranscriptSession } from './results.js';
 import { resolveSessionId } from './session-id.js';
-import { LABEL_COLUMNS, type SessionLabel } from './session-label.js';
+import { LABEL_COLUMNS } from './session-label.js';
 
 export interface TranscriptStart {
   /** Anything that names a session, or an `entry_id`, which also says where to start. */
   readonly id: string;
   /** The first entry wanted: its `seq` or its `entry_id`. */
   readonly from?: number | string | undefined;
-}
-
-export interface TranscriptSession extends SessionLabel {
-  readonly native_id: string;
-  readonly project_dir: string | null;
-  readonly ide: string | null;
-  readonly agent: string | null;
-  readonly agent_session_id: string | null;
-  readonly model: string | null;
-  readonly started_at: string | null;
-  readonly updated_at: string | null;
-  readonly entry_count: number;
-  /** For a chat that was handed to an agent: that agent's own session, which stands for it in search and SQL. */
-  readonly twin_id: string | null;
-}
-
-/** The columns of the view `entries` that belong to the entry alone. */
-export interface TranscriptEntry {
-  readonly entry_id: string;
-  readonly seq: number;
-  readonly turn: number;
-  readonly occurred_at: string | null;
-  readonly time_is_exact: boolean;
-  readonly kind: EntryKind;
-  readonly text: string | null;
-  readonly output: string | null;
-  readonly summary: string | null;
-  readonly status: string | null;
-  readonly exit_code: number | null;
-  readonly tool: string | null;
-  readonly path: string | null;
-  readonly diff: string | null;
-  readonly lines_added: number | null;
-  readonly lines_removed: number | null;
-  readonly subagent: string | null;
-  readonly generated: boolean;
-  readonly truncated: boolean;
-  readonly removed_at_source: boolean;
-}
-
-export interface Transcript {
-  readonly session: TranscriptSession;
-  readonly entries: readonly TranscriptEntry[];
-  /** The `from` of the next page; null on the last. */
-  readonly next: number | null;
 }
 
 /** One page of a session. Throws `NotFoundError` for an id that names nothing inside the filter. */

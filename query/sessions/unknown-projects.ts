@@ -11,11 +11,14 @@ export interface UnknownProject {
 
 const MOST_EDITS = 2;
 
-/** The values of `--project` that no session answers to. */
-export async function unknownProjects(db: Database, typed: readonly string[]): Promise<UnknownProject[]> {
-  const known = await db.rows<Project>(
-    'SELECT DISTINCT project_dir AS dir, project AS name FROM sessions ORDER BY name',
-  );
+/** The values of `--project` that no session belongs to. Projects that an agent must not see count as absent. */
+export async function unknownProjects(
+  db: Database,
+  typed: readonly string[],
+  withoutProjects: readonly string[] = [],
+): Promise<UnknownProject[]> {
+  const all = await db.rows<Project>('SELECT DISTINCT project_dir AS dir, project AS name FROM sessions ORDER BY name');
+  const known = all.filter((project) => !inProjects(project, withoutProjects));
   const names = known.flatMap(({ name }) => name ?? []);
   return typed
     .map((text) => projectSelector(text))

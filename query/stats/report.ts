@@ -1,4 +1,5 @@
-import { COST, type Group, groups, type Totals, totals } from './stats.js';
+import type { Group, Totals } from './results.js';
+import { COST, groups, totals } from './stats.js';
 import type { Scope } from './stats-scope.js';
 
 export type Period = 'day' | 'week' | 'month' | 'year';

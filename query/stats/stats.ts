@@ -1,32 +1,5 @@
+import type { Group, Grouping, StatsResult, Totals } from './results.js';
 import type { Scope } from './stats-scope.js';
-
-/** The keys are those of `stats --json`. */
-export interface Totals {
-  readonly sessions: number;
-  readonly prompts: number;
-  readonly commands: number;
-  readonly failed_commands: number;
-  /** From 0 to 1. Null without commands. */
-  readonly failure_rate: number | null;
-  readonly edits: number;
-  readonly lines_added: number;
-  readonly lines_removed: number;
-  readonly calls: number;
-  readonly input_tokens: number;
-  readonly output_tokens: number;
-  readonly cache_read_tokens: number;
-  readonly cache_write_tokens: number;
-  /** Null where no call logged a cost, which is not the same as free. */
-  readonly cost_usd: number | null;
-}
-
-export interface Group extends Totals {
-  /** Null gathers what has no project, no model or no date. */
-  readonly key: string | null;
-}
-
-export const GROUPINGS = ['project', 'model', 'month', 'archive', 'source'] as const;
-export type Grouping = (typeof GROUPINGS)[number];
 
 /** Junie logs fractions of a cent. Rounding to millionths drops only the noise of adding doubles. */
 export const COST = 'round(fsum(cost_usd), 6)';
@@ -61,6 +34,6 @@ export function groups(scope: Scope, by: Grouping): Promise<Group[]> {
   return scope.rows(`SELECT ${key} AS key, ${TOTALS} FROM facts GROUP BY 1 ORDER BY ${order}`);
 }
 
-export function isEmpty({ sessions, calls }: Totals): boolean {
-  return sessions + calls === 0;
+export async function readStats(scope: Scope, by: Grouping | undefined): Promise<StatsResult> {
+  return { total: await totals(scope), by: by ?? null, groups: by ? await groups(scope, by) : [] };
 }

@@ -1,4 +1,4 @@
-import type { Outcome } from '../../query/commands/fix-attempts.js';
+import type { FixOutcome } from '../../query/commands/results.js';
 import { cite, outcomeOf, remedyOf } from '../cite.js';
 import { excerpt, frame, listed, roomBeside } from '../frame.js';
 
@@ -8,7 +8,7 @@ export interface Failure {
   readonly occurred_at: string | null;
   readonly error: string | null;
   readonly steps: readonly { readonly path: string | null; readonly command: string | null }[];
-  readonly outcome: Outcome;
+  readonly outcome: FixOutcome;
   readonly rerun: { readonly command: string | null } | null;
 }
 

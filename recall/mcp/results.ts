@@ -1,11 +1,12 @@
-import { type Fix, findFixes } from '../../query/commands/fix.js';
+import { findFixes } from '../../query/commands/fix.js';
 import { findCommands } from '../../query/commands/how.js';
+import type { Fix } from '../../query/commands/results.js';
 import type { Filter } from '../../query/filter.js';
 import { search } from '../../query/search.js';
 import { blameFile } from '../../query/sessions/blame.js';
 import { exchangeAt, outlineSessions } from '../../query/sessions/exchanges.js';
 import { listSessions } from '../../query/sessions/list.js';
-import type { SessionLabel } from '../../query/sessions/session-label.js';
+import type { SessionLabel } from '../../query/sessions/results.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { cite, code, outcomeOf, remedyOf } from '../cite.js';
 import { clip, excerpt, listed } from '../frame.js';
@@ -18,7 +19,9 @@ const DIFFS_A_FIX = 2;
 
 export async function recall(db: Database, q: string, filter: Filter): Promise<Answer> {
   if (q === '') {
-    const blocks = (await listSessions(db, filter, RESULTS)).map((session) => item(session, session.updated_at, []));
+    const blocks = (await listSessions(db, filter, RESULTS)).sessions.map((session) =>
+      item(session, session.updated_at, []),
+    );
     return { subject: 'Latest sessions', blocks, otherwise: 'There are no sessions.' };
   }
   const { hits, total, suggestion } = await search(db, q, filter, RESULTS);

@@ -1,7 +1,8 @@
 import { NotFoundError } from '../../pipeline/errors.js';
 import type { Filter } from '../../query/filter.js';
+import type { TranscriptEntry } from '../../query/sessions/results.js';
 import { resolveSessionId } from '../../query/sessions/session-id.js';
-import { readTranscript, type TranscriptEntry } from '../../query/sessions/transcript.js';
+import { readTranscript } from '../../query/sessions/transcript.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { clip } from '../frame.js';
 import type { Answer } from './pages.js';

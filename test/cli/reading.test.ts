@@ -36,11 +36,11 @@ const { world } = history;
 
 describe('list', () => {
   const ids = async (filter = parseFilter()) =>
-    (await listSessions(history.db, filter, 10)).map(({ session_id }) => session_id);
+    (await listSessions(history.db, filter, 10)).sessions.map(({ session_id }) => session_id);
 
   test('is latest first, counts each session, and leaves out a hidden chat', async () => {
     expect(await ids()).toEqual(['junie:twin', 'junie:evil', 'junie:long', 'jetbrains:plain']);
-    expect(await listSessions(history.db, parseFilter(), 1)).toMatchObject([
+    expect((await listSessions(history.db, parseFilter(), 1)).sessions).toMatchObject([
       { prompts: 1, commands: 1, cost_usd: 0.5 },
     ]);
   });

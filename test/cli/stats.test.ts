@@ -17,7 +17,8 @@ import {
 } from '../../fixtures/stores.js';
 import { parseFilter } from '../../query/filter.js';
 import type { FilterOptions } from '../../query/filter-options.js';
-import { type Grouping, groups, totals } from '../../query/stats/stats.js';
+import type { Grouping } from '../../query/stats/results.js';
+import { groups, totals } from '../../query/stats/stats.js';
 import { type Scope, scopeOf } from '../../query/stats/stats-scope.js';
 import { World } from '../support/world.js';
 

@@ -1,0 +1,99 @@
+import type { EntryKind } from '../../pipeline/model.js';
+/** What every result says of the session that it comes from. */
+export interface SessionLabel {
+  readonly session_id: string;
+  readonly source: string;
+  readonly project: string | null;
+  /** The session's title, or else the start of its first prompt. */
+  readonly title: string | null;
+}
+
+export interface ListedSession extends SessionLabel {
+  readonly project_dir: string | null;
+  readonly started_at: string | null;
+  readonly updated_at: string | null;
+  readonly entries: number;
+  readonly prompts: number;
+  readonly commands: number;
+  readonly files_changed: number;
+  /** Null where the store records no cost. */
+  readonly cost_usd: number | null;
+}
+
+/** What `list --json` prints. */
+export interface ListResult {
+  readonly sessions: readonly ListedSession[];
+  /** More sessions match than the limit let through. */
+  readonly more: boolean;
+}
+
+export interface TranscriptSession extends SessionLabel {
+  readonly native_id: string;
+  readonly project_dir: string | null;
+  readonly ide: string | null;
+  readonly agent: string | null;
+  readonly agent_session_id: string | null;
+  readonly model: string | null;
+  readonly started_at: string | null;
+  readonly updated_at: string | null;
+  readonly entry_count: number;
+  /** For a chat that was handed to an agent: that agent's own session, which stands for it in search and SQL. */
+  readonly twin_id: string | null;
+}
+
+/** The columns of the view `entries` that belong to the entry alone. */
+export interface TranscriptEntry {
+  readonly entry_id: string;
+  readonly seq: number;
+  readonly turn: number;
+  readonly occurred_at: string | null;
+  readonly time_is_exact: boolean;
+  readonly kind: EntryKind;
+  readonly text: string | null;
+  readonly output: string | null;
+  readonly summary: string | null;
+  readonly status: string | null;
+  readonly exit_code: number | null;
+  readonly tool: string | null;
+  readonly path: string | null;
+  readonly diff: string | null;
+  readonly lines_added: number | null;
+  readonly lines_removed: number | null;
+  readonly subagent: string | null;
+  readonly generated: boolean;
+  readonly truncated: boolean;
+  readonly removed_at_source: boolean;
+}
+
+/** What `show --json` prints. */
+export interface Transcript {
+  readonly session: TranscriptSession;
+  readonly entries: readonly TranscriptEntry[];
+  /** The `from` of the next page; null on the last. */
+  readonly next: number | null;
+}
+
+/** What one session did with the file. The entry and the time are those of its first edit, or else its first read. */
+export interface FileHistory extends SessionLabel {
+  /** The files that matched, by the names that they had then. */
+  readonly paths: readonly string[];
+  readonly edits: number;
+  /** Views and attachments. */
+  readonly reads: number;
+  readonly lines_added: number;
+  readonly lines_removed: number;
+  /** The kinds of edit: `create`, `modify`, `rename`, `delete`. */
+  readonly changes: readonly string[];
+  /** The start of each prompt that led to an edit, or else to a read: the first three. */
+  readonly asked: readonly string[];
+  readonly entry_id: string;
+  readonly seq: number;
+  readonly occurred_at: string | null;
+}
+
+/** What `blame --json` prints. */
+export interface BlameResult {
+  /** The path that was looked for: in full, if it led to a file from the current folder. */
+  readonly path: string;
+  readonly sessions: readonly FileHistory[];
+}
