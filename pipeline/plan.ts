@@ -23,7 +23,7 @@ export function planRun(discoveries: readonly Discovery[], records: readonly Uni
   const unchanged: UnitRecord[] = [];
 
   for (const { source, found } of discoveries) {
-    for (const { root, path, state, size, file, read } of found) {
+    for (const { root, path, name: given, state, size, file, read } of found) {
       const place = `${source.name} ${path}`;
       if (seen.has(place)) continue;
       seen.add(place);
@@ -33,7 +33,7 @@ export function planRun(discoveries: readonly Discovery[], records: readonly Uni
         unchanged.push(known);
         continue;
       }
-      const name = relative(root, path);
+      const name = given ?? relative(root, path);
       const former = known ?? takeMoved(source.name, name);
       let id = former?.id ?? hashOf(place);
       // A unit that moved away from this path took the path's id with it.

@@ -16,6 +16,8 @@ export interface Found {
   readonly root: string;
   /** Absolute, with links resolved. */
   readonly path: string;
+  /** What it is recognised by after a move, if not by its path below the root. */
+  readonly name?: string | undefined;
   /** Changes whenever reading the unit could give something else. */
   readonly state: string;
   /** Bytes to read, for progress. */
@@ -39,7 +41,7 @@ export interface UnitRecord {
   readonly id: string;
   readonly source: string;
   readonly path: string;
-  /** The path below its root. */
+  /** The path below its root, or the name that its source gives it. */
   readonly name: string;
   /** Null when the unit could not be opened, so that it is tried again. */
   readonly fingerprint: string | null;

@@ -6,6 +6,7 @@ export const ADVICE = {
   unreadable: 'Let this account read the file or folder. It is tried again on every run.',
   'bad-json': `Only the damaged line or file was skipped. ${COPY}`,
   'bad-base64': `Only the damaged line was skipped. ${COPY}`,
+  'bad-zstd': `The lines before the damage were loaded. ${COPY}`,
   'bad-xml': `What could be parsed was loaded. ${COPY}`,
   'cut-xml': `The chats before the cut were loaded. Close the IDE and run again. ${COPY}`,
   'bad-chat': `Only the chat without an id was skipped. ${COPY}`,

@@ -26,26 +26,43 @@ export function mergeFacts(known: Facts, incoming: Facts): Facts {
 
 /**
  * The result follows the incoming order, and each absent entry stays behind the entry that it followed. So a new key
- * lands before the next incoming key that is already archived, else at the end.
+ * lands before the next incoming key that is already archived, else at the end. Between two such keys, the work of
+ * different agents is put in time order, since a sub-agent's log can be a unit of its own.
  */
 function mergeEntries(archived: readonly Entry[], incoming: readonly Entry[], cleanUnit: string | null): Entry[] {
   const matches = matchEntries(archived, incoming);
   const matched = new Set(matches);
-  const merged: Entry[] = [];
+  const leading: Entry[] = [];
   const followers = new Map<Entry, Entry[]>();
-  let run = merged;
+  let run = leading;
   for (const entry of archived) {
     if (matched.has(entry)) {
       run = [];
       followers.set(entry, run);
     } else run.push(withoutSupplier(entry, cleanUnit));
   }
+
+  const merged: Entry[] = [];
+  let absent = leading;
+  let next = 0;
+  /** Passes on the absent entries that come before this new one; without one, all of them. */
+  const passAbsent = (added?: Entry): void => {
+    for (let entry = absent[next]; entry && !(added && ranBefore(added, entry)); entry = absent[++next])
+      merged.push(entry);
+  };
   incoming.forEach((entry, index) => {
     const known = matches[index];
+    passAbsent(known ? undefined : entry);
     merged.push(known ? mergeEntry(withoutSupplier(known, cleanUnit), entry, cleanUnit !== null) : entry);
-    for (const follower of (known && followers.get(known)) ?? []) merged.push(follower);
+    if (known) [absent, next] = [followers.get(known) ?? [], 0];
   });
+  passAbsent();
   return merged;
+}
+
+/** One agent's entries keep the order of its log, whatever its clock did. */
+function ranBefore(a: Entry, b: Entry): boolean {
+  return a.subagent !== b.subagent && a.time !== null && b.time !== null && a.time < b.time;
 }
 
 /** For each incoming entry, the archived one that it is a version of. */

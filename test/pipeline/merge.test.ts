@@ -28,6 +28,20 @@ test.each([
   expect(spelling(mergeSession(spelt(archived), spelt(incoming), 'unit'))).toBe(merged);
 });
 
+test("a sub-agent's own unit is placed by time, in whichever order the logs are read and grow", () => {
+  const log = (times: string, subagent: string | null): Session =>
+    session(
+      [...times].map((step) => ({ step, time: +step, subagent, ordinal: 1, items: [{ kind: 'answer', text: step }] })),
+      subagent ?? 'main',
+    );
+  const merged = (first: Session, ...rest: Session[]): string =>
+    spelling(rest.reduce((known, next) => mergeSession(known, next, null), first));
+  expect(merged(log('1358', null), log('247', 'a'), log('69', 'b'))).toBe('123456789');
+  expect(merged(log('69', 'b'), log('247', 'a'), log('1358', null))).toBe('123456789');
+  expect(merged(log('13', null), log('2', 'a'), log('1358', null), log('247', 'a'))).toBe('1234578');
+  expect(merged(log('34', null), log('12', null))).toBe('3412');
+});
+
 test('an entry is marked only when every supplier was read clean without it', () => {
   const both = mergeSession(spelt('ab', 'one'), spelt('ab', 'two'), 'two');
   const one = mergeSession(both, spelt('a', 'two'), 'two');
