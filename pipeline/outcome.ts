@@ -3,7 +3,7 @@ import type { Content } from './model.js';
 /** How a command ended. Some logs have no exit codes, so the status counts too, and any sign of failure wins. */
 export type Outcome = 'passed' | 'failed' | 'unknown';
 
-export function outcomeOf({ status, exitCode }: Pick<Content, 'status' | 'exitCode'>): Outcome {
+export function outcomeOf({ status, exitCode }: Partial<Pick<Content, 'status' | 'exitCode'>>): Outcome {
   if (status === 'failed' || (exitCode ?? 0) !== 0) return 'failed';
   return exitCode === 0 || status === 'completed' ? 'passed' : 'unknown';
 }

@@ -7,6 +7,7 @@ import type { Redactor } from './secrets/redactor.js';
 import { cap } from './stages/cap.js';
 import { decode } from './stages/decode.js';
 import { diff } from './stages/diff.js';
+import { dropRecalled } from './stages/drop-recalled.js';
 import { fold } from './stages/fold.js';
 import { prune } from './stages/prune.js';
 import { readAhead } from './stages/read-ahead.js';
@@ -43,10 +44,13 @@ export async function loadUnits(
   options: LoadOptions,
 ): Promise<LoadTally> {
   const tally: LoadTally = { sawHistory: false, ignored: 0, problems: [], unknownKinds: new Map() };
-  const merged = AsyncIterableX.as(readAhead(units)).pipe(
+  const folded = AsyncIterableX.as(readAhead(units)).pipe(
     operator(decode),
     tap(() => options.signal?.throwIfAborted()),
     operator(fold),
+  );
+  const merged = folded.pipe(
+    operator(dropRecalled),
     operator(strip),
     operator(prune),
     operator(redact(options.redactor)),

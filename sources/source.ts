@@ -1,4 +1,5 @@
 import type { Reader } from '../pipeline/ports.js';
+import type { LiveSessions } from './live.js';
 
 /** The machine, as a source may see it. A source never reads `process.env` or asks for the home folder itself. */
 export interface Environment {
@@ -55,5 +56,6 @@ export interface Source extends Reader {
   /** What `doctor` should say of a root that holds history, such as that the agent deletes old logs. */
   notes?(root: string): string[];
   resume?(session: SessionFacts, env: Environment): CommandLine;
+  readonly live?: LiveSessions;
   readonly mcp?: McpConfigFile;
 }

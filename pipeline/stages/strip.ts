@@ -5,10 +5,11 @@ import { eachSession } from './each-session.js';
 
 /** Kinds whose text can follow hook context: prompts, results, and the notes that stand for a file tool's result. */
 const HOOKED_KINDS: ReadonlySet<Draft['kind']> = new Set(['prompt', 'result', 'file_view', 'edit']);
+/** A model can put this before its answer. It may be streamed in pieces, so no reader can be sure to see it whole. */
 const ANSWER_MARKER = /^\s*<!-- ANSWER -->\s*/;
 
 /**
- * Removes what nobody said: hook context, colour codes and Junie's answer marker.
+ * Removes what nobody said: hook context, colour codes and the answer marker.
  * It precedes redaction, because a colour code can sit inside a secret.
  */
 export const strip = eachSession(stripSession);

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { loadSettings, type Settings, type SettingsOptions } from '../../library/settings/settings.js';
+import { outcomeOf } from '../../pipeline/outcome.js';
 import { lastSegment } from '../../pipeline/paths.js';
 import { inProjects } from '../../pipeline/projects.js';
 import { endSession, enterSession, type LiveOptions, type LiveSession } from './live-session.js';
@@ -60,18 +61,19 @@ async function notesOf(name: HookName, payload: Payload, { once, stamps }: HookO
     return lookUp([async (past) => (await import('./digest.js')).digest(await past, once ? [DIGEST] : [])], call);
   }
 
-  const tail = live.log === null ? null : (await import('./log-tail.js')).readTail(live.log);
+  const { command, compaction } = (await live.log?.latest()) ?? {};
+  const failure = command && outcomeOf(command) === 'failed' ? command : null;
   const packets: Note[] = [];
-  const compacted = `compaction ${tail?.compaction?.id}`;
-  if (live.log !== null && tail?.compaction && !live.memory.has(compacted)) {
+  const compacted = `compaction ${compaction?.id}`;
+  if (live.log && compaction && outcomeOf(compaction) !== 'failed' && !live.memory.has(compacted)) {
     const { compactionPacket } = await import('./packet.js');
     packets.push({ text: await compactionPacket(live.log, live.project, settings.redact), marks: [compacted] });
   }
 
   const { fixLookup, promptLookup, toolLookup } = await import('./lookups.js');
   const lookups = [
-    tail?.failure ? fixLookup(tail.failure, live, settings) : null,
-    name === 'hook-prompt' ? await promptLookup(payload, live) : toolLookup(payload, live, tail?.failure ?? null),
+    failure ? fixLookup(failure, live, settings) : null,
+    name === 'hook-prompt' ? await promptLookup(payload, live) : toolLookup(payload, live, failure),
   ];
   const found = await lookUp(lookups, call).catch((error: unknown) => {
     // The packet comes from the log alone, and is not to be lost to a damaged archive.

@@ -1,12 +1,10 @@
-import { statSync } from 'node:fs';
-import { join } from 'node:path';
 import { currentEnvironment } from '../../library/settings/environment.js';
 import { rootNames } from '../../library/settings/root-names.js';
 import type { Settings } from '../../library/settings/settings.js';
 import { below, isAbsolute } from '../../pipeline/paths.js';
 import { absolutePath } from '../../pipeline/typed-paths.js';
-import { fileState } from '../../sources/io/files.js';
-import { junieHome } from '../../sources/junie/home.js';
+import { junie as agent } from '../../sources/junie/source.js';
+import type { LiveLog } from '../../sources/live.js';
 import type { Payload } from './payload.js';
 import { liveStamps, removeExpired, SessionMemory } from './stamps.js';
 
@@ -15,8 +13,8 @@ export interface LiveSession {
   /** Null when neither the payload nor a stamp tells. */
   readonly id: string | null;
   readonly project: string;
-  /** Its `events.jsonl`, if there is one yet. */
-  readonly log: string | null;
+  /** Null until the agent has logged something. */
+  readonly log: LiveLog | null;
   readonly memory: SessionMemory;
 }
 
@@ -33,17 +31,18 @@ export async function enterSession(
   settings: Settings,
   { stamps, junie }: LiveOptions,
 ): Promise<LiveSession | null> {
-  const stores = junieStores(settings);
-  const named = payload.projectPath ?? (junie ? await indexedProject(stores, payload.sessionId) : (payload.cwd ?? '.'));
+  const roots = liveRoots(settings);
+  const { sessionId, cwd } = payload;
+  const named =
+    payload.projectPath ?? (junie ? sessionId && (await agent.live.projectOf(roots, sessionId)) : (cwd ?? '.'));
   if (named === null) return null;
   const project = isAbsolute(named) ? named : absolutePath(named);
 
   const ids = payload.sessionId === null ? stampedIn(stamps, project) : [payload.sessionId];
   // Of several sessions in one project, the one that is about to use a tool has just written to its log.
   const [latest] = ids
-    .flatMap((id) => stores.map((store) => ({ id, log: join(store, id, 'events.jsonl') })))
-    .filter(({ log }) => fileState(log).size > 0)
-    .sort((a, b) => statSync(b.log).mtimeMs - statSync(a.log).mtimeMs);
+    .flatMap((id) => agent.live.logsOf(roots, id).map((log) => ({ id, log })))
+    .sort((a, b) => b.log.writtenAt - a.log.writtenAt);
   const id = latest?.id ?? ids[0] ?? null;
 
   // Calls that name no session share a memory for the day. No id holds a slash, so the two cannot meet.
@@ -67,21 +66,9 @@ function stampedIn(stamps: string, project: string | null): string[] {
 }
 
 /** Unlike a run, a hook looks in Junie's home even when roots are named, since they may all be backups. */
-function junieStores({ junieRoots = [] }: Settings): string[] {
-  const roots = [process.env[rootNames('junie').variable] || [], junieRoots].flat().map((root) => absolutePath(root));
-  return [
-    join(junieHome(currentEnvironment()), 'sessions'),
-    ...roots.flatMap((root) => [root, join(root, 'sessions')]),
-  ];
-}
-
-async function indexedProject(stores: readonly string[], id: string | null): Promise<string | null> {
-  if (id === null) return null;
-  const { readIndex } = await import('../../sources/junie/session-index.js');
-  const { ReadReport } = await import('../../pipeline/read-report.js');
-  for (const store of stores) {
-    const project = readIndex(store, new ReadReport()).get(id)?.projectDir?.value;
-    if (project) return project;
-  }
-  return null;
+function liveRoots({ junieRoots = [] }: Settings): string[] {
+  const roots = [process.env[rootNames(agent.name).variable] || [], junieRoots]
+    .flat()
+    .map((root) => absolutePath(root));
+  return [...agent.defaultRoots(currentEnvironment()), ...roots];
 }

@@ -3,8 +3,8 @@ import { isAbsolute } from '../../pipeline/paths.js';
 import { commandKey } from '../../query/commands/command-key.js';
 import { readCommandLine } from '../../query/commands/command-line.js';
 import { tidyPath } from '../../query/sessions/file-match.js';
+import type { LoggedStep } from '../../sources/live.js';
 import type { LiveSession } from './live-session.js';
-import type { LoggedStep } from './log-tail.js';
 import { type Lookup, SILENCE } from './note.js';
 import type { Payload } from './payload.js';
 

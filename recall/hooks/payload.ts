@@ -1,5 +1,6 @@
 import { UserError } from '../../pipeline/errors.js';
 import { type Fields, fieldsOf, isFields, wordsOf } from '../../sources/io/fields.js';
+import { parseRecord } from '../../sources/io/json-record.js';
 
 /** What the agent tells a hook. Any of it may be missing. */
 export interface Payload {
@@ -26,20 +27,12 @@ export async function readPayload(input: AsyncIterable<Buffer> | Iterable<Buffer
     text = text === '' ? piece.trimStart() : text + piece;
     if (bytes === chunk.length && /^[^{]/.test(text)) break;
     if (!piece.includes('\n') && !piece.trimEnd().endsWith('}')) continue;
-    const fields = objectIn(text) ?? objectIn(text.split('\n', 1)[0] ?? '');
-    if (fields) return payloadOf(fields);
+    const whole = parseRecord(text);
+    const record = isFields(whole) ? whole : parseRecord(text.split('\n', 1)[0] ?? '');
+    if (isFields(record)) return payloadOf(record);
   }
   if (text !== '') throw new UserError('the payload on stdin is not a JSON object.');
   return payloadOf({});
-}
-
-function objectIn(text: string): Fields | null {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isFields(value) ? value : null;
-  } catch {
-    return null;
-  }
 }
 
 export function payloadOf(fields: Fields): Payload {

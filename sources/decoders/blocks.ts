@@ -1,6 +1,7 @@
 import { withoutHookContext } from '../../pipeline/hook-context.js';
 import type { Item } from '../../pipeline/model.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
+import { ownToolIn } from '../../pipeline/stages/drop-recalled.js';
 import { exitCodeOf, type Fields, fieldsOf, joined, listOf, simpleName, textOf, wordsOf } from '../io/fields.js';
 import { editItems, viewItems } from './file-blocks.js';
 
@@ -11,9 +12,6 @@ export interface Block {
 }
 
 type Decoder = (block: Fields, status: string | null) => Item[];
-
-/** Our MCP tool, as the agents spell it: `deja/deja`, `mcp_deja_deja`, `mcp__deja__deja`, `deja.deja`. */
-const OWN_TOOL = /^(?:mcp[\W_]+)?deja[\W_]+deja(?![\w-])/i;
 
 const DECODERS: ReadonlyMap<string, Decoder> = new Map<string, Decoder>([
   ['MarkdownBlockUpdatedEvent', (block) => [{ kind: 'answer', text: proseOf(block) }]],
@@ -86,7 +84,7 @@ function dataOf(value: unknown): string | null {
 }
 
 /** A part of a tool's result. Once parts are joined, hook context at the front of a later one could not be told from text. */
-function outcomeOf(value: unknown): string | null {
+function resultText(value: unknown): string | null {
   const text = dataOf(value);
   return text && withoutHookContext(text);
 }
@@ -116,17 +114,12 @@ function result(block: Fields): Item[] {
 function tool(block: Fields, status: string | null, name: string | null): Item {
   const heading = [block.title, block.name, block.text];
   const call = [...heading, block.command, block.task, block.message, dataOf(block.args)];
-  // What we recalled for an agent is in the archive already, and would be found twice.
-  if ([name, block.toolName, ...heading].some((label) => OWN_TOOL.test(textOf(label) ?? ''))) {
-    return { kind: 'tool', tool: name, status, text: joined(...call) };
-  }
-  return {
-    kind: 'tool',
-    tool: name,
-    status,
-    text: joined(...call, outcomeOf(block.details)),
-    output: joined(outcomeOf(block.output), outcomeOf(block.result)),
-  };
+  const details = resultText(block.details);
+  const output = joined(resultText(block.output), resultText(block.result));
+  // Some agents log an MCP call as a plain tool, named only in its heading. Ours must be recognisable further on.
+  const ownTool = [name, block.toolName, ...heading].map((label) => ownToolIn(textOf(label))).find(Boolean);
+  if (ownTool) return { kind: 'tool', tool: ownTool, status, text: joined(...call), output: joined(details, output) };
+  return { kind: 'tool', tool: name, status, text: joined(...call, details), output };
 }
 
 /** A file block that names no file may still say why. */
@@ -135,11 +128,9 @@ function orTool(items: Item[], block: Fields, status: string | null): Item[] {
 }
 
 function mcpCall(block: Fields, status: string | null): Item[] {
-  const name = wordsOf(block.toolName);
-  const output = OWN_TOOL.test(name ?? '')
-    ? null
-    : joined(...[block.details, block.output, block.result].map(outcomeOf));
-  return [{ kind: 'tool', tool: name, status, text: dataOf(block.input) ?? dataOf(block.arguments), output }];
+  const text = dataOf(block.input) ?? dataOf(block.arguments);
+  const output = joined(...[block.details, block.output, block.result].map(resultText));
+  return [{ kind: 'tool', tool: wordsOf(block.toolName), status, text, output }];
 }
 
 function question(block: Fields, status: string | null): Item[] {

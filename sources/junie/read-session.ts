@@ -1,11 +1,13 @@
+import { basename, dirname, join } from 'node:path';
 import type { Facts, Update } from '../../pipeline/model.js';
 import type { Batch } from '../../pipeline/ports.js';
-import type { ReadReport } from '../../pipeline/read-report.js';
+import { ReadReport } from '../../pipeline/read-report.js';
 import { claims } from '../decoders/claim.js';
 import { timeOf, wordsOf } from '../io/fields.js';
-import type { FileState } from '../io/files.js';
-import { readLines } from '../io/lines.js';
+import { type FileState, fileState } from '../io/files.js';
+import { type Line, readLines, splitLines } from '../io/lines.js';
 import { EventDecoder } from './events.js';
+import { readSlice } from './log-tail.js';
 import { HeadlessTask } from './prompts.js';
 import { FROM_FOLDER_NAME, FROM_STATE } from './ranks.js';
 import { parseLines } from './records.js';
@@ -19,7 +21,24 @@ export interface SessionFolder {
   readonly indexed: Facts;
 }
 
-/** `linesOf` lets a caller in a hurry read only parts of the log. */
+// A log can be gigabytes. Of a long one, the head holds the first task and the tail the present state.
+const HEAD_BYTES = 2 ** 20;
+const TAIL_BYTES = 48 * 2 ** 20;
+
+/** Reads the session of this log for a caller in a hurry. */
+export function readInPart(log: string): { batches: AsyncIterable<Batch>; isWhole: boolean } {
+  const folder = dirname(log);
+  const events = fileState(log);
+  const [state, summary] = [fileState(join(folder, 'state.json')), fileState(join(folder, 'summary.json'))];
+  const isWhole = events.size <= HEAD_BYTES + TAIL_BYTES;
+  const files = { name: basename(folder), events, state, summary, indexed: {} };
+  return { batches: readSession(files, new ReadReport(), isWhole ? readLines : headAndTail), isWhole };
+}
+
+function* headAndTail(log: string): Iterable<Line[]> {
+  for (const bytes of [HEAD_BYTES, -TAIL_BYTES]) yield* splitLines([readSlice(log, bytes)]);
+}
+
 export async function* readSession(
   folder: SessionFolder,
   report: ReadReport,

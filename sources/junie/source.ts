@@ -4,11 +4,12 @@ import { ReadReport } from '../../pipeline/read-report.js';
 import { type Child, fileState, inside, listFolder, rootUnit } from '../io/files.js';
 import type { Source } from '../source.js';
 import { junieHome } from './home.js';
+import { liveSessions } from './live.js';
 import type { SessionFolder } from './read-session.js';
 import { readIndex } from './session-index.js';
 
 /** Junie's `sessions` folder. A unit is one session's folder. */
-export const junie: Source = {
+export const junie: Source & Required<Pick<Source, 'live'>> = {
   name: 'junie',
   label: 'Junie',
   readerVersion: 1,
@@ -24,6 +25,7 @@ export const junie: Source = {
     const id = nativeId.startsWith('-') ? [`--session-id=${nativeId}`] : ['--session-id', nativeId];
     return { words: ['junie', ...id, '--resume'] };
   },
+  live: liveSessions,
   discover: async (roots) => roots.flatMap(discoverRoot),
 };
 

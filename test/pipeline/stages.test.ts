@@ -20,6 +20,23 @@ const read = (...blocks: s.LogEvent[]): Promise<MemoryArchive> => loadStates(jun
 const hook = (text: string): string => `<additional_context>${text}</additional_context>`;
 const TOKEN = `ghp_${'x7Kq'.repeat(9)}`;
 
+describe('dropRecalled', () => {
+  const outputOf = async (toolName: string) =>
+    (await read({ kind: 'McpBlockUpdatedEvent', stepId: 'a', toolName, input: 'pool', output: 'Old work' })).select(
+      'text',
+      'output',
+    );
+
+  test.each(['deja/deja', 'deja.deja', 'deja_deja', 'deja-deja', 'deja__deja', 'mcp_deja_deja', 'mcp__deja__deja'])(
+    'keeps the call of %s and drops its answer',
+    async (name) => expect(await outputOf(name)).toEqual([['pool', null]]),
+  );
+
+  test.each(['deja/deja-vu', 'deja_dejavu', 'other/deja', 'mydeja/deja'])('leaves %s alone', async (name) =>
+    expect(await outputOf(name)).toEqual([['pool', 'Old work']]),
+  );
+});
+
 describe('keys', () => {
   test('never change, since archives hold them', async () => {
     const events = [s.prompt('p', 'go'), s.live(s.usage('m', 1, 2, 3)), s.live(s.viewed('a', 'f', 'g'))];

@@ -70,7 +70,7 @@ const CASES: [string, s.LogEvent, Partial<Row>[]][] = [
   [
     'our own tool as a plain tool block',
     block('ToolBlock', { title: 'mcp__deja__deja', output: 'Old work', details: 'Old work' }),
-    [{ text: 'mcp__deja__deja', output: null }],
+    [{ tool: 'mcp__deja__deja', text: 'mcp__deja__deja', output: null }],
   ],
   [
     'a proposed plan',

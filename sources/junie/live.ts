@@ -1,0 +1,36 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { ReadReport } from '../../pipeline/read-report.js';
+import { fileState } from '../io/files.js';
+import type { LiveLog, LiveSessions } from '../live.js';
+
+// Most hook calls read no log, so the code that does is loaded on demand.
+
+export const liveSessions: LiveSessions = {
+  async projectOf(roots, id) {
+    const { readIndex } = await import('./session-index.js');
+    for (const store of storesIn(roots)) {
+      const project = readIndex(store, new ReadReport()).get(id)?.projectDir?.value;
+      if (project) return project;
+    }
+    return null;
+  },
+  logsOf: (roots, id) =>
+    storesIn(roots)
+      .map((store) => join(store, id, 'events.jsonl'))
+      .filter((path) => fileState(path).size > 0)
+      .map(liveLog),
+};
+
+/** A root is the `sessions` folder or the one above it. */
+function storesIn(roots: readonly string[]): string[] {
+  return roots.flatMap((root) => [root, join(root, 'sessions')]);
+}
+
+function liveLog(path: string): LiveLog {
+  return {
+    writtenAt: statSync(path).mtimeMs,
+    latest: async () => (await import('./log-tail.js')).latestSteps(path),
+    read: async () => (await import('./read-session.js')).readInPart(path),
+  };
+}
