@@ -55,7 +55,8 @@ function countUpTo(text: string, char: string, most: number): number {
   return count;
 }
 
-function endOfString(text: string, start: number): number {
+/** Where the string closes whose opening quote is at `start`. */
+export function endOfString(text: string, start: number): number {
   for (let at = text.indexOf('"', start + 1); at >= 0; at = text.indexOf('"', at + 1)) {
     let slashes = 0;
     while (text[at - 1 - slashes] === '\\') slashes++;

@@ -25,14 +25,23 @@ const SPACE = 0x20;
 const TAB = 0x09;
 const BATCH_LINES = 10_000;
 const HEAD_BYTES = 1024;
+const WORTH_SHRINKING = 64 * 1024;
 
 /** The lines of a file. A batch is valid only until the next one is asked for. */
 export function readLines(path: string): Iterable<Line[]> {
   return splitLines(readChunks(path));
 }
 
-/** Splits bytes into batches of lines, without decoding them: most bytes of a log are never needed as text. */
-export function* splitLines(chunks: Iterable<Buffer>, limit: number = MAX_LINE_BYTES): Iterable<Line[]> {
+/**
+ * Splits bytes into batches of lines, without decoding them: most bytes of a log are never needed as text.
+ *
+ * @param shrink Takes what is not needed out of a long line, or out of its start. Only the rest counts towards the limit.
+ */
+export function* splitLines(
+  chunks: Iterable<Buffer>,
+  limit: number = MAX_LINE_BYTES,
+  shrink?: (bytes: Buffer) => Buffer,
+): Iterable<Line[]> {
   /** Copies of the start of a line that goes on in a later chunk. */
   let pieces: Buffer[] = [];
   let length = 0;
@@ -43,9 +52,16 @@ export function* splitLines(chunks: Iterable<Buffer>, limit: number = MAX_LINE_B
   const add = (buffer: Buffer, start: number, end: number, ended: boolean, tooLong: boolean): void => {
     number++;
     if (!tooLong && isBlank(buffer, start, end)) return;
+    const shrunk = end - start >= WORTH_SHRINKING && shrink?.(buffer.subarray(start, end));
+    if (shrunk) [buffer, start, end] = [shrunk, 0, shrunk.length];
     lines.push({ buffer, start, end, number, ordinal: ++ordinal, ended, tooLong });
   };
   const extend = (piece: Buffer): void => {
+    if (shrink && length <= limit && length + piece.length > limit) {
+      const shrunk = shrink(Buffer.concat(pieces));
+      // A smaller gain would have the line shrunk again for each chunk.
+      if (shrunk.length <= length / 2) [pieces, length] = [[shrunk], shrunk.length];
+    }
     if (length + piece.length <= limit) pieces.push(Buffer.from(piece));
     else if (length <= limit) pieces = [Buffer.concat([...pieces, piece], Math.min(limit, HEAD_BYTES))];
     length += piece.length;

@@ -1,0 +1,111 @@
+import { basename } from 'node:path';
+import type { Found } from '../../pipeline/ports.js';
+import { ReadReport } from '../../pipeline/read-report.js';
+import { type Child, type FileState, fileState, inside, listFolder, rootUnit } from '../io/files.js';
+
+/** The files that are read as one. */
+export interface SessionFiles {
+  /** Null for a sub-agent's log that lies among the sessions, as before 2.1: only its lines name its session. */
+  readonly id: string | null;
+  readonly log: FileState | null;
+  readonly subagents: readonly SubagentFiles[];
+  /** Calls that are in no conversation, such as the one that writes a compaction. */
+  readonly sideCalls: FileState | null;
+}
+
+export interface SubagentFiles {
+  /** `agent-<id>` */
+  readonly name: string;
+  readonly log: FileState;
+  readonly meta: FileState | null;
+}
+
+const LOG = '.jsonl';
+/** A project's folder is named after its path, with `-` for all but letters and digits. */
+const PROJECT_NAME = /^(?:-|[A-Za-z]--)/;
+/** Workflows nest their sub-agents two folders down. The bound also ends a circle of links. */
+const SUBAGENT_DEPTH = 3;
+
+export function discoverRoot(root: string): Found[] {
+  const report = new ReadReport();
+  const units = projectFolders(root, report).flatMap((project) => projectUnits(root, project, report));
+  return [rootUnit(root, report), ...units];
+}
+
+/** The root is the home, its `projects` folder, or one project's folder. The rest of a home is never looked into. */
+function projectFolders(root: string, report: ReadReport): Pick<Child, 'name' | 'path'>[] {
+  const folders = (path: string): Child[] => listFolder(path, report).filter((child) => child.isFolder);
+  const children = folders(root);
+  const projects = children.find(({ name }) => name === 'projects');
+  if (projects) return folders(projects.path);
+  if (basename(root) === 'projects') return children;
+  return [{ name: basename(root), path: root }, ...children].filter(({ name }) => PROJECT_NAME.test(name));
+}
+
+function projectUnits(root: string, project: Pick<Child, 'name' | 'path'>, report: ReadReport): Found[] {
+  const children = listFolder(project.path, report);
+  const names = new Set(children.map(({ name }) => name));
+  const folders = new Map(children.map(({ name, path }) => [name, path]));
+  return children.flatMap((child) => {
+    const unit = (files: SessionFiles): Found[] => unitOf(root, `${project.name}/${child.name}`, child.path, files);
+    // Claude Code's clean-up can delete a log and leave its sub-agents.
+    if (child.isFolder && names.has(child.name + LOG)) return [];
+    if (child.isFolder) return unit({ id: child.name, log: null, ...folderFiles(child.path, report) });
+    if (isSubagentLog(child)) return unit({ id: null, log: null, subagents: [subagentOf(child)], sideCalls: null });
+    if (!child.name.endsWith(LOG)) return [];
+    const id = child.name.slice(0, -LOG.length);
+    return unit({ id, log: fileState(child.path), ...folderFiles(folders.get(id), report) });
+  });
+}
+
+function folderFiles(folder: string | undefined, report: ReadReport): Pick<SessionFiles, 'subagents' | 'sideCalls'> {
+  if (folder === undefined) return { subagents: [], sideCalls: null };
+  const files = filesBelow(inside(folder, 'subagents'), SUBAGENT_DEPTH, report);
+  const paths = new Map(files.map(({ name, path }) => [name, path]));
+  const named = (name: string): FileState | null => {
+    const path = paths.get(name);
+    return path === undefined ? null : fileState(path);
+  };
+  return {
+    subagents: files.filter(isSubagentLog).map((file) => subagentOf(file, named)),
+    sideCalls: named('calls.jsonl.record'),
+  };
+}
+
+function filesBelow(folder: string, depth: number, report: ReadReport): Child[] {
+  if (depth === 0) return [];
+  return listFolder(folder, report).flatMap((child) =>
+    child.isFolder ? filesBelow(child.path, depth - 1, report) : child,
+  );
+}
+
+function isSubagentLog({ name }: Child): boolean {
+  return name.startsWith('agent-') && name.endsWith(LOG);
+}
+
+function subagentOf(file: Child, neighbour?: (name: string) => FileState | null): SubagentFiles {
+  const name = file.name.slice(0, -LOG.length);
+  return { name, log: fileState(file.path), meta: neighbour?.(`${name}.meta.json`) ?? null };
+}
+
+function unitOf(root: string, name: string, path: string, session: SessionFiles): Found[] {
+  const files = [session.log, session.sideCalls, ...session.subagents.flatMap(({ log, meta }) => [log, meta])].filter(
+    (file): file is FileState => file?.exists === true,
+  );
+  if (files.length === 0) return [];
+  return [
+    {
+      root,
+      path,
+      name,
+      size: files.reduce((sum, { size }) => sum + size, 0),
+      file: session.log?.size ? session.log.path : undefined,
+      state: files.map(({ state }) => state).join(' '),
+      async *read(report) {
+        // Loaded on demand: on most nights there is nothing to read.
+        const { readSession } = await import('./read-session.js');
+        yield* readSession(session, report);
+      },
+    },
+  ];
+}

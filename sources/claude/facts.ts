@@ -1,0 +1,84 @@
+import type { Facts } from '../../pipeline/model.js';
+import { claims } from '../decoders/claim.js';
+import { type Fields, fieldsOf, isoTimeOf, wordsOf } from '../io/fields.js';
+
+// How far each word on a session is trusted. A sub-agent can run in another folder and on another branch.
+const FROM_SUBAGENT = 0;
+const FROM_LOG = 1;
+const FROM_AI_TITLE = 2;
+const FROM_RENAME = 3;
+
+interface Place {
+  projectDir: string | null;
+  gitBranch: string | null;
+}
+
+/** Gathers what a session's lines say about the session itself. */
+export class LogFacts {
+  #id: string | null;
+  readonly #place: Place = { projectDir: null, gitBranch: null };
+  readonly #subagentPlace: Place = { projectDir: null, gitBranch: null };
+  #createdAt: number | null = null;
+  #parent: string | null = null;
+  #customTitle: string | null = null;
+  #aiTitle: string | null = null;
+  /** Old titles, by the line that they sum up. Many are of other sessions. */
+  readonly #summaries = new Map<string, string | null>();
+
+  constructor(id: string | null) {
+    this.#id = id;
+  }
+
+  get sessionId(): string | null {
+    return this.#id === null ? null : `claude:${this.#id}`;
+  }
+
+  addOwn(record: Fields): void {
+    notePlace(this.#place, record);
+    // A fork's first timed line is usually its own. Where it is a copy, the fork is at least as young as its last copy.
+    this.#createdAt ??= isoTimeOf(record.timestamp);
+    const parent = this.#copiedFrom(record);
+    if (parent !== null) {
+      this.#parent = parent;
+      this.#createdAt = Math.max(this.#createdAt ?? 0, isoTimeOf(record.timestamp) ?? 0) || null;
+    }
+    if (record.type === 'custom-title') this.#customTitle = wordsOf(record.customTitle);
+    else if (record.type === 'ai-title') this.#aiTitle = wordsOf(record.aiTitle) ?? this.#aiTitle;
+    else if (record.type === 'summary') this.#summaries.set(wordsOf(record.leafUuid) ?? '', wordsOf(record.summary));
+  }
+
+  addSubagent(record: Fields): void {
+    this.#id ??= wordsOf(record.sessionId);
+    notePlace(this.#subagentPlace, record);
+  }
+
+  isCopy(record: Fields): boolean {
+    return this.#copiedFrom(record) !== null;
+  }
+
+  /** `lines` names the session's own lines. */
+  claims(lines: ReadonlySet<string>): Facts {
+    const summary = [...this.#summaries].findLast(([leaf]) => lines.has(leaf))?.[1];
+    const forkedFrom = this.#parent && `claude:${this.#parent}`;
+    return {
+      ...claims([FROM_SUBAGENT], this.#subagentPlace),
+      ...claims([FROM_LOG], { ...this.#place, title: summary, createdAt: this.#createdAt, forkedFrom }),
+      ...claims([FROM_AI_TITLE], { title: this.#aiTitle }),
+      ...claims([FROM_RENAME], { title: this.#customTitle }),
+    };
+  }
+
+  /** The other session that a line of the conversation names as its source. Each version names it in its own way. */
+  #copiedFrom(record: Fields): string | null {
+    if (record.type !== 'user' && record.type !== 'assistant') return null;
+    const named = wordsOf(fieldsOf(record.forkedFrom).sessionId ?? record.requestSessionId ?? record.sessionId);
+    return named === this.#id ? null : named;
+  }
+}
+
+/** The first folder and branch count: the agent can leave both. */
+function notePlace(place: Place, record: Fields): void {
+  place.projectDir ??= wordsOf(record.cwd);
+  // `HEAD` is logged where there is no branch.
+  if (record.gitBranch !== 'HEAD') place.gitBranch ??= wordsOf(record.gitBranch);
+}

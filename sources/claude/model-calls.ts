@@ -1,0 +1,52 @@
+import type { Item } from '../../pipeline/model.js';
+import { usageItem } from '../decoders/usage.js';
+import { type Fields, fieldsOf, idOf, integerOf, isFields, wordsOf } from '../io/fields.js';
+import { isUnique, type LogLine, newStep, revise, type Seen, type Step } from './steps.js';
+
+/** The "model" of messages that the program wrote itself. */
+export const NO_MODEL = '<synthetic>';
+
+/**
+ * Counts the model call behind an `assistant` line, and returns its step if the call is new. A call is logged as a line
+ * for each block. All repeat its usage, but early ones with only part of the output, so the largest count stands.
+ */
+export function countModelCall(line: LogLine, subagent: string | null, seen: Seen): Step | null {
+  const { message, requestId, costUSD } = line.record;
+  const { id: messageId, model, usage } = fieldsOf(message);
+  if (!isFields(usage) || model === NO_MODEL) return null;
+  const id = idOf(messageId) ?? idOf(requestId) ?? line.name;
+  const known = seen.modelCalls.get(id);
+  if (known) {
+    const larger = (integerOf(usage.output_tokens) ?? 0) > (known.items[0]?.usage?.outputTokens ?? 0);
+    if (larger) revise(known, [callItem(model, usage, costUSD)], line);
+    return null;
+  }
+  const step = newStep(`usage:${isUnique(id) ? id : line.name}`, [callItem(model, usage, costUSD)], line, subagent);
+  seen.modelCalls.set(id, step);
+  return step;
+}
+
+/** Reads the file of side calls, in which one line tells what was sent and a later one what came back. */
+export function sideCallReader(): (line: LogLine) => Step[] {
+  const models = new Map<string | null, unknown>();
+  return (line) => {
+    const { source, sent, came } = fieldsOf(line.record.attachment);
+    if (isFields(sent)) models.set(wordsOf(source), sent.model);
+    const { usage } = fieldsOf(came);
+    return isFields(usage)
+      ? [newStep(`usage:${line.name}`, [callItem(models.get(wordsOf(source)), usage)], line, null)]
+      : [];
+  };
+}
+
+/** Only the first releases logged a cost. */
+function callItem(model: unknown, usage: Fields, costUsd?: unknown): Item {
+  return usageItem({
+    model,
+    inputTokens: usage.input_tokens,
+    outputTokens: usage.output_tokens,
+    cacheReadTokens: usage.cache_read_input_tokens,
+    cacheWriteTokens: usage.cache_creation_input_tokens,
+    costUsd,
+  });
+}

@@ -1,0 +1,75 @@
+import { readFileSync } from 'node:fs';
+import type { Batch } from '../../pipeline/ports.js';
+import type { ReadReport } from '../../pipeline/read-report.js';
+import { inTimeOrder } from '../decoders/time-order.js';
+import { type Fields, fieldsOf, wordsOf } from '../io/fields.js';
+import { attempt, type FileState } from '../io/files.js';
+import { readRecords } from '../io/json-lines.js';
+import { parseRecord } from '../io/json-record.js';
+import { MAX_LINE_BYTES } from '../io/limits.js';
+import type { SessionFiles, SubagentFiles } from './discover.js';
+import { LogFacts } from './facts.js';
+import { sideCallReader } from './model-calls.js';
+import { quickParser } from './quick-parse.js';
+import { logLine, Seen, type Step } from './steps.js';
+import { Transcript } from './transcript.js';
+
+/**
+ * Reads a session's log and its sub-agents' logs, and weaves them together by time.
+ *
+ * @param parserFor With one that returns `recordOn`, every byte is parsed.
+ */
+export function* readSession(files: SessionFiles, report: ReadReport, parserFor = quickParser): Iterable<Batch> {
+  const seen = new Seen();
+  const facts = new LogFacts(files.id);
+  const logs: Step[][] = [];
+
+  function* read(file: FileState, take: (record: Fields, ordinal: number) => void, into?: Transcript): Iterable<Batch> {
+    const parse = parserFor((callId) => into?.awaitedTool(callId) === 'Read');
+    for (const _ of readRecords(file, report, take, parse)) {
+      if (facts.sessionId !== null) yield { sessionId: facts.sessionId, updates: [] };
+    }
+  }
+
+  // The session's own log comes first, because some sub-agents' logs begin by repeating it.
+  if (files.log) {
+    const transcript = new Transcript(seen, null, report);
+    let copied = 0;
+    const take = (record: Fields, ordinal: number): void => {
+      if (!transcript.add(record, ordinal)) return;
+      facts.addOwn(record);
+      // A fork begins with its copy, and marks only some of the lines in it.
+      if (facts.isCopy(record)) copied = transcript.steps.length;
+    };
+    yield* read(files.log, take, transcript);
+    for (const step of transcript.steps.slice(0, copied)) step.inherited = true;
+    logs.push(transcript.steps);
+  }
+
+  for (const subagent of files.subagents) {
+    const transcript = new Transcript(seen, nameOf(subagent, report), report);
+    const take = (record: Fields, ordinal: number): void => {
+      if (transcript.add(record, ordinal)) facts.addSubagent(record);
+    };
+    yield* read(subagent.log, take, transcript);
+    // Versions around 2.0 start idle sub-agents to fill the cache. Their tokens count, but their greeting is noise.
+    const warmUp = transcript.task === 'Warmup' || (files.id === null && transcript.task === null && transcript.isIdle);
+    logs.push(warmUp ? transcript.steps.filter(({ items }) => items[0]?.kind !== 'answer') : transcript.steps);
+  }
+
+  if (files.sideCalls) {
+    const steps: Step[] = [];
+    const stepsOn = sideCallReader();
+    yield* read(files.sideCalls, (record, ordinal) => steps.push(...stepsOn(logLine(record, ordinal))));
+    logs.push(steps);
+  }
+
+  const { sessionId } = facts;
+  if (sessionId !== null) yield { sessionId, updates: inTimeOrder(logs), facts: facts.claims(seen.lines) };
+}
+
+/** The kind of a sub-agent, such as `Explore`, where a file beside its log tells it. */
+function nameOf({ name, meta }: SubagentFiles, report: ReadReport): string {
+  const text = meta && meta.size <= MAX_LINE_BYTES && attempt(meta, report, () => readFileSync(meta.path, 'utf8'));
+  return wordsOf(fieldsOf(text && parseRecord(text.trim())).agentType) ?? name;
+}

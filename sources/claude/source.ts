@@ -1,0 +1,36 @@
+import { join } from 'node:path';
+import type { Environment, Source } from '../source.js';
+import { discoverRoot } from './discover.js';
+
+const movedHome = (env: Environment): string | undefined => env.variables.CLAUDE_CONFIG_DIR || undefined;
+
+export const claude: Source = {
+  name: 'claude',
+  label: 'Claude Code',
+  readerVersion: 1,
+  rootIs: "Claude Code's home",
+  rootHolds: 'A Claude Code root has a folder "projects", with a folder of .jsonl logs for each project.',
+  unitIs: 'log',
+  defaultRoots(env) {
+    const moved = movedHome(env);
+    return moved ? [moved] : [join(env.home, '.claude'), join(env.home, '.config', 'claude')];
+  },
+  variables: ['CLAUDE_CONFIG_DIR'],
+  agentIds: ['acp.registry.claude-acp'],
+  records: { usage: true, cost: false, times: true },
+  notes: () => [
+    'Claude Code deletes its logs after 30 days, unless cleanupPeriodDays in its settings.json says otherwise. ' +
+      'The archive keeps them, so run more often than that.',
+  ],
+  // The id must not read as a flag.
+  resume: ({ nativeId }) => ({
+    words: ['claude', ...(nativeId.startsWith('-') ? [`--resume=${nativeId}`] : ['--resume', nativeId])],
+  }),
+  mcp: {
+    paths: (env) => [join(movedHome(env) ?? env.home, '.claude.json')],
+    format: 'json',
+    keys: ['mcpServers'],
+    entry: (command, args) => ({ type: 'stdio', command, args, env: {} }),
+  },
+  discover: async (roots) => roots.flatMap(discoverRoot),
+};
