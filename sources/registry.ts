@@ -1,4 +1,5 @@
 import { UserError } from '../pipeline/errors.js';
+import { claude } from './claude/source.js';
 import { jetbrains } from './jetbrains/source.js';
 import { junie } from './junie/source.js';
 import type { Source } from './source.js';
@@ -7,6 +8,7 @@ import type { Source } from './source.js';
 const REGISTRY = {
   junie,
   jetbrains,
+  claude,
 } satisfies Record<string, Source>;
 
 export type SourceName = keyof typeof REGISTRY;

@@ -21,11 +21,10 @@ export const STORES: StoreFixture[] = [
     format: 'log',
     file,
     render: (words, note) => ({
-      [file]: c.log(
-        'one',
-        [{ type: 'ai-title', aiTitle: note }, ...words.flatMap((word) => turn(word, note))],
-        { cwd: `/src/${note}`, gitBranch: note },
-      ),
+      [file]: c.log('one', [{ type: 'ai-title', aiTitle: note }, ...words.flatMap((word) => turn(word, note))], {
+        cwd: `/src/${note}`,
+        gitBranch: note,
+      }),
     }),
   },
 ];
