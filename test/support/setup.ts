@@ -10,7 +10,7 @@ fc.configureGlobal({ seed: Number(process.env.PROPERTY_SEED ?? 20_260_901) });
 
 // Each test file gets an empty home, and only the variables that the tools need. Any other could name a real store.
 const NEEDED =
-  /^(PATH|PATHEXT|SYSTEMROOT|COMSPEC|TMPDIR|TEMP|TMP|TZ|LANG|LC_\w+|CI|(NODE|VITEST|PROPERTY|UPDATE)\w*)$/i;
+  /^(PATH|CHROMIUM|PATHEXT|SYSTEMROOT|COMSPEC|TMPDIR|TEMP|TMP|TZ|LANG|LC_\w+|CI|(NODE|VITEST|PROPERTY|UPDATE)\w*)$/i;
 for (const name of Object.keys(process.env)) if (!NEEDED.test(name)) delete process.env[name];
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'deja-etl-home-')));
 Object.assign(process.env, { HOME: home, USERPROFILE: home });
