@@ -12,16 +12,26 @@ export function isAbsolute(path: string): boolean {
   return /^(?:[A-Za-z]:)?[\\/]/.test(path);
 }
 
+export function isOnWindows(path: string): boolean {
+  return WINDOWS_ROOT.test(slashed(path));
+}
+
+/** The same for every spelling of one folder. */
+export function folderKey(folder: string): string {
+  const tidy = posix.normalize(`${slashed(folder)}/`);
+  return isOnWindows(folder) ? tidy.toLowerCase() : tidy;
+}
+
 export function lastSegment(path: string): string {
   return posix.basename(slashed(path)) || path;
 }
 
 /** The rest of `path` below `folder`: empty for the folder itself, null if it lies elsewhere. */
 export function below(folder: string, path: string): string | null {
-  const base = posix.normalize(`${slashed(folder)}/`);
+  const base = folderKey(folder);
   const full = posix.normalize(`${slashed(path)}/`);
   const front = full.slice(0, base.length);
-  const inside = WINDOWS_ROOT.test(slashed(folder)) ? front.toLowerCase() === base.toLowerCase() : front === base;
+  const inside = (isOnWindows(folder) ? front.toLowerCase() : front) === base;
   return inside ? full.slice(base.length, -1) : null;
 }
 

@@ -61,8 +61,11 @@ export interface Reading<Row extends Entry = Draft> {
   readonly report: ReadReport;
 }
 
-/** Why a session may not be archived. */
-export type Exclusion = 'forgotten' | 'excluded';
+/**
+ * Why a session may not be archived. `unsure`: it was excluded under another list, and stays out until its store
+ * shows a project that is not on this one.
+ */
+export type Exclusion = 'forgotten' | 'excluded' | 'unsure';
 
 export interface SessionChange {
   readonly before: Session | undefined;
@@ -82,7 +85,12 @@ export interface ArchiveWriter {
   save(changes: readonly SessionChange[]): Promise<void>;
   saveUnit(outcome: UnitOutcome): void;
   exclusionOf(sessionId: string): Exclusion | undefined;
-  keepOut(sessionId: string, reason: Exclusion): void;
+  /** `entries` are those of `exclude` that it matches. */
+  keepOut(sessionId: string, reason: Exclusion, entries?: readonly string[]): void;
+  /** Lifts the doubt about a session that was `unsure`. */
+  admit(sessionId: string): void;
+  /** Notes the work of a session that is kept out, so that copies of it are kept out too. */
+  withhold(session: Session): void;
 }
 
 export type Stage<In, Out> = (input: AsyncIterable<In>) => AsyncIterable<Out>;

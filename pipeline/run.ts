@@ -1,6 +1,6 @@
 import { AsyncIterableX } from 'ix/asynciterable/asynciterablex';
 import { tap } from 'ix/asynciterable/operators/tap';
-import { dedup } from './merge/dedup.js';
+import { dedup, type Privacy } from './merge/dedup.js';
 import type { Entry, Problem } from './model.js';
 import type { ArchiveWriter, Reading, Stage, Unit, UnitOutcome } from './ports.js';
 import type { Redactor } from './secrets/redactor.js';
@@ -8,6 +8,7 @@ import { cap } from './stages/cap.js';
 import { decode } from './stages/decode.js';
 import { diff } from './stages/diff.js';
 import { dropRecalled } from './stages/drop-recalled.js';
+import { findWorktrees } from './stages/find-worktrees.js';
 import { fold } from './stages/fold.js';
 import { prune } from './stages/prune.js';
 import { readAhead } from './stages/read-ahead.js';
@@ -21,10 +22,8 @@ export interface Progress {
   readonly bytesDue: number;
 }
 
-export interface LoadOptions {
+export interface LoadOptions extends Privacy {
   readonly redactor: Redactor;
-  /** Projects that are never archived. */
-  readonly exclude: readonly string[];
   readonly signal?: AbortSignal | undefined;
   readonly onProgress?: ((progress: Progress) => void) | undefined;
 }
@@ -35,6 +34,8 @@ export interface LoadTally {
   ignored: number;
   readonly problems: Problem[];
   readonly unknownKinds: Map<string, number>;
+  /** Sessions that wait for their store to tell their project. */
+  readonly waiting: Set<string>;
 }
 
 /** The pipeline: reads these units and merges what they hold into the archive. */
@@ -43,7 +44,7 @@ export async function loadUnits(
   archive: ArchiveWriter,
   options: LoadOptions,
 ): Promise<LoadTally> {
-  const tally: LoadTally = { sawHistory: false, ignored: 0, problems: [], unknownKinds: new Map() };
+  const tally: LoadTally = { sawHistory: false, ignored: 0, problems: [], unknownKinds: new Map(), waiting: new Set() };
   const folded = AsyncIterableX.as(readAhead(units)).pipe(
     operator(decode),
     tap(() => options.signal?.throwIfAborted()),
@@ -53,17 +54,19 @@ export async function loadUnits(
     operator(dropRecalled),
     operator(strip),
     operator(prune),
+    operator(findWorktrees(options.projects)),
     operator(redact(options.redactor)),
     operator(diff),
     operator(cap),
-    operator(dedup(archive, options.exclude)),
+    operator(dedup(archive, options)),
   );
   const report = progressOf(units, options);
 
-  for await (const { readings, changes } of merged) {
+  for await (const { readings, changes, waiting } of merged) {
     await archive.save(changes);
+    for (const id of waiting) tally.waiting.add(id);
     for (const reading of readings) {
-      const outcome = outcomeOf(reading, options.redactor);
+      const outcome = outcomeOf(reading, waiting, options.redactor);
       archive.saveUnit(outcome);
       report(reading.unit);
       tally.sawHistory ||= reading.sessions.some((session) => session.entries.length > 0);
@@ -91,14 +94,19 @@ function progressOf(units: readonly Unit[], { onProgress }: LoadOptions): (unit:
   };
 }
 
-function outcomeOf({ unit, sessions, report }: Reading<Entry>, redactor: Redactor): UnitOutcome {
+function outcomeOf(
+  { unit, sessions, report }: Reading<Entry>,
+  waiting: ReadonlySet<string>,
+  redactor: Redactor,
+): UnitOutcome {
   const { id, source, path, name } = unit;
   const { problems } = report;
   const held = sessions.filter((session) => session.entries.length > 0).map((session) => session.id);
   // A damaged reading proves nothing about the sessions that it did not reach.
   const sessionIds = [...new Set(problems.length > 0 ? [...unit.sessionIds, ...held] : held)].sort();
+  const done = report.opened && !sessions.some(({ id }) => waiting.has(id));
   return {
-    record: { id, source, path, name, sessionIds, fingerprint: report.opened ? unit.fingerprint : null },
+    record: { id, source, path, name, sessionIds, fingerprint: done ? unit.fingerprint : null },
     problems,
     unknownKinds: new Map([...report.unknownKinds].map(([kind, count]) => [redactor.redact(kind), count])),
   };

@@ -1,6 +1,6 @@
 import { UserError } from '../pipeline/errors.js';
 import { ENTRY_KINDS, type EntryKind } from '../pipeline/model.js';
-import { inProjects, type Project } from '../pipeline/projects.js';
+import { inProjects, isListed, PROJECT_COLUMNS, type Project } from '../pipeline/projects.js';
 import { parseTimeRange } from '../pipeline/time-range.js';
 import { projectSelector } from '../pipeline/typed-paths.js';
 import type { Database, Parameters } from '../sinks/duckdb/engine.js';
@@ -77,11 +77,11 @@ async function projectKeys(db: Database, filter: Filter, sessions: string): Prom
   const { projects, withoutProjects = [] } = filter;
   if (projects.length + withoutProjects.length === 0) return null;
   const known = await db.rows<Project & { key: string }>(
-    `SELECT DISTINCT project_dir AS dir, project AS name, ${PROJECT_KEY} AS key FROM ${sessions}`,
+    `SELECT DISTINCT ${PROJECT_COLUMNS}, ${PROJECT_KEY} AS key FROM ${sessions}`,
   );
   return known
     .filter(
-      (project) => (projects.length === 0 || inProjects(project, projects)) && !inProjects(project, withoutProjects),
+      (project) => (projects.length === 0 || inProjects(project, projects)) && !isListed(project, withoutProjects),
     )
     .map((project) => project.key);
 }

@@ -53,6 +53,8 @@ export interface Source extends Reader {
   readonly agentIds: readonly string[];
   /** Whether the store has tokens, a price for each call, and a time for each step. */
   readonly records: { readonly usage: boolean; readonly cost: boolean; readonly times: boolean };
+  /** What the agent adds to a checkout's path to name a worktree of it. */
+  readonly worktreeSuffix?: RegExp;
   /** What `doctor` should say of a root that holds history, such as that the agent deletes old logs. */
   notes?(root: string): string[];
   resume?(session: SessionFacts, env: Environment): CommandLine;

@@ -5,7 +5,8 @@ import { settingsOf } from '../context.js';
 import { interruptible } from '../interrupt.js';
 import { addExamples, jsonOption } from '../options.js';
 import { describeChanges } from '../terminal/changes.js';
-import { print, printJson } from '../terminal/output.js';
+import { print, printJson, warn } from '../terminal/output.js';
+import { privacyWarnings } from '../terminal/privacy-warnings.js';
 
 export function define(command: Command): void {
   command
@@ -15,6 +16,7 @@ export function define(command: Command): void {
     .action(async (file: string, flags: { json?: boolean }) => {
       const settings = await settingsOf(command);
       const revised = await interruptible((signal) => importArchive(settings, file, signal));
+      for (const line of privacyWarnings(revised)) warn(line);
       if (flags.json) return printJson({ archive: settings.db, ...revised });
       await print(safeLine(`Imported ${file} into ${settings.db}: ${describeChanges(revised) || 'nothing new'}.`));
     });

@@ -8,6 +8,7 @@ import { describeChanges } from '../terminal/changes.js';
 import { describeExport } from '../terminal/export-summary.js';
 import { byteSize, counted } from '../terminal/format.js';
 import { print, printJson, warn } from '../terminal/output.js';
+import { privacyWarnings } from '../terminal/privacy-warnings.js';
 import { problemLine } from '../terminal/problem-line.js';
 
 interface Flags extends RootFlags, Pick<RunOptions, 'db' | 'config' | 'demo' | 'full' | 'export'> {
@@ -28,6 +29,8 @@ export function define(command: Command): void {
       const result = await runWithProgress(flags);
       if (flags.json) await printJson(result);
       else if (!flags.quiet && result.found_history) await print(await summary(result, command));
+      // A project may be listed before it has any history, which is no reason for a mail every night.
+      for (const line of privacyWarnings(flags.quiet ? { ...result, unmatched_entries: [] } : result)) warn(line);
       process.exitCode = reportTrouble(result);
     });
   addExamples(command, 'run', 'run --demo', 'run --junie-root ~/.junie/sessions --junie-root /backup/sessions');

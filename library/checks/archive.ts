@@ -1,10 +1,9 @@
 import { statSync } from 'node:fs';
-import { quote } from 'shlex';
-import { messageOf, systemCode } from '../../pipeline/errors.js';
+import { systemCode } from '../../pipeline/errors.js';
 import type { Problem } from '../../pipeline/model.js';
 import type { UnitRecord } from '../../pipeline/ports.js';
-import { inProjects } from '../../pipeline/projects.js';
 import type { Redactor } from '../../pipeline/secrets/redactor.js';
+import { isDuckDbError } from '../../sinks/duckdb/errors.js';
 import { cannotOpen, openPublished, type Published } from '../../sinks/duckdb/publish/published.js';
 import { Refusal } from '../../sinks/duckdb/publish/refusal.js';
 import { lastChecked } from '../../sinks/duckdb/publish/side-files.js';
@@ -13,9 +12,9 @@ import { readUnits } from '../../sinks/duckdb/write/units.js';
 import { openReader } from '../archive/reader.js';
 import { stalenessOf } from '../archive/staleness.js';
 import { isUpToDate } from '../archive/up-to-date.js';
-import { exclusionsOf } from '../settings/exclusions.js';
 import type { Settings } from '../settings/settings.js';
 import type { Fault, Suggest } from './fault.js';
+import { privacyFaults } from './privacy.js';
 
 interface Counts {
   readonly sessions: number;
@@ -94,7 +93,7 @@ export async function checkArchive(
   } catch (error) {
     if (error instanceof Refusal) return without('unusable', error);
     // A damaged block shows only when a query reaches it.
-    if (systemCode(error) || /^(IO|Serialization) Error/.test(messageOf(error))) {
+    if (systemCode(error) || isDuckDbError(error, 'bad-file')) {
       return without('unusable', cannotOpen(path, error));
     }
     throw error;
@@ -122,7 +121,7 @@ async function examine(
   if (redactor && meta.rules_id !== redactor.rulesId) {
     mendedByRun('rules-changed', 'The redaction rules have changed, and the archived rows have not been through them.');
   }
-  if (redactor) faults.push(...(await excludedFaults(published, settings, redactor, suggest)));
+  if (redactor) faults.push(...(await privacyFaults(published, settings, redactor, suggest)));
   return {
     archive: {
       path,
@@ -138,33 +137,4 @@ async function examine(
     unknownKinds: await db.rows<UnknownKind>(UNKNOWN_KINDS),
     faults,
   };
-}
-
-/** `exclude` erases nothing, so what was archived before it took hold is still there. */
-async function excludedFaults(
-  { db, meta }: Published,
-  settings: Settings,
-  redactor: Redactor,
-  suggest: Suggest,
-): Promise<Fault[]> {
-  const { exclude, excludeId } = exclusionsOf(settings, redactor);
-  const sessions = await db.rows<{ id: string; dir: string | null; name: string | null; barred: boolean }>(`
-    SELECT session_id AS id, project_dir AS dir, project AS name, reason IS NOT NULL AS barred
-    FROM _etl.sessions LEFT JOIN _etl.barred USING (session_id) WHERE NOT hidden AND entry_count > 0 ORDER BY id`);
-  const fault = (problem: string, selection: string): Fault => ({
-    code: 'excluded-but-archived',
-    problem,
-    remedy: `To erase what it holds, run: ${suggest(`forget ${selection}`)}`,
-  });
-  const byProject = exclude.flatMap((project) => {
-    const count = sessions.filter((session) => inProjects(session, [project])).length;
-    const problem = `The project ${project} is excluded, but the archive holds ${count} of its sessions.`;
-    return count > 0 ? fault(problem, `--project ${quote(project)}`) : [];
-  });
-  // Exclusions that an earlier list left say nothing about this one.
-  const twins = meta.exclude_id === excludeId ? sessions.filter((s) => s.barred && !inProjects(s, exclude)) : [];
-  const byTwin = twins.map(({ id }) =>
-    fault(`The archive holds ${id}, the other half of an excluded session.`, quote(id)),
-  );
-  return [...byProject, ...byTwin];
 }

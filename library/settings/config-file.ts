@@ -1,15 +1,18 @@
 import { readFileSync } from 'node:fs';
 import { getNodeValue, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { messageOf, UserError } from '../../pipeline/errors.js';
+import { isFields } from '../../sources/io/fields.js';
 import { SOURCE_NAMES } from '../../sources/registry.js';
 import { rootNames } from './root-names.js';
 
 const TEXT_KEYS = ['db', 'name'] as const;
 const LIST_KEYS = [...SOURCE_NAMES.map((source) => rootNames(source).key), 'exclude', 'noRecall', 'redact'] as const;
 
+const KEYS = [...TEXT_KEYS, ...LIST_KEYS, 'projectAliases'];
+
 export type Config = { readonly [Key in (typeof TEXT_KEYS)[number]]?: string } & {
   readonly [Key in (typeof LIST_KEYS)[number]]?: readonly string[];
-};
+} & { readonly projectAliases?: Readonly<Record<string, string>> };
 
 /** It becomes a folder's name in exports. */
 const ARCHIVE_NAME = /^[A-Za-z0-9][\w.-]{0,63}$/;
@@ -48,7 +51,11 @@ export function readConfig(path: string): Config {
     } else if (LIST_KEYS.some((known) => known === key)) {
       if (!Array.isArray(value) || !value.every(isText))
         throw refuse(`needs a list of non-empty strings for "${key}".`);
-    } else throw refuse(`has an unknown key "${key}". The keys are ${[...TEXT_KEYS, ...LIST_KEYS].join(', ')}.`);
+    } else if (key === 'projectAliases') {
+      if (!isFields(value) || !Object.entries(value).flat().every(isText)) {
+        throw refuse('needs old and new folders for "projectAliases", such as { "/old/shop": "/home/dev/shop" }.');
+      }
+    } else throw refuse(`has an unknown key "${key}". The keys are ${KEYS.join(', ')}.`);
   }
   return config;
 }

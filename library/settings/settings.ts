@@ -2,6 +2,7 @@ import { existsSync, lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import envPaths from 'env-paths';
 import { UserError } from '../../pipeline/errors.js';
+import { isAbsolute } from '../../pipeline/paths.js';
 import { realPath } from '../../pipeline/real-path.js';
 import { absolutePath, projectSelector } from '../../pipeline/typed-paths.js';
 import { SOURCE_NAMES } from '../../sources/registry.js';
@@ -28,6 +29,8 @@ export interface Settings extends RootLists {
   readonly exclude: readonly string[];
   readonly noRecall: readonly string[];
   readonly redact: readonly string[];
+  /** Folders that were moved or renamed, and where each is now. */
+  readonly projectAliases: ReadonlyMap<string, string>;
 }
 
 export const PLATFORM_FOLDERS = envPaths('deja-etl', { suffix: '' });
@@ -42,6 +45,8 @@ export async function loadSettings(options: SettingsOptions = {}, { ignoreConfig
   const base = dirname(configPath);
   const paths = (list?: readonly string[]): string[] | undefined => list?.map((path) => absolutePath(path, base));
   const projects = (list: readonly string[] = []): string[] => list.map((project) => projectSelector(project, base));
+  // A folder of another system stays as it is.
+  const folder = (path: string): string => (isAbsolute(path) ? path : absolutePath(path, base));
   const rootKeys = SOURCE_NAMES.map((source) => rootNames(source).key);
 
   const demo = options.demo ?? false;
@@ -59,6 +64,9 @@ export async function loadSettings(options: SettingsOptions = {}, { ignoreConfig
     exclude: projects(config.exclude),
     noRecall: projects(config.noRecall),
     redact: config.redact ?? [],
+    projectAliases: new Map(
+      Object.entries(config.projectAliases ?? {}).map(([old, now]) => [folder(old), folder(now)]),
+    ),
   };
 }
 

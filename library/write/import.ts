@@ -4,7 +4,9 @@ import { type Delivery, mergeDeliveries } from '../../pipeline/merge/dedup.js';
 import { mergeFacts } from '../../pipeline/merge/merge.js';
 import type { Session } from '../../pipeline/model.js';
 import { redactSession } from '../../pipeline/stages/redact.js';
+import { readForgottenWork } from '../../sinks/duckdb/write/copies.js';
 import { readExclusions } from '../../sinks/duckdb/write/exclusions.js';
+import { readWorktrees } from '../../sinks/duckdb/write/projects.js';
 import { reviseArchive } from '../../sinks/duckdb/write/revise.js';
 import { NO_INTAKE, type Revised } from '../../sinks/duckdb/write/revised.js';
 import { allSessions } from '../../sinks/duckdb/write/stored-sessions.js';
@@ -22,18 +24,20 @@ export async function importArchive(settings: Settings, file: string, signal?: A
     if (other.meta.demo !== String(settings.demo)) throw new UserError('The demo and real history cannot be merged.');
     return await asWriter(settings, { command: 'import', signal }, (job) =>
       reviseArchive(settings.db, job, async (writer) => {
-        const { meta, redactor, exclude } = job;
+        const { meta, redactor } = job;
         const sameRules = other.meta.rules_id === redactor.rulesId;
         const supplier = other.meta.archive_id === meta?.archive_id ? null : `archive:${other.meta.archive_id}`;
         for (const [id, reason] of await readExclusions(other.db))
           if (reason === 'forgotten') writer.keepOut(id, reason);
+        writer.adoptWithheld(await readForgottenWork(other.db));
+        for (const [folder, checkout] of await readWorktrees(other.db)) job.projects.remember(folder, checkout);
         for await (const sessions of allSessions(other.db)) {
           signal?.throwIfAborted();
           const ours = await writer.load([...sessions.values()].map(({ id }) => id));
           const deliveries = [...sessions.values()].flatMap((session) =>
             deliveriesOf(sameRules ? session : redactSession(session, redactor), ours.get(session.id), supplier),
           );
-          await writer.save(mergeDeliveries(writer, ours, deliveries, exclude));
+          await writer.save(mergeDeliveries(writer, ours, deliveries, job).changes);
         }
         return NO_INTAKE;
       }),

@@ -3,10 +3,13 @@ import { messageOf } from '../../pipeline/errors.js';
 import type { Problem } from '../../pipeline/model.js';
 import { planRun } from '../../pipeline/plan.js';
 import type { LoadTally, Progress } from '../../pipeline/run.js';
+import type { Redactor } from '../../pipeline/secrets/redactor.js';
+import { openPublished } from '../../sinks/duckdb/publish/published.js';
 import { touchStamp } from '../../sinks/duckdb/publish/side-files.js';
 import { type Revised, UNCHANGED } from '../../sinks/duckdb/write/revised.js';
 import { readUnits } from '../../sinks/duckdb/write/units.js';
 import type { ExportResult } from '../../sinks/parquet/exported.js';
+import type { UnmatchedEntry } from '../checks/fault.js';
 import { discover, type Root, type RootOptions, requireNamedRoots, resolveRoots } from '../settings/roots.js';
 import { loadSettings, type Settings, type SettingsOptions } from '../settings/settings.js';
 import { asWriter } from './writing.js';
@@ -32,6 +35,10 @@ export interface RunResult extends Revised {
   readonly units_unchanged: number;
   /** Damage in what this run read. */
   readonly problems: readonly Problem[];
+  /** New sessions that were not loaded, since they may be of an excluded project and their store's index is unreadable. */
+  readonly waiting: readonly string[];
+  /** Entries of `exclude` and `noRecall` that match no session. Only a run that changed the archive looks for them. */
+  readonly unmatched_entries: readonly UnmatchedEntry[];
   /** Kinds of record that this release does not know, in what this run read. */
   readonly unknown_kinds: Readonly<Record<string, number>>;
   /** Null if none was asked for, if it failed, or if there is no archive yet. */
@@ -68,20 +75,21 @@ async function load(settings: Settings, options: RunOptions): Promise<Omit<RunRe
   requireNamedRoots(roots);
 
   return asWriter(settings, { command: 'run', signal, look: readUnits }, async (job, records = []) => {
-    const { meta, redactor, exclude, excludeId } = job;
+    const { meta, redactor, excludeId, aliasesId } = job;
     const newExclusions = meta?.exclude_id !== excludeId;
     const { due, unchanged } = planRun(await discover(roots), records, options.full || newExclusions);
 
-    let tally: LoadTally = { sawHistory: false, ignored: 0, problems: [], unknownKinds: new Map() };
+    let tally: LoadTally = { sawHistory: false, ignored: 0, problems: [], unknownKinds: new Map(), waiting: new Set() };
     let revised = UNCHANGED;
-    if (due.length > 0 || job.outdated || (meta && meta.rules_id !== redactor.rulesId)) {
+    const newRules = meta && (meta.rules_id !== redactor.rulesId || (meta.aliases_id ?? '') !== aliasesId);
+    if (due.length > 0 || job.outdated || newRules) {
       // Loaded on demand: on most nights there is nothing to do.
       const [{ reviseArchive }, { loadUnits }] = await Promise.all([
         import('../../sinks/duckdb/write/revise.js'),
         import('../../pipeline/run.js'),
       ]);
       revised = await reviseArchive(db, job, async (writer) => {
-        tally = await loadUnits(due, writer, { redactor, exclude, signal, onProgress });
+        tally = await loadUnits(due, writer, { ...job, onProgress });
         return {
           units_read: due.length,
           bytes_read: due.reduce((sum, unit) => sum + unit.size, 0),
@@ -100,7 +108,16 @@ async function load(settings: Settings, options: RunOptions): Promise<Omit<RunRe
       units_unchanged: unchanged.length,
       roots,
       problems: tally.problems,
+      waiting: [...tally.waiting],
+      unmatched_entries: revised.run_id === null ? [] : await unmatchedIn(settings, redactor),
       unknown_kinds: Object.fromEntries(tally.unknownKinds),
     };
   });
+}
+
+async function unmatchedIn(settings: Settings, redactor: Redactor): Promise<UnmatchedEntry[]> {
+  const published = settings.exclude.length + settings.noRecall.length > 0 && (await openPublished(settings.db));
+  if (!published) return [];
+  const { unmatchedEntries } = await import('../checks/privacy.js');
+  return unmatchedEntries(published, settings, redactor).finally(published.close);
 }

@@ -6,7 +6,7 @@ import { openPublished } from '../../sinks/duckdb/publish/published.js';
 import type { WriteJob } from '../../sinks/duckdb/write/revise.js';
 import type { OpenIndex } from '../../sinks/duckdb/write/search-index.js';
 import { isUpToDate } from '../archive/up-to-date.js';
-import { type ExcludeList, exclusionsOf } from '../settings/exclusions.js';
+import { privacyOf } from '../settings/privacy.js';
 import type { Settings } from '../settings/settings.js';
 
 export interface WriteRequest<Seen> {
@@ -24,12 +24,12 @@ const openIndex: OpenIndex = async (...args) =>
 export function asWriter<Seen, Result>(
   settings: Settings,
   { command, signal, look }: WriteRequest<Seen>,
-  work: (job: WriteJob & ExcludeList, seen: Seen | undefined) => Promise<Result>,
+  work: (job: WriteJob, seen: Seen | undefined) => Promise<Result>,
 ): Promise<Result> {
   const { db, demo } = settings;
   const startedAt = new Date();
   const redactor = createRedactor(settings.redact);
-  const exclusions = exclusionsOf(settings, redactor);
+  const privacy = privacyOf(settings, redactor);
   return withLock(db, async () => {
     const published = await openPublished(db);
     let seen: Seen | undefined;
@@ -46,6 +46,6 @@ export function asWriter<Seen, Result>(
     }
     const meta = published?.meta ?? null;
     const outdated = meta !== null && !isUpToDate(meta);
-    return work({ command, startedAt, meta, outdated, openIndex, demo, redactor, ...exclusions, signal }, seen);
+    return work({ command, startedAt, meta, outdated, openIndex, demo, redactor, ...privacy, signal }, seen);
   });
 }

@@ -1,6 +1,7 @@
 import { type Entry, type Session, sizeOf } from '../model.js';
-import type { ArchiveWriter, Exclusion, Reading, SessionChange, Stage } from '../ports.js';
-import { inProjects, projectOf } from '../projects.js';
+import type { ArchiveWriter, Reading, SessionChange, Stage } from '../ports.js';
+import type { ProjectFinder } from '../project-finder.js';
+import { isListed } from '../projects.js';
 import { mergeSession } from './merge.js';
 
 /** A session as one supplier has it. */
@@ -8,11 +9,22 @@ export interface Delivery {
   readonly session: Session;
   /** The supplier, if it was read without damage. */
   readonly cleanUnit: string | null;
+  /** The supplier may name the session's project next time. */
+  readonly projectUnread?: boolean;
+}
+
+/** What decides whether a session may be archived. */
+export interface Privacy {
+  /** Projects that are never archived. */
+  readonly exclude: readonly string[];
+  readonly projects: ProjectFinder;
 }
 
 export interface Merged {
   readonly readings: readonly Reading<Entry>[];
   readonly changes: readonly SessionChange[];
+  /** New sessions that may belong to an excluded project. Their units must be read again. */
+  readonly waiting: ReadonlySet<string>;
 }
 
 // One query fetches the archived copies for a whole group. The bounds keep a group small beside the process.
@@ -20,12 +32,12 @@ const GROUP_CHARACTERS = 2_000_000;
 const GROUP_SESSIONS = 200;
 
 /** Merges readings into the archived sessions. The consumer must save each result before it asks for the next. */
-export function dedup(archive: ArchiveWriter, exclude: readonly string[]): Stage<Reading<Entry>, Merged> {
+export function dedup(archive: ArchiveWriter, privacy: Privacy): Stage<Reading<Entry>, Merged> {
   return async function* (input) {
     for await (const readings of grouped(input, (reading) => reading.sessions)) {
       const deliveries = readings.flatMap(deliveriesOf);
       const archived = await archive.load(deliveries.map(({ session }) => session.id));
-      yield { readings, changes: mergeDeliveries(archive, archived, deliveries, exclude) };
+      yield { readings, ...mergeDeliveries(archive, archived, deliveries, privacy) };
     }
   };
 }
@@ -51,40 +63,51 @@ function deliveriesOf({ unit, sessions, report }: Reading<Entry>): Delivery[] {
   // A session that the unit no longer holds is delivered empty, which marks its entries.
   const held = new Set(sessions.map((session) => session.id));
   const gone = unit.sessionIds.filter((id) => !held.has(id)).map((id): Session => ({ id, facts: {}, entries: [] }));
-  return [...sessions, ...gone].map((session) => ({ session, cleanUnit }));
+  return [...sessions, ...gone].map((session) => ({ session, cleanUnit, projectUnread: report.projectUnread }));
 }
 
 /** The changes that these deliveries make. Sessions that were forgotten or are excluded make none. */
 export function mergeDeliveries(
-  archive: Pick<ArchiveWriter, 'keepOut' | 'exclusionOf'>,
+  archive: Omit<ArchiveWriter, 'load' | 'save' | 'saveUnit'>,
   archived: ReadonlyMap<string, Session>,
   deliveries: readonly Delivery[],
-  exclude: readonly string[],
-): SessionChange[] {
+  { exclude, projects }: Privacy,
+): Omit<Merged, 'readings'> {
   const merged = new Map<string, Session>();
   for (const { session, cleanUnit } of deliveries) {
     merged.set(session.id, mergeSession(merged.get(session.id) ?? archived.get(session.id), session, cleanUnit));
   }
+  const inDoubt = new Set(deliveries.flatMap(({ session, projectUnread }) => (projectUnread ? session.id : [])));
 
   const changes: SessionChange[] = [];
+  const waiting = new Set<string>();
   for (const after of merged.values()) {
+    const before = archived.get(after.id);
     const twin = after.facts.twin?.value;
     const pair = twin === undefined ? [after.id] : [after.id, twin];
-    const bar =
-      strongest(pair.map((id) => archive.exclusionOf(id))) ??
-      (inProjects(projectOf(after.facts), exclude) ? 'excluded' : undefined);
-    const before = archived.get(after.id);
-    if (bar) for (const id of pair) archive.keepOut(id, bar);
-    else if (after.entries.length > 0 || twin !== undefined) changes.push({ before, after });
-    // Archived before its project was known. It takes no more text, but `forget` must find it by project, and its twin.
-    if (bar === 'excluded' && before) {
-      const { title: _, ...facts } = after.facts;
-      changes.push({ before, after: { ...before, facts: { ...before.facts, ...facts } } });
+    const project = projects.projectOf(after.facts);
+    const entries = exclude.filter((entry) => isListed(project, [entry]));
+    const reasons = [...pair.map((id) => archive.exclusionOf(id)), entries.length > 0 && 'excluded'];
+    const reason = (['forgotten', 'excluded'] as const).find((one) => reasons.includes(one));
+    if (reason) {
+      for (const id of pair) archive.keepOut(id, reason, entries);
+      archive.withhold(after);
+      if (reason === 'excluded' && before) changes.push({ before, after: withProjectOnly(before, after) });
+      continue;
+    }
+    if (after.entries.length === 0 && twin === undefined) continue;
+    if (project.name === null && archive.exclusionOf(after.id) === 'unsure') continue;
+    if (project.name === null && !before && exclude.length > 0 && inDoubt.has(after.id)) waiting.add(after.id);
+    else {
+      archive.admit(after.id);
+      changes.push({ before, after });
     }
   }
-  return changes;
+  return { changes, waiting };
 }
 
-function strongest(bars: readonly (Exclusion | undefined)[]): Exclusion | undefined {
-  return bars.includes('forgotten') ? 'forgotten' : bars.find((bar) => bar !== undefined);
+/** A session that was archived before it was excluded takes no more text, but `forget` must find it and its twin. */
+function withProjectOnly(before: Session, after: Session): Session {
+  const { title: _, ...facts } = after.facts;
+  return { ...before, facts: { ...before.facts, ...facts } };
 }

@@ -7,7 +7,7 @@ export interface PlacedEntry {
   readonly entry: Entry;
   /** Position among all entries, model calls included. */
   readonly place: number;
-  /** Position among the public entries; null for a model call. */
+  /** Position among the public entries; null for a model call, and for a copy of another session's work. */
   readonly seq: number | null;
   /** Prompts so far, this one included. */
   readonly turn: number;
@@ -19,6 +19,8 @@ export interface Layout {
   readonly rows: readonly PlacedEntry[];
   readonly project: Project;
   readonly model: string | null;
+  /** As the store names it, or else the session that did the last of the copied work. */
+  readonly forkedFrom: string | null;
   /** The start of the first prompt, which stands in for a missing title. */
   readonly opening: string | null;
   readonly entryCount: number;
@@ -31,26 +33,28 @@ const OPENING_CHARACTERS = 200;
 /** Derives order, turns, times and paths from a merged session. They are never merged themselves, so they cannot drift. */
 export function layOut({ facts, entries }: Session): Layout {
   const project = projectOf(facts);
-  const exact = span(entries.map((entry) => (entry.kind === 'usage' ? null : entry.time)));
+  const own = entries.filter((entry) => entry.copyOf === null);
+  const exact = span(own.map((entry) => (entry.kind === 'usage' ? null : entry.time)));
   const start = exact.first ?? facts.startedAt?.value ?? null;
   let entryCount = 0;
   let turn = 0;
   const rows = entries.map((entry, place): PlacedEntry => {
-    if (entry.kind === 'prompt') turn++;
+    if (entry.kind === 'prompt' && entry.copyOf === null) turn++;
     const occurredAt = entry.time ?? (start === null ? null : start + entryCount);
-    const seq = entry.kind === 'usage' ? null : entryCount++;
+    const seq = entry.kind === 'usage' || entry.copyOf !== null ? null : entryCount++;
     return { entry, place, seq, turn, occurredAt, path: entry.path && projectPath(entry.path, project.dir) };
   });
   const times = rows.map((row) => (row.seq === null ? null : row.occurredAt));
-  const opening = entries.find((entry) => entry.kind === 'prompt')?.text?.slice(0, 10 * OPENING_CHARACTERS);
+  const opening = own.find((entry) => entry.kind === 'prompt')?.text?.slice(0, 10 * OPENING_CHARACTERS);
   return {
     rows,
     project,
-    model: facts.model?.value ?? mainModel(entries),
+    model: facts.model?.value ?? mainModel(own),
+    forkedFrom: facts.forkedFrom?.value ?? entries.findLast(({ origin, copyOf }) => origin && copyOf)?.copyOf ?? null,
     opening: opening?.replace(/\s+/g, ' ').trim().slice(0, OPENING_CHARACTERS).toWellFormed() ?? null,
     entryCount,
     startedAt: start,
-    // A chat has no exact times, so its `modifiedAt` always counts. Junie's index is no match for the times in its log.
+    // A chat has no exact times, so its `modifiedAt` always counts. An index is no match for the times in a log.
     updatedAt: span([...times, exact.first === null ? (facts.modifiedAt?.value ?? null) : null]).last,
   };
 }
@@ -66,7 +70,7 @@ function span(times: readonly (number | null)[]): { first: number | null; last: 
   return { first, last };
 }
 
-/** Several models serve one Junie task. The one that was given the most tokens did the work; the others assist. */
+/** Several models can serve one task. The one that was given the most tokens did the work; the others assist. */
 function mainModel(entries: readonly Entry[]): string | null {
   const tokens = new Map<string, number>();
   for (const { usage } of entries) {

@@ -89,6 +89,8 @@ function mergeEntry(known: Entry, incoming: Entry, clean: boolean): Entry {
   return {
     ...winner,
     key: known.key,
+    origin: winner.origin ?? known.origin ?? incoming.origin,
+    copyOf: known.copyOf,
     alias: known.alias === null ? null : (incoming.alias ?? known.alias),
     time: times.length > 0 ? Math.min(...times) : null,
     suppliers: [...new Set([...known.suppliers, ...incoming.suppliers])].sort(),

@@ -11,6 +11,7 @@ export interface Forgettable {
   readonly title: string | null;
   readonly project: string | null;
   readonly project_dir: string | null;
+  readonly project_root: string | null;
   readonly updated_at: string | null;
   readonly entries: number;
 }
@@ -22,7 +23,7 @@ export async function findForgettable(
   projects: readonly string[],
 ): Promise<Forgettable[]> {
   const sessions = await db.rows<Forgettable>(`
-    SELECT session_id, coalesce(title, opening) AS title, project, project_dir, updated_at, entry_count AS entries
+    SELECT session_id, coalesce(title, opening) AS title, project, project_dir, project_root, updated_at, entry_count AS entries
     FROM _etl.sessions ORDER BY updated_at, session_id`);
   const bars: Exclusions = new Map();
   for (const id of ids) bars.set(await resolveSessionId(db, id), 'forgotten');
@@ -34,11 +35,11 @@ export async function findForgettable(
 }
 
 function sessionsOf(sessions: readonly Forgettable[], selector: string): Forgettable[] {
-  const found = sessions.filter(({ project, project_dir }) =>
-    inProjects({ name: project, dir: project_dir }, [selector]),
+  const found = sessions.filter(({ project, project_dir, project_root }) =>
+    inProjects({ name: project, dir: project_dir, root: project_root }, [selector]),
   );
   if (found.length === 0) throw new NotFoundError(`No session belongs to the project "${selector}".`);
-  const folders = [...new Set(found.flatMap((session) => session.project_dir ?? []))].sort();
+  const folders = [...new Set(found.flatMap((session) => session.project_root ?? []))].sort();
   if (isAbsolute(selector) || folders.length < 2) return found;
   const lines = folders.map((folder) => `  ${folder}`);
   throw new UserError([`${folders.length} folders have the name "${selector}". Give the folder:`, ...lines].join('\n'));

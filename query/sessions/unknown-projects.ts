@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { inProjects, type Project } from '../../pipeline/projects.js';
+import { inProjects, isListed, PROJECT_COLUMNS, type Project } from '../../pipeline/projects.js';
 import { projectSelector } from '../../pipeline/typed-paths.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 
@@ -17,8 +17,8 @@ export async function unknownProjects(
   typed: readonly string[],
   withoutProjects: readonly string[] = [],
 ): Promise<UnknownProject[]> {
-  const all = await db.rows<Project>('SELECT DISTINCT project_dir AS dir, project AS name FROM sessions ORDER BY name');
-  const known = all.filter((project) => !inProjects(project, withoutProjects));
+  const all = await db.rows<Project>(`SELECT DISTINCT ${PROJECT_COLUMNS} FROM sessions ORDER BY name`);
+  const known = all.filter((project) => !isListed(project, withoutProjects));
   const names = known.flatMap(({ name }) => name ?? []);
   return typed
     .map((text) => projectSelector(text))

@@ -36,7 +36,8 @@ export async function answerHook(
   // A config file that does not parse ends the hook here, since there is no telling which projects it hides.
   const settings = await loadSettings(options);
   const live = await enterSession(payload, settings, options);
-  if (!live || inProjects({ dir: live.project, name: lastSegment(live.project) }, settings.noRecall)) return '';
+  if (!live || inProjects({ dir: live.project, root: null, name: lastSegment(live.project) }, settings.noRecall))
+    return '';
 
   const notes = await notesOf(name, payload, options, { settings, live, signal });
   signal.throwIfAborted();

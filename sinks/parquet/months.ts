@@ -1,5 +1,5 @@
 import { hashOf } from '../../pipeline/hash.js';
-import { inProjects, type Project } from '../../pipeline/projects.js';
+import { inProjects, PROJECT_COLUMNS, type Project } from '../../pipeline/projects.js';
 import { sqlString } from '../duckdb/engine.js';
 import type { Published } from '../duckdb/publish/published.js';
 import { NO_MONTH, type Table } from './layout.js';
@@ -30,7 +30,7 @@ const WITHOUT_CONTENT = new Set(
 /** Also those with model calls and no entry, which the view `sessions` leaves out. */
 export function visibleSessions({ db }: Published): Promise<VisibleSession[]> {
   return db.rows<VisibleSession>(`
-    SELECT session_no AS no, project_dir AS dir, project AS name, session_id || ' ' || run_id AS state,
+    SELECT session_no AS no, ${PROJECT_COLUMNS}, session_id || ' ' || run_id AS state,
       coalesce(strftime(timezone('UTC', started_at), '%Y-%m'), '${NO_MONTH}') AS month
     FROM _etl.sessions WHERE NOT hidden ORDER BY month, session_id`);
 }

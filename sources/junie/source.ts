@@ -20,6 +20,7 @@ export const junie: Source & Required<Pick<Source, 'live'>> = {
   variables: ['JUNIE_HOME'],
   agentIds: ['acp.registry.junie', 'acp.junie', 'junie'],
   records: { usage: true, cost: true, times: true },
+  worktreeSuffix: /-junie-wt-\d+(?=[\\/]|$)/,
   resume({ nativeId }) {
     // The id must not read as a flag.
     const id = nativeId.startsWith('-') ? [`--session-id=${nativeId}`] : ['--session-id', nativeId];

@@ -10,7 +10,7 @@ import { createRedactor } from '../../pipeline/secrets/redactor.js';
 import { MAX_FIELD_BYTES } from '../../pipeline/stages/cap.js';
 import { jetbrains } from '../../sources/jetbrains/source.js';
 import { junie } from '../../sources/junie/source.js';
-import { MemoryArchive } from '../support/memory-archive.js';
+import { MemoryArchive, plainProjects } from '../support/memory-archive.js';
 import { type Files, loadStates, ScratchStore } from '../support/scratch-store.js';
 
 const logOf = (...blocks: s.LogEvent[]): Files => ({
@@ -203,7 +203,7 @@ describe('a run', () => {
       'index.jsonl': s.jsonl([s.indexRow('one', '/app')]),
     });
     const { due } = planRun([{ source: junie, found: await junie.discover([store.root]) }], [], false);
-    await loadUnits(due, archive, { redactor: createRedactor(), exclude: [], ...options });
+    await loadUnits(due, archive, { redactor: createRedactor(), exclude: [], projects: plainProjects, ...options });
     return archive;
   }
 

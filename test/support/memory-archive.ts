@@ -3,6 +3,7 @@ import { layOut } from '../../pipeline/merge/layout.js';
 import type { Entry, Problem, Session } from '../../pipeline/model.js';
 import { planRun } from '../../pipeline/plan.js';
 import type { ArchiveWriter, Exclusion, Reader, SessionChange, UnitOutcome } from '../../pipeline/ports.js';
+import { ProjectFinder } from '../../pipeline/project-finder.js';
 import { type LoadTally, loadUnits } from '../../pipeline/run.js';
 import { createRedactor } from '../../pipeline/secrets/redactor.js';
 
@@ -14,6 +15,7 @@ export interface Row extends Omit<Entry, 'revision' | 'suppliers' | 'alias'> {
   readonly removed: boolean;
 }
 
+export const plainProjects = new ProjectFinder({ aliases: new Map(), worktreeSuffixes: [] });
 const redactor = createRedactor();
 
 /** An archive without a database, for driving the pipeline over real files many times a second. */
@@ -26,7 +28,7 @@ export class MemoryArchive implements ArchiveWriter {
   async run(source: Reader, roots: readonly string[], { full = false } = {}): Promise<LoadTally & { read: number }> {
     const records = [...this.#units.values()].map((unit) => unit.record);
     const { due } = planRun([{ source, found: await source.discover(roots) }], records, full);
-    return { ...(await loadUnits(due, this, { redactor, exclude: [] })), read: due.length };
+    return { ...(await loadUnits(due, this, { redactor, exclude: [], projects: plainProjects })), read: due.length };
   }
 
   /** Every entry, model calls included, by session and place. */
@@ -90,4 +92,11 @@ export class MemoryArchive implements ArchiveWriter {
   keepOut(sessionId: string, reason: Exclusion): void {
     this.#exclusions.set(sessionId, reason);
   }
+
+  admit(sessionId: string): void {
+    this.#exclusions.delete(sessionId);
+  }
+
+  /** Copies are settled by the real writer alone. */
+  withhold(): void {}
 }

@@ -19,6 +19,8 @@ export interface Meta {
   readonly rules_id?: string;
   /** The `exclude` list under which the units were read: a hash of each project, with spaces between. */
   readonly exclude_id?: string;
+  /** Names the `projectAliases` that the sessions' projects follow. */
+  readonly aliases_id?: string;
   readonly views_version?: string;
   readonly index_version?: string;
 }

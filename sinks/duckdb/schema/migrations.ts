@@ -122,5 +122,16 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE _etl.steps ADD COLUMN origin UBIGINT;
   ALTER TABLE _etl.steps ADD COLUMN inherited BOOLEAN DEFAULT false;
   ALTER TABLE _etl.steps ADD COLUMN copy_of VARCHAR;
+
+  -- The work of forgotten and excluded sessions, by its hashed names, so that its copies stay out too.
+  CREATE TABLE _etl.withheld_work (
+    origin UBIGINT NOT NULL, session_id VARCHAR NOT NULL, inherited BOOLEAN NOT NULL, created_ms DOUBLE
+  );
+
+  -- Which entries of "exclude", by their hashes, keep each session out.
+  CREATE TABLE _etl.exclude_matches (session_id VARCHAR NOT NULL, entry VARCHAR NOT NULL);
+
+  -- Worktrees are soon removed, and the disk then no longer tells whose they were.
+  CREATE TABLE _etl.worktrees (folder VARCHAR NOT NULL, checkout VARCHAR NOT NULL);
   `,
 ];

@@ -16,7 +16,7 @@ export interface View {
 
 const SESSION_ID: Column = ['session_id', 'junie:<folder> or jetbrains:<chat uid>'];
 const SOURCE: Column = ['source', 'The store that it came from: junie or jetbrains'];
-const PROJECT: Column = ['project', 'The last segment of the project folder'];
+const PROJECT: Column = ['project', 'The last segment of project_root'];
 const TURN: Column = ['turn', 'The number of the prompt that led here, from 1; 0 before the first prompt'];
 const OCCURRED_AT: Column = ['occurred_at', 'When the step began'];
 const SUBAGENT: Column = ['subagent', 'The sub-agent that took the step; NULL for the main agent'];
@@ -50,7 +50,7 @@ export const STORED_VIEWS: readonly View[] = [
       SOURCE,
       ['native_id', 'The id in its own store'],
       ['title', 'The name in the store; NULL where it has none'],
-      ['project_dir', 'The project folder'],
+      ['project_dir', 'The folder where the session ran'],
       PROJECT,
       ['ide', 'The product and version that held the chat'],
       ['agent', 'The agent that the chat was handed to'],
@@ -59,6 +59,9 @@ export const STORED_VIEWS: readonly View[] = [
       ['started_at', 'The time of the first entry'],
       ['updated_at', 'The time of the latest entry or change'],
       ['opening', 'The start of the first prompt, to stand in for a missing title'],
+      ['git_branch', 'The branch that was checked out, where the store has it'],
+      ['forked_from', 'The session_id of the session that this one was forked from'],
+      ['project_root', 'The folder that stands for the project: project_dir, its main checkout, or its alias'],
     ],
   },
   {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf, systemCode, UserError } from '../../../pipeline/errors.js';
+import type { Privacy } from '../../../pipeline/merge/dedup.js';
 import type { Redactor } from '../../../pipeline/secrets/redactor.js';
 import { isDuckDbError } from '../errors.js';
 import { withEnoughMemory } from '../memory-limits.js';
@@ -10,10 +11,10 @@ import { newMeta, upgrade } from '../schema/upgrade.js';
 import type { Intake, Revised } from './revised.js';
 import { RowAppender } from './row-appender.js';
 import type { OpenIndex } from './search-index.js';
-import { type Outcome, Writer } from './writer.js';
+import { type WriteResult, Writer } from './writer.js';
 
 /** A command that changes the archive, and the settings that it runs under. */
-export interface WriteJob {
+export interface WriteJob extends Privacy {
   readonly command: 'run' | 'import' | 'forget';
   readonly startedAt: Date;
   /** Of the archive as it stands; null if there is none yet. */
@@ -25,6 +26,8 @@ export interface WriteJob {
   readonly redactor: Redactor;
   /** Names the `exclude` list in force. */
   readonly excludeId: string;
+  /** Names the `projectAliases` in force. Empty without any. */
+  readonly aliasesId: string;
   readonly signal?: AbortSignal | undefined;
 }
 
@@ -44,20 +47,24 @@ async function revise(archive: string, job: WriteJob, work: Work, memoryLimit: s
   try {
     snapshot = await Snapshot.stage(before && archive, sideFiles(archive).staging, memoryLimit);
     await upgrade(snapshot.db, meta);
-    const writer = await Writer.open(snapshot.db, await job.openIndex(snapshot.db, meta.index_version, signal), runId);
+    const writer = await Writer.open(snapshot.db, await job.openIndex(snapshot.db, meta.index_version, signal), {
+      ...job,
+      runId,
+    });
     let intake: Intake;
-    let outcome: Outcome;
+    let outcome: WriteResult;
     try {
       if (meta.rules_id !== redactor.rulesId) await writer.redactAll(redactor, signal);
       if (job.command !== 'forget' && meta.exclude_id !== job.excludeId)
         await writer.startExclusions(meta.exclude_id, job.excludeId);
+      if ((meta.aliases_id ?? '') !== job.aliasesId) writer.saveMeta({ aliases_id: job.aliasesId });
       intake = await work(writer);
       outcome = await writer.finish();
     } finally {
       await writer.close();
     }
 
-    const { changes } = outcome;
+    const changes = { ...outcome.changes, excluded_but_archived: outcome.excludedButArchived };
     const worthKeeping = before
       ? outcome.differs || job.outdated
       : outcome.changedSessions || intake.damaged > 0 || job.command === 'import';

@@ -17,16 +17,19 @@ export interface Changes {
   readonly entries_changed: number;
 }
 
-/** What a command did to the archive, as the `runs` view has it. */
+/** What a command did to the archive. The `runs` view has its counts. */
 export interface Revised extends Changes, Intake {
   /** Null when nothing differed, and the archive was left alone. */
   readonly run_id: string | null;
+  /** Sessions that were archived earlier, and have now turned out to belong to an excluded project. */
+  readonly excluded_but_archived: readonly string[];
 }
 
 export const NO_INTAKE: Intake = { units_read: 0, bytes_read: 0, ignored: 0, damaged: 0 };
 
 export const UNCHANGED: Revised = {
   run_id: null,
+  excluded_but_archived: [],
   ...NO_INTAKE,
   sessions_added: 0,
   sessions_changed: 0,

@@ -26,7 +26,7 @@ export function sessionCells(sessionNo: number, { id, facts }: Session, layout: 
     false,
     runId,
     facts.gitBranch?.value ?? null,
-    facts.forkedFrom?.value ?? null,
+    layout.forkedFrom,
     layout.project.dir,
   ];
 }

@@ -6,7 +6,7 @@ import type { Changes } from './revised.js';
 import { type Cell, RowAppender } from './row-appender.js';
 import type { SearchIndex } from './search-index.js';
 import { sessionCells, stepCells } from './session-rows.js';
-import { readSessions } from './stored-sessions.js';
+import { allSessions, readSessions } from './stored-sessions.js';
 
 /** What one session needs written. */
 interface Revision {
@@ -15,7 +15,7 @@ interface Revision {
   readonly layout: Layout;
   readonly head: Cell[];
   readonly steps: Cell[][];
-  /** The keys of the archived steps that `steps` replace. */
+  /** The keys of the archived steps that go, or that `steps` replace. */
   readonly replaced: string[];
 }
 
@@ -33,6 +33,7 @@ export class SessionStore {
   readonly #heads = new Map<number, Cell[]>();
   readonly #touched = new Map<number, { added: number; changed: number }>();
   #erased = 0;
+  #erasedAny = false;
 
   private constructor(
     db: Database,
@@ -59,6 +60,11 @@ export class SessionStore {
 
   get changedAny(): boolean {
     return this.#touched.size + this.#erased > 0;
+  }
+
+  /** Whether text that was stored has been taken out. */
+  get erasedAny(): boolean {
+    return this.#erasedAny;
   }
 
   /** Counts only sessions that the public views show, so that a first run's figures agree with them. */
@@ -107,6 +113,16 @@ export class SessionStore {
     }
   }
 
+  /** Changes stored sessions, and makes that visible to queries. */
+  async revise(ids: readonly string[], change: (session: Session) => Session): Promise<void> {
+    if (ids.length === 0) return;
+    await this.flush();
+    for await (const sessions of allSessions(this.#db, new Set(ids.flatMap((id) => this.#numbers.get(id) ?? [])))) {
+      await this.save([...sessions.values()].map((before) => ({ before, after: change(before) })));
+    }
+    await this.flush();
+  }
+
   async erase(ids: readonly string[]): Promise<void> {
     const sessionNos = ids.flatMap((id) => this.#numbers.get(id) ?? []);
     await this.flush();
@@ -114,6 +130,7 @@ export class SessionStore {
       await this.#db.run(`DELETE FROM _etl.${table} WHERE session_no IN (SELECT unnest($sessionNos))`, { sessionNos });
     }
     this.#erased += ids.filter((id) => this.standing(id) === 'archived').length;
+    if (sessionNos.length > 0) this.#markErased();
     for (const id of ids) this.#numbers.delete(id);
     for (const sessionNo of sessionNos) this.#touched.delete(sessionNo);
   }
@@ -144,6 +161,12 @@ export class SessionStore {
     this.#steps.close();
   }
 
+  /** The index keeps the words of dead documents, so it is built again. */
+  #markErased(): void {
+    this.#erasedAny = true;
+    this.#index.invalidate();
+  }
+
   #compare({ before, after }: SessionChange): Revision | undefined {
     const sessionNo = this.#numbers.get(after.id) ?? ++this.#lastNo;
     this.#numbers.set(after.id, sessionNo);
@@ -157,16 +180,20 @@ export class SessionStore {
     for (const row of layout.rows) {
       const cells = stepCells(sessionNo, row);
       const known = archived.get(row.entry.key);
+      archived.delete(row.entry.key);
       if (known && sameCells(cells, stepCells(sessionNo, known))) continue;
       steps.push(cells);
       if (known) replaced.push(row.entry.key);
       if (row.seq === null) continue;
-      if (!known) entries.added++;
-      else if (sessionNo <= this.#lastArchivedNo) entries.changed++;
+      if (known) entries.changed++;
+      else entries.added++;
     }
-    if (before && former && steps.length === 0 && sameCells(head, sessionCells(sessionNo, before, former, this.#runId)))
-      return;
-    this.#touched.set(sessionNo, entries);
+    // What is left was dropped: a copy of work that may not be archived.
+    for (const key of archived.keys()) replaced.push(key);
+    if (archived.size > 0) this.#markErased();
+    const sameSteps = steps.length + replaced.length === 0;
+    if (before && former && sameSteps && sameCells(head, sessionCells(sessionNo, before, former, this.#runId))) return;
+    this.#touched.set(sessionNo, sessionNo > this.#lastArchivedNo ? { added: layout.entryCount, changed: 0 } : entries);
     return { sessionNo, title: after.facts.title?.value, layout, head, steps, replaced };
   }
 }

@@ -1,18 +1,30 @@
+import type { Privacy } from '../../../pipeline/merge/dedup.js';
 import type { Session } from '../../../pipeline/model.js';
 import type { ArchiveWriter, Exclusion, SessionChange, UnitOutcome } from '../../../pipeline/ports.js';
 import type { Redactor } from '../../../pipeline/secrets/redactor.js';
 import { redactSession } from '../../../pipeline/stages/redact.js';
 import type { Database } from '../engine.js';
 import { type Meta, writeMeta } from '../schema/meta.js';
-import { addExclusion, type Exclusions, excludeTwins, readExclusions, saveExclusions } from './exclusions.js';
+import { Copies, type WithheldWork } from './copies.js';
+import { settleDelegatedChats } from './delegated-chats.js';
+import { ExclusionStore, excludeTwins } from './exclusions.js';
+import { readWorktrees, settleProjects } from './projects.js';
 import type { Changes } from './revised.js';
 import type { SearchIndex } from './search-index.js';
 import { SessionStore } from './session-store.js';
 import { allSessions } from './stored-sessions.js';
 import { saveUnits } from './units.js';
 
-export interface Outcome {
+export interface WriterOptions extends Privacy {
+  readonly runId: string;
+  /** Whether an earlier release wrote the archive, so that sessions which do not change may need settling too. */
+  readonly outdated: boolean;
+}
+
+export interface WriteResult {
   readonly changes: Changes;
+  /** Archived sessions that turned out to belong to an excluded project. */
+  readonly excludedButArchived: readonly string[];
   /** Whether any stored session changed, one that the views leave out included. */
   readonly changedSessions: boolean;
   /** Whether the snapshot now differs from the archive that it was copied from. */
@@ -21,96 +33,121 @@ export interface Outcome {
   readonly erased: boolean;
 }
 
-// A delegated chat is hidden only while its agent's session is really here. That is settled last, so order is no matter.
-const HIDE_TWINS = `
-  UPDATE _etl.sessions SET hidden = NOT hidden, run_id = $runId
-  WHERE hidden <> coalesce(twin_id IN (SELECT session_id FROM _etl.sessions WHERE entry_count > 0), false)`;
+interface Parts {
+  readonly index: SearchIndex;
+  readonly sessions: SessionStore;
+  readonly copies: Copies;
+  readonly exclusions: ExclusionStore;
+}
 
 /** The pipeline's port, over a snapshot. */
 export class Writer implements ArchiveWriter {
   readonly #db: Database;
-  readonly #runId: string;
+  readonly #options: WriterOptions;
   readonly #index: SearchIndex;
   readonly #sessions: SessionStore;
-  readonly #storedExclusions: Exclusions;
-  readonly #exclusions: Exclusions;
+  readonly #copies: Copies;
+  readonly #exclusions: ExclusionStore;
   readonly #units: UnitOutcome[] = [];
   #meta: Partial<Meta> = {};
-  #erased = false;
+  #redactedAgain = false;
 
-  private constructor(db: Database, runId: string, index: SearchIndex, sessions: SessionStore, exclusions: Exclusions) {
+  private constructor(db: Database, options: WriterOptions, { index, sessions, copies, exclusions }: Parts) {
     this.#db = db;
-    this.#runId = runId;
+    this.#options = options;
     this.#index = index;
     this.#sessions = sessions;
-    this.#storedExclusions = exclusions;
-    this.#exclusions = new Map(exclusions);
+    this.#copies = copies;
+    this.#exclusions = exclusions;
   }
 
-  static async open(db: Database, index: SearchIndex, runId: string): Promise<Writer> {
-    return new Writer(db, runId, index, await SessionStore.open(db, index, runId), await readExclusions(db));
+  static async open(db: Database, index: SearchIndex, options: WriterOptions): Promise<Writer> {
+    for (const [folder, checkout] of await readWorktrees(db)) options.projects.remember(folder, checkout);
+    const sessions = await SessionStore.open(db, index, options.runId);
+    const exclusions = await ExclusionStore.open(db);
+    const copies = await Copies.open(db, sessions, exclusions.reasons);
+    return new Writer(db, options, { index, sessions, copies, exclusions });
   }
 
   load(ids: readonly string[]): Promise<Map<string, Session>> {
     return this.#sessions.load(ids);
   }
 
-  save(changes: readonly SessionChange[]): Promise<void> {
-    return this.#sessions.save(changes);
+  async save(changes: readonly SessionChange[]): Promise<void> {
+    await this.#sessions.save(await this.#copies.screen(changes));
   }
 
   saveUnit(outcome: UnitOutcome): void {
     this.#units.push(outcome);
   }
 
-  exclusionOf(sessionId: string): Exclusion | undefined {
-    return this.#exclusions.get(sessionId);
+  /** Values for `_etl.meta`, which are written at the end. */
+  saveMeta(values: Partial<Meta>): void {
+    this.#meta = { ...this.#meta, ...values };
   }
 
-  keepOut(sessionId: string, reason: Exclusion): void {
-    addExclusion(this.#exclusions, sessionId, reason);
+  exclusionOf(sessionId: string): Exclusion | undefined {
+    return this.#exclusions.reasons.get(sessionId);
+  }
+
+  keepOut(sessionId: string, reason: Exclusion, entries?: readonly string[]): void {
+    this.#exclusions.add(sessionId, reason, entries);
+  }
+
+  admit(sessionId: string): void {
+    this.#exclusions.reasons.delete(sessionId);
+  }
+
+  withhold(session: Session): void {
+    this.#copies.withhold(session);
+  }
+
+  adoptWithheld(work: readonly WithheldWork[]): void {
+    this.#copies.adopt(work);
   }
 
   /** Takes up a new `exclude` list. Every unit becomes due, also one whose root this run does not see. */
   async startExclusions(former: string | undefined, id: string): Promise<void> {
     await this.#db.run('UPDATE _etl.units SET fingerprint = NULL');
-    // A list that only grew lifts no bar: the file that told a session's project may be gone, while its log remains.
-    if (former && !former.split(' ').every((project) => id.includes(project))) {
-      for (const [sessionId, reason] of this.#exclusions) if (reason === 'excluded') this.#exclusions.delete(sessionId);
-    }
-    this.#meta = { ...this.#meta, exclude_id: id };
+    const hashes = (list = ''): string[] => list.split(' ').filter(Boolean);
+    this.#exclusions.changeList(hashes(former), hashes(id));
+    this.saveMeta({ exclude_id: id });
   }
 
   /** Puts every archived row through these rules. Earlier versions of rows may hold what they find, so all is purged. */
   async redactAll(redactor: Redactor, signal?: AbortSignal): Promise<void> {
-    this.#meta = { ...this.#meta, rules_id: redactor.rulesId };
+    this.saveMeta({ rules_id: redactor.rulesId });
     for await (const sessions of allSessions(this.#db)) {
       signal?.throwIfAborted();
-      this.#markErased();
+      this.#redactedAgain = true;
+      this.#index.invalidate();
       await this.save([...sessions.values()].map((before) => ({ before, after: redactSession(before, redactor) })));
     }
   }
 
   /** Settles all that depends on the whole archive. */
-  async finish(): Promise<Outcome> {
-    this.#index.expectNoMore();
+  async finish(): Promise<WriteResult> {
+    const { runId, outdated, projects, exclude } = this.#options;
     await this.#sessions.flush();
-    await this.#eraseBarred();
-    await this.#db.run(HIDE_TWINS, { runId: this.#runId });
+    await this.#eraseKeptOut();
+    await this.#copies.settle();
+    await settleDelegatedChats(this.#db, this.#sessions, runId, outdated || this.#sessions.erasedAny);
+    this.#index.expectNoMore();
     await this.#sessions.checkKeys();
-    const changes = await this.#sessions.changes();
     const newMeta = Object.keys(this.#meta).length > 0;
     if (newMeta) await writeMeta(this.#db, this.#meta);
     const written = [
+      await settleProjects(this.#db, projects, exclude, runId),
       await saveUnits(this.#db, this.#units),
-      await saveExclusions(this.#db, this.#exclusions, this.#storedExclusions),
+      await this.#exclusions.save(),
     ];
     await this.#index.finish();
     const changedSessions = this.#sessions.changedAny;
     return {
-      changes,
+      changes: await this.#sessions.changes(),
+      excludedButArchived: this.#exclusions.newlyExcluded.filter((id) => this.#sessions.standing(id) === 'archived'),
       changedSessions,
-      erased: this.#erased,
+      erased: this.#redactedAgain || this.#sessions.erasedAny,
       differs: [newMeta, changedSessions, ...written].includes(true),
     };
   }
@@ -121,19 +158,14 @@ export class Writer implements ArchiveWriter {
   }
 
   /** A session can be stored before the unit that shows it to be excluded is read. One archived earlier stays. */
-  async #eraseBarred(): Promise<void> {
-    await excludeTwins(this.#db, this.#exclusions);
-    const doomed = [...this.#exclusions].filter(([id, reason]) => {
+  async #eraseKeptOut(): Promise<void> {
+    await excludeTwins(this.#db, this.#exclusions.reasons);
+    const ids = [...this.#exclusions.reasons].flatMap(([id, reason]) => {
       const standing = this.#sessions.standing(id);
-      return standing === 'new' || (standing === 'archived' && reason === 'forgotten');
+      return standing === 'new' || (standing === 'archived' && reason === 'forgotten') ? id : [];
     });
-    if (doomed.length === 0) return;
-    await this.#sessions.erase(doomed.map(([id]) => id));
-    this.#markErased();
-  }
-
-  #markErased(): void {
-    this.#erased = true;
-    this.#index.invalidate();
+    if (ids.length === 0) return;
+    await this.#copies.withholdStored(ids);
+    await this.#sessions.erase(ids);
   }
 }

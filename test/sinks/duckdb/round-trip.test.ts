@@ -2,14 +2,17 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { hashOf } from '../../../pipeline/hash.js';
 import { ENTRY_KINDS, type Entry, type Session } from '../../../pipeline/model.js';
 import { IndexWriter } from '../../../search/index/index-writer.js';
 import { withEnoughMemory } from '../../../sinks/duckdb/memory-limits.js';
 import { Snapshot } from '../../../sinks/duckdb/publish/snapshot.js';
 import { newMeta, upgrade } from '../../../sinks/duckdb/schema/upgrade.js';
 import { Writer } from '../../../sinks/duckdb/write/writer.js';
+import { plainProjects } from '../../support/memory-archive.js';
 import { newWorld } from '../../support/world.js';
 
+const OPTIONS = { runId: 'run', outdated: false, exclude: [], projects: plainProjects };
 const text = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('', '\0', "'; --", '$keys', '\r\n'));
 const count = fc.nat();
 const time = fc.integer({ min: 0, max: 4e12 });
@@ -47,9 +50,9 @@ const entry = record<Entry>({
   }),
   revision: record({ time: maybe(time), ordinal: count, reader: count, size: count }),
   suppliers: fc.subarray(['archive:1', 'u1', 'u2']),
-  origin: fc.constant(null),
+  origin: maybe(fc.stringMatching(/^[0-9a-f]{16}$/)),
   inherited: fc.boolean(),
-  copyOf: maybe(text),
+  copyOf: fc.constant(null),
 }).map((one): Entry => (one.kind === 'usage' ? one : { ...one, usage: null }));
 
 const claim = record({ value: text, rank: fc.array(count) });
@@ -63,14 +66,18 @@ test('each state of a session loads back as it was saved, and again from the pur
   const snapshot = await Snapshot.stage(null, world.path('staging'), '96MB');
   const meta = newMeta(false);
   await upgrade(snapshot.db, meta);
-  const writer = await Writer.open(snapshot.db, await IndexWriter.open(snapshot.db, undefined), 'run');
+  const writer = await Writer.open(snapshot.db, await IndexWriter.open(snapshot.db, undefined), OPTIONS);
   const saved = new Map<string, Session>();
   await fc.assert(
     fc.asyncProperty(fc.array(state, { minLength: 1, maxLength: 3 }), async (states) => {
       const id = `junie:${saved.size}`;
       for (const { facts, entries } of states) {
         const before = saved.get(id);
-        const revised = entries.map((one) => ({ ...one, key: `${id}/${one.key}` }));
+        const revised = entries.map((one) => ({
+          ...one,
+          key: `${id}/${one.key}`,
+          origin: one.origin && hashOf(id, one.origin).slice(0, 16),
+        }));
         // A merge never drops an entry.
         const kept = before?.entries.filter(({ key }) => !revised.some((one) => one.key === key)) ?? [];
         const after = { id, facts, entries: [...revised, ...kept] };
@@ -86,7 +93,7 @@ test('each state of a session loads back as it was saved, and again from the pur
   await snapshot.publish(world.path('purged.duckdb'));
 
   const copy = await Snapshot.stage(world.path('purged.duckdb'), world.path('again'), '96MB');
-  const reader = await Writer.open(copy.db, await IndexWriter.open(copy.db, undefined), 'run');
+  const reader = await Writer.open(copy.db, await IndexWriter.open(copy.db, undefined), OPTIONS);
   expect(await reader.load([...saved.keys()])).toEqual(saved);
   await reader.close();
   await copy.discard();

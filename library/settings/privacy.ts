@@ -1,0 +1,35 @@
+import { hashOf } from '../../pipeline/hash.js';
+import type { Privacy } from '../../pipeline/merge/dedup.js';
+import { ProjectFinder } from '../../pipeline/project-finder.js';
+import type { Redactor } from '../../pipeline/secrets/redactor.js';
+import { SOURCES } from '../../sources/registry.js';
+import type { Settings } from './settings.js';
+
+/** The ids let a run see that the config file has changed. */
+export interface NamedPrivacy extends Privacy {
+  readonly excludeId: string;
+  readonly aliasesId: string;
+}
+
+export function projectFinder({ projectAliases }: Settings, redactor?: Redactor): ProjectFinder {
+  const worktreeSuffixes = SOURCES.flatMap(({ worktreeSuffix }) => worktreeSuffix ?? []);
+  return new ProjectFinder(
+    { aliases: projectAliases, worktreeSuffixes },
+    redactor && ((text) => redactor.redact(text)),
+  );
+}
+
+/** Projects are matched after redaction, so one whose name a pattern hides must be listed under that name too. */
+export function asStored(projects: readonly string[], redactor: Redactor): string[] {
+  return [...new Set(projects.flatMap((project) => [project, redactor.redact(project)]))].sort();
+}
+
+export function privacyOf(settings: Settings, redactor: Redactor): NamedPrivacy {
+  const exclude = asStored(settings.exclude, redactor);
+  return {
+    exclude,
+    excludeId: exclude.map((project) => hashOf(project)).join(' '),
+    projects: projectFinder(settings, redactor),
+    aliasesId: [...settings.projectAliases].map((alias) => hashOf(...alias)).join(' '),
+  };
+}

@@ -1,0 +1,94 @@
+import { isDeepStrictEqual } from 'node:util';
+import {
+  type Gap,
+  gapsOf,
+  type Message,
+  withChatFacts,
+  withRepeatsMarked,
+} from '../../../pipeline/merge/delegation.js';
+import type { Facts } from '../../../pipeline/model.js';
+import type { Database } from '../engine.js';
+import type { SessionStore } from './session-store.js';
+
+interface Pair {
+  readonly chatId: string;
+  readonly chatNo: number;
+  readonly chatFacts: string;
+  readonly agentId: string;
+  /** Null while the agent's session is not in the archive. */
+  readonly agentNo: number | null;
+  readonly agentFacts: string | null;
+}
+
+interface StoredMessage extends Message {
+  readonly session_no: number;
+  readonly place: number;
+  readonly marked: boolean;
+}
+
+const PAIRS_AT_ONCE = 200;
+const COMPARED_CHARACTERS = 2000;
+
+const PAIRS = `
+  SELECT chat.session_id AS chatId, chat.session_no AS chatNo, chat.facts AS chatFacts,
+    chat.twin_id AS agentId, agent.session_no AS agentNo, agent.facts AS agentFacts
+  FROM _etl.sessions chat LEFT JOIN _etl.sessions agent ON agent.session_id = chat.twin_id AND agent.entry_count > 0
+  WHERE chat.twin_id IS NOT NULL AND ($all OR $runId IN (chat.run_id, agent.run_id) OR (chat.hidden AND agent.run_id IS NULL))
+  ORDER BY chat.started_at DESC, chat.session_id`;
+
+/**
+ * Hides each delegated chat whose agent's session holds all of it, and of the others what that session repeats.
+ * Call it when all sessions are stored, so that their order is no matter.
+ *
+ * @param all Whether to look at the pairs that this run did not change, too.
+ */
+export async function settleDelegatedChats(
+  db: Database,
+  sessions: SessionStore,
+  runId: string,
+  all: boolean,
+): Promise<void> {
+  const pairs = await db.rows<Pair>(PAIRS, { runId, all });
+  if (pairs.length === 0) return;
+  await passOnFacts(sessions, pairs);
+  const hidden: number[] = [];
+  for (let start = 0; start < pairs.length; start += PAIRS_AT_ONCE) {
+    const group = pairs.slice(start, start + PAIRS_AT_ONCE);
+    const messages = await readMessages(db, group);
+    const toMark = new Map<string, Gap[]>();
+    for (const { chatId, chatNo, agentNo } of group) {
+      const chat = messages.get(chatNo) ?? [];
+      const gaps = agentNo === null ? [] : gapsOf(chat, messages.get(agentNo) ?? []);
+      const hasGaps = gaps.some((gap) => gap !== 'nothing');
+      if (agentNo !== null && !hasGaps) hidden.push(chatNo);
+      if (hasGaps || chat.some(({ marked }) => marked)) toMark.set(chatId, gaps);
+    }
+    await sessions.revise([...toMark.keys()], (chat) => withRepeatsMarked(chat, toMark.get(chat.id) ?? []));
+  }
+  await db.run(
+    `UPDATE _etl.sessions SET hidden = NOT hidden, run_id = $runId
+     WHERE session_no IN (${pairs.map(({ chatNo }) => chatNo).join()}) AND hidden <> (session_no IN (${hidden.join() || -1}))`,
+    { runId },
+  );
+}
+
+async function passOnFacts(sessions: SessionStore, pairs: readonly Pair[]): Promise<void> {
+  const taken = new Map<string, Facts>();
+  for (const { agentId, agentFacts, chatFacts } of pairs) {
+    if (agentFacts === null) continue;
+    const known: Facts = taken.get(agentId) ?? JSON.parse(agentFacts);
+    const facts = withChatFacts(known, JSON.parse(chatFacts));
+    if (!isDeepStrictEqual(facts, known)) taken.set(agentId, facts);
+  }
+  await sessions.revise([...taken.keys()], (agent) => ({ ...agent, facts: taken.get(agent.id) ?? agent.facts }));
+}
+
+async function readMessages(db: Database, pairs: readonly Pair[]): Promise<Map<number, StoredMessage[]>> {
+  const sessionNos = pairs.flatMap(({ chatNo, agentNo }) => (agentNo === null ? [chatNo] : [chatNo, agentNo]));
+  const rows = await db.rows<StoredMessage>(`
+    SELECT session_no, place, kind, left(text, ${COMPARED_CHARACTERS}) AS text, copy_of IS NOT NULL AS marked FROM _etl.steps
+    WHERE session_no IN (${sessionNos.join()}) AND kind IN ('prompt', 'answer', 'result') AND subagent IS NULL`);
+  const messages = new Map(sessionNos.map((sessionNo): [number, StoredMessage[]] => [sessionNo, []]));
+  for (const row of rows.sort((a, b) => a.place - b.place)) messages.get(row.session_no)?.push(row);
+  return messages;
+}
