@@ -23,6 +23,7 @@ export function planRun(discoveries: readonly Discovery[], records: readonly Uni
   const unchanged: UnitRecord[] = [];
 
   for (const { source, found } of discoveries) {
+    const rootsInDoubt = new Set(found.flatMap(({ root, indexUnread }) => (indexUnread ? root : [])));
     for (const { root, path, name: given, state, size, file, read } of found) {
       const place = `${source.name} ${path}`;
       if (seen.has(place)) continue;
@@ -49,6 +50,7 @@ export function planRun(discoveries: readonly Discovery[], records: readonly Uni
         size,
         file,
         read,
+        indexUnread: rootsInDoubt.has(root),
         readerVersion: source.readerVersion,
       });
     }

@@ -24,6 +24,8 @@ export interface Found {
   readonly size: number;
   /** The regular file that holds most of them, to be read ahead. */
   readonly file?: string | undefined;
+  /** Set on a root's own unit when its index could not be read whole, so that other units may lack their project. */
+  readonly indexUnread?: boolean;
   /** Bad input goes to `report` and never throws. */
   read(report: ReadReport): AsyncIterable<Batch> | Iterable<Batch>;
 }
@@ -50,7 +52,7 @@ export interface UnitRecord {
 }
 
 /** A unit that is due to be read. */
-export interface Unit extends UnitRecord, Pick<Found, 'read' | 'size' | 'file'> {
+export interface Unit extends UnitRecord, Pick<Found, 'read' | 'size' | 'file' | 'indexUnread'> {
   readonly readerVersion: number;
 }
 

@@ -12,7 +12,7 @@ export class ReadReport {
   ignored = 0;
   /** False once a file could not be read, so that the unit is tried again. */
   opened = true;
-  /** True when the file that names the unit's project could not be read whole, and may tell more next time. */
+  /** True when a file that names projects seems half written, which is no damage. */
   projectUnread = false;
 
   get problems(): Problem[] {

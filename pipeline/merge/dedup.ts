@@ -63,7 +63,8 @@ function deliveriesOf({ unit, sessions, report }: Reading<Entry>): Delivery[] {
   // A session that the unit no longer holds is delivered empty, which marks its entries.
   const held = new Set(sessions.map((session) => session.id));
   const gone = unit.sessionIds.filter((id) => !held.has(id)).map((id): Session => ({ id, facts: {}, entries: [] }));
-  return [...sessions, ...gone].map((session) => ({ session, cleanUnit, projectUnread: report.projectUnread }));
+  const projectUnread = unit.indexUnread || report.projectUnread || !report.opened;
+  return [...sessions, ...gone].map((session) => ({ session, cleanUnit, projectUnread }));
 }
 
 /** The changes that these deliveries make. Sessions that were forgotten or are excluded make none. */

@@ -86,6 +86,7 @@ export function rootUnit(root: string, discovered: ReadReport): Found {
     path: root,
     size: 0,
     state: JSON.stringify(discovered.problems),
+    indexUnread: discovered.projectUnread || discovered.problems.length > 0,
     read(report) {
       report.adopt(discovered);
       return [];

@@ -15,9 +15,11 @@ export function readIndex(root: string, report: ReadReport): Map<string, Facts> 
   const file = fileState(join(root, 'index.jsonl'));
   const index = new Map<string, Facts>();
   attempt(file, report, () => {
+    report.projectUnread = file.size === 0;
     for (const lines of readLines(file.path)) {
       for (const line of lines) {
         const row = recordOn(line, file.path, report);
+        report.projectUnread ||= row === null && !line.ended;
         const id = textOf(row?.sessionId);
         if (row && id !== null) index.set(id, { ...index.get(id), ...factsOf(row, FROM_INDEX) });
       }
