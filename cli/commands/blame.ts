@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
+import { changeName, lineCounts } from '../../library/display/entry-label.js';
+import { counted } from '../../library/display/format.js';
 import { safeLine } from '../../pipeline/safe-text.js';
 import { absolutePath } from '../../pipeline/typed-paths.js';
 import { parseFilter } from '../../query/filter.js';
@@ -10,8 +12,6 @@ import { withArchive } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlags } from '../options.js';
 import { printSightings } from '../sightings.js';
 import { blockLines } from '../terminal/block.js';
-import { changeName, lineCounts } from '../terminal/entry-label.js';
-import { counted } from '../terminal/format.js';
 import { style } from '../terminal/output.js';
 import { fitted, headingLines, type ShortIds } from '../terminal/session-line.js';
 

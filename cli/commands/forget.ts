@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
+import { counted, localDay } from '../../library/display/format.js';
 import { forget } from '../../library/write/forget.js';
 import { UserError } from '../../pipeline/errors.js';
 import { safeLine } from '../../pipeline/safe-text.js';
@@ -7,7 +8,6 @@ import { type Forgettable, findForgettable } from '../../query/sessions/forgetta
 import { settingsOf, withArchive } from '../context.js';
 import { interruptible } from '../interrupt.js';
 import { addExamples, jsonOption, repeated } from '../options.js';
-import { counted, localDay } from '../terminal/format.js';
 import { print, printJson, warn } from '../terminal/output.js';
 
 interface Flags {

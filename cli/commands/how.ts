@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { grouped } from '../../library/display/format.js';
 import { safeLine } from '../../pipeline/safe-text.js';
 import { findCommands } from '../../query/commands/how.js';
 import type { WorkingCommand } from '../../query/commands/results.js';
@@ -7,7 +8,6 @@ import { withArchive } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlags } from '../options.js';
 import { printSightings } from '../sightings.js';
 import { blockLines } from '../terminal/block.js';
-import { grouped } from '../terminal/format.js';
 import { style } from '../terminal/output.js';
 import { fitted, placeOf, type ShortIds, titleOf } from '../terminal/session-line.js';
 

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { grouped, localDay } from '../../library/display/format.js';
 import { parseFilter } from '../../query/filter.js';
 import { listSessions } from '../../query/sessions/list.js';
 import type { ListedSession } from '../../query/sessions/results.js';
@@ -6,7 +7,6 @@ import { shortIds } from '../../query/sessions/session-id.js';
 import { withArchive } from '../context.js';
 import { EXIT } from '../exit.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlags } from '../options.js';
-import { grouped, localDay } from '../terminal/format.js';
 import { print, printJson, warn } from '../terminal/output.js';
 import { type ShortIds, titleOf } from '../terminal/session-line.js';
 import { tableLines } from '../terminal/table.js';

@@ -1,14 +1,14 @@
 import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
+import { isEmpty } from '../../library/display/figures.js';
+import { counted } from '../../library/display/format.js';
 import { safeLine } from '../../pipeline/safe-text.js';
 import type { FilterOptions } from '../../query/filter-options.js';
 import { readReport } from '../../query/stats/report.js';
+import { reportTarget, writeReport } from '../../web/report/report-file.js';
 import { parquetOption, settingsOf } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption } from '../options.js';
-import { isEmpty } from '../report/figures.js';
-import { reportTarget, writeReport } from '../report/report-file.js';
 import { withScope } from '../report/with-scope.js';
-import { counted } from '../terminal/format.js';
 import { print, printJson, warn } from '../terminal/output.js';
 
 interface Flags extends FilterOptions {
@@ -27,7 +27,7 @@ export function define(command: Command): void {
       const file = reportTarget(flags.out, (await settingsOf(command)).db);
       const total = await withScope(command, async (scope, demo) => {
         // The plotting library is slow to load, so it loads while DuckDB works, and never for help or a refusal.
-        const [report, { reportPage }] = await Promise.all([readReport(scope), import('../report/page.js')]);
+        const [report, { reportPage }] = await Promise.all([readReport(scope), import('../../web/report/page.js')]);
         writeReport(file, reportPage(report, { selection: selectionOf(flags), demo, writtenAt: new Date() }));
         return report.totals;
       });

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
+import { localDay } from '../../library/display/format.js';
 import type { TranscriptSession } from '../../query/sessions/results.js';
 import { findResumable, type Resumable } from '../../query/sessions/resume.js';
 import { withArchive } from '../context.js';
 import { EXIT } from '../exit.js';
 import { addExamples, jsonOption } from '../options.js';
 import { resumeLine } from '../resume-line.js';
-import { localDay } from '../terminal/format.js';
 import { print, printJson, warn } from '../terminal/output.js';
 
 export function define(command: Command): void {

@@ -1,12 +1,12 @@
 import { type Command, Option } from 'commander';
+import { COST_NOTE, isEmpty } from '../../library/display/figures.js';
 import { GROUPINGS, type Grouping } from '../../query/stats/results.js';
 import { groups, totals } from '../../query/stats/stats.js';
 import { parquetOption } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption } from '../options.js';
-import { COST_NOTE, isEmpty } from '../report/figures.js';
-import { groupLines, totalLines } from '../report/stats-text.js';
 import { withScope } from '../report/with-scope.js';
 import { print, printJson, style, warn } from '../terminal/output.js';
+import { groupLines, totalLines } from '../terminal/stats-text.js';
 
 interface Flags {
   readonly by?: Grouping;

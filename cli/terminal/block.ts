@@ -1,7 +1,7 @@
 import wrapAnsi from 'wrap-ansi';
+import { fit } from '../../library/display/fit.js';
+import { counted } from '../../library/display/format.js';
 import { safeText } from '../../pipeline/safe-text.js';
-import { fit } from './fit.js';
-import { counted } from './format.js';
 import { style, terminalWidth } from './output.js';
 
 export interface BlockOptions {

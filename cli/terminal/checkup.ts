@@ -1,9 +1,9 @@
 import type { ArchiveReport } from '../../library/checks/archive.js';
 import type { AdvisedProblem, Diagnosis } from '../../library/checks/doctor.js';
 import type { RootReport } from '../../library/checks/roots.js';
+import { byteSize, counted, grouped, localTime } from '../../library/display/format.js';
 import { safeText } from '../../pipeline/safe-text.js';
 import type { Wiring } from '../../recall/install/inspect.js';
-import { byteSize, counted, grouped, localTime } from './format.js';
 import { style } from './output.js';
 import { problemLine } from './problem-line.js';
 

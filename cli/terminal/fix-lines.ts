@@ -1,8 +1,8 @@
+import { changeName, lineCounts } from '../../library/display/entry-label.js';
+import { counted } from '../../library/display/format.js';
 import { safeLine } from '../../pipeline/safe-text.js';
 import type { Fix, FixStep } from '../../query/commands/results.js';
 import { blockLines, diffColour } from './block.js';
-import { changeName, lineCounts } from './entry-label.js';
-import { counted } from './format.js';
 import { style } from './output.js';
 import { fitted, headingLines, type ShortIds } from './session-line.js';
 import { commandLines } from './transcript-text.js';

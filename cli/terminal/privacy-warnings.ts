@@ -1,7 +1,7 @@
 import { quote } from 'shlex';
 import { describeUnmatched } from '../../library/checks/fault.js';
+import { counted } from '../../library/display/format.js';
 import type { RunResult } from '../../library/write/run.js';
-import { counted } from './format.js';
 
 const IDS_SHOWN = 10;
 

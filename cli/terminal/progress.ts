@@ -1,6 +1,6 @@
 import yoctoSpinner from 'yocto-spinner';
+import { byteSize, grouped } from '../../library/display/format.js';
 import type { Progress } from '../../pipeline/run.js';
-import { byteSize, grouped } from './format.js';
 
 /** A line on stderr that follows a run. */
 export function startProgress(): { update(progress: Progress): void; stop(): void } {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
+import { counted, localDay } from '../../library/display/format.js';
 import { safeLine } from '../../pipeline/safe-text.js';
 import type { SearchHit, SearchMatch, SearchResult } from '../../query/search-result.js';
-import { counted, localDay } from './format.js';
 import { style, terminalWidth } from './output.js';
 
 /** Hits as a person reads them. `ids` has the short id of each session. */
@@ -24,7 +24,7 @@ export async function searchLines(
 
   // Loaded only for a terminal: measuring the width of text takes longer to load than a search takes to run.
   const [{ fit }, { suggestion }, { quote }] = await Promise.all([
-    import('./fit.js'),
+    import('../../library/display/fit.js'),
     import('../invocation.js'),
     import('shlex'),
   ]);

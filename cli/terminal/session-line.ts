@@ -1,7 +1,7 @@
+import { fit } from '../../library/display/fit.js';
+import { localDay } from '../../library/display/format.js';
 import { safeLine } from '../../pipeline/safe-text.js';
 import type { SessionLabel } from '../../query/sessions/results.js';
-import { fit } from './fit.js';
-import { localDay } from './format.js';
 import { style, terminalWidth } from './output.js';
 
 /** A result's place in the history. */

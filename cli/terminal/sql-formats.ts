@@ -1,8 +1,8 @@
 import { rowObject } from '../../library/archive/views.js';
+import { counted, localTime } from '../../library/display/format.js';
 import { safeText } from '../../pipeline/safe-text.js';
 import type { SqlColumn, SqlResult } from '../../query/sql.js';
 import type { SqlValue } from '../../query/sql-value.js';
-import { counted, localTime } from './format.js';
 import { escapeControls, style } from './output.js';
 
 /** Turns a result into text, a batch at a time. `raw` keeps CSV cells that a spreadsheet would run. */

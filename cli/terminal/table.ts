@@ -1,7 +1,7 @@
 import Table from 'cli-table3';
 import stringWidth from 'string-width';
+import { fit } from '../../library/display/fit.js';
 import { safeLine } from '../../pipeline/safe-text.js';
-import { fit } from './fit.js';
 import { style, terminalWidth } from './output.js';
 
 export interface TableColumn {

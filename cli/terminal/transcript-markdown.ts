@@ -1,5 +1,5 @@
+import { commandEnding, entryLabel, sessionFacts } from '../../library/display/entry-label.js';
 import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/results.js';
-import { commandEnding, entryLabel, sessionFacts } from './entry-label.js';
 import { fenced, plain, quoted } from './markdown.js';
 import { titleOf } from './session-line.js';
 

@@ -1,7 +1,7 @@
+import { commandEnding, entryLabel, sessionFacts } from '../../library/display/entry-label.js';
 import { safeLine } from '../../pipeline/safe-text.js';
 import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/results.js';
 import { type BlockOptions, blockLines, diffColour, hangingLines } from './block.js';
-import { commandEnding, entryLabel, sessionFacts } from './entry-label.js';
 import { style } from './output.js';
 import { fitted, titleOf } from './session-line.js';
 

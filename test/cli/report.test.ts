@@ -1,13 +1,13 @@
 import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { parseHTML } from 'linkedom';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { reportPage } from '../../cli/report/page.js';
-import { reportTarget, writeReport } from '../../cli/report/report-file.js';
 import { change, changed, indexRow, jsonl, live, prompt, T0, terminal, usage } from '../../fixtures/stores.js';
 import { parseFilter } from '../../query/filter.js';
 import type { FilterOptions } from '../../query/filter-options.js';
 import { type Report, readReport } from '../../query/stats/report.js';
 import { scopeOf } from '../../query/stats/stats-scope.js';
+import { reportPage } from '../../web/report/page.js';
+import { reportTarget, writeReport } from '../../web/report/report-file.js';
 import { MARKUP, writeHostileHistory } from '../support/hostile-history.js';
 import { newWorld, World } from '../support/world.js';
 

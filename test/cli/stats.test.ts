@@ -1,5 +1,4 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { dollars, percent } from '../../cli/report/figures.js';
 import {
   answered,
   asked,
@@ -15,6 +14,7 @@ import {
   usage,
   workspace,
 } from '../../fixtures/stores.js';
+import { dollars, percent } from '../../library/display/figures.js';
 import { parseFilter } from '../../query/filter.js';
 import type { FilterOptions } from '../../query/filter-options.js';
 import type { Grouping } from '../../query/stats/results.js';

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { expect, test } from 'vitest';
 
-const LAYERS = [['cli'], ['recall'], ['library'], ['query'], ['search'], ['sinks'], ['sources'], ['pipeline']];
+const LAYERS = [['cli'], ['web'], ['recall'], ['library'], ['query'], ['search'], ['sinks'], ['sources'], ['pipeline']];
 
 const imports = LAYERS.flat().flatMap((folder) =>
   readdirSync(folder, { recursive: true })

@@ -1,8 +1,8 @@
+import { dollars, percent, shortName, UNNAMED } from '../../library/display/figures.js';
+import { counted, grouped, localDay } from '../../library/display/format.js';
 import type { EditedFile, FailingCommand, TopSession } from '../../query/stats/report.js';
-import { counted, grouped, localDay } from '../terminal/format.js';
+import { type Content, type Html, html } from '../look/html.js';
 import { periodName } from './charts.js';
-import { dollars, percent, shortName, UNNAMED } from './figures.js';
-import { type Content, type Html, html } from './html.js';
 
 interface Row {
   readonly name: Content;

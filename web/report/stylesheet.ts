@@ -1,4 +1,4 @@
-import { html } from './html.js';
+import { html } from '../look/html.js';
 
 export const STYLESHEET = html`
 :root {

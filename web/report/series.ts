@@ -1,5 +1,5 @@
+import { shortName, UNNAMED } from '../../library/display/figures.js';
 import type { Group, Grouping } from '../../query/stats/results.js';
-import { shortName, UNNAMED } from './figures.js';
 
 /** One project, model or archive as the charts show it, or all the small ones together. */
 export interface Series {

@@ -1,9 +1,9 @@
+import { COST_NOTE, compact, dollars, isEmpty, percent } from '../../library/display/figures.js';
+import { counted, grouped, localTime } from '../../library/display/format.js';
 import type { Report } from '../../query/stats/report.js';
 import type { Group, Grouping } from '../../query/stats/results.js';
-import { counted, grouped, localTime } from '../terminal/format.js';
+import { type Content, type Html, html } from '../look/html.js';
 import { COST, PROMPTS, periodName, ranking, timeline, weekGrid } from './charts.js';
-import { COST_NOTE, compact, dollars, isEmpty, percent } from './figures.js';
-import { type Content, type Html, html } from './html.js';
 import { commandList, fileList, lineCounts, sessionList } from './lists.js';
 import { seriesOf } from './series.js';
 import { STYLESHEET } from './stylesheet.js';

@@ -1,10 +1,10 @@
 import type * as PlotTypes from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
+import { compact, dollars, percent, shortName } from '../../library/display/figures.js';
+import { counted } from '../../library/display/format.js';
 import type { Hour, Period, Slice, Span } from '../../query/stats/report.js';
 import type { Totals } from '../../query/stats/results.js';
-import { counted } from '../terminal/format.js';
-import { compact, dollars, percent, shortName } from './figures.js';
-import { type Html, html } from './html.js';
+import { type Html, html } from '../look/html.js';
 import { type Series, sum } from './series.js';
 
 // Not a static import, which the bundle would hoist, and every command would wait for.

@@ -1,7 +1,7 @@
 // How `stats` and `report` write numbers and name what has no name.
 import { safeLine } from '../../pipeline/safe-text.js';
 import type { Grouping, Totals } from '../../query/stats/results.js';
-import { fit } from '../terminal/fit.js';
+import { fit } from './fit.js';
 
 export const COST_NOTE = 'Only Junie records tokens and cost. AI Assistant chats add none.';
 
