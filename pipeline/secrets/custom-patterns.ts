@@ -19,11 +19,12 @@ export function compileCustomPatterns(sources: readonly string[]): RegExp[] {
 
 export function findCustom(text: string, patterns: readonly RegExp[]): RankedFinding[] {
   const masked = maskMarkers(text);
-  const report: RankedFinding[] = [];
+  const findings: RankedFinding[] = [];
   for (const pattern of patterns) {
     for (const { index, 0: match } of masked.matchAll(pattern)) {
-      if (match) report.push({ kind: 'custom', start: index, end: index + match.length, rank: Infinity });
+      if (match)
+        findings.push({ kind: 'custom', start: index, end: index + match.length, rank: Infinity, trigger: index });
     }
   }
-  return report;
+  return findings;
 }

@@ -7,13 +7,14 @@ export function maskMarkers(text: string): string {
   return text.replace(MARKER, (marker) => '\ufffc'.repeat(marker.length));
 }
 
-function mergeOverlaps(report: readonly RankedFinding[]): RankedFinding[] {
+/** The findings in order, with those that overlap joined. */
+export function mergeOverlaps(findings: readonly RankedFinding[]): RankedFinding[] {
   const merged: RankedFinding[] = [];
-  for (const next of report.toSorted((a, b) => a.start - b.start)) {
+  for (const next of findings.toSorted((a, b) => a.start - b.start)) {
     const last = merged.at(-1);
     if (last && next.start < last.end) {
-      const { kind, rank } = next.rank < last.rank ? next : last;
-      merged[merged.length - 1] = { kind, rank, start: last.start, end: Math.max(last.end, next.end) };
+      const strongest = next.rank < last.rank ? next : last;
+      merged[merged.length - 1] = { ...strongest, start: last.start, end: Math.max(last.end, next.end) };
     } else {
       merged.push(next);
     }
@@ -22,7 +23,7 @@ function mergeOverlaps(report: readonly RankedFinding[]): RankedFinding[] {
 }
 
 /** Replaces each finding with a marker. Markers already in the text stay whole, whatever a finding covers. */
-export function insertMarkers(text: string, report: readonly RankedFinding[]): string {
+export function insertMarkers(text: string, findings: readonly RankedFinding[]): string {
   const existing = Array.from(text.matchAll(MARKER), ({ index, 0: marker }) => ({ index, end: index + marker.length }));
   const parts: string[] = [];
   let copied = 0;
@@ -33,7 +34,7 @@ export function insertMarkers(text: string, report: readonly RankedFinding[]): s
     copied = end;
   };
 
-  for (const { kind, start, end } of mergeOverlaps(report)) {
+  for (const { kind, start, end } of mergeOverlaps(findings)) {
     let from = start;
     for (let marker = existing[upcoming]; marker && marker.index < end; marker = existing[++upcoming]) {
       replace(from, marker.index, kind);

@@ -1,32 +1,50 @@
 import { createHash } from 'node:crypto';
-import { assignmentRule } from './assignments.js';
-import { commandRules } from './commands.js';
 import { compileCustomPatterns, findCustom } from './custom-patterns.js';
-import { headerRules } from './headers.js';
+import { holdsDiff, searchSides } from './diff-sides.js';
+import { withJsonStrings } from './json-strings.js';
 import { insertMarkers } from './markers.js';
-import { privateKeyRules } from './private-keys.js';
-import { providerRules } from './providers.js';
-import { createScanner } from './scanner.js';
-import { urlRules } from './urls.js';
-import { valueSources } from './values.js';
+import { assignmentRule } from './rules/assignments.js';
+import { blockRules } from './rules/blocks.js';
+import { commandRules } from './rules/commands.js';
+import { headerRules } from './rules/headers.js';
+import { privateKeyRules } from './rules/private-keys.js';
+import { providerRules } from './rules/providers.js';
+import { secretStoreRules } from './rules/secret-stores.js';
+import { urlRules } from './rules/urls.js';
+import { valueSources } from './rules/values.js';
+import { createScanner, type RankedFinding, type Search } from './scanner.js';
 
 export interface Redactor {
   /** Changes whenever the rules do, ours or the extra ones, so that an archive knows to redact its rows again. */
   readonly rulesId: string;
   /** Replaces each secret with `[redacted:<kind>]`. Redacting the result again changes nothing. */
   redact(text: string): string;
+  /** Redacts the hunks of a diff as it would the file on each side. Every line stays, with its mark. */
+  redactDiff(diff: string): string;
 }
 
 /** Raise this with any change of behaviour that is not a change to a pattern or a trigger. */
-const LOGIC_VERSION = 1;
+const LOGIC_VERSION = 2;
 
 /** Real text settles in one pass. The limit keeps time linear when each marker exposes one more match. */
 const MAX_PASSES = 16;
 
-/** The most specific come first: they name the kind where report overlap. */
-const RULES = [...privateKeyRules, ...providerRules, ...urlRules, ...headerRules, ...commandRules, assignmentRule];
+/** Levels of JSON inside JSON. At the last, one quote has 65,535 backslashes in front of it. */
+const MAX_DEPTH = 16;
 
-let scan: ReturnType<typeof createScanner> | undefined;
+/** The most specific come first: they name the kind where findings overlap. */
+const RULES = [
+  ...privateKeyRules,
+  ...providerRules,
+  ...urlRules,
+  ...headerRules,
+  ...commandRules,
+  assignmentRule,
+  ...blockRules,
+  ...secretStoreRules,
+];
+
+let scan: Search | undefined;
 
 function identify(extraPatterns: readonly string[]): string {
   const rules = RULES.map(({ triggers, sources }) => [triggers, sources.map(String)]);
@@ -38,23 +56,36 @@ function identify(extraPatterns: readonly string[]): string {
 export function createRedactor(extraPatterns: readonly string[] = []): Redactor {
   const custom = compileCustomPatterns(extraPatterns);
 
-  function redactOnce(text: string): string {
+  /** Searches the text as it stands, then the JSON strings in it, then the sides of a diff in it. */
+  function search(text: string, depth = 0, isInDiff = false): RankedFinding[] {
     scan ??= createScanner(RULES);
-    const report = custom.length > 0 ? scan(text).concat(findCustom(text, custom)) : scan(text);
-    return report.length > 0 ? insertMarkers(text, report) : text;
+    let findings = scan(text);
+    if (depth < MAX_DEPTH && text.includes('"')) {
+      findings = withJsonStrings(text, findings, (string) => search(string, depth + 1, isInDiff));
+    }
+    if (!isInDiff && holdsDiff(text)) findings = findings.concat(searchDiff(text, depth));
+    return custom.length > 0 ? findings.concat(findCustom(text, custom)) : findings;
+  }
+
+  function searchDiff(diff: string, depth = 0): RankedFinding[] {
+    return searchSides(diff, (side) => search(side, depth, true));
   }
 
   return {
     rulesId: identify(extraPatterns),
-    redact(text) {
-      // A marker changes what its neighbours look like, so only a text that a pass leaves alone is final.
-      let current = text;
-      for (let pass = 0; pass < MAX_PASSES; pass++) {
-        const next = redactOnce(current);
-        if (next === current) break;
-        current = next;
-      }
-      return current;
-    },
+    redact: (text) => replaceAll(text, search),
+    redactDiff: (diff) => replaceAll(diff, searchDiff),
   };
+}
+
+/** A marker changes what its neighbours look like, so only a text that a pass leaves alone is final. */
+function replaceAll(text: string, search: Search): string {
+  let current = text;
+  for (let pass = 0; pass < MAX_PASSES; pass++) {
+    const findings = search(current);
+    const next = findings.length > 0 ? insertMarkers(current, findings) : current;
+    if (next === current) break;
+    current = next;
+  }
+  return current;
 }

@@ -1,11 +1,15 @@
 // Finds every rule's triggers in one pass, at the cost of a table look-up per character. Unlike one
 // combined regular expression, it hardly slows as rules are added.
-import type { Finding, Rule } from './rule.js';
+import type { Finding, Rule } from './rules/rule.js';
 
 export interface RankedFinding extends Finding {
-  /** The position of the rule in its list. Where report overlap, the lowest rank names the kind. */
+  /** The position of the rule in its list. Where findings overlap, the lowest rank names the kind. */
   readonly rank: number;
+  /** Where the word that set the rule off starts. A scan gives its findings in this order. */
+  readonly trigger: number;
 }
+
+export type Search = (text: string) => RankedFinding[];
 
 interface Trigger {
   readonly word: string;
@@ -43,7 +47,7 @@ function startsWithWord(text: string, at: number, word: string): boolean {
   return true;
 }
 
-export function createScanner(rules: readonly Rule[]): (text: string) => RankedFinding[] {
+export function createScanner(rules: readonly Rule[]): Search {
   const buckets = new Map<number, Trigger[]>();
   const isTrigger = new Uint8Array(0x10000);
   rules.forEach((rule, rank) => {
@@ -55,7 +59,7 @@ export function createScanner(rules: readonly Rule[]): (text: string) => RankedF
   });
 
   return (text) => {
-    const report: RankedFinding[] = [];
+    const findings: RankedFinding[] = [];
     const resumeAt: number[] = [];
     for (let offset = 0; offset < text.length; offset += CHUNK) {
       // Latin-1 keeps the low byte of each UTF-16 unit, so offsets in the bytes are offsets in the text.
@@ -64,13 +68,15 @@ export function createScanner(rules: readonly Rule[]): (text: string) => RankedF
         const at = offset + n;
         for (const { word, rule, rank } of buckets.get(hashOf(view.getInt32(n, true))) ?? []) {
           if (!startsWithWord(text, at, word) || at < (resumeAt[rank] ?? 0)) continue;
-          const finding = rule.find(text, at);
-          if (!finding) continue;
-          report.push({ kind: finding.kind, start: finding.start, end: finding.end, rank });
-          resumeAt[rank] = finding.end;
+          const found = rule.find(text, at);
+          if (!found) continue;
+          for (const { kind, start, end } of Array.isArray(found) ? found : [found]) {
+            findings.push({ kind, start, end, rank, trigger: at });
+            resumeAt[rank] = end;
+          }
         }
       }
     }
-    return report;
+    return findings;
   };
 }

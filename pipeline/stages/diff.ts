@@ -24,7 +24,8 @@ function withDiff(draft: Draft): Entry {
 
 function diffOf(draft: Draft): Diff {
   const { change, diff, diffFit } = draft;
-  if (change && !change.binary) return compared(change);
+  // Redaction may already have found that the diff will not fit.
+  if (change && !change.binary) return { ...compared(change), ...(diffFit === 'loose' && { diffFit }) };
   if (diff === null) return draft;
   const count = (mark: RegExp): number => diff.match(mark)?.length ?? 0;
   return { diff, diffFit: diffFit ?? 'loose', linesAdded: count(/\n\+/g), linesRemoved: count(/\n-/g) };

@@ -1,7 +1,8 @@
-import type { Draft, Entry, Session } from '../model.js';
+import type { Draft, Entry, FileChange, Session } from '../model.js';
 import type { Reading, Stage } from '../ports.js';
 import type { Redactor } from '../secrets/redactor.js';
 import { mapText } from '../text-fields.js';
+import { unifiedDiff } from '../unified-diff.js';
 import { eachSession } from './each-session.js';
 
 /** It follows the fold, since a secret can span chunks, and precedes the diff and the cap, which could cut one. */
@@ -9,16 +10,25 @@ export function redact(redactor: Redactor): Stage<Reading, Reading> {
   return eachSession((session: Session<Draft>) => redactSession(session, redactor));
 }
 
+type Row = Entry & Partial<Pick<Draft, 'change'>>;
+
 /** Redacts a session that was just read, or one that was archived under other rules. */
-export function redactSession<Row extends Entry>(session: Session<Row>, redactor: Redactor): Session<Row> {
-  const clean = (text: string, field: string): string => {
-    const redacted = redactor.redact(text);
-    // A diff's marks would keep a rule from matching at the start of a line.
-    return field === 'diff' ? redacted.replace(/(?<=^[-+ ]).+/gm, (line) => redactor.redact(line)) : redacted;
-  };
-  return {
-    id: session.id,
-    facts: mapText(session.facts, clean),
-    entries: session.entries.map((entry) => mapText(entry, clean)),
-  };
+export function redactSession<R extends Row>(session: Session<R>, redactor: Redactor): Session<R> {
+  const clean = (text: string, field: string): string =>
+    field === 'diff' ? redactor.redactDiff(text) : redactor.redact(text);
+  const entries = session.entries.map((entry): R => {
+    const redacted = mapText(entry, clean);
+    return keepsDiff(entry, redacted) ? redacted : { ...redacted, diffFit: 'loose' };
+  });
+  return { id: session.id, facts: mapText(session.facts, clean), entries };
+}
+
+/**
+ * Whether an edit still has the diff that it would have without redaction. A diff can change without gaining a marker:
+ * one secret may have replaced another, or a key above the edit may have shrunk to one line.
+ */
+function keepsDiff(entry: Row, redacted: Row): boolean {
+  if (!entry.change || !redacted.change || entry.change.binary) return entry.diff === redacted.diff;
+  const diffOf = ({ before, after }: FileChange): string => unifiedDiff(before, after).diff;
+  return entry.change === redacted.change || diffOf(entry.change) === diffOf(redacted.change);
 }

@@ -11,7 +11,7 @@ const PATTERNS = {
   suffix:
     /(?: (?:\d+|prod|production|dev|test|staging|local|value|str|string|plain|plaintext|b|base|hex|confirm|confirmation))+$/,
   notAValue:
-    /^(?:is|has|use|show|hide|ask|allow|require|forgot|change|reset|update|toggle|invalid|missing|wrong|err|error|label|msg|no|on|existing|handle|validate|check) |(?:^| )(?:public|pub|publishable|max|min|num) (?:api )?(?:key|token|password)$|^accesskey$/,
+    /^(?:is|has|use|show|hide|ask|allow|require|forgot|change|reset|update|toggle|invalid|missing|wrong|err|error|label|msg|no|on|existing|handle|validate|check) |(?:^| )(?:public|pub|publishable|max|min|num) (?:api )?(?:key|token|password)$|^accesskey$|(?:^| )(?:tls|pull|cert|certificate|credentials) secret$/,
   password:
     /(?:password|passwd|passphrase|pass phrase|(?:store|key|ssh|require|bind|root|db|pg)pass|(?:db|root|bind)pw)$|(?:^| )(?:db|database|mysql|pg|postgres|redis|mongo|smtp|mail|email|ftp|ssh|sudo|become|admin|root|user|auth|login|proxy|ldap|store|keystore|key|default|app|api|sql) (?:pass|pwd|pw)$/,
   maybePassword: /(?:^| )(?:pass|pwd|pw)$/,
@@ -22,6 +22,9 @@ const PATTERNS = {
   parserToken:
     /(?:^| )(?:next|prev|last|first|current|start|end|stop|page|continuation|cancel|cancellation|sync|eos|bos|pad|unk|sep|cls|mask|eof|key|design|request|idempotency) token$/,
   maybeToken: /token$|credentials?$|(?:^| )pat$/,
+  /** What is kept beside the secrets in a store of them. */
+  public:
+    /(?:^| )(?:user|username|login|email|name|host|hostname|port|url|region|env|environment|database|db|type|ttl|crt)$/,
   lookupKey:
     /(?:^| )(?:cache|primary|foreign|partition|sort|row|object|storage|idempotency|gpg|host|site|project|index|lookup|hash|map|routing|s 3) key$/,
 };
@@ -36,7 +39,24 @@ export function isEnvironmentName(name: string): boolean {
   return /^[A-Z][A-Z\d_]*$/.test(name);
 }
 
+export function isPublicName(name: string): boolean {
+  return PATTERNS.public.test(wordsOf(name).join(' '));
+}
+
+/** Code repeats a few names over and over, and splitting them into words is the dearest step of a scan. */
+const classified = new Map<string, SecretName | undefined>();
+const MAX_CLASSIFIED = 4096;
+
 export function classifyName(name: string): SecretName | undefined {
+  if (classified.has(name)) return classified.get(name);
+  if (classified.size === MAX_CLASSIFIED) classified.clear();
+  const secret = classifyWords(name);
+  // The copy lets go of the text that the name was sliced from.
+  classified.set(structuredClone(name), secret);
+  return secret;
+}
+
+function classifyWords(name: string): SecretName | undefined {
   const words = wordsOf(name).join(' ').replace(PATTERNS.suffix, '');
   if (PATTERNS.notAValue.test(words) || PATTERNS.parserToken.test(words)) return undefined;
   if (PATTERNS.password.test(words)) return { kind: 'password', isCertain: true };

@@ -2,7 +2,7 @@
 // armour line alone is no secret: code that parses keys is full of them.
 import { type Finding, matchAt, patternRule, type Rule } from './rule.js';
 
-const KIND = 'private-key';
+export const PRIVATE_KEY = 'private-key';
 
 /** Several times the largest PGP key in common use. */
 const MAX_BODY = 1 << 16;
@@ -17,7 +17,9 @@ const PATTERNS = {
   armourHeader: /(?:Proc-Type|DEK-Info|Version|Comment): [^\r\n\\]{0,120}/y,
   line: /(?=[a-z]{0,15}[A-Z\d+/])(?:[A-Za-z\d+/=]|\\\/){16,8192}/y,
   lastLine: /(?<=[\n+-]|\\n|\n )[A-Za-z\d+/=]{1,15}(?=$|\r?\n|\\[rn]|["'])/y,
-  linesBefore: /(?<=((?:[A-Za-z\d+/]{40,80}\r?\n[ \t-]{0,16}){1,200}(?:[A-Za-z\d+/=]{1,80}\r?\n[ \t+-]{0,16}){0,2}))/y,
+  /** Full lines and the short ones that end a body, or else the last line alone. */
+  linesBefore:
+    /(?<=((?:[A-Za-z\d+/]{40,80}\r?\n[ \t-]{0,16}){1,200}(?:[A-Za-z\d+/=]{1,80}\r?\n[ \t+-]{0,16}){0,2}|(?<=(?:^|\n)[ \t+-]{0,16})(?:[A-Za-z\d+/=]{4}){1,20}\r?\n[ \t+-]{0,16}))/y,
   puttyCount: /Private-Lines: \d{1,3}/y,
 };
 
@@ -52,7 +54,7 @@ function fromBeginLine(text: string, at: number): Finding | undefined {
   const closing = dashes >= 0 && dashes - bodyStart < MAX_BODY ? matchAt(PATTERNS.end, text, dashes) : null;
   const end =
     closing && isKeyBody(text.slice(bodyStart, dashes)) ? dashes + closing[0].length : endOfLines(text, bodyStart);
-  return end === undefined ? undefined : { kind: KIND, start: at - 5, end };
+  return end === undefined ? undefined : { kind: PRIVATE_KEY, start: at - 5, end };
 }
 
 /** The output of `tail`, or a diff hunk, can hold the end of a key without its start. */
@@ -62,7 +64,7 @@ function fromEndLine(text: string, at: number): Finding | undefined {
   const lines = closing && matchAt(PATTERNS.linesBefore, text, dashes)?.[1];
   if (!closing || !lines) return undefined;
   const prefix = lines[0] === '+' && text[dashes - 1] === '+' ? 1 : 0;
-  return { kind: KIND, start: dashes - lines.length + prefix, end: dashes + closing[0].length };
+  return { kind: PRIVATE_KEY, start: dashes - lines.length + prefix, end: dashes + closing[0].length };
 }
 
 function fromPuttyFile(text: string, at: number): Finding | undefined {
@@ -71,7 +73,7 @@ function fromPuttyFile(text: string, at: number): Finding | undefined {
   const bodyStart = at + count[0].length;
   const end = endOfLines(text, bodyStart);
   const gap = matchAt(PATTERNS.gap, text, bodyStart)?.[0].length ?? 0;
-  return end === undefined ? undefined : { kind: KIND, start: bodyStart + gap, end };
+  return end === undefined ? undefined : { kind: PRIVATE_KEY, start: bodyStart + gap, end };
 }
 
 const sources = Object.values(PATTERNS);
@@ -82,7 +84,7 @@ export const privateKeyRules: readonly Rule[] = [
   { triggers: ['private-lines: '], sources, find: fromPuttyFile },
   // Kubernetes keeps the whole PEM file in base64. These are its RSA, PKCS #8, EC and OpenSSH BEGIN lines.
   patternRule(
-    KIND,
+    PRIVATE_KEY,
     ['ls0tls1crudjti'],
     /LS0tLS1CRUdJTiB(?:SU0EgUFJJVkFURSBLRVk|QUklWQVRFIEtFWS|FQyBQUklWQVRFIEtFWS|PUEVOU1NIIFBSSVZBVEUgS0VZ)[A-Za-z\d+/]{40}[A-Za-z\d+/=]*/,
   ),

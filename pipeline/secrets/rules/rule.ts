@@ -18,7 +18,7 @@ export interface Rule {
   readonly triggers: readonly string[];
   /** Everything that decides what the rule finds. It goes into `rulesId`. */
   readonly sources: readonly (RegExp | string)[];
-  find(text: string, at: number): Finding | undefined;
+  find(text: string, at: number): Finding | Finding[] | undefined;
 }
 
 /** Matches a sticky pattern at exactly this position. */
@@ -27,10 +27,12 @@ export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecAr
   return pattern.exec(text);
 }
 
-/**
- * A rule made of one pattern that starts at the trigger and looks behind for anything earlier. The secret is the first
- * group that took part, or else the whole match.
- */
+/** Where the secret is in a match made with the `d` flag: the first group that took part, or else the whole match. */
+export function secretRange(match: RegExpExecArray | null): [start: number, end: number] | undefined {
+  return match?.indices?.find((group, n) => n > 0 && group !== undefined) ?? match?.indices?.[0];
+}
+
+/** A rule made of one pattern that starts at the trigger and looks behind for anything earlier. */
 export function patternRule(
   kind: string,
   triggers: readonly string[],
@@ -43,8 +45,7 @@ export function patternRule(
     sources: [kind, pattern],
     find(text, at) {
       sticky ??= new RegExp(pattern, `${pattern.flags}dy`);
-      const indices = matchAt(sticky, text, at)?.indices;
-      const range = indices?.find((group, n) => n > 0 && group !== undefined) ?? indices?.[0];
+      const range = secretRange(matchAt(sticky, text, at));
       if (!range || !accepts(text.slice(...range))) return undefined;
       return { kind, start: range[0], end: range[1] };
     },

@@ -7,10 +7,11 @@ import { isPlaceholder, JUDGED_LENGTH, looksRandom, mixesLettersAndDigits } from
  * What a value without quotes can be in this place:
  * - `data`: only data, as after a flag, in an environment variable or in a query string
  * - `line`: data if it fills the rest of the line, as in YAML and properties files
+ * - `label`: as in `line`, but this is Markdown, where a code span may as well hold a type or a variable
  * - `code`: most likely an expression
  * - `literal`: never a secret
  */
-export type Place = 'data' | 'line' | 'code' | 'literal';
+export type Place = 'data' | 'line' | 'label' | 'code' | 'literal';
 
 export interface Assignment {
   readonly name: string;
@@ -21,7 +22,7 @@ export interface Assignment {
 }
 
 const PATTERNS = {
-  opening: /(?:[rbfu@L]|\[)??(\\{0,7})("""|'''|["'`]|&quot;)/y,
+  opening: /(?:[rbfu@LN]|\[)??(\\{0,7})("""|'''|["'`]|&quot;|\*\*(?=\w))/y,
   bare: /[^\s"'`]*/y,
   escapedBreak: /\\+[nrt]|<\/|&quot;/,
   trailing: /[,;.:)\]}\\]{1,8}$/,
@@ -35,8 +36,16 @@ const PATTERNS = {
   label: /^(?:pass(?:wort|word)|contraseña|senha|wachtwoord|hasło|heslo|lösenord|пароль|密码|パスワード|비밀번호):?$/i,
   expression:
     /^[!&*@:+(-]{0,2}[A-Za-z_$][\w$]*(?:(?:[?!]{0,2}\.|::|->)[A-Za-z_$#][\w$]*)*(?:[([<]|\?\.|!!)|^[([{/=>|\\]|^-/,
-  /** `docker build --secret id=npm` and `secret: tls-secret` name a secret that is kept elsewhere. */
-  resource: /^(?:id|src|source)=|^(?:tls|db|app|registry|pull)-secret$/,
+  /** `docker build --secret id=npm` points at a secret that is kept elsewhere. */
+  pointer: /^(?:id|src|source)=|^projects\/[\w-]+\/secrets\//,
+  /** Lower-case words, as Kubernetes, Docker and the clouds name their secrets, with one that says what is in it. */
+  resource:
+    /^(?=.*\b(?:tls|ssl|certs?|creds|regcred|credentials|registry|pull|config|db|password|token|api-key)\b|.*-secrets?(?:-v?\d+)?$)(?:regcred|[a-z]+\d?(?:[./-](?:[a-z]+\d?|\d{1,2}))+)$/,
+  /** People also make up secrets of such words. */
+  madeUp: /super|top|very|change|jwt|session|signing|secret-key/,
+  /** A test's name, as it follows `PASS` in a runner's output. */
+  testName:
+    /^(?:[Tt]est|[Ss]hould|[Cc]heck|it)[_A-Z-]|[a-z]Tests?\b|[_.-](?:test|spec)|::|^[a-z\d]+(?:[_-][a-z\d]+){2}/,
   member: /^[!&*]?[A-Za-z_$][\w$]*(?:(?:\.|::|->)[A-Za-z_$][\w$]*)+[!?]?$/,
   identifier: /^[!&*@:]?[A-Za-z_$][\w$]*[!?]?$/,
   variable:
@@ -49,8 +58,9 @@ const PATTERNS = {
 
 export const assignedValueSources = Object.values(PATTERNS);
 
-/** `ACCESS_TOKEN = "access_token"` and `passwordEnv = "DB_PASSWORD"` hold the name of a secret. */
+/** `ACCESS_TOKEN = "access_token"`, `passwordEnv = "DB_PASSWORD"` and `secret: shop-tls` hold the name of a secret. */
 function isName(value: string, name: string): boolean {
+  if (name.toLowerCase() === 'secret' && PATTERNS.resource.test(value)) return !PATTERNS.madeUp.test(value);
   if (!/^[A-Za-z_.:-]+$/.test(value)) return false;
   const [own, words] = [wordsOf(name), wordsOf(value)];
   if (words.length > 1 && own.join(' ').includes(words.join(' '))) return true;
@@ -68,6 +78,7 @@ function isQuotedSecret(value: string, assignment: Assignment): boolean {
   const { name, secret, place } = assignment;
   if (isPlaceholder(value) || PATTERNS.betweenStrings.test(value) || isName(value, name)) return false;
   if (!secret.isCertain) return suitsUncertainName(value, assignment);
+  if (place === 'label' && !value.includes(' ')) return isBareSecret(value, assignment, true);
   if (value.includes(' ')) {
     const isPhrase = secret.kind === 'password' || secret.kind === 'secret';
     return isPhrase && (place === 'data' || !PATTERNS.sentence.test(value));
@@ -77,7 +88,8 @@ function isQuotedSecret(value: string, assignment: Assignment): boolean {
 
 function isBareSecret(value: string, assignment: Assignment, fillsLine: boolean): boolean {
   const { name, secret, place } = assignment;
-  if (isPlaceholder(value) || isName(value, name) || PATTERNS.resource.test(value)) return false;
+  if (isPlaceholder(value) || isName(value, name) || PATTERNS.pointer.test(value)) return false;
+  if (!secret.isCertain && PATTERNS.testName.test(value) && secret.kind === 'password') return false;
   if (looksRandom(value) && !PATTERNS.member.test(value)) return true;
   if (!secret.isCertain)
     return place !== 'code' && !PATTERNS.member.test(value) && suitsUncertainName(value, assignment);
@@ -89,7 +101,7 @@ function isBareSecret(value: string, assignment: Assignment, fillsLine: boolean)
   }
   if (isMember) return looksRandom(value, 32);
   if (PATTERNS.expression.test(value) || PATTERNS.variable.test(value)) return false;
-  const isLineOfData = place === 'line' && fillsLine;
+  const isLineOfData = (place === 'line' || place === 'label') && fillsLine;
   if (!PATTERNS.identifier.test(value)) {
     if (isLineOfData) return value.length >= 4;
     return value.length >= 6 && mixesLettersAndDigits(value) && /^[\w!@#$%^&*+~-]+=*$/.test(value);

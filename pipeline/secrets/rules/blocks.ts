@@ -1,0 +1,87 @@
+// Secrets that the structure around them gives away: a block that is declared secret, or a column of a table.
+import { readAssignedValue } from './assigned-value.js';
+import { classifyName, isPublicName } from './names.js';
+import { type Finding, matchAt, patternRule, type Rule } from './rule.js';
+import { isLiteral } from './values.js';
+
+/** The rest of a Terraform block, which ends at a brace in the first column or where the next block starts. */
+export const REST_OF_BLOCK = /(?:(?!\n[+ -]?\}|\b(?:variable|output|resource) \\*")[\s\S]){0,1500}?/.source;
+
+const PATTERNS = {
+  manifestKind: /kind: Secret\r?\n/y,
+  /** `kubectl get` sorts the fields, so the data may come before the kind. */
+  dataAfter: /(?:(?!---|kind:)[\s\S]){0,1500}?\n([+-]? {0,40})(?:data|stringData):\r?\n/y,
+  dataBefore: /(?<=\n([+-]? {0,40})data:\r?\n((?:[+-]? {1,42}\S[^\n]{0,4096}\n){1,32})[+-]? {0,40})/dy,
+  dataLine: /([+-]? {1,42})([\w.-]{1,128}): +(?:["']([^\n]*)["']|(\S*))[^\n]*\n?/dy,
+  /** From a cell of a Markdown table's header to the end of the line of dashes below it. */
+  headerCell:
+    /(?<=((?:\|[^|\n]{0,80}){0,12})\|([\w *`]{0,30}))([\w *`]{1,30})\|[^\n]{0,400}\n[+ -]{0,8}\| ?:?--[^\n]*/y,
+  rowStart: /\n[+ -]{0,8}(?=\|)/y,
+  cell: /\|[^|\n]*/y,
+  cellStart: /\| */y,
+  restOfLine: /[^\n]*/y,
+};
+
+/** Every value in the `data` or `stringData` of a Kubernetes Secret. */
+function findSecretData(text: string, at: number): Finding[] {
+  if (!matchAt(PATTERNS.manifestKind, text, at)) return [];
+  const before = matchAt(PATTERNS.dataBefore, text, at);
+  const heading = before ?? matchAt(PATTERNS.dataAfter, text, at + 1);
+  if (!heading) return [];
+
+  const findings: Finding[] = [];
+  const headingIndent = heading[1]?.length ?? 0;
+  let line = matchAt(PATTERNS.dataLine, text, before?.indices?.[2]?.[0] ?? heading.index + heading[0].length);
+  for (; line; line = matchAt(PATTERNS.dataLine, text, line.index + line[0].length)) {
+    const [, indent = '', name = ''] = line;
+    if (indent.length <= headingIndent || name === 'kind') break;
+    const [start, end] = line.indices?.[3] ?? line.indices?.[4] ?? [0, 0];
+    if (!isPublicName(name) && isLiteral(text.slice(start, end))) findings.push({ kind: 'secret', start, end });
+  }
+  return findings;
+}
+
+/** The cells below a heading such as `Password`. */
+function findColumn(text: string, at: number): Finding[] {
+  const header = matchAt(PATTERNS.headerCell, text, at);
+  if (!header) return [];
+  const [whole, cellsBefore = '', head = '', tail = ''] = header;
+  const name = head + tail;
+  const secret = classifyName(name);
+  if (!secret) return [];
+
+  const findings: Finding[] = [];
+  const column = cellsBefore.split('|').length - 1;
+  const skip = (pattern: RegExp, from: number): number => from + (matchAt(pattern, text, from)?.[0].length ?? 0);
+  for (let row = at + whole.length; matchAt(PATTERNS.rowStart, text, row); row = skip(PATTERNS.restOfLine, row + 1)) {
+    let cell = skip(PATTERNS.rowStart, row);
+    for (let n = 0; n < column; n++) cell = skip(PATTERNS.cell, cell);
+    // The heading of the next table: its own trigger reads on from here.
+    if (/^\| ?:?--/.test(text.slice(cell, cell + 5))) break;
+    const value = readAssignedValue(text, skip(PATTERNS.cellStart, cell), { name, secret, place: 'label' });
+    if (value) findings.push(value);
+  }
+  return findings;
+}
+
+const sources = Object.values(PATTERNS);
+
+export const blockRules: readonly Rule[] = [
+  { triggers: ['kind: secret'], sources, find: findSecretData },
+  { triggers: ['password', 'secret', 'token', 'api key'], sources, find: findColumn },
+  patternRule(
+    'secret',
+    ['variable "'],
+    new RegExp(
+      `variable "[\\w-]{1,80}" \\{(?=${REST_OF_BLOCK}sensitive *= *true)${REST_OF_BLOCK}\\bdefault *= *"((?:[^"\\\\\\n]|\\\\.){1,4096})"`,
+    ),
+    isLiteral,
+  ),
+  // A line of `.pgpass`: host, port, database, user and password.
+  patternRule(
+    'password',
+    [':5432:', ':5433:', ':6432:'],
+    /(?<=(?:^|[\s"'+-])[\w.*-]{1,128}):\d{4}:[A-Za-z*][\w-]{0,63}:[\w.@*-]{1,64}:([^\s"']{1,256})/,
+    isLiteral,
+  ),
+];
