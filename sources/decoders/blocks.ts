@@ -4,6 +4,7 @@ import type { ReadReport } from '../../pipeline/read-report.js';
 import { ownToolIn } from '../../pipeline/stages/drop-recalled.js';
 import { exitCodeOf, type Fields, fieldsOf, joined, listOf, simpleName, textOf, wordsOf } from '../io/fields.js';
 import { editItems, viewItems } from './file-blocks.js';
+import { ideToolItems } from './ide-tools.js';
 
 export interface Block {
   readonly items: readonly Item[];
@@ -128,9 +129,13 @@ function orTool(items: Item[], block: Fields, status: string | null): Item[] {
 }
 
 function mcpCall(block: Fields, status: string | null): Item[] {
-  const text = dataOf(block.input) ?? dataOf(block.arguments);
-  const output = joined(...[block.details, block.output, block.result].map(resultText));
-  return [{ kind: 'tool', tool: wordsOf(block.toolName), status, text, output }];
+  const name = wordsOf(block.toolName);
+  const input = dataOf(block.input) ?? dataOf(block.arguments);
+  // While a call runs, its details repeat its input.
+  const note = dataOf(block.details) === input ? null : resultText(block.details);
+  const answer = joined(resultText(block.output), resultText(block.result));
+  const work = name && input ? ideToolItems({ name, input, status, note, answer }) : [];
+  return work.length > 0 ? work : [{ kind: 'tool', tool: name, status, text: input, output: joined(note, answer) }];
 }
 
 function question(block: Fields, status: string | null): Item[] {

@@ -10,6 +10,8 @@ export interface FileState {
   readonly path: string;
   readonly exists: boolean;
   readonly size: number;
+  /** Epoch milliseconds; 0 where it is not known. */
+  readonly modifiedAt: number;
   /** Differs after any write. The change time catches a rewrite that keeps the size and restores the modified time. */
   readonly state: string;
 }
@@ -18,11 +20,13 @@ export function fileState(path: string): FileState {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
     // Opening a pipe or a device could block for ever.
-    if (!stats || !(stats.isFile() || stats.isDirectory())) return { path, exists: false, size: 0, state: '' };
-    return { path, exists: true, size: stats.size, state: `${stats.size}/${stats.mtimeMs}/${stats.ctimeMs}` };
+    if (!stats || !(stats.isFile() || stats.isDirectory()))
+      return { path, exists: false, size: 0, modifiedAt: 0, state: '' };
+    const { size, mtimeMs, ctimeMs } = stats;
+    return { path, exists: true, size, modifiedAt: mtimeMs, state: `${size}/${mtimeMs}/${ctimeMs}` };
   } catch (error) {
     // Unless the parent is no folder, the file may well exist: the attempt to read it reports why it cannot be seen.
-    return { path, exists: systemCode(error) !== 'ENOTDIR', size: 0, state: '' };
+    return { path, exists: systemCode(error) !== 'ENOTDIR', size: 0, modifiedAt: 0, state: '' };
   }
 }
 

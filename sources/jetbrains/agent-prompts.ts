@@ -1,9 +1,36 @@
 import { hashOf } from '../../pipeline/hash.js';
 import { withoutHookContext } from '../../pipeline/hook-context.js';
+import type { Update } from '../../pipeline/model.js';
 import { Occurrences } from '../decoders/occurrences.js';
 
+/** What the IDE can leave out when it writes XML: the characters that XML forbids, and those beyond U+FFFF such as emoji. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters that XML forbids
+const LOST_IN_XML = /[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]/g;
+
+export interface PromptNames {
+  /** By the text that survives in XML, so it is the same in a chat and in its task log. */
+  readonly step: string;
+  /** By the whole text. Earlier releases archived the prompt under it. For most prompts it equals `step`. */
+  readonly exact: string;
+}
+
 /** Names a chat's prompts, in order, by text and occurrence: the one thing on which its XML and its task log agree. */
-export function promptNamer(): (text: string) => string {
-  const occurrences = new Occurrences();
-  return (text) => `prompt:${occurrences.next(hashOf(withoutHookContext(text).replaceAll('\r\n', '\n').trim()))}`;
+export function promptNamer(): (text: string) => PromptNames {
+  const [steps, exacts] = [new Occurrences(), new Occurrences()];
+  return (text) => {
+    const whole = withoutHookContext(text).replaceAll('\r\n', '\n');
+    return {
+      step: `prompt:${steps.next(hashOf(whole.replace(LOST_IN_XML, '').trim()))}`,
+      exact: `prompt:${exacts.next(hashOf(whole.trim()))}`,
+    };
+  };
+}
+
+/** The alias finds the prompt where it is archived under its exact name. */
+export function promptStep({ step, exact }: PromptNames): Pick<Update, 'step' | 'alias'> {
+  return step === exact ? { step } : { step, alias: exact };
+}
+
+export function mayBeDamagedInXml(text: string): boolean {
+  return text.search(LOST_IN_XML) >= 0;
 }

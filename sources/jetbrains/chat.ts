@@ -5,9 +5,9 @@ import { claims } from '../decoders/claim.js';
 import { Occurrences } from '../decoders/occurrences.js';
 import { timeOf, wordsOf } from '../io/fields.js';
 import { descendants, option, optionValue, type XmlElement } from '../io/xml-tree.js';
-import { promptNamer } from './agent-prompts.js';
-import { expandMacros, type Macros, pathOfUrl } from './macros.js';
-import { FROM_WORKSPACE } from './ranks.js';
+import { promptNamer, promptStep } from './agent-prompts.js';
+import { belowProject, expandMacros, type Macros, pathOfUrl } from './macros.js';
+import { FROM_WORKSPACE, START_AS_LOGGED, START_FROM_LAST_CHANGE } from './ranks.js';
 
 /** What the chats of one workspace file share. */
 export interface ChatContext {
@@ -40,7 +40,9 @@ export function decodeChat(chat: XmlElement, context: ChatContext): Batch | null
   });
   const startedAt = timeOf(optionValue(statistics, 'timestamp'));
   // Without a start of its own, the earliest `modifiedAt` seen is the nearest to it.
-  const start = claims(startedAt ? [1] : [0, -(modifiedAt ?? 0)], { startedAt: startedAt ?? modifiedAt });
+  const start = claims(startedAt ? [START_AS_LOGGED] : [START_FROM_LAST_CHANGE, -(modifiedAt ?? 0)], {
+    startedAt: startedAt ?? modifiedAt,
+  });
   const openedByAction = !OPENED_BY_HAND.test(optionValue(statistics, 'sourceActionType') ?? '');
   const steps = decodeMessages(messages, context.macros, { byText: agent !== null, openedByAction });
   // A reading that knows the project expands its macro, and so counts as later than one that does not.
@@ -78,7 +80,8 @@ function decodeMessages(
     const prompt: Item = { kind: 'prompt', text, generated: shown === null || author === 'System' || fromTemplate };
     const attachments = [...descendants(option(message, 'attachments'), 'SerializedChatAttachment')];
     const items = [prompt, ...attachments.map((attachment) => attachmentItem(attachment, macros))];
-    return byText ? { step: namePrompt(text), items } : { step, alias: namePrompt(text), items };
+    const names = namePrompt(text);
+    return byText ? { ...promptStep(names), items } : { step, alias: names.step, items };
   });
 }
 
@@ -87,8 +90,7 @@ function attachmentItem(attachment: XmlElement, macros: Macros): Item {
     const value = wordsOf(optionValue(attachment, field));
     return value && expandMacros(value, macros);
   });
-  // Where the project is unknown its macro stays unexpanded, but the path below it is still the one wanted.
-  const path = url ? pathOfUrl(url).replace(/^\$PROJECT_DIR\$\/(?=.)/, '') : null;
+  const path = url ? belowProject(pathOfUrl(url)) : null;
   return { kind: 'attachment', text: text ?? null, path, summary: name ?? null };
 }
 

@@ -13,3 +13,8 @@ export function expandMacros(text: string, macros: Macros): string {
 export function pathOfUrl(url: string): string {
   return url.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, '');
 }
+
+/** Where the project is unknown its macro stays unexpanded, but the path below it is still the one wanted. */
+export function belowProject(path: string): string {
+  return path.replace(/^\$PROJECT_DIR\$\/(?=.)/, '');
+}

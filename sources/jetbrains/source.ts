@@ -5,7 +5,8 @@ import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { claims } from '../decoders/claim.js';
 import { fileState, listFolder, rootUnit } from '../io/files.js';
-import type { Environment, Source } from '../source.js';
+import type { Source } from '../source.js';
+import { configRoots, ideFolders, TASK_LOGS, WORKSPACES } from './ide-folders.js';
 import { FROM_ANOTHER_IDE, FROM_OWN_IDE } from './ranks.js';
 import { readRecentProjects } from './recent-projects.js';
 
@@ -20,17 +21,13 @@ interface Ide {
   readonly report: ReadReport;
 }
 
-const WORKSPACES = 'workspace';
-const TASK_LOGS = 'aia-task-history';
-
 /** The IDEs' config root. A unit is a workspace file, or a task log with its session pointer. */
 export const jetbrains: Source = {
   name: 'jetbrains',
   label: 'AI Assistant',
-  readerVersion: 1,
+  readerVersion: 2,
   rootIs: 'the config root of the IDEs',
-  // Android Studio keeps the same files under its own vendor's name.
-  defaultRoots: (env) => ['JetBrains', 'Google'].map((vendor) => join(configFolder(env), vendor)),
+  defaultRoots: configRoots,
   variables: ['XDG_CONFIG_HOME', 'APPDATA'],
   agentIds: [],
   records: { usage: false, cost: false, times: false },
@@ -46,29 +43,19 @@ export const jetbrains: Source = {
     workspaces.sort(
       (a, b) => Number(basename(a.path) > basename(b.path)) - Number(basename(a.path) < basename(b.path)),
     );
-    const logs = ides.flatMap(taskLogUnits);
+    const projects = [...new Set(ides.flatMap((ide) => [...ide.projects.values()]))].sort();
+    const logs = ides.flatMap((ide) => taskLogUnits(ide, projects));
     return [...[...byRoot].map(([root, report]) => rootUnit(root, report)), ...workspaces, ...logs];
   },
 };
 
-function configFolder({ home, platform, variables }: Environment): string {
-  if (platform === 'darwin') return join(home, 'Library', 'Application Support');
-  if (platform === 'win32') return variables.APPDATA || join(home, 'AppData', 'Roaming');
-  return variables.XDG_CONFIG_HOME || join(home, '.config');
-}
-
 function listIdes(root: string, home: string, report: ReadReport): Ide[] {
-  const children = listFolder(root, report).filter((child) => child.isFolder);
-  // A backup often holds one IDE's folder and not the root above it.
-  const isIde = children.some(({ name }) => name === WORKSPACES || name === TASK_LOGS);
-  const ides: Ide[] = [];
-  for (const { name, path } of isIde ? [{ name: basename(root), path: root }, ...children] : children) {
+  return ideFolders(root, report).map(({ name, path }) => {
     const [, year = 0, release = 0] = /(\d{4})\.(\d+)/.exec(name) ?? [];
     const version = Number(year) * 100 + Number(release);
     const projects = readRecentProjects(path, home, report);
-    ides.push({ root, path, version, facts: claims([version], { ide: name }), projects, report });
-  }
-  return ides;
+    return { root, path, version, facts: claims([version], { ide: name }), projects, report };
+  });
 }
 
 function workspaceUnits(ide: Ide, listed: ReadonlyMap<string, string>, home: string): Found[] {
@@ -93,7 +80,9 @@ function workspaceUnits(ide: Ide, listed: ReadonlyMap<string, string>, home: str
   });
 }
 
-function taskLogUnits(ide: Ide): Found[] {
+function taskLogUnits(ide: Ide, projects: readonly string[]): Found[] {
+  // A log is read again when its own IDE lists other projects, since one of them may be the log's.
+  const listed = JSON.stringify([...new Set(ide.projects.values())].sort());
   const folder = join(ide.path, TASK_LOGS);
   const uids = listFolder(folder, ide.report).flatMap(
     ({ name }) => /^(.+)\.(?:events|agentsession)$/.exec(name)?.[1] ?? [],
@@ -106,10 +95,10 @@ function taskLogUnits(ide: Ide): Found[] {
       path: events.path,
       size: events.size,
       file: events.path,
-      state: JSON.stringify([events.state, pointer.state]),
+      state: JSON.stringify([events.state, pointer.state]) + listed,
       async *read(report) {
         const { readTaskLog } = await import('./task-log.js');
-        yield* readTaskLog({ uid, events, pointer, facts: ide.facts }, report);
+        yield* readTaskLog({ uid, events, pointer, facts: ide.facts, projects }, report);
       },
     };
   });

@@ -4,8 +4,11 @@ import type { ReadReport } from '../../pipeline/read-report.js';
 import { decodeBlock, planIdentity } from '../decoders/blocks.js';
 import { Occurrences } from '../decoders/occurrences.js';
 import { type Fields, fieldsOf, idOf, listOf, simpleName, textOf, wordsOf } from '../io/fields.js';
-import { promptNamer } from './agent-prompts.js';
+import { mayBeDamagedInXml, type PromptNames, promptNamer, promptStep } from './agent-prompts.js';
 import { pathOfUrl } from './macros.js';
+
+/** The later version of an entry wins. With this time, the log's whole text wins over what the XML kept of it. */
+const AFTER_ANY_CHAT = Number.MAX_SAFE_INTEGER;
 
 /** Turns the records of one task log, in order, into updates. */
 export class TaskDecoder {
@@ -17,6 +20,8 @@ export class TaskDecoder {
   readonly #occurrences = new Occurrences();
   /** The step that a record id was given to. A record that returns under its id belongs there, even after a prompt. */
   readonly #byRecord = new Map<string, string>();
+  /** The same for prompts. */
+  readonly #prompts = new Map<string, PromptNames>();
   /** The prompt under which each `stepId` first came. */
   readonly #firstTurns = new Map<string, string>();
   #lastPrompt = '';
@@ -42,13 +47,17 @@ export class TaskDecoder {
     return [{ step, ordinal, items: block.items, mode: block.appends ? 'append' : undefined }];
   }
 
-  #prompt(record: Fields, recordId: string | null, ordinal: number): Update {
-    const text = textOf(record.prompt) ?? '';
-    const step = this.#once(recordId, `prompt ${hashOf(text)}`, () => {
-      this.#lastPrompt = this.#namePrompt(text);
-      return this.#lastPrompt;
-    });
-    return { step, ordinal, items: [{ kind: 'prompt', text }, ...listOf(record.attachments).map(attachmentItem)] };
+  #prompt(fields: Fields, recordId: string | null, ordinal: number): Update {
+    const text = textOf(fields.prompt) ?? '';
+    const record = `${recordId} ${hashOf(text)}`;
+    let names = recordId === null ? undefined : this.#prompts.get(record);
+    if (!names) {
+      names = this.#namePrompt(text);
+      this.#prompts.set(record, names);
+      this.#lastPrompt = names.exact;
+    }
+    const items: Item[] = [{ kind: 'prompt', text }, ...listOf(fields.attachments).map(attachmentItem)];
+    return { ...promptStep(names), ordinal, items, revisedAt: mayBeDamagedInXml(text) ? AFTER_ANY_CHAT : null };
   }
 
   #stepOf(event: Fields, recordId: string | null, isPlan: boolean): string {

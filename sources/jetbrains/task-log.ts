@@ -2,10 +2,12 @@ import type { Facts } from '../../pipeline/model.js';
 import type { Batch } from '../../pipeline/ports.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { claims } from '../decoders/claim.js';
-import { wordsOf } from '../io/fields.js';
+import { timeOf, wordsOf } from '../io/fields.js';
 import { attempt, type FileState } from '../io/files.js';
 import { lineText, readLines } from '../io/lines.js';
-import { FROM_TASK_LOG } from './ranks.js';
+import { sourceOfAgent } from '../registry.js';
+import { ProjectGuess } from './project-guess.js';
+import { FROM_TASK_LOG, START_FROM_FILE } from './ranks.js';
 import { TaskDecoder } from './task-events.js';
 import { taskRecordOn } from './task-records.js';
 
@@ -14,29 +16,31 @@ export interface TaskLog {
   readonly events: FileState;
   readonly pointer: FileState;
   readonly facts: Facts;
+  /** The folders of the IDEs' recent projects. */
+  readonly projects: readonly string[];
 }
 
-/** The agents whose own store we read, and the source that does. */
-const SOURCE_OF_AGENT: ReadonlyMap<string, string> = new Map([
-  ['acp.registry.junie', 'junie'],
-  ['acp.junie', 'junie'],
-  ['junie', 'junie'],
-]);
 const MAX_POINTER_BYTES = 4096;
 
-export function* readTaskLog({ uid, events, pointer, facts }: TaskLog, report: ReadReport): Iterable<Batch> {
+export function* readTaskLog({ uid, events, pointer, facts, projects }: TaskLog, report: ReadReport): Iterable<Batch> {
   const sessionId = `jetbrains:${uid}`;
   yield { sessionId, updates: [], facts: { ...facts, ...readPointer(pointer, report) } };
   if (!events.exists) return;
   const decoder = new TaskDecoder(report);
+  const project = new ProjectGuess();
   for (const lines of readLines(events.path)) {
     const updates = lines.flatMap((line) => {
       const record = taskRecordOn(line, events.path, report);
       return record ? decoder.decode(record, line.ordinal) : [];
     });
+    project.see(updates);
     yield { sessionId, updates };
   }
-  yield { sessionId, updates: [], facts: claims([FROM_TASK_LOG], { agent: decoder.agent }) };
+  // These stand in where no chat says better. Of the times that the file has had, the earliest is nearest to the start.
+  const modifiedAt = timeOf(events.modifiedAt);
+  const guessed = claims([FROM_TASK_LOG], { agent: decoder.agent, projectDir: project.among(projects), modifiedAt });
+  const start = claims([START_FROM_FILE, -events.modifiedAt], { startedAt: modifiedAt });
+  yield { sessionId, updates: [], facts: { ...guessed, ...start } };
 }
 
 /** `.agentsession` holds `<agent id>:<session id>`; the second part may be absent, and may have colons of its own. */
@@ -56,7 +60,7 @@ function readPointer(file: FileState, report: ReadReport): Facts {
   });
   const [agent = '', ...rest] = (text ?? '').split(':');
   const agentSessionId = wordsOf(rest.join(':'));
-  const source = SOURCE_OF_AGENT.get(agent);
+  const source = sourceOfAgent(agent)?.name;
   const twin = source && agentSessionId && `${source}:${agentSessionId}`;
   return claims([FROM_TASK_LOG, 1], { agent: wordsOf(agent), agentSessionId, twin });
 }

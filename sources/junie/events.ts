@@ -5,20 +5,11 @@ import type { ReadReport } from '../../pipeline/read-report.js';
 import { decodeBlock, planIdentity } from '../decoders/blocks.js';
 import { claims } from '../decoders/claim.js';
 import { Occurrences } from '../decoders/occurrences.js';
-import {
-  type Fields,
-  fieldsOf,
-  idOf,
-  integerOf,
-  joined,
-  listOf,
-  numberOf,
-  textOf,
-  timeOf,
-  wordsOf,
-} from '../io/fields.js';
+import { type Fields, fieldsOf, idOf, joined, listOf, textOf, timeOf, wordsOf } from '../io/fields.js';
+import { HeadlessTask } from './headless-task.js';
+import { answerItem, promptItem, usageItem } from './items.js';
 import { IDLE_KINDS } from './noise.js';
-import { HeadlessTask, promptItem } from './prompts.js';
+import { Origins } from './origins.js';
 import { FROM_LOG, FROM_RENAME } from './ranks.js';
 import type { LogRecord } from './records.js';
 
@@ -34,6 +25,7 @@ export class EventDecoder {
 
   readonly #report: ReadReport;
   readonly #occurrences = new Occurrences();
+  readonly #origins = new Origins();
   /** Prompts that have left Junie's own history. They are archived all the same, with a status. */
   readonly #withdrawn = new Set<string>();
   /** This task's blocks that have no step id, by payload, so that their replay finds them. */
@@ -65,6 +57,7 @@ export class EventDecoder {
         return this.#mark(fields, stamp, null);
       case 'TaskStartedEvent':
         this.#beginTask(this.#nameOf(fields, stamp));
+        this.#origins.ofTask(idOf(fields.taskId), stamp.time);
         return this.headless.sawTaskStart(ordinal, stamp.time);
       case 'AgentTaskFailedEvent':
         // It follows the event that gives the reason, if there is one.
@@ -91,7 +84,7 @@ export class EventDecoder {
     switch (event.kind) {
       case 'LlmResponseMetadataEvent':
         // Calls are never replayed, whatever the task's state.
-        return [updateOf(stamp, this.#nameOf(event, stamp), listOf(event.modelUsage).map(usageItem), subagent)];
+        return [this.#unnamedUpdate(event, stamp, listOf(event.modelUsage).map(usageItem), subagent)];
       case 'CurrentDirectoryUpdatedEvent':
         // The first one, since the agent may move about later.
         if (!this.facts.projectDir) this.#claim(claims([FROM_LOG], { projectDir: wordsOf(event.currentDirectory) }));
@@ -105,14 +98,15 @@ export class EventDecoder {
     const { items, appends } = block;
     const replay = !LIVE_STATES.has(envelope.state);
     this.#taskFailed ||= items[0]?.kind === 'failure';
-    const step = this.#stepOf(event, stamp, items[0]?.kind === 'plan', replay);
-    if (replay) return [updateOf(stamp, step, items, subagent, 'replay')];
-    return [updateOf(stamp, step, items, subagent, appends ? 'append' : undefined)];
+    const stepId = idOf(event.stepId);
+    const step = stepId === null ? this.#nameBlock(event, stamp, items[0]?.kind === 'plan', replay) : `step:${stepId}`;
+    const origin = stepId === null ? this.#origins.ofUnnamed(step) : this.#origins.ofStep(stepId, stamp.time);
+    if (replay) return [updateOf(stamp, step, origin, items, subagent, 'replay')];
+    return [updateOf(stamp, step, origin, items, subagent, appends ? 'append' : undefined)];
   }
 
-  #stepOf(event: Fields, stamp: Stamp, isPlan: boolean, replay: boolean): string {
-    const stepId = idOf(event.stepId);
-    if (stepId !== null) return `step:${stepId}`;
+  /** Names a block that has no step id. */
+  #nameBlock(event: Fields, stamp: Stamp, isPlan: boolean, replay: boolean): string {
     if (isPlan) return `plan:${hashOf(this.#exchange, subagentOf(event), planIdentity(event))}`;
     const payload = hashOf(JSON.stringify(event));
     const step = (replay && this.#unnamed.get(payload)) || this.#nameOf(event, stamp);
@@ -127,12 +121,13 @@ export class EventDecoder {
     if (item.status) this.#withdrawn.add(step);
     const alias = this.headless.sawPrompt(event);
     this.#beginTask(step);
-    return [{ alias, ...updateOf(stamp, step, [item]) }];
+    return [{ alias, ...updateOf(stamp, step, this.#origins.ofTask(requestId, stamp.time), [item]) }];
   }
 
   #reply(event: Fields, stamp: Stamp, items: Item[]): Update[] {
-    this.#exchange = this.#nameOf(event, stamp);
-    return [updateOf(stamp, this.#exchange, items)];
+    const update = this.#unnamedUpdate(event, stamp, items);
+    this.#exchange = update.step;
+    return [update];
   }
 
   #mark(event: Fields, stamp: Stamp, status: string | null): Update[] {
@@ -140,13 +135,18 @@ export class EventDecoder {
       const step = `prompt:${idOf(id)}`;
       if (status !== null) this.#withdrawn.add(step);
       else if (!this.#withdrawn.delete(step)) return [];
-      return [updateOf(stamp, step, [{ kind: 'prompt', status }], null, 'status')];
+      return [updateOf(stamp, step, undefined, [{ kind: 'prompt', status }], null, 'status')];
     });
   }
 
   #failure(event: Fields, stamp: Stamp, text: string | null): Update[] {
     this.#taskFailed = true;
-    return [updateOf(stamp, this.#nameOf(event, stamp), [{ kind: 'failure', status: 'failed', text }])];
+    return [this.#unnamedUpdate(event, stamp, [{ kind: 'failure', status: 'failed', text }])];
+  }
+
+  #unnamedUpdate(event: Fields, stamp: Stamp, items: Item[], subagent: string | null = null): Update {
+    const step = this.#nameOf(event, stamp);
+    return updateOf(stamp, step, this.#origins.ofUnnamed(step), items, subagent);
   }
 
   #beginTask(name: string): void {
@@ -169,32 +169,15 @@ export class EventDecoder {
 function updateOf(
   { ordinal, time }: Stamp,
   step: string,
+  origin: string | undefined,
   items: readonly Item[],
   subagent: string | null = null,
   mode?: Update['mode'],
 ): Update {
-  return { step, items, ordinal, time, subagent, mode };
+  return { step, origin, items, ordinal, time, subagent, mode };
 }
 
 function subagentOf(event: Fields): string | null {
   const { kind, id, name } = fieldsOf(event.agent);
   return kind === 'MainAgent' || id === 'main' ? null : (wordsOf(name) ?? wordsOf(id));
-}
-
-function answerItem(entry: unknown): Item {
-  const { question, answer } = fieldsOf(entry);
-  return { kind: 'reply', text: textOf(answer), summary: wordsOf(question) };
-}
-
-function usageItem(value: unknown): Item {
-  const call = fieldsOf(value);
-  const usage = {
-    model: wordsOf(call.model)?.toWellFormed() ?? null,
-    inputTokens: integerOf(call.inputTokens),
-    outputTokens: integerOf(call.outputTokens),
-    cacheReadTokens: integerOf(call.cacheInputTokens),
-    cacheWriteTokens: integerOf(call.cacheCreateTokens),
-    costUsd: numberOf(call.cost),
-  };
-  return { kind: 'usage', usage };
 }

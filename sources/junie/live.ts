@@ -1,7 +1,6 @@
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ReadReport } from '../../pipeline/read-report.js';
-import { fileState } from '../io/files.js';
+import { type FileState, fileState } from '../io/files.js';
 import type { LiveLog, LiveSessions } from '../live.js';
 
 // Most hook calls read no log, so the code that does is loaded on demand.
@@ -17,8 +16,8 @@ export const liveSessions: LiveSessions = {
   },
   logsOf: (roots, id) =>
     storesIn(roots)
-      .map((store) => join(store, id, 'events.jsonl'))
-      .filter((path) => fileState(path).size > 0)
+      .map((store) => fileState(join(store, id, 'events.jsonl')))
+      .filter(({ size }) => size > 0)
       .map(liveLog),
 };
 
@@ -27,9 +26,9 @@ function storesIn(roots: readonly string[]): string[] {
   return roots.flatMap((root) => [root, join(root, 'sessions')]);
 }
 
-function liveLog(path: string): LiveLog {
+function liveLog({ path, modifiedAt }: FileState): LiveLog {
   return {
-    writtenAt: statSync(path).mtimeMs,
+    writtenAt: modifiedAt,
     latest: async () => (await import('./log-tail.js')).latestSteps(path),
     read: async () => (await import('./read-session.js')).readInPart(path),
   };

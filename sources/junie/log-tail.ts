@@ -2,6 +2,7 @@ import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { hashOf } from '../../pipeline/hash.js';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { decodeBlock } from '../decoders/blocks.js';
+import { TERMINAL_TOOL } from '../decoders/ide-tools.js';
 import { fieldsOf, idOf } from '../io/fields.js';
 import { parseRecord } from '../io/json-record.js';
 import type { LoggedStep, WatchedKind } from '../live.js';
@@ -13,10 +14,10 @@ const LINE_FEED = 0x0a;
 /** Junie has no hook after a tool or before a compaction, so both are learnt from the end of its log. */
 export function latestSteps(log: string): Record<WatchedKind, LoggedStep | null> {
   const tail = readSlice(log, -TAIL_BYTES);
-  return {
-    command: newest(tail, 'command', `"${TERMINAL}"`)?.step ?? null,
-    compaction: newest(tail, 'compaction', '"ContextCompactionBlockUpdatedEvent"')?.step ?? null,
-  };
+  const [terminal, ide] = [TERMINAL, TERMINAL_TOOL].map((mark) => newest(tail, 'command', `${mark}"`));
+  const command = (ide?.at ?? -1) > (terminal?.at ?? -1) ? ide : terminal;
+  const compaction = newest(tail, 'compaction', '"ContextCompactionBlockUpdatedEvent"');
+  return { command: command?.step ?? null, compaction: compaction?.step ?? null };
 }
 
 /** The first `bytes` of a file, or the last when they are negative. */

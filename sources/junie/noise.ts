@@ -23,6 +23,7 @@ export const IDLE_KINDS: ReadonlySet<string> = new Set([
   'CancelAgentEvent',
   'PlanReviewResolvedEvent',
   'SendToAgentEvent',
+  'SessionModelEffortSetEvent',
   'SkillsStatusEvent',
   'TaskContinueStopped',
   'TaskState',

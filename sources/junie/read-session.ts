@@ -7,8 +7,8 @@ import { timeOf, wordsOf } from '../io/fields.js';
 import { type FileState, fileState } from '../io/files.js';
 import { type Line, readLines, splitLines } from '../io/lines.js';
 import { EventDecoder } from './events.js';
+import { HeadlessTask } from './headless-task.js';
 import { readSlice } from './log-tail.js';
-import { HeadlessTask } from './prompts.js';
 import { FROM_FOLDER_NAME, FROM_STATE } from './ranks.js';
 import { parseLines } from './records.js';
 import { readSummary } from './session-index.js';
@@ -47,10 +47,11 @@ export async function* readSession(
   const { name, events, state, summary, indexed } = folder;
   const sessionId = `junie:${name}`;
   const decoder = new EventDecoder(report);
+  const createdAt = timeInName(name);
   yield {
     sessionId,
     updates: [HeadlessTask.START],
-    facts: claims([FROM_FOLDER_NAME], { startedAt: timeInName(name) }),
+    facts: claims([FROM_FOLDER_NAME], { createdAt, startedAt: createdAt }),
   };
   yield { sessionId, updates: [], facts: indexed };
   yield { sessionId, updates: [], facts: readSummary(summary, report) };

@@ -42,11 +42,12 @@ export function readSummary(file: FileState, report: ReadReport): Facts {
 }
 
 function factsOf(row: Fields, trust: number): Facts {
-  const modifiedAt = timeOf(row.updatedAt);
+  const [createdAt, modifiedAt] = [timeOf(row.createdAt), timeOf(row.updatedAt)];
   return claims([trust, modifiedAt ?? 0], {
     title: wordsOf(row.taskName),
     projectDir: wordsOf(row.projectDir),
-    startedAt: timeOf(row.createdAt),
+    createdAt,
+    startedAt: createdAt,
     modifiedAt,
   });
 }

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
@@ -8,6 +8,8 @@ import { MemoryArchive } from './memory-archive.js';
 export type Files = Readonly<Record<string, string | Buffer>>;
 
 export const HOME = '/home/dev';
+/** The modified time of every file, since a reader may use it where a log has no times. */
+export const WRITTEN_AT = Date.UTC(2026, 9, 1);
 
 /** A store's root in a temporary folder, which goes when the test ends. */
 export class ScratchStore {
@@ -32,6 +34,7 @@ export class ScratchStore {
     for (const [name, content] of Object.entries(files)) {
       mkdirSync(dirname(this.path(name)), { recursive: true });
       writeFileSync(this.path(name), content);
+      utimesSync(this.path(name), WRITTEN_AT / 1000, WRITTEN_AT / 1000);
     }
   }
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import * as s from '../../fixtures/stores.js';
-import { jetbrains } from '../../sources/jetbrains/source.js';
-import type { MemoryArchive } from '../support/memory-archive.js';
-import { type Files, HOME, loadStates, ScratchStore } from '../support/scratch-store.js';
+import * as s from '../../../fixtures/stores.js';
+import { jetbrains } from '../../../sources/jetbrains/source.js';
+import type { MemoryArchive } from '../../support/memory-archive.js';
+import { type Files, HOME, loadStates, ScratchStore, WRITTEN_AT } from '../../support/scratch-store.js';
 
 const [OLD, NEW] = ['PyCharm2025.2', 'PyCharm2026.1'];
 const ID = 'jetbrains:c';
@@ -152,9 +152,43 @@ describe('task logs', () => {
   test('a block can precede the first prompt, and its chunks can cross the next', async () => {
     const archive = await read(log(say(1, 'Sign '), s.taskPrompt(3, 'code'), say(1, 'in.')));
     expect(archive.select('text', 'turn', 'occurredAt')).toEqual([
-      ['Sign in.', 0, null],
-      ['code', 1, null],
+      ['Sign in.', 0, WRITTEN_AT],
+      ['code', 1, WRITTEN_AT + 1],
     ]);
+  });
+
+  const typed = ['ok 👍', 'ok', '🎉', 'why \u001b[31mFAIL\u001b[0m 🙁', 'ok'];
+  test.each([
+    ['emoji and escape bytes', (text: string) => text.replaceAll('\u001b', '').replace(/\p{Emoji_Presentation}/gu, '')],
+    ['escape bytes', (text: string) => text.replaceAll('\u001b', '')],
+    ['nothing', (text: string) => text],
+  ])('keep each prompt once and whole when the XML lost %s', async (_, written) => {
+    const messages = typed.map((text, n) => s.asked(`m${n}`, written(text)));
+    const prompts = chat(messages, { model: 'agent_acp.example' });
+    const whole = log(...typed.flatMap((text, n) => [s.taskPrompt(2 * n, text), say(2 * n + 1, `${n}`)]));
+    for (const states of [[{ ...prompts, ...whole }], [prompts, whole], [whole, prompts]]) {
+      expect((await loadStates(jetbrains, ...states)).texts).toEqual(typed.flatMap((text, n) => [text, `${n}`]));
+    }
+  });
+
+  describe('without a chat', () => {
+    const projects = { a: '/src/api', b: '/src/shop', c: '/src/shop/admin' };
+    const listed = { [`${OLD}/options/recentProjects.xml`]: s.recentProjects(projects) };
+    const viewing = (...paths: string[]): Files => log(s.taskPrompt(1, 'go'), s.taskBlock(2, s.viewed('v', ...paths)));
+
+    test.each([
+      [['/src/api/a', '/src/shop/b', '/src/shop/c'], '/src/shop'],
+      [['/etc/hosts', '/src/shop/admin/a'], '/src/shop/admin'],
+      [['/src/shop-two/a', 'src/shop/b'], undefined],
+    ])('the files %j give the project %s', async (paths, project) => {
+      expect((await read(listed, viewing(...paths))).about(ID).projectDir).toBe(project);
+    });
+
+    test('a chat that turns up later corrects the project and the times', async () => {
+      const found = { ...chat([s.asked('m1', 'go')]), ...recent(NEW, '/src/web') };
+      const archive = await loadStates(jetbrains, { ...listed, ...viewing('/src/api/a') }, found);
+      expect(archive.about(ID)).toMatchObject({ projectDir: '/src/web', startedAt: s.T0, updatedAt: s.T0 + 1 });
+    });
   });
 
   test('text replaces where a chunk appends', async () => {

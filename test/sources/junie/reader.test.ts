@@ -1,9 +1,9 @@
 import { mkdirSync, renameSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import * as s from '../../fixtures/stores.js';
-import { junie } from '../../sources/junie/source.js';
-import { MemoryArchive } from '../support/memory-archive.js';
-import { type Files, loadStates, ScratchStore } from '../support/scratch-store.js';
+import * as s from '../../../fixtures/stores.js';
+import { junie } from '../../../sources/junie/source.js';
+import { MemoryArchive } from '../../support/memory-archive.js';
+import { type Files, loadStates, ScratchStore } from '../../support/scratch-store.js';
 
 const log = (...events: s.Fields[]): Files => ({ 'one/events.jsonl': s.junieLog(events) });
 const read = (...events: s.Fields[]): Promise<MemoryArchive> => loadStates(junie, log(...events));

@@ -1,21 +1,7 @@
 import { hashOf } from '../../pipeline/hash.js';
 import { withoutHookContext } from '../../pipeline/hook-context.js';
-import type { Item, Update } from '../../pipeline/model.js';
-import { type Fields, fieldsOf, listOf, simpleName, textOf, wordsOf } from '../io/fields.js';
-
-const GENERATED_BY: ReadonlySet<string> = new Set(['PlanAttachment', 'ContinueTaskAttachment']);
-
-/** Reads only the prompt's text: `extraAttachments` beside it can hold the IDE's tokens. */
-export function promptItem(event: Fields): Item {
-  const attachments = listOf(event.customAttachments).map((attachment) => simpleName(fieldsOf(attachment).kind));
-  const delivery = textOf(event.delivery) ?? textOf(fieldsOf(event.delivery).kind);
-  return {
-    kind: 'prompt',
-    text: wordsOf(event.presentablePrompt) ?? textOf(event.prompt),
-    generated: attachments.some((kind) => GENERATED_BY.has(kind)),
-    status: simpleName(delivery) === 'Failed' ? 'failed' : null,
-  };
-}
+import type { Update } from '../../pipeline/model.js';
+import { type Fields, textOf } from '../io/fields.js';
 
 /** Works out whether the task in `state.json` is missing from the log, and where it belongs. */
 export class HeadlessTask {
