@@ -1,0 +1,67 @@
+import { expect, test } from 'vitest';
+import * as s from '../../../fixtures/stores.js';
+import { gapsOf } from '../../../pipeline/merge/delegation.js';
+import { hits, index } from '../../support/archive-probes.js';
+import { newWorld } from '../../support/world.js';
+
+const IDE = 'jetbrains/IDEA2026.1';
+const TURNS = [
+  ['find the walrus', 'It was in the pool.'],
+  ['now feed the otter', 'The otter has eaten.'],
+];
+
+function worldWithChat() {
+  const world = newWorld();
+  const asked = TURNS.map(([prompt], n) => s.asked(`m${n}`, prompt));
+  world.write(`${IDE}/workspace/w.xml`, s.workspace([s.chat('c', asked, { model: 'agent_junie', title: 'Zoo work' })]));
+  const events = TURNS.flatMap(([prompt, answer], n) => [
+    s.taskPrompt(2 * n + 1, prompt),
+    s.taskBlock(2 * n + 2, s.chunk(`a${n}`, answer)),
+  ]);
+  world.write(`${IDE}/aia-task-history/c.events`, s.taskLog(events));
+  world.write(`${IDE}/aia-task-history/c.agentsession`, 'acp.registry.junie:one');
+  return world;
+}
+
+const LOG = TURNS.flatMap(([prompt, answer], n) => [s.prompt(`p${n}`, prompt), s.live(s.result(`r${n}`, answer))]);
+const said = (world) => world.rows('SELECT source, text FROM messages ORDER BY source, seq');
+
+test("the agent's session takes the chat's IDE, and its title until it has one", async () => {
+  const world = worldWithChat();
+  world.junie('one', LOG);
+  await world.run();
+  expect(await world.rows('SELECT session_id, ide, title FROM sessions')).toEqual([
+    ['junie:one', 'IDEA2026.1', 'Zoo work'],
+  ]);
+  expect(await world.run({ full: true })).toMatchObject({ run_id: null });
+  index(world, { one: ['/src/zoo', 'Its own name'] });
+  await world.run();
+  expect(await world.rows('SELECT ide, title FROM sessions')).toEqual([['IDEA2026.1', 'Its own name']]);
+});
+
+test("what the agent's log lacks stays findable in the chat, until the log has it", async () => {
+  const world = worldWithChat();
+  world.junie('one', LOG.slice(0, 2));
+  await world.run();
+  expect(await said(world)).toEqual([
+    ...TURNS[1].map((text) => ['jetbrains', text]),
+    ...TURNS[0].map((text) => ['junie', text]),
+  ]);
+  expect([await hits(world, 'otter'), await hits(world, 'walrus')]).toEqual([['jetbrains:c'], ['junie:one']]);
+
+  world.junie('one', LOG.slice(0, 3));
+  await world.run();
+  expect((await said(world)).filter(([source]) => source === 'jetbrains')).toEqual([['jetbrains', TURNS[1][1]]]);
+
+  world.junie('one', LOG);
+  await world.run();
+  expect(await said(world)).toEqual(TURNS.flat().map((text) => ['junie', text]));
+});
+
+test('a prompt is known again with its attachments spelt out, by its answer, or as a slash command', () => {
+  const messages = (...texts) => texts.map((text) => ({ kind: text.endsWith('.') ? 'answer' : 'prompt', text }));
+  const agent = messages('look at [@Pool.kt](file:///src/Pool.kt) and fix it', 'Fixed.', 'Tested.');
+  const chat = messages('look at @file:Pool.kt and fix it', 'Done.', 'test', 'Tested.', '/compact', 'ship it');
+  expect(gapsOf(chat, agent)).toEqual(['nothing', 'nothing', 'nothing', 'all']);
+  expect(gapsOf(messages('yes', 'yes'), messages('yes'))).toEqual(['nothing', 'all']);
+});
