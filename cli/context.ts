@@ -1,12 +1,10 @@
 import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import { openReader } from '../library/archive/reader.js';
-import { stalenessOf } from '../library/archive/staleness.js';
+import { type InternalArchive, openInternalArchive } from '../library/archive/internal-archive.js';
+import { checkFilter } from '../library/archive/options.js';
+import { type Views, withParquetViews } from '../library/archive/views.js';
 import { loadSettings, type Settings, type SettingsOptions } from '../library/settings/settings.js';
 import { UserError } from '../pipeline/errors.js';
-import { absolutePath } from '../pipeline/typed-paths.js';
-import type { Database } from '../sinks/duckdb/engine.js';
-import type { Published } from '../sinks/duckdb/publish/published.js';
 import { EXIT } from './exit.js';
 import { warn } from './terminal/output.js';
 
@@ -26,27 +24,27 @@ export async function settingsToRead(command: Command): Promise<Settings> {
 /** Lends the archive to a command that reads it, and says so if the nightly run seems to have stopped. */
 export async function withArchive<Result>(
   command: Command,
-  work: (archive: Published, settings: Settings) => Promise<Result>,
+  work: (archive: InternalArchive) => Promise<Result>,
 ): Promise<Result> {
-  const settings = await settingsToRead(command);
-  const archive = await openReader(settings.db);
+  // Wrong flags are told first, also where there is no archive.
+  checkFilter(command.opts());
+  const archive = await openInternalArchive(await settingsToRead(command));
   try {
-    const stale = stalenessOf(archive);
+    const stale = archive.staleness();
     if (stale) warn(`${stale} Run \`deja-etl run\` to bring it up to date.`);
-    const result = await work(archive, settings);
-    if (process.exitCode === EXIT.nothingFound) await warnOfUnknownProjects(command, archive.db);
+    const result = await work(archive);
+    if (process.exitCode === EXIT.nothingFound) await warnOfUnknownProjects(command, archive);
     return result;
   } finally {
-    archive.close();
+    await archive.close();
   }
 }
 
 /** A mistyped project would otherwise pass for a history that lacks the answer. */
-export async function warnOfUnknownProjects(command: Command, db: Database): Promise<void> {
+async function warnOfUnknownProjects(command: Command, archive: InternalArchive): Promise<void> {
   const { project, json } = command.opts<{ project?: string[]; json?: boolean }>();
   if (project === undefined || json) return;
-  const { unknownProjects } = await import('../query/sessions/unknown-projects.js');
-  for (const { selector, near } of await unknownProjects(db, project)) {
+  for (const { selector, near } of await archive.unknownProjects(project)) {
     const advice = near === undefined ? '`deja-etl stats --by project` lists the projects.' : `Did you mean "${near}"?`;
     warn(`No session belongs to the project "${selector}". ${advice}`);
   }
@@ -56,11 +54,12 @@ export function parquetOption(): Option {
   return new Option('--parquet <folder>', 'read the exports in this folder, and not the archive');
 }
 
-/** Lends the public views: the archive's, or under `--parquet` those of a folder, which add the column `archive`. */
-export async function withViews<Result>(command: Command, work: (db: Database) => Promise<Result>): Promise<Result> {
+/** Lends the public views: the archive's, or under `--parquet` those of a folder. */
+export function withViews<Result>(command: Command, work: (views: Views) => Promise<Result>): Promise<Result> {
   const { parquet } = command.opts<{ parquet?: string }>();
-  if (parquet === undefined) return withArchive(command, ({ db }) => work(db));
-  if (parquet === '') throw new UserError('The path of the export is empty.');
-  const { withExport } = await import('../sinks/parquet/reader.js');
-  return withExport(absolutePath(parquet), work);
+  if (parquet !== undefined) return withParquetViews(parquet, work);
+  return withArchive(command, async (archive) => {
+    await warnOfUnknownProjects(command, archive);
+    return work(archive);
+  });
 }

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { BAD_LIMIT } from '../library/archive/options.js';
 import { rootNames } from '../library/settings/root-names.js';
 import type { RootOptions } from '../library/settings/roots.js';
 import { ENTRY_KINDS } from '../pipeline/model.js';
@@ -24,7 +25,7 @@ export function projectOption(): Option {
 
 export function limitOption(usual: number): Option {
   return new Option('--limit <n>', 'at most this many results').default(usual).argParser((text) => {
-    if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Give a whole number from 1.');
+    if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError(BAD_LIMIT);
     return Number(text);
   });
 }
@@ -35,9 +36,11 @@ export interface ResultFlags extends FilterOptions {
   readonly json?: boolean;
 }
 
-/** The flags that `parseFilter` takes. */
+/** The flags of `FilterOptions`. */
 export function addFilterOptions(command: Command, { kind = true } = {}): Command {
-  command.addOption(projectOption()).addOption(sourceOption());
+  command
+    .addOption(projectOption())
+    .option('--source <name>', `only this source; may repeat: ${SOURCE_NAMES.join(', ')}`, repeated);
   if (kind)
     command.option('--kind <kind>', `only entries of this kind; may repeat: ${ENTRY_KINDS.join(', ')}`, repeated);
   return command

@@ -1,36 +1,32 @@
 import type { Command } from 'commander';
 import { quote } from 'shlex';
+import type { InternalArchive } from '../library/archive/internal-archive.js';
 import { safeLine } from '../pipeline/safe-text.js';
-import { shortIds } from '../query/sessions/session-id.js';
-import type { Database } from '../sinks/duckdb/engine.js';
 import { EXIT } from './exit.js';
 import { suggestion } from './invocation.js';
 import { print, printJson, style, warn } from './terminal/output.js';
 import type { ShortIds, Sighting } from './terminal/session-line.js';
 
-export interface Report<Row> {
+interface Results<Row> {
   readonly rows: readonly Row[];
   /** With `--json`, what to print. */
-  readonly json: object | undefined | false;
+  readonly json: object;
   /** What to say when there are no rows. */
   readonly nothing: string;
   lines(row: Row, ids: ShortIds): string[];
 }
 
 /** Prints results that each point into a session, and in a terminal, how to read on from the first. */
-export async function printSightings<Row extends Sighting>(
+export async function printResults<Row extends Sighting>(
   command: Command,
-  db: Database,
-  { rows, json, nothing, lines }: Report<Row>,
+  archive: InternalArchive,
+  { rows, json, nothing, lines }: Results<Row>,
 ): Promise<void> {
   const [first] = rows;
   if (!first) process.exitCode = EXIT.nothingFound;
-  if (json) return printJson(json);
+  if (command.opts().json) return printJson(json);
   if (!first) return warn(nothing);
-  const ids = await shortIds(
-    db,
-    rows.map((row) => row.session_id),
-  );
+  const ids = await archive.shortIds(rows);
   await print(rows.map((row) => lines(row, ids).join('\n')).join('\n\n'));
   if (!process.stdout.isTTY) return;
   const show = `show ${quote(ids.get(first.session_id) ?? first.session_id)} --from ${first.seq}`;

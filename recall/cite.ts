@@ -1,5 +1,5 @@
 import type { FixOutcome } from '../query/commands/results.js';
-import type { Exchange } from '../query/sessions/exchanges.js';
+import type { Exchange, Outline } from '../query/sessions/exchanges.js';
 import type { SessionLabel } from '../query/sessions/results.js';
 import { excerpt, listed } from './frame.js';
 
@@ -33,4 +33,9 @@ export function remedyOf(path: string | null, command: string | null, bytes: num
 export function outcomeOf(outcome: FixOutcome, rerun: string | null, bytes: number): string {
   if (outcome === 'untested') return 'No later run shows whether that helped.';
   return `Then ${code(rerun, bytes)} ${outcome === 'passed' ? 'passed' : 'failed in another way'}.`;
+}
+
+/** The exchange that an entry belongs to. */
+export function exchangeAt({ exchanges }: Outline, seq: number): Exchange | undefined {
+  return exchanges.findLast((exchange) => exchange.seq <= seq) ?? exchanges[0];
 }

@@ -1,30 +1,23 @@
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
-import { findFixes } from '../../query/commands/fix.js';
-import { parseFilter } from '../../query/filter.js';
+import { DEFAULT_LIMITS } from '../../library/archive/options.js';
 import { withArchive } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlags } from '../options.js';
-import { printSightings } from '../sightings.js';
+import { printResults } from '../sightings.js';
 import { fixLines } from '../terminal/fix-lines.js';
 
 const NOTHING = 'No session shows a fix for this error. `deja-etl search` also finds errors that were never fixed.';
 
 export function define(command: Command): void {
   addFilterOptions(command.argument('[error...]', 'a line of the error, or all of it; without it, stdin is read'))
-    .addOption(limitOption(3))
+    .addOption(limitOption(DEFAULT_LIMITS.fix))
     .addOption(jsonOption())
     .action(async (words: string[], flags: ResultFlags) => {
-      const filter = parseFilter(flags);
       const given = words.join(' ');
       const error = given === '-' || (words.length === 0 && !process.stdin.isTTY) ? await text(process.stdin) : given;
-      await withArchive(command, async ({ db }) => {
-        const fixes = await findFixes(db, error, filter, flags.limit);
-        await printSightings(command, db, {
-          rows: fixes,
-          json: flags.json && { fixes },
-          nothing: NOTHING,
-          lines: fixLines,
-        });
+      await withArchive(command, async (archive) => {
+        const result = await archive.fix(error, flags);
+        await printResults(command, archive, { rows: result.fixes, json: result, nothing: NOTHING, lines: fixLines });
       });
     });
   addExamples(command, `fix "ModuleNotFoundError: No module named 'forecast'"`, 'fix --project . < build.log');

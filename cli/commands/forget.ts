@@ -4,7 +4,7 @@ import { counted, localDay } from '../../library/display/format.js';
 import { forget } from '../../library/write/forget.js';
 import { UserError } from '../../pipeline/errors.js';
 import { safeLine } from '../../pipeline/safe-text.js';
-import { type Forgettable, findForgettable } from '../../query/sessions/forgettable.js';
+import type { Forgettable } from '../../query/sessions/forgettable.js';
 import { settingsOf, withArchive } from '../context.js';
 import { interruptible } from '../interrupt.js';
 import { addExamples, jsonOption, repeated } from '../options.js';
@@ -33,7 +33,7 @@ export function define(command: Command): void {
         throw new UserError('Say what to forget: session ids, which `deja-etl list` shows, or --project.');
       }
       if (ids.length > 0 && project.length > 0) throw new UserError('Give session ids or --project, but not both.');
-      const sessions = await withArchive(command, ({ db }) => findForgettable(db, ids, project));
+      const sessions = await withArchive(command, (archive) => archive.forgettable(ids, project));
       const count = counted(sessions.length, 'session');
       if (!yes) await confirm(sessions, `Erase ${count} for good? [y/N] `);
 

@@ -1,28 +1,26 @@
 import type { Command } from 'commander';
+import { DEFAULT_LIMITS } from '../../library/archive/options.js';
 import { grouped } from '../../library/display/format.js';
 import { safeLine } from '../../pipeline/safe-text.js';
-import { findCommands } from '../../query/commands/how.js';
 import type { WorkingCommand } from '../../query/commands/results.js';
-import { parseFilter } from '../../query/filter.js';
 import { withArchive } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlags } from '../options.js';
-import { printSightings } from '../sightings.js';
+import { printResults } from '../sightings.js';
 import { blockLines } from '../terminal/block.js';
 import { style } from '../terminal/output.js';
 import { fitted, placeOf, type ShortIds, titleOf } from '../terminal/session-line.js';
 
 export function define(command: Command): void {
   addFilterOptions(command.argument('<words...>', 'words that the command holds; put flags after --'), { kind: false })
-    .addOption(limitOption(10))
+    .addOption(limitOption(DEFAULT_LIMITS.how))
     .addOption(jsonOption())
-    .action(async (words: string[], flags: ResultFlags) => {
-      const [query, filter] = [words.join(' '), parseFilter(flags)];
-      await withArchive(command, async ({ db }) => {
-        const commands = await findCommands(db, query, filter, flags.limit);
+    .action((words: string[], flags: ResultFlags) =>
+      withArchive(command, async (archive) => {
+        const result = await archive.how(words.join(' '), flags);
         const nothing = 'No command with these words has worked.';
-        await printSightings(command, db, { rows: commands, json: flags.json && { query, commands }, nothing, lines });
-      });
-    });
+        await printResults(command, archive, { rows: result.commands, json: result, nothing, lines });
+      }),
+    );
   addExamples(command, 'how gradlew test', 'how docker compose --project .', 'how -- git push --force');
 }
 

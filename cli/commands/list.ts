@@ -1,9 +1,7 @@
 import type { Command } from 'commander';
+import { DEFAULT_LIMITS } from '../../library/archive/options.js';
 import { grouped, localDay } from '../../library/display/format.js';
-import { parseFilter } from '../../query/filter.js';
-import { listSessions } from '../../query/sessions/list.js';
 import type { ListedSession } from '../../query/sessions/results.js';
-import { shortIds } from '../../query/sessions/session-id.js';
 import { withArchive } from '../context.js';
 import { EXIT } from '../exit.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlags } from '../options.js';
@@ -21,23 +19,18 @@ const COLUMNS = [
 
 export function define(command: Command): void {
   addFilterOptions(command)
-    .addOption(limitOption(20))
+    .addOption(limitOption(DEFAULT_LIMITS.list))
     .addOption(jsonOption())
-    .action(async (flags: ResultFlags) => {
-      const filter = parseFilter(flags);
-      await withArchive(command, async ({ db }) => {
-        const { sessions, more } = await listSessions(db, filter, flags.limit);
+    .action((flags: ResultFlags) =>
+      withArchive(command, async (archive) => {
+        const { sessions, more } = await archive.list(flags);
         if (sessions.length === 0) process.exitCode = EXIT.nothingFound;
         if (flags.json) return printJson({ sessions, more });
         if (sessions.length === 0) return warn('No session matches.');
-        const ids = await shortIds(
-          db,
-          sessions.map((session) => session.session_id),
-        );
-        await print(sessionTable(sessions, ids));
+        await print(sessionTable(sessions, await archive.shortIds(sessions)));
         if (more) warn('There are earlier sessions: raise --limit to see them.');
-      });
-    });
+      }),
+    );
   addExamples(command, 'list --project . --since 2w', 'list --kind failure', 'list --source jetbrains --limit 100');
 }
 

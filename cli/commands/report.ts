@@ -4,11 +4,9 @@ import { isEmpty } from '../../library/display/figures.js';
 import { counted } from '../../library/display/format.js';
 import { safeLine } from '../../pipeline/safe-text.js';
 import type { FilterOptions } from '../../query/filter-options.js';
-import { readReport } from '../../query/stats/report.js';
 import { reportTarget, writeReport } from '../../web/report/report-file.js';
-import { parquetOption, settingsOf } from '../context.js';
+import { parquetOption, settingsOf, withViews } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption } from '../options.js';
-import { withScope } from '../report/with-scope.js';
 import { print, printJson, warn } from '../terminal/output.js';
 
 interface Flags extends FilterOptions {
@@ -25,10 +23,13 @@ export function define(command: Command): void {
     .addOption(jsonOption())
     .action(async (flags: Flags) => {
       const file = reportTarget(flags.out, (await settingsOf(command)).db);
-      const total = await withScope(command, async (scope, demo) => {
+      const total = await withViews(command, async (views) => {
         // The plotting library is slow to load, so it loads while DuckDB works, and never for help or a refusal.
-        const [report, { reportPage }] = await Promise.all([readReport(scope), import('../../web/report/page.js')]);
-        writeReport(file, reportPage(report, { selection: selectionOf(flags), demo, writtenAt: new Date() }));
+        const [report, { reportPage }] = await Promise.all([views.report(flags), import('../../web/report/page.js')]);
+        writeReport(
+          file,
+          reportPage(report, { selection: selectionOf(flags), demo: views.isDemo, writtenAt: new Date() }),
+        );
         return report.totals;
       });
       if (isEmpty(total)) warn('No sessions were found, so the report is empty.');

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { localDay } from '../../library/display/format.js';
 import type { TranscriptSession } from '../../query/sessions/results.js';
-import { findResumable, type Resumable } from '../../query/sessions/resume.js';
+import type { Resumable } from '../../query/sessions/resume.js';
 import { withArchive } from '../context.js';
 import { EXIT } from '../exit.js';
 import { addExamples, jsonOption } from '../options.js';
@@ -14,7 +14,7 @@ export function define(command: Command): void {
     .argument('<id>', 'a session id, or a unique start or end of one')
     .addOption(jsonOption())
     .action(async (id: string, { json }: { json?: boolean }) => {
-      const found = await withArchive(command, ({ db }) => findResumable(db, id));
+      const found = await withArchive(command, (archive) => archive.resumable(id));
       const { session, junie } = found;
       const line = junie && resumeLine(junie.project_dir, junie.native_id, process.platform);
       const notes = notesOn(found);

@@ -1,12 +1,10 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
+import { DEFAULT_LIMITS } from '../../library/archive/options.js';
 import { UserError } from '../../pipeline/errors.js';
-import { parseFilter } from '../../query/filter.js';
-import { DEFAULT_HITS, search } from '../../query/search.js';
-import type { SearchOptions } from '../../query/search-result.js';
-import { shortIds } from '../../query/sessions/session-id.js';
 import { withArchive } from '../context.js';
 import { EXIT } from '../exit.js';
+import type { ResultFlags } from '../options.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption } from '../options.js';
 import { print, printJson, warn } from '../terminal/output.js';
 import { searchLines } from '../terminal/search-hits.js';
@@ -15,30 +13,19 @@ export function define(command: Command): void {
   addFilterOptions(
     command.argument('<query...>', 'words or a whole question; also "a phrase", a OR b, NOT word, prefix*'),
   )
-    .addOption(limitOption(DEFAULT_HITS))
+    .addOption(limitOption(DEFAULT_LIMITS.search))
     .addOption(jsonOption())
-    .action(async (words: string[], flags: SearchOptions & { json?: boolean }) => {
+    .action(async (words: string[], flags: ResultFlags) => {
       const query = words.join(' ');
       if (query.trim() === '') throw new UserError('The query is empty.');
-      const filter = parseFilter(flags);
       // Ranking is a few short, hot loops. Waiting for the compiler is quicker than running them slowly beside it.
       setFlagsFromString('--no-concurrent-osr');
-      await withArchive(command, async ({ db }) => {
-        const result = await search(db, query, filter, flags.limit);
+      await withArchive(command, async (archive) => {
+        const result = await archive.search(query, flags);
         if (result.total === 0) process.exitCode = EXIT.nothingFound;
         if (flags.json) return printJson(result);
         if (result.total === 0) warn('No session matches.');
-        else
-          await print(
-            await searchLines(
-              result,
-              await shortIds(
-                db,
-                result.hits.map((hit) => hit.session_id),
-              ),
-              command,
-            ),
-          );
+        else await print(await searchLines(result, await archive.shortIds(result.hits), command));
         if (result.suggestion !== null) warn(`Did you mean: ${result.suggestion}`);
       });
     });

@@ -1,10 +1,9 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
+import type { Archive } from '../../library/archive/archive.js';
+import { DEFAULT_LIMITS, startOf } from '../../library/archive/options.js';
 import { NotFoundError } from '../../pipeline/errors.js';
-import { type Filter, parseFilter } from '../../query/filter.js';
 import type { FilterOptions } from '../../query/filter-options.js';
 import type { Transcript } from '../../query/sessions/results.js';
-import { readTranscript } from '../../query/sessions/transcript.js';
-import type { Database } from '../../sinks/duckdb/engine.js';
 import { withArchive } from '../context.js';
 import { addExamples, addFilterOptions, limitOption } from '../options.js';
 import { print, printJson, warn } from '../terminal/output.js';
@@ -19,20 +18,19 @@ interface Flags extends FilterOptions {
 }
 
 const PAGE = 500;
-const ALL = 2 ** 31 - 1;
+const ALL = DEFAULT_LIMITS.show;
 
 export function define(command: Command): void {
   command
     .argument('<id>', 'a session id, a unique start or end of one, or an entry_id')
-    .option('--from <seq|entry_id>', 'start at this entry, such as a search hit', parseFrom)
+    .option('--from <seq|entry_id>', 'start at this entry, such as a search hit', startOf)
     .addOption(limitOption(ALL).default(ALL, 'all'))
     .addOption(new Option('--format <format>', 'how to print it').choices(['text', 'markdown', 'json']).default('text'))
     .addOption(new Option('--json', 'the same as --format json').implies({ format: 'json' }))
     .option('--full', 'in a terminal, do not shorten long output and diffs');
-  addFilterOptions(command).action(async (id: string, flags: Flags) => {
-    const filter = parseFilter(flags);
-    await withArchive(command, ({ db }) => show(db, id, filter, flags));
-  });
+  addFilterOptions(command).action((id: string, flags: Flags) =>
+    withArchive(command, (archive) => show(archive, id, flags)),
+  );
   addExamples(
     command,
     'show 140237-p7qx --from 5',
@@ -41,15 +39,9 @@ export function define(command: Command): void {
   );
 }
 
-function parseFrom(text: string): number | string {
-  if (/^#?\d{1,9}$/.test(text)) return Number(text.replace('#', ''));
-  if (/^[\da-f]{10,}$/.test(text)) return text;
-  throw new InvalidArgumentError("Give an entry's number, from 0, or its entry_id.");
-}
-
-async function show(db: Database, id: string, filter: Filter, flags: Flags): Promise<void> {
+async function show(archive: Archive, id: string, flags: Flags): Promise<void> {
   const { from, format, limit = ALL, full = false } = flags;
-  let page = await readTranscript(db, { id, from }, filter, format === 'json' ? limit : Math.min(limit, PAGE));
+  let page = await archive.show(id, { ...flags, limit: format === 'json' ? limit : Math.min(limit, PAGE) });
   const { session, entries } = page;
   if (entries.length === 0) throw new NotFoundError(emptyMessage(page, from));
   if (format === 'json') return printJson(page);
@@ -64,7 +56,7 @@ async function show(db: Database, id: string, filter: Filter, flags: Flags): Pro
     left -= page.entries.length;
     if (page.next === null) return;
     if (left === 0) return warn(`\nThere is more: add --from ${page.next}.`);
-    page = await readTranscript(db, { id: session.session_id, from: page.next }, filter, Math.min(left, PAGE));
+    page = await archive.show(session.session_id, { ...flags, from: page.next, limit: Math.min(left, PAGE) });
   }
 }
 

@@ -1,8 +1,5 @@
 import { text } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
-import { streamSql } from '../../query/sql.js';
-import type { Database } from '../../sinks/duckdb/engine.js';
-import { refuseFileWrites } from '../../sinks/parquet/read-only.js';
 import { parquetOption, withViews } from '../context.js';
 import { addExamples } from '../options.js';
 import { print, write } from '../terminal/output.js';
@@ -11,7 +8,6 @@ import { SQL_EXAMPLES, sqlGuide } from '../terminal/sql-guide.js';
 
 interface Flags {
   readonly format: keyof typeof SQL_FORMATS;
-  readonly parquet?: string;
   readonly raw?: boolean;
 }
 
@@ -22,17 +18,12 @@ export function define(command: Command): void {
     .addOption(new Option('--json', 'the same as --format json').implies({ format: 'json' }))
     .option('--raw', 'in CSV, leave cells that a spreadsheet would run as a formula')
     .addOption(parquetOption())
-    .action(async (given: string | undefined, flags: Flags) => {
+    .action(async (given: string | undefined, { format, raw = false }: Flags) => {
       if (given === undefined && process.stdin.isTTY) return print(await sqlGuide(command));
       const query = given === undefined || given === '-' ? await text(process.stdin) : given;
-      await withViews(command, async (db) => {
-        if (flags.parquet !== undefined) await refuseFileWrites(db, query);
-        await printQuery(db, query, flags);
+      await withViews(command, async (views) => {
+        for await (const chunk of SQL_FORMATS[format](await views.streamSql(query), raw)) await write(chunk);
       });
     });
   addExamples(command, ...SQL_EXAMPLES, 'sql --format csv < query.sql > result.csv');
-}
-
-async function printQuery(db: Database, query: string, { format, raw = false }: Flags): Promise<void> {
-  for await (const chunk of SQL_FORMATS[format](await streamSql(db, query), raw)) await write(chunk);
 }

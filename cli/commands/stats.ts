@@ -1,16 +1,13 @@
 import { type Command, Option } from 'commander';
+import type { StatsOptions } from '../../library/archive/archive.js';
+import { GROUPINGS } from '../../library/archive/options.js';
 import { COST_NOTE, isEmpty } from '../../library/display/figures.js';
-import { GROUPINGS, type Grouping } from '../../query/stats/results.js';
-import { groups, totals } from '../../query/stats/stats.js';
-import { parquetOption } from '../context.js';
+import { parquetOption, withViews } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption } from '../options.js';
-import { withScope } from '../report/with-scope.js';
 import { print, printJson, style, warn } from '../terminal/output.js';
 import { groupLines, totalLines } from '../terminal/stats-text.js';
 
-interface Flags {
-  readonly by?: Grouping;
-  readonly kind?: string[];
+interface Flags extends StatsOptions {
   readonly json?: boolean;
 }
 
@@ -21,14 +18,14 @@ export function define(command: Command): void {
   addFilterOptions(command)
     .addOption(parquetOption())
     .addOption(jsonOption())
-    .action(({ by, kind, json }: Flags) =>
-      withScope(command, async (scope) => {
-        const total = await totals(scope);
-        const rows = by ? await groups(scope, by) : [];
+    .action((flags: Flags) =>
+      withViews(command, async (views) => {
+        const result = await views.stats(flags);
+        const { total, by, groups: rows } = result;
         if (isEmpty(total)) warn('No sessions were found.');
-        if (json) return printJson({ total, by: by ?? null, groups: rows });
+        if (flags.json) return printJson(result);
         const notes = [
-          kind ? '--kind counts entries, so it leaves out model calls and their cost.' : COST_NOTE,
+          flags.kind ? '--kind counts entries, so it leaves out model calls and their cost.' : COST_NOTE,
           ...(rows.reduce((sum, row) => sum + row.sessions, 0) > total.sessions
             ? [`A session that spans several ${by}s counts in each, and once in the total.`]
             : []),

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { ENTRY_VIEWS, STORED_VIEWS } from '../../sinks/duckdb/schema/views.js';
+import { PUBLIC_VIEWS } from '../../library/archive/views.js';
 import { suggestion } from '../invocation.js';
 import { style } from './output.js';
 
@@ -14,7 +14,7 @@ export async function sqlGuide(command: Command): Promise<string[]> {
   // `run` takes its example from this file, and should not pay for the wrapping.
   const { blockLines } = await import('./block.js');
   return [
-    ...[...STORED_VIEWS, ...ENTRY_VIEWS].flatMap(({ name, comment, columns }) => [
+    ...PUBLIC_VIEWS.flatMap(({ name, comment, columns }) => [
       `${style.bold(name)}  ${comment}`,
       ...blockLines(columns.map(([column]) => column).join(', '), { indent: '  ', colour: () => style.dim }),
     ]),

@@ -14,14 +14,16 @@ import { lastChecked } from '../../sinks/duckdb/publish/side-files.js';
 import type { Archive, LimitOptions } from './archive.js';
 import { limitOf, startOf } from './options.js';
 import { openReader } from './reader.js';
+import { stalenessOf } from './staleness.js';
 import { isUpToDate } from './up-to-date.js';
 import { rowObject, type Views, viewsOf } from './views.js';
 
 /** `Archive`, and what only the command line, the viewer, the MCP server and the hooks need. */
 export interface InternalArchive extends Archive, Omit<Views, 'stats'> {
-  readonly isDemo: boolean;
   /** When a run last compared the archive with its stores. */
   lastChecked(): Date;
+  /** A sentence, if the nightly run seems to have stopped. */
+  staleness(): string | undefined;
   /** With `plain`, the query is mere words, such as a prompt: it has no operators, and gets no suggestion. */
   search(query: string, options?: SearchOptions & { readonly plain?: boolean }): Promise<SearchResult>;
   /** For each session, a short end of its id that names it alone. */
@@ -86,13 +88,14 @@ export async function openWithoutUpgrade({ db, name }: Location): Promise<Intern
 
 // Each call imports its query, so that a command loads only the code that it runs.
 
-function archiveOf({ db, path, meta, close }: Published, name: Location['name']): InternalArchive {
-  const views = viewsOf(db, name ?? meta.archive_name);
+function archiveOf(published: Published, name: Location['name']): InternalArchive {
+  const { db, path, meta } = published;
+  const views = viewsOf(db, name ?? meta.archive_name, meta.demo === 'true');
   return {
     ...views,
     ...restrictedCalls(db, {}),
-    isDemo: meta.demo === 'true',
     lastChecked: () => lastChecked(path),
+    staleness: () => stalenessOf(published),
     async sql(text, parameters) {
       const { columns, batches } = await views.streamSql(text, { parameters });
       const rows: Record<string, SqlValue>[] = [];
@@ -114,7 +117,7 @@ function archiveOf({ db, path, meta, close }: Published, name: Location['name'])
     },
     restrictedTo: (restriction) => restrictedCalls(db, restriction),
     interrupt: () => db.connection.interrupt(),
-    close: async () => close(),
+    close: async () => published.close(),
   };
 }
 

@@ -1,4 +1,6 @@
 import { UserError } from '../../pipeline/errors.js';
+import { parseFilter } from '../../query/filter.js';
+import type { FilterOptions } from '../../query/filter-options.js';
 import { GROUPINGS, type Grouping } from '../../query/stats/results.js';
 import type { LimitOptions, StatsOptions } from './archive.js';
 
@@ -7,8 +9,15 @@ export { GROUPINGS };
 /** How many results each call gives when no limit is named. */
 export const DEFAULT_LIMITS = { search: 10, list: 20, show: 2 ** 31 - 1, how: 10, fix: 3, blame: 10 } as const;
 
+export const BAD_LIMIT = 'The limit must be a whole number from 1.';
+
+/** Throws what a call would, before anything is opened. */
+export function checkFilter(options: FilterOptions): void {
+  parseFilter(options);
+}
+
 export function limitOf(call: keyof typeof DEFAULT_LIMITS, { limit = DEFAULT_LIMITS[call] }: LimitOptions): number {
-  if (!Number.isSafeInteger(limit) || limit < 1) throw new UserError('The limit must be a whole number from 1.');
+  if (!Number.isSafeInteger(limit) || limit < 1) throw new UserError(BAD_LIMIT);
   return limit;
 }
 

@@ -17,6 +17,7 @@ export const PUBLIC_VIEWS = [...STORED_VIEWS, ...ENTRY_VIEWS];
 
 /** The calls that need only the public views, and so work on a Parquet folder as well as on an archive. */
 export interface Views {
+  readonly isDemo: boolean;
   stats(options?: StatsOptions): Promise<StatsResult>;
   /** The figures of the HTML report. */
   report(options?: FilterOptions): Promise<Report>;
@@ -25,10 +26,11 @@ export interface Views {
 }
 
 /** `archive` is the name of the one archive, and null for a Parquet folder, whose rows name their own. */
-export function viewsOf(db: Database, archive: string | null): Views {
+export function viewsOf(db: Database, archive: string | null, isDemo = false): Views {
   const scope = async (options: FilterOptions): Promise<Scope> =>
     (await import('../../query/stats/stats-scope.js')).scopeOf({ db, archive }, parseFilter(options));
   return {
+    isDemo,
     async stats(options = {}) {
       const { readStats } = await import('../../query/stats/stats.js');
       return readStats(await scope(options), groupingOf(options));

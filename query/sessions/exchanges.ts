@@ -62,11 +62,6 @@ export async function outlineSessions(
   }));
 }
 
-/** The exchange that an entry belongs to. */
-export function exchangeAt({ exchanges }: Outline, seq: number): Exchange | undefined {
-  return exchanges.findLast((exchange) => exchange.seq <= seq) ?? exchanges[0];
-}
-
 function exchangesOf(rows: readonly Row[]): Exchange[] {
   const turns = new Map<number, [Row, ...Row[]]>();
   for (const row of rows) if (!turns.get(row.turn)?.push(row)) turns.set(row.turn, [row]);

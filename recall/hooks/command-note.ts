@@ -1,11 +1,11 @@
-import { commandRecord } from '../../query/commands/command-record.js';
+import type { RestrictedArchive } from '../../library/archive/internal-archive.js';
 import { BUDGET } from '../frame.js';
 import { failureNote } from './failure-note.js';
-import { type Note, type Past, SILENCE } from './note.js';
+import { type Note, SILENCE } from './note.js';
 
 /** Silent unless the command has failed in this project of late. */
-export async function commandNote({ db, filter }: Past, command: string, project: string): Promise<Note> {
-  const record = await commandRecord(db, command, project, filter);
+export async function commandNote(archive: RestrictedArchive, command: string, project: string): Promise<Note> {
+  const record = await archive.commandRecord(command, project);
   if (!record) return SILENCE;
   const { runs, failures, aftermath } = record;
   const subject = `This command failed here ${runs === 1 ? 'on its last run' : `in ${failures} of its last ${runs} runs`}`;

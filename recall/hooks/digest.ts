@@ -1,15 +1,16 @@
-import { type Outline, outlineSessions } from '../../query/sessions/exchanges.js';
+import type { RestrictedArchive } from '../../library/archive/internal-archive.js';
+import type { Outline } from '../../query/sessions/exchanges.js';
 import { cite, exchangeLines } from '../cite.js';
 import { BUDGET, fitting, frame } from '../frame.js';
-import type { Note, Past } from './note.js';
+import type { Note } from './note.js';
 
 const SESSIONS = 5;
 const IN_DETAIL = 2;
 const SUBJECT = 'Latest work in this project';
 
 /** The latest sessions of the project, however old: the first few with what came of them, the rest by name. */
-export async function digest({ db, filter }: Past, marks: readonly string[]): Promise<Note> {
-  const sessions = await outlineSessions(db, filter, SESSIONS);
+export async function digest(archive: RestrictedArchive, marks: readonly string[]): Promise<Note> {
+  const sessions = await archive.outlines({ limit: SESSIONS });
   const blocks = sessions.map((session, n) =>
     [`- ${cite(session, session.updated_at)}`, ...(n < IN_DETAIL ? detailsOf(session) : [])].join('\n'),
   );

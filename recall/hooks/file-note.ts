@@ -1,14 +1,14 @@
+import type { RestrictedArchive } from '../../library/archive/internal-archive.js';
 import { lastSegment } from '../../pipeline/paths.js';
-import { blameFile } from '../../query/sessions/blame.js';
 import { cite } from '../cite.js';
 import { BUDGET, excerpt, fitting, frame } from '../frame.js';
-import type { Note, Past } from './note.js';
+import type { Note } from './note.js';
 
 const SESSIONS = 3;
 
 /** Silent unless an earlier session changed the file. That one merely read it tells nothing. */
-export async function fileNote({ db, filter }: Past, path: string): Promise<Note> {
-  const sessions = await blameFile(db, path, { ...filter, kinds: ['edit'] }, SESSIONS);
+export async function fileNote(archive: RestrictedArchive, path: string): Promise<Note> {
+  const sessions = await archive.fileHistory(path, { kind: 'edit', limit: SESSIONS });
   const subject = `Earlier changes to ${excerpt(lastSegment(path), 50)}`;
   const lines = sessions.map((session, n) => {
     const [asked] = session.asked;

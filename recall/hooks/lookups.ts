@@ -1,8 +1,6 @@
+import { commandKey, readCommandLine, tidyPath } from '../../library/archive/command-text.js';
 import type { Settings } from '../../library/settings/settings.js';
 import { isAbsolute } from '../../pipeline/paths.js';
-import { commandKey } from '../../query/commands/command-key.js';
-import { readCommandLine } from '../../query/commands/command-line.js';
-import { tidyPath } from '../../query/sessions/file-match.js';
 import type { LoggedStep } from '../../sources/live.js';
 import type { LiveSession } from './live-session.js';
 import { type Lookup, SILENCE } from './note.js';
@@ -12,15 +10,15 @@ import type { Payload } from './payload.js';
 
 export function fixLookup({ id, text, output }: LoggedStep, live: LiveSession, settings: Settings): Lookup | null {
   if (!output?.trim() || !doesSomething(text ?? '')) return null;
-  return once(`failure ${id}`, live, async (past) =>
-    (await import('./fix-note.js')).fixNote(await past, output, settings.redact),
+  return once(`failure ${id}`, live, async (archive) =>
+    (await import('./fix-note.js')).fixNote(await archive, output, settings.redact),
   );
 }
 
 export async function promptLookup({ prompt }: Payload, live: LiveSession): Promise<Lookup | null> {
   const topic = (await import('./topic.js')).topicOf(prompt ?? '');
   if (topic === null) return null;
-  return async (past) => (await import('./prompt-recall.js')).recallFor(await past, topic, live.memory);
+  return async (archive) => (await import('./prompt-recall.js')).recallFor(await archive, topic, live.memory);
 }
 
 export function toolLookup(
@@ -30,20 +28,22 @@ export function toolLookup(
 ): Lookup | null {
   if (command === null && filePath !== null) {
     const path = tidyPath(isAbsolute(filePath) ? filePath : `${live.project}/${filePath}`);
-    return once(`file ${path}`, live, async (past) => (await import('./file-note.js')).fileNote(await past, path));
+    return once(`file ${path}`, live, async (archive) =>
+      (await import('./file-note.js')).fileNote(await archive, path),
+    );
   }
   if (command === null || !doesSomething(command)) return null;
   const key = commandKey(command, live.project);
   // An agent that has just seen a command fail needs no warning that it might.
   if (key === commandKey(failure?.text ?? '', live.project)) return null;
-  return once(`command ${key}`, live, async (past) =>
-    (await import('./command-note.js')).commandNote(await past, command, live.project),
+  return once(`command ${key}`, live, async (archive) =>
+    (await import('./command-note.js')).commandNote(await archive, command, live.project),
   );
 }
 
 /** The mark is made before the look-up, so that one which runs out of time does not hold up every later call too. */
 function once(mark: string, { memory }: LiveSession, lookup: Lookup): Lookup | null {
-  return memory.has(mark) ? null : async (past) => (memory.claim(mark) ? lookup(past) : SILENCE);
+  return memory.has(mark) ? null : async (archive) => (memory.claim(mark) ? lookup(archive) : SILENCE);
 }
 
 /** `grep` and `ls` fail all day, and nothing is learnt from it. */

@@ -1,5 +1,4 @@
-import type { Filter } from '../../query/filter.js';
-import type { Database } from '../../sinks/duckdb/engine.js';
+import type { RestrictedArchive } from '../../library/archive/internal-archive.js';
 
 /** Something to tell the agent, and the marks that keep it from being told again. */
 export interface Note {
@@ -9,11 +8,5 @@ export interface Note {
 
 export const SILENCE: Note = { text: '' };
 
-/** The archive, narrowed to the live session's project and without that session. */
-export interface Past {
-  readonly db: Database;
-  readonly filter: Filter;
-}
-
-/** It is started while the archive is still opening on another thread, and imports its code meanwhile. */
-export type Lookup = (past: Promise<Past>) => Promise<Note>;
+/** It gets the archive while that is still opening on another thread, and imports its own code meanwhile. */
+export type Lookup = (archive: Promise<RestrictedArchive>) => Promise<Note>;

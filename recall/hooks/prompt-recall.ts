@@ -1,14 +1,14 @@
-import { parseFilter } from '../../query/filter.js';
-import { search } from '../../query/search.js';
+import type { RestrictedArchive } from '../../library/archive/internal-archive.js';
 import type { SearchHit } from '../../query/search-result.js';
-import { type Exchange, exchangeAt, type Outline, outlineSessions } from '../../query/sessions/exchanges.js';
-import { cite, exchangeLines } from '../cite.js';
+import type { Exchange, Outline } from '../../query/sessions/exchanges.js';
+import { cite, exchangeAt, exchangeLines } from '../cite.js';
 import { BUDGET, excerpt, fitting, frame } from '../frame.js';
-import type { Note, Past } from './note.js';
+import type { Note } from './note.js';
 import type { SessionMemory } from './stamps.js';
 import { isSpecific, stemsIn, type Topic, type TopicTerm, topicOf, WEIGHT } from './topic.js';
 
-interface Bearing {
+/** A turn of an earlier session that shares words with the prompt. */
+interface RelatedTurn {
   readonly session: Outline;
   readonly exchange: Exchange | undefined;
   /** What matched outside the prompt and the answer, such as an error. */
@@ -28,43 +28,45 @@ const RUNNER_UP = 0.75;
  * The search proposes, and ranks something first whatever it is asked. A long session holds most words somewhere, so a
  * hit counts only if the prompt's words meet in one of its turns.
  */
-export async function recallFor({ db, filter }: Past, topic: Topic, memory: Pick<SessionMemory, 'has'>): Promise<Note> {
+export async function recallFor(
+  archive: RestrictedArchive,
+  topic: Topic,
+  memory: Pick<SessionMemory, 'has'>,
+): Promise<Note> {
   // A common word costs a search most and tells it least, and long words are seldom common.
   const words = topic.terms
     .filter(isSpecific)
     .sort((a, b) => b.weight - a.weight || b.word.length - a.word.length)
     .slice(0, SEARCHED_WORDS);
-  const found = await search(db, words.map(({ word }) => word.slice(0, 200)).join(' '), filter, CANDIDATES, {
-    plain: true,
-  });
+  const query = words.map(({ word }) => word.slice(0, 200)).join(' ');
+  const found = await archive.search(query, { limit: CANDIDATES, plain: true });
   const hits = found.hits.filter(({ coverage }) => coverage >= LEAST_COVERAGE);
   const ids = hits.map(({ session_id }) => session_id);
-  // The filter has done its work, and costs a query.
-  const sessions = ids.length > 0 ? await outlineSessions(db, parseFilter(), ids.length, ids) : [];
-  const bearings = hits
+  const sessions = ids.length > 0 ? await archive.outlines({ ids, limit: ids.length }) : [];
+  const related = hits
     .flatMap((hit) =>
       sessions
         .filter(({ session_id }) => session_id === hit.session_id)
-        .flatMap((session) => bearingsOf(topic, hit, session)),
+        .flatMap((session) => bestTurnOf(topic, hit, session)),
     )
     .sort((a, b) => b.evidence - a.evidence);
 
   // What was told is dropped last, so that asking again does not dredge up weaker matches.
-  const fresh = bearings
-    .filter(({ evidence }) => evidence >= RUNNER_UP * (bearings[0]?.evidence ?? 0))
+  const fresh = related
+    .filter(({ evidence }) => evidence >= RUNNER_UP * (related[0]?.evidence ?? 0))
     .slice(0, SHOWN)
-    .filter((bearing) => !memory.has(markOf(bearing)));
+    .filter((turn) => !memory.has(markOf(turn)));
   const blocks = fitting(SUBJECT, fresh.map(blockOf), BUDGET.prompt);
   return { text: frame(SUBJECT, blocks, BUDGET.prompt), marks: fresh.slice(0, blocks.length).map(markOf) };
 }
 
 /** The session's turn that shares most with the prompt, if that is enough. */
-function bearingsOf(topic: Topic, { matches }: SearchHit, session: Outline): Bearing[] {
+function bestTurnOf(topic: Topic, { matches }: SearchHit, session: Outline): RelatedTurn[] {
   const title = stemsIn(session.title ?? '');
   const named = topicOf(session.title ?? '')?.terms.filter(isSpecific) ?? [];
   const isRestated = named.length > 0 && named.every(({ stem }) => topic.terms.some((term) => term.stem === stem));
   const turns = new Set([...matches.map(({ seq }) => exchangeAt(session, seq)), session.exchanges[0]]);
-  const bearings = [...turns].flatMap((exchange): Bearing[] => {
+  const related = [...turns].flatMap((exchange): RelatedTurn[] => {
     const own = matches.filter(({ seq }) => exchangeAt(session, seq) === exchange);
     const said = stemsIn([exchange?.asked, exchange?.answer, ...(exchange?.files.slice(0, 10) ?? [])].join('\n'));
     const spoken = topic.terms.filter(({ stem }) => title.has(stem) || said.has(stem));
@@ -81,7 +83,7 @@ function bearingsOf(topic: Topic, { matches }: SearchHit, session: Outline): Bea
     // Words that were said count for more than those that a program printed.
     return [{ session, exchange, seen, evidence: (weightOf(shared) + weightOf(spoken)) / 2 }];
   });
-  return bearings.sort((a, b) => b.evidence - a.evidence).slice(0, 1);
+  return related.sort((a, b) => b.evidence - a.evidence).slice(0, 1);
 }
 
 /** The longer a prompt, the more of its words any turn shares by chance, and the more of them are beside the point. */
@@ -95,11 +97,11 @@ function weightOf(terms: readonly TopicTerm[]): number {
   return terms.reduce((sum, { weight }) => sum + weight, 0);
 }
 
-function markOf({ session }: Bearing): string {
+function markOf({ session }: RelatedTurn): string {
   return `session ${session.session_id}`;
 }
 
-function blockOf({ session, exchange, seen }: Bearing): string {
+function blockOf({ session, exchange, seen }: RelatedTurn): string {
   return [
     `- ${cite(session, exchange?.occurred_at ?? session.updated_at)}`,
     ...(exchange ? exchangeLines(exchange, { asked: 160, answer: seen ? 220 : 320, files: 110 }) : []),

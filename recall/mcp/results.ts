@@ -1,14 +1,8 @@
-import { findFixes } from '../../query/commands/fix.js';
-import { findCommands } from '../../query/commands/how.js';
+import type { RestrictedArchive } from '../../library/archive/internal-archive.js';
 import type { Fix } from '../../query/commands/results.js';
-import type { Filter } from '../../query/filter.js';
-import { search } from '../../query/search.js';
-import { blameFile } from '../../query/sessions/blame.js';
-import { exchangeAt, outlineSessions } from '../../query/sessions/exchanges.js';
-import { listSessions } from '../../query/sessions/list.js';
+import type { FilterOptions } from '../../query/filter-options.js';
 import type { SessionLabel } from '../../query/sessions/results.js';
-import type { Database } from '../../sinks/duckdb/engine.js';
-import { cite, code, outcomeOf, remedyOf } from '../cite.js';
+import { cite, code, exchangeAt, outcomeOf, remedyOf } from '../cite.js';
 import { clip, excerpt, listed } from '../frame.js';
 import type { Answer } from './pages.js';
 
@@ -17,16 +11,15 @@ const RESULTS = 20;
 const FIXES = 6;
 const DIFFS_A_FIX = 2;
 
-export async function recall(db: Database, q: string, filter: Filter): Promise<Answer> {
+export async function recall(archive: RestrictedArchive, q: string, filter: FilterOptions): Promise<Answer> {
   if (q === '') {
-    const blocks = (await listSessions(db, filter, RESULTS)).sessions.map((session) =>
-      item(session, session.updated_at, []),
-    );
+    const { sessions } = await archive.list({ ...filter, limit: RESULTS });
+    const blocks = sessions.map((session) => item(session, session.updated_at, []));
     return { subject: 'Latest sessions', blocks, otherwise: 'There are no sessions.' };
   }
-  const { hits, total, suggestion } = await search(db, q, filter, RESULTS);
+  const { hits, total, suggestion } = await archive.search(q, { ...filter, limit: RESULTS });
   const ids = hits.map(({ session_id }) => session_id);
-  const outlines = await outlineSessions(db, filter, RESULTS, ids);
+  const outlines = await archive.outlines({ ids, limit: RESULTS });
   const blocks = hits.map((hit) => {
     const outline = outlines.find(({ session_id }) => session_id === hit.session_id);
     const matches = hit.matches.slice(0, hit.partial ? 1 : 2);
@@ -43,8 +36,9 @@ export async function recall(db: Database, q: string, filter: Filter): Promise<A
   return { subject, blocks, otherwise: `No session matches. ${advice}` };
 }
 
-export async function how(db: Database, q: string, filter: Filter): Promise<Answer> {
-  const blocks = (await findCommands(db, q, filter, RESULTS)).map((found) => {
+export async function how(archive: RestrictedArchive, q: string, filter: FilterOptions): Promise<Answer> {
+  const { commands } = await archive.how(q, { ...filter, limit: RESULTS });
+  const blocks = commands.map((found) => {
     const { command, directory, worked, confirmed, failed } = found;
     const runs = `worked ${worked}×${confirmed === 0 ? ' (no exit code confirms it)' : ''}, failed ${failed}×`;
     const where = directory === null ? '' : ` in ${excerpt(directory, 150)}`;
@@ -53,8 +47,9 @@ export async function how(db: Database, q: string, filter: Filter): Promise<Answ
   return { subject: 'Commands that worked', blocks, otherwise: 'No command with those words has worked.' };
 }
 
-export async function fix(db: Database, q: string, filter: Filter): Promise<Answer> {
-  const blocks = (await findFixes(db, q, filter, FIXES)).map((found) =>
+export async function fix(archive: RestrictedArchive, q: string, filter: FilterOptions): Promise<Answer> {
+  const { fixes } = await archive.fix(q, { ...filter, limit: FIXES });
+  const blocks = fixes.map((found) =>
     item(found, found.occurred_at, [
       `${found.partial ? 'Similar error' : 'Error'} ${found.entry_id}: ${excerpt(found.error, 240)}`,
       found.command && `From: ${code(found.command, 160)}`,
@@ -66,8 +61,8 @@ export async function fix(db: Database, q: string, filter: Filter): Promise<Answ
   return { subject: 'What followed this error', blocks, otherwise: 'No session met this error and acted on it.' };
 }
 
-export async function blame(db: Database, q: string, filter: Filter): Promise<Answer> {
-  const blocks = (await blameFile(db, q, filter, RESULTS)).map((found) => {
+export async function blame(archive: RestrictedArchive, q: string, filter: FilterOptions): Promise<Answer> {
+  const blocks = (await archive.fileHistory(q, { ...filter, limit: RESULTS })).map((found) => {
     const { edits, lines_added, lines_removed, paths, entry_id, asked } = found;
     const done = edits > 0 ? `Changed (+${lines_added} -${lines_removed})` : 'Read';
     return item(found, found.occurred_at, [

@@ -1,11 +1,9 @@
 import { createRequire } from 'node:module';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { z } from 'zod';
-import { openReader } from '../../library/archive/reader.js';
+import { openInternalArchive } from '../../library/archive/internal-archive.js';
 import { loadSettings, type SettingsOptions } from '../../library/settings/settings.js';
 import { messageOf, UserError } from '../../pipeline/errors.js';
-import { parseFilter } from '../../query/filter.js';
-import { lastChecked } from '../../sinks/duckdb/publish/side-files.js';
 import { BUDGET, clip, excerpt, inert } from '../frame.js';
 import { pageOf } from './pages.js';
 import { blame, fix, how, recall } from './results.js';
@@ -56,17 +54,17 @@ export function createServer(options: SettingsOptions): McpServer {
 async function answer({ mode, q, project, page }: z.infer<typeof INPUT>, options: SettingsOptions): Promise<string> {
   if (mode !== 'recall' && q.trim() === '') throw new UserError(`The mode ${mode} needs a q.`);
   const settings = await loadSettings(options);
-  const filter = { ...parseFilter({ project: project?.trim() || undefined }), withoutProjects: settings.noRecall };
-  const archive = await openReader(settings.db);
+  const filter = { project: project?.trim() ? [project.trim()] : [] };
+  const archive = await openInternalArchive(settings);
   try {
-    const found = await MODES[mode](archive.db, q.trim(), filter);
+    const found = await MODES[mode](archive.restrictedTo({ withoutProjects: settings.noRecall }), q.trim(), filter);
     const otherwise = [
       found.otherwise,
-      ...filter.projects.map((name) => `Only the project ${excerpt(name, 200)} was searched.`),
-      `The archive was last brought up to date on ${lastChecked(settings.db).toISOString().slice(0, 10)}.`,
+      ...filter.project.map((name) => `Only the project ${excerpt(name, 200)} was searched.`),
+      `The archive was last brought up to date on ${archive.lastChecked().toISOString().slice(0, 10)}.`,
     ].join(' ');
     return await pageOf({ ...found, otherwise }, page);
   } finally {
-    archive.close();
+    await archive.close();
   }
 }

@@ -1,9 +1,7 @@
+import type { RestrictedArchive } from '../../library/archive/internal-archive.js';
 import { NotFoundError } from '../../pipeline/errors.js';
-import type { Filter } from '../../query/filter.js';
+import type { FilterOptions } from '../../query/filter-options.js';
 import type { TranscriptEntry } from '../../query/sessions/results.js';
-import { resolveSessionId } from '../../query/sessions/session-id.js';
-import { readTranscript } from '../../query/sessions/transcript.js';
-import type { Database } from '../../sinks/duckdb/engine.js';
 import { clip } from '../frame.js';
 import type { Answer } from './pages.js';
 import { origin } from './results.js';
@@ -13,12 +11,12 @@ const BULK_BYTES = 1000;
 const OUTPUT_END_CHARACTERS = 300;
 
 /** A session as a transcript, from its start or from the entry that `id` names. Messages are whole; the rest is cut. */
-export async function show(db: Database, id: string, filter: Filter): Promise<Answer> {
-  const first = await readTranscript(db, { id }, filter, ENTRIES_AT_ONCE);
+export async function show(archive: RestrictedArchive, id: string, filter: FilterOptions): Promise<Answer> {
+  const first = await archive.show(id, { ...filter, limit: ENTRIES_AT_ONCE });
   const { session } = first;
   // A chat may not know its project, and still repeat a session of one that is hidden.
   if (session.twin_id !== null) {
-    await resolveSessionId(db, session.twin_id, filter).catch(() => {
+    await archive.show(session.twin_id, { project: filter.project, limit: 1 }).catch(() => {
       throw new NotFoundError(`No session has the id "${id}".`);
     });
   }
@@ -26,7 +24,7 @@ export async function show(db: Database, id: string, filter: Filter): Promise<An
     for (let page = first; ; ) {
       yield* page.entries.map(blockOf);
       if (page.next === null) return;
-      page = await readTranscript(db, { id: session.session_id, from: page.next }, filter, ENTRIES_AT_ONCE);
+      page = await archive.show(session.session_id, { ...filter, from: page.next, limit: ENTRIES_AT_ONCE });
     }
   }
   return { subject: origin(session, session.started_at), blocks: blocks(), otherwise: 'The session is empty.' };

@@ -1,29 +1,59 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { expect, test } from 'vitest';
 
-const LAYERS = [['cli'], ['web'], ['recall'], ['library'], ['query'], ['search'], ['sinks'], ['sources'], ['pipeline']];
+const LAYERS = ['cli', 'web', 'recall', 'library', 'query', 'search', 'sinks', 'sources', 'pipeline'];
+const ABOVE_THE_LIBRARY = ['cli', 'web', 'recall'];
+const BEHIND_THE_LIBRARY = ['query', 'search', 'sinks'];
 
-const imports = LAYERS.flat().flatMap((folder) =>
+const IMPORT = /^(?:import|export)( type)?\b[^;'=]*? from '([^']+)'|\bimport[( ]\s*['`]([^'`]+)/gm;
+
+/** Static and dynamic imports, and re-exports. Only `import type` leaves nothing behind at run time. */
+function importsOf(file: string, text: string) {
+  return [...text.matchAll(IMPORT)].map(([, type, named, dynamic]) => {
+    const specifier = named ?? dynamic;
+    const target = specifier.startsWith('.') ? posix.join(posix.dirname(file), specifier).split('/')[0] : null;
+    return { file, folder: file.split('/')[0], specifier, target, onlyTypes: type !== undefined };
+  });
+}
+
+const imports = LAYERS.filter((folder) => existsSync(folder)).flatMap((folder) =>
   readdirSync(folder, { recursive: true })
-    .filter((name) => name.endsWith('.ts'))
-    .flatMap((name) => {
-      const file = `${folder}/${name.replaceAll('\\', '/')}`;
-      const specifiers = readFileSync(file, 'utf8').matchAll(/(?:from |import\()'([^']+)'/g);
-      return [...specifiers].map(([, specifier]) => ({ folder, file, specifier }));
-    }),
+    .filter((name) => /\.tsx?$/.test(name))
+    .map((name) => `${folder}/${name.replaceAll('\\', '/')}`)
+    .flatMap((file) => importsOf(file, readFileSync(file, 'utf8'))),
 );
 
+test('every form of import is seen', () => {
+  const text = `import type { A } from '../query/a.js';
+import {
+  type B,
+} from '../search/b.js';
+export { c } from '../sinks/c.js';
+import '../web/d.js';
+const { e } = await import(
+  '../library/e.js'
+);`;
+  expect(importsOf('cli/x.ts', text).map(({ target, onlyTypes }) => [target, onlyTypes])).toEqual([
+    ['query', true],
+    ['search', false],
+    ['sinks', false],
+    ['web', false],
+    ['library', false],
+  ]);
+});
+
 test('imports point down the layers', () => {
-  const depth = (folder) => LAYERS.findIndex((layer) => layer.includes(folder));
-  const own = imports.filter(({ specifier }) => specifier.startsWith('.'));
+  const own = imports.filter(({ target }) => target !== null);
   expect(own.length).toBeGreaterThan(100);
-  expect(
-    own.filter(({ folder, file, specifier }) => {
-      const [target] = posix.join(posix.dirname(file), specifier).split('/');
-      return target !== folder && depth(target) <= depth(folder);
-    }),
-  ).toEqual([]);
+  expect(own.filter(({ folder, target }) => LAYERS.indexOf(target) < LAYERS.indexOf(folder))).toEqual([]);
+});
+
+test('the command line, the viewer and recall read through the library', () => {
+  const reaching = imports.filter(
+    ({ folder, target }) => ABOVE_THE_LIBRARY.includes(folder) && BEHIND_THE_LIBRARY.includes(target),
+  );
+  expect(reaching.filter(({ onlyTypes }) => !onlyTypes)).toEqual([]);
 });
 
 test('nothing imports a module for the network', () => {

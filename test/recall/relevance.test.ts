@@ -1,9 +1,8 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import * as s from '../../fixtures/stores.js';
-import { parseFilter } from '../../query/filter.js';
+import { openInternalArchive } from '../../library/archive/internal-archive.js';
 import { recallFor } from '../../recall/hooks/prompt-recall.js';
 import { topicOf } from '../../recall/hooks/topic.js';
-import type { Database } from '../../sinks/duckdb/engine.js';
 import { newWorld, World } from '../support/world.js';
 
 const RELATED: readonly (readonly [project: string, prompt: string, title: string])[] = [
@@ -108,22 +107,23 @@ const demo = new World();
 beforeAll(() => demo.run({ demo: true }));
 afterAll(() => demo.dispose());
 
-async function recalled(db: Database, prompt: string, project?: string): Promise<string> {
+async function recalled(world: World, prompt: string, project?: string): Promise<string> {
   const topic = topicOf(prompt);
-  return topic ? (await recallFor({ db, filter: parseFilter({ project }) }, topic, { has: () => false })).text : '';
+  if (!topic) return '';
+  const archive = await openInternalArchive(world);
+  const note = await recallFor(archive.restrictedTo({ project }), topic, { has: () => false }).finally(archive.close);
+  return note.text;
 }
 
-test('a related prompt recalls its session', () =>
-  demo.open(async (db) => {
-    for (const [project, prompt, title] of RELATED) {
-      expect.soft(await recalled(db, prompt, project), prompt).toMatch(new RegExp(`^- \\S+ "[^"]*${title}`, 'm'));
-    }
-  }));
+test('a related prompt recalls its session', async () => {
+  for (const [project, prompt, title] of RELATED) {
+    expect.soft(await recalled(demo, prompt, project), prompt).toMatch(new RegExp(`^- \\S+ "[^"]*${title}`, 'm'));
+  }
+});
 
-test('small talk and unrelated work recall nothing, from any project', () =>
-  demo.open(async (db) => {
-    for (const prompt of UNRELATED) expect.soft(await recalled(db, prompt), prompt).toBe('');
-  }));
+test('small talk and unrelated work recall nothing, from any project', async () => {
+  for (const prompt of UNRELATED) expect.soft(await recalled(demo, prompt), prompt).toBe('');
+});
 
 test('in an archive of one session, where every word is rare, words must still meet in one turn', async () => {
   const world = newWorld();
@@ -134,17 +134,15 @@ test('in an archive of one session, where every word is rare, words must still m
     s.prompt('c', 'now sort the invoices by country'),
   ]);
   await world.run();
-  await world.open(async (db) => {
-    for (const prompt of [
-      'thanks, please run the tests again',
-      'an avatar for each country',
-      '/deja avatar upload',
-      '谢谢，继续',
-    ]) {
-      expect.soft(await recalled(db, prompt), prompt).toBe('');
-    }
-    for (const prompt of ['uploading avatars is broken', '缓存问题', `avatar upload ${'x'.repeat(1e6)}`]) {
-      expect.soft(await recalled(db, prompt), prompt.slice(0, 30)).toContain('The proxy buffered it');
-    }
-  });
+  for (const prompt of [
+    'thanks, please run the tests again',
+    'an avatar for each country',
+    '/deja avatar upload',
+    '谢谢，继续',
+  ]) {
+    expect.soft(await recalled(world, prompt), prompt).toBe('');
+  }
+  for (const prompt of ['uploading avatars is broken', '缓存问题', `avatar upload ${'x'.repeat(1e6)}`]) {
+    expect.soft(await recalled(world, prompt), prompt.slice(0, 30)).toContain('The proxy buffered it');
+  }
 });

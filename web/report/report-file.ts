@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { isFileOfArchive } from '../../library/archive/files.js';
 import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
 import { realPath } from '../../pipeline/real-path.js';
-import { sideFiles } from '../../sinks/duckdb/publish/side-files.js';
 
 /** Where the report goes, with links followed. A slip of the shell's completion must not cost anyone a file. */
 export function reportTarget(out: string, archive: string): string {
@@ -12,8 +12,7 @@ export function reportTarget(out: string, archive: string): string {
   const refuse = (reason: string): never => {
     throw new UserError(`${out} ${reason}. Nothing was written. Name another file with --out.`);
   };
-  const own = [archive, realPath(archive)].flatMap((path) => [path, ...Object.values(sideFiles(path))]);
-  if (own.some((path) => realPath(path) === target)) refuse('is the archive, or one of its files');
+  if (isFileOfArchive(target, archive)) refuse('is the archive, or one of its files');
   const file = statSync(target, { throwIfNoEntry: false });
   if (file?.isDirectory() || /[\\/]$/.test(out)) refuse('is a folder');
   if (file && !file.isFile()) refuse('is not a regular file');
