@@ -116,6 +116,8 @@ export interface Session<Row extends Entry = Entry> {
   readonly id: string;
   readonly facts: Facts;
   readonly entries: readonly Row[];
+  /** Keys under which an earlier reading may have archived one of these entries a second time. Never stored. */
+  readonly repeats?: readonly string[];
 }
 
 /** The two sides of an edit. They live only until the diff stage. */

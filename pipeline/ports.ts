@@ -35,6 +35,8 @@ export interface Batch {
   readonly sessionId: string;
   readonly updates: readonly Update[];
   readonly facts?: Facts;
+  /** Steps that an earlier reader took for steps of their own, and that only repeat one of this unit's. */
+  readonly repeats?: readonly string[];
 }
 
 /** What the archive remembers of a unit. */

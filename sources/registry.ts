@@ -35,3 +35,12 @@ export function requireSource(name: string): Source {
 export function sourceOfAgent(agentId: string): Source | undefined {
   return SOURCES.find(({ agentIds }) => agentIds.includes(agentId));
 }
+
+/** The session id that an agent's own link stands for. Any other text is returned as it is. */
+export function idFromLink(text: string): string {
+  for (const { name, linkPrefix } of SOURCES) {
+    const nativeId = linkPrefix && text.startsWith(linkPrefix) && text.slice(linkPrefix.length).split(/[/?#]/, 1)[0];
+    if (nativeId) return `${name}:${nativeId}`;
+  }
+  return text;
+}

@@ -57,6 +57,8 @@ export interface Source extends Reader {
   readonly worktreeSuffix?: RegExp;
   /** What `doctor` should say of a root that holds history, such as that the agent deletes old logs. */
   notes?(root: string): string[];
+  /** What stands before the native id in the agent's own link to a session. Such a link works as an id. */
+  readonly linkPrefix?: string;
   resume?(session: SessionFacts, env: Environment): CommandLine;
   readonly live?: LiveSessions;
   readonly mcp?: McpConfigFile;

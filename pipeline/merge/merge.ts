@@ -1,16 +1,17 @@
 import type { Claim, Entry, Facts, Session } from '../model.js';
 
 /**
- * Merges one reading of a session into its archived copy. It is pure, and never drops an entry.
+ * Merges one reading of a session into its archived copy. It is pure, and drops no entry but those that
+ * the reading shows to be `repeats` of another.
  *
  * @param cleanUnit The unit that was just read without damage, if any: it stops supplying the entries that it lacks.
  */
 export function mergeSession(archived: Session | undefined, incoming: Session, cleanUnit: string | null): Session {
-  if (!archived) return incoming;
+  if (!archived) return { id: incoming.id, facts: incoming.facts, entries: incoming.entries };
   return {
     id: archived.id,
     facts: mergeFacts(archived.facts, incoming.facts),
-    entries: mergeEntries(archived.entries, incoming.entries, cleanUnit),
+    entries: mergeEntries(archived.entries, incoming, cleanUnit),
   };
 }
 
@@ -29,7 +30,9 @@ export function mergeFacts(known: Facts, incoming: Facts): Facts {
  * lands before the next incoming key that is already archived, else at the end. Between two such keys, the work of
  * different agents is put in time order, since a sub-agent's log can be a unit of its own.
  */
-function mergeEntries(archived: readonly Entry[], incoming: readonly Entry[], cleanUnit: string | null): Entry[] {
+function mergeEntries(archived: readonly Entry[], reading: Session, cleanUnit: string | null): Entry[] {
+  const { entries: incoming } = reading;
+  const repeats = new Set(reading.repeats);
   const matches = matchEntries(archived, incoming);
   const matched = new Set(matches);
   const leading: Entry[] = [];
@@ -39,7 +42,7 @@ function mergeEntries(archived: readonly Entry[], incoming: readonly Entry[], cl
     if (matched.has(entry)) {
       run = [];
       followers.set(entry, run);
-    } else run.push(withoutSupplier(entry, cleanUnit));
+    } else if (!repeats.has(entry.key)) run.push(withoutSupplier(entry, cleanUnit));
   }
 
   const merged: Entry[] = [];

@@ -41,13 +41,15 @@ export async function* fold(input: AsyncIterable<Decoded>): AsyncIterable<Readin
 export class SessionFold {
   readonly #id: string;
   readonly #steps = new Map<string, Step>();
+  readonly #repeats: string[] = [];
   #facts: Facts = {};
 
   constructor(id: string) {
     this.#id = id;
   }
 
-  add({ updates, facts }: Batch): void {
+  add({ updates, facts, repeats = [] }: Batch): void {
+    for (const step of repeats) this.#repeats.push(hashOf(this.#id, step, 0));
     if (facts) this.#facts = mergeFacts(this.#facts, facts);
     for (const update of updates) this.#apply(update);
   }
@@ -87,7 +89,7 @@ export class SessionFold {
         });
       }
     }
-    return { id: this.#id, facts: this.#facts, entries };
+    return { id: this.#id, facts: this.#facts, entries, repeats: this.#repeats };
   }
 
   #apply(update: Update): void {

@@ -1,4 +1,5 @@
-import type { Draft, Session } from '../model.js';
+import type { Draft, FileChange, Session } from '../model.js';
+import { outcomeOf } from '../outcome.js';
 import { isAbsolute, lastSegment, slashed } from '../paths.js';
 import { eachSession } from './each-session.js';
 
@@ -18,7 +19,8 @@ export const prune = eachSession(pruneSession);
 
 export function pruneSession(session: Session<Draft>): Session<Draft> {
   const entries: Draft[] = [];
-  const isRestated = restatedEdits();
+  const repeats = [...(session.repeats ?? [])];
+  const files = new EditedFiles();
   // A result's own list of edits follows it, so a task ends at the first entry after that list.
   let task = 0;
   let concluded = false;
@@ -27,9 +29,15 @@ export function pruneSession(session: Session<Draft>): Session<Draft> {
     if (concluded && !entry.change?.restated) task++;
     concluded = entry.subagent === null && (entry.kind === 'result' || entry.change?.restated === true);
     if (NEEDS_TEXT.has(entry.kind) && !entry.text?.trim()) continue;
-    if (entry.kind === 'edit' && isRestated(entry, task)) continue;
+    const earlier = entry.kind === 'edit' ? files.restatedBy(entry, task, entries.length) : undefined;
+    if (earlier) {
+      repeats.push(entry.key);
+      const first = entries[earlier.place];
+      if (first && earlier.edits === 1) entries[earlier.place] = withWholeFile(first, entry.change);
+      continue;
+    }
     const last = entries[lastIndex];
-    if (last && repeats(entry, last)) {
+    if (last && repeatsAnswer(entry, last)) {
       // The answer's key and place stay, since an earlier run may have archived it before the result came.
       entries[lastIndex] = { ...entry, key: last.key, time: last.time };
       continue;
@@ -37,10 +45,10 @@ export function pruneSession(session: Session<Draft>): Session<Draft> {
     if (entry.kind !== 'usage') lastIndex = entries.length;
     entries.push(entry);
   }
-  return { ...session, entries };
+  return { ...session, entries, repeats };
 }
 
-function repeats(entry: Draft, last: Draft): boolean {
+function repeatsAnswer(entry: Draft, last: Draft): boolean {
   return (
     entry.kind === 'result' &&
     last.kind === 'answer' &&
@@ -49,30 +57,43 @@ function repeats(entry: Draft, last: Draft): boolean {
   );
 }
 
-/** A file's latest edit. */
-interface Seen {
-  readonly task: number;
-  readonly after: string | undefined;
+/** An edit that was logged only as a passage or a patch takes the file's two sides from the result, and becomes exact. */
+function withWholeFile(edit: Draft, sides: FileChange | null): Draft {
+  const isWhole = edit.change !== null && !edit.change.passage;
+  return isWhole || !sides || sides.binary ? edit : { ...edit, change: sides, diff: null };
 }
 
-/**
- * Tells, edit by edit, whether a result's list of changes only restates something. It is the sole record when the agent
- * edited through an MCP tool, which leaves no edit block.
- */
-function restatedEdits(): (edit: Draft, task: number) => boolean {
-  const byFileName = new Map<string, Map<string, Seen>>();
-  return (edit, task) => {
-    const path = slashed(edit.path ?? '');
-    const namesakes = byFileName.get(lastSegment(path)) ?? new Map<string, Seen>();
-    byFileName.set(lastSegment(path), namesakes);
-    if (edit.change?.restated) {
-      // One block may give a path from the project and another from the root.
-      const earlier = namesakes.get(path) ?? [...namesakes].find(([other]) => sameTail(path, other))?.[1];
-      if (earlier && (earlier.task === task || earlier.after === edit.change.after)) return true;
+/** A file's latest edit. */
+interface LatestEdit {
+  readonly task: number;
+  /** Its index among the entries that are kept. */
+  readonly place: number;
+  /** How often the session has edited the file so far. */
+  readonly edits: number;
+  after: string | undefined;
+}
+
+/** Follows a session's edits, to tell whether a result's list of changes restates one or is the only record of it. */
+class EditedFiles {
+  readonly #byFileName = new Map<string, Map<string, LatestEdit>>();
+
+  /** The edit that this one restates. If there is none, this one is remembered. */
+  restatedBy(edit: Draft, task: number, place: number): LatestEdit | undefined {
+    if (outcomeOf(edit) === 'failed') return undefined;
+    const path = slashed(edit.path ?? '').replace(/^\.\//, '');
+    const namesakes = this.#byFileName.get(lastSegment(path)) ?? new Map<string, LatestEdit>();
+    this.#byFileName.set(lastSegment(path), namesakes);
+    // One block may give a path from the project and another from the root.
+    const earlier = namesakes.get(path) ?? [...namesakes].find(([other]) => sameTail(path, other))?.[1];
+    const after = edit.change?.after;
+    if (earlier && edit.change?.restated && (earlier.task === task || earlier.after === after)) {
+      // A later task's result may list the file again.
+      earlier.after = after;
+      return earlier;
     }
-    namesakes.set(path, { task, after: edit.change?.after });
-    return false;
-  };
+    namesakes.set(path, { task, place, edits: (earlier?.edits ?? 0) + 1, after });
+    return undefined;
+  }
 }
 
 function sameTail(a: string, b: string): boolean {

@@ -20,7 +20,7 @@ export function redactSession<R extends Row>(session: Session<R>, redactor: Reda
     const redacted = mapText(entry, clean);
     return keepsDiff(entry, redacted) ? redacted : { ...redacted, diffFit: 'loose' };
   });
-  return { id: session.id, facts: mapText(session.facts, clean), entries };
+  return { ...session, facts: mapText(session.facts, clean), entries };
 }
 
 /**

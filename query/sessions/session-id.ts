@@ -1,13 +1,14 @@
 import { NotFoundError, UserError } from '../../pipeline/errors.js';
 import { splitSessionId } from '../../pipeline/model.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
+import { idFromLink } from '../../sources/registry.js';
 import { type Filter, filterSql, parseFilter } from '../filter.js';
 
 const CANDIDATES_SHOWN = 8;
 const SHORT_ID = 8;
 
 /**
- * The one session that `id` names: a session id, a native id, or a unique prefix or suffix of either.
+ * The one session that `id` names: a session id, a native id, a unique prefix or suffix of either, or an agent's link.
  * It may be a chat that is hidden behind its twin. Sessions outside the filter do not exist for it.
  */
 export async function resolveSessionId(db: Database, id: string, filter: Filter = parseFilter()): Promise<string> {
@@ -19,7 +20,7 @@ export async function resolveSessionId(db: Database, id: string, filter: Filter 
        AND (starts_with(session_id, $id) OR starts_with(native_id, $id) OR ends_with(session_id, $id))
      QUALIFY rank() OVER (ORDER BY session_id <> $id, native_id <> $id, hidden) = 1
      ORDER BY updated_at DESC, session_id`,
-    { ...parameters, id },
+    { ...parameters, id: idFromLink(id) },
   );
   const [first, second] = candidates;
   if (!first) throw new NotFoundError(`No session has the id "${id}". \`deja-etl list\` shows the ids.`);

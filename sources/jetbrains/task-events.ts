@@ -30,6 +30,13 @@ export class TaskDecoder {
     this.#report = report;
   }
 
+  /** Prompts that an earlier release may have archived twice: as the XML left them, and under these names as logged. */
+  get repeats(): string[] {
+    const prompts = [...this.#prompts.values()];
+    const exactNames = new Set(prompts.map(({ exact }) => exact));
+    return prompts.flatMap(({ step, exact }) => (exactNames.has(step) ? [] : exact));
+  }
+
   decode(record: Fields, ordinal: number): Update[] {
     const type = simpleName(record.type);
     const recordId = wrappedId(record.id);

@@ -40,7 +40,7 @@ export function* readTaskLog({ uid, events, pointer, facts, projects }: TaskLog,
   const modifiedAt = timeOf(events.modifiedAt);
   const guessed = claims([FROM_TASK_LOG], { agent: decoder.agent, projectDir: project.among(projects), modifiedAt });
   const start = claims([START_FROM_FILE, -events.modifiedAt], { startedAt: modifiedAt });
-  yield { sessionId, updates: [], facts: { ...guessed, ...start } };
+  yield { sessionId, updates: [], facts: { ...guessed, ...start }, repeats: decoder.repeats };
 }
 
 /** `.agentsession` holds `<agent id>:<session id>`; the second part may be absent, and may have colons of its own. */

@@ -21,6 +21,7 @@ export const junie: Source & Required<Pick<Source, 'live'>> = {
   agentIds: ['acp.registry.junie', 'acp.junie', 'junie'],
   records: { usage: true, cost: true, times: true },
   worktreeSuffix: /-junie-wt-\d+(?=[\\/]|$)/,
+  linkPrefix: 'junie://sessions/',
   resume({ nativeId }) {
     // The id must not read as a flag.
     const id = nativeId.startsWith('-') ? [`--session-id=${nativeId}`] : ['--session-id', nativeId];

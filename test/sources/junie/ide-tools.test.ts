@@ -121,3 +121,38 @@ describe('a hook sees the latest command', () => {
     expect((await live?.latest())?.command?.text).toBe(text);
   });
 });
+
+describe("a result's list of changes", () => {
+  const result = (stepId: string, after: string): s.LogEvent =>
+    s.result(stepId, 'Done.', { changes: [s.change('a.py', 'keep\nx\n', after)] });
+
+  test("is no second edit, and gives a file's only edit its exact diff", async () => {
+    const archive = await read(replace('a', 'x', 'y'), result('r', 'keep\ny\n'), result('later', 'keep\ny\n'));
+    expect(archive.select('kind', 'diff', 'diffFit')).toEqual([
+      ['edit', '@@ -1,2 +1,2 @@\n keep\n-x\n+y\n', 'exact'],
+      ['result', null, null],
+      ['result', null, null],
+    ]);
+  });
+
+  test('leaves several edits of one file as they are', async () => {
+    const archive = await read(replace('a', 'x', 'y'), replace('b', 'y', 'z'), result('r', 'keep\nz\n'));
+    expect(archive.select('diffFit').flat()).toEqual(['loose', 'loose', null]);
+  });
+
+  test('counts when the call failed', async () => {
+    const archive = await read(replace('a', 'x', 'y', { status: 'FAILED' }), result('r', 'keep\ny\n'));
+    expect(archive.select('status').flat()).toEqual(['failed', null, 'completed']);
+  });
+
+  test('is taken out of the archive once the call that it restates is understood', async () => {
+    const unknown = log(replace('a', 'x', 'y', { toolName: 'idea/other' }), result('r', 'keep\ny\n'));
+    const before = await loadStates(junie, unknown);
+    expect(before.select('kind').flat()).toEqual(['tool', 'result', 'edit']);
+    const after = await loadStates(junie, unknown, log(replace('a', 'x', 'y'), result('r', 'keep\ny\n')));
+    expect(after.select('kind', 'key')).toEqual([
+      ['edit', before.rows[0]?.key],
+      ['result', before.rows[1]?.key],
+    ]);
+  });
+});
