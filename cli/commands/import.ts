@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
+import { describeChanges } from '../../library/display/changes.js';
 import { importArchive } from '../../library/write/import.js';
 import { safeLine } from '../../pipeline/safe-text.js';
 import { settingsOf } from '../context.js';
 import { interruptible } from '../interrupt.js';
 import { addExamples, jsonOption } from '../options.js';
-import { describeChanges } from '../terminal/changes.js';
 import { print, printJson, warn } from '../terminal/output.js';
 import { privacyWarnings } from '../terminal/privacy-warnings.js';
 

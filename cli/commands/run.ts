@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
+import { describeChanges } from '../../library/display/changes.js';
 import { byteSize, counted } from '../../library/display/format.js';
 import { type RunOptions, type RunResult, run } from '../../library/write/run.js';
 import { safeLine } from '../../pipeline/safe-text.js';
 import { EXIT } from '../exit.js';
 import { interruptible } from '../interrupt.js';
 import { addExamples, addRootOptions, jsonOption, type RootFlags, rootOptionsOf } from '../options.js';
-import { describeChanges } from '../terminal/changes.js';
 import { describeExport } from '../terminal/export-summary.js';
 import { print, printJson, warn } from '../terminal/output.js';
 import { privacyWarnings } from '../terminal/privacy-warnings.js';

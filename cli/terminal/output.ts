@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import colors from 'picocolors';
+import { escapeControls } from '../../library/display/json.js';
 import { systemCode } from '../../pipeline/errors.js';
 import { safeText } from '../../pipeline/safe-text.js';
 import { EXIT } from '../exit.js';
@@ -35,14 +36,6 @@ export function print(lines: string | readonly string[]): Promise<void> {
 
 export function printJson(value: unknown): Promise<void> {
   return print(escapeControls(JSON.stringify(value, null, 2)));
-}
-
-/** JSON lets some controls through that a terminal obeys. */
-export function escapeControls(json: string): string {
-  return json.replace(
-    /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g,
-    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
 }
 
 /** A diagnostic, on stderr. It is made safe here. */

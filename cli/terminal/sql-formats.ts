@@ -1,9 +1,10 @@
 import { rowObject } from '../../library/archive/views.js';
 import { counted, localTime } from '../../library/display/format.js';
+import { toJson } from '../../library/display/json.js';
 import { safeText } from '../../pipeline/safe-text.js';
 import type { SqlColumn, SqlResult } from '../../query/sql.js';
 import type { SqlValue } from '../../query/sql-value.js';
-import { escapeControls, style } from './output.js';
+import { style } from './output.js';
 
 /** Turns a result into text, a batch at a time. `raw` keeps CSV cells that a spreadsheet would run. */
 type Format = (result: SqlResult, raw: boolean) => AsyncIterable<string>;
@@ -59,27 +60,9 @@ async function* jsonl({ columns, batches }: SqlResult): AsyncIterable<string> {
 }
 
 async function* csv({ columns, batches }: SqlResult, raw: boolean): AsyncIterable<string> {
-  const { stringify } = await import('csv-stringify/sync');
-  const number = (value: number | bigint) => ({ value: String(value), escape_formulas: false });
-  const lines = (rows: SqlValue[][]): string => {
-    const text = stringify(rows, {
-      escape_formulas: !raw,
-      // Quotes tell an empty text from NULL, and keep a lone CR inside its cell.
-      quoted_match: /^$|\r/,
-      cast: { number, bigint: number, boolean: String, object: (value) => toJson(value as SqlValue) },
-    });
-    return process.stdout.isTTY ? safeText(text) : text;
-  };
+  const { csvLines } = await import('../../library/display/csv.js');
+  const lines = (rows: SqlValue[][]): string =>
+    process.stdout.isTTY ? safeText(csvLines(rows, raw)) : csvLines(rows, raw);
   yield lines([columns.map(({ name }) => name)]);
   for await (const batch of batches) yield lines(batch);
-}
-
-/** Like `JSON.stringify`, but an integer of any size is written exactly. */
-function toJson(value: SqlValue): string {
-  if (typeof value === 'bigint') return String(value);
-  if (Array.isArray(value)) return `[${value.map(toJson).join(',')}]`;
-  if (typeof value !== 'object' || value === null) return escapeControls(JSON.stringify(value));
-  return `{${Object.entries(value)
-    .map(([key, item]) => `${toJson(key)}:${toJson(item)}`)
-    .join(',')}}`;
 }

@@ -7,9 +7,9 @@ import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, type FilterSql, filterSql } from '../filter.js';
 import { numbered } from '../numbered.js';
 import { fullPath, namesCopy, namesFile, tidyPath } from './file-match.js';
+import { askedIn, promptsOf } from './prompts.js';
 import type { BlameResult, FileHistory } from './results.js';
 import { LABEL_COLUMNS, labelOf } from './session-label.js';
-import { stepsOf } from './session-steps.js';
 
 /** A stored path, with the one that an edit renamed to it. */
 interface Name extends Project {
@@ -21,7 +21,6 @@ type Touched = Omit<FileHistory, 'asked'> & { readonly session_no: number; reado
 
 const MOST_RENAMES = 8;
 const MOST_ASKED = 3;
-const ASKED_CHARACTERS = 300;
 const SESSIONS_AT_ONCE = 50;
 
 const TOUCHES = `_etl.steps JOIN _etl.sessions USING (session_no)
@@ -109,23 +108,10 @@ async function namesOf(db: Database, wanted: string, { session, parameters }: Fi
 
 async function withPrompts(db: Database, sessions: readonly Touched[]): Promise<FileHistory[]> {
   const sessionNos = sessions.map(({ session_no }) => session_no);
-  const prompts = await db.rows<{ session_no: number; turn: number; text: string }>(
-    `SELECT session_no, turn, left(text, ${ASKED_CHARACTERS}) AS text
-     FROM ${stepsOf(sessionNos, "kind = 'prompt'")} WHERE NOT generated AND text IS NOT NULL ORDER BY seq`,
-  );
+  const prompts = await promptsOf(db, sessionNos);
   return sessions.map(({ session_no, turns, ...history }) => {
     const own = prompts.filter((prompt) => prompt.session_no === session_no);
-    const asked = turns.flatMap((turn) => {
-      const earlier = own.filter((prompt) => prompt.turn <= turn);
-      // "Yes, go on" says nothing without the request that it agrees to.
-      return (earlier.findLast(({ text }) => !isAssent(text)) ?? earlier.at(-1))?.text ?? [];
-    });
+    const asked = turns.flatMap((turn) => askedIn(own, turn) ?? []);
     return { ...labelOf(history), ...history, asked: [...new Set(asked)].slice(0, MOST_ASKED) };
   });
-}
-
-function isAssent(prompt: string): boolean {
-  return /^(?:(?:y|yes|yep|ok|okay|sure|please|go|on|ahead|do|it|that|continue|proceed|retry|try|again)\b\W*)+$/i.test(
-    prompt.trim(),
-  );
 }

@@ -12,6 +12,12 @@ export interface TranscriptStart {
   readonly from?: number | string | undefined;
 }
 
+/** Selects a `TranscriptEntry` from the steps. */
+export const ENTRY_COLUMNS = `
+  entry_id, seq, turn, occurred_at, logged_ms IS NOT NULL AS time_is_exact, kind, text, output, summary,
+  status, exit_code, tool, path, diff, lines_added, lines_removed, subagent, generated, truncated,
+  suppliers = '' AS removed_at_source`;
+
 /** One page of a session. Throws `NotFoundError` for an id that names nothing inside the filter. */
 export async function readTranscript(
   db: Database,
@@ -29,10 +35,7 @@ export async function readTranscript(
     values,
   );
   const entries = await db.rows<TranscriptEntry>(
-    `SELECT entry_id, seq, turn, occurred_at, logged_ms IS NOT NULL AS time_is_exact, kind, text, output, summary,
-       status, exit_code, tool, path, diff, lines_added, lines_removed, subagent, generated, truncated,
-       suppliers = '' AS removed_at_source
-     FROM _etl.steps WHERE ${wanted} AND seq < $end ORDER BY seq`,
+    `SELECT ${ENTRY_COLUMNS} FROM _etl.steps WHERE ${wanted} AND seq < $end ORDER BY seq`,
     { ...values, end: beyond?.seq ?? 2 ** 31 - 1 },
   );
   return { session: await describeSession(db, place.session_id), entries, next: beyond?.seq ?? null };

@@ -1,5 +1,5 @@
-import { counted } from '../../library/display/format.js';
 import type { Changes } from '../../sinks/duckdb/write/revised.js';
+import { counted } from './format.js';
 
 /** What a run or an import changed, as a phrase. Empty if nothing. */
 export function describeChanges(changes: Changes): string {

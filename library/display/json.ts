@@ -1,0 +1,19 @@
+import type { SqlValue } from '../../query/sql-value.js';
+
+/** JSON lets some controls through that a terminal obeys. */
+export function escapeControls(json: string): string {
+  return json.replace(
+    /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/** Like `JSON.stringify`, but an integer of any size is written exactly. */
+export function toJson(value: SqlValue): string {
+  if (typeof value === 'bigint') return String(value);
+  if (Array.isArray(value)) return `[${value.map(toJson).join(',')}]`;
+  if (typeof value !== 'object' || value === null) return escapeControls(JSON.stringify(value));
+  return `{${Object.entries(value)
+    .map(([key, item]) => `${toJson(key)}:${toJson(item)}`)
+    .join(',')}}`;
+}

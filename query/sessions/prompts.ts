@@ -1,0 +1,31 @@
+import type { Database } from '../../sinks/duckdb/engine.js';
+import { stepsOf } from './session-steps.js';
+
+export interface Prompt {
+  readonly session_no: number;
+  readonly turn: number;
+  /** Its start. */
+  readonly text: string;
+}
+
+const CHARACTERS = 300;
+
+/** What the person typed in a few sessions, in order. */
+export function promptsOf(db: Database, sessionNos: readonly number[]): Promise<Prompt[]> {
+  return db.rows(
+    `SELECT session_no, turn, left(text, ${CHARACTERS}) AS text
+     FROM ${stepsOf(sessionNos, "kind = 'prompt'")} WHERE NOT generated AND text IS NOT NULL ORDER BY seq`,
+  );
+}
+
+/** Of one session's prompts, the one that asked for a turn's work. "Yes, go on" gives way to what it agrees to. */
+export function askedIn(prompts: readonly Prompt[], turn: number): string | undefined {
+  const earlier = prompts.filter((prompt) => prompt.turn <= turn);
+  return (earlier.findLast(({ text }) => !isAssent(text)) ?? earlier.at(-1))?.text;
+}
+
+function isAssent(prompt: string): boolean {
+  return /^(?:(?:y|yes|yep|ok|okay|sure|please|go|on|ahead|do|it|that|continue|proceed|retry|try|again)\b\W*)+$/i.test(
+    prompt.trim(),
+  );
+}
