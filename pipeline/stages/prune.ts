@@ -70,7 +70,8 @@ interface LatestEdit {
   readonly place: number;
   /** How often the session has edited the file so far. */
   readonly edits: number;
-  after: string | undefined;
+  /** The contents that the edit, and the results that restate it, give the file. */
+  readonly afters: Set<string | undefined>;
 }
 
 /** Follows a session's edits, to tell whether a result's list of changes restates one or is the only record of it. */
@@ -86,12 +87,12 @@ class EditedFiles {
     // One block may give a path from the project and another from the root.
     const earlier = namesakes.get(path) ?? [...namesakes].find(([other]) => sameTail(path, other))?.[1];
     const after = edit.change?.after;
-    if (earlier && edit.change?.restated && (earlier.task === task || earlier.after === after)) {
+    if (earlier && edit.change?.restated && (earlier.task === task || earlier.afters.has(after))) {
       // A later task's result may list the file again.
-      earlier.after = after;
+      earlier.afters.add(after);
       return earlier;
     }
-    namesakes.set(path, { task, place, edits: (earlier?.edits ?? 0) + 1, after });
+    namesakes.set(path, { task, place, edits: (earlier?.edits ?? 0) + 1, afters: new Set([after]) });
     return undefined;
   }
 }

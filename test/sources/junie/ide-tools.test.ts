@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import * as s from '../../../fixtures/stores.js';
 import { junie } from '../../../sources/junie/source.js';
-import type { MemoryArchive, Row } from '../../support/memory-archive.js';
+import { MemoryArchive, type Row } from '../../support/memory-archive.js';
 import { type Files, loadStates, ScratchStore } from '../../support/scratch-store.js';
 
 const log = (...blocks: s.LogEvent[]): Files => ({
@@ -146,13 +146,15 @@ describe("a result's list of changes", () => {
   });
 
   test('is taken out of the archive once the call that it restates is understood', async () => {
-    const unknown = log(replace('a', 'x', 'y', { toolName: 'idea/other' }), result('r', 'keep\ny\n'));
-    const before = await loadStates(junie, unknown);
-    expect(before.select('kind').flat()).toEqual(['tool', 'result', 'edit']);
-    const after = await loadStates(junie, unknown, log(replace('a', 'x', 'y'), result('r', 'keep\ny\n')));
+    const [store, archive] = [new ScratchStore(junie), new MemoryArchive()];
+    store.write(log(replace('a', 'x', 'y', { toolName: 'idea/other' }), result('r', 'keep\ny\n')));
+    await archive.run({ ...junie, readerVersion: 1 }, [store.root]);
+    const before = archive.rows;
+    expect(before.map(({ kind }) => kind)).toEqual(['tool', 'result', 'edit']);
+    const after = await store.load(log(replace('a', 'x', 'y'), result('r', 'keep\ny\n')), archive);
     expect(after.select('kind', 'key')).toEqual([
-      ['edit', before.rows[0]?.key],
-      ['result', before.rows[1]?.key],
+      ['edit', before[0]?.key],
+      ['result', before[1]?.key],
     ]);
   });
 });
