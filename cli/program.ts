@@ -45,10 +45,17 @@ export async function runProgram(args: readonly string[]): Promise<void> {
   endOnClosedPipe();
   try {
     // Commander's own `help X` would describe X before its file is loaded.
-    await createProgram().parseAsync(args[0] === 'help' ? [...args.slice(1, 2), '--help'] : args, { from: 'user' });
+    await createProgram().parseAsync(args[0] === 'help' ? helpArguments(args[1]) : args, { from: 'user' });
   } catch (error) {
     process.exitCode = report(error);
   }
+}
+
+/** A name that is no command is left without `--help`, so that it is refused. */
+function helpArguments(name: string | undefined): string[] {
+  if (name === undefined) return ['--help'];
+  const isKnown = name.startsWith('-') || name === 'help' || Object.values(COMMANDS).some((group) => name in group);
+  return isKnown ? [name, '--help'] : [name];
 }
 
 function createProgram(): Command {

@@ -1,4 +1,7 @@
-/** A value of a query. Times are ISO 8601 UTC text. An integer is a `bigint` only when a `number` cannot hold it. */
+/**
+ * A value of a query. Times are ISO 8601 text: in UTC, or with no zone if they have none.
+ * An integer is a `bigint` only when a `number` cannot hold it.
+ */
 export type SqlValue = null | boolean | number | bigint | string | SqlValue[] | { [key: string]: SqlValue };
 
 export type SqlParameter = null | boolean | number | bigint | string;

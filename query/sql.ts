@@ -100,10 +100,11 @@ const sqlValue: duckdb.DuckDBValueConverter<SqlValue> = (value, type, converter)
   if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : value;
   if (value instanceof duckdb.DuckDBDecimalValue) return value.toDouble();
   if (value instanceof duckdb.DuckDBIntervalValue) return value.toString();
-  if (value !== null && duckdb.DuckDBTypeId[type.typeId].startsWith('TIMESTAMP')) {
-    if (typeof value === 'object' && 'isFinite' in value && value.isFinite) {
-      return (duckdb.JSDuckDBValueConverter(value, type, duckdb.JSDuckDBValueConverter) as Date).toJSON();
-    }
+  const typeName = duckdb.DuckDBTypeId[type.typeId];
+  if (typeName.startsWith('TIMESTAMP') && typeof value === 'object' && value && 'isFinite' in value && value.isFinite) {
+    const time = duckdb.JSDuckDBValueConverter(value, type, duckdb.JSDuckDBValueConverter) as Date;
+    // DuckDB has years that a Date has not. Those keep DuckDB's own text.
+    if (!Number.isNaN(time.getTime())) return time.toISOString().slice(0, typeName === 'TIMESTAMP_TZ' ? undefined : -1);
   }
   return duckdb.JsonDuckDBValueConverter(value, type, converter as typeof duckdb.JsonDuckDBValueConverter);
 };

@@ -6,7 +6,7 @@ import { style } from './output.js';
 export const SQL_EXAMPLES = [
   'sql "SELECT project, count(*) AS sessions FROM sessions GROUP BY ALL ORDER BY 2 DESC"',
   'sql "SELECT model, sum(cost_usd) AS usd FROM usage GROUP BY ALL ORDER BY 2 DESC"',
-  `sql "SELECT command, exit_code FROM commands WHERE status = 'failed' LIMIT 10"`,
+  `sql "SELECT command, exit_code FROM commands WHERE outcome = 'failed' LIMIT 10"`,
 ] as const;
 
 /** The public views with their columns, and queries to start from. */

@@ -1,4 +1,5 @@
 import { commandEnding, entryLabel, sessionFacts } from '../../library/display/entry-label.js';
+import { outcomeOf } from '../../pipeline/outcome.js';
 import { safeLine } from '../../pipeline/safe-text.js';
 import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/results.js';
 import { type BlockOptions, blockLines, diffColour, hangingLines } from './block.js';
@@ -60,6 +61,6 @@ export function commandLines(
   const ending = safeLine(commandEnding(exitCode, status));
   const text = (command ?? '').trim().replace(/\r\n?|\n/g, '\n  ');
   const lines = blockLines(`$ ${text}${text.includes('\n') ? '\n ' : ''} ${ending}`, options);
-  const paint = exitCode === 0 ? style.green : exitCode !== null || status === 'failed' ? style.red : style.yellow;
+  const paint = { passed: style.green, failed: style.red, unknown: style.yellow }[outcomeOf({ status, exitCode })];
   return lines.map((line) => (line.endsWith(ending) ? line.slice(0, -ending.length) + paint(ending) : line));
 }

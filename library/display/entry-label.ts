@@ -1,3 +1,4 @@
+import { outcomeOf } from '../../pipeline/outcome.js';
 import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/results.js';
 import { counted, localTime } from './format.js';
 
@@ -33,6 +34,7 @@ export function lineCounts({
 }
 
 export function commandEnding(exitCode: number | null, status: string | null): string {
+  if (exitCode === 0 && outcomeOf({ status, exitCode }) === 'failed') return '→ failed, though with exit 0';
   if (exitCode !== null) return `→ exit ${exitCode}`;
   return `→ ${status === 'running' ? 'still running' : (status ?? 'ended')}, no exit code`;
 }

@@ -17,7 +17,7 @@ export function byteSize(bytes: number): string {
 export function localTime(iso: string): string {
   const time = new Date(iso);
   const shifted = new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toJSON();
-  return shifted?.slice(0, 19).replace('T', ' ') ?? iso;
+  return shifted?.slice(0, -'.000Z'.length).replace('T', ' ') ?? iso;
 }
 
 export function localDay(iso: string | null): string {

@@ -1,9 +1,8 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
-import { stepsOf } from '../sessions/session-steps.js';
+import { stepsOf, WORKED } from '../sessions/session-steps.js';
 import { commandKey } from './command-key.js';
 import { COMMAND_CHARACTERS, readCommandLine } from './command-line.js';
-import { FAILED, WORKED } from './command-outcome.js';
 import { resemblance, signatureOf } from './error-signature.js';
 import { type Aftermath, aftermathsOf, type Step } from './fix-attempts.js';
 
@@ -43,17 +42,17 @@ export async function commandRecord(
   filter: Filter,
 ): Promise<CommandRecord | null> {
   const { command } = readCommandLine(line);
-  const { session, parameters } = await filterSql(db, filter, '_etl.sessions');
+  const { session, parameters } = await filterSql(db, filter, '_etl.shown_sessions');
   const sessions = await db.rows<{ session_no: number; session_id: string; dir: string | null }>(
-    `SELECT session_no, session_id, project_dir AS dir FROM _etl.sessions WHERE NOT hidden AND ${session}`,
+    `SELECT session_no, session_id, project_dir AS dir FROM _etl.shown_sessions WHERE ${session}`,
     parameters,
   );
   if (sessions.length === 0) return null;
   const sessionOf = new Map(sessions.map((row) => [row.session_no, row]));
   const candidates = await db.rows<Run>(
-    `SELECT session_no, seq, occurred_at, text, ${FAILED} AS failed FROM _etl.steps
+    `SELECT session_no, seq, occurred_at, text, outcome = 'failed' AS failed FROM _etl.own_steps
      WHERE kind = 'command' AND session_no IN (SELECT unnest($sessionNos)) AND contains(text, $command)
-       AND length(text) < ${COMMAND_CHARACTERS} AND (${FAILED} OR ${WORKED})
+       AND length(text) < ${COMMAND_CHARACTERS} AND outcome <> 'unknown'
      ORDER BY occurred_at DESC, seq DESC LIMIT ${CANDIDATES}`,
     { command, sessionNos: [...sessionOf.keys()] },
   );
@@ -67,7 +66,7 @@ export async function commandRecord(
   if (!last || !owner) return null;
 
   const steps = await db.rows<RecordStep & { output: string | null }>(
-    `SELECT seq, turn, kind, path, exit_code, ${FAILED} AS failed, ${WORKED} AS worked, seq = $seq AS shows,
+    `SELECT seq, turn, kind, path, exit_code, outcome = 'failed' AS failed, ${WORKED} AS worked, seq = $seq AS shows,
        left(text, ${COMMAND_CHARACTERS}) AS text, CASE WHEN seq = $seq THEN right(output, ${OUTPUT_CHARACTERS}) END AS output
      FROM ${stepsOf([last.session_no])} WHERE seq >= $seq AND kind IN ('command', 'edit') ORDER BY seq`,
     { seq: last.seq },

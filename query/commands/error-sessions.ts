@@ -5,7 +5,6 @@ import { onePattern } from '../../search/text/parse-query.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import type { Filter } from '../filter.js';
 import { scopeOf } from '../search.js';
-import { FAILED } from './command-outcome.js';
 import type { Signature } from './error-signature.js';
 
 /** Where an entry would hold an error: a program prints one, and a person pastes one. */
@@ -71,8 +70,8 @@ export async function suspectsOf(db: Database, { lines }: Signature, filter: Fil
 async function likeliestFirst(db: Database, suspects: Suspect[]): Promise<Suspect[]> {
   if (suspects.length < 2) return suspects;
   const { places } = await db.row<{ places: string | null }>(
-    `SELECT string_agg(concat(session_no, ' ', seq)) AS places FROM _etl.steps
-     WHERE ${FAILED} AND session_no IN (SELECT unnest($sessionNos))`,
+    `SELECT string_agg(concat(session_no, ' ', seq)) AS places FROM _etl.own_steps
+     WHERE outcome = 'failed' AND session_no IN (SELECT unnest($sessionNos))`,
     { sessionNos: suspects.map(({ sessionNo }) => sessionNo) },
   );
   const failures = new Set(places?.split(','));

@@ -4,9 +4,8 @@ import { type Filter, type FilterSql, filterSql } from '../filter.js';
 import { numbered } from '../numbered.js';
 import type { SessionLabel } from '../sessions/results.js';
 import { LABEL_COLUMNS, labelOf } from '../sessions/session-label.js';
-import { stepsOf } from '../sessions/session-steps.js';
+import { stepsOf, WORKED } from '../sessions/session-steps.js';
 import { COMMAND_CHARACTERS } from './command-line.js';
-import { FAILED, WORKED } from './command-outcome.js';
 import { ERROR_TEXT, type Suspect, suspectsOf } from './error-sessions.js';
 import { LINE_CHARACTERS, resemblance, type Signature, signatureOf } from './error-signature.js';
 import { aftermathsOf, type Step } from './fix-attempts.js';
@@ -91,7 +90,7 @@ async function fixesIn(
   const places = suspects.flatMap(({ sessionNo, seqs }) => [...seqs].map((seq) => `${sessionNo} ${seq}`));
   const rows = await db.rows<Row>(
     `SELECT session_no, entry_id, seq, turn, occurred_at, kind, status, exit_code, path, tool AS change, lines_added,
-       lines_removed, subagent, ${FAILED} AS failed, ${WORKED} AS worked, coalesce(${sql.entry}, false) AS in_filter,
+       lines_removed, subagent, outcome = 'failed' AS failed, ${WORKED} AS worked, coalesce(${sql.entry}, false) AS in_filter,
        left(diff, ${DIFF_CHARACTERS}) AS diff,
        CASE WHEN kind = 'command' THEN left(text, ${COMMAND_CHARACTERS})
          WHEN kind IN ('answer', 'result') THEN left(text, ${ANSWER_CHARACTERS}) END AS text,
@@ -101,7 +100,7 @@ async function fixesIn(
     { ...sql.parameters, places, ...numbered('anchor', anchors) },
   );
   const sessions = await db.rows<SessionLabel & { session_no: number }>(
-    `SELECT session_no, ${LABEL_COLUMNS} FROM _etl.sessions WHERE session_no IN (${sessionNos.join(', ')})`,
+    `SELECT session_no, ${LABEL_COLUMNS} FROM _etl.shown_sessions WHERE session_no IN (${sessionNos.join(', ')})`,
   );
   return sessions.flatMap((suspect) => {
     const steps = rows

@@ -5,9 +5,8 @@ import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
 import { numbered } from '../numbered.js';
 import type { SessionLabel } from '../sessions/results.js';
-import { LABEL_COLUMNS } from '../sessions/session-label.js';
+import { LABEL_COLUMNS, labelOf } from '../sessions/session-label.js';
 import { type CommandLine, readCommandLine } from './command-line.js';
-import { FAILED, WORKED } from './command-outcome.js';
 import type { WorkingCommand } from './results.js';
 
 /** The runs of one exact command line. */
@@ -18,8 +17,12 @@ interface Spelling {
   readonly zeros: number;
   readonly failed: number;
   readonly last_ms: number | null;
-  /** The `rowid` of the last run that worked. */
-  readonly last: number | null;
+  /** The last run that passed. */
+  readonly last: Run | null;
+}
+
+interface Run extends Pick<WorkingCommand, 'entry_id' | 'seq' | 'occurred_at'> {
+  readonly session_no: number;
 }
 
 interface Group {
@@ -59,15 +62,17 @@ function rootOf(word: string): string {
 }
 
 async function spellingsWith(db: Database, words: readonly string[], filter: Filter): Promise<Spelling[]> {
-  const { session, time, parameters } = await filterSql(db, filter, '_etl.sessions');
+  const { session, time, parameters } = await filterSql(db, filter, '_etl.shown_sessions');
   return db.rows<Spelling>(
-    `SELECT text, max(summary) AS details, count(*) FILTER (${WORKED}) AS worked,
-       count(*) FILTER (exit_code = 0) AS zeros, count(*) FILTER (${FAILED}) AS failed,
-       max(epoch_ms(occurred_at)) FILTER (${WORKED}) AS last_ms,
-       arg_max(rowid, (coalesce(epoch_ms(occurred_at), 0), seq)) FILTER (${WORKED}) AS last
-     FROM _etl.steps
+    `SELECT text, max(summary) AS details, count(*) FILTER (outcome = 'passed') AS worked,
+       count(*) FILTER (outcome = 'passed' AND exit_code = 0) AS zeros,
+       count(*) FILTER (outcome = 'failed') AS failed,
+       max(epoch_ms(occurred_at)) FILTER (outcome = 'passed') AS last_ms,
+       arg_max(struct_pack(session_no, entry_id, seq, occurred_at), (coalesce(epoch_ms(occurred_at), 0), seq))
+         FILTER (outcome = 'passed') AS last
+     FROM _etl.own_steps
      WHERE kind = 'command' AND text IS NOT NULL AND ${time}
-       AND session_no IN (SELECT session_no FROM _etl.sessions WHERE NOT hidden AND ${session})
+       AND session_no IN (SELECT session_no FROM _etl.shown_sessions WHERE ${session})
        AND ${words.map((_, n) => `contains(lower(concat(text, ' ', summary)), $word${n})`).join(' AND ')}
      GROUP BY text ORDER BY count(*) DESC, last_ms DESC, text LIMIT ${MOST_SPELLINGS}`,
     { ...parameters, ...numbered('word', words) },
@@ -112,17 +117,15 @@ function fitOf({ command, actions }: CommandLine, details: string | null, words:
 
 async function describe(db: Database, groups: readonly Group[]): Promise<WorkingCommand[]> {
   if (groups.length === 0) return [];
-  type Run = SessionLabel & Pick<WorkingCommand, 'entry_id' | 'seq' | 'occurred_at'>;
-  const rows = await db.rows<Run & { last: number; project_dir: string | null }>(
-    `SELECT ${LABEL_COLUMNS}, entry_id, seq, occurred_at, project_dir, steps.rowid AS last
-     FROM _etl.steps JOIN _etl.sessions USING (session_no)
-     WHERE steps.rowid IN (${groups.map(({ latest }) => latest.last).join(', ')})`,
+  const sessions = await db.rows<SessionLabel & { session_no: number; project_dir: string | null }>(
+    `SELECT session_no, ${LABEL_COLUMNS}, project_dir FROM _etl.shown_sessions WHERE list_contains($sessionNos, session_no)`,
+    { sessionNos: groups.flatMap(({ latest }) => latest.last?.session_no ?? []) },
   );
-  const runs = new Map(rows.map(({ last, ...run }) => [last, run]));
   return groups.flatMap(({ latest, worked, confirmed, failed }) => {
-    const found = runs.get(latest.last ?? -1);
-    if (!found) return [];
-    const { project_dir, ...run } = found;
+    const session = sessions.find(({ session_no }) => session_no === latest.last?.session_no);
+    if (!session || !latest.last) return [];
+    const { project_dir } = session;
+    const { entry_id, seq, occurred_at } = latest.last;
     const { command, directory } = readCommandLine(latest.text);
     const atRoot = directory === null || directory === '.' || (project_dir && below(project_dir, directory) === '');
     return {
@@ -131,7 +134,10 @@ async function describe(db: Database, groups: readonly Group[]): Promise<Working
       worked,
       confirmed,
       failed,
-      ...run,
+      ...labelOf(session),
+      entry_id,
+      seq,
+      occurred_at,
     };
   });
 }

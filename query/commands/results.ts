@@ -6,7 +6,7 @@ export interface WorkingCommand extends SessionLabel {
   readonly command: string;
   /** Where a leading `cd` went, relative to the project when inside it. Null for the project's own folder. */
   readonly directory: string | null;
-  /** Runs that ended with no sign of failure. */
+  /** Runs whose outcome was `passed`. */
   readonly worked: number;
   /** Those of them with an exit code of 0 that was the command's own, and not that of a pipe. */
   readonly confirmed: number;

@@ -23,8 +23,8 @@ const MOST_RENAMES = 8;
 const MOST_ASKED = 3;
 const SESSIONS_AT_ONCE = 50;
 
-const TOUCHES = `_etl.steps JOIN _etl.sessions USING (session_no)
-  WHERE NOT hidden AND path IS NOT NULL AND coalesce(status, '') NOT IN ('failed', 'cancelled', 'canceled', 'rejected')`;
+const TOUCHES = `_etl.own_steps JOIN _etl.shown_sessions USING (session_no)
+  WHERE path IS NOT NULL AND outcome <> 'failed' AND coalesce(status, '') NOT IN ('cancelled', 'canceled', 'rejected')`;
 const FORMER = "CASE WHEN tool = 'rename' THEN substr(summary, length('renamed from ') + 1) END";
 
 /** `blameFile` for a path as a person types it. */
@@ -46,7 +46,7 @@ function readingsOf(typed: string): string[] {
 /** Sessions that read or changed a file, or the files of a folder, latest first. It follows renames back. */
 export async function blameFile(db: Database, path: string, filter: Filter, limit: number): Promise<FileHistory[]> {
   if (path.trim() === '') throw new UserError('The path is empty.');
-  const sql = await filterSql(db, filter, '_etl.sessions');
+  const sql = await filterSql(db, filter, '_etl.shown_sessions');
   const names = await namesOf(db, tidyPath(path), sql);
   if (names.length === 0) return [];
   // One name is the usual case, and an equality spares DuckDB the other columns of all other rows.

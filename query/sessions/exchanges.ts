@@ -1,10 +1,9 @@
 import type { EntryKind } from '../../pipeline/model.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
-import { WORKED } from '../commands/command-outcome.js';
 import { type Filter, filterSql } from '../filter.js';
 import type { SessionLabel } from './results.js';
 import { LABEL_COLUMNS } from './session-label.js';
-import { stepsOf } from './session-steps.js';
+import { stepsOf, WORKED } from './session-steps.js';
 
 /** One turn, in short. */
 export interface Exchange {
@@ -42,10 +41,10 @@ export async function outlineSessions(
   limit: number,
   ids?: readonly string[],
 ): Promise<Outline[]> {
-  const { session, parameters } = await filterSql(db, filter, '_etl.sessions');
+  const { session, parameters } = await filterSql(db, filter, '_etl.shown_sessions');
   const sessions = await db.rows<Omit<Outline, 'exchanges'> & Pick<Row, 'session_no'>>(
-    `SELECT session_no, ${LABEL_COLUMNS}, updated_at FROM _etl.sessions
-     WHERE NOT hidden AND entry_count > 0 AND ${session} AND ${ids ? 'list_contains($ids, session_id)' : 'true'}
+    `SELECT session_no, ${LABEL_COLUMNS}, updated_at FROM _etl.shown_sessions
+     WHERE ${session} AND ${ids ? 'list_contains($ids, session_id)' : 'true'}
      ORDER BY updated_at DESC, session_id LIMIT $limit`,
     { ...parameters, ids, limit },
   );

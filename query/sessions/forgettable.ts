@@ -4,7 +4,7 @@ import { inProjects } from '../../pipeline/projects.js';
 import { projectSelector } from '../../pipeline/typed-paths.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Exclusions, excludeTwins } from '../../sinks/duckdb/write/exclusions.js';
-import { resolveSessionId } from './session-id.js';
+import { resolveIdToErase } from './session-id.js';
 
 export interface Forgettable {
   readonly session_id: string;
@@ -25,13 +25,13 @@ export async function findForgettable(
   const sessions = await db.rows<Forgettable>(`
     SELECT session_id, coalesce(title, opening) AS title, project, project_dir, project_root, updated_at, entry_count AS entries
     FROM _etl.sessions ORDER BY updated_at, session_id`);
-  const bars: Exclusions = new Map();
-  for (const id of ids) bars.set(await resolveSessionId(db, id), 'forgotten');
+  const erased: Exclusions = new Map();
+  for (const id of ids) erased.set(await resolveIdToErase(db, id), 'forgotten');
   for (const project of projects) {
-    for (const { session_id } of sessionsOf(sessions, projectSelector(project))) bars.set(session_id, 'forgotten');
+    for (const { session_id } of sessionsOf(sessions, projectSelector(project))) erased.set(session_id, 'forgotten');
   }
-  await excludeTwins(db, bars);
-  return sessions.filter((session) => bars.has(session.session_id));
+  await excludeTwins(db, erased);
+  return sessions.filter((session) => erased.has(session.session_id));
 }
 
 function sessionsOf(sessions: readonly Forgettable[], selector: string): Forgettable[] {

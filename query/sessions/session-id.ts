@@ -1,40 +1,69 @@
 import { NotFoundError, UserError } from '../../pipeline/errors.js';
 import { splitSessionId } from '../../pipeline/model.js';
-import type { Database } from '../../sinks/duckdb/engine.js';
+import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
 import { idFromLink } from '../../sources/registry.js';
 import { type Filter, filterSql, parseFilter } from '../filter.js';
 
 const CANDIDATES_SHOWN = 8;
 const SHORT_ID = 8;
 
+/** Every id that the archive knows, also those of sessions that were forgotten or kept out. */
+const KNOWN_IDS = `(
+  SELECT session_id, native_id, coalesce(title, opening) AS title, hidden, updated_at,
+    CASE WHEN entry_count = 0 THEN 'has no entries' END AS absence
+  FROM _etl.sessions
+  UNION ALL BY NAME
+  SELECT session_id, substr(session_id, instr(session_id, ':') + 1) AS native_id, false AS hidden,
+    CASE WHEN reason = 'forgotten' THEN 'is already forgotten' ELSE 'is excluded, and not in the archive' END AS absence
+  FROM _etl.barred ANTI JOIN _etl.sessions USING (session_id))`;
+
+interface Candidate {
+  readonly session_id: string;
+  readonly title: string | null;
+  /** Why there is nothing to show of it. */
+  readonly absence: string | null;
+}
+
 /**
  * The one session that `id` names: a session id, a native id, a unique prefix or suffix of either, or an agent's link.
  * It may be a chat that is hidden behind its twin. Sessions outside the filter do not exist for it.
  */
 export async function resolveSessionId(db: Database, id: string, filter: Filter = parseFilter()): Promise<string> {
-  if (id.trim() === '') throw new UserError('The session id is empty.');
   const { session, parameters } = await filterSql(db, filter, '_etl.sessions');
-  const candidates = await db.rows<{ session_id: string; title: string | null }>(
-    `SELECT session_id, coalesce(title, opening) AS title FROM _etl.sessions
-     WHERE ${session} AND entry_count > 0
-       AND (starts_with(session_id, $id) OR starts_with(native_id, $id) OR ends_with(session_id, $id))
+  const inFilter = `absence IS NULL AND session_id IN (SELECT session_id FROM _etl.sessions WHERE ${session})`;
+  return (await onlyFit(db, id, inFilter, parameters)).session_id;
+}
+
+/** Like `resolveSessionId`, but a session that is gone still answers to its id, so that no other is erased in its place. */
+export async function resolveIdToErase(db: Database, id: string): Promise<string> {
+  const { session_id, absence } = await onlyFit(db, id, 'true');
+  if (absence !== null) throw new NotFoundError(`The session ${session_id} ${absence}. Nothing was erased.`);
+  return session_id;
+}
+
+/** A whole id wins over a part of one, and a session over the chat that repeats it. */
+async function onlyFit(db: Database, id: string, condition: string, parameters: Parameters = {}): Promise<Candidate> {
+  if (id.trim() === '') throw new UserError('The session id is empty.');
+  const candidates = await db.rows<Candidate>(
+    `SELECT session_id, title, absence FROM ${KNOWN_IDS}
+     WHERE ${condition} AND (starts_with(session_id, $id) OR starts_with(native_id, $id) OR ends_with(session_id, $id))
      QUALIFY rank() OVER (ORDER BY session_id <> $id, native_id <> $id, hidden) = 1
      ORDER BY updated_at DESC, session_id`,
     { ...parameters, id: idFromLink(id) },
   );
   const [first, second] = candidates;
   if (!first) throw new NotFoundError(`No session has the id "${id}". \`deja-etl list\` shows the ids.`);
-  if (!second) return first.session_id;
+  if (!second) return first;
   const lines = candidates
     .slice(0, CANDIDATES_SHOWN)
-    .map((row) => `  ${row.session_id}  ${row.title?.slice(0, 60) ?? ''}`);
+    .map(({ session_id, title, absence }) => `  ${session_id}  ${absence ?? title?.slice(0, 60) ?? ''}`);
   throw new UserError([`"${id}" fits ${candidates.length} sessions. Give more of the id:`, ...lines].join('\n'));
 }
 
-/** For each session, a short end of its id that names it alone. Junie's ids differ at the end, and so do UUIDs. */
+/** For each session, a short end of its id that names it alone. Ids that start with a date differ only there. */
 export async function shortIds(db: Database, sessionIds: readonly string[]): Promise<Map<string, string>> {
   const { ids } = await db.row<{ ids: string | null }>(
-    'SELECT string_agg(session_id, chr(0)) AS ids FROM _etl.sessions',
+    'SELECT string_agg(session_id, chr(0)) AS ids FROM (SELECT session_id FROM _etl.sessions UNION ALL SELECT session_id FROM _etl.barred)',
   );
   const claims = new Map(sessionIds.flatMap(shortForms).map((form) => [form, new Set<string>()]));
   const lengths = [...new Set([...claims.keys()].map((form) => form.length))];

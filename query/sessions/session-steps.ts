@@ -1,8 +1,11 @@
+/** A condition: the step ran to its end. Logs often give an edit no status, and only record one that was made. */
+export const WORKED = "(outcome = 'passed' OR (outcome = 'unknown' AND kind = 'edit' AND status IS NULL))";
+
 /**
  * A subquery over the steps of a few sessions, which must not be none. DuckDB applies `IN (…)` after it has
  * decompressed a whole row group, but an equality before, so each session gets a scan of its own.
  */
 export function stepsOf(sessionNos: readonly number[], condition = 'true'): string {
-  const scans = sessionNos.map((no) => `FROM _etl.steps WHERE session_no = ${no} AND ${condition}`);
+  const scans = sessionNos.map((no) => `FROM _etl.own_steps WHERE session_no = ${no} AND ${condition}`);
   return `(${scans.join(' UNION ALL ')})`;
 }

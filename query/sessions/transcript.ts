@@ -31,11 +31,11 @@ export async function readTranscript(
   const values = { ...parameters, id: place.session_id, seq: place.seq, limit };
   // The page's end is found first, so that the text of later entries is never read.
   const [beyond] = await db.rows<{ seq: number }>(
-    `SELECT seq FROM _etl.steps WHERE ${wanted} ORDER BY seq LIMIT 1 OFFSET $limit`,
+    `SELECT seq FROM _etl.own_steps WHERE ${wanted} ORDER BY seq LIMIT 1 OFFSET $limit`,
     values,
   );
   const entries = await db.rows<TranscriptEntry>(
-    `SELECT ${ENTRY_COLUMNS} FROM _etl.steps WHERE ${wanted} AND seq < $end ORDER BY seq`,
+    `SELECT ${ENTRY_COLUMNS} FROM _etl.own_steps WHERE ${wanted} AND seq < $end ORDER BY seq`,
     { ...values, end: beyond?.seq ?? 2 ** 31 - 1 },
   );
   return { session: await describeSession(db, place.session_id), entries, next: beyond?.seq ?? null };
@@ -73,7 +73,7 @@ async function locate(db: Database, { id, from }: TranscriptStart, filter: Filte
 async function entryPlaces(db: Database, entryId: string, filter: Filter): Promise<Place[]> {
   const { session, parameters } = await filterSql(db, filter, '_etl.sessions');
   return db.rows<Place>(
-    `SELECT session_id, seq FROM _etl.steps JOIN _etl.sessions USING (session_no)
+    `SELECT session_id, seq FROM _etl.own_steps JOIN _etl.sessions USING (session_no)
      WHERE entry_id = $entryId AND seq IS NOT NULL AND ${session}`,
     { ...parameters, entryId },
   );

@@ -1,4 +1,5 @@
 import { distance } from 'fastest-levenshtein';
+import { lastSegment } from '../../pipeline/paths.js';
 import { inProjects, isListed, PROJECT_COLUMNS, type Project } from '../../pipeline/projects.js';
 import { projectSelector } from '../../pipeline/typed-paths.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
@@ -24,7 +25,7 @@ export async function unknownProjects(
     .map((text) => projectSelector(text))
     .filter((selector) => !known.some((project) => inProjects(project, [selector])))
     .map((selector) => {
-      const edits = (name: string): number => distance(name.toLowerCase(), selector.toLowerCase());
+      const edits = (name: string): number => distance(name.toLowerCase(), lastSegment(selector).toLowerCase());
       const [near] = names.filter((name) => edits(name) <= MOST_EDITS).sort((a, b) => edits(a) - edits(b));
       return { selector, near };
     });

@@ -1,8 +1,9 @@
+import { OUTCOME_SQL } from '../../pipeline/outcome.js';
 import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
 
 /** The public views, of an archive or of a folder of exports. */
-export interface Views {
+export interface StatsSource {
   readonly db: Database;
   /** The name of the one archive. Null over exports, whose views have an `archive` column. */
   readonly archive: string | null;
@@ -17,20 +18,20 @@ export interface Scope {
 /** Sessions, and those that logged model calls but no entry: they are not in `sessions`, yet their cost is real. */
 function ownersSql(archive: string): string {
   return `(
-    SELECT session_id, source, project, project_dir, model, ${archive} AS archive, true AS listed FROM sessions
+    SELECT session_id, source, project, project_dir, project_root, model, ${archive} AS archive, true AS listed FROM sessions
     UNION ALL
-    SELECT DISTINCT session_id, source, project, NULL, NULL, ${archive}, false
+    SELECT DISTINCT session_id, source, project, NULL, NULL, NULL, ${archive}, false
     FROM usage ANTI JOIN sessions USING (session_id)
   )`;
 }
 
-export async function scopeOf({ db, archive }: Views, filter: Filter): Promise<Scope> {
+export async function scopeOf({ db, archive }: StatsSource, filter: Filter): Promise<Scope> {
   const { session, entry, parameters } = await filterSql(db, filter, ownersSql('NULL'));
   const facts = `
     WITH owners AS (FROM ${ownersSql(archive === null ? 'archive' : '$archive_name::VARCHAR')} WHERE ${session}),
     steps AS NOT MATERIALIZED (
       SELECT session_id, occurred_at, kind, text, path, lines_added, lines_removed,
-        kind = 'command' AND (status = 'failed' OR exit_code <> 0) AS failed
+        kind = 'command' AND ${OUTCOME_SQL} = 'failed' AS failed
       FROM entries
       UNION ALL BY NAME
       SELECT session_id, occurred_at, 'usage' AS kind, model AS called_model,

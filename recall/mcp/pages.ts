@@ -12,7 +12,8 @@ export interface Answer {
 
 const FOOTER_BYTES = 64;
 
-export async function pageOf({ subject, blocks, otherwise }: Answer, wanted: number): Promise<string> {
+/** Null when there is no block. */
+export async function pageOf({ subject, blocks }: Answer, wanted: number): Promise<string | null> {
   const head = inert(heading(subject));
   const room = BUDGET.page - Buffer.byteLength(head) - FOOTER_BYTES;
   let number = 1;
@@ -32,7 +33,7 @@ export async function pageOf({ subject, blocks, otherwise }: Answer, wanted: num
       if (!rest.startsWith('\n')) rest = `\n${rest}`;
     }
   }
-  if (page === '') return inert(otherwise);
+  if (page === '') return null;
   if (number < wanted) throw new UserError(`There is no page ${wanted}. The last is page ${number}.`);
   return head + page;
 }

@@ -33,6 +33,7 @@ export async function recall(archive: RestrictedArchive, q: string, filter: Filt
   });
   const subject = `Sessions that match, ${total > hits.length ? `the best ${hits.length} of ${total}` : 'best first'}`;
   const advice = suggestion === null ? 'Try fewer or other words.' : `Try "${excerpt(suggestion, 200)}".`;
+  if (suggestion !== null && blocks.length > 0) blocks.unshift(`A word is in no session. ${advice}`);
   return { subject, blocks, otherwise: `No session matches. ${advice}` };
 }
 

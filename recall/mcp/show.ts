@@ -1,4 +1,5 @@
 import type { RestrictedArchive } from '../../library/archive/internal-archive.js';
+import { commandEnding } from '../../library/display/entry-label.js';
 import { NotFoundError } from '../../pipeline/errors.js';
 import type { FilterOptions } from '../../query/filter-options.js';
 import type { TranscriptEntry } from '../../query/sessions/results.js';
@@ -27,13 +28,17 @@ export async function show(archive: RestrictedArchive, id: string, filter: Filte
       page = await archive.show(session.session_id, { ...filter, from: page.next, limit: ENTRIES_AT_ONCE });
     }
   }
-  return { subject: origin(session, session.started_at), blocks: blocks(), otherwise: 'The session is empty.' };
+  return {
+    subject: origin(session, session.started_at),
+    blocks: blocks(),
+    otherwise: 'The session has no such entry.',
+  };
 }
 
 function blockOf({ kind, text, output, tool, path, diff, status, exit_code, subagent }: TranscriptEntry): string {
   const isMessage = ['prompt', 'reply', 'answer', 'result', 'question', 'plan'].includes(kind);
   const outcome =
-    exit_code !== null ? `→ exit ${exit_code}` : status !== null && status !== 'completed' && `→ ${status}`;
+    exit_code !== null ? commandEnding(exit_code, status) : status !== null && status !== 'completed' && `→ ${status}`;
   const label = `[${[kind, subagent && `by ${subagent}`].filter(Boolean).join(' ')}]`;
   const head = [label, tool, path, text && (isMessage ? text : clip(text, BULK_BYTES)), outcome];
   const bulk = [output && endsOf(output.trim()), diff && clip(diff.trimEnd(), BULK_BYTES)];

@@ -102,6 +102,45 @@ test('bad input is told its cause', async () => {
   expect(await ask({ mode: 'show', q: 'nothing' })).toMatch(/^!No session has the id "nothing"/);
 });
 
+test('null and an empty text stand for an argument that is left out, and the schema stays plain', async () => {
+  const absent = { mode: null, project: null, source: '', since: ' ', until: null, page: null };
+  expect(await ask({ q: 'checkout hangs', ...absent })).toBe(await ask({ q: 'checkout hangs' }));
+  expect(await ask({ q: null })).toContain('Latest sessions');
+  const [{ inputSchema }] = (await client.listTools()).tools;
+  expect(inputSchema.required ?? []).toEqual([]);
+  expect(inputSchema.properties).toMatchObject({ q: { type: 'string' }, page: { type: 'integer' } });
+});
+
+test.each([
+  ['recall', 'checkout hangs'],
+  ['recall', ''],
+  ['show', 'pool'],
+  ['how', 'loadtest'],
+  ['fix', POOL_ERROR],
+  ['blame', 'Pool.kt'],
+])('%s "%s" obeys since, until and source', async (mode, q) => {
+  expect(await ask({ mode, q, since: '2024-03', until: '2024-03', source: 'junie' })).toContain('Pool exhaustion');
+  for (const filter of [{ since: '2024-04' }, { until: '2024-02' }, { source: 'jetbrains' }]) {
+    expect(await ask({ mode, q, ...filter })).not.toContain('Pool exhaustion');
+  }
+});
+
+test('an argument that it does not know, or cannot read, is refused', async () => {
+  expect(await ask({ query: 'hikari' })).toMatch(/^!.*There is no argument query. The arguments are mode, q,/);
+  expect(await ask({ q: 'hikari', since: 'spring' })).toMatch(/^!"spring" is not a day/);
+  expect(await ask({ q: 'hikari', source: 'juni' })).toMatch(/^!There is no source "juni"/);
+});
+
+test('it gives the right spelling of a word and of a project, but never a project of noRecall', async () => {
+  expect(await ask({ q: 'checkout hikrai' })).toMatch(/"checkout hikari"[\s\S]*Pool exhaustion/);
+  expect(await ask({ q: 'hikari', project: 'shpo' })).toContain('Did you mean "shop"?');
+  expect(await ask({ mode: 'show', q: 'pool', project: '/elsewhere/shop' })).toContain('Did you mean "shop"?');
+  expect(await ask({ q: 'hikari', project: 'vaukt' })).toContain('Did you mean "vault"?');
+  world.configure({ noRecall: ['vault'] });
+  expect(await ask({ q: 'hikari', project: 'vaukt' })).not.toContain('vault');
+  world.configure({});
+});
+
 test('pages lose and repeat nothing', async () => {
   const block = fc.tuple(fc.constantFrom('a', 'é', '😀', 'b😀'), fc.integer({ min: 1, max: 2500 }));
   await fc.assert(

@@ -5,7 +5,7 @@ import type { Group, Grouping } from '../../query/stats/results.js';
 import { type Content, type Html, html } from '../look/html.js';
 import { COST, PROMPTS, periodName, ranking, timeline, weekGrid } from './charts.js';
 import { commandList, fileList, lineCounts, sessionList } from './lists.js';
-import { seriesOf } from './series.js';
+import { seriesBy, seriesOf } from './series.js';
 import { STYLESHEET } from './stylesheet.js';
 
 export interface PageOptions {
@@ -101,7 +101,7 @@ function chartCards({
   const share = (by: Grouping, groups: readonly Group[]): Html | false => {
     const title = `${measure.name} by ${by}`;
     const note = measure === COST ? '' : 'No cost was recorded';
-    return Boolean(measure.of(totals)) && card(title, note, ranking(title, seriesOf(by, groups), measure));
+    return Boolean(measure.of(totals)) && card(title, note, ranking(title, seriesBy(by, groups, measure.of), measure));
   };
   const spending = span && costByModel.length > 0 && timeline(span, costByModel, seriesOf('model', models), COST);
   const halves = [

@@ -10,12 +10,29 @@ export interface Series {
 
 /** The stylesheet has this many. */
 const COLOURS = 7;
+const REST = 'var(--rest)';
 
-/** Colours the groups that weigh most in prompts or in cost, so that each has one colour in every chart. */
+/** The groups that weigh most in prompts or in cost, and the rest as one. Each has the same colour in every chart. */
 export function seriesOf(by: Grouping, groups: readonly Group[]): Series[] {
+  return heaviest(by, groups, overallWeight(groups));
+}
+
+/** For a ranking by one measure: the groups that have most of it, in the colours that they have elsewhere. */
+export function seriesBy(by: Grouping, groups: readonly Group[], measure: (group: Group) => number | null): Series[] {
+  const colours = new Map(seriesOf(by, groups).flatMap(({ colour, groups }) => groups.map((group) => [group, colour])));
+  return heaviest(by, groups, (group) => measure(group) ?? 0).map((series) => {
+    const [group, ...others] = series.groups;
+    return { ...series, colour: (group && others.length === 0 && colours.get(group)) || REST };
+  });
+}
+
+function overallWeight(groups: readonly Group[]): (group: Group) => number {
   const prompts = sum(groups, (group) => group.prompts) || 1;
   const cost = sum(groups, (group) => group.cost_usd) || 1;
-  const weight = (group: Group): number => group.prompts / prompts + (group.cost_usd ?? 0) / cost;
+  return (group) => group.prompts / prompts + (group.cost_usd ?? 0) / cost;
+}
+
+function heaviest(by: Grouping, groups: readonly Group[], weight: (group: Group) => number): Series[] {
   const ranked = groups.filter((group) => weight(group) > 0).sort((a, b) => weight(b) - weight(a));
   const rest = ranked.length > COLOURS ? ranked.splice(COLOURS - 1) : [];
   const series = ranked.map((group, n) => ({
@@ -24,7 +41,7 @@ export function seriesOf(by: Grouping, groups: readonly Group[]): Series[] {
     colour: `var(--series-${by === 'model' ? COLOURS - 1 - n : n})`,
     groups: [group],
   }));
-  return rest.length > 0 ? [...series, { label: `other ${by}s`, colour: 'var(--rest)', groups: rest }] : series;
+  return rest.length > 0 ? [...series, { label: `other ${by}s`, colour: REST, groups: rest }] : series;
 }
 
 export function sum<Row>(rows: readonly Row[], value: (row: Row) => number | null): number {

@@ -1,3 +1,4 @@
+import { OUTCOME_SQL } from '../../../pipeline/outcome.js';
 import { sqlString } from '../engine.js';
 
 /** Raise it with any change to a view or a comment: the next run then makes the views anew. */
@@ -168,6 +169,7 @@ export const ENTRY_VIEWS: readonly View[] = [
       STATUS,
       EXIT_CODE,
       ['output', 'What it printed, without colour codes'],
+      ['outcome', 'passed, failed or unknown. A failed status or an exit code other than 0 is a failure', OUTCOME_SQL],
     ],
   },
   {
