@@ -1,5 +1,5 @@
-/** The keys under which agents log an image or another binary file. A bare quote cannot stand inside a JSON string. */
-const KEYS = ['"data":"', '"base64":"'];
+/** What stands before an image or another binary file: its key, or the start of its `data:` URL. */
+const KEYS = ['"data":"', '"base64":"', ';base64,'];
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const SPACE = 0x20;

@@ -2,6 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { type Child, listFolder } from '../io/files.js';
 import type { Environment } from '../source.js';
+import { configFolder } from '../system-folders.js';
 
 export const WORKSPACES = 'workspace';
 export const TASK_LOGS = 'aia-task-history';
@@ -19,12 +20,6 @@ export function configRoots(env: Environment): string[] {
     return name.startsWith('com.google.AndroidStudio') ? join(path, 'config', GOOGLE) : [];
   });
   return [join(configFolder(env), 'JetBrains'), join(configFolder(env), GOOGLE), ...flatpaks];
-}
-
-function configFolder({ home, platform, variables }: Environment): string {
-  if (platform === 'darwin') return join(home, 'Library', 'Application Support');
-  if (platform === 'win32') return variables.APPDATA || join(home, 'AppData', 'Roaming');
-  return variables.XDG_CONFIG_HOME || join(home, '.config');
 }
 
 /** The settings folders under a root, each with the name of its IDE, such as `PyCharm2025.2` or `RemoteDev-PY`. */

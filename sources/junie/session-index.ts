@@ -1,12 +1,11 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Facts } from '../../pipeline/model.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { claims } from '../decoders/claim.js';
 import { type Fields, textOf, timeOf, wordsOf } from '../io/fields.js';
 import { attempt, type FileState, fileState } from '../io/files.js';
-import { JSON_DAMAGE, parseRecord, recordOn } from '../io/json-record.js';
-import { inMiB, MAX_LINE_BYTES } from '../io/limits.js';
+import { readJsonFile } from '../io/json-file.js';
+import { recordOn } from '../io/json-record.js';
 import { readLines } from '../io/lines.js';
 import { FROM_INDEX, FROM_SUMMARY } from './ranks.js';
 
@@ -30,15 +29,7 @@ export function readIndex(root: string, report: ReadReport): Map<string, Facts> 
 
 /** Newer builds repeat a session's index row in its `summary.json`. Its usage totals restate the log, and are left out. */
 export function readSummary(file: FileState, report: ReadReport): Facts {
-  if (file.size > MAX_LINE_BYTES) {
-    report.damage(file.path, null, 'file-too-large', `the file is larger than the limit of ${inMiB(MAX_LINE_BYTES)}`);
-    return {};
-  }
-  const text = attempt(file, report, () => readFileSync(file.path, 'utf8'))?.trim();
-  const row = text ? parseRecord(text) : {};
-  if (typeof row !== 'string') return factsOf(row, FROM_SUMMARY);
-  report.damage(file.path, null, row, JSON_DAMAGE[row]);
-  return {};
+  return factsOf(readJsonFile(file, report) ?? {}, FROM_SUMMARY);
 }
 
 function factsOf(row: Fields, trust: number): Facts {

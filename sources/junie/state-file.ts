@@ -1,11 +1,10 @@
-import { getManyValues, isMany, none } from 'stream-chain/defs.js';
+import { none } from 'stream-chain/defs.js';
 import { pick } from 'stream-json/core/filters/pick.js';
-import { jsonParser, type Token } from 'stream-json/core/parser.js';
-import { systemCode } from '../../pipeline/errors.js';
+import { jsonParser } from 'stream-json/core/parser.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { readChunks } from '../io/chunks.js';
 import type { FileState } from '../io/files.js';
-import { JSON_DAMAGE } from '../io/json-record.js';
+import { reportParserError, tokensIn } from '../io/json-list.js';
 import { inMiB, MAX_DEPTH, MAX_LINE_BYTES } from '../io/limits.js';
 
 export interface State {
@@ -42,9 +41,7 @@ export function readState(file: FileState, report: ReadReport): State {
     for (const chunk of readChunks(file.path, PIECE_BYTES)) outer(decoder.decode(chunk, { stream: true }));
     outer(null);
   } catch (error) {
-    const code = error instanceof RangeError ? 'too-deep' : 'bad-json';
-    if (systemCode(error)) report.unreadable(file.path, error);
-    else report.damage(file.path, null, code, JSON_DAMAGE[code]);
+    reportParserError(file.path, error, report);
   }
   if (tooLong) {
     report.damage(file.path, null, 'line-too-long', `the task is longer than the limit of ${inMiB(MAX_LINE_BYTES)}`);
@@ -86,10 +83,4 @@ function stringPicker(
     }
     if (gathered !== '') onPiece(path, gathered);
   };
-}
-
-/** The library's functions return no value, one, or many. */
-function tokensIn(result: unknown): readonly Token[] {
-  if (typeof result === 'symbol') return [];
-  return (isMany(result) ? getManyValues(result) : [result]) as Token[];
 }
