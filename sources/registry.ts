@@ -1,5 +1,7 @@
 import { UserError } from '../pipeline/errors.js';
 import { claude } from './claude/source.js';
+import { cline } from './cline/source.js';
+import { codex } from './codex/source.js';
 import { jetbrains } from './jetbrains/source.js';
 import { junie } from './junie/source.js';
 import type { Source } from './source.js';
@@ -9,6 +11,8 @@ const REGISTRY = {
   junie,
   jetbrains,
   claude,
+  codex,
+  cline,
 } satisfies Record<string, Source>;
 
 export type SourceName = keyof typeof REGISTRY;

@@ -1,0 +1,101 @@
+import { basename, dirname, join } from 'node:path';
+import type { Found } from '../../pipeline/ports.js';
+import { ReadReport } from '../../pipeline/read-report.js';
+import { type Child, type FileState, fileState, inside, listFolder, rootUnit } from '../io/files.js';
+import { TaskIndex } from './tasks/task-index.js';
+
+/** The history files in the folder of a session. */
+export interface SessionFolder {
+  readonly id: string;
+  readonly manifest: FileState;
+  readonly messages: FileState;
+  readonly compaction: FileState;
+  /** By the file's name, less its extensions. */
+  readonly subagents: ReadonlyMap<string, FileState>;
+}
+
+/** The history files in the folder of a task, which is what older versions called a session. */
+export interface TaskFolder {
+  readonly id: string;
+  readonly shown: FileState;
+  readonly sent: FileState;
+}
+
+const STORES = ['tasks', 'sessions'];
+const MESSAGES = '.messages.json';
+const SHOWN = 'ui_messages.json';
+
+/** Tasks come first: one that was resumed in a newer version goes on as a session of the same id. */
+export function discoverRoots(roots: readonly string[]): Found[] {
+  const tasks: Found[] = [];
+  const others: Found[] = [];
+  for (const root of roots) {
+    const report = new ReadReport();
+    for (const store of storesOf(root, report)) {
+      const index = new TaskIndex(fileState(join(dirname(store), 'state', 'taskHistory.json')));
+      const tasksBefore = tasks.length;
+      // The folders are listed, because the index loses tasks.
+      for (const folder of listFolder(store, report).filter((child) => child.isFolder)) {
+        const names = listFolder(folder.path, report).map(({ name }) => name);
+        if (names.includes(SHOWN)) tasks.push(taskUnit(root, folder, index));
+        else if (names.some((name) => name.endsWith(MESSAGES))) others.push(sessionUnit(root, folder, names));
+      }
+      if (tasks.length > tasksBefore) others.push(...index.units(root));
+    }
+    others.push(rootUnit(root, report));
+  }
+  return [...tasks, ...others];
+}
+
+/** People also name `~/.cline`, `sessions` itself, or a backup of that under any name. */
+function storesOf(root: string, report: ReadReport): string[] {
+  const base = STORES.includes(basename(root)) ? dirname(root) : root;
+  const stores = [join(base, 'data'), base]
+    .map((folder) => listFolder(folder, report).filter(({ name, isFolder }) => isFolder && STORES.includes(name)))
+    .find((found) => found.length > 0);
+  return stores?.map(({ path }) => path) ?? [root];
+}
+
+function sessionUnit(root: string, { name: id, path }: Child, names: readonly string[]): Found {
+  const file = (name: string): FileState => fileState(inside(path, name));
+  const agents = names.filter((name) => name.endsWith(MESSAGES) && name !== id + MESSAGES);
+  const folder: SessionFolder = {
+    id,
+    manifest: file(`${id}.json`),
+    messages: file(id + MESSAGES),
+    compaction: file(`${id}.compaction.json`),
+    subagents: new Map(agents.map((name) => [name.slice(0, -MESSAGES.length), file(name)])),
+  };
+  return {
+    ...placeOf(root, path, [folder.messages, folder.manifest, folder.compaction, ...folder.subagents.values()]),
+    async *read(report) {
+      // Loaded on demand: on most nights there is nothing to read.
+      const { readSession } = await import('./sessions/read-session.js');
+      yield readSession(folder, report);
+    },
+  };
+}
+
+function taskUnit(root: string, { name: id, path }: Child, index: TaskIndex): Found {
+  const shown = fileState(inside(path, SHOWN));
+  const sent = fileState(inside(path, 'api_conversation_history.json'));
+  return {
+    ...placeOf(root, path, [shown, sent]),
+    async *read(report) {
+      const { readTask } = await import('./tasks/read-task.js');
+      const row = await index.row(id);
+      report.projectUnread = index.damaged;
+      yield readTask({ id, shown, sent }, row, report);
+    },
+  };
+}
+
+function placeOf(root: string, path: string, files: readonly FileState[]): Omit<Found, 'read'> {
+  return {
+    root,
+    path,
+    file: files[0]?.path,
+    size: files.reduce((sum, { size }) => sum + size, 0),
+    state: files.map((file) => `${basename(file.path)} ${file.state}`).join(),
+  };
+}

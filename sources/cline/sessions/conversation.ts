@@ -1,0 +1,106 @@
+import { hashOf } from '../../../pipeline/hash.js';
+import type { Item, Update } from '../../../pipeline/model.js';
+import type { ReadReport } from '../../../pipeline/read-report.js';
+import { Occurrences } from '../../decoders/occurrences.js';
+import { cacheInclusiveUsageItem } from '../../decoders/usage.js';
+import { type Fields, fieldsOf, idOf, isFields, listOf, textOf, timeOf, wordsOf } from '../../io/fields.js';
+import { toolItems } from './tools.js';
+import { endsConvertedTask, isProgramsMessage, userItems } from './user-text.js';
+
+const SILENT_BLOCKS = ['image', 'redacted_thinking'];
+
+/** Turns the messages of one file into updates. */
+export class Conversation {
+  updates: Update[] = [];
+  /** Null for the session's own file. */
+  readonly #agentFile: string | null;
+  readonly #defaultModel: string | null;
+  readonly #report: ReadReport;
+  readonly #occurrences = new Occurrences();
+  /** Ids repeat, so a result belongs to the latest call with its id. */
+  readonly #openCalls = new Map<string | null, { readonly call: Fields; readonly update: Update }>();
+  #ordinal = 0;
+
+  constructor(agentFile: string | null, defaultModel: string | null, report: ReadReport) {
+    this.#agentFile = agentFile;
+    this.#defaultModel = defaultModel;
+    this.#report = report;
+  }
+
+  add(message: Fields): void {
+    this.#ordinal++;
+    const { role, content, metrics } = message;
+    const blocks = typeof content === 'string' ? [{ type: 'text', text: content }] : listOf(content).map(fieldsOf);
+    const put = this.#writerFor(message);
+    if (role === 'user') this.#addUsers(blocks, fieldsOf(message.metadata), put);
+    else if (role === 'assistant') this.#addAssistants(blocks, fieldsOf(message.metadata), put);
+    else this.#report.unknown(textOf(role) ?? '');
+    if (role !== 'assistant' || !isFields(metrics)) return;
+    const model = wordsOf(fieldsOf(message.modelInfo).id) ?? this.#defaultModel;
+    put('usage', [cacheInclusiveUsageItem({ ...metrics, model, costUsd: metrics.cost })]);
+  }
+
+  /** Gives a function that adds a step for a part of this message. Forks and restored checkpoints keep its id and time. */
+  #writerFor({ id, ts, content }: Fields): Writer {
+    const time = timeOf(ts);
+    const name = this.#occurrences.next(idOf(id) ?? hashOf(time, JSON.stringify(content ?? null)));
+    const isTraceable = idOf(id) !== null || time !== null;
+    return (part, items) => {
+      const update = {
+        step: `${this.#agentFile ?? ''}/${name} ${part}`,
+        origin: isTraceable ? `${name} ${time} ${part}` : undefined,
+        // A teammate's file is named `<agent>__<task>`.
+        subagent: this.#agentFile?.split('__')[0] ?? null,
+        ordinal: this.#ordinal,
+        time,
+        items,
+      };
+      this.updates.push(update);
+      return update;
+    };
+  }
+
+  #addAssistants(blocks: readonly Fields[], { displayRole }: Fields, put: Writer): void {
+    for (const [index, block] of blocks.entries()) {
+      const text = textOf(block.text);
+      if (block.type === 'tool_use') {
+        this.#openCalls.set(idOf(block.id), { call: block, update: put(index, toolItems(block, null)) });
+      } else if (block.type === 'thinking') put(index, [{ kind: 'thought', text: textOf(block.thinking) }]);
+      else if (block.type !== 'text') this.#skip(block);
+      else if (displayRole === 'error') put(index, [{ kind: 'failure', status: 'failed', text }]);
+      else if (displayRole === 'system' || displayRole === 'status') this.#report.ignored++;
+      else put(index, [{ kind: 'answer', text }]);
+    }
+  }
+
+  #addUsers(blocks: readonly Fields[], metadata: Fields, put: Writer): void {
+    const said: Fields[] = [];
+    for (const block of blocks) {
+      if (block.type === 'tool_result') this.#finish(block);
+      else if (block.type === 'text' || block.type === 'file') said.push(block);
+      else this.#skip(block);
+    }
+    if (said.length === 0) return;
+    // What came before is a conversion of the task with this id, which is read from `tasks/`.
+    if (endsConvertedTask(said)) this.updates = [];
+    // A sub-agent's task is the model's words, and is in the `spawn_agent` call.
+    else if (this.#agentFile !== null || isProgramsMessage(metadata)) this.#report.ignored++;
+    else put('prompt', userItems(said));
+  }
+
+  #finish(result: Fields): void {
+    const id = idOf(result.tool_use_id);
+    const open = this.#openCalls.get(id);
+    if (!open) return;
+    this.#openCalls.delete(id);
+    this.updates.push({ ...open.update, ordinal: this.#ordinal, items: toolItems(open.call, result) });
+  }
+
+  #skip({ type }: Fields): void {
+    const name = textOf(type) ?? '';
+    if (!SILENT_BLOCKS.includes(name)) this.#report.unknown(name);
+    this.#report.ignored++;
+  }
+}
+
+type Writer = (part: string | number, items: readonly Item[]) => Update;

@@ -1,0 +1,43 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Environment, Source } from '../source.js';
+import { configFolder } from '../system-folders.js';
+import { discoverRoots } from './discover.js';
+
+const EDITORS = ['Code', 'Code - Insiders', 'VSCodium', 'Cursor', 'Windsurf'];
+const EXTENSION_FOLDER = join('User', 'globalStorage', 'saoudrizwan.claude-dev');
+
+/** Cline's data folder, and its extension's folder in each editor. A unit is the folder of a session or of an older task. */
+export const cline: Source = {
+  name: 'cline',
+  label: 'Cline',
+  readerVersion: 1,
+  rootIs: "Cline's data folder",
+  rootHolds: 'A Cline root has the folder sessions or tasks, with a folder for each session in it.',
+  unitIs: 'session folder',
+  defaultRoots(env) {
+    const editors = [...EDITORS.map((name) => join(configFolder(env), name)), join(env.home, '.vscode-server', 'data')];
+    const others = [env.variables.CLINE_SESSION_DATA_DIR ?? '', ...editors.map((data) => join(data, EXTENSION_FOLDER))];
+    return [dataFolder(env), ...others.filter(existsSync)];
+  },
+  variables: ['CLINE_DATA_DIR', 'CLINE_DIR', 'CLINE_SESSION_DATA_DIR', 'XDG_CONFIG_HOME', 'APPDATA'],
+  agentIds: ['acp.registry.cline'],
+  records: { usage: true, cost: true, times: true },
+  discover: async (roots) => discoverRoots(roots),
+  // The id must not read as a flag.
+  resume: ({ nativeId }) => ({
+    words: ['cline', ...(nativeId.startsWith('-') ? [`--id=${nativeId}`] : ['--id', nativeId])],
+  }),
+  mcp: {
+    paths: (env) => [
+      env.variables.CLINE_MCP_SETTINGS_PATH || join(dataFolder(env), 'settings', 'cline_mcp_settings.json'),
+    ],
+    format: 'json',
+    keys: ['mcpServers'],
+    entry: (command, args) => ({ command, args }),
+  },
+};
+
+function dataFolder({ home, variables }: Environment): string {
+  return variables.CLINE_DATA_DIR || join(variables.CLINE_DIR || join(home, '.cline'), 'data');
+}

@@ -1,0 +1,72 @@
+import type { ReadReport } from '../../../pipeline/read-report.js';
+import { textParts } from '../../decoders/tool-calls.js';
+import { exitCodeOf, fieldsOf, listOf } from '../../io/fields.js';
+import type { FileState } from '../../io/files.js';
+import { readJsonList } from '../../io/json-list.js';
+
+/** How a tool call went, as the model was told. */
+export interface Outcome {
+  /** Why nothing ran or changed; null if the call was carried out. */
+  readonly refusal: string | null;
+  readonly exitCode: number | null;
+}
+
+interface Result extends Outcome {
+  /** Such as `execute_command for 'npm test'`. Empty where results are not labelled. */
+  readonly label: string;
+}
+
+const LABEL = /^\[(\w+(?: for '[\s\S]{0,4000}?')?)[^\n\]]{0,200}\] Result:\s*/m;
+const REFUSAL =
+  /^(?:The user denied this operation\.|The tool execution failed|Task was interrupted before this tool call could be completed\.|Skipping tool due to user rejecting a previous tool\.)/;
+const EXIT_CODE = /^Command (?:executed successfully \(exit code |failed with exit code )(-?\d+)/;
+const WORKING_FOLDER = /^# Current Working Directory \((.+)\) Files/m;
+
+/** What `api_conversation_history.json` adds to a task: how each call went, and the project. Its text is not kept. */
+export class Outcomes {
+  projectDir: string | null = null;
+  /** By the index of each message; null for the model's own. */
+  readonly #results: (Result[] | null)[] = [];
+
+  constructor(file: FileState, report: ReadReport) {
+    for (const { role, content } of readJsonList(file, null, report)) {
+      const parts = [...listOf(content).flatMap((block) => textParts(fieldsOf(block).content)), ...textParts(content)];
+      const text = parts.join('\n');
+      if (this.#results.length === 0) this.projectDir = copyOf(WORKING_FOLDER.exec(text)?.[1]);
+      this.#results.push(role === 'user' ? resultsIn(text) : null);
+    }
+  }
+
+  /**
+   * The outcome of a call that was made when the history ended at this index. It is in the next user message, which can
+   * hold several, so each is handed out once, to the call whose command or path it names.
+   */
+  take(index: number | null, subject: string): Outcome | undefined {
+    if (index === null || index < -1) return undefined;
+    let at = index + 1;
+    while (this.#results[at] === null) at++;
+    const results = this.#results[at] ?? [];
+    const named = results.findIndex(({ label }) => label.endsWith(`'${subject}'`));
+    return results.splice(Math.max(named, 0), 1)[0];
+  }
+}
+
+function resultsIn(text: string): Result[] {
+  const [unlabelled = '', ...labelled] = text.split(LABEL);
+  const parts = labelled.length > 0 ? labelled : ['', unlabelled];
+  const results: Result[] = [];
+  for (let at = 0; at < parts.length; at += 2) {
+    const [label, body = ''] = parts.slice(at, at + 2);
+    results.push({
+      label: copyOf(label) ?? '',
+      refusal: copyOf(REFUSAL.exec(body)?.[0]),
+      exitCode: exitCodeOf(EXIT_CODE.exec(body)?.[1]),
+    });
+  }
+  return results;
+}
+
+/** A slice of a string would keep the whole message in memory. */
+function copyOf(slice: string | undefined): string | null {
+  return slice === undefined ? null : Buffer.from(slice).toString();
+}

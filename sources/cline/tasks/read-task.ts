@@ -1,0 +1,144 @@
+import type { Item, Update } from '../../../pipeline/model.js';
+import type { Batch } from '../../../pipeline/ports.js';
+import type { ReadReport } from '../../../pipeline/read-report.js';
+import { claims } from '../../decoders/claim.js';
+import { questionItem, replyItem } from '../../decoders/dialogue.js';
+import { Occurrences } from '../../decoders/occurrences.js';
+import { cacheInclusiveUsageItem, usageItem } from '../../decoders/usage.js';
+import { type Fields, fieldsOf, integerOf, textOf, timeOf, wordsOf } from '../../io/fields.js';
+import { readJsonList } from '../../io/json-list.js';
+import { parseRecord } from '../../io/json-record.js';
+import type { TaskFolder } from '../discover.js';
+import { Actions, type Place } from './actions.js';
+import { Outcomes } from './outcomes.js';
+
+// How far each place's word on a task is trusted.
+const FROM_MESSAGES = 0;
+const FROM_INDEX = 1;
+
+/** Entries that hold no history. */
+const NOISE =
+  /^(?:checkpoint_|resume_|api_req_(?:finished|retried)$|mcp_server_request_started$|shell_integration_|load_mcp_documentation$|error_retry$|info$|hook)/;
+/** Providers whose `tokensIn` includes the cache. */
+const OPENAI_COMPATIBLE = ['openai', 'openai-compatible'];
+
+/** Reads a folder in `tasks/`. `indexed` is its row in the task index. */
+export function readTask({ id, shown, sent }: TaskFolder, indexed: Fields, report: ReadReport): Batch {
+  const outcomes = new Outcomes(sent, report);
+  const actions = new Actions(outcomes);
+  const decoder = new TaskDecoder(actions, report);
+  const updates: Update[] = [];
+  for (const entry of readJsonList(shown, null, report)) updates.push(...decoder.decode(entry));
+  const facts = {
+    ...claims([FROM_MESSAGES], { projectDir: outcomes.projectDir }),
+    ...claims([FROM_INDEX], { projectDir: wordsOf(indexed.cwdOnTaskInitialization), title: wordsOf(indexed.task) }),
+  };
+  return { sessionId: `cline:${id}`, updates: [...updates, ...actions.finish()], facts };
+}
+
+/** Turns the entries of `ui_messages.json` into updates. */
+class TaskDecoder {
+  readonly #actions: Actions;
+  readonly #report: ReadReport;
+  readonly #occurrences = new Occurrences();
+  /** The question that the next feedback answers, and the step of its reply. */
+  #asked: { readonly question: unknown; readonly step: string } | null = null;
+  #lastModelCall = '';
+  #ordinal = 0;
+
+  constructor(actions: Actions, report: ReadReport) {
+    this.#actions = actions;
+    this.#report = report;
+  }
+
+  decode(entry: Fields): Update[] {
+    const name = textOf(entry.type === 'ask' ? entry.ask : entry.say) ?? '';
+    const text = textOf(entry.text) ?? '';
+    const time = timeOf(entry.ts);
+    const place = { step: this.#occurrences.next(`task ${time}`), time, ordinal: ++this.#ordinal };
+    const json = (): Fields => fieldsOf(parseRecord(text));
+    const only = (item: Item): Update[] => [{ ...place, items: [item] }];
+    switch (name) {
+      case 'task':
+      case 'text':
+        return only({ kind: name === 'task' || this.#ordinal === 1 ? 'prompt' : 'answer', text });
+      case 'user_feedback':
+        return this.#feedback(place, text);
+      case 'plan_mode_respond':
+      case 'act_mode_respond':
+        return only({ kind: 'answer', text: textOf(json().response) ?? text });
+      case 'reasoning':
+        return only({ kind: 'thought', text });
+      case 'completion_result':
+        return only({ kind: 'result', text: text.replace(/HAS_CHANGES$/, '') });
+      case 'followup':
+        return this.#question(place, { question: text, ...json() });
+      case 'task_progress':
+        return only({ kind: 'plan', text });
+      case 'error':
+      case 'api_req_failed':
+        return only({ kind: 'failure', status: 'failed', text: wordsOf(json().message) ?? wordsOf(text) });
+      case 'command':
+        return this.#actions.start(place, name, { command: text.replace(/REQ_APP$/, '') }, entry);
+      case 'tool':
+      case 'use_mcp_server':
+        return this.#actions.start(place, name, json(), entry);
+      case 'command_output':
+      case 'mcp_server_response':
+        this.#actions.addOutput(name === 'command_output' ? 'command' : 'use_mcp_server', text);
+        return [];
+      case 'diff_error':
+        this.#actions.failEdit();
+        return [];
+      case 'api_req_started':
+        this.#actions.passAll();
+        this.#asked = null;
+        return this.#modelCall(place, json(), entry);
+      case 'subagent_usage':
+        return this.#modelCall({ ...place, subagent: 'agent' }, json(), entry);
+      case 'deleted_api_reqs':
+        return this.#modelCall(place, json(), entry);
+      default:
+        if (!NOISE.test(name)) this.#report.unknown(name);
+        this.#report.ignored++;
+        return [];
+    }
+  }
+
+  /** A choice among the options is noted in the question, and may come as feedback too. */
+  #question(place: Place, { question, options, selected }: Fields): Update[] {
+    const step = `${place.step} reply`;
+    this.#asked = { question, step };
+    const asking = { ...place, items: [questionItem(question, options, null)] };
+    return wordsOf(selected) ? [asking, { ...place, step, items: [replyItem(question, selected)] }] : [asking];
+  }
+
+  #feedback(place: Place, text: string): Update[] {
+    const asked = this.#asked;
+    this.#asked = null;
+    return [
+      asked
+        ? { ...place, step: asked.step, items: [replyItem(asked.question, text)] }
+        : { ...place, items: [{ kind: 'prompt', text }] },
+    ];
+  }
+
+  #modelCall(place: Place, call: Fields, entry: Fields): Update[] {
+    if (integerOf(call.tokensIn) === null && integerOf(call.tokensOut) === null) return [];
+    const { modelId, providerId } = fieldsOf(entry.modelInfo);
+    const item = (OPENAI_COMPATIBLE.includes(textOf(providerId) ?? '') ? cacheInclusiveUsageItem : usageItem)({
+      model: modelId,
+      inputTokens: call.tokensIn,
+      outputTokens: call.tokensOut,
+      cacheReadTokens: call.cacheReads,
+      cacheWriteTokens: call.cacheWrites,
+      costUsd: call.cost,
+    });
+    // A restore replaces the calls that it removes with their sum. The sum is named as a version of the first of them,
+    // and as the oldest one, so it counts only if those calls were never archived.
+    const follower = `call after ${this.#lastModelCall}`;
+    const naming = entry.say === 'deleted_api_reqs' ? { step: follower, revisedAt: 0 } : { alias: follower };
+    this.#lastModelCall = place.step;
+    return [{ ...place, ...naming, items: [item] }];
+  }
+}

@@ -1,0 +1,208 @@
+import type { Update } from '../../pipeline/model.js';
+import type { ReadReport } from '../../pipeline/read-report.js';
+import { insideTag } from '../decoders/prompt-text.js';
+import { inputText, textParts } from '../decoders/tool-calls.js';
+import { type Fields, fieldsOf, idOf, textOf, wordsOf } from '../io/fields.js';
+import { mcpItem } from './call-items.js';
+import { Calls } from './calls.js';
+import { fileChangeItems } from './edits.js';
+import { Messages } from './messages.js';
+import { NOISE } from './noise.js';
+import type { LogRecord } from './records.js';
+import { executionItems, personsCommand } from './shell.js';
+import type { Thread } from './thread.js';
+import { TokenCounts } from './token-counts.js';
+import type { Step, Turns } from './turns.js';
+
+/** Items that are kept as a `tool`, like one of an unknown type, but are not counted as unknown. */
+const TOOL_ITEMS = [
+  'CollabAgentToolCall',
+  'DynamicToolCall',
+  'ImageGeneration',
+  'ImageView',
+  'EnteredReviewMode',
+  'ExitedReviewMode',
+];
+
+/**
+ * Turns the records of one rollout into updates. It does not ask which generation the file is, because a migrated or
+ * resumed file mixes them. Text comes from events and items; tools from items, and from calls that have none.
+ */
+export class RolloutDecoder {
+  /** What lines after the first say of the session. */
+  readonly facts: { title?: string | null; projectDir?: string | null } = {};
+  readonly #thread: Thread;
+  readonly #turns: Turns;
+  readonly #report: ReadReport;
+  readonly #calls: Calls;
+  readonly #messages: Messages;
+  readonly #tokens: TokenCounts;
+  #cwd: string | null;
+
+  constructor(thread: Thread, turns: Turns, report: ReadReport) {
+    this.#thread = thread;
+    this.#turns = turns;
+    this.#report = report;
+    this.#calls = new Calls(turns);
+    this.#messages = new Messages(thread, turns);
+    this.#tokens = new TokenCounts(turns, thread.pointsBack);
+    this.#cwd = thread.cwd;
+  }
+
+  decode(record: LogRecord): Update[] {
+    const updates = this.#turns.updates(this.#line(record), record);
+    if (updates.length === 0) this.#report.ignored++;
+    return updates;
+  }
+
+  #line({ type, payload, bare }: LogRecord): Step[] {
+    switch (type) {
+      case 'event_msg':
+        return this.#event(payload);
+      case 'response_item':
+        return this.#responseItem(payload, bare);
+      case 'token_usage_record':
+        return this.#tokens.record(payload);
+      case 'compacted':
+        return this.#messages.compaction(textOf(payload.message) ?? '');
+      case 'turn_context':
+        this.#turns.enter(idOf(payload.turn_id));
+        this.#tokens.model = wordsOf(payload.model) ?? this.#tokens.model;
+        this.#moveTo(wordsOf(payload.cwd));
+        return [];
+      case 'session_meta':
+        this.#turns.noteAncestor(idOf(payload.id) ?? this.#thread.id);
+        return [];
+      default:
+        return this.#skip(type);
+    }
+  }
+
+  #event(event: Fields): Step[] {
+    switch (event.type) {
+      case 'task_started':
+      case 'turn_started':
+        this.#turns.enter(idOf(event.turn_id));
+        return [];
+      case 'task_complete':
+      case 'turn_complete':
+        return event.error ? this.#messages.failure(event.error, 'item') : [];
+      case 'error':
+        return this.#messages.failure(event, 'event');
+      case 'item_completed':
+        return this.#item(fieldsOf(event.item));
+      case 'token_count':
+        return this.#tokens.event(event);
+      case 'user_message':
+        return this.#messages.prompt(textParts(event.message), 'event');
+      case 'agent_message':
+        return this.#messages.said('answer', textParts(event.message), 'event');
+      case 'agent_reasoning':
+        return this.#messages.said('thought', textParts(event.text), 'event');
+      case 'exec_command_end':
+        return this.#execution(event.call_id, event);
+      case 'patch_apply_end':
+        return this.#calls.settle(event.call_id, fileChangeItems(event));
+      case 'mcp_tool_call_end':
+        return this.#calls.settle(event.call_id, [mcpItem(event)]);
+      case 'web_search_end':
+        return this.#messages.webSearch(event, 'event');
+      case 'thread_name_updated':
+        if (this.#isPersonsOwn()) this.facts.title = wordsOf(event.thread_name);
+        return [];
+      default:
+        return this.#skip(event.type);
+    }
+  }
+
+  #item(item: Fields): Step[] {
+    switch (item.type) {
+      case 'UserMessage':
+        return this.#messages.prompt(textParts(item.content), 'item');
+      case 'AgentMessage':
+        return this.#messages.said('answer', [textParts(item.content).join('')], 'item');
+      case 'Reasoning':
+        return this.#messages.said('thought', textParts(item.summary_text), 'item');
+      case 'Plan':
+        return this.#messages.said('plan', textParts(item.text), 'item');
+      case 'CommandExecution':
+        return this.#execution(item.id, item);
+      case 'FileChange':
+        return this.#calls.settle(item.id, fileChangeItems(item));
+      case 'McpToolCall':
+        return this.#calls.settle(item.id, [mcpItem(item)]);
+      case 'WebSearch':
+        return this.#messages.webSearch(item, 'item');
+      default:
+        // Where the call itself is logged, its input and output say more.
+        return NOISE.has(textOf(item.type) ?? '') || this.#calls.has(item.id) ? [] : this.#otherItem(item);
+    }
+  }
+
+  #responseItem(item: Fields, bare: boolean): Step[] {
+    if (item.role === 'user') return this.#toldToModel(textParts(item.content), bare);
+    if (item.role === 'assistant' || item.call_id || item.type === 'reasoning') this.#tokens.noteModelOutput();
+    switch (item.type) {
+      case 'message':
+        return bare && item.role === 'assistant'
+          ? this.#messages.said('answer', [textParts(item.content).join('')], 'response')
+          : [];
+      case 'reasoning':
+        return bare ? this.#messages.said('thought', textParts(item.summary), 'response') : [];
+      case 'function_call':
+      case 'custom_tool_call':
+      case 'local_shell_call':
+      case 'tool_search_call':
+        return this.#calls.start(item, this.#cwd);
+      case 'function_call_output':
+      case 'custom_tool_call_output':
+      case 'tool_search_output':
+        return this.#calls.finish(item);
+      case 'web_search_call':
+        return this.#messages.webSearch(item, 'response');
+      case 'image_generation_call':
+        return this.#calls.has(item.id) ? [] : this.#otherItem({ ...item, type: 'ImageGeneration' });
+      default:
+        return this.#skip(item.type);
+    }
+  }
+
+  /** Most such messages are injected. Only the earliest generation has no other record of a prompt. */
+  #toldToModel(parts: readonly string[], bare: boolean): Step[] {
+    const [first = ''] = parts;
+    const command = personsCommand(first);
+    if (command) return this.#messages.shellCommand([command], 'response');
+    if (!bare) return [];
+    const context = parts.find((part) => part.startsWith('<environment_context>'));
+    this.#moveTo(wordsOf(insideTag(context ?? '', 'cwd')));
+    return this.#messages.prompt(parts, 'response');
+  }
+
+  #execution(id: unknown, execution: Fields): Step[] {
+    const items = executionItems(execution);
+    if (execution.source === 'user_shell') return this.#messages.shellCommand(items, 'item');
+    return execution.source === 'unified_exec_interaction' ? [] : this.#calls.settle(id, items);
+  }
+
+  /** An image's `result` is the image. */
+  #otherItem({ type, id, status, result: _, ...input }: Fields): Step[] {
+    const item = { tool: textOf(type), text: inputText(input), status: status === 'failed' ? 'failed' : 'completed' };
+    if (!TOOL_ITEMS.includes(item.tool ?? '')) this.#report.unknown(item.tool ?? '');
+    return this.#calls.settle(id, [{ kind: 'tool', ...item }]);
+  }
+
+  #moveTo(cwd: string | null): void {
+    this.#cwd = cwd ?? this.#cwd;
+    if (this.#isPersonsOwn()) this.facts.projectDir ??= cwd;
+  }
+
+  #isPersonsOwn(): boolean {
+    return this.#thread.startedBy === null && !this.#turns.copying;
+  }
+
+  #skip(type: unknown): Step[] {
+    const name = textOf(type) ?? '';
+    if (!NOISE.has(name)) this.#report.unknown(name);
+    return [];
+  }
+}

@@ -1,0 +1,106 @@
+import { basename, dirname, join } from 'node:path';
+import type { Found } from '../../pipeline/ports.js';
+import { ReadReport } from '../../pipeline/read-report.js';
+import { textOf, wordsOf } from '../io/fields.js';
+import { attempt, fileState, listFolder, rootUnit } from '../io/files.js';
+import { recordOn } from '../io/json-record.js';
+import { readLines } from '../io/lines.js';
+
+/** A log file, and what its name says. */
+export interface Rollout {
+  readonly path: string;
+  /** Without its extensions, so it stays the same when Codex archives or compresses the file. */
+  readonly name: string;
+  readonly compressed: boolean;
+  readonly threadId: string;
+  /** Set for a file that continues its thread after a revert. */
+  readonly revertId: string | null;
+}
+
+/** The files of each thread, oldest first. */
+export type Threads = ReadonlyMap<string, readonly Rollout[]>;
+
+const LOG_FOLDERS = ['sessions', 'archived_sessions'];
+/** Year, month and day. */
+const DATE_LEVELS = 3;
+const DATE_FOLDER = /^\d+$/;
+const ROLLOUT_NAME = /^(rollout-(?:\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-)?(.+?)(?:_(.+))?)\.jsonl(\.zst)?$/;
+
+/** Opens no rollout: which session a file belongs to is worked out only when it is read. */
+export function discoverRollouts(roots: readonly string[]): Found[] {
+  const threads = new Map<string, Rollout[]>();
+  return roots.flatMap((root) => {
+    const report = new ReadReport();
+    const home = LOG_FOLDERS.includes(basename(root)) ? dirname(root) : root;
+    const rollouts = listRollouts(root, home, report);
+    for (const rollout of rollouts) threads.set(rollout.threadId, [...(threads.get(rollout.threadId) ?? []), rollout]);
+    const titles = readTitles(home, report);
+    const units = rollouts.flatMap((rollout) => rolloutUnit(root, rollout, titles.get(rollout.threadId), threads));
+    return [rootUnit(root, report), ...units];
+  });
+}
+
+/** The home that holds a rollout, or null if it is not where Codex keeps one. */
+export function homeOfRollout(path: string): string | null {
+  let folder = dirname(path);
+  while (DATE_FOLDER.test(basename(folder))) folder = dirname(folder);
+  return LOG_FOLDERS.includes(basename(folder)) ? dirname(folder) : null;
+}
+
+/** In the order of their names, which start with the time, so that a thread comes before its forks and sub-agents. */
+function listRollouts(root: string, home: string, report: ReadReport): Rollout[] {
+  const folders = listFolder(home, report).filter(({ name, isFolder }) => isFolder && LOG_FOLDERS.includes(name));
+  // A backup of `sessions` may have any name.
+  const stores = folders.length > 0 ? folders.map(({ path }) => path) : [root];
+  const byName = new Map<string, Rollout>();
+  for (const rollout of stores.flatMap((store) => rolloutsIn(store, DATE_LEVELS, report))) {
+    // Of a plain and a compressed file, Codex itself reads the plain one.
+    if (byName.get(rollout.name)?.compressed ?? true) byName.set(rollout.name, rollout);
+  }
+  return [...byName.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+function rolloutsIn(folder: string, levels: number, report: ReadReport): Rollout[] {
+  return listFolder(folder, report).flatMap(({ name: fileName, path, isFolder }): Rollout[] => {
+    if (isFolder) return levels > 0 && DATE_FOLDER.test(fileName) ? rolloutsIn(path, levels - 1, report) : [];
+    const [, name, threadId, revertId = null, zst] = ROLLOUT_NAME.exec(fileName) ?? [];
+    return name && threadId ? [{ path, name, threadId, revertId, compressed: zst !== undefined }] : [];
+  });
+}
+
+/** The names that threads were given. The last row for a thread wins. */
+function readTitles(home: string, report: ReadReport): Map<string, string> {
+  const file = fileState(join(home, 'session_index.jsonl'));
+  const titles = new Map<string, string>();
+  attempt(file, report, () => {
+    for (const lines of readLines(file.path)) {
+      for (const line of lines) {
+        const row = recordOn(line, file.path, report);
+        const [id, title] = [textOf(row?.id), wordsOf(row?.thread_name)];
+        if (id !== null && title !== null) titles.set(id, title);
+      }
+    }
+  });
+  return titles;
+}
+
+function rolloutUnit(root: string, rollout: Rollout, title: string | undefined, threads: Threads): Found[] {
+  const { path, name } = rollout;
+  const { exists, size, state } = fileState(path);
+  if (!exists) return [];
+  return [
+    {
+      root,
+      path,
+      name,
+      size,
+      file: path,
+      state: `${state} ${title ?? ''}`,
+      async *read(report) {
+        // Loaded on demand: on most nights there is nothing to read.
+        const { readRollout } = await import('./read-rollout.js');
+        yield* readRollout(rollout, title, threads, report);
+      },
+    },
+  ];
+}

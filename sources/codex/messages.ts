@@ -1,0 +1,89 @@
+import { hashOf } from '../../pipeline/hash.js';
+import type { Item } from '../../pipeline/model.js';
+import { promptItems, withoutLeadingTags } from '../decoders/prompt-text.js';
+import { inputText } from '../decoders/tool-calls.js';
+import { type Fields, fieldsOf, textOf, wordsOf } from '../io/fields.js';
+import { parseRecord } from '../io/json-record.js';
+import type { Thread } from './thread.js';
+import type { Channel, Step, Turns } from './turns.js';
+
+/** Codex tells the model these things in the person's name. */
+const INJECTED_TAGS = [
+  'environment_context',
+  'user_instructions',
+  'turn_aborted',
+  'subagent_notification',
+  'skill',
+  'recommended_plugins',
+  'goal_context',
+];
+const PROJECT_RULES = /^# AGENTS\.md instructions for /;
+/** An editor puts headed lists of its open files in front of this line. */
+const EDITOR_CONTEXT = /^\s*#[\s\S]*?\n## My request for Codex:\s*/;
+const SUMMARY_PREAMBLE = /^Another language model started to solve this problem[^\n]*\n/;
+
+/**
+ * The steps that have no lasting id: older logs give none, and migration invents them. They are known by their text,
+ * or by their count in the turn.
+ */
+export class Messages {
+  readonly #thread: Thread;
+  readonly #turns: Turns;
+
+  constructor(thread: Thread, turns: Turns) {
+    this.#thread = thread;
+    this.#turns = turns;
+  }
+
+  prompt(parts: readonly string[], channel: Channel): Step[] {
+    const text = parts.join('').trim();
+    this.#turns.notePrompt(text);
+    // A sub-agent's task is the model's words, and is in its parent's `spawn_agent` call.
+    if (this.#thread.startedBy !== null) return [];
+    const generated = this.#thread.subagent !== null;
+    const items = promptItems(parts.map(withoutInjected)).map((item) => ({ ...item, generated }));
+    return this.#step(`prompt ${hashOf(text)}`, items, channel);
+  }
+
+  said(kind: 'answer' | 'thought' | 'plan', texts: readonly string[], channel: Channel): Step[] {
+    return texts.flatMap((text) => this.#step(`${kind} ${hashOf(text.trim())}`, [{ kind, text }], channel));
+  }
+
+  /** One that the server made has no readable summary. */
+  compaction(message: string): Step[] {
+    const text = wordsOf(message.replace(SUMMARY_PREAMBLE, ''));
+    return this.#step(`compaction ${hashOf(message)}`, [{ kind: 'compaction', status: 'completed', text }], 'event');
+  }
+
+  /** The message of a failed request is often the server's answer, in JSON. */
+  failure(error: unknown, channel: Channel): Step[] {
+    const { message, codex_error_info: code } = fieldsOf(error);
+    const text = wordsOf(message) ?? wordsOf(error);
+    const answer = fieldsOf(fieldsOf(parseRecord(text ?? '')).error);
+    const tool = textOf(answer.code) ?? textOf(answer.type) ?? (code === 'other' ? null : textOf(code));
+    return this.#step(
+      'failure',
+      [{ kind: 'failure', status: 'failed', text: wordsOf(answer.message) ?? text, tool }],
+      channel,
+    );
+  }
+
+  /** A command that the person ran with `!`. */
+  shellCommand(items: readonly Item[], channel: Channel): Step[] {
+    return this.#step('shell', items, channel);
+  }
+
+  webSearch({ action, query }: Fields, channel: Channel): Step[] {
+    const { type: _, ...request } = fieldsOf(action);
+    const text = inputText(request) ?? wordsOf(query);
+    return this.#step('search', [{ kind: 'tool', tool: 'web_search', text, status: 'completed' }], channel);
+  }
+
+  #step(label: string, items: readonly Item[], channel: Channel): Step[] {
+    return [{ name: this.#turns.name(label, channel), items }];
+  }
+}
+
+function withoutInjected(part: string): string {
+  return PROJECT_RULES.test(part) ? '' : withoutLeadingTags(part, INJECTED_TAGS).replace(EDITOR_CONTEXT, '');
+}

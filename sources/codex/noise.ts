@@ -1,0 +1,41 @@
+/** Lines, events, items and response items that hold no history, or that repeat what another record says. */
+export const NOISE: ReadonlySet<string> = new Set([
+  // Lines
+  'state',
+  'world_state',
+  'inter_agent_communication',
+  'inter_agent_communication_metadata',
+  // Events
+  'thread_settings_applied',
+  'thread_goal_updated',
+  'thread_rolled_back',
+  'turn_aborted',
+  'context_compacted',
+  'item_started',
+  'agent_reasoning_raw_content',
+  'entered_review_mode',
+  'exited_review_mode',
+  'undo_completed',
+  'view_image_tool_call',
+  'image_generation_end',
+  'dynamic_tool_call_request',
+  'dynamic_tool_call_response',
+  'guardian_assessment',
+  'collab_agent_spawn_end',
+  'collab_agent_interaction_end',
+  'collab_waiting_end',
+  'collab_close_end',
+  'collab_resume_end',
+  'sub_agent_activity',
+  // Items
+  'ContextCompaction',
+  'SubAgentActivity',
+  'HookPrompt',
+  // Response items
+  'additional_tools',
+  'agent_message',
+  'compaction',
+  'compaction_summary',
+  'context_compaction',
+  'ghost_snapshot',
+]);

@@ -1,0 +1,43 @@
+import type { ReadReport } from '../../pipeline/read-report.js';
+import { withoutBase64 } from '../io/base64.js';
+import { readChunks } from '../io/chunks.js';
+import { type Fields, fieldsOf, isFields, isoTimeOf, textOf } from '../io/fields.js';
+import { recordOn } from '../io/json-record.js';
+import { MAX_LINE_BYTES } from '../io/limits.js';
+import { splitLines } from '../io/lines.js';
+import { readZstandard } from '../io/zstandard.js';
+import type { Rollout } from './discover.js';
+
+/** A line of a rollout, in the same shape for every generation. */
+export interface LogRecord {
+  readonly type: string;
+  readonly payload: Fields;
+  readonly time: number | null;
+  readonly ordinal: number;
+  /** The line is of the earliest generation, which has no envelope and no events. */
+  readonly bare: boolean;
+}
+
+/** The records of a rollout, in batches. Every compaction repeats all images so far, so they are most of a large file. */
+export function* readRecords({ path, compressed }: Rollout, report: ReadReport): Iterable<LogRecord[]> {
+  const chunks = compressed ? readZstandard(path, report) : readChunks(path);
+  for (const lines of splitLines(chunks, MAX_LINE_BYTES, withoutBase64)) {
+    const records: LogRecord[] = [];
+    for (const line of lines) {
+      const fields = recordOn(line, path, report);
+      if (fields) records.push(unwrapped(fields, line.ordinal));
+    }
+    if (records.length > 0) yield records;
+  }
+}
+
+function unwrapped(fields: Fields, ordinal: number): LogRecord {
+  const type = textOf(fields.type) ?? textOf(fields.record_type);
+  const time = isoTimeOf(fields.timestamp);
+  if (type === null && fields.id !== undefined)
+    return { type: 'session_meta', payload: fields, time, ordinal, bare: true };
+  if (isFields(fields.payload) || time !== null || fields.type === undefined) {
+    return { type: type ?? '', payload: fieldsOf(fields.payload), time, ordinal, bare: false };
+  }
+  return { type: 'response_item', payload: fields, time, ordinal, bare: true };
+}

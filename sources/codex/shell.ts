@@ -1,0 +1,77 @@
+import { join as shellLine } from 'shlex';
+import type { Item } from '../../pipeline/model.js';
+import { insideTag, pathOfUrl } from '../decoders/prompt-text.js';
+import { textParts } from '../decoders/tool-calls.js';
+import { exitCodeOf, type Fields, fieldsOf, joined, listOf, textOf, wordsOf } from '../io/fields.js';
+import { parseRecord } from '../io/json-record.js';
+import { resolved } from './edits.js';
+
+/** What a shell tool told the model. */
+export interface ShellOutput {
+  readonly output: string;
+  readonly exitCode: number | null;
+  /** Set while the process runs on: later `write_stdin` calls name it, and get the rest. */
+  readonly processId: string | null;
+}
+
+const SHELL = /(?:^|[\\/])(?:(?:ba|z|da|k|fi)?sh|pwsh|powershell|cmd)(?:\.exe)?$/i;
+const SCRIPT_FLAG = /^(?:-l?c|-command|\/c)$/i;
+/** Lines such as `Wall time: 0.1 seconds`, up to the line `Output:`. */
+const HEADER = /^((?:[A-Z][^\n]{0,200}\n){1,8}?)Output:(?:\n|$)/;
+const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d+)/m;
+const STILL_RUNNING = /^Process running with session ID (\S+)/m;
+const CUT = /…\d+ (?:tokens|chars) truncated…|\[\.\.\. omitted \d+ of \d+ lines \.\.\.\]/;
+
+/** The line that was run, without the `bash -lc` around it. */
+export function commandLine(command: unknown): string | null {
+  if (!Array.isArray(command)) return textOf(command);
+  const words = textParts(command);
+  const isScript = words.length >= 3 && SHELL.test(words[0] ?? '') && SCRIPT_FLAG.test(words.at(-2) ?? '');
+  return isScript ? (words.at(-1) ?? null) : shellLine(words);
+}
+
+/** Reads both forms: header lines and then the text, or JSON. Anything else is Codex's word on why nothing ran. */
+export function shellOutput(text: string): ShellOutput {
+  const json = fieldsOf(text.startsWith('{') ? parseRecord(text) : null);
+  if (typeof json.output === 'string') {
+    return { output: json.output, exitCode: exitCodeOf(fieldsOf(json.metadata).exit_code), processId: null };
+  }
+  const [whole = '', header = ''] = HEADER.exec(text) ?? [];
+  return {
+    output: text.slice(whole.length),
+    exitCode: exitCodeOf(EXIT_CODE.exec(header)?.[1]),
+    processId: STILL_RUNNING.exec(header)?.[1] ?? null,
+  };
+}
+
+export function commandItem(text: string | null, { output, exitCode, processId }: ShellOutput): Item {
+  const ended = exitCode === 0 ? 'completed' : 'failed';
+  const status = processId === null ? ended : 'running';
+  return { kind: 'command', text, output, exitCode, status, truncated: CUT.test(output) };
+}
+
+/** A command from its `CommandExecution` item or `exec_command_end` event, and a view of each file that it read. */
+export function executionItems(execution: Fields): Item[] {
+  const { aggregated_output, stdout, stderr, formatted_output } = execution;
+  const output = textOf(aggregated_output) || (joined(stdout, stderr) ?? textOf(formatted_output) ?? '');
+  const exitCode = exitCodeOf(execution.exit_code);
+  const command = commandItem(commandLine(execution.command), { output, exitCode, processId: null });
+  const logged = wordsOf(execution.status);
+  const status = logged === 'in_progress' ? 'running' : exitCode && logged === 'completed' ? 'failed' : logged;
+  const outcome = { status: status ?? command.status ?? null };
+  const cwd = wordsOf(execution.cwd);
+  const views = listOf(execution.parsed_cmd).flatMap((part): Item[] => {
+    const path = fieldsOf(part).type === 'read' ? wordsOf(fieldsOf(part).path) : null;
+    return path === null
+      ? []
+      : [{ kind: 'file_view', path: resolved(path, cwd && (pathOfUrl(cwd) ?? cwd)), ...outcome }];
+  });
+  return [{ ...command, ...outcome }, ...views];
+}
+
+/** A command that the person ran with `!`, from the message that tells the model of it. */
+export function personsCommand(message: string): Item | null {
+  const [, command, rest = ''] = /^\s*<user_shell_command>\s*<command>(.*?)<\/command>(.*)/s.exec(message) ?? [];
+  if (command === undefined) return null;
+  return commandItem(command.trim(), shellOutput(insideTag(rest, 'result')?.replace(/^\n|\n$/g, '') ?? ''));
+}

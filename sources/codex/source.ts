@@ -1,0 +1,47 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { ReadReport } from '../../pipeline/read-report.js';
+import { realPath } from '../../pipeline/real-path.js';
+import { listFolder } from '../io/files.js';
+import type { Environment, Source } from '../source.js';
+import { cacheFolder } from '../system-folders.js';
+import { discoverRollouts, homeOfRollout } from './discover.js';
+
+/** Codex's home, and the homes that IDEs give it. A unit is one rollout: the log of a thread. */
+export const codex: Source = {
+  name: 'codex',
+  label: 'Codex',
+  readerVersion: 1,
+  rootIs: "Codex's home",
+  rootHolds: 'A Codex home has the folder sessions, with rollout-*.jsonl files in a folder for each day.',
+  defaultRoots: (env) => [codexHome(env), ...ideHomes(env)],
+  variables: ['CODEX_HOME', 'XDG_CACHE_HOME', 'LOCALAPPDATA'],
+  agentIds: ['acp.registry.codex-acp', 'codex'],
+  records: { usage: true, cost: false, times: true },
+  discover: async (roots) => discoverRollouts(roots),
+  resume({ nativeId, units }, env) {
+    // The id must not read as a flag.
+    const words = ['codex', 'resume', ...(nativeId.startsWith('-') ? ['--'] : []), nativeId];
+    const homes = units.flatMap((unit) => homeOfRollout(unit) ?? []);
+    const [home] = homes;
+    const isAtHome = home === undefined || homes.includes(realPath(codexHome(env)));
+    return isAtHome ? { words } : { words, variables: { CODEX_HOME: home } };
+  },
+  mcp: {
+    paths: (env) => [join(codexHome(env), 'config.toml')],
+    format: 'toml',
+    keys: ['mcp_servers'],
+    entry: (command, args) => ({ command, args }),
+  },
+};
+
+function codexHome({ home, variables }: Environment): string {
+  return variables.CODEX_HOME || join(home, '.codex');
+}
+
+/** AI Assistant can give Codex a home in the cache folder of each IDE. */
+function ideHomes(env: Environment): string[] {
+  return listFolder(join(cacheFolder(env), 'JetBrains'), new ReadReport())
+    .map((ide) => join(ide.path, 'aia', 'codex'))
+    .filter(existsSync);
+}
