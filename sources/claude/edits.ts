@@ -22,44 +22,32 @@ const LEADING_TABS = /^\t+/gm;
 export function editItems(input: Fields, { text, details }: ToolResult): Item[] {
   const path = wordsOf(input.file_path) ?? wordsOf(input.notebook_path);
   if (path === null) return [];
-  const original = textOf(details.originalFile) ?? textOf(details.originalFileContents);
-  const hunks = listOf(details.structuredPatch).map(hunkOf);
-
-  // The result has what was really written, since the person can amend an edit before accepting it.
-  const content = input.content === undefined ? null : (textOf(details.content) ?? textOf(input.content));
-  if (content !== null) {
-    if (details.type === 'create' || text?.startsWith('File created')) return [createdFile(path, content, DONE)];
-    if (original !== null) return [wholeFile(path, original, content)];
-  }
-  const replacements =
-    content === null ? replacementsOf(input, details) : [{ before: '', after: content, everywhere: false }];
-  const [first] = replacements;
+  const replacements = replacementsOf(input, details);
+  const written = replacements[0]?.after ?? '';
+  const isWrite = input.content !== undefined;
   // Replacing nothing is how `Edit` makes a file.
-  if (first && input.old_string === '' && !original) return [createdFile(path, first.after, DONE)];
-  if (hunks.length === 0) return replacements.map(({ before, after }) => replacedPassage(path, before, after, DONE));
+  const isNew = isWrite
+    ? details.type === 'create' || text?.startsWith('File created')
+    : input.old_string === '' && !originalIn(details);
+  if (isNew) return [createdFile(path, written, DONE)];
+  const original = isWrite ? originalIn(details) : null;
+  if (original !== null) return [wholeFile(path, original, written)];
 
-  const exact = original === null ? keptTabs(hunks, replacements) : fits(hunks, original, replacements);
-  const redone = exact || original === null ? null : redo(replacements, original, hunks);
-  if (original !== null && redone !== null) return [wholeFile(path, original, redone)];
-  const diff = hunks.map(({ header, lines }) => `${header}\n${lines.join('\n')}\n`).join('');
-  return [{ kind: 'edit', tool: 'modify', path, status: DONE, diff, diffFit: exact ? 'exact' : 'loose' }];
+  const hunks = listOf(details.structuredPatch).map(hunkOf);
+  if (hunks.length > 0) return [patched(path, hunks, replacements, details)];
+  return replacements.map(({ before, after }) => replacedPassage(path, before, after, DONE));
 }
 
-function wholeFile(path: string, before: string, after: string): Item {
-  return {
-    kind: 'edit',
-    tool: 'modify',
-    path,
-    status: DONE,
-    change: { before, after, binary: false, restated: false },
-  };
+function originalIn(details: Fields): string | null {
+  return textOf(details.originalFile) ?? textOf(details.originalFileContents);
 }
 
+/** The result's word comes first, since the person can amend an edit before accepting it. */
 function replacementsOf(input: Fields, details: Fields): Replacement[] {
   const edits = Array.isArray(input.edits) ? input.edits.map(fieldsOf) : [input];
   return edits.map((edit) => ({
     before: textOf(details.oldString ?? edit.old_string) ?? '',
-    after: textOf(details.newString ?? edit.new_string ?? edit.new_source) ?? '',
+    after: textOf(details.newString ?? details.content ?? edit.new_string ?? edit.content ?? edit.new_source) ?? '',
     everywhere: edit.replace_all === true,
   }));
 }
@@ -75,36 +63,42 @@ function hunkOf(value: unknown): Hunk {
   };
 }
 
-// The logged hunks are made for display, and can show a tab at the start of a line as two spaces. They would not apply
-// to such a file, so the edit is redone on the original where the log has that.
+function wholeFile(path: string, before: string, after: string): Item {
+  const change = { before, after, binary: false, restated: false };
+  return { kind: 'edit', tool: 'modify', path, status: DONE, change };
+}
+
+/**
+ * The logged hunks are made for display, and can show each tab at the start of a line as two spaces. They would not
+ * apply to such a file, so the edit is then redone on the original, where the log has that.
+ */
+function patched(path: string, hunks: readonly Hunk[], replacements: readonly Replacement[], details: Fields): Item {
+  const logged = (exact: boolean): Item => {
+    const diff = hunks.map(({ header, lines }) => `${header}\n${lines.join('\n')}\n`).join('');
+    return { kind: 'edit', tool: 'modify', path, status: DONE, diff, diffFit: exact ? 'exact' : 'loose' };
+  };
+  const showIndent = (indent: string): boolean =>
+    hunks.some(({ lines }) => lines.some((line) => line.startsWith(indent, 1)));
+  if (!showIndent('  ') || showIndent('\t')) return logged(true);
+
+  const writeIndent = (indent: RegExp): boolean =>
+    replacements.some(({ before, after }) => indent.test(`${before}\n${after}`));
+  const writesTabs = writeIndent(/^\t/m);
+  const original = originalIn(details);
+  if (original === null) return logged(!writesTabs && writeIndent(/^ {2}/m));
+  if (!writesTabs && hunks.every((hunk) => original.includes(sideOf(hunk, '-')))) return logged(true);
+  const redone = redo(replacements, original, hunks);
+  return redone === null ? logged(false) : wholeFile(path, original, redone);
+}
 
 /** The text that a hunk finds (`-`) or leaves (`+`). */
 function sideOf({ lines }: Hunk, mark: '-' | '+'): string {
-  const isKept = (line = ''): boolean => line[0] === ' ' || line[0] === mark;
   let side = '';
   for (const [at, line] of lines.entries()) {
-    if (isKept(line)) side += lines[at + 1]?.[0] === '\\' ? line.slice(1) : `${line.slice(1)}\n`;
+    const lacksLineFeed = lines[at + 1]?.startsWith('\\');
+    if (line[0] === ' ' || line[0] === mark) side += lacksLineFeed ? line.slice(1) : `${line.slice(1)}\n`;
   }
   return side;
-}
-
-function showsTabs(hunks: readonly Hunk[]): boolean {
-  return hunks.some(({ lines }) => lines.some((line) => line[1] === '\t'));
-}
-
-function writesTabs(replacements: readonly Replacement[]): boolean {
-  return replacements.some(({ before, after }) => `${before}\n${after}`.search(LEADING_TABS) >= 0);
-}
-
-function fits(hunks: readonly Hunk[], original: string, replacements: readonly Replacement[]): boolean {
-  if (writesTabs(replacements) && !showsTabs(hunks)) return false;
-  return hunks.every((hunk) => original.includes(sideOf(hunk, '-')));
-}
-
-/** Without the original, indented lines are believed only if the edit itself indents with spaces. */
-function keptTabs(hunks: readonly Hunk[], replacements: readonly Replacement[]): boolean {
-  if (showsTabs(hunks) || !hunks.some(({ lines }) => lines.some((line) => line.startsWith('  ', 1)))) return true;
-  return !writesTabs(replacements) && replacements.some(({ before, after }) => /^ {2}/m.test(`${before}\n${after}`));
 }
 
 /** The file after the edit, or null if that does not agree with the hunks. */
@@ -113,10 +107,9 @@ function redo(replacements: readonly Replacement[], original: string, hunks: rea
   for (const { before, after, everywhere } of replacements) {
     // Deleting a passage takes the line feed after it too.
     const found = after === '' && !before.endsWith('\n') && file.includes(`${before}\n`) ? `${before}\n` : before;
-    if (found === '' || !file.includes(found)) return null;
+    if (before === '' || !file.includes(found)) return null;
     file = everywhere ? file.replaceAll(found, () => after) : file.replace(found, () => after);
   }
-  const displayed = (text: string): string => text.replace(LEADING_TABS, (tabs) => '  '.repeat(tabs.length));
-  const shown = displayed(file);
-  return hunks.every((hunk) => shown.includes(displayed(sideOf(hunk, '+')))) ? file : null;
+  const shown = file.replace(LEADING_TABS, (tabs) => '  '.repeat(tabs.length));
+  return hunks.every((hunk) => shown.includes(sideOf(hunk, '+'))) ? file : null;
 }

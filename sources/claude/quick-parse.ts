@@ -1,8 +1,14 @@
-import type { Fields } from '../io/fields.js';
+import { type Fields, fieldsOf } from '../io/fields.js';
 import type { LineParser } from '../io/json-lines.js';
 import { endOfString, parseRecord, recordOn } from '../io/json-record.js';
 import type { Line } from '../io/lines.js';
 import { NOISE_TYPES } from './noise.js';
+
+/** Offsets from the start of a line. */
+interface Stretch {
+  readonly start: number;
+  readonly end: number;
+}
 
 // Below this, parsing a line costs little more than looking at it.
 const WORTH_A_LOOK = 1024;
@@ -12,16 +18,15 @@ const HEAD_BYTES = 640;
 const HEAD =
   /^\{(?:"\w+":(?:"[^"\\]*(?:\\.[^"\\]*)*"|\w+),)*?"type":"([\w-]+)",(?:"message":\{"role":"user","content":\[\{"tool_use_id":"([\w-]+)","type":"tool_result","content":")?/;
 const LINE_START = Buffer.from('{"parentUuid":');
-const FILE_CONTENT = '"content":"';
 const CLOSING_BRACE = 0x7d;
 
 /**
- * A parser that passes over most of a log's bytes: lines of noise, and the two copies of each file that was read.
+ * A parser that passes over most of a log's bytes: lines of noise, and the whole files in tools' results.
  * The session's rows are those that `recordOn` gives.
  *
- * @param isFileView Whether the call with this id, which awaits its result, only reads a file.
+ * @param toolOf The tool of the call with this id, while it awaits its result.
  */
-export function quickParser(isFileView: (callId: string) => boolean): LineParser {
+export function quickParser(toolOf: (callId: string) => string | null): LineParser {
   return (line, path, report) => {
     const { buffer, start, end, tooLong } = line;
     const head = end - start < WORTH_A_LOOK ? null : HEAD.exec(buffer.toString('latin1', start, start + HEAD_BYTES));
@@ -30,8 +35,11 @@ export function quickParser(isFileView: (callId: string) => boolean): LineParser
       report.ignored++;
       return null;
     }
-    const isView = callId !== undefined && !tooLong && isFileView(callId);
-    return (isView && withoutFile(line, length)) || recordOn(line, path, report);
+    const tool = callId === undefined || tooLong ? null : toolOf(callId);
+    let record: Fields | null = null;
+    if (tool === 'Read') record = withoutFile(line, length);
+    else if (tool === 'Edit') record = withOriginalOnDemand(line);
+    return record ?? recordOn(line, path, report);
   };
 }
 
@@ -40,17 +48,49 @@ function looksWhole({ buffer, start, end }: Line): boolean {
   return buffer[end - 1] === CLOSING_BRACE && !buffer.subarray(start + 1, end).includes(LINE_START);
 }
 
-/** Parses a successful result, whose text begins at `textStart`, with that text and the structured copy left empty. */
-function withoutFile({ buffer, start, end }: Line, textStart: number): Fields | null {
-  // Latin-1 is a plain copy in which each byte keeps its place.
-  const bytes = buffer.toString('latin1', start, end);
-  const textEnd = endOfString(bytes, textStart - 1);
+/** Parses a successful read, whose text begins at `textStart`, with that text and its structured copy left empty. */
+function withoutFile(line: Line, textStart: number): Fields | null {
+  const bytes = bytesOf(line);
+  const text = { start: textStart, end: endOfString(bytes, textStart - 1) };
   // Anything else after the text could be `is_error`, and an error's text is kept.
-  if (!bytes.startsWith('"}]}', textEnd)) return null;
-  const key = bytes.indexOf(FILE_CONTENT, textEnd);
-  const copyStart = key < 0 ? bytes.length : key + FILE_CONTENT.length;
-  const copyEnd = endOfString(bytes, copyStart - 1);
-  const text = (from: number, to: number): string => buffer.toString('utf8', start + from, start + to);
-  const record = parseRecord(text(0, textStart) + text(textEnd, copyStart) + text(copyEnd, bytes.length));
+  if (!bytes.startsWith('"}]}', text.end)) return null;
+  const copy = stringAfter(bytes, '"content":"', text.end);
+  return parseWithout(line, copy ? [text, copy] : [text]);
+}
+
+/** Parses an edit's result, but the file's former content only when it is asked for. Most edits do without it. */
+function withOriginalOnDemand(line: Line): Fields | null {
+  const bytes = bytesOf(line);
+  const original = stringAfter(bytes, '"originalFile":"', bytes.indexOf('"toolUseResult":{'));
+  const record = original && parseWithout(line, [original]);
+  const details = fieldsOf(record?.toolUseResult);
+  if (!original || details.originalFile !== '') return null;
+  const get = (): unknown => {
+    const text = Buffer.from(bytes.slice(original.start, original.end), 'latin1').toString();
+    return fieldsOf(parseRecord(`{"text":"${text}"}`)).text;
+  };
+  Object.defineProperty(details, 'originalFile', { get });
+  return record;
+}
+
+/** Latin-1 is a plain copy, in which each byte keeps its place. */
+function bytesOf({ buffer, start, end }: Line): string {
+  return buffer.toString('latin1', start, end);
+}
+
+/** The value of the next such key. Text cannot imitate a key, because quotes in text are escaped. */
+function stringAfter(bytes: string, key: string, from: number): Stretch | null {
+  const at = from < 0 ? -1 : bytes.indexOf(key, from);
+  return at < 0 ? null : { start: at + key.length, end: endOfString(bytes, at + key.length - 1) };
+}
+
+function parseWithout({ buffer, start, end }: Line, gaps: readonly Stretch[]): Fields | null {
+  let text = '';
+  let from = start;
+  for (const gap of gaps) {
+    text += buffer.toString('utf8', from, start + gap.start);
+    from = start + gap.end;
+  }
+  const record = parseRecord(text + buffer.toString('utf8', from, end));
   return typeof record === 'string' ? null : record;
 }

@@ -25,7 +25,7 @@ export function* readSession(files: SessionFiles, report: ReadReport, parserFor 
   const logs: Step[][] = [];
 
   function* read(file: FileState, take: (record: Fields, ordinal: number) => void, into?: Transcript): Iterable<Batch> {
-    const parse = parserFor((callId) => into?.awaitedTool(callId) === 'Read');
+    const parse = parserFor((callId) => into?.awaitedTool(callId) ?? null);
     for (const _ of readRecords(file, report, take, parse)) {
       if (facts.sessionId !== null) yield { sessionId: facts.sessionId, updates: [] };
     }
