@@ -25,10 +25,8 @@ export function editItems(input: Fields, { text, details }: ToolResult): Item[] 
   const replacements = replacementsOf(input, details);
   const written = replacements[0]?.after ?? '';
   const isWrite = input.content !== undefined;
-  // Replacing nothing is how `Edit` makes a file.
-  const isNew = isWrite
-    ? details.type === 'create' || text?.startsWith('File created')
-    : input.old_string === '' && !originalIn(details);
+  // Replacing nothing is how `Edit` makes a file. It refuses that for a file with content.
+  const isNew = isWrite ? details.type === 'create' || text?.startsWith('File created') : input.old_string === '';
   if (isNew) return [createdFile(path, written, DONE)];
   const original = isWrite ? originalIn(details) : null;
   if (original !== null) return [wholeFile(path, original, written)];
