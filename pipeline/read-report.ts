@@ -2,7 +2,7 @@ import { systemCode } from './errors.js';
 import type { Problem } from './model.js';
 
 const MAX_UNKNOWN_KINDS = 100;
-const KIND_NAME = /^[A-Za-z][\w.$]{0,119}$/;
+const KIND_NAME = /^[A-Za-z][\w.$-]{0,119}$/;
 
 /** What one reading of a unit dropped, and why. Its size does not grow with the input. */
 export class ReadReport {
