@@ -1,6 +1,6 @@
 import { UserError } from '../pipeline/errors.js';
 import type { Scope } from '../search/index/corpus.js';
-import { readMatches } from '../search/rank/hits.js';
+import { readMatches } from '../search/rank/excerpts.js';
 import { findSessions } from '../search/search.js';
 import type { Database } from '../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from './filter.js';

@@ -1,7 +1,7 @@
 import type { Database } from '../sinks/duckdb/engine.js';
 import { type Corpus, loadCorpus, type Scope } from './index/corpus.js';
-import { chooseExcerpts, type Excerpt } from './rank/hits.js';
-import { findOccurrences, type Occurrences } from './rank/occurrences.js';
+import { findOccurrences, type Occurrences } from './index/occurrences.js';
+import { chooseExcerpts, type Excerpt } from './rank/excerpts.js';
 import { type Evidence, type Ranked, rank } from './rank/rank.js';
 import { namedDates } from './text/named-dates.js';
 import { type Clause, loneWord, loosen, parseQuery } from './text/parse-query.js';

@@ -1,6 +1,6 @@
 import { loadCorpus } from '../../search/index/corpus.js';
 import { BULK, fieldOf } from '../../search/index/documents.js';
-import { findOccurrences } from '../../search/rank/occurrences.js';
+import { findOccurrences } from '../../search/index/occurrences.js';
 import { onePattern } from '../../search/text/parse-query.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import type { Filter } from '../filter.js';

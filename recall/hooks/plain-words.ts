@@ -22,7 +22,7 @@ export const CHATTER = stems(
   hola gracias muchas favor bien buenos dias que los las una por para con del como pero esta este esto
   bonjour salut merci beaucoup oui non les est pas pour dans avec sur qui une cette comment
   ola obrigado obrigada nao sim uma
-  привет спасибо большое пожалуиста хорошо отлично нет что как это для или все почему так даваи дальше продолжаи
+  привет спасибо большое пожалуйста хорошо отлично нет что как это для или все почему так давай дальше продолжай
   你好 谢谢 好的 继续 可以 什么 怎么 这个 一下 我们 感謝 감사 안녕`,
 );
 

@@ -59,7 +59,7 @@ export function stemsIn(text: string): Set<string> {
 function weightOf(word: string, whole: string, stem: string, parts: number): number {
   if (STOP_WORDS.has(whole) || CHATTER.has(stem) || GRAMMAR.test(word) || /^\d/.test(whole)) return 0;
   if (isIdeograph([...word][0] ?? '')) return WEIGHT.pair;
-  if (whole.length < 3 && !/^[A-Z][A-Z\d]$/.test(word)) return 0;
+  if (whole.length < 3 && !/^[A-Z][A-Z\d#]$/.test(word)) return 0;
   if (ROUTINE.has(stem)) return WEIGHT.routine;
   return parts > 1 || /\d{3}/.test(whole) ? WEIGHT.name : WEIGHT.word;
 }

@@ -1,5 +1,6 @@
 import type { Layout } from '../../pipeline/merge/layout.js';
 import { ENTRY_KINDS, type EntryKind } from '../../pipeline/model.js';
+import { withoutEncodedData } from '../text/encoded-data.js';
 
 // A field says what a document is. Its lowest bit is `BULK`, and the other bits number the title and then the kinds.
 
@@ -12,6 +13,11 @@ export const FIELDS = 2 * (ENTRY_KINDS.length + 1);
 /** The field of an entry's own text. */
 export function fieldOf(kind: EntryKind): number {
   return 2 * (ENTRY_KINDS.indexOf(kind) + 1);
+}
+
+/** The kind of entry that a field other than `TITLE` belongs to. */
+export function kindOf(field: number): EntryKind {
+  return ENTRY_KINDS[(field >> 1) - 1] as EntryKind;
 }
 
 /** One stretch of text to index. */
@@ -30,20 +36,25 @@ export interface NumberedDocument extends Document {
 
 type Searchable = { readonly [Field in 'text' | 'summary' | 'tool' | 'path' | 'output' | 'diff']?: string | null };
 
+/** Where an entry keeps the text that nobody wrote as a message: a file's content, a diff, or a program's output. */
+export function bulkColumnOf(kind: string): 'text' | 'diff' | 'output' {
+  if (kind === 'attachment') return 'text';
+  return kind === 'edit' || kind === 'proposal' ? 'diff' : 'output';
+}
+
 /** An entry's own words, and what a program printed for it. Snippets are cut from the same two texts. */
 export function searchableText(entry: Searchable & { readonly kind: string }): { own: string; bulk: string } {
-  const { kind, text, summary, path, output, diff } = entry;
-  const join = (...fields: (string | null | undefined)[]): string => fields.filter(Boolean).join('\n').normalize('NFC');
-  if (kind === 'attachment') return { own: join(summary, path), bulk: join(text) };
+  const { kind, text, summary, tool, path } = entry;
+  const join = (...fields: (string | null | undefined)[]): string => asIndexed(fields.filter(Boolean).join('\n'));
   return {
-    own: join(kind === 'tool' ? entry.tool : null, path, text, summary),
-    bulk: join(kind === 'edit' ? diff : output),
+    own: kind === 'attachment' ? join(summary, path) : join(kind === 'tool' ? tool : null, path, text, summary),
+    bulk: join(entry[bulkColumnOf(kind)]),
   };
 }
 
 export function documentsOf(title: string | undefined, { rows, startedAt }: Layout): Document[] {
   const documents: Document[] = [];
-  if (title) documents.push({ text: title.normalize('NFC'), field: TITLE, seq: 0, time: secondsOf(startedAt) });
+  if (title) documents.push({ text: asIndexed(title), field: TITLE, seq: 0, time: secondsOf(startedAt) });
   for (const { entry, seq, occurredAt, path } of rows) {
     if (seq === null || entry.kind === 'usage') continue;
     const { kind, text, summary, tool, output, diff } = entry;
@@ -53,6 +64,10 @@ export function documentsOf(title: string | undefined, { rows, startedAt }: Layo
     if (bulk) documents.push({ text: bulk, field: field | BULK, seq, time });
   }
   return documents;
+}
+
+function asIndexed(text: string): string {
+  return withoutEncodedData(text).normalize('NFC');
 }
 
 function secondsOf(time: number | null): number {

@@ -1,7 +1,7 @@
 import { type Database, sqlString } from '../../sinks/duckdb/engine.js';
-import { emptyStretches, type Stretches } from '../rank/stretches.js';
 import { type Term, termOf } from '../text/terms.js';
 import { readBlock, unpack } from './posting-blocks.js';
+import { emptyStretches, type Stretches } from './stretches.js';
 
 /** Where one term occurs. */
 export interface PostingList {

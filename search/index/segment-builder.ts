@@ -58,8 +58,8 @@ export class SegmentBuilder {
     const { lists } = vocabulary;
     let count = this.#count;
     let position = this.#position;
-    scanWords(text, (start, end, a, b) => {
-      const found = vocabulary.find(text, start, end, a, b);
+    scanWords(text, (start, end, units) => {
+      const found = vocabulary.find(text, units, start, end);
       if (found > 0) {
         tokens[count++] = found - 1;
         position++;

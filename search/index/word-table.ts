@@ -1,56 +1,70 @@
-/** The first of a word's two hashes, FNV-1a. */
-export function nextHashA(hash: number, code: number): number {
-  return Math.imul(hash ^ code, 0x01000193);
+/** FNV-1a. Words with the same hash are told apart by their characters. */
+export function hashOf(units: Uint16Array, start: number, end: number): number {
+  let hash = 0x811c9dc5 | 0;
+  for (let at = start; at < end; at++) hash = Math.imul(hash ^ (units[at] as number), 0x01000193);
+  return hash;
 }
 
-/** The second, which rotates, so that it does not collide where the first does. */
-export function nextHashB(hash: number, code: number): number {
-  return Math.imul(((hash << 13) | (hash >>> 19)) + code, 0x9e3779b1 | 0);
-}
+/** A slot holds a word's hash, where it starts in `#characters`, its length and its value. */
+const WIDTH = 4;
 
-export const FIRST_HASH = 0x2545f491 >> 1;
-
-const WIDTH = 3;
-
-/**
- * Maps words to numbers other than 0. A word is known by its two hashes alone: comparing characters too was much of
- * the cost of indexing. Among the words of a segment, the odds that two share all 64 bits are about 1 in 100 million.
- */
+/** Maps words to numbers other than 0. Unlike a `Map`, it finds a word where it stands in a text, without copying it. */
 export class WordTable {
-  /** Open addressing: hash, hash, value. */
+  /** Open addressing. A slot whose value is 0 is free. */
   #slots = new Int32Array(WIDTH << 12);
   #shift = 32 - 12;
   #count = 0;
+  #characters = new Uint16Array(1 << 14);
+  #used = 0;
 
   /** 0 for a word that is not here. */
-  get(a: number, b: number): number {
-    return this.#slots[this.#slotOf(a, b) + 2] as number;
-  }
-
-  add(a: number, b: number, value: number): void {
-    const slot = this.#slotOf(a, b);
-    this.#slots[slot] = a;
-    this.#slots[slot + 1] = b;
-    this.#slots[slot + 2] = value;
-    if (++this.#count * 2 * WIDTH > this.#slots.length) this.#spread();
-  }
-
-  #slotOf(a: number, b: number): number {
+  get(units: Uint16Array, start: number, end: number): number {
+    const hash = hashOf(units, start, end);
     const slots = this.#slots;
-    let slot = (b >>> this.#shift) * WIDTH;
-    while (slots[slot + 2] !== 0 && (slots[slot] !== a || slots[slot + 1] !== b)) {
-      slot = slot + WIDTH === slots.length ? 0 : slot + WIDTH;
+    const characters = this.#characters;
+    for (let slot = this.#firstSlot(hash); slots[slot + 3] !== 0; slot = (slot + WIDTH) & (slots.length - 1)) {
+      if (slots[slot] !== hash || slots[slot + 2] !== end - start) continue;
+      let at = start;
+      for (let stored = slots[slot + 1] as number; at < end && characters[stored] === units[at]; stored++) at++;
+      if (at === end) return slots[slot + 3] as number;
     }
-    return slot;
+    return 0;
   }
 
-  #spread(): void {
+  /** The word must not be here yet. */
+  add(word: string, value: number): void {
+    if (this.#used + word.length > this.#characters.length) {
+      const larger = new Uint16Array(2 * (this.#used + word.length));
+      larger.set(this.#characters);
+      this.#characters = larger;
+    }
+    for (let n = 0; n < word.length; n++) this.#characters[this.#used + n] = word.charCodeAt(n);
+    this.#place(hashOf(this.#characters, this.#used, this.#used + word.length), this.#used, word.length, value);
+    this.#used += word.length;
+    if (++this.#count * 2 * WIDTH > this.#slots.length) this.#grow();
+  }
+
+  #firstSlot(hash: number): number {
+    return (Math.imul(hash, 0x9e3779b1 | 0) >>> this.#shift) * WIDTH;
+  }
+
+  #place(hash: number, start: number, length: number, value: number): void {
+    const slots = this.#slots;
+    let slot = this.#firstSlot(hash);
+    while (slots[slot + 3] !== 0) slot = (slot + WIDTH) & (slots.length - 1);
+    slots[slot] = hash;
+    slots[slot + 1] = start;
+    slots[slot + 2] = length;
+    slots[slot + 3] = value;
+  }
+
+  #grow(): void {
     const old = this.#slots;
     this.#slots = new Int32Array(4 * old.length);
     this.#shift -= 2;
-    this.#count = 0;
     for (let slot = 0; slot < old.length; slot += WIDTH) {
-      if (old[slot + 2] !== 0) this.add(old[slot] as number, old[slot + 1] as number, old[slot + 2] as number);
+      const value = old[slot + 3] as number;
+      if (value !== 0) this.#place(old[slot] as number, old[slot + 1] as number, old[slot + 2] as number, value);
     }
   }
 }

@@ -1,6 +1,6 @@
 import type { Corpus } from '../index/corpus.js';
 import { BULK, FIELDS, fieldOf, TITLE } from '../index/documents.js';
-import type { Occurrences } from './occurrences.js';
+import type { Occurrences } from '../index/occurrences.js';
 
 const K1 = 1.2;
 const SESSION_B = 0.75;

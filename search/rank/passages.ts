@@ -1,6 +1,6 @@
 import type { Corpus } from '../index/corpus.js';
+import type { Occurrences } from '../index/occurrences.js';
 import { scoreEntries } from './bm25.js';
-import type { Occurrences } from './occurrences.js';
 import { addClause, addNearness } from './signals.js';
 
 export interface WeighedClause {

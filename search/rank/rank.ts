@@ -1,7 +1,7 @@
 import type { TimeRange } from '../../pipeline/time-range.js';
 import type { Corpus } from '../index/corpus.js';
+import type { Occurrences } from '../index/occurrences.js';
 import { scoreSessions } from './bm25.js';
-import type { Occurrences } from './occurrences.js';
 import { addBestPassages } from './passages.js';
 import { addPeriod } from './signals.js';
 

@@ -1,8 +1,8 @@
 import type { TimeRange } from '../../pipeline/time-range.js';
 import type { Corpus } from '../index/corpus.js';
 import { BULK } from '../index/documents.js';
+import type { Occurrences } from '../index/occurrences.js';
 import { BULK_SHARE, type EntryScores, idf } from './bm25.js';
-import type { Occurrences } from './occurrences.js';
 
 // What BM25 does not see. Each function adds to an array of scores.
 

@@ -1,9 +1,9 @@
 import { distance } from 'fastest-levenshtein';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import type { Corpus } from '../index/corpus.js';
+import { locate } from '../index/occurrences.js';
 import { type PostingList, readPostings } from '../index/postings.js';
 import { analyse } from '../text/terms.js';
-import { locate } from './occurrences.js';
 
 /** Each costs a read of the words under two letters. */
 const MAX_CORRECTIONS = 3;

@@ -1,4 +1,5 @@
 import { UserError } from '../../pipeline/errors.js';
+import { withoutEncodedData } from './encoded-data.js';
 import { STOP_WORDS } from './stop-words.js';
 import { analyse, type Word } from './terms.js';
 import { isIdeograph, scanWords } from './words.js';
@@ -37,7 +38,7 @@ const NEGATED_IN_ERRORS =
 /** Any text is a query. With `plain`, quotes, stars, OR and NOT mean nothing. */
 export function parseQuery(given: string, plain = false): Query {
   if (given.length > MAX_QUERY) throw new UserError(`The query is longer than ${MAX_QUERY} characters.`);
-  const text = given.normalize('NFC');
+  const text = withoutEncodedData(given).normalize('NFC');
   const tokens = [...(plain ? text.replace(/["“”*]/g, ' ') : text).matchAll(TOKEN)];
   const isOperator = (at: number, name: string): boolean =>
     !plain && tokens[at]?.[0] === name && !(name === 'NOT' && NEGATED_IN_ERRORS.test(tokens[at + 1]?.[0] ?? ''));
@@ -81,6 +82,7 @@ export function loosen(clause: Clause): Clause[] {
   if (!pattern || other || clause.required || pattern.words.length < 2) return [];
   if (pattern.words.some((word) => isIdeograph(word.whole))) return [];
   return pattern.words
+    .filter((word) => word.whole !== '++')
     .map((word) => ({ patterns: [{ words: [word], exact: false, prefix: false }], required: false }))
     .filter((loose) => !isStopWord(loose));
 }
@@ -118,7 +120,8 @@ function patternsOf(token: string, prefix: boolean): Pattern[] {
     const group = groups.at(-1);
     const previous = group?.at(-1)?.whole ?? '';
     const ideographs = Number(isIdeograph(previous)) + Number(isIdeograph(word.whole));
-    if (!group || !(ideographs === 2 ? before === '' : ideographs === 0 && JOINT.test(before))) groups.push([word]);
+    if (!group || !(ideographs === 2 ? before === '' : ideographs === 0 && (JOINT.test(before) || word.whole === '++')))
+      groups.push([word]);
     // With no spaces to go by, each overlapping pair of characters stands for a word.
     else if (ideographs === 2 && group.length === 2) groups.push([...group.slice(1), word]);
     else group.push(word);

@@ -1,4 +1,5 @@
-import { stemmer } from 'stemmer';
+import { stemmer as russianStem } from '@orama/stemmers/russian';
+import { stemmer as englishStem } from 'stemmer';
 
 /** English verbs and nouns whose forms no suffix rule can join. Forms that are also everyday words are left out. */
 const IRREGULAR = `
@@ -19,12 +20,20 @@ const BASE_FORMS = new Map(
   }),
 );
 
-/** The stem of a folded word. Only English is stemmed. */
+/** The stem of a folded word. English and Russian are stemmed, and any other word is its own stem. */
 export function stemOf(word: string): string {
-  return /^[a-z]+$/.test(word) ? stemmer(BASE_FORMS.get(word) ?? word) : word;
+  if (/^[a-z]+$/.test(word)) return englishStem(BASE_FORMS.get(word) ?? word);
+  return /^[а-я]+$/.test(word) ? russianStem(word) : word;
 }
 
-/** The stems of the irregular forms that start with `prefix`, which the index files under another spelling. */
-export function irregularStems(prefix: string): string[] {
-  return [...BASE_FORMS.keys()].filter((form) => form.startsWith(prefix)).map(stemOf);
+/**
+ * The stem of any word that starts with `prefix` starts with one of these. A stem can be shorter than the prefix, can
+ * end in another letter, and for an irregular form can be another word.
+ */
+export function stemStarts(prefix: string): string[] {
+  const english = /^[a-z]{5,}$/.test(prefix) ? prefix.slice(0, 3) : /^[a-z]{2}/.exec(prefix)?.[0];
+  // The Russian stemmer leaves a word alone up to its first vowel.
+  const front = english ?? /^[а-я]*?[аеиоуыэюя]/.exec(prefix)?.[0] ?? prefix;
+  const irregular = [...BASE_FORMS.keys()].filter((form) => form.startsWith(prefix)).map(stemOf);
+  return [...new Set([front, ...irregular.filter((stem) => !stem.startsWith(front))])];
 }

@@ -1,5 +1,5 @@
 import { stemOf } from './stem.js';
-import { isIdeograph } from './words.js';
+import { isIdeograph, SIGNED_NAME } from './words.js';
 
 /** A longer word is encoded data, and is known by its front. */
 const MAX_WORD = 128;
@@ -30,7 +30,7 @@ const PLAIN: Readonly<Record<string, string>> = { ß: 'ss', æ: 'ae', œ: 'oe', 
 
 export function analyse(raw: string): Word {
   const word = raw.length > MAX_WORD ? raw.slice(0, MAX_WORD) : raw;
-  if (/^[A-Z]?[a-z0-9]+$/.test(word)) {
+  if (/^[A-Z]?[a-z0-9]+$/.test(word) || word === '++' || SIGNED_NAME.test(word)) {
     const whole = word.toLowerCase();
     return { parts: [whole], whole };
   }
@@ -50,15 +50,17 @@ function fold(part: string): string {
   if (/^\w*$/.test(part)) return part.toLowerCase();
   // Decomposing would split Hangul and take the voicing off kana.
   const bare = isIdeograph(part) ? part.normalize('NFKC') : part.normalize('NFKD').toLowerCase();
-  // Accents go. So does all from U+E000 to U+FFFF, where the orders of UTF-16 and of DuckDB's UTF-8 disagree.
+  // Accents go, but й is a letter, which Russian endings need. All from U+E000 to U+FFFF goes too: there the orders of
+  // UTF-16 and of DuckDB's UTF-8 disagree.
   return bare
+    .replaceAll('и\u0306', 'й')
     .replace(/[\u0300-\u036f]|[^\p{L}\p{N}\p{M}]|[\ue000-\uffff]/gu, '')
     .replace(/[ßæœøłđıς]/g, (letter) => PLAIN[letter] ?? letter);
 }
 
 /**
  * Keys sort by stem, so all spellings of a word lie together. A spelling is given as how many letters to take off the
- * stem and what to add: "happy" is `happi 1y`.
+ * stem and what to add: "happy" is `happi 1y`. A term that covers several positions ends in their count.
  */
 export function keyOf(surface: string, span: number): string {
   const stem = stemOf(surface);

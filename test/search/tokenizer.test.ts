@@ -1,8 +1,11 @@
+import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { unpackDocuments } from '../../search/index/document-table.js';
 import { readBlock, unpack } from '../../search/index/posting-blocks.js';
 import { SegmentBuilder } from '../../search/index/segment-builder.js';
+import { hashOf } from '../../search/index/word-table.js';
+import { withoutEncodedData } from '../../search/text/encoded-data.js';
 import { analyse, keyOf, termOf, widthOf } from '../../search/text/terms.js';
 import { scanWords } from '../../search/text/words.js';
 
@@ -25,8 +28,17 @@ describe('words', () => {
     ['ｆｕｌｌ ﬁle', 'full file'],
     ['修复cache了 ガギ 한글', '修 复 cache 了 ガ ギ 한 글'],
     ['𠮷 ok👍🏽go ⚠️ ___', '𠮷 ok go'],
+    ['C++17, C#, F#. g++ and C', 'c++ 17 c# f# g++ and c'],
+    ['i++; notepad++ a+b a++b +++ x.html#top a#b issue#7', 'i ++ notepad ++ a b a b x html top a b issue 7'],
+    ['Новый ёж', 'новый еж'],
+    ['ช่วยเปลี่ยนสีของปุ่มCSSนี้', 'ช่วย เปลี่ยน สี ของ ปุ่ม css นี้'],
   ])('%s', (text, parts) => {
     expect(wordsOf(text).flatMap((word) => word.parts)).toEqual(parts.split(' '));
+  });
+
+  test('a long run of Thai gives the words that its sentences give', () => {
+    const sentence = 'การชำระเงินล้มเหลวเมื่อฐานข้อมูลทำงานช้า';
+    expect(wordsOf(sentence.repeat(200))).toEqual(Array(200).fill(wordsOf(sentence)).flat());
   });
 
   test('forms of a word share a stem, and keep their spelling', () => {
@@ -40,6 +52,51 @@ test('a word is as wide as it has parts', () => {
   fc.assert(fc.property(word, (each) => widthOf(each) === analyse(each).parts.length));
 });
 
+describe('encoded data', () => {
+  const base64 = (seed, bytes) => createHash('shake256', { outputLength: bytes }).update(seed).digest('base64');
+  const long = base64('image', 901);
+
+  test.each([
+    [`see ![x](data:image/png;base64,${long}) here`, 'see ![x](data:image/png;base64,…) here'],
+    [`url("data:image/svg+xml,${'%3Csvg%20'.repeat(9)}")`, 'url("data:image/svg+xml,…")'],
+    [`{"image":"${long}"}`, '{"image":"…"}'],
+    [`{"image":"${Buffer.from(long, 'base64').toString('base64url')}"}`, '{"image":"…"}'],
+    [`BEGIN\r\n${long.match(/.{1,64}/g).join('\r\n')}\r\nEND`, 'BEGIN\r\n…\r\nEND'],
+    [`${Buffer.from('The pool ran out under load. '.repeat(9)).toString('base64')}\ndone`, '…\ndone'],
+  ])('is left out (%#)', (text, kept) => {
+    expect(withoutEncodedData(text)).toBe(kept);
+  });
+
+  test.each([
+    '/home/dev/src/main/java/com/example/shop/API/V2/HTTPClient/XMLParser/OrderService',
+    'shouldReturnHTTP404WhenUserIDIsNotFoundInDBAndCacheIsEmptyForGET',
+    'SPRING_DATASOURCE_HIKARI_MAXIMUM_POOL_SIZE_FOR_THE_READ_ONLY_REPLICA_in_eu',
+    createHash('sha256').update('a').digest('hex'),
+    createHash('sha256').update('a').digest('hex').toUpperCase(),
+    `data:image/png;base64,$\{encodeTheWholeScreenshot(page)}`,
+  ])('%s is not', (text) => {
+    expect(withoutEncodedData(text)).toBe(text);
+  });
+});
+
+test('two words with the same hash stay two words', () => {
+  const words = ['declinate', 'macallums', 'costarring', 'liquid'];
+  const hashes = words.map((word) =>
+    hashOf(
+      Uint16Array.from(word, (letter) => letter.charCodeAt(0)),
+      0,
+      word.length,
+    ),
+  );
+  expect([hashes[0], hashes[2]]).toEqual([hashes[1], hashes[3]]);
+  const document = { text: [...words, ...words].join(' '), seq: 0, field: 0, time: 0, indexNo: 1 };
+  const counts = {};
+  readBlock(new SegmentBuilder().add([document], true)[0].blocks.bytes, (key, count) => {
+    counts[termOf(key).surface] = count;
+  });
+  expect(counts).toEqual({ declinate: 2, macallums: 2, costarring: 2, liquid: 2 });
+});
+
 describe('a segment', () => {
   const piece = fc.oneof(
     fc.constantFrom(
@@ -49,6 +106,9 @@ describe('a segment', () => {
       '_',
       'a',
       'aB',
+      '++',
+      '#',
+      'ปุ่ม',
       'Pool',
       '缓',
       'é',

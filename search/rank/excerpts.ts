@@ -1,8 +1,8 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
 import type { Corpus } from '../index/corpus.js';
-import { BULK, fieldOf, searchableText, TITLE } from '../index/documents.js';
+import { BULK, bulkColumnOf, kindOf, searchableText, TITLE } from '../index/documents.js';
+import type { Occurrences } from '../index/occurrences.js';
 import type { SearchMatch } from '../match.js';
-import type { Occurrences } from './occurrences.js';
 import type { Evidence } from './rank.js';
 import { type Mark, snippetOf } from './snippet.js';
 
@@ -80,9 +80,7 @@ function marksIn(document: number, start: number, found: Occurrences, clause: nu
 
 /** Fetching one value decompresses its column for a whole row group, so each excerpt takes only the columns it shows. */
 function columnsOf({ field }: Excerpt): string {
-  if (!(field & BULK)) return 'text, summary, tool, path';
-  if (field === (fieldOf('attachment') | BULK)) return 'text';
-  return field === (fieldOf('edit') | BULK) ? 'diff' : 'output';
+  return field & BULK ? bulkColumnOf(kindOf(field)) : 'text, summary, tool, path';
 }
 
 export async function readMatches(db: Database, excerpts: readonly Excerpt[]): Promise<Map<Excerpt, SearchMatch>> {

@@ -1,9 +1,9 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
-import type { Corpus } from '../index/corpus.js';
-import { readPostings } from '../index/postings.js';
 import type { Pattern } from '../text/parse-query.js';
-import { irregularStems, stemOf } from '../text/stem.js';
+import { stemOf, stemStarts } from '../text/stem.js';
 import type { Term, Word } from '../text/terms.js';
+import type { Corpus } from './corpus.js';
+import { readPostings } from './postings.js';
 import { followedBy, type Stretches, union } from './stretches.js';
 
 /** Where something occurs in a corpus. */
@@ -58,13 +58,7 @@ function spellingsOf({ words, exact, prefix }: Pattern): Lookup[][][] {
 
 function lookupOf(word: string, exact: boolean, prefix: boolean): Lookup {
   if (!prefix) return { keyStarts: [`${stemOf(word)} `], accepts: (term) => !exact || term.surface === word };
-  // Keys start with the stem, which can be shorter than the prefix, and can end in another letter.
-  const front = /^[a-z]+$/.test(word) ? word.slice(0, word.length > 4 ? 3 : 2) : word.replace(/(?<=^[a-z]{2}).*/, '');
-  const irregular = irregularStems(word).filter((stem) => !stem.startsWith(front));
-  return {
-    keyStarts: [front, ...new Set(irregular.map((stem) => `${stem} `))],
-    accepts: (term) => term.surface.startsWith(word),
-  };
+  return { keyStarts: stemStarts(word), accepts: (term) => term.surface.startsWith(word) };
 }
 
 const STRIDE = 64;
