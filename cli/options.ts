@@ -19,6 +19,11 @@ export function sourceOption(): Option {
   return new Option('--source <name>', 'only this source').choices(SOURCE_NAMES);
 }
 
+/** For the commands that take several. */
+export function sourcesOption(): Option {
+  return new Option('--source <name>', `only this source; may repeat: ${SOURCE_NAMES.join(', ')}`).argParser(repeated);
+}
+
 export function projectOption(): Option {
   return new Option('--project <name|folder>', 'only this project; may repeat').argParser(repeated);
 }

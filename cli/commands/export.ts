@@ -2,13 +2,15 @@ import { type Command, Option } from 'commander';
 import { exportArchive } from '../../library/write/export.js';
 import { settingsToRead } from '../context.js';
 import { interruptible } from '../interrupt.js';
-import { addExamples, jsonOption, projectOption } from '../options.js';
+import { addExamples, jsonOption, projectOption, sourcesOption } from '../options.js';
 import { describeExport } from '../terminal/export-summary.js';
 import { print, printJson, warn } from '../terminal/output.js';
 
 interface Flags {
   readonly project?: string[];
   readonly allProjects?: boolean;
+  readonly source?: string[];
+  readonly allSources?: boolean;
   readonly content?: boolean;
   readonly json?: boolean;
 }
@@ -18,14 +20,19 @@ export function define(command: Command): void {
     .argument('<folder>', 'where to write; many archives can share it')
     .addOption(projectOption())
     .addOption(new Option('--all-projects', 'undo an earlier --project').conflicts('project'))
+    .addOption(sourcesOption())
+    .addOption(new Option('--all-sources', 'undo an earlier --source').conflicts('source'))
     .option('--content', 'undo an earlier --no-content')
     .option('--no-content', 'leave out all text, titles, paths and diffs')
     .addOption(jsonOption())
-    .addHelpText('after', '\nThe folder remembers --project and --no-content, also for `run --export`.')
-    .action(async (folder: string, { project, allProjects, content, json }: Flags) => {
+    .addHelpText('after', '\nThe folder remembers --project, --source and --no-content, also for `run --export`.')
+    .action(async (folder: string, { project, allProjects, source, allSources, content, json }: Flags) => {
       const settings = await settingsToRead(command);
       const projects = allProjects ? [] : project;
-      const result = await interruptible((signal) => exportArchive(settings, { folder, projects, content, signal }));
+      const sources = allSources ? [] : source;
+      const result = await interruptible((signal) =>
+        exportArchive(settings, { folder, projects, sources, content, signal }),
+      );
       await (json ? printJson(result) : print(describeExport(result)));
       for (const other of result.other_names) {
         warn(

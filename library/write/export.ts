@@ -4,11 +4,13 @@ import { hashOf } from '../../pipeline/hash.js';
 import { realPath } from '../../pipeline/real-path.js';
 import { absolutePath, projectSelector } from '../../pipeline/typed-paths.js';
 import { sqlString } from '../../sinks/duckdb/engine.js';
+import { isDuckDbError } from '../../sinks/duckdb/errors.js';
 import { withLock } from '../../sinks/duckdb/publish/lock.js';
 import { openPublished } from '../../sinks/duckdb/publish/published.js';
 import { sideFiles } from '../../sinks/duckdb/publish/side-files.js';
 import type { ExportResult } from '../../sinks/parquet/exported.js';
 import { type ExportJob, writeExport } from '../../sinks/parquet/writer.js';
+import { requireSource } from '../../sources/registry.js';
 import { noArchive, openReader } from '../archive/reader.js';
 import type { Settings } from '../settings/settings.js';
 
@@ -17,6 +19,7 @@ export type ExportOptions = Omit<ExportJob, 'name'>;
 /** Writes the archive to a folder as Parquet. It only reads the archive, so it neither waits for a run nor stops one. */
 export async function exportArchive(settings: Settings, options: ExportOptions): Promise<ExportResult> {
   if (options.folder === '') throw new UserError('The path of the export is empty.');
+  for (const source of options.sources ?? []) requireSource(source);
   // Looked at first, so that a wrong path gets no lock file beside it.
   const published = await openPublished(settings.db);
   if (!published) throw noArchive(settings.db);
@@ -42,7 +45,7 @@ export async function exportArchive(settings: Settings, options: ExportOptions):
     };
     return await withLock(lock, write, `The export to ${folder}`);
   } catch (error) {
-    const outside = systemCode(error) !== undefined || /^(IO|Out of Memory) Error/.test(messageOf(error));
+    const outside = systemCode(error) !== undefined || isDuckDbError(error, 'bad-file', 'out-of-memory');
     throw outside ? new UserError(`Cannot export to ${options.folder}: ${messageOf(error)}`) : error;
   }
 }

@@ -3,8 +3,9 @@ export interface ExportResult {
   readonly folder: string;
   /** The archive's name in the folder. */
   readonly name: string;
-  /** The selection in force. No projects means all of them. */
+  /** The selection in force. An empty list means all. */
   readonly projects: readonly string[];
+  readonly sources: readonly string[];
   readonly content: boolean;
   /** The rows that the folder now holds of this archive. */
   readonly rows: { readonly sessions: number; readonly entries: number; readonly usage: number };

@@ -15,8 +15,8 @@ const MANIFEST = z.object({
   /** A hash of the archive's host and path, which tells a renamed archive from a copy of it. */
   location: z.string(),
   last_run_id: z.string().nullable(),
-  /** No projects means all of them. */
-  selection: z.object({ projects: z.array(z.string()), content: z.boolean() }),
+  /** An empty list means all. A release that knew only the first two sources wrote no `sources`. */
+  selection: z.object({ projects: z.array(z.string()), sources: z.array(z.string()).optional(), content: z.boolean() }),
   /** Only months whose files are known to be whole. `state` changes when any of their rows would. */
   months: z.record(z.string(), z.object({ state: z.string(), sessions: WRITTEN, entries: WRITTEN, usage: WRITTEN })),
 });
@@ -25,7 +25,7 @@ const MANIFEST = z.object({
 export type Manifest = z.infer<typeof MANIFEST>;
 export type WrittenMonth = Manifest['months'][string];
 export type WrittenFile = z.infer<typeof WRITTEN>;
-export type Selection = Manifest['selection'];
+export type Selection = Manifest['selection'] & { readonly sources: string[] };
 
 export function manifestFile(name: string): string {
   return `${MANIFESTS}/${name}.json`;

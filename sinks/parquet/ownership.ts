@@ -20,6 +20,8 @@ export interface Holdings {
   readonly copyNames: readonly string[];
   /** The manifest whose selection holds, which outlives a change of name. */
   readonly earlier: Manifest | undefined;
+  /** Whether any archive last exported here with a release that had no choice of sources. */
+  readonly hasOlderExport: boolean;
 }
 
 const RENAME = 'Give this archive a name of its own, such as { "name": "my-laptop" } in the config file.';
@@ -62,5 +64,6 @@ export function holdingsOf(folder: string, { name, archiveId, location, runIds }
     formerNames,
     copyNames: related.map(({ other }) => other).filter((other) => !formerNames.includes(other)),
     earlier: own ?? (former[0] ?? related[0])?.manifest,
+    hasOlderExport: [...manifests.values()].some((manifest) => manifest && !manifest.selection.sources),
   };
 }

@@ -9,6 +9,31 @@ export function storedView(table: Table): View {
   return view;
 }
 
+/** Columns that the files of earlier releases lack: the type of each, and the column that stands in for it there. */
+const ADDED_COLUMNS: Readonly<Record<string, readonly [type: string, otherwise?: string]>> = {
+  git_branch: ['VARCHAR'],
+  forked_from: ['VARCHAR'],
+  project_root: ['VARCHAR', 'project_dir'],
+  estimated_cost_usd: ['DOUBLE', 'cost_usd'],
+};
+
+/** Adds no row, but makes sure of the columns even where every file is old. */
+function missingColumns(table: Table): string {
+  const nulls = storedView(table).columns.flatMap(([name]) => {
+    const [type] = ADDED_COLUMNS[name] ?? [];
+    return type ? `NULL::${type} AS ${name}` : [];
+  });
+  return nulls.length > 0 ? `\n  UNION ALL BY NAME SELECT ${nulls.join(', ')} WHERE false` : '';
+}
+
+function columnsOf(table: Table): string {
+  const columns = storedView(table).columns.map(([name]) => {
+    const [, otherwise] = ADDED_COLUMNS[name] ?? [];
+    return otherwise ? `coalesce(${name}, ${otherwise}) AS ${name}` : name;
+  });
+  return columns.join(', ');
+}
+
 // DuckDB's Hive partitioning would take `archive=007` for a number, and a parent folder `project=x` for a column.
 const PARTITION = String.raw`
     regexp_extract(filename, 'archive=([\w.-]+).month=[\d-]+.data.parquet$', 1) AS archive,
@@ -40,12 +65,13 @@ export function exportViewsSql(filesOf: (table: Table) => readonly string[], cho
       (table) => `VIEW exported_${table} AS
   SELECT * EXCLUDE (filename),${PARTITION}
   FROM read_parquet([${filesOf(table).map(sqlString).join(', ')}],
-    filename = true, hive_partitioning = false, union_by_name = true)`,
+    filename = true, hive_partitioning = false, union_by_name = true)${missingColumns(table)}`,
     ),
     `${choice} fullest_copies AS${FULLEST}`,
     ...TABLES.map(
       (table) => `VIEW ${table} AS
-  SELECT * EXCLUDE (month) FROM exported_${table} SEMI JOIN fullest_copies USING (session_id, archive, month)`,
+  SELECT ${columnsOf(table)}, archive
+  FROM exported_${table} SEMI JOIN fullest_copies USING (session_id, archive, month)`,
     ),
     ...ENTRY_VIEWS.map((view) => `VIEW ${view.name} AS\n  SELECT ${selectList(view)}, archive\n  FROM ${view.from}`),
   ]

@@ -1,13 +1,11 @@
 import { hostname } from 'node:os';
-import { NotFoundError, UserError } from '../../pipeline/errors.js';
 import { hashOf } from '../../pipeline/hash.js';
-import { inProjects } from '../../pipeline/projects.js';
 import type { Database } from '../duckdb/engine.js';
 import type { Published } from '../duckdb/publish/published.js';
 import { copyRows } from './copy-rows.js';
 import { ExportFolder } from './export-folder.js';
 import type { ExportResult } from './exported.js';
-import { dataFile, dataFiles, TABLES, type Table } from './layout.js';
+import { dataFile, TABLES, type Table } from './layout.js';
 import {
   MANIFEST_FORMAT,
   manifestFile,
@@ -16,16 +14,14 @@ import {
   type WrittenFile,
   type WrittenMonth,
 } from './manifest.js';
-import { copySql, type Month, monthsOf, type VisibleSession, visibleSessions } from './months.js';
-import { type Exporter, type Holdings, holdingsOf } from './ownership.js';
+import { copySql, type Month, monthsOf } from './months.js';
+import { type Exporter, holdingsOf } from './ownership.js';
+import { type SelectionChange, selectionOf, selectSessions, storedSessions } from './selection.js';
 import { VIEWS_FILE, VIEWS_MARK, viewsFileText } from './views.js';
 
-export interface ExportJob {
+export interface ExportJob extends SelectionChange {
   readonly folder: string;
   readonly name: string;
-  /** What is left out stays as the last export to the folder had it. An empty list selects every project. */
-  readonly projects?: readonly string[] | undefined;
-  readonly content?: boolean | undefined;
   readonly signal?: AbortSignal | undefined;
 }
 
@@ -34,9 +30,9 @@ export async function writeExport(archive: Published, job: ExportJob): Promise<E
   const { name } = job;
   const exporter = await exporterOf(archive, name);
   const holdings = holdingsOf(job.folder, exporter);
-  const sessions = await visibleSessions(archive);
+  const sessions = await storedSessions(archive.db);
   const selection = selectionOf(job, holdings, sessions);
-  const months = monthsOf(archive, sessions, selection);
+  const months = monthsOf(archive.meta, selectSessions(sessions, selection), selection.content);
 
   return ExportFolder.use(job.folder, name, async (folder) => {
     let removed = 0;
@@ -94,31 +90,6 @@ async function exporterOf({ db, meta, path }: Published, name: string): Promise<
   const runs = await db.rows<{ run_id: string }>('SELECT run_id FROM _etl.runs ORDER BY rowid');
   const runIds = runs.map(({ run_id }) => run_id);
   return { name, archiveId: meta.archive_id, location: hashOf(meta.archive_id, hostname(), path), runIds };
-}
-
-/** Each half is kept until it is named again, so that naming a project never starts to share content. */
-function selectionOf(
-  job: ExportJob,
-  { own, earlier, formerNames }: Holdings,
-  sessions: readonly VisibleSession[],
-): Selection {
-  const { folder, name, projects, content } = job;
-  const unknown = projects?.find((project) => !sessions.some((session) => inProjects(session, [project])));
-  if (unknown !== undefined)
-    throw new NotFoundError(`No session is in the project "${unknown}". Nothing was exported.`);
-  // Where letter case is no matter, the files of a former name can pass for those of the new one.
-  const unlisted =
-    !own && formerNames.length === 0 && TABLES.some((table) => dataFiles(folder, table, name).length > 0);
-  if (unlisted && (projects === undefined || content === undefined)) {
-    throw new UserError(
-      `${folder} has files of "${name}" but not their manifest, which says what may be shared. To replace them, run ` +
-        '`deja-etl export` with --project or --all-projects, and with --content or --no-content.',
-    );
-  }
-  return {
-    projects: [...new Set(projects ?? earlier?.selection.projects)],
-    content: content ?? earlier?.selection.content ?? true,
-  };
 }
 
 async function draftMonth(

@@ -1,3 +1,6 @@
+/** The only sources that format 1 knew. Its archives, and the folders that they exported to, keep to these until asked. */
+export const FIRST_SOURCES: readonly string[] = ['junie', 'jetbrains'];
+
 /**
  * Entry n takes an archive from format n to format n + 1. A released entry never changes: add one.
  * The public views and the search index are derived, and are made anew outside of these.

@@ -75,6 +75,10 @@ test('SQL changes no file and reads no other', async () => {
     `SET log_query_path = ${sqlString(file)}; SELECT 1`,
     `EXPORT DATABASE ${sqlString(reader.path('out'))}`,
     `FROM read_text(${sqlString(reader.config)})`,
+    `CALL enable_logging(storage = 'file', storage_path = ${sqlString(reader.path('logs'))}); SELECT 1`,
+    `FROM "Enable_Logging"(storage = 'file', storage_path = 'logs')`,
+    `FROM query('FROM enable_logging(storage = ''file'', storage_path = ''logs'')')`,
+    `FROM enable_profiling(format = 'json', save_location = ${sqlString(file)})`,
     'SET enable_external_access = true',
     'DROP VIEW usage',
     'CREATE TABLE t AS SELECT 1',
@@ -90,7 +94,7 @@ test('SQL changes no file and reads no other', async () => {
 });
 
 test('the command needs no archive, and a string may say copy', () => {
-  const query = "SELECT archive FROM sessions WHERE native_id IN ('same', 'copy')";
+  const query = "SELECT archive FROM sessions WHERE native_id IN ('same', 'copy', 'enable_logging(')";
   expect(reader.cli(['sql', '--parquet', folder, '--format', 'csv', query]).stdout.trim()).toMatch(/^archive\r?\n010$/);
 });
 
