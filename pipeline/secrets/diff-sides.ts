@@ -14,7 +14,7 @@ const MARK = /^(?:[-+ ]|@@(?: -[\d,]+ \+[\d,]+ @@)? ?|\\ No newline at end of fi
 
 /** Whether the text holds a unified diff or an `apply_patch` envelope, as a command or its output may. */
 export function holdsDiff(text: string): boolean {
-  return text.startsWith('@@') || text.includes('\n@@') || text.includes('*** Add File: ');
+  return (text.includes('@@') && /^@@/m.test(text)) || text.includes('*** Add File: ');
 }
 
 /** A secret of several lines gives a finding for each, so that the diff keeps its marks and its line counts. */

@@ -18,6 +18,11 @@ const PLAIN_RUN = /[^"\\\n]*/y;
 const BEFORE_VALUE = /(?<=(?:":|" :|[[,]|^)\s{0,80}")/y;
 const AFTER_VALUE = /"\s{0,80}(?:[,\]}]|$)/y;
 
+/** Whether a printable character may be written as an escape, as some encoders do with `/`, `<` or `+`. */
+export function holdsOptionalEscape(text: string): boolean {
+  return text.includes('\\') && /\\(?:\/|u00)/.test(text);
+}
+
 /**
  * Adds what `search` finds inside the strings of a text to what was `found` in the text as it stands. Inside a JSON
  * value the search of the unescaped text has the last word, since only it cannot cut an escape or a quote.
@@ -33,7 +38,8 @@ export function withJsonStrings(text: string, found: RankedFinding[], search: Se
     for (let outer = found[next]; outer && outer.trigger < end; outer = found[++next]) {
       // A key can go on over several strings, one for each of its lines.
       const goesOn = outer.kind === PRIVATE_KEY && (outer.end > end || outer.start < start);
-      if (isJson && outer.trigger >= start && outer.start <= end && !goesOn) overruled.add(outer);
+      const isInside = outer.trigger >= start && outer.start <= end && outer.end > start;
+      if (isJson && isInside && !goesOn) overruled.add(outer);
     }
   }
   return findings.concat(found.filter((outer) => !overruled.has(outer)));

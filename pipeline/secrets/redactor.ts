@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { compileCustomPatterns, findCustom } from './custom-patterns.js';
 import { holdsDiff, searchSides } from './diff-sides.js';
-import { withJsonStrings } from './json-strings.js';
+import { holdsOptionalEscape, withJsonStrings } from './json-strings.js';
 import { insertMarkers } from './markers.js';
 import { assignmentRule } from './rules/assignments.js';
 import { blockRules } from './rules/blocks.js';
@@ -12,7 +12,7 @@ import { providerRules } from './rules/providers.js';
 import { secretStoreRules } from './rules/secret-stores.js';
 import { urlRules } from './rules/urls.js';
 import { valueSources } from './rules/values.js';
-import { createScanner, type RankedFinding, type Search } from './scanner.js';
+import { createScanner, type RankedFinding, type Scan, type Search } from './scanner.js';
 
 export interface Redactor {
   /** Changes whenever the rules do, ours or the extra ones, so that an archive knows to redact its rows again. */
@@ -44,7 +44,13 @@ const RULES = [
   ...secretStoreRules,
 ];
 
-let scan: Search | undefined;
+let scanner: Scan | undefined;
+
+/** The scanner's tables are built when the first text comes, since many commands redact nothing. */
+function scan(text: string): RankedFinding[] | undefined {
+  scanner ??= createScanner(RULES);
+  return scanner(text);
+}
 
 function identify(extraPatterns: readonly string[]): string {
   const rules = RULES.map(({ triggers, sources }) => [triggers, sources.map(String)]);
@@ -56,10 +62,14 @@ function identify(extraPatterns: readonly string[]): string {
 export function createRedactor(extraPatterns: readonly string[] = []): Redactor {
   const custom = compileCustomPatterns(extraPatterns);
 
+  /** Extra patterns have no triggers, and an escape such as `\/` can stand in the middle of one of ours. */
+  const mayHideMore = (text: string): boolean => custom.length > 0 || holdsOptionalEscape(text);
+
   /** Searches the text as it stands, then the JSON strings in it, then the sides of a diff in it. */
   function search(text: string, depth = 0, isInDiff = false): RankedFinding[] {
-    scan ??= createScanner(RULES);
-    let findings = scan(text);
+    const scanned = scan(text);
+    if (!scanned && !mayHideMore(text)) return [];
+    let findings = scanned ?? [];
     if (depth < MAX_DEPTH && text.includes('"')) {
       findings = withJsonStrings(text, findings, (string) => search(string, depth + 1, isInDiff));
     }
@@ -74,7 +84,7 @@ export function createRedactor(extraPatterns: readonly string[] = []): Redactor 
   return {
     rulesId: identify(extraPatterns),
     redact: (text) => replaceAll(text, search),
-    redactDiff: (diff) => replaceAll(diff, searchDiff),
+    redactDiff: (diff) => (scan(diff) || mayHideMore(diff) ? replaceAll(diff, searchDiff) : diff),
   };
 }
 

@@ -1,4 +1,4 @@
-// Finds every rule's triggers in one pass, at the cost of a table look-up per character. Unlike one
+// Finds every rule's triggers in one pass, at the cost of a table look-up for every two characters. Unlike one
 // combined regular expression, it hardly slows as rules are added.
 import type { Finding, Rule } from './rules/rule.js';
 
@@ -11,6 +11,9 @@ export interface RankedFinding extends Finding {
 
 export type Search = (text: string) => RankedFinding[];
 
+/** Gives undefined for a text without a single trigger, which needs no closer look. */
+export type Scan = (text: string) => RankedFinding[] | undefined;
+
 interface Trigger {
   readonly word: string;
   readonly rule: Rule;
@@ -18,56 +21,86 @@ interface Trigger {
 }
 
 const CHUNK = 1 << 16;
+/** Up to this length, a loop copies faster than a call into Node. */
+const SHORT_TEXT = 48;
 const LOWER_CASE = 0x20;
 
 // Shared by every scan, none of which is ever interrupted.
 const bytes = Buffer.alloc(CHUNK + 16);
 const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
+/** Tables of the hashes of each trigger's first four characters, and of the two runs of three among those. */
+interface Prefixes {
+  readonly ofThree: Uint8Array;
+  readonly ofFour: Uint8Array;
+}
+
 /** A 16-bit hash of the three characters in the low bytes, in either case. */
-function hashOf(characters: number): number {
+function hashOfThree(characters: number): number {
   return Math.imul(characters | 0x202020, 0x3779b100) >>> 16;
 }
 
+function hashOfFour(characters: number): number {
+  return Math.imul(characters | 0x20202020, 0x9e3779b1) >>> 16;
+}
+
 /** The next position that may start a trigger, or one at or past `length`. Almost all of the time is spent here. */
-function nextCandidate(isTrigger: Uint8Array, from: number, length: number): number {
+function nextCandidate({ ofThree, ofFour }: Prefixes, from: number, length: number): number {
   let at = from;
   for (; at < length; at += 2) {
     const four = view.getInt32(at, true);
-    if (isTrigger[hashOf(four)] !== 0) return at;
-    if (isTrigger[hashOf(four >> 8)] !== 0) return at + 1;
+    // The last three of these characters are in any trigger that starts here or at the next position.
+    if (ofThree[hashOfThree(four >> 8)] === 0) continue;
+    if (ofFour[hashOfFour(four)] !== 0) return at;
+    if (ofFour[hashOfFour(view.getInt32(at + 1, true))] !== 0) return at + 1;
   }
   return at;
 }
 
+/** Copies the low byte of each UTF-16 unit, so that offsets in the bytes are offsets in the text. Gives the count. */
+function copyChunk(text: string, offset: number): number {
+  if (text.length > SHORT_TEXT) return bytes.write(text.slice(offset, offset + CHUNK + 3), 'latin1');
+  for (let n = 0; n < text.length; n++) bytes[n] = text.charCodeAt(n);
+  return text.length;
+}
+
 function startsWithWord(text: string, at: number, word: string): boolean {
-  for (let n = 0; n < word.length; n++) {
+  // From the end, since the words that get this far mostly share their start.
+  for (let n = word.length - 1; n >= 0; n--) {
     if ((text.charCodeAt(at + n) | LOWER_CASE) !== (word.charCodeAt(n) | LOWER_CASE)) return false;
   }
   return true;
 }
 
-export function createScanner(rules: readonly Rule[]): Search {
+export function createScanner(rules: readonly Rule[]): Scan {
   const buckets = new Map<number, Trigger[]>();
-  const isTrigger = new Uint8Array(0x10000);
+  const prefixes = { ofThree: new Uint8Array(0x10000), ofFour: new Uint8Array(0x10000) };
   rules.forEach((rule, rank) => {
     for (const word of rule.triggers) {
-      const hash = hashOf(Buffer.from(word).readUIntLE(0, 3));
-      isTrigger[hash] = 1;
+      const three = Buffer.from(word).readUIntLE(0, 3);
+      const hash = hashOfThree(three);
       buckets.set(hash, [...(buckets.get(hash) ?? []), { word, rule, rank }]);
+      prefixes.ofThree[hash] = 1;
+      // Any character may follow a trigger of three.
+      const [first, last] = word.length > 3 ? [word.charCodeAt(3), word.charCodeAt(3)] : [0, 255];
+      for (let fourth = first; fourth <= last; fourth++) {
+        const four = three | (fourth << 24);
+        prefixes.ofThree[hashOfThree(four >> 8)] = 1;
+        prefixes.ofFour[hashOfFour(four)] = 1;
+      }
     }
   });
 
   return (text) => {
-    const findings: RankedFinding[] = [];
+    let findings: RankedFinding[] | undefined;
     const resumeAt: number[] = [];
     for (let offset = 0; offset < text.length; offset += CHUNK) {
-      // Latin-1 keeps the low byte of each UTF-16 unit, so offsets in the bytes are offsets in the text.
-      const length = bytes.write(text.slice(offset, offset + CHUNK + 2), 'latin1') - 2;
-      for (let n = nextCandidate(isTrigger, 0, length); n < length; n = nextCandidate(isTrigger, n + 1, length)) {
+      const length = Math.min(copyChunk(text, offset) - 2, CHUNK);
+      for (let n = nextCandidate(prefixes, 0, length); n < length; n = nextCandidate(prefixes, n + 1, length)) {
         const at = offset + n;
-        for (const { word, rule, rank } of buckets.get(hashOf(view.getInt32(n, true))) ?? []) {
+        for (const { word, rule, rank } of buckets.get(hashOfThree(view.getInt32(n, true))) ?? []) {
           if (!startsWithWord(text, at, word) || at < (resumeAt[rank] ?? 0)) continue;
+          findings ??= [];
           const found = rule.find(text, at);
           if (!found) continue;
           for (const { kind, start, end } of Array.isArray(found) ? found : [found]) {

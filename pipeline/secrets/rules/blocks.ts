@@ -5,7 +5,8 @@ import { type Finding, matchAt, patternRule, type Rule } from './rule.js';
 import { isLiteral } from './values.js';
 
 /** The rest of a Terraform block, which ends at a brace in the first column or where the next block starts. */
-export const REST_OF_BLOCK = /(?:(?!\n[+ -]?\}|\b(?:variable|output|resource) \\*")[\s\S]){0,1500}?/.source;
+export const REST_OF_BLOCK = /(?:(?!\n[+ -]?\}|\b(?:variable|output|resource) "?[\w-]{1,80}"? [{"])[\s\S]){0,1500}?/
+  .source;
 
 const PATTERNS = {
   manifestKind: /kind: Secret\r?\n/y,
@@ -13,10 +14,14 @@ const PATTERNS = {
   dataAfter: /(?:(?!---|kind:)[\s\S]){0,1500}?\n([+-]? {0,40})(?:data|stringData):\r?\n/y,
   dataBefore: /(?<=\n([+-]? {0,40})data:\r?\n((?:[+-]? {1,42}\S[^\n]{0,4096}\n){1,32})[+-]? {0,40})/dy,
   dataLine: /([+-]? {1,42})([\w.-]{1,128}): +(?:["']([^\n]*)["']|(\S*))[^\n]*\n?/dy,
+  /** The value comes first in its list item, object or element, and then the name. */
+  valueFirst:
+    /(?<=(?:- |\{[\s+-]{0,80}"?|<\w{1,20} )value"?(?:=|: ?)("[^"\n]{1,200}"|[^\s"]{1,200}),?(?:\r?\n[+-]?)? {0,80}"?(?:name|key)"?(?:=|: ?)"?([\w.:-]{0,80}))\w{1,40}/dy,
   /** From a cell of a Markdown table's header to the end of the line of dashes below it. */
   headerCell:
-    /(?<=((?:\|[^|\n]{0,80}){0,12})\|([\w *`]{0,30}))([\w *`]{1,30})\|[^\n]{0,400}\n[+ -]{0,8}\| ?:?--[^\n]*/y,
-  rowStart: /\n[+ -]{0,8}(?=\|)/y,
+    /(?=[\w *`]{1,30}\|[^\n]{0,400}\n[+ -]{0,8}\| ?:?--)(?<=(?:^|\n)[+ -]{0,8}((?:\|[^|\n]{0,80}){0,12})\|([\w *`]{0,30}))([\w *`]{1,30})[^\n]*\n[^\n]*/y,
+  /** A line of dashes belongs to the next table. */
+  rowStart: /\n[+ -]{0,8}(?=\|(?! ?:?--))/y,
   cell: /\|[^|\n]*/y,
   cellStart: /\| */y,
   restOfLine: /[^\n]*/y,
@@ -41,6 +46,15 @@ function findSecretData(text: string, at: number): Finding[] {
   return findings;
 }
 
+function findValueBeforeName(text: string, at: number): Finding | undefined {
+  const match = matchAt(PATTERNS.valueFirst, text, at);
+  const start = match?.indices?.[1]?.[0];
+  if (!match || start === undefined) return undefined;
+  const name = match[2] + match[0];
+  const secret = classifyName(name);
+  return secret && readAssignedValue(text, start, { name, secret, place: 'data' });
+}
+
 /** The cells below a heading such as `Password`. */
 function findColumn(text: string, at: number): Finding[] {
   const header = matchAt(PATTERNS.headerCell, text, at);
@@ -56,8 +70,6 @@ function findColumn(text: string, at: number): Finding[] {
   for (let row = at + whole.length; matchAt(PATTERNS.rowStart, text, row); row = skip(PATTERNS.restOfLine, row + 1)) {
     let cell = skip(PATTERNS.rowStart, row);
     for (let n = 0; n < column; n++) cell = skip(PATTERNS.cell, cell);
-    // The heading of the next table: its own trigger reads on from here.
-    if (/^\| ?:?--/.test(text.slice(cell, cell + 5))) break;
     const value = readAssignedValue(text, skip(PATTERNS.cellStart, cell), { name, secret, place: 'label' });
     if (value) findings.push(value);
   }
@@ -68,10 +80,11 @@ const sources = Object.values(PATTERNS);
 
 export const blockRules: readonly Rule[] = [
   { triggers: ['kind: secret'], sources, find: findSecretData },
+  { triggers: ['password', 'secret', 'token', '_key', 'apikey'], sources, find: findValueBeforeName },
   { triggers: ['password', 'secret', 'token', 'api key'], sources, find: findColumn },
   patternRule(
     'secret',
-    ['variable "'],
+    ['variable "', 'variable \\'],
     new RegExp(
       `variable "[\\w-]{1,80}" \\{(?=${REST_OF_BLOCK}sensitive *= *true)${REST_OF_BLOCK}\\bdefault *= *"((?:[^"\\\\\\n]|\\\\.){1,4096})"`,
     ),

@@ -31,7 +31,10 @@ export const commandRules: readonly Rule[] = [
     /(?<=\b(?:docker|podman|buildah|skopeo|nerdctl|oras|crane|registry|az|acr|oc|cf|argocd|fly|ibmcloud|cosign) )login/,
     `-p[ =]?${WORD}`,
   ),
-  afterCommand('mongo', /mongo(?:sh|dump|restore|export|import)?/, `-p (?!\\d{1,5}:\\d)${WORD}`),
+  afterCommand('mongo', /mongo(?:sh|dump|restore|export|import)?/, `-p ?(?!\\d{1,5}:\\d|ort\\b)${WORD}`),
+  afterCommand('az sql,az postgres,az mysql,nuget add', /az (?:sql|postgres|mysql)|nuget add source/, `-p ${WORD}`),
+  afterCommand('keytool', /keytool/, `-new ${WORD}`),
+  afterCommand('signtool', /signtool(?:\.exe)?/, `/p ${WORD}`),
   afterCommand('cqlsh,cypher-shell,twine ,couchbase-cli', /cqlsh|cypher-shell|twine|couchbase-cli/, `-p ${WORD}`),
   afterCommand(
     'redis-cli,valkey-cli',
@@ -77,7 +80,9 @@ export const commandRules: readonly Rule[] = [
   patternRule(
     'password',
     ['echo '],
-    new RegExp(`echo (?:-n )?${WORD} ?\\| ?(?:sudo -S|chpasswd|sudo chpasswd|[^\\n|;]{1,200} --password-stdin)`),
+    new RegExp(
+      `echo (?:-n )?${WORD} ?\\| ?(?:sudo -S|chpasswd|sudo chpasswd|(?:sudo )?passwd --stdin|[^\\n|;]{1,200} --password-stdin)`,
+    ),
     isLiteral,
   ),
   patternRule(
@@ -90,6 +95,20 @@ export const commandRules: readonly Rule[] = [
     'password',
     ['set password'],
     /set password (?:for \S{1,128} )?= ?(?:password\()?'([^'\n]{1,256})'/i,
+    isLiteral,
+  ),
+  // Oracle's `CONNECT` and SQLcl, MongoDB's shell, and commands given as a list of arguments.
+  patternRule(
+    'password',
+    ['connect ', 'conn ', 'sql '],
+    /(?<=(?:^|[\n>])[ +-]{0,8})(?:conn(?:ect)?|sql) \w{1,64}\/([^\s"'@/]{1,128})@/i,
+    isLiteral,
+  ),
+  patternRule('password', ['db.auth('], /db\.auth\(["'][^"'\n]{1,64}["'], ?["']([^"'\n]{1,256})["']/, isLiteral),
+  patternRule(
+    'password',
+    ['mysql', 'sshpass'],
+    /(?<=["'])(?:mysql\w{0,10}["'],(?:\s{0,40}["'][^"'\n]{0,80}["'],){0,10}?\s{0,40}["']-p|sshpass["'], ?["']-p["'], ?["'])([^"'\n]{1,256})["']/,
     isLiteral,
   ),
   // .netrc, on one line or several.

@@ -16,7 +16,7 @@ const PATTERNS = {
     /(?:password|passwd|passphrase|pass phrase|(?:store|key|ssh|require|bind|root|db|pg)pass|(?:db|root|bind)pw)$|(?:^| )(?:db|database|mysql|pg|postgres|redis|mongo|smtp|mail|email|ftp|ssh|sudo|become|admin|root|user|auth|login|proxy|ldap|store|keystore|key|default|app|api|sql) (?:pass|pwd|pw)$/,
   maybePassword: /(?:^| )(?:pass|pwd|pw)$/,
   secret: /secret$|secret key base$/,
-  key: /(?:api|secret|access|private|signing|encryption|master|license|subscription|auth|hmac|jwt) ?key$|client key data$/,
+  key: /^account key$|(?:api|secret|access|private|signing|encryption|master|license|subscription|auth|hmac|jwt) ?key$|client key data$/,
   token:
     /(?:^| )(?:api|auth|access|refresh|bearer|oauth|session|security|private|secret|bot|deploy|admin|github|gitlab|gh|npm|slack|vault|sonar|hf|jwt|registry|service) ?token$/,
   parserToken:

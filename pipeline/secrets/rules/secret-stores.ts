@@ -54,14 +54,16 @@ export const secretStoreRules: readonly Rule[] = [
   stored('encrypt_string', /encrypt_string/, `(?<!--[\\w-]{1,24} )(?=["'])${WORD}`),
   patternRule(
     'secret',
-    ['user-secrets set', 'pulumi config set'],
-    new RegExp(`(?:user-secrets set|pulumi config set(?=${ARGUMENTS} --secret)) ${OPTIONS}(?!-)${NAME} ${WORD}`),
+    ['user-secrets ', 'doppler secrets set', 'pulumi config set'],
+    new RegExp(
+      `(?:user-secrets ${OPTIONS}set|doppler secrets set|pulumi config set(?=${ARGUMENTS} --secret)) ${OPTIONS}(?!-)${NAME} ${WORD}`,
+    ),
     isValue,
   ),
   storedByPosition(
-    'vault login,operator unseal,authtoken',
-    /vault login|operator unseal|authtoken/,
-    `(?<=(?:login|unseal|authtoken)(?: -\\S{1,80}){0,3} )(?![\\w-]{1,16}=[^=])${WORD}`,
+    'vault login,operator unseal,authtoken,wandb login,cargo login,snyk auth',
+    /(?:vault|wandb|cargo) login|snyk auth|operator unseal|authtoken/,
+    `(?<=(?:login|auth|unseal|authtoken)(?: -\\S{1,80}){0,3} )(?![\\w-]{1,16}=[^=])${WORD}`,
   ),
   patternRule(
     'secret',

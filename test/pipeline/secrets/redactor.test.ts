@@ -37,6 +37,14 @@ describe('any text', () => {
     },
   );
 
+  it.each(['\\"', '"\\u005c', '@@\n+"token\\n"\n', '| a | Password |\n|---|---|\n| b | ', 'variable "password" {'])(
+    'survives a long run of the unfinished structure %j',
+    (unit) => {
+      const input = `token ${unit.repeat(2 ** 17 / unit.length)}`;
+      expect(redact(input) === input).toBe(true);
+    },
+  );
+
   it('does not take the quote before a marker for the end of a string', () => {
     const once = redact('password="'.repeat(100));
     expect(redact(once)).toBe(once);
