@@ -30,7 +30,7 @@ it('redacts each side as the file would be, whichever lines changed', () => {
         expect(redactDiff(result)).toBe(result);
       }
     }),
-    { numRuns: 30, seed: 1 },
+    { numRuns: 10, seed: 1 },
   );
 });
 

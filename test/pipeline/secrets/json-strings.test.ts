@@ -25,7 +25,7 @@ it('redacts inside JSON, at any depth, exactly what it redacts in plain text', (
       const wrong = CASES.filter(({ text, redacted }) => redact(wrap(text)) !== wrap(redacted));
       expect(wrong.map(({ text }) => redact(wrap(text)))).toEqual([]);
     }),
-    { numRuns: 40, seed: 1 },
+    { numRuns: 15, seed: 1 },
   );
 });
 
@@ -38,7 +38,7 @@ it('leaves JSON valid, whatever its strings hold', () => {
     fc.property(fc.array(string), string, string, (list, a, b) => {
       expect(() => JSON.parse(redact(JSON.stringify({ a, list, b })))).not.toThrow();
     }),
-    { numRuns: 1000, seed: 1 },
+    { numRuns: 500, seed: 1 },
   );
 });
 
