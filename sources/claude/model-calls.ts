@@ -1,7 +1,8 @@
 import type { Item } from '../../pipeline/model.js';
 import { usageItem } from '../decoders/usage.js';
 import { type Fields, fieldsOf, idOf, integerOf, isFields, wordsOf } from '../io/fields.js';
-import { isUnique, type LogLine, newStep, revise, type Seen, type Step } from './steps.js';
+import { isUnique, newStep, revise, type Step } from '../decoders/steps.js';
+import type { LogLine, Seen } from './log-line.js';
 
 /** The "model" of messages that the program wrote itself. */
 export const NO_MODEL = '<synthetic>';

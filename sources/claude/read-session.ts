@@ -11,7 +11,8 @@ import type { SessionFiles, SubagentFiles } from './discover.js';
 import { LogFacts } from './facts.js';
 import { sideCallReader } from './model-calls.js';
 import { quickParser } from './quick-parse.js';
-import { logLine, Seen, type Step } from './steps.js';
+import { logLine, Seen } from './log-line.js';
+import type { Step } from '../decoders/steps.js';
 import { Transcript } from './transcript.js';
 
 /**

@@ -1,10 +1,12 @@
 import type { Item } from '../../pipeline/model.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { contentText, textParts } from '../decoders/tool-calls.js';
-import { type Fields, fieldsOf, idOf, integerOf, listOf, textOf, wordsOf } from '../io/fields.js';
+import { type Fields, fieldsOf, idOf, listOf, textOf, wordsOf } from '../io/fields.js';
 import { countModelCall, NO_MODEL } from './model-calls.js';
 import { FACT_TYPES, NOISE_TYPES } from './noise.js';
-import { isUnique, type LogLine, logLine, newStep, revise, type Seen, type Step } from './steps.js';
+import { isUnique, newStep, revise, type Step } from '../decoders/steps.js';
+import { type LogLine, logLine, type Seen } from './log-line.js';
+import { compactionCause } from '../decoders/dialogue.js';
 import { type ToolCall, type ToolResult, toolItems } from './tools.js';
 import { readUserText } from './user-text.js';
 
@@ -157,8 +159,7 @@ export class Transcript {
     if (type === 'queued_command' && isMeta !== true) this.#userText(textParts(prompt), line);
     else if (subtype === 'compact_boundary') {
       const { trigger, preTokens } = fieldsOf(compactMetadata);
-      const cause = [wordsOf(trigger), integerOf(preTokens) && `at ${preTokens} tokens`].filter(Boolean).join(', ');
-      this.#compaction = this.#push(line.name, [{ kind: 'compaction', summary: cause || null }], line);
+      this.#compaction = this.#push(line.name, [{ kind: 'compaction', summary: compactionCause(trigger, preTokens) }], line);
     } else this.#report.ignored++;
   }
 

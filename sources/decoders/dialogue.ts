@@ -25,3 +25,8 @@ export function questionItem(question: unknown, options: unknown, status: string
 export function replyItem(question: unknown, answer: unknown): Item {
   return { kind: 'reply', text: joined(answer, ...listOf(answer)), summary: wordsOf(question) };
 }
+
+/** The `summary` of a compaction, such as `auto, at 160000 tokens`. */
+export function compactionCause(trigger: unknown, tokens: unknown): string | null {
+  return [wordsOf(trigger), typeof tokens === 'number' && `at ${tokens} tokens`].filter(Boolean).join(', ') || null;
+}

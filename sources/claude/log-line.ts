@@ -1,0 +1,24 @@
+import { type Moment, recordName, type Step } from '../decoders/steps.js';
+import { type Fields, fieldsOf, isoTimeOf, wordsOf } from '../io/fields.js';
+
+/** A line of a conversation. */
+export interface LogLine extends Moment {
+  readonly record: Fields;
+  /** The same wherever a fork or a compaction copies the line. */
+  readonly name: string;
+}
+
+export function logLine(record: Fields, ordinal: number): LogLine {
+  const time = isoTimeOf(record.timestamp);
+  // A fork that renames the lines notes their old names.
+  const uuid = wordsOf(fieldsOf(record.forkedFrom).messageUuid) ?? wordsOf(record.uuid);
+  return { record, name: recordName(uuid, time, record.message ?? record.attachment ?? null), time, ordinal };
+}
+
+/** What the logs of one session have given so far. They repeat each other, and the first to give a thing keeps it. */
+export class Seen {
+  readonly lines = new Set<string>();
+  readonly toolCalls = new Set<string>();
+  /** By the id of the model's message. */
+  readonly modelCalls = new Map<string, Step>();
+}

@@ -1,0 +1,200 @@
+import type { Item } from '../../pipeline/model.js';
+import type { ReadReport } from '../../pipeline/read-report.js';
+import { compactionCause } from '../decoders/dialogue.js';
+import { promptItems } from '../decoders/prompt-text.js';
+import { type Moment, newStep, recordName, revise, type Step } from '../decoders/steps.js';
+import { type Fields, fieldsOf, idOf, isFields, isoTimeOf, listOf, textOf, wordsOf } from '../io/fields.js';
+import { toolItems } from './tools.js';
+import { callItem, RunTotals } from './usage.js';
+
+interface LogEvent extends Moment {
+  readonly name: string;
+  readonly data: Fields;
+  readonly subagent: string | null;
+}
+
+interface LogFacts {
+  projectDir?: string | null;
+  gitBranch?: string | null;
+  createdAt?: number | null;
+  forkedFrom?: string;
+}
+
+/** Types of event that hold no history, where they are not handled by name. Several repeat the conversation. */
+const NOISE =
+  /^(?:abort$|(?:session|model|permission|hook|skill|system|subagent)\.|assistant\.(?:turn_|intent|usage)|tool\.execution_p)/;
+const INJECTED_SOURCE = /^(?:agent|skill)-/;
+const FORK_NOTE = /^Forked from .*\(([^()\s]+)\) as .*\(([^()\s]+)\)\.$/s;
+
+/** Turns the events of one session, its sub-agents included, into steps. */
+export class EventLog {
+  readonly steps: Step[] = [];
+  readonly facts: LogFacts = {};
+
+  readonly #id: string;
+  readonly #report: ReadReport;
+  readonly #seen = new Set<string>();
+  /** By the id of the sub-agent, and by that of the call that started it. */
+  readonly #subagents = new Map<string | null, string>();
+  /** Only a call's first event names the tool. */
+  readonly #openCalls = new Map<string | null, { readonly call: Fields; readonly step: Step }>();
+  readonly #totals = new RunTotals();
+  /** Holds the current run's tokens, where its calls have no records of their own. */
+  #runStep: Step | null = null;
+  #lastThought: string | null = null;
+
+  constructor(id: string, report: ReadReport) {
+    this.#id = id;
+    this.#report = report;
+  }
+
+  add(record: Fields, ordinal: number): void {
+    const type = textOf(record.type) ?? '';
+    const data = fieldsOf(record.data);
+    const time = isoTimeOf(record.timestamp);
+    const name = recordName(idOf(record.id), time, record);
+    const agentId = idOf(record.agentId ?? data.parentToolCallId ?? fieldsOf(data.usage).parentToolCallId);
+    if (type === 'subagent.started') {
+      for (const id of [agentId, idOf(data.toolCallId)]) this.#subagents.set(id, wordsOf(data.agentName) ?? 'agent');
+    }
+    const subagent = agentId === null ? null : (this.#subagents.get(agentId) ?? 'agent');
+    const isRepeat = this.#seen.has(name);
+    this.#seen.add(name);
+    if (!isRepeat && this.#handle(type, { name, data, time, ordinal, subagent })) return;
+    if (!isRepeat && !NOISE.test(type)) this.#report.unknown(type);
+    this.#report.ignored++;
+  }
+
+  /** False for a type that gives nothing. */
+  #handle(type: string, event: LogEvent): boolean {
+    const { data } = event;
+    switch (type) {
+      case 'session.start':
+      case 'session.resume':
+        this.#startRun(event);
+        break;
+      case 'session.shutdown':
+        this.#setRunUsage(this.#totals.shutDown(data.modelMetrics), event);
+        this.#runStep = null;
+        break;
+      case 'session.usage_record':
+        this.#setRunUsage(this.#totals.addRecord(), event);
+        this.#push(event, [callItem(fieldsOf(data.usage), data)]);
+        break;
+      case 'session.info':
+        return this.#noteFork(data);
+      case 'user.message':
+        if (event.subagent !== null || isInjected(data)) return false;
+        this.#push(event, [...promptItems([textOf(data.content) ?? '']), ...listOf(data.attachments).map(attachment)]);
+        break;
+      case 'assistant.message':
+        this.#think(event, data.reasoningText);
+        this.#push(event, [{ kind: 'answer', text: textOf(data.content) }]);
+        this.#setRunUsage(this.#totals.addMessage(data), event);
+        break;
+      case 'assistant.reasoning':
+        this.#think(event, data.content);
+        break;
+      case 'session.task_complete':
+        this.#push(event, [{ kind: 'result', text: textOf(data.summary) }]);
+        break;
+      case 'tool.user_requested':
+      case 'tool.execution_start':
+        this.#startCall(event);
+        break;
+      case 'tool.execution_complete':
+        return this.#completeCall(event);
+      case 'session.compaction_complete':
+        this.#push(event, compactionItems(data));
+        break;
+      case 'session.error':
+      case 'subagent.failed': {
+        const text = wordsOf(data.message) ?? wordsOf(data.error);
+        this.#push(event, [{ kind: 'failure', status: 'failed', text, tool: wordsOf(data.errorType) }]);
+        break;
+      }
+      default:
+        return false;
+    }
+    return true;
+  }
+
+  #push(event: LogEvent, items: readonly Item[], part = ''): Step {
+    const step = newStep(event.name + part, items, event, event.subagent);
+    this.steps.push(step);
+    return step;
+  }
+
+  #startRun({ data, subagent }: LogEvent): void {
+    if (subagent !== null) return;
+    const { cwd, branch } = fieldsOf(data.context);
+    this.facts.projectDir ??= wordsOf(cwd);
+    this.facts.gitBranch ??= wordsOf(branch);
+    this.facts.createdAt ??= isoTimeOf(data.startTime);
+    this.#totals.startRun();
+    this.#runStep = null;
+  }
+
+  /** One step holds first what the run's messages tell and then its totals, so that the archive never has both. */
+  #setRunUsage(items: readonly Item[], event: LogEvent): void {
+    if (this.#runStep) revise(this.#runStep, items, event);
+    else if (items.length > 0) this.#runStep = this.#push({ ...event, subagent: null }, items, ':usage');
+  }
+
+  /** A fork is a copy of its parent's log, followed by a note that names both. */
+  #noteFork({ infoType, message }: Fields): boolean {
+    const [, parent, fork] = (infoType === 'fork' && FORK_NOTE.exec(textOf(message) ?? '')) || [];
+    if (fork !== this.#id) return false;
+    this.facts.forkedFrom = `copilot:${parent}`;
+    for (const step of this.steps) step.inherited = true;
+    this.#totals.startRun();
+    this.#runStep = null;
+    return true;
+  }
+
+  /** A thought can be logged both as an event and on the message. */
+  #think(event: LogEvent, value: unknown): void {
+    const text = wordsOf(value);
+    if (text !== null && text !== this.#lastThought) this.#push(event, [{ kind: 'thought', text }], ':thought');
+    this.#lastThought = text;
+  }
+
+  #startCall(event: LogEvent): void {
+    const id = idOf(event.data.toolCallId);
+    // The person's own command can be announced by both kinds of event.
+    if (this.#openCalls.get(id)?.call.toolName === 'local_shell') return;
+    this.#openCalls.set(id, { call: event.data, step: this.#push(event, toolItems(event.data, null)) });
+  }
+
+  #completeCall(event: LogEvent): boolean {
+    const id = idOf(event.data.toolCallId);
+    const open = this.#openCalls.get(id);
+    if (open) revise(open.step, toolItems(open.call, event.data), event);
+    return this.#openCalls.delete(id);
+  }
+}
+
+function isInjected({ content, source, isAutopilotContinuation }: Fields): boolean {
+  return (
+    isAutopilotContinuation === true ||
+    INJECTED_SOURCE.test(textOf(source) ?? '') ||
+    (textOf(content) ?? '').trimStart().startsWith('<skill-context')
+  );
+}
+
+/** Only a selection has its text in the log. */
+function attachment(value: unknown): Item {
+  const { text, displayName, filePath, path } = fieldsOf(value);
+  return { kind: 'attachment', text: textOf(text), summary: wordsOf(displayName), path: wordsOf(filePath ?? path) };
+}
+
+/** The call that wrote the summary is counted nowhere else. */
+function compactionItems(data: Fields): Item[] {
+  const compaction: Item = {
+    kind: 'compaction',
+    status: data.success === false ? 'failed' : null,
+    text: textOf(data.summaryContent),
+    summary: compactionCause(data.trigger, data.preCompactionTokens),
+  };
+  return isFields(data.compactionTokensUsed) ? [compaction, callItem(data.compactionTokensUsed)] : [compaction];
+}

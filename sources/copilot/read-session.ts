@@ -1,0 +1,49 @@
+import { readFileSync } from 'node:fs';
+import { parseDocument } from 'yaml';
+import type { Facts } from '../../pipeline/model.js';
+import type { Batch } from '../../pipeline/ports.js';
+import type { ReadReport } from '../../pipeline/read-report.js';
+import { claims } from '../decoders/claim.js';
+import { wordsOf } from '../io/fields.js';
+import { attempt, type FileState } from '../io/files.js';
+import { readRecords } from '../io/json-lines.js';
+import { EventLog } from './events.js';
+
+export interface SessionFiles {
+  readonly id: string;
+  readonly events: FileState;
+  readonly workspace: FileState | null;
+}
+
+// The log tells where the session began. The workspace file follows it to other folders and branches.
+const FROM_WORKSPACE = 0;
+const FROM_LOG = 1;
+/** The file has a dozen short lines, of which one can be a whole prompt. */
+const MAX_WORKSPACE_BYTES = 2 ** 20;
+
+export function* readSession({ id, events, workspace }: SessionFiles, report: ReadReport): Iterable<Batch> {
+  const sessionId = `copilot:${id}`;
+  if (workspace) yield { sessionId, updates: [], facts: readWorkspace(workspace, report) };
+  const log = new EventLog(id, report);
+  for (const _ of readRecords(events, report, (record, ordinal) => log.add(record, ordinal))) {
+    yield { sessionId, updates: [] };
+  }
+  yield { sessionId, updates: log.steps, facts: claims([FROM_LOG], log.facts) };
+}
+
+function readWorkspace(file: FileState, report: ReadReport): Facts {
+  const text = file.size > MAX_WORKSPACE_BYTES ? null : attempt(file, report, () => readFileSync(file.path, 'utf8'));
+  if (text === undefined) return {};
+  // With this schema every value is text, as a title such as `2026` must be.
+  const document = text === null ? null : parseDocument(text, { schema: 'failsafe' });
+  if (!document || document.errors.length > 0) {
+    report.damage(file.path, null, 'bad-yaml', 'not YAML in UTF-8 of at most 1 MiB');
+    return {};
+  }
+  const field = (name: string): string | null => wordsOf(document.get(name));
+  return claims([FROM_WORKSPACE], {
+    title: field('name') ?? field('summary'),
+    projectDir: field('cwd'),
+    gitBranch: field('branch'),
+  });
+}

@@ -1,0 +1,88 @@
+import type { Item } from '../../pipeline/model.js';
+import { cacheInclusiveUsageItem, usageItem } from '../decoders/usage.js';
+import { type Fields, fieldsOf, idOf, integerOf, numberOf, wordsOf } from '../io/fields.js';
+
+const NANO_AIU_PER_DOLLAR = 1e11;
+const COUNTS = ['inputTokens', 'outputTokens', 'cacheReadTokens', 'cacheWriteTokens', 'totalNanoAiu'] as const;
+
+/** What each model has used, by its name. */
+type Totals = ReadonlyMap<string, Readonly<Record<string, number>>>;
+
+/** A model call, or a total of several. The field `cost` is left alone: it counts premium requests, not money. */
+export function callItem(usage: Fields, beside: Fields = {}): Item {
+  const nanoAiu = numberOf(usage.totalNanoAiu ?? fieldsOf(usage.copilotUsage ?? beside.copilotUsage).totalNanoAiu);
+  const { model, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = usage;
+  const costUsd = nanoAiu && nanoAiu / NANO_AIU_PER_DOLLAR;
+  return cacheInclusiveUsageItem({ model, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd });
+}
+
+/**
+ * Works out what each run of the program used, for versions that log no record for each call. They log totals when
+ * they shut down. Until then, and for good after a crash, only the output tokens of the messages are known.
+ *
+ * Each method returns all that is now known of the current run.
+ */
+export class RunTotals {
+  #previous: Totals = new Map();
+  #hasRecords = false;
+  /** A call can give several messages, which all have its count. */
+  readonly #outputByCall = new Map<unknown, number>();
+  #output = 0;
+
+  startRun(): void {
+    this.#hasRecords = false;
+    this.#outputByCall.clear();
+    this.#output = 0;
+  }
+
+  /** A run whose calls have records needs no totals. */
+  addRecord(): Item[] {
+    this.#hasRecords = true;
+    return [];
+  }
+
+  addMessage(message: Fields): Item[] {
+    const call = idOf(message.apiCallId) ?? this.#outputByCall.size;
+    const known = this.#outputByCall.get(call) ?? 0;
+    const output = Math.max(known, integerOf(message.outputTokens) ?? 0);
+    this.#outputByCall.set(call, output);
+    this.#output += output - known;
+    return this.#fromMessages(wordsOf(message.model));
+  }
+
+  shutDown(modelMetrics: unknown): Item[] {
+    const totals = totalsOf(modelMetrics);
+    const base: Totals = this.#runsOn(totals) ? this.#previous : new Map();
+    const used = [...totals].flatMap(([model, counts]) => {
+      const own = COUNTS.map((name) => [name, (counts[name] ?? 0) - (base.get(model)?.[name] ?? 0)] as const);
+      return own.some(([, count]) => count > 0) ? callItem({ model, ...Object.fromEntries(own) }) : [];
+    });
+    const items = used.length > 0 && !this.#hasRecords ? used : this.#fromMessages(null);
+    if (totals.size > 0) this.#previous = totals;
+    this.startRun();
+    return items;
+  }
+
+  #fromMessages(model: string | null): Item[] {
+    return this.#hasRecords || this.#output === 0 ? [] : [usageItem({ model, outputTokens: this.#output })];
+  }
+
+  /** Totals start again at each resume in some versions and run on in others, and no field says which. */
+  #runsOn(totals: Totals): boolean {
+    const output = (of: Totals): number => [...of.values()].reduce((sum, counts) => sum + (counts.outputTokens ?? 0), 0);
+    const noneFell = [...this.#previous].every(([model, counts]) =>
+      COUNTS.every((name) => (totals.get(model)?.[name] ?? 0) >= (counts[name] ?? 0)),
+    );
+    return noneFell && output(totals) >= output(this.#previous) + this.#output;
+  }
+}
+
+function totalsOf(modelMetrics: unknown): Totals {
+  return new Map(
+    Object.entries(fieldsOf(modelMetrics)).map(([model, metrics]) => {
+      const { usage, totalNanoAiu } = fieldsOf(metrics);
+      const logged: Fields = { ...fieldsOf(usage), totalNanoAiu };
+      return [model, Object.fromEntries(COUNTS.map((name) => [name, numberOf(logged[name]) ?? 0]))];
+    }),
+  );
+}
