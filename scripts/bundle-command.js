@@ -5,7 +5,7 @@ import { build } from 'esbuild';
 
 const COMMAND = 'dist/cli/main.js';
 /** Modules of Node, native code, and large packages that one command needs. */
-const APART = /^node:|^(@duckdb\/node-bindings|@modelcontextprotocol\/sdk|zod|linkedom)(\/|$)/;
+const APART = /^node:|^(@duckdb\/node-bindings|@modelcontextprotocol\/sdk|zod|linkedom|yaml)(\/|$)/;
 
 /** An `import` would be hoisted to the top of the bundle, and every command would pay for it. A `require` stays put. */
 const requireApart = {

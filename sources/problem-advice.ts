@@ -7,13 +7,14 @@ export const ADVICE = {
   'bad-json': `Only the damaged line or file was skipped. ${COPY}`,
   'bad-base64': `Only the damaged line was skipped. ${COPY}`,
   'bad-zstd': `The lines before the damage were loaded. ${COPY}`,
+  'bad-yaml': `The session was loaded without its title. ${COPY}`,
   'bad-xml': `What could be parsed was loaded. ${COPY}`,
   'cut-xml': `The chats before the cut were loaded. Close the IDE and run again. ${COPY}`,
   'bad-chat': `Only the chat without an id was skipped. ${COPY}`,
   'line-too-long': `${REST_LOADED} To load the line too, shorten it in a copy and name the copy as a further root.`,
   'file-too-large':
     'The file was skipped. To load it, cut it down in a copy and name the copy as a further root. The other files were loaded.',
-  'too-deep': `${REST_LOADED} Junie and the IDEs write nothing this deep, so the file is probably damaged. ${COPY}`,
+  'too-deep': `${REST_LOADED} No agent or IDE writes anything this deep, so the file is probably damaged. ${COPY}`,
   'unknown-version': 'The IDE writes a newer format. Check the chat with `deja-etl show`, and update deja-etl.',
 } as const;
 

@@ -2,6 +2,7 @@ import { UserError } from '../pipeline/errors.js';
 import { claude } from './claude/source.js';
 import { cline } from './cline/source.js';
 import { codex } from './codex/source.js';
+import { copilot } from './copilot/source.js';
 import { jetbrains } from './jetbrains/source.js';
 import { junie } from './junie/source.js';
 import type { Source } from './source.js';
@@ -12,6 +13,7 @@ const REGISTRY = {
   jetbrains,
   claude,
   codex,
+  copilot,
   cline,
 } satisfies Record<string, Source>;
 

@@ -1,7 +1,7 @@
 import type { Item } from '../../pipeline/model.js';
+import { isUnique, newStep, revise, type Step } from '../decoders/steps.js';
 import { usageItem } from '../decoders/usage.js';
 import { type Fields, fieldsOf, idOf, integerOf, isFields, wordsOf } from '../io/fields.js';
-import { isUnique, newStep, revise, type Step } from '../decoders/steps.js';
 import type { LogLine, Seen } from './log-line.js';
 
 /** The "model" of messages that the program wrote itself. */

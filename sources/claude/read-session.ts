@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Batch } from '../../pipeline/ports.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
+import type { Step } from '../decoders/steps.js';
 import { inTimeOrder } from '../decoders/time-order.js';
 import { type Fields, fieldsOf, wordsOf } from '../io/fields.js';
 import { attempt, type FileState } from '../io/files.js';
@@ -9,10 +10,9 @@ import { parseRecord } from '../io/json-record.js';
 import { MAX_LINE_BYTES } from '../io/limits.js';
 import type { SessionFiles, SubagentFiles } from './discover.js';
 import { LogFacts } from './facts.js';
+import { logLine, Seen } from './log-line.js';
 import { sideCallReader } from './model-calls.js';
 import { quickParser } from './quick-parse.js';
-import { logLine, Seen } from './log-line.js';
-import type { Step } from '../decoders/steps.js';
 import { Transcript } from './transcript.js';
 
 /**

@@ -1,12 +1,12 @@
 import type { Item } from '../../pipeline/model.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
+import { compactionCause } from '../decoders/dialogue.js';
+import { isUnique, newStep, revise, type Step } from '../decoders/steps.js';
 import { contentText, textParts } from '../decoders/tool-calls.js';
 import { type Fields, fieldsOf, idOf, listOf, textOf, wordsOf } from '../io/fields.js';
+import { type LogLine, logLine, type Seen } from './log-line.js';
 import { countModelCall, NO_MODEL } from './model-calls.js';
 import { FACT_TYPES, NOISE_TYPES } from './noise.js';
-import { isUnique, newStep, revise, type Step } from '../decoders/steps.js';
-import { type LogLine, logLine, type Seen } from './log-line.js';
-import { compactionCause } from '../decoders/dialogue.js';
 import { type ToolCall, type ToolResult, toolItems } from './tools.js';
 import { readUserText } from './user-text.js';
 
@@ -159,7 +159,11 @@ export class Transcript {
     if (type === 'queued_command' && isMeta !== true) this.#userText(textParts(prompt), line);
     else if (subtype === 'compact_boundary') {
       const { trigger, preTokens } = fieldsOf(compactMetadata);
-      this.#compaction = this.#push(line.name, [{ kind: 'compaction', summary: compactionCause(trigger, preTokens) }], line);
+      this.#compaction = this.#push(
+        line.name,
+        [{ kind: 'compaction', summary: compactionCause(trigger, preTokens) }],
+        line,
+      );
     } else this.#report.ignored++;
   }
 

@@ -30,7 +30,8 @@ export function toolItems(call: Fields, completion: Fields | null): Item[] {
   // A call that failed, or may yet be refused, is no view or edit.
   const items = completion && status === DONE ? fileWork(builtIn, call.arguments, completion) : [];
   if (items.length > 0) return items;
-  const tool = wordsOf(mcpServerName) && wordsOf(mcpToolName) ? `${mcpServerName}-${mcpToolName}` : wordsOf(call.toolName);
+  const tool =
+    wordsOf(mcpServerName) && wordsOf(mcpToolName) ? `${mcpServerName}-${mcpToolName}` : wordsOf(call.toolName);
   const truncated = output?.startsWith(PREVIEW) ?? false;
   return [{ kind: 'tool', tool, status, text: inputText(call.arguments), output, truncated }];
 }

@@ -28,6 +28,7 @@ export class RunTotals {
   /** A call can give several messages, which all have its count. */
   readonly #outputByCall = new Map<unknown, number>();
   #output = 0;
+  #model: string | null = null;
 
   startRun(): void {
     this.#hasRecords = false;
@@ -47,7 +48,8 @@ export class RunTotals {
     const output = Math.max(known, integerOf(message.outputTokens) ?? 0);
     this.#outputByCall.set(call, output);
     this.#output += output - known;
-    return this.#fromMessages(wordsOf(message.model));
+    this.#model = wordsOf(message.model) ?? this.#model;
+    return this.#fromMessages();
   }
 
   shutDown(modelMetrics: unknown): Item[] {
@@ -57,19 +59,22 @@ export class RunTotals {
       const own = COUNTS.map((name) => [name, (counts[name] ?? 0) - (base.get(model)?.[name] ?? 0)] as const);
       return own.some(([, count]) => count > 0) ? callItem({ model, ...Object.fromEntries(own) }) : [];
     });
-    const items = used.length > 0 && !this.#hasRecords ? used : this.#fromMessages(null);
+    const items = used.length > 0 && !this.#hasRecords ? used : this.#fromMessages();
     if (totals.size > 0) this.#previous = totals;
     this.startRun();
     return items;
   }
 
-  #fromMessages(model: string | null): Item[] {
-    return this.#hasRecords || this.#output === 0 ? [] : [usageItem({ model, outputTokens: this.#output })];
+  #fromMessages(): Item[] {
+    return this.#hasRecords || this.#output === 0
+      ? []
+      : [usageItem({ model: this.#model, outputTokens: this.#output })];
   }
 
   /** Totals start again at each resume in some versions and run on in others, and no field says which. */
   #runsOn(totals: Totals): boolean {
-    const output = (of: Totals): number => [...of.values()].reduce((sum, counts) => sum + (counts.outputTokens ?? 0), 0);
+    const output = (of: Totals): number =>
+      [...of.values()].reduce((sum, counts) => sum + (counts.outputTokens ?? 0), 0);
     const noneFell = [...this.#previous].every(([model, counts]) =>
       COUNTS.every((name) => (totals.get(model)?.[name] ?? 0) >= (counts[name] ?? 0)),
     );

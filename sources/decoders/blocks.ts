@@ -3,6 +3,7 @@ import type { Item } from '../../pipeline/model.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { ownToolIn } from '../../pipeline/stages/drop-recalled.js';
 import { exitCodeOf, type Fields, fieldsOf, joined, listOf, simpleName, textOf, wordsOf } from '../io/fields.js';
+import { compactionCause } from './dialogue.js';
 import { editItems, viewItems } from './file-blocks.js';
 import { ideToolItems } from './ide-tools.js';
 
@@ -168,13 +169,12 @@ function plan(block: Fields): Item[] {
 }
 
 function compaction(block: Fields, status: string | null): Item[] {
-  const cause = [wordsOf(block.trigger), typeof block.preTokens === 'number' && `at ${block.preTokens} tokens`];
   return [
     {
       kind: 'compaction',
       status,
       text: joined(block.text, block.details),
-      summary: cause.filter(Boolean).join(', ') || null,
+      summary: compactionCause(block.trigger, block.preTokens),
     },
   ];
 }
