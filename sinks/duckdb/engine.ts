@@ -9,6 +9,12 @@ const OFFLINE = { autoinstall_known_extensions: 'false', autoload_known_extensio
 /** The least that DuckDB allows. Small row groups make fetching a few rows cheap. */
 export const ROW_GROUP_SIZE = 2048;
 
+/**
+ * DuckDB packs and unpacks a row group's text all at once, so one that has this much is ended early. A checkpoint does
+ * that: later rows start a new group.
+ */
+export const ROW_GROUP_BYTES = 16_000_000;
+
 /** For the few places where DuckDB takes no parameter, such as the file name of `ATTACH`. */
 export function sqlString(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;

@@ -1,9 +1,10 @@
 import { constants, existsSync } from 'node:fs';
-import { chmod, copyFile, mkdir, open, rename, rm } from 'node:fs/promises';
+import { chmod, copyFile, mkdir, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { systemCode, UserError } from '../../../pipeline/errors.js';
 import { Database, ROW_GROUP_SIZE, sqlString } from '../engine.js';
+import { copyDatabase } from './copy-database.js';
 import { REMOVE_STAGING, refuseWal } from './side-files.js';
 
 // v1.2.0 opens in DuckDB 1.2 and later, and is the first version with zstd. A staging file that is lost costs nothing,
@@ -30,7 +31,12 @@ export class Snapshot {
   static async stage(archive: string | null, folder: string, memoryLimit: string): Promise<Snapshot> {
     await mkdir(folder, { recursive: true, mode: 0o700 });
     const file = join(folder, 'staging.duckdb');
-    const db = await Database.open(':memory:', { memory_limit: memoryLimit, temp_directory: join(folder, 'spill') });
+    const db = await Database.open(':memory:', {
+      memory_limit: memoryLimit,
+      temp_directory: join(folder, 'spill'),
+      // Else each checkpoint would join tonight's few rows with the row group before them, and pack all that again.
+      max_vacuum_tasks: '0',
+    });
     const snapshot = new Snapshot(db, folder, file);
     try {
       if (archive !== null) {
@@ -45,15 +51,18 @@ export class Snapshot {
     }
   }
 
-  /** Moves the live rows to a fresh file. Nothing else removes the bytes of deleted rows. */
+  /** The size of the file, once all is written out. */
+  async size(): Promise<number> {
+    await this.db.script('CHECKPOINT');
+    return (await stat(this.#file)).size;
+  }
+
+  /** Moves the live rows to a fresh file. Nothing else removes the bytes of deleted rows, or the room that they took. */
   async purge(): Promise<void> {
     const fresh = join(this.#folder, 'purged.duckdb');
-    await this.db.script(`
-      CHECKPOINT staging;
-      ATTACH ${sqlString(fresh)} AS purged (${NEW_FILE});
-      COPY FROM DATABASE staging TO purged;
-      USE purged;
-      DETACH staging`);
+    await this.db.script(`CHECKPOINT staging; ATTACH ${sqlString(fresh)} AS purged (${NEW_FILE})`);
+    await copyDatabase(this.db, 'staging', 'purged');
+    await this.db.script('USE purged; DETACH staging');
     await rm(this.#file);
     this.#file = fresh;
   }

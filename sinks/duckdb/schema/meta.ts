@@ -21,6 +21,8 @@ export interface Meta {
   readonly exclude_id?: string;
   /** Names the `projectAliases` that the sessions' projects follow. */
   readonly aliases_id?: string;
+  /** The size of the file when it was last written afresh. Empty until the next write, since a file cannot know its own. */
+  readonly fresh_bytes?: string;
   readonly views_version?: string;
   readonly index_version?: string;
 }

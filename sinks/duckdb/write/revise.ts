@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { statSync } from 'node:fs';
 import { messageOf, systemCode, UserError } from '../../../pipeline/errors.js';
 import type { Privacy } from '../../../pipeline/merge/dedup.js';
 import type { Redactor } from '../../../pipeline/secrets/redactor.js';
@@ -6,7 +7,7 @@ import { isDuckDbError } from '../errors.js';
 import { withEnoughMemory } from '../memory-limits.js';
 import { sideFiles } from '../publish/side-files.js';
 import { Snapshot } from '../publish/snapshot.js';
-import type { Meta } from '../schema/meta.js';
+import { type Meta, writeMeta } from '../schema/meta.js';
 import { newMeta, upgrade } from '../schema/upgrade.js';
 import type { Intake, Revised } from './revised.js';
 import { RowAppender } from './row-appender.js';
@@ -71,7 +72,10 @@ async function revise(archive: string, job: WriteJob, work: Work, memoryLimit: s
     if (!worthKeeping) return { run_id: null, ...intake, ...changes };
     const revised = { run_id: runId, ...intake, ...changes };
     await recordRun(snapshot, job, revised);
-    if (outcome.erased) await snapshot.purge();
+    if (outcome.erased || (before && (await isWorn(snapshot, before, archive)))) {
+      await writeMeta(snapshot.db, { fresh_bytes: '' });
+      await snapshot.purge();
+    }
     await snapshot.publish(archive, signal);
     return revised;
   } catch (error) {
@@ -81,7 +85,19 @@ async function revise(archive: string, job: WriteJob, work: Work, memoryLimit: s
   }
 }
 
-const INTACT = 'The archive is as it was. A run needs free space for a second copy of it, and forget for a third.';
+/**
+ * Each night leaves dead rows, free blocks and a short row group. To write the file afresh whenever it has grown by a
+ * quarter bounds that waste, and over the archive's life costs a few copies of it.
+ */
+async function isWorn(snapshot: Snapshot, { fresh_bytes }: Meta, archive: string): Promise<boolean> {
+  const fresh = Number(fresh_bytes || statSync(archive).size);
+  if (!fresh_bytes) await writeMeta(snapshot.db, { fresh_bytes: String(fresh) });
+  return (await snapshot.size()) > MOST_GROWTH * fresh;
+}
+
+const MOST_GROWTH = 1.25;
+
+const INTACT = 'The archive is as it was. A run needs free space for a second copy of it, and at times for a third.';
 
 function explained(error: unknown, archive: string): unknown {
   if (systemCode(error) !== undefined || isDuckDbError(error, 'cannot-write')) {

@@ -1,5 +1,5 @@
 import * as duckdb from '@duckdb/node-api';
-import { type Database, ROW_GROUP_SIZE } from '../engine.js';
+import { type Database, ROW_GROUP_BYTES, ROW_GROUP_SIZE } from '../engine.js';
 
 /** A time is epoch milliseconds, and an unsigned number is hex digits. */
 export type Cell = string | number | boolean | Uint8Array | null;
@@ -24,12 +24,15 @@ const FLUSH_BYTES = 8_000_000;
 
 /** Appends rows to one private table. Queries see them after `flush`. */
 export class RowAppender {
+  readonly #db: Database;
   readonly #appender: duckdb.DuckDBAppender;
   readonly #puts: readonly Put[];
   #pending = 0;
-  #rows = 0;
+  #groupRows = 0;
+  #groupBytes = 0;
 
-  private constructor(appender: duckdb.DuckDBAppender) {
+  private constructor(db: Database, appender: duckdb.DuckDBAppender) {
+    this.#db = db;
     this.#appender = appender;
     this.#puts = Array.from({ length: appender.columnCount }, (_, column) => {
       const put = PUT[appender.columnType(column).typeId];
@@ -50,7 +53,7 @@ export class RowAppender {
   }
 
   static async open(db: Database, table: string): Promise<RowAppender> {
-    return new RowAppender(await db.connection.createAppender(table, '_etl'));
+    return new RowAppender(db, await db.connection.createAppender(table, '_etl'));
   }
 
   /** Cells come in the order of the table's columns. */
@@ -64,17 +67,34 @@ export class RowAppender {
     });
     appender.endRow();
     // DuckDB writes a flush of exactly one row group straight to the file. Others it merges later, and writes again.
-    if (++this.#rows === ROW_GROUP_SIZE || this.#pending >= FLUSH_BYTES) this.flush();
+    if (++this.#groupRows === ROW_GROUP_SIZE) this.#endGroup();
+    else if (this.#pending >= FLUSH_BYTES) this.flush();
+  }
+
+  /** Like `append`, for rows that can be very large. */
+  async appendAll(rows: readonly (readonly Cell[])[]): Promise<void> {
+    for (const cells of rows) {
+      this.append(cells);
+      if (this.#groupBytes + this.#pending < ROW_GROUP_BYTES) continue;
+      this.#endGroup();
+      await this.#db.script('CHECKPOINT');
+    }
   }
 
   flush(): void {
     if (this.#pending > 0) this.#appender.flushSync();
-    this.#pending = this.#rows = 0;
+    this.#groupBytes += this.#pending;
+    this.#pending = 0;
   }
 
   /** Drops what was not flushed, so that closing after a failure cannot fail again. */
   close(): void {
     this.#appender.clear();
     this.#appender.closeSync();
+  }
+
+  #endGroup(): void {
+    this.flush();
+    this.#groupRows = this.#groupBytes = 0;
   }
 }

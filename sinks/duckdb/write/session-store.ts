@@ -109,7 +109,7 @@ export class SessionStore {
     for (const { sessionNo, title, layout, head, steps } of revisions) {
       await this.#index.put(sessionNo, title, layout);
       this.#heads.set(sessionNo, head);
-      for (const cells of steps) this.#steps.append(cells);
+      await this.#steps.appendAll(steps);
     }
   }
 

@@ -1,0 +1,39 @@
+import { createHash } from 'node:crypto';
+import { statSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import * as s from '../../../fixtures/stores.js';
+import { forgetIn, say } from '../../support/archive-probes.js';
+import { newWorld } from '../../support/world.js';
+
+const noise = (seed, bytes) => createHash('shake256', { outputLength: bytes }).update(seed).digest('base64');
+const printed = (id, output) => s.live(s.terminal(id, 'cat data', { exitCode: 0, output }));
+
+test('after many nights the archive is not much larger than a fresh load of the same history', async () => {
+  const world = newWorld();
+  for (let night = 0; night < 10; night++) {
+    // The same step is revised each night, which leaves its old row dead.
+    world.junie('one', [s.prompt('p', 'go'), printed('t', noise(`${night}`, 400_000))], s.T0 + night * 1000);
+    await world.run();
+  }
+  await world.run({ db: world.path('fresh.duckdb') });
+  expect(statSync(world.db).size).toBeLessThan(1.5 * statSync(world.path('fresh.duckdb')).size);
+});
+
+test('very large outputs get row groups of their own, which later nights and a purge leave apart', async () => {
+  const world = newWorld();
+  const groups = async () =>
+    (
+      await world.rows(`SELECT sum(count) FROM pragma_storage_info('_etl.steps')
+        WHERE column_name = 'place' AND segment_type = 'INTEGER' GROUP BY row_group_id ORDER BY row_group_id`)
+    ).flat();
+  world.junie(
+    'fat',
+    Array.from({ length: 20 }, (_, n) => printed(`t${n}`, '.'.repeat(1_000_000))),
+  );
+  await world.run();
+  expect(await groups()).toEqual([16, 4]);
+  say(world, 'small', 'hello');
+  await world.run();
+  await forgetIn(world, 'junie:small');
+  expect(await groups()).toEqual([16, 4]);
+});
