@@ -22,6 +22,8 @@ const EMPTY_INDEX = `
 
 /** Each night adds a small segment, and a search visits them all. */
 const MAX_SMALL_SEGMENTS = 16;
+/** Past this, the index is built anew. Dead documents take room in the file and time in a search. */
+const MAX_DEAD_SHARE = 0.25;
 
 /** Keeps the search index of a snapshot in step with its sessions. A changed session is indexed again, whole. */
 export class IndexWriter implements SearchIndex {
@@ -79,8 +81,8 @@ export class IndexWriter implements SearchIndex {
       // The rows are compressed while the worker sorts.
       if (this.#feed.isThreaded) await this.#db.script('CHECKPOINT');
       await this.#drain();
-      const { small, mostly_dead } = await this.#wear();
-      if (!mostly_dead) return small > MAX_SMALL_SEGMENTS ? this.#joinSmallSegments() : undefined;
+      const { small, too_dead } = await this.#wear();
+      if (!too_dead) return small > MAX_SMALL_SEGMENTS ? this.#joinSmallSegments() : undefined;
     }
     await this.#reset();
     await this.#indexAgain();
@@ -90,10 +92,10 @@ export class IndexWriter implements SearchIndex {
     return this.#feed.close();
   }
 
-  #wear(): Promise<{ small: number; mostly_dead: boolean | null }> {
+  #wear(): Promise<{ small: number; too_dead: boolean | null }> {
     return this.#db.row(`
       SELECT count(*) FILTER (NOT is_full) AS small,
-        sum(characters) > 2 * (SELECT sum(characters) FROM _etl.indexed) AS mostly_dead
+        sum(characters) * ${1 - MAX_DEAD_SHARE} > (SELECT sum(characters) FROM _etl.indexed) AS too_dead
       FROM _etl.segments`);
   }
 
