@@ -101,10 +101,19 @@ const sqlValue: duckdb.DuckDBValueConverter<SqlValue> = (value, type, converter)
   if (value instanceof duckdb.DuckDBDecimalValue) return value.toDouble();
   if (value instanceof duckdb.DuckDBIntervalValue) return value.toString();
   const typeName = duckdb.DuckDBTypeId[type.typeId];
-  if (typeName.startsWith('TIMESTAMP') && typeof value === 'object' && value && 'isFinite' in value && value.isFinite) {
-    const time = duckdb.JSDuckDBValueConverter(value, type, duckdb.JSDuckDBValueConverter) as Date;
-    // DuckDB has years that a Date has not. Those keep DuckDB's own text.
-    if (!Number.isNaN(time.getTime())) return time.toISOString().slice(0, typeName === 'TIMESTAMP_TZ' ? undefined : -1);
+  if (typeName.startsWith('TIMESTAMP') && value !== null) {
+    const iso = isoTime(value, type);
+    if (iso !== null) return typeName === 'TIMESTAMP_TZ' ? iso : iso.replace(/Z$/, '');
   }
   return duckdb.JsonDuckDBValueConverter(value, type, converter as typeof duckdb.JsonDuckDBValueConverter);
 };
+
+/** Null for infinity and for a year that a `Date` cannot hold. Those keep DuckDB's own text. */
+function isoTime(value: duckdb.DuckDBValue, type: duckdb.DuckDBType): string | null {
+  if (typeof value === 'object' && value && 'isFinite' in value && !value.isFinite) return null;
+  try {
+    return (duckdb.JSDuckDBValueConverter(value, type, duckdb.JSDuckDBValueConverter) as Date).toJSON();
+  } catch {
+    return null;
+  }
+}

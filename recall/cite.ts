@@ -30,7 +30,7 @@ export function remedyOf(path: string | null, command: string | null, bytes: num
   return path === null ? `ran ${code(command, bytes)}` : `edited ${path}`;
 }
 
-export function outcomeOf(outcome: FixOutcome, rerun: string | null, bytes: number): string {
+export function outcomeSentence(outcome: FixOutcome, rerun: string | null, bytes: number): string {
   if (outcome === 'untested') return 'No later run shows whether that helped.';
   return `Then ${code(rerun, bytes)} ${outcome === 'passed' ? 'passed' : 'failed in another way'}.`;
 }

@@ -1,4 +1,3 @@
-import Table from 'cli-table3';
 import stringWidth from 'string-width';
 import { fit } from '../../library/display/fit.js';
 import { safeLine } from '../../pipeline/safe-text.js';
@@ -25,12 +24,6 @@ const GAP = '  ';
 const NARROWEST = 8;
 /** In a pipe, a longer cell runs past its column, so that it does not pad every other row. */
 const WIDEST_PADDED = 120;
-/** The library's layout takes time in the square of the rows, so it gets a few at a time. */
-const PAGE = 50;
-const BORDERS = ['top', 'bottom', 'mid', 'left', 'right'].flatMap((side, _, sides) => [
-  side,
-  ...sides.map((other) => `${side}-${other}`),
-]);
 
 /** The lines of a table that fits the terminal. Cells are plain text, and are made safe here. */
 export function tableLines(columns: readonly TableColumn[], rows: readonly Row[]): string[] {
@@ -44,43 +37,21 @@ export function layOutTable(columns: readonly TableColumn[], sample: readonly Ro
   const widths = chooseWidths(columns, [names, ...sample]);
   const cutting = Number.isFinite(terminalWidth());
 
-  const page = (rows: readonly Row[]): string[] => {
-    const cells = rows.map((row) =>
-      columns.map(({ numeric, whole }, n) => {
-        const text = row[n] ?? '';
-        const width = widths[n] ?? 0;
-        return cutting && !numeric && !whole ? fit(safeLine(text.slice(0, 50 * width)), width) : safeLine(text);
-      }),
-    );
-    const table = new Table({
-      chars: { ...Object.fromEntries(BORDERS.map((border) => [border, ''])), middle: GAP },
-      style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },
-      colAligns: columns.map(({ numeric }) => (numeric ? 'right' : 'left')),
+  const line = (row: Row): string => {
+    const cells = columns.map(({ numeric, whole }, n) => {
+      const [text, width] = [row[n] ?? '', widths[n] ?? 0];
+      const cell = cutting && !numeric && !whole ? fit(safeLine(text.slice(0, 50 * width)), width) : safeLine(text);
+      const padding = ' '.repeat(Math.max(0, width - stringWidth(cell)));
+      return numeric ? padding + cell : cell + padding;
     });
-    // The rule holds every page to the same widths.
-    table.push(
-      widths.map((width) => '─'.repeat(width)),
-      ...cells,
-    );
-    return table
-      .toString()
-      .split('\n')
-      .map((line) => line.trimEnd());
+    return cells.join(GAP).trimEnd();
   };
-  const overflows = (row: Row): boolean => !cutting && row.some((cell) => cell.length > WIDEST_PADDED);
 
-  const [rule = '', title = ''] = page([names]);
+  const rule = widths.map((width) => '─'.repeat(width)).join(GAP);
   return {
-    head: [style.bold(title), style.dim(rule)],
+    head: [style.bold(line(names)), style.dim(rule)],
     fits: rule.length <= terminalWidth(),
-    body(rows) {
-      const lines: string[] = [];
-      for (let at = 0; at < rows.length; at += PAGE) {
-        const some = rows.slice(at, at + PAGE);
-        for (const part of some.some(overflows) ? some.map((row) => [row]) : [some]) lines.push(...page(part).slice(1));
-      }
-      return lines;
-    },
+    body: (rows) => rows.map(line),
   };
 }
 

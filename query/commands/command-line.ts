@@ -1,4 +1,5 @@
 import { lastSegment } from '../../pipeline/paths.js';
+import { fullPath, tidyPath } from '../sessions/file-match.js';
 
 /** What a logged command line is for, whichever way an agent dressed it. It is read for comparing, never for running. */
 export interface CommandLine {
@@ -88,4 +89,10 @@ function stagesOf(text: string): Stage[] {
 
 function unquoted(word: string): string {
   return word.replace(/^(["'])(.*)\1$/s, '$2');
+}
+
+/** Equal for lines that run the same command in the same folder, with or without a leading `cd` or a trailing `| tail`. */
+export function commandKey(line: string, startedIn: string): string {
+  const { command, directory } = readCommandLine(line);
+  return `${tidyPath(fullPath(directory ?? '.', { dir: startedIn, root: null, name: null }))}\n${command}`;
 }

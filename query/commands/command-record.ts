@@ -1,10 +1,9 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
 import { stepsOf, WORKED } from '../sessions/session-steps.js';
-import { commandKey } from './command-key.js';
-import { COMMAND_CHARACTERS, readCommandLine } from './command-line.js';
+import { COMMAND_CHARACTERS, commandKey, readCommandLine } from './command-line.js';
 import { resemblance, signatureOf } from './error-signature.js';
-import { type Aftermath, aftermathsOf, type Step } from './fix-attempts.js';
+import { type FixAttempt, fixAttemptsOf, type Step } from './fix-attempts.js';
 
 /** How the latest runs of one command went, when some failed. The session and time are those of the last failure. */
 export interface CommandRecord {
@@ -14,7 +13,8 @@ export interface CommandRecord {
   readonly occurred_at: string | null;
   /** The line of its output that says most. */
   readonly error: string | null;
-  readonly aftermath: Aftermath<RecordStep> | undefined;
+  /** What was done about that failure. */
+  readonly attempt: FixAttempt<RecordStep> | undefined;
 }
 
 export interface RecordStep extends Step {
@@ -66,7 +66,7 @@ export async function commandRecord(
   if (!last || !owner) return null;
 
   const steps = await db.rows<RecordStep & { output: string | null }>(
-    `SELECT seq, turn, kind, path, exit_code, outcome = 'failed' AS failed, ${WORKED} AS worked, seq = $seq AS shows,
+    `SELECT seq, turn, kind, path, exit_code, outcome = 'failed' AS failed, ${WORKED} AS worked, seq = $seq AS hasErrorText,
        left(text, ${COMMAND_CHARACTERS}) AS text, CASE WHEN seq = $seq THEN right(output, ${OUTPUT_CHARACTERS}) END AS output
      FROM ${stepsOf([last.session_no])} WHERE seq >= $seq AND kind IN ('command', 'edit') ORDER BY seq`,
     { seq: last.seq },
@@ -78,6 +78,6 @@ export async function commandRecord(
     session_id: owner.session_id,
     occurred_at: last.occurred_at,
     error: resemblance(signatureOf(output), output.split('\n'))?.line ?? null,
-    aftermath: aftermathsOf(steps)[0],
+    attempt: fixAttemptsOf(steps)[0],
   };
 }

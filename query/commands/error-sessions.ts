@@ -21,7 +21,7 @@ const ERROR_FIELDS = new Set([
 const LEAST_SHARE = 0.6;
 
 /** A session that may hold the error. */
-export interface Suspect {
+export interface Candidate {
   readonly sessionNo: number;
   /** The entries that may. */
   readonly seqs: Set<number>;
@@ -33,7 +33,7 @@ export interface Suspect {
 }
 
 /** From the search index, so that no output is decompressed. The likeliest come first, and then the latest. */
-export async function suspectsOf(db: Database, { lines }: Signature, filter: Filter): Promise<Suspect[]> {
+export async function findCandidates(db: Database, { lines }: Signature, filter: Filter): Promise<Candidate[]> {
   const corpus = await loadCorpus(db, await scopeOf(db, filter));
   const { documents, sessionNos, sessionOf, entryOf } = corpus;
   const anchors = [...new Set(lines.flatMap((line) => line.anchors))];
@@ -42,7 +42,7 @@ export async function suspectsOf(db: Database, { lines }: Signature, filter: Fil
     corpus,
     anchors.map((anchor) => onePattern(anchor, true, false)),
   );
-  const suspects = new Map<number, Suspect>();
+  const candidates = new Map<number, Candidate>();
   for (const line of lines) {
     const counts = new Map<number, number>();
     for (const anchor of line.anchors) {
@@ -55,28 +55,30 @@ export async function suspectsOf(db: Database, { lines }: Signature, filter: Fil
       if (share < LEAST_SHARE || !ERROR_FIELDS.has(documents.field[document] as number)) continue;
       const sessionNo = sessionNos[sessionOf[entryOf[document] as number] as number] as number;
       const time = documents.time[document] as number;
-      const suspect = suspects.get(sessionNo) ?? { sessionNo, seqs: new Set(), share, first: time, last: time };
-      suspects.set(sessionNo, suspect);
-      suspect.seqs.add(documents.seq[document] as number);
-      suspect.share = Math.max(suspect.share, share);
-      suspect.first = Math.min(suspect.first, time);
-      suspect.last = Math.max(suspect.last, time);
+      const candidate = candidates.get(sessionNo) ?? { sessionNo, seqs: new Set(), share, first: time, last: time };
+      candidates.set(sessionNo, candidate);
+      candidate.seqs.add(documents.seq[document] as number);
+      candidate.share = Math.max(candidate.share, share);
+      candidate.first = Math.min(candidate.first, time);
+      candidate.last = Math.max(candidate.last, time);
     }
   }
-  return likeliestFirst(db, [...suspects.values()]);
+  return likeliestFirst(db, [...candidates.values()]);
 }
 
 /** An error's words are also in each session that read its source or a log, so a step that failed counts for more. */
-async function likeliestFirst(db: Database, suspects: Suspect[]): Promise<Suspect[]> {
-  if (suspects.length < 2) return suspects;
+async function likeliestFirst(db: Database, candidates: Candidate[]): Promise<Candidate[]> {
+  if (candidates.length < 2) return candidates;
   const { places } = await db.row<{ places: string | null }>(
     `SELECT string_agg(concat(session_no, ' ', seq)) AS places FROM _etl.own_steps
      WHERE outcome = 'failed' AND session_no IN (SELECT unnest($sessionNos))`,
-    { sessionNos: suspects.map(({ sessionNo }) => sessionNo) },
+    { sessionNos: candidates.map(({ sessionNo }) => sessionNo) },
   );
   const failures = new Set(places?.split(','));
   const failed = new Set(
-    suspects.filter(({ sessionNo, seqs }) => [...seqs].some((seq) => failures.has(`${sessionNo} ${seq}`))),
+    candidates.filter(({ sessionNo, seqs }) => [...seqs].some((seq) => failures.has(`${sessionNo} ${seq}`))),
   );
-  return suspects.sort((a, b) => b.share - a.share || Number(failed.has(b)) - Number(failed.has(a)) || b.last - a.last);
+  return candidates.sort(
+    (a, b) => b.share - a.share || Number(failed.has(b)) - Number(failed.has(a)) || b.last - a.last,
+  );
 }

@@ -2,7 +2,7 @@ import type { EntryKind } from '../../pipeline/model.js';
 import { type CommandLine, readCommandLine } from './command-line.js';
 import type { FixOutcome } from './results.js';
 
-/** An entry, as far as it bears on an error. */
+/** What has to be known of an entry to follow an error through a session. */
 export interface Step {
   readonly seq: number;
   readonly turn: number;
@@ -12,10 +12,11 @@ export interface Step {
   readonly failed: boolean;
   readonly worked: boolean;
   /** Its output, or for a prompt its text, holds the error. */
-  readonly shows: boolean;
+  readonly hasErrorText: boolean;
 }
 
-export interface Aftermath<Row extends Step> {
+/** An error, what was done about it, and how that ended. */
+export interface FixAttempt<Row extends Step> {
   readonly error: Row;
   readonly outcome: FixOutcome;
   /** The edits, and the commands that did something, between the error and the outcome. */
@@ -27,42 +28,42 @@ export interface Aftermath<Row extends Step> {
 
 /** Turns after the error's last showing in which a new run still counts as its test. */
 const MOST_TURNS = 2;
-/** They run what follows them, which is what counts: `uv run pytest` is `pytest`. */
+/** Programs that only start another one, which is the one that counts: `uv run pytest` is `pytest`. */
 const RUNNER = /^(?:(?:uv|poetry|pipenv|bundle|pnpm) (?:run|exec)|npx|python[\d.]* -m|py -m|bash|sh) (?:\.\/)?/;
 
-/** What followed each bout of an error in one session. A bout that nothing followed is left out. */
-export function aftermathsOf<Row extends Step>(steps: readonly Row[]): Aftermath<Row>[] {
+/** What was tried each time that an error came up in one session. An error that nothing followed is left out. */
+export function fixAttemptsOf<Row extends Step>(steps: readonly Row[]): FixAttempt<Row>[] {
   const lines = new Map(steps.map((step) => [step, readCommandLine(step.kind === 'command' ? (step.text ?? '') : '')]));
   const lineOf = (step: Row): CommandLine => lines.get(step) as CommandLine;
   const isRemedy = (step: Row): boolean => step.worked && (step.kind === 'edit' || lineOf(step).actions.length > 0);
   // A command that worked and printed the error was showing a log or a source file, unless its exit code says nothing.
-  const suffers = (step: Row): boolean => {
-    if (!step.shows || step.kind !== 'command' || step.failed) return step.shows;
+  const showsError = (step: Row): boolean => {
+    if (!step.hasErrorText || step.kind !== 'command' || step.failed) return step.hasErrorText;
     return lineOf(step).actions.length > 0 && (step.exit_code === null || lineOf(step).masked);
   };
 
   // A narrower run that passes proves nothing if the error is back before the turn ends.
-  const holds = (at: number, failure: Row): boolean => {
+  const confirms = (at: number, failure: Row): boolean => {
     const run = steps[at] as Row;
     if (lineOf(run).command === lineOf(failure).command) return true;
-    return !steps.slice(at).some((step) => step.turn === run.turn && suffers(step));
+    return !steps.slice(at).some((step) => step.turn === run.turn && showsError(step));
   };
 
-  const aftermaths: Aftermath<Row>[] = [];
+  const attempts: FixAttempt<Row>[] = [];
   for (let at = 0; at < steps.length; at++) {
     let error = steps[at] as Row;
-    if (!suffers(error)) continue;
+    if (!showsError(error)) continue;
     let last = error;
     let lastAt = at;
     let rerun: Row | null = null;
     let remedies: Row[] = [];
     while (rerun === null && (steps[at + 1]?.turn ?? Number.POSITIVE_INFINITY) <= last.turn + MOST_TURNS) {
       const step = steps[++at] as Row;
-      if (suffers(step)) {
+      if (showsError(step)) {
         [last, lastAt] = [step, at];
         // The command that brings out a pasted error is the one whose next run tells.
         if (error.kind !== 'command' && step.kind === 'command') [error, remedies] = [step, []];
-      } else if (isRerun(step, lineOf(step), [lineOf(error), lineOf(last)], remedies.length > 0) && holds(at, last))
+      } else if (isRerun(step, lineOf(step), [lineOf(error), lineOf(last)], remedies.length > 0) && confirms(at, last))
         rerun = step;
       else if (isRemedy(step)) remedies.push(step);
     }
@@ -78,10 +79,10 @@ export function aftermathsOf<Row extends Step>(steps: readonly Row[]): Aftermath
       ) ?? null;
     const answered = answer !== null && (last.kind === 'prompt' || last.kind === 'attachment');
     const outcome = rerun === null ? 'untested' : rerun.failed ? 'changed' : 'passed';
-    if (rerun !== null || remedies.length > 0 || answered) aftermaths.push({ error, outcome, remedies, rerun, answer });
+    if (rerun !== null || remedies.length > 0 || answered) attempts.push({ error, outcome, remedies, rerun, answer });
     if (rerun === null) at = lastAt;
   }
-  return aftermaths;
+  return attempts;
 }
 
 function isRerun(step: Step, line: CommandLine, failures: readonly CommandLine[], remedied: boolean): boolean {

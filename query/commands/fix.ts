@@ -6,12 +6,12 @@ import type { SessionLabel } from '../sessions/results.js';
 import { LABEL_COLUMNS, labelOf } from '../sessions/session-label.js';
 import { stepsOf, WORKED } from '../sessions/session-steps.js';
 import { COMMAND_CHARACTERS } from './command-line.js';
-import { ERROR_TEXT, type Suspect, suspectsOf } from './error-sessions.js';
+import { type Candidate, ERROR_TEXT, findCandidates } from './error-sessions.js';
 import { LINE_CHARACTERS, resemblance, type Signature, signatureOf } from './error-signature.js';
-import { aftermathsOf, type Step } from './fix-attempts.js';
+import { fixAttemptsOf, type Step } from './fix-attempts.js';
 import type { Fix, FixOutcome, FixStep } from './results.js';
 
-interface Row extends Omit<Step, 'shows'>, Omit<FixStep, 'command'> {
+interface Row extends Omit<Step, 'hasErrorText'>, Omit<FixStep, 'command'> {
   readonly session_no: number;
   readonly entry_id: string;
   readonly occurred_at: string | null;
@@ -22,7 +22,7 @@ interface Row extends Omit<Step, 'shows'>, Omit<FixStep, 'command'> {
 
 const SESSIONS_AT_ONCE = 16;
 /** Sessions that are read in search of each fix asked for. */
-const SESSIONS_A_FIX = 7;
+const SESSIONS_PER_FIX = 7;
 const MOST_STEPS = 20;
 const MOST_LINES = 20;
 const DIFF_CHARACTERS = 4000;
@@ -38,15 +38,15 @@ export async function findFixes(db: Database, error: string, filter: Filter, lim
   const signature = signatureOf(error);
   if (signature.lines.length === 0) return [];
   // The filter is for the error's first showing. A later one must still be seen, or it would pass for a fix.
-  const all = await suspectsOf(db, signature, { ...filter, kinds: [], to: null });
-  const suspects = all.filter(({ first }) => filter.to === null || first * 1000 < filter.to);
+  const all = await findCandidates(db, signature, { ...filter, kinds: [], to: null });
+  const candidates = all.filter(({ first }) => filter.to === null || first * 1000 < filter.to);
   const sql = await filterSql(db, { ...filter, projects: [], withoutProjects: [] });
   const found: Scored[] = [];
   // The first sessions mostly settle it, so the batches start small.
-  const end = Math.min(suspects.length, limit * SESSIONS_A_FIX);
+  const end = Math.min(candidates.length, limit * SESSIONS_PER_FIX);
   for (let at = 0, size = limit; at < end; at += size, size *= 2) {
     size = Math.min(size, SESSIONS_AT_ONCE, end - at);
-    found.push(...(await fixesIn(db, suspects.slice(at, at + size), signature, sql)));
+    found.push(...(await fixesIn(db, candidates.slice(at, at + size), signature, sql)));
     if (found.filter(({ fix }) => isProven(fix)).length >= limit) break;
   }
   return found
@@ -61,19 +61,19 @@ interface Scored {
 }
 
 /** The command passed with nothing done to it, which has little to teach. */
-function isIdle({ steps, rerun, command }: Fix): boolean {
+function passedUnchanged({ steps, rerun, command }: Fix): boolean {
   return steps.length === 0 && rerun?.command === command;
 }
 
 function isProven(fix: Fix): boolean {
-  return fix.outcome === 'passed' && !fix.partial && !isIdle(fix);
+  return fix.outcome === 'passed' && !fix.partial && !passedUnchanged(fix);
 }
 
 function byMerit(a: Scored, b: Scored): number {
   return (
     Number(a.fix.partial) - Number(b.fix.partial) ||
     b.score - a.score ||
-    Number(isIdle(a.fix)) - Number(isIdle(b.fix)) ||
+    Number(passedUnchanged(a.fix)) - Number(passedUnchanged(b.fix)) ||
     OUTCOMES.indexOf(a.fix.outcome) - OUTCOMES.indexOf(b.fix.outcome) ||
     (b.fix.occurred_at ?? '').localeCompare(a.fix.occurred_at ?? '')
   );
@@ -81,13 +81,13 @@ function byMerit(a: Scored, b: Scored): number {
 
 async function fixesIn(
   db: Database,
-  suspects: readonly Suspect[],
+  candidates: readonly Candidate[],
   signature: Signature,
   sql: FilterSql,
 ): Promise<Scored[]> {
   const anchors = [...new Set(signature.lines.flatMap((line) => line.anchors))];
-  const sessionNos = suspects.map(({ sessionNo }) => sessionNo);
-  const places = suspects.flatMap(({ sessionNo, seqs }) => [...seqs].map((seq) => `${sessionNo} ${seq}`));
+  const sessionNos = candidates.map(({ sessionNo }) => sessionNo);
+  const places = candidates.flatMap(({ sessionNo, seqs }) => [...seqs].map((seq) => `${sessionNo} ${seq}`));
   const rows = await db.rows<Row>(
     `SELECT session_no, entry_id, seq, turn, occurred_at, kind, status, exit_code, path, tool AS change, lines_added,
        lines_removed, subagent, outcome = 'failed' AS failed, ${WORKED} AS worked, coalesce(${sql.entry}, false) AS in_filter,
@@ -102,18 +102,18 @@ async function fixesIn(
   const sessions = await db.rows<SessionLabel & { session_no: number }>(
     `SELECT session_no, ${LABEL_COLUMNS} FROM _etl.shown_sessions WHERE session_no IN (${sessionNos.join(', ')})`,
   );
-  return sessions.flatMap((suspect) => {
+  return sessions.flatMap((session) => {
     const steps = rows
-      .filter(({ session_no }) => session_no === suspect.session_no)
+      .filter(({ session_no }) => session_no === session.session_no)
       .map((row) => {
         const match = row.lines ? resemblance(signature, row.lines.split('\n')) : null;
-        return { ...row, match, shows: match !== null };
+        return { ...row, match, hasErrorText: match !== null };
       });
-    return aftermathsOf(steps).flatMap(({ error, outcome, remedies, rerun, answer }) => {
+    return fixAttemptsOf(steps).flatMap(({ error, outcome, remedies, rerun, answer }) => {
       if (!error.match || !error.in_filter) return [];
       const { entry_id, seq, occurred_at, kind, status, exit_code, text, match } = error;
       const fix: Fix = {
-        ...labelOf(suspect),
+        ...labelOf(session),
         entry_id,
         seq,
         occurred_at,

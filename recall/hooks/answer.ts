@@ -59,7 +59,7 @@ async function notesOf(name: HookName, payload: Payload, { once, stamps }: HookO
     if (once && live.memory.has(DIGEST)) return [];
     // Here too, since sessions that are killed never tell of their end.
     removeExpired(stamps);
-    return lookUp([async (past) => (await import('./digest.js')).digest(await past, once ? [DIGEST] : [])], call);
+    return lookUp([async (archive) => (await import('./digest.js')).digest(await archive, once ? [DIGEST] : [])], call);
   }
 
   const { command, compaction } = (await live.log?.latest()) ?? {};
@@ -87,10 +87,10 @@ async function notesOf(name: HookName, payload: Payload, { once, stamps }: HookO
 async function lookUp(lookups: readonly (Lookup | null)[], { settings, live, signal }: Call): Promise<Note[]> {
   const due = lookups.filter((lookup) => lookup !== null);
   if (due.length === 0 || !existsSync(settings.db)) return [];
-  const past = (await import('./past.js')).openPast(settings, live, signal);
+  const archive = (await import('./project-history.js')).openProjectHistory(settings, live, signal);
   // A failure to open reaches the look-up that waits for it, which may be later.
-  past.catch(() => {});
+  archive.catch(() => {});
   const notes: Note[] = [];
-  for (const lookup of due) notes.push(await lookup(past));
+  for (const lookup of due) notes.push(await lookup(archive));
   return notes;
 }

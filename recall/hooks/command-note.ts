@@ -7,10 +7,10 @@ import { type Note, SILENCE } from './note.js';
 export async function commandNote(archive: RestrictedArchive, command: string, project: string): Promise<Note> {
   const record = await archive.commandRecord(command, project);
   if (!record) return SILENCE;
-  const { runs, failures, aftermath } = record;
+  const { runs, failures, attempt } = record;
   const subject = `This command failed here ${runs === 1 ? 'on its last run' : `in ${failures} of its last ${runs} runs`}`;
   // Unless the command ran again, nothing ties what followed to its failure.
-  const tested = aftermath?.rerun ? aftermath : undefined;
+  const tested = attempt?.rerun ? attempt : undefined;
   const steps = tested?.remedies.map(({ path, text }) => ({ path, command: text })) ?? [];
   const rerun = tested?.rerun ? { command: tested.rerun.text } : null;
   const outcome = tested?.outcome ?? 'untested';

@@ -1,5 +1,5 @@
 import type { FixOutcome } from '../../query/commands/results.js';
-import { cite, outcomeOf, remedyOf } from '../cite.js';
+import { cite, outcomeSentence, remedyOf } from '../cite.js';
 import { excerpt, frame, listed, roomBeside } from '../frame.js';
 
 /** An earlier failure, and what followed it. */
@@ -19,7 +19,7 @@ export function failureNote(subject: string, failure: Failure, budget: number): 
   const { session_id, occurred_at, error, steps, outcome, rerun } = failure;
   const head = cite({ session_id }, occurred_at) + (error ? `: ${excerpt(error, budget / 4)}` : '');
   if (steps.length === 0 && !rerun) return frame(subject, [head], budget);
-  const end = outcomeOf(outcome, rerun?.command ?? null, 60);
+  const end = outcomeSentence(outcome, rerun?.command ?? null, 60);
   const remedies = [...new Set(steps.map(({ path, command }) => remedyOf(path, command, 100)))];
   const done = LEAD + listed(remedies, roomBeside(subject, [head, LEAD, end], budget));
   return frame(subject, remedies.length > 0 ? [head, done, end] : [head, end], budget);

@@ -25,8 +25,8 @@ const LEAST_COVERAGE = 0.25;
 const RUNNER_UP = 0.75;
 
 /**
- * The search proposes, and ranks something first whatever it is asked. A long session holds most words somewhere, so a
- * hit counts only if the prompt's words meet in one of its turns.
+ * A search always ranks some session first, and a long session holds most words somewhere. So a hit is recalled only if
+ * one of its turns holds enough of the prompt's words.
  */
 export async function recallFor(
   archive: RestrictedArchive,

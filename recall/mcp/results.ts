@@ -2,7 +2,7 @@ import type { RestrictedArchive } from '../../library/archive/internal-archive.j
 import type { Fix } from '../../query/commands/results.js';
 import type { FilterOptions } from '../../query/filter-options.js';
 import type { SessionLabel } from '../../query/sessions/results.js';
-import { cite, code, exchangeAt, outcomeOf, remedyOf } from '../cite.js';
+import { cite, code, exchangeAt, outcomeSentence, remedyOf } from '../cite.js';
 import { clip, excerpt, listed } from '../frame.js';
 import type { Answer } from './pages.js';
 
@@ -55,7 +55,7 @@ export async function fix(archive: RestrictedArchive, q: string, filter: FilterO
       `${found.partial ? 'Similar error' : 'Error'} ${found.entry_id}: ${excerpt(found.error, 240)}`,
       found.command && `From: ${code(found.command, 160)}`,
       ...remediesOf(found),
-      outcomeOf(found.outcome, found.rerun?.command ?? null, 160),
+      outcomeSentence(found.outcome, found.rerun?.command ?? null, 160),
       found.answer && `Answer: ${excerpt(found.answer, 300)}`,
     ]),
   );

@@ -42,7 +42,7 @@ test.each(ENDINGS)('the view, stats, how, fix and the hooks agree on "%s"', asyn
 
 test('a Parquet folder has the same outcomes', async () => {
   const folder = history.world.path('lake');
-  await history.world.run({ export: folder });
+  expect((await history.world.run({ export: folder })).export_error).toBeNull();
   await withParquetViews(folder, async (views) => {
     const { batches } = await views.streamSql('SELECT project, outcome FROM commands WHERE seq = 1');
     const rows = [];

@@ -6,10 +6,15 @@ import {
 } from '../../library/archive/internal-archive.js';
 import type { Settings } from '../../library/settings/settings.js';
 import { below } from '../../pipeline/paths.js';
+import { junie as agent } from '../../sources/junie/source.js';
 import type { LiveSession } from './live-session.js';
 
-/** The archive, narrowed to the live session's project and without that session. It stays open until the hook's process ends. */
-export async function openPast(settings: Settings, live: LiveSession, signal: AbortSignal): Promise<RestrictedArchive> {
+/** The archive, narrowed to the live session's project and without that session. It stays open until the hook ends. */
+export async function openProjectHistory(
+  settings: Settings,
+  live: LiveSession,
+  signal: AbortSignal,
+): Promise<RestrictedArchive> {
   const archive = await openWithoutUpgrade(settings);
   // A process cannot exit while a query runs.
   signal.addEventListener('abort', archive.interrupt);
@@ -17,7 +22,7 @@ export async function openPast(settings: Settings, live: LiveSession, signal: Ab
   return archive.restrictedTo({
     project: live.project,
     withoutProjects: [...settings.noRecall, ...(await otherProjects(archive, live.project))],
-    withoutSessions: live.id === null ? [] : [`junie:${live.id}`],
+    withoutSessions: live.id === null ? [] : [`${agent.name}:${live.id}`],
   });
 }
 
