@@ -15,6 +15,10 @@ interface StoredHolder extends Holder {
 }
 
 const CREATED = "(facts ->> '$.createdAt.value')::DOUBLE";
+/** Work that one agent imported from another has new origins, so the session that it came from is taken to hold them. */
+const IMPORTED_WORK = `(
+  SELECT origin, forked_from AS session_id FROM _etl.sessions JOIN _etl.steps USING (session_no)
+  WHERE inherited AND origin IS NOT NULL AND NOT starts_with(forked_from, source || ':'))`;
 const WITHHELD_BATCH = 20_000;
 
 /** What the forgotten sessions of an archive held, for another that imports it. */
@@ -87,6 +91,7 @@ export class Copies {
     const holders = await this.#holders(`
       SELECT origin FROM (
         SELECT origin, copy_of FROM _etl.steps WHERE origin IS NOT NULL UNION ALL SELECT origin, NULL FROM _etl.withheld_work
+        UNION ALL SELECT origin, NULL FROM ${IMPORTED_WORK}
       ) GROUP BY origin HAVING count(*) > 1 OR count(copy_of) > 0`);
     const outOfDate = new Set<string>();
     for (const all of holders.values()) {
@@ -108,7 +113,10 @@ export class Copies {
        JOIN (SELECT session_no, session_id, ${CREATED} AS createdAt FROM _etl.sessions) USING (session_no)
        UNION ALL
        SELECT printf('%016x', origin), session_id, inherited, created_ms, NULL, true
-       FROM _etl.withheld_work SEMI JOIN wanted USING (origin)`,
+       FROM _etl.withheld_work SEMI JOIN wanted USING (origin)
+       UNION ALL
+       SELECT printf('%016x', origin), session_id, false, NULL, NULL, session_id NOT IN (SELECT session_id FROM _etl.sessions)
+       FROM ${IMPORTED_WORK} SEMI JOIN wanted USING (origin)`,
       { origins },
     );
     const holders = new Map<string, StoredHolder[]>();

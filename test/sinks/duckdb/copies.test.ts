@@ -82,6 +82,17 @@ test('copied work counts once, in the session that did it, in whatever order and
   );
 });
 
+test("what was imported from another agent stands in until that agent's session comes, and goes with it", async () => {
+  const world = newWorld();
+  await load(world, session('import', 2, 'seal heron', { inherited: ['seal'], forkedFrom: 'other:parent' }));
+  expect(await shown(world)).toEqual(['import 0 1 seal', 'import 1 2 heron']);
+  await load(world, { ...session('parent', 1, 'seal'), sessionId: 'other:parent' });
+  expect(await shown(world)).toEqual(['import 0 1 heron', 'parent 0 1 seal']);
+  await forgetIn(world, 'other:parent');
+  expect(await shown(world)).toEqual(['import 0 1 heron']);
+  expect(await stored(world)).not.toContain('seal');
+});
+
 test("a run's figures leave the copies out, and reading a fork again changes nothing", async () => {
   const world = newWorld();
   expect(await load(world, fork, parent)).toMatchObject({ sessions_added: 2, entries_added: 3 });
