@@ -13,6 +13,7 @@ export const ENTRY_KINDS = [
   'tool',
   'compaction',
   'failure',
+  'proposal',
 ] as const;
 
 export type EntryKind = (typeof ENTRY_KINDS)[number];

@@ -30,9 +30,15 @@ export function define(command: Command): void {
 }
 
 function lines(history: FileHistory, ids: ShortIds): string[] {
-  const { paths, edits, reads, changes, asked } = history;
-  const verb = edits === 0 ? 'Read' : changeName(changes.length === 1 ? (changes[0] ?? null) : null);
-  const counts = [edits > 0 && counted(edits, 'edit'), lineCounts(history), reads > 0 && counted(reads, 'read')];
+  const { paths, edits, proposals, reads, changes, asked } = history;
+  const unchanged = proposals > 0 ? 'Proposed a change to' : 'Read';
+  const verb = edits === 0 ? unchanged : changeName(changes.length === 1 ? (changes[0] ?? null) : null);
+  const counts = [
+    edits > 0 && counted(edits, 'edit'),
+    lineCounts(history),
+    proposals > 0 && counted(proposals, 'proposal'),
+    reads > 0 && counted(reads, 'read'),
+  ];
   const others = paths.length > PATHS_SHOWN ? ` and ${paths.length - PATHS_SHOWN} more` : '';
   const files = safeLine(paths.slice(0, PATHS_SHOWN).join(', ')) + others;
   return [

@@ -1,4 +1,4 @@
-import { commandEnding, entryLabel, sessionFacts } from '../../library/display/entry-label.js';
+import { commandEnding, entryLabel, sessionFacts, shownText } from '../../library/display/entry-label.js';
 import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/results.js';
 import { fenced, plain, quoted } from './markdown.js';
 import { titleOf } from './session-line.js';
@@ -11,7 +11,8 @@ export function markdownHead(session: TranscriptSession): string[] {
 }
 
 export function markdownEntry(entry: TranscriptEntry): string[] {
-  const { kind, text, output, diff, seq, exit_code, status } = entry;
+  const text = shownText(entry);
+  const { kind, output, diff, seq, exit_code, status } = entry;
   const { name, subject, notes } = entryLabel(entry);
   const details = [subject, kind === 'command' && commandEnding(exit_code, status), ...notes, `#${seq}`];
   const heading = `${kind === 'prompt' ? `## ${name} ·` : `**${name}**`} ${plain(details.filter(Boolean).join(' · '))}`;

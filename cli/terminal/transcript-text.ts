@@ -1,4 +1,4 @@
-import { commandEnding, entryLabel, sessionFacts } from '../../library/display/entry-label.js';
+import { commandEnding, entryLabel, sessionFacts, shownText } from '../../library/display/entry-label.js';
 import { outcomeOf } from '../../pipeline/outcome.js';
 import { safeLine } from '../../pipeline/safe-text.js';
 import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/results.js';
@@ -18,7 +18,8 @@ export function textHead(session: TranscriptSession): string[] {
 
 /** Unless `full`, a terminal gets only the ends of long output, diffs and attachments. What was said is always whole. */
 export function textEntry(entry: TranscriptEntry, full: boolean): string[] {
-  const { kind, text, output, diff, seq } = entry;
+  const text = shownText(entry);
+  const { kind, output, diff, seq } = entry;
   const { name, subject, notes } = entryLabel(entry);
   const ends = (head: number, tail: number): Partial<BlockOptions> =>
     full ? {} : { keep: [head, tail], hint: '(--full)' };

@@ -1,5 +1,6 @@
 import { outcomeOf } from '../../pipeline/outcome.js';
 import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/results.js';
+import { withoutOfferedPatches } from '../../sources/decoders/offered-patches.js';
 import { counted, localTime } from './format.js';
 
 // The words of a transcript, whatever its format. They hold stored text, which each format makes safe in its own way.
@@ -19,8 +20,10 @@ const NAMES: Readonly<Record<TranscriptEntry['kind'], string>> = {
   tool: 'Tool',
   compaction: 'Context compacted',
   failure: 'Failure',
+  proposal: 'Proposed',
 };
 const CHANGES: Readonly<Record<string, string>> = { create: 'Created', delete: 'Deleted', rename: 'Moved to' };
+const PROPOSED: Readonly<Record<string, string>> = { create: 'new file', delete: 'to delete' };
 
 export function changeName(change: string | null): string {
   return CHANGES[change ?? ''] ?? NAMES.edit;
@@ -39,6 +42,11 @@ export function commandEnding(exitCode: number | null, status: string | null): s
   return `→ ${status === 'running' ? 'still running' : (status ?? 'ended')}, no exit code`;
 }
 
+/** An entry's text as a transcript shows it. The patches in an answer are entries of their own. */
+export function shownText({ kind, text }: Pick<TranscriptEntry, 'kind' | 'text'>): string | null {
+  return kind === 'answer' && text ? withoutOfferedPatches(text) : text;
+}
+
 export interface EntryLabel {
   readonly name: string;
   /** The file or the tool. */
@@ -52,6 +60,7 @@ export function entryLabel(entry: TranscriptEntry): EntryLabel {
   const unusual = status !== 'completed' && kind !== 'command' && kind !== 'failure';
   const notes = [
     kind === 'prompt' && entry.time_is_exact && occurred_at && localTime(occurred_at).slice(0, 16),
+    kind === 'proposal' && PROPOSED[tool ?? ''],
     lineCounts(entry),
     !(summary && subject?.endsWith(summary)) && summary,
     unusual && status,

@@ -52,13 +52,17 @@ export async function blameFile(db: Database, path: string, filter: Filter, limi
   // One name is the usual case, and an equality spares DuckDB the other columns of all other rows.
   const paths = [...new Set(names.map((name) => name.path))];
   const narrowing = paths.length === 1 ? 'path = $path' : 'true';
-  const first = "(kind <> 'edit', seq)";
+  const first = "(kind <> 'edit', kind <> 'proposal', seq)";
   const sessions = await db.rows<Touched>(
     `SELECT session_no, ${LABEL_COLUMNS}, list_sort(list(DISTINCT path)) AS paths,
-       count(*) FILTER (kind = 'edit') AS edits, count(*) FILTER (kind <> 'edit') AS reads,
-       coalesce(sum(lines_added), 0) AS lines_added, coalesce(sum(lines_removed), 0) AS lines_removed,
-       list_sort(list_distinct(list(tool))) AS changes,
-       list_sort(list_distinct(coalesce(list(turn) FILTER (kind = 'edit'), list(turn)))) AS turns,
+       count(*) FILTER (kind = 'edit') AS edits, count(*) FILTER (kind = 'proposal') AS proposals,
+       count(*) FILTER (kind NOT IN ('edit', 'proposal')) AS reads,
+       coalesce(sum(lines_added) FILTER (kind = 'edit'), 0) AS lines_added,
+       coalesce(sum(lines_removed) FILTER (kind = 'edit'), 0) AS lines_removed,
+       list_sort(list_distinct(list(CASE WHEN kind = 'edit' THEN tool END))) AS changes,
+       list_sort(list_distinct(coalesce(
+         list(turn) FILTER (kind = 'edit'), list(turn) FILTER (kind = 'proposal'), list(turn)
+       ))) AS turns,
        arg_min(entry_id, ${first}) AS entry_id, arg_min(seq, ${first}) AS seq, arg_min(occurred_at, ${first}) AS occurred_at
      FROM ${TOUCHES} AND ${sql.session} AND ${sql.entry}
        AND ${narrowing} AND concat_ws(chr(10), project_dir, project, path) IN (SELECT unnest($names))

@@ -73,18 +73,20 @@ export interface Transcript {
   readonly next: number | null;
 }
 
-/** What one session did with the file. The entry and the time are those of its first edit, or else its first read. */
+/** What one session did with the file. The entry and the time are those of its first edit, else proposal, else read. */
 export interface FileHistory extends SessionLabel {
   /** The files that matched, by the names that they had then. */
   readonly paths: readonly string[];
   readonly edits: number;
+  /** Patches that an answer only offered. They are in none of the other figures. */
+  readonly proposals: number;
   /** Views and attachments. */
   readonly reads: number;
   readonly lines_added: number;
   readonly lines_removed: number;
   /** The kinds of edit: `create`, `modify`, `rename`, `delete`. */
   readonly changes: readonly string[];
-  /** The start of each prompt that led to an edit, or else to a read: the first three. */
+  /** The start of each prompt that led to an edit, else to a proposal, else to a read: the first three. */
   readonly asked: readonly string[];
   readonly entry_id: string;
   readonly seq: number;

@@ -64,8 +64,9 @@ export async function fix(archive: RestrictedArchive, q: string, filter: FilterO
 
 export async function blame(archive: RestrictedArchive, q: string, filter: FilterOptions): Promise<Answer> {
   const blocks = (await archive.fileHistory(q, { ...filter, limit: RESULTS })).map((found) => {
-    const { edits, lines_added, lines_removed, paths, entry_id, asked } = found;
-    const done = edits > 0 ? `Changed (+${lines_added} -${lines_removed})` : 'Read';
+    const { edits, proposals, lines_added, lines_removed, paths, entry_id, asked } = found;
+    const done =
+      edits > 0 ? `Changed (+${lines_added} -${lines_removed})` : proposals > 0 ? 'Proposed a patch' : 'Read';
     return item(found, found.occurred_at, [
       `${done} ${entry_id}: ${listed(paths, 200)}`,
       ...asked.slice(0, 2).map((prompt) => `Asked: ${excerpt(prompt, 200)}`),

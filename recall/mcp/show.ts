@@ -1,5 +1,5 @@
 import type { RestrictedArchive } from '../../library/archive/internal-archive.js';
-import { commandEnding } from '../../library/display/entry-label.js';
+import { commandEnding, shownText } from '../../library/display/entry-label.js';
 import { NotFoundError } from '../../pipeline/errors.js';
 import type { FilterOptions } from '../../query/filter-options.js';
 import type { TranscriptEntry } from '../../query/sessions/results.js';
@@ -35,7 +35,9 @@ export async function show(archive: RestrictedArchive, id: string, filter: Filte
   };
 }
 
-function blockOf({ kind, text, output, tool, path, diff, status, exit_code, subagent }: TranscriptEntry): string {
+function blockOf(entry: TranscriptEntry): string {
+  const { kind, output, tool, path, diff, status, exit_code, subagent } = entry;
+  const text = shownText(entry);
   const isMessage = ['prompt', 'reply', 'answer', 'result', 'question', 'plan'].includes(kind);
   const outcome =
     exit_code !== null ? commandEnding(exit_code, status) : status !== null && status !== 'completed' && `→ ${status}`;

@@ -3,6 +3,7 @@ import type { Facts, Item, Update } from '../../pipeline/model.js';
 import type { Batch } from '../../pipeline/ports.js';
 import { claims } from '../decoders/claim.js';
 import { Occurrences } from '../decoders/occurrences.js';
+import { proposalItems } from '../decoders/offered-patches.js';
 import { timeOf, wordsOf } from '../io/fields.js';
 import { descendants, option, optionValue, type XmlElement } from '../io/xml-tree.js';
 import { promptNamer, promptStep } from './agent-prompts.js';
@@ -74,7 +75,7 @@ function decodeMessages(
     const author = optionValue(message, 'author');
     const uid = wordsOf(optionValue(message, 'uid'));
     const step = `message:${uid === null ? occurrences.next(hashOf(author, shown ?? internal)) : bareUid(uid)}`;
-    if (author === 'Assistant') return { step, items: [{ kind: 'answer', text }] };
+    if (author === 'Assistant') return { step, items: answerItems(text) };
 
     const fromTemplate = index === 0 && openedByAction && internal !== null && internal !== shown;
     const prompt: Item = { kind: 'prompt', text, generated: shown === null || author === 'System' || fromTemplate };
@@ -83,6 +84,11 @@ function decodeMessages(
     const names = namePrompt(text);
     return byText ? { ...promptStep(names), items } : { step, alias: names.step, items };
   });
+}
+
+function answerItems(text: string): Item[] {
+  const proposals = proposalItems(text).map((item) => ({ ...item, path: belowProject(item.path ?? '') }));
+  return [{ kind: 'answer', text }, ...proposals];
 }
 
 function attachmentItem(attachment: XmlElement, macros: Macros): Item {

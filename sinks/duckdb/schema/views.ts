@@ -2,7 +2,7 @@ import { OUTCOME_SQL } from '../../../pipeline/outcome.js';
 import { sqlString } from '../engine.js';
 
 /** Raise it with any change to a view or a comment: the next run then makes the views anew. */
-export const VIEWS_VERSION = '2';
+export const VIEWS_VERSION = '3';
 
 /** A public column: its name, what it means, and its SQL where that is more than its name. */
 type Column = readonly [name: string, comment: string, expression?: string];
@@ -75,13 +75,13 @@ export const STORED_VIEWS: readonly View[] = [
       ),
       [
         'kind',
-        'prompt, attachment, answer, result, thought, question, reply, plan, command, file_view, edit, tool, compaction or failure',
+        'prompt, attachment, answer, result, thought, question, reply, plan, command, file_view, edit, tool, compaction, failure or proposal',
       ],
       ['text', 'What was said, the command line, or the input of a tool'],
       ['output', 'What a command or a tool gave back'],
       STATUS,
       EXIT_CODE,
-      ['tool', 'The name of the tool; for an edit: create, modify, rename or delete'],
+      ['tool', 'The name of the tool; for an edit or a proposal: create, modify, rename or delete'],
       PATH,
       DIFF,
       SUBAGENT,
@@ -176,6 +176,12 @@ export const ENTRY_VIEWS: readonly View[] = [
     name: 'edits',
     comment: 'A row per file that a step changed',
     from: "entries WHERE kind = 'edit'",
+    columns: [...COMMON, PATH, DIFF, LINES_ADDED, LINES_REMOVED],
+  },
+  {
+    name: 'proposed_edits',
+    comment: 'A row per patch that an answer offered. Nothing records whether it was applied',
+    from: "entries WHERE kind = 'proposal'",
     columns: [...COMMON, PATH, DIFF, LINES_ADDED, LINES_REMOVED],
   },
   {
