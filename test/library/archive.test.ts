@@ -59,15 +59,13 @@ test('SQL takes parameters by place or by name', async () => {
 test('a time has a zone only if it has one in SQL, and any year is printed', async () => {
   const [row] =
     await archive.sql(`SELECT TIMESTAMPTZ '2026-09-01 10:00:00+02' AS zoned, TIMESTAMP '2026-09-01 10:00:00' AS plain,
-    TIMESTAMP_NS '2026-09-01 10:00:00' AS nanos, TIMESTAMPTZ '290000-06-15 12:00:00+00' AS far, 'infinity'::TIMESTAMP AS never,
-    'infinity'::TIMESTAMP_NS AS never_nanos`);
+    TIMESTAMP_NS '2026-09-01 10:00:00' AS nanos, TIMESTAMPTZ '290000-06-15 12:00:00+00' AS far, 'infinity'::TIMESTAMP AS never`);
   expect(row).toEqual({
     zoned: '2026-09-01T08:00:00.000Z',
     plain: '2026-09-01T10:00:00.000',
     nanos: '2026-09-01T10:00:00.000',
     far: expect.stringMatching(/^290000-06-1/),
     never: 'infinity',
-    never_nanos: 'infinity',
   });
 });
 

@@ -66,8 +66,8 @@ test.each(blocks('sql', ['docs/sql.md']))('%s', async (sql) => {
 test('the example of the library', async () => {
   mkdirSync(world.path('node_modules'));
   symlinkSync(resolve('.'), world.path('node_modules/deja-etl'), 'junction');
-  world.write('example.mjs', blocks('js', ['docs/sql.md'])[0]);
-  expect((await node('example.mjs')).stdout).toBe('15 Connection pool exhausted under load\n');
+  world.write('example.mjs', blocks('js', ['docs/library.md'])[0]);
+  expect((await node('example.mjs')).stdout).toBe(blocks('text', ['docs/library.md'])[0]);
 });
 
 test('the table of views names every column', async () => {
