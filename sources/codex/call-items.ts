@@ -26,15 +26,7 @@ export function callOf(payload: Fields, cwd: string | null): Call {
   const logged = payload.arguments ?? payload.input ?? payload.action;
   const parsed = typeof payload.arguments === 'string' ? parseRecord(payload.arguments) : logged;
   const args = fieldsOf(parsed);
-  if (SHELL_TOOLS.includes(tool) && isFields(parsed)) {
-    const line = commandLine(args.cmd ?? args.command);
-    const workdir = wordsOf(args.workdir);
-    const patch = patchInCommand(line ?? '', workdir === null ? cwd : resolved(workdir, cwd));
-    const [program, text] = listOf(args.command);
-    if (program === 'apply_patch')
-      return { type: 'patch', patch: { text: textOf(text) ?? '', folder: patch?.folder ?? cwd } };
-    return patch ? { type: 'patch', patch } : { type: 'command', line };
-  }
+  if (SHELL_TOOLS.includes(tool) && isFields(parsed)) return shellCall(args, cwd);
   if (tool === 'apply_patch')
     return { type: 'patch', patch: { text: textOf(args.input ?? logged) ?? '', folder: cwd } };
   if (tool === 'write_stdin') return { type: 'stdin', processId: idOf(args.session_id), chars: wordsOf(args.chars) };
@@ -45,6 +37,15 @@ export function callOf(payload: Fields, cwd: string | null): Call {
   const { message, ...readable } = args;
   if (CIPHERTEXT.test(textOf(message) ?? '')) return { type: 'other', tool, input: readable };
   return { type: 'other', tool, input: isFields(parsed) ? args : logged };
+}
+
+function shellCall({ cmd, command, workdir }: Fields, cwd: string | null): Call {
+  const folder = wordsOf(workdir) === null ? cwd : resolved(String(workdir), cwd);
+  const [program, text] = listOf(command);
+  if (program === 'apply_patch') return { type: 'patch', patch: { text: textOf(text) ?? '', folder } };
+  const line = commandLine(cmd ?? command);
+  const patch = patchInCommand(line ?? '', folder);
+  return patch ? { type: 'patch', patch } : { type: 'command', line };
 }
 
 function toolName({ type, name, namespace }: Fields): string {

@@ -19,7 +19,7 @@ const INJECTED_TAGS = [
 ];
 const PROJECT_RULES = /^# AGENTS\.md instructions for /;
 /** An editor puts headed lists of its open files in front of this line. */
-const EDITOR_CONTEXT = /^\s*#[\s\S]*?\n## My request for Codex:\s*/;
+const EDITOR_CONTEXT = /^(?:[\s\S]*?\n)?## My request for Codex:\s*/;
 const SUMMARY_PREAMBLE = /^Another language model started to solve this problem[^\n]*\n/;
 
 /**
@@ -68,9 +68,9 @@ export class Messages {
     );
   }
 
-  /** A command that the person ran with `!`. */
+  /** A command that the person ran with `!`. What the model is told of it may be cut, so the fuller record counts. */
   shellCommand(items: readonly Item[], channel: Channel): Step[] {
-    return this.#step('shell', items, channel);
+    return [{ name: this.#turns.name('shell', channel), items, mode: channel === 'response' ? 'replay' : undefined }];
   }
 
   webSearch({ action, query }: Fields, channel: Channel): Step[] {

@@ -8,6 +8,7 @@ import type { Thread } from './thread.js';
 export interface Step {
   readonly name: string;
   readonly items: readonly Item[];
+  readonly mode?: Update['mode'];
 }
 
 /** Where a thing is logged: as the person saw it, in the older or the newer form, or as the model saw it. */
@@ -81,9 +82,10 @@ export class Turns {
   updates(steps: readonly Step[], { time, ordinal }: LogRecord): Update[] {
     const { subagent, startedBy } = this.#thread;
     if (this.#copying && startedBy !== null) return [];
-    return steps.map(({ name, items }) => ({
+    return steps.map(({ name, items, mode }) => ({
       step: this.#prefix + name,
       items,
+      mode,
       time,
       ordinal,
       subagent,

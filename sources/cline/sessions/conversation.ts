@@ -77,14 +77,14 @@ export class Conversation {
     const said: Fields[] = [];
     for (const block of blocks) {
       if (block.type === 'tool_result') this.#finish(block);
+      // What came before is a conversion of the task with this id, which is read from `tasks/`.
+      else if (endsConvertedTask(block)) this.updates = [];
       else if (block.type === 'text' || block.type === 'file') said.push(block);
       else this.#skip(block);
     }
     if (said.length === 0) return;
-    // What came before is a conversion of the task with this id, which is read from `tasks/`.
-    if (endsConvertedTask(said)) this.updates = [];
     // A sub-agent's task is the model's words, and is in the `spawn_agent` call.
-    else if (this.#agentFile !== null || isProgramsMessage(metadata)) this.#report.ignored++;
+    if (this.#agentFile !== null || isProgramsMessage(metadata)) this.#report.ignored++;
     else put('prompt', userItems(said));
   }
 

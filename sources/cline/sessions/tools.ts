@@ -2,88 +2,48 @@ import { join as shellLine } from 'shlex';
 import type { Item } from '../../../pipeline/model.js';
 import { questionItem, replyItem } from '../../decoders/dialogue.js';
 import { patchItems } from '../../decoders/patch.js';
-import {
-  contentText,
-  createdFile,
-  inputText,
-  lineRange,
-  replacedPassage,
-  textParts,
-} from '../../decoders/tool-calls.js';
-import { exitCodeOf, type Fields, fieldsOf, integerOf, isFields, joined, textOf, wordsOf } from '../../io/fields.js';
-import { parseRecord } from '../../io/json-record.js';
+import { createdFile, inputText, lineRange, replacedPassage, textParts } from '../../decoders/tool-calls.js';
+import { exitCodeOf, type Fields, fieldsOf, integerOf, joined, textOf } from '../../io/fields.js';
+import { combined, type Outcome, outcomesOf, RUNNING } from './results.js';
 
-/** How a call went, or one of the commands or files that it asked for. */
-interface Outcome {
-  readonly status: 'running' | 'completed' | 'failed';
-  readonly text: string | null;
-  readonly error: string | null;
-}
-
-const RUNNING: Outcome = { status: 'running', text: null, error: null };
 const EXITED = /^Command exited with code (-?\d+)/;
 const EXIT_NOTE = /^\[Command exited with code -?\d+\]\n*/;
 
 /** The entries of a `tool_use` block, given its `tool_result` block if that has come. */
 export function toolItems(call: Fields, result: Fields | null): Item[] {
-  const tool = textOf(call.name);
-  const input = fieldsOf(call.input);
   const outcomes = result ? outcomesOf(result) : [RUNNING];
+  const items = knownToolItems(call, outcomes);
+  return items.length > 0 ? items : [plainTool(textOf(call.name), inputText(call.input), combined(outcomes))];
+}
+
+/** None for any other tool, and for an edit that has changed nothing. */
+function knownToolItems({ name, input: logged }: Fields, outcomes: readonly Outcome[]): Item[] {
+  const input = fieldsOf(logged);
   const whole = combined(outcomes);
+  const done = whole.status === 'completed';
   // A call that was refused has one outcome for all that it asked.
-  const outcomeAt = (index: number): Outcome => outcomes[index] ?? (whole.status === 'failed' ? whole : RUNNING);
-  const items = ((): Item[] => {
-    switch (tool) {
-      case 'run_commands':
-        return commandsOf(call.input).map((line, index) => commandItem(line, outcomeAt(index)));
-      case 'read_files':
-        return filesOf(call.input).map((file, index) => viewItem(file, outcomeAt(index)));
-      case 'editor':
-        return whole.status === 'completed' ? editorItems(input, whole) : [];
-      case 'apply_patch':
-        return whole.status === 'completed' ? patchItems(textOf(input.input ?? call.input) ?? '', 'completed') : [];
-      case 'ask_question': {
-        const reply = replyItem(input.question, whole.status === 'completed' ? whole.text : null);
-        return [questionItem(input.question, input.options, whole.status), reply];
-      }
-      case 'submit_and_exit':
-      case 'attempt_completion':
-        return whole.status === 'failed' ? [] : [{ kind: 'result', text: textOf(input.summary ?? input.result) }];
-      default:
-        return [];
-    }
-  })();
-  return items.length > 0 ? items : [plainTool(tool, inputText(call.input), whole)];
+  const outcomeAt = (index: number): Outcome => outcomes[index] ?? (done ? RUNNING : whole);
+  switch (name) {
+    case 'run_commands':
+      return commandsOf(logged).map((line, index) => commandItem(line, outcomeAt(index)));
+    case 'read_files':
+      return filesOf(logged).map((file, index) => viewItem(file, outcomeAt(index)));
+    case 'editor':
+      return done ? editorItems(input, whole) : [];
+    case 'apply_patch':
+      return done ? patchItems(textOf(input.input ?? logged) ?? '', 'completed') : [];
+    case 'ask_question':
+      return [questionItem(input.question, input.options, whole.status), replyItem(input.question, done && whole.text)];
+    case 'submit_and_exit':
+    case 'attempt_completion':
+      return whole.status === 'failed' ? [] : [{ kind: 'result', text: textOf(input.summary ?? input.result) }];
+    default:
+      return [];
+  }
 }
 
 function plainTool(tool: string | null, text: string | null, outcome: Outcome): Item {
   return { kind: 'tool', tool, text, status: outcome.status, output: joined(outcome.error, outcome.text) };
-}
-
-/** A result is a list of `{result, success, error}`, a string that holds JSON, or plain text. */
-function outcomesOf({ content, is_error }: Fields): Outcome[] {
-  const values = Array.isArray(content) && content.length > 0 ? content : [content];
-  return values.map((value) => {
-    const text = textOf(value) ?? textOf(fieldsOf(value).text);
-    const fields = fieldsOf(text?.startsWith('{') ? parseRecord(text) : value);
-    const error = wordsOf(fields.error);
-    const failed = is_error === true || fields.isError === true || (fields.success ?? !error) === false;
-    const said = 'success' in fields ? fields.result : (fields.content ?? fields.text ?? (error ? null : text));
-    return {
-      status: failed ? 'failed' : 'completed',
-      text: isFields(said) ? inputText(said) : contentText(said),
-      error,
-    };
-  });
-}
-
-function combined(outcomes: readonly Outcome[]): Outcome {
-  const { status } = outcomes.find((outcome) => outcome.status !== 'completed') ?? { status: 'completed' };
-  return {
-    status,
-    text: joined(...outcomes.map(({ text }) => text)),
-    error: joined(...outcomes.map(({ error }) => error)),
-  };
 }
 
 // Inputs are stored as the model sent them, and Cline accepts many spellings.

@@ -18,8 +18,9 @@ export function isProgramsMessage({ userRunSpan, displayRole, kind }: Fields): b
   );
 }
 
-export function endsConvertedTask(blocks: readonly Fields[]): boolean {
-  return blocks.some(({ text }) => textOf(text)?.startsWith(CONVERTED));
+/** Cline puts this text after the history that it converted from a task. */
+export function endsConvertedTask({ text }: Fields): boolean {
+  return unwrapped(textOf(text) ?? '').startsWith(CONVERTED);
 }
 
 /** The prompt in a message's `text` and `file` blocks, and after it the attached files. */

@@ -1,0 +1,324 @@
+// What each record of a rollout becomes.
+import { describe, expect, test } from 'vitest';
+import { jsonl } from '../../../fixtures/stores.js';
+import { codex } from '../../../sources/codex/source.js';
+import { loadStates, ScratchStore } from '../../support/scratch-store.js';
+import * as c from './log.js';
+
+const file = (...lines) => ({
+  [c.fileOf(c.ROOT)]: c.rollout([c.meta(c.ROOT), ...c.turn(c.uuid(101)), ...lines.flat()]),
+});
+const read = (...lines) => loadStates(codex, file(...lines));
+const PATCH = '*** Begin Patch\n*** Update File: a.js\n@@\n-old\n+new\n*** End Patch\n';
+const APPLIED = JSON.stringify({ output: 'Success.', metadata: { exit_code: 0 } });
+
+describe('messages', () => {
+  test('come from events, and never from what was injected or repeated', async () => {
+    const archive = await read(
+      c.message('developer', 'rules'),
+      c.message('user', '# AGENTS.md instructions for /src/shop', '<environment_context>…</environment_context>'),
+      c.asked('fix it'),
+      c.event('agent_reasoning', { text: 'hmm' }),
+      c.response('reasoning', { summary: [{ text: 'hmm' }], encrypted_content: 'gAAAA' }),
+      c.answered('done'),
+      c.answered('done'),
+      c.item('Plan', { text: '1. rest' }),
+      c.event('task_complete', { last_agent_message: 'done' }),
+    );
+    expect(archive.select('kind', 'text')).toEqual([
+      ['prompt', 'fix it'],
+      ['thought', 'hmm'],
+      ['answer', 'done'],
+      ['answer', 'done'],
+      ['plan', '1. rest'],
+    ]);
+  });
+
+  test("an editor's open files are no part of the prompt, and an IDE's attachment is its own entry", async () => {
+    const archive = await read(
+      c.userItem('# Context from my IDE setup:\n\n## Open tabs:\n- a.js\n\n## My request for Codex:\nrename it'),
+      c.userItem('see [@a.js](file:///src/shop/a.js)\n<context ref="file:///src/shop/a.js">\nlet a;\n</context>'),
+    );
+    expect(archive.select('kind', 'text', 'path')).toEqual([
+      ['prompt', 'rename it', null],
+      ['prompt', 'see [@a.js](file:///src/shop/a.js)', null],
+      ['attachment', 'let a;', 'a.js'],
+    ]);
+  });
+
+  test('the earliest generation has bare items, and its folder in the context', async () => {
+    const bare = [
+      c.message('user', '<user_instructions>rules</user_instructions>'),
+      c.message('user', '<environment_context>\n<cwd>/src/old</cwd>\n</environment_context>'),
+      c.message('user', 'list it'),
+      c.response('reasoning', { summary: [{ text: 'hmm' }] }),
+      c.call('1', 'shell', { command: ['zsh', '-lc', 'ls'] }),
+      c.output('1', JSON.stringify({ output: 'a.js\n', metadata: { exit_code: 0 } })),
+      c.message('assistant', 'one file'),
+    ].flatMap(({ payload }) => [{ record_type: 'state' }, payload]);
+    const first = { id: 'old', timestamp: new Date(c.T0).toISOString(), instructions: 'x', git: { branch: 'main' } };
+    const archive = await loadStates(codex, { [c.fileOf('old', 'sessions')]: jsonl([first, ...bare]) });
+    expect(archive.texts).toEqual(['list it', 'hmm', 'ls', 'one file']);
+    expect(archive.about('codex:old')).toMatchObject({ projectDir: '/src/old', gitBranch: 'main', startedAt: c.T0 });
+  });
+
+  test('a compaction is its summary, and a failure is its reason', async () => {
+    const preamble = 'Another language model started to solve this problem and so on:\n';
+    const refusal = JSON.stringify({ error: { type: 'invalid_request_error', message: 'Too long.' } });
+    const archive = await read(
+      c.message('assistant', 'so far'),
+      c.line('compacted', { message: `${preamble}so far`, replacement_history: [c.message('user', 'old').payload] }),
+      c.item('ContextCompaction'),
+      c.event('task_complete', { error: { message: refusal, codex_error_info: 'other' } }),
+    );
+    expect(archive.select('kind', 'text', 'tool')).toEqual([
+      ['compaction', 'so far', null],
+      ['failure', 'Too long.', 'invalid_request_error'],
+    ]);
+  });
+
+  test('unknown records are counted, and an unknown item is kept', async () => {
+    const store = new ScratchStore(codex);
+    const archive = await store.load(
+      file(c.line('novel', {}), c.line('world_state', {}), c.item('Sleep', { id: 's', ms: 5 })),
+    );
+    expect(archive.select('kind', 'tool', 'text')).toEqual([['tool', 'Sleep', 'ms: 5']]);
+    expect([...(await archive.run(codex, [store.root], { full: true })).unknownKinds.keys()]).toEqual([
+      'novel',
+      'Sleep',
+    ]);
+  });
+});
+
+describe('commands', () => {
+  const commands = async (...lines) => (await read(...lines)).select('text', 'output', 'exitCode', 'status');
+
+  test.each([
+    [
+      'exec_command',
+      { cmd: 'make' },
+      c.exited(2, 'Process exited with code 0'),
+      ['make', 'Process exited with code 0', 2, 'failed'],
+    ],
+    [
+      'shell_command',
+      { command: 'make' },
+      'Exit code: 0\nWall time: 1 seconds\nOutput:\nok',
+      ['make', 'ok', 0, 'completed'],
+    ],
+    ['shell', { command: ['rg', 'a b'] }, [{ text: APPLIED }], ["rg 'a b'", 'Success.', 0, 'completed']],
+    [
+      'shell',
+      { command: ['pwsh.exe', '-NoProfile', '-Command', 'dir'] },
+      'rejected',
+      ['dir', 'rejected', null, 'failed'],
+    ],
+  ])('%s %j', async (tool, args, output, row) => {
+    expect(await commands(c.call('1', tool, args), c.output('1', output))).toEqual([row]);
+  });
+
+  test('one that outlives its call gets the rest from later polls', async () => {
+    const running = (text) => `Wall time: 1 seconds\nProcess running with session ID 7\nOutput:\n${text}`;
+    const started = [c.call('1', 'exec_command', { cmd: 'make' }), c.output('1', running('a\n'))];
+    expect(await commands(started)).toEqual([['make', 'a\n', null, 'running']]);
+    expect(
+      await commands(
+        started,
+        [c.call('2', 'write_stdin', { session_id: 7, chars: '' }), c.output('2', running('b\n'))],
+        [c.call('3', 'write_stdin', { session_id: 7, chars: 'y\n' }), c.output('3', c.exited(1, 'c\n'))],
+      ),
+    ).toEqual([
+      ['make', 'a\nb\nc\n', 1, 'failed'],
+      ['y\n', null, null, 'completed'],
+    ]);
+  });
+
+  test("an item is fuller than the call's output, whichever comes first, and names the files read", async () => {
+    const [call, output] = c.ran('1', 'cat a.js', 0, 'cut');
+    const rest = {
+      cwd: 'file:///src/shop/my%20lib',
+      parsed_cmd: [{ type: 'read', path: 'a.js' }],
+      aggregated_output: 'whole',
+    };
+    const item = c.commandItem('1', 'cat a.js', rest);
+    for (const order of [
+      [call, item, output],
+      [call, output, item],
+      [item, call, output],
+    ]) {
+      expect((await read(order)).select('kind', 'output', 'path')).toEqual([
+        ['command', 'whole', null],
+        ['file_view', null, 'my lib/a.js'],
+      ]);
+    }
+  });
+
+  test("the person's own is one command, also where it is logged twice", async () => {
+    const result = '<result>\nExit code: 1\nDuration: 1 seconds\nOutput:\nno\n</result>';
+    const told = c.message('user', `<user_shell_command>\n<command>\nls\n</command>\n${result}\n</user_shell_command>`);
+    const item = c.commandItem('x', 'ls', {
+      source: 'user_shell',
+      exit_code: 1,
+      status: 'failed',
+      aggregated_output: 'no file',
+    });
+    expect(await commands(told)).toEqual([['ls', 'no', 1, 'failed']]);
+    expect(await commands(item, told)).toEqual([['ls', 'no file', 1, 'failed']]);
+  });
+
+  test('a call id that is used again is another command', async () => {
+    expect((await read(c.ran('0', 'one'), c.ran('0', 'two'))).texts).toEqual(['one', 'two']);
+  });
+});
+
+describe('edits', () => {
+  test('each changed file is an exact edit', async () => {
+    const changes = {
+      '/src/shop/d': { type: 'delete', content: 'x\ny\n' },
+      '/src/shop/c': { type: 'update', unified_diff: '', move_path: '/src/shop/moved' },
+      '/src/shop/b': { type: 'update', unified_diff: '@@ -1 +1 @@\n-x\n+y\n', move_path: null },
+      '/src/shop/a': { type: 'add', content: 'x\n' },
+    };
+    const archive = await read(
+      c.customCall('1', 'apply_patch', PATCH),
+      c.event('patch_apply_end', { call_id: '1', success: true, changes }),
+      c.output('1', APPLIED),
+    );
+    expect(archive.select('tool', 'path', 'linesAdded', 'linesRemoved', 'diffFit')).toEqual([
+      ['create', 'a', 1, 0, 'exact'],
+      ['modify', 'b', 1, 1, 'exact'],
+      ['rename', 'moved', 0, 0, 'exact'],
+      ['delete', 'd', 0, 2, 'exact'],
+    ]);
+  });
+
+  test.each([
+    ['a.js', c.customCall('1', 'apply_patch', PATCH)],
+    ['a.js', c.call('1', 'apply_patch', { input: PATCH })],
+    ['lib/a.js', c.call('1', 'shell', { command: ['apply_patch', PATCH], workdir: '/src/shop/lib' })],
+    ['lib/a.js', c.call('1', 'exec_command', { cmd: `cd lib && apply_patch <<'EOF'\n${PATCH}EOF` })],
+  ])('without a list of changes, the patch gives a loose edit of %s', async (path, call) => {
+    const archive = await read(call, c.output('1', APPLIED));
+    expect(archive.select('kind', 'path', 'diff', 'diffFit')).toEqual([['edit', path, '@@\n-old\n+new\n', 'loose']]);
+  });
+
+  test.each([
+    c.output('1', 'apply_patch verification failed: no such line'),
+    c.item('FileChange', { id: '1', status: 'declined', changes: { '/src/shop/a.js': { type: 'add', content: 'x' } } }),
+  ])('one that was rejected is a failed tool', async (end) => {
+    const archive = await read(c.customCall('1', 'apply_patch', PATCH), end);
+    expect(archive.select('kind', 'tool', 'status')).toEqual([['tool', 'apply_patch', 'failed']]);
+  });
+});
+
+describe('other tools', () => {
+  const recall = (id) =>
+    c.item('McpToolCall', {
+      id,
+      server: 'deja',
+      tool: 'deja',
+      arguments: { query: 'q' },
+      result: { content: [{ text: 'RECALLED' }] },
+    });
+  const script = (id, source, items, ...texts) => [
+    c.customCall(id, 'exec', source),
+    ...items,
+    c.output(
+      id,
+      texts.map((text) => ({ text })),
+    ),
+  ];
+
+  test('a script is kept only if it failed or made no item, and never repeats what we recalled', async () => {
+    const archive = await read(
+      script('1', 'tools.exec_command()', [c.commandItem('exec-1', 'make')], 'Script completed\nOutput:\n'),
+      script('2', 'text(1 + 1)', [], 'Script completed\nWall time 0 seconds\nOutput:\n', '2'),
+      script(
+        '3',
+        'tools.mcp__deja__deja()',
+        [recall('exec-2')],
+        'Script failed\nOutput:\n',
+        'RECALLED',
+        'Script error:\nno',
+      ),
+    );
+    expect(archive.select('tool', 'text', 'output', 'status')).toEqual([
+      [null, 'make', '', 'completed'],
+      ['exec', 'text(1 + 1)', '2', 'completed'],
+      ['exec', 'tools.mcp__deja__deja()', 'Script error:\nno', 'failed'],
+      ['mcp__deja__deja', 'query: q', null, 'completed'],
+    ]);
+  });
+
+  test('an MCP call is one entry, with or without its event', async () => {
+    const invocation = { server: 'depot', tool: 'shell', arguments: { item: 'mug' } };
+    const archive = await read(
+      c.call('1', 'shell', { item: 'mug' }, { namespace: 'mcp__depot__' }),
+      c.event('mcp_tool_call_end', { call_id: '1', invocation, result: { Err: 'closed' } }),
+      c.output('1', 'closed'),
+      c.call('2', 'deja', { query: 'q' }, { namespace: 'mcp__deja' }),
+      c.output('2', 'RECALLED'),
+    );
+    expect(archive.select('tool', 'text', 'output', 'status')).toEqual([
+      ['mcp__depot__shell', 'item: mug', 'closed', 'failed'],
+      ['mcp__deja__deja', 'query: q', null, 'completed'],
+    ]);
+  });
+
+  test('plans, questions, searches, and a task that is ciphertext', async () => {
+    const questions = [{ id: 'db', question: 'Which?', options: [{ label: 'A', description: 'small' }] }];
+    const archive = await read(
+      [c.call('1', 'update_plan', { plan: [{ step: 'fix', status: 'pending' }] }), c.output('1', 'Plan updated')],
+      [c.call('2', 'request_user_input', { questions }), c.output('2', '{"answers":{"db":{"answers":["A"]}}}')],
+      c.event('web_search_end', { call_id: 'ws', query: 'mugs', action: { type: 'search', query: 'mugs' } }),
+      c.response('web_search_call', { action: { type: 'search', query: 'mugs' } }),
+      c.call('3', 'spawn_agent', { message: `gAAAA${'x'.repeat(90)}==`, task_name: 'check' }),
+      c.item('SubAgentActivity', { id: '3' }),
+    );
+    expect(archive.select('kind', 'text', 'output')).toEqual([
+      ['plan', '- [pending] fix', null],
+      ['question', 'Which?', 'A: small'],
+      ['reply', 'A', null],
+      ['tool', 'query: mugs', null],
+      ['tool', 'task_name: check', null],
+    ]);
+  });
+});
+
+describe('model calls', () => {
+  const calls = (archive) =>
+    archive.rows.flatMap(({ usage: u }) =>
+      u ? [[u.model, u.inputTokens, u.cacheReadTokens, u.cacheWriteTokens]] : [],
+    );
+
+  test('a count is a call only when the total moves, and the cache is taken out of the input', async () => {
+    const archive = await read(
+      c.event('token_count', { info: null }),
+      [c.counted(101, 100, 60), c.counted(101, 100, 60), c.counted(101, 0, 0, 0)],
+      c.turn(c.uuid(102), 'gpt-other'),
+      [c.counted(101, 100, 60), c.counted(202, 100, 60)],
+    );
+    expect(calls(archive)).toEqual([
+      ['gpt-test', 40, 60, 0],
+      ['gpt-other', 40, 60, 0],
+    ]);
+  });
+
+  test('from the first usage record on, counts are left out', async () => {
+    const usage = { input_tokens: 100, cached_input_tokens: 60, cache_write_input_tokens: 30, output_tokens: 1 };
+    expect(calls(await read(c.counted(11, 10), c.usageRecord('r', usage), c.counted(112, 100, 60)))).toEqual([
+      ['gpt-test', 10, 0, 0],
+      ['gpt-new', 10, 60, 30],
+    ]);
+  });
+
+  test("a file that points back to its history does not count that history's last call", async () => {
+    const lines = [
+      c.meta(c.ROOT, { history_base: { thread_id: 'x' } }),
+      c.counted(50, 20),
+      ...c.answered('hi'),
+      c.counted(81, 30),
+    ];
+    expect(calls(await loadStates(codex, { [c.fileOf(c.ROOT)]: c.rollout(lines) }))).toEqual([[null, 30, 0, 0]]);
+  });
+});
