@@ -1,11 +1,10 @@
 import type { Command } from 'commander';
-import { quote } from 'shlex';
 import type { InternalArchive } from '../library/archive/internal-archive.js';
-import { safeLine } from '../pipeline/safe-text.js';
 import { EXIT } from './exit.js';
-import { suggestion } from './invocation.js';
 import { print, printJson, style, warn } from './terminal/output.js';
-import type { ShortIds, Sighting } from './terminal/session-line.js';
+import type { Place } from './terminal/place.js';
+import { readFirstHint } from './terminal/place.js';
+import type { ShortIds } from './terminal/session-line.js';
 
 interface Results<Row> {
   readonly rows: readonly Row[];
@@ -17,7 +16,7 @@ interface Results<Row> {
 }
 
 /** Prints results that each point into a session, and in a terminal, how to read on from the first. */
-export async function printResults<Row extends Sighting>(
+export async function printResults<Row extends Place>(
   command: Command,
   archive: InternalArchive,
   { rows, json, nothing, lines }: Results<Row>,
@@ -29,6 +28,5 @@ export async function printResults<Row extends Sighting>(
   const ids = await archive.shortIds(rows);
   await print(rows.map((row) => lines(row, ids).join('\n')).join('\n\n'));
   if (!process.stdout.isTTY) return;
-  const show = `show ${quote(ids.get(first.session_id) ?? first.session_id)} --from ${first.seq}`;
-  await print(['', style.dim(`Read the first: ${safeLine(suggestion(command, show))}`)]);
+  await print(['', style.dim(readFirstHint(command, first, ids))]);
 }

@@ -8,7 +8,8 @@ import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlag
 import { printResults } from '../sightings.js';
 import { blockLines } from '../terminal/block.js';
 import { style } from '../terminal/output.js';
-import { fitted, placeOf, type ShortIds, titleOf } from '../terminal/session-line.js';
+import { placeOf, titleOf } from '../terminal/place.js';
+import { fitted, type ShortIds } from '../terminal/session-line.js';
 
 export function define(command: Command): void {
   addFilterOptions(command.argument('<words...>', 'words that the command holds; put flags after --'), { kind: false })

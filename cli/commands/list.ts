@@ -6,7 +6,8 @@ import { withArchive } from '../context.js';
 import { EXIT } from '../exit.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlags } from '../options.js';
 import { print, printJson, warn } from '../terminal/output.js';
-import { type ShortIds, titleOf } from '../terminal/session-line.js';
+import { titleOf } from '../terminal/place.js';
+import type { ShortIds } from '../terminal/session-line.js';
 import { tableLines } from '../terminal/table.js';
 
 const COLUMNS = [

@@ -1,20 +1,16 @@
 import type { Command } from 'commander';
-import { counted, localDay } from '../../library/display/format.js';
-import { safeLine } from '../../pipeline/safe-text.js';
-import type { SearchHit, SearchMatch, SearchResult } from '../../query/search-result.js';
+import { counted } from '../../library/display/format.js';
+import type { SearchMatch, SearchResult } from '../../query/search-result.js';
 import { style, terminalWidth } from './output.js';
+import { placeOf, readFirstHint, titleOf } from './place.js';
+import type { ShortIds } from './session-line.js';
 
-/** Hits as a person reads them. `ids` has the short id of each session. */
-export async function searchLines(
-  result: SearchResult,
-  ids: ReadonlyMap<string, string>,
-  command: Command,
-): Promise<string[]> {
+/** Hits as a person reads them. */
+export async function searchLines(result: SearchResult, ids: ShortIds, command: Command): Promise<string[]> {
   const { hits, total } = result;
-  const idOf = (hit: SearchHit): string => safeLine(ids.get(hit.session_id) ?? hit.session_id);
   const lines = hits.flatMap((hit) => [
-    style.bold(safeLine(hit.title ?? '(untitled)')),
-    `  ${[style.cyan(idOf(hit)), localDay(hit.updated_at), safeLine(hit.project ?? ''), hit.partial && style.yellow('partial')].filter(Boolean).join('  ')}`,
+    style.bold(titleOf(hit)),
+    `  ${placeOf({ ...hit, occurred_at: hit.updated_at }, ids)}${hit.partial ? `  ${style.yellow('partial')}` : ''}`,
     ...hit.matches.map((match) => `  ${style.dim(`#${match.seq} ${match.kind}:`)} ${highlighted(match)}`),
     '',
   ]);
@@ -23,14 +19,9 @@ export async function searchLines(
   if (!process.stdout.isTTY || !best) return [...lines, count];
 
   // Loaded only for a terminal: measuring the width of text takes longer to load than a search takes to run.
-  const [{ fit }, { suggestion }, { quote }] = await Promise.all([
-    import('../../library/display/fit.js'),
-    import('../invocation.js'),
-    import('shlex'),
-  ]);
-  const from = best.matches[0] ? ` --from ${best.matches[0].seq}` : '';
-  const next = `Read the first: ${suggestion(command, `show ${quote(idOf(best))}${from}`)}`;
-  return [...lines.map((line) => fit(line, terminalWidth())), style.dim(`${count} ${next}`)];
+  const { fitted } = await import('./session-line.js');
+  const hint = readFirstHint(command, { ...best, seq: best.matches[0]?.seq }, ids);
+  return [...lines.map(fitted), style.dim(`${count} ${hint}`)];
 }
 
 /** A snippet is safe to print as it is. Its front goes if the terminal would otherwise cut off the first match. */
