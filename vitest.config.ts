@@ -1,6 +1,8 @@
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
+  // Vite would look for the command's files under their built names.
+  build: { dynamicImportVarsOptions: { exclude: ['**/cli/program.ts'] } },
   test: {
     include: ['test/**/*.test.ts'],
     setupFiles: ['test/support/setup.ts'],

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { BAD_LIMIT } from '../library/archive/options.js';
 import { rootNames } from '../library/settings/root-names.js';
-import type { RootOptions } from '../library/settings/roots.js';
+import type { RootOptions } from '../library/settings/source-choice.js';
 import { ENTRY_KINDS } from '../pipeline/model.js';
 import type { FilterOptions } from '../query/filter-options.js';
 import { SOURCE_NAMES, SOURCES } from '../sources/registry.js';
@@ -55,18 +55,25 @@ export function addFilterOptions(command: Command, { kind = true } = {}): Comman
 
 export interface RootFlags {
   readonly [flag: `${string}Root`]: string[] | undefined;
-  readonly source?: string;
+  readonly source?: string[];
+  readonly allSources?: boolean;
 }
+
+export const EXAMPLE_ROOT_FLAG = rootNames(SOURCE_NAMES[0] ?? '').flag;
 
 export function addRootOptions(command: Command): Command {
   for (const { name, rootIs } of SOURCES)
     command.option(`${rootNames(name).flag} <folder>`, `${rootIs}; may repeat`, repeated);
-  return command.addOption(sourceOption());
+  return command
+    .addOption(sourcesOption())
+    .addOption(
+      new Option('--all-sources', 'read every source; a run makes the archive remember it').conflicts('source'),
+    );
 }
 
 export function rootOptionsOf(flags: RootFlags): RootOptions {
   const roots = SOURCE_NAMES.map((name) => [rootNames(name).key, flags[`${name}Root`]]);
-  return { ...Object.fromEntries(roots), source: flags.source };
+  return { ...Object.fromEntries(roots), source: flags.source, allSources: flags.allSources };
 }
 
 export function addExamples(command: Command, ...examples: string[]): Command {

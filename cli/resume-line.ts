@@ -1,12 +1,25 @@
 import { quote } from 'shlex';
 import { safeText } from '../pipeline/safe-text.js';
+import type { CommandLine } from '../sources/source.js';
 
-/** The line that reopens a Junie session: for a POSIX shell, or on Windows for PowerShell 7. */
-export function resumeLine(folder: string | null, nativeId: string, platform: NodeJS.Platform): string {
-  const [cd, word] = platform === 'win32' ? ['cd -LiteralPath', powerShellWord] : ['cd', posixWord];
-  // Neither may read as a flag.
-  const junie = `junie --session-id${nativeId.startsWith('-') ? '=' : ' '}${word(nativeId)} --resume`;
-  return folder === null ? junie : `${cd} ${word(folder.replace(/^-/, './-'))} && ${junie}`;
+/** A flag, which no shell changes. */
+const PLAIN = /^--?[a-z][a-z-]*$/;
+
+/** The line that runs a command in a folder: for a POSIX shell, or on Windows for PowerShell 7. */
+export function resumeLine(
+  folder: string | null,
+  { words, variables = {} }: CommandLine,
+  platform: NodeJS.Platform,
+): string {
+  const windows = platform === 'win32';
+  const word = windows ? powerShellWord : posixWord;
+  const command = words.map((text, n) => (n === 0 || PLAIN.test(text) ? text : word(text))).join(' ');
+  const settings = Object.entries(variables)
+    .map(([name, value]) => (windows ? `$env:${name} = ${word(value)}; ` : `${name}=${word(value)} `))
+    .join('');
+  // The folder must not read as a flag.
+  const cd = folder === null ? '' : `${windows ? 'cd -LiteralPath' : 'cd'} ${word(folder.replace(/^-/, './-'))} && `;
+  return windows ? settings + cd + command : cd + settings + command;
 }
 
 function isPrintable(character: string): boolean {

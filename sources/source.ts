@@ -59,7 +59,8 @@ export interface Source extends Reader {
   notes?(root: string): string[];
   /** What stands before the native id in the agent's own link to a session. Such a link works as an id. */
   readonly linkPrefix?: string;
-  resume?(session: SessionFacts, env: Environment): CommandLine;
+  /** Undefined for a session that no command reopens. */
+  resume?(session: SessionFacts, env: Environment): CommandLine | undefined;
   readonly live?: LiveSessions;
   readonly mcp?: McpConfigFile;
 }

@@ -4,7 +4,14 @@ import type { SettingsOptions } from '../../library/settings/settings.js';
 import { currentHomes } from '../../recall/install/homes.js';
 import { inspectWiring } from '../../recall/install/inspect.js';
 import { suggestion } from '../invocation.js';
-import { addExamples, addRootOptions, jsonOption, type RootFlags, rootOptionsOf } from '../options.js';
+import {
+  addExamples,
+  addRootOptions,
+  EXAMPLE_ROOT_FLAG,
+  jsonOption,
+  type RootFlags,
+  rootOptionsOf,
+} from '../options.js';
 import { type Checkup, checkupLines } from '../terminal/checkup.js';
 import { print, printJson } from '../terminal/output.js';
 
@@ -38,5 +45,5 @@ export function define(command: Command): void {
       };
       await (flags.json ? printJson(checkup) : print(checkupLines(checkup)));
     });
-  addExamples(command, 'doctor', 'doctor --json', 'doctor --junie-root /backup/sessions');
+  addExamples(command, 'doctor', 'doctor --json', `doctor ${EXAMPLE_ROOT_FLAG} /backup/sessions`);
 }

@@ -1,17 +1,19 @@
 import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
 import { counted, localDay } from '../../library/display/format.js';
-import { forget } from '../../library/write/forget.js';
+import { forget, forgetSource } from '../../library/write/forget.js';
 import { UserError } from '../../pipeline/errors.js';
 import { safeLine } from '../../pipeline/safe-text.js';
 import type { Forgettable } from '../../query/sessions/forgettable.js';
 import { settingsOf, withArchive } from '../context.js';
 import { interruptible } from '../interrupt.js';
+import { suggestion } from '../invocation.js';
 import { addExamples, jsonOption, repeated } from '../options.js';
 import { print, printJson, warn } from '../terminal/output.js';
 
 interface Flags {
   readonly project?: string[];
+  readonly source?: string;
   readonly yes?: boolean;
   readonly json?: boolean;
 }
@@ -26,24 +28,39 @@ export function define(command: Command): void {
   command
     .argument('[ids...]', 'session ids, or a unique start or end of each')
     .option('--project <name|folder>', 'every session of this project; may repeat', repeated)
+    .option('--source <name>', 'every session of this source, which is then not read until a run asks for it')
     .option('--yes', 'do not ask first')
     .addOption(jsonOption())
-    .action(async (ids: string[], { project = [], yes, json }: Flags) => {
-      if (ids.length + project.length === 0) {
-        throw new UserError('Say what to forget: session ids, which `deja-etl list` shows, or --project.');
+    .action(async (ids: string[], { project = [], source, yes, json }: Flags) => {
+      const ways = [ids.length > 0, project.length > 0, source !== undefined].filter(Boolean).length;
+      if (ways === 0) {
+        throw new UserError('Say what to forget: session ids, which `deja-etl list` shows, --project or --source.');
       }
-      if (ids.length > 0 && project.length > 0) throw new UserError('Give session ids or --project, but not both.');
-      const sessions = await withArchive(command, (archive) => archive.forgettable(ids, project));
+      if (ways > 1) throw new UserError('Give session ids or --project, but not both. --source goes with neither.');
+      const sessions = await withArchive(command, (archive) =>
+        source === undefined ? archive.forgettable(ids, project) : archive.sessionsOfSource(source),
+      );
       const count = counted(sessions.length, 'session');
       if (!yes) await confirm(sessions, `Erase ${count} for good? [y/N] `);
 
       const settings = await settingsOf(command);
       const sessionIds = sessions.map((session) => session.session_id);
-      const { run_id } = await interruptible((signal) => forget(settings, sessionIds, signal));
+      const { run_id } = await interruptible((signal) =>
+        source === undefined ? forget(settings, sessionIds, signal) : forgetSource(settings, source, signal),
+      );
       if (json) return printJson({ archive: settings.db, run_id, forgotten: sessionIds });
-      await print([...(yes ? sessions.map(describe) : []), `Forgot ${count}.`, ...STILL_ELSEWHERE]);
+      const notes = source === undefined ? STILL_ELSEWHERE : notesOnSource(source, command);
+      await print([...(yes ? sessions.map(describe) : []), `Forgot ${count}.`, ...notes]);
     });
   addExamples(command, 'forget 140237-p7qx', 'forget --project ~/src/client-work');
+}
+
+function notesOnSource(source: string, command: Command): string[] {
+  return [
+    'Runs and imports now leave this source out. Its store is untouched, and backups of the archive still hold it.',
+    'The sessions leave a Parquet folder with its next export.',
+    `To read what the store holds again, run: ${suggestion(command, `run --source ${source}`)}`,
+  ];
 }
 
 function describe({ session_id, updated_at, project, title }: Forgettable): string {

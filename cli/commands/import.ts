@@ -3,6 +3,7 @@ import { describeChanges } from '../../library/display/changes.js';
 import { importArchive } from '../../library/write/import.js';
 import { safeLine } from '../../pipeline/safe-text.js';
 import { settingsOf } from '../context.js';
+import { EXIT } from '../exit.js';
 import { interruptible } from '../interrupt.js';
 import { addExamples, jsonOption } from '../options.js';
 import { print, printJson, warn } from '../terminal/output.js';
@@ -17,6 +18,10 @@ export function define(command: Command): void {
       const settings = await settingsOf(command);
       const revised = await interruptible((signal) => importArchive(settings, file, signal));
       for (const line of privacyWarnings(revised)) warn(line);
+      if (revised.damage !== null) {
+        warn(`${file} is damaged. ${revised.damage}`);
+        process.exitCode = EXIT.incomplete;
+      }
       if (flags.json) return printJson({ archive: settings.db, ...revised });
       await print(safeLine(`Imported ${file} into ${settings.db}: ${describeChanges(revised) || 'nothing new'}.`));
     });

@@ -1,15 +1,20 @@
 import type { Command } from 'commander';
-import { describeChanges } from '../../library/display/changes.js';
-import { byteSize, counted } from '../../library/display/format.js';
+import { counted } from '../../library/display/format.js';
 import { type RunOptions, type RunResult, run } from '../../library/write/run.js';
-import { safeLine } from '../../pipeline/safe-text.js';
 import { EXIT } from '../exit.js';
 import { interruptible } from '../interrupt.js';
-import { addExamples, addRootOptions, jsonOption, type RootFlags, rootOptionsOf } from '../options.js';
-import { describeExport } from '../terminal/export-summary.js';
+import {
+  addExamples,
+  addRootOptions,
+  EXAMPLE_ROOT_FLAG,
+  jsonOption,
+  type RootFlags,
+  rootOptionsOf,
+} from '../options.js';
 import { print, printJson, warn } from '../terminal/output.js';
 import { privacyWarnings } from '../terminal/privacy-warnings.js';
 import { problemLine } from '../terminal/problem-line.js';
+import { noHistoryLines, otherStoreLines, runSummary } from '../terminal/run-summary.js';
 
 interface Flags extends RootFlags, Pick<RunOptions, 'db' | 'config' | 'demo' | 'full' | 'export'> {
   readonly json?: boolean;
@@ -28,12 +33,15 @@ export function define(command: Command): void {
       const flags = command.optsWithGlobals<Flags>();
       const result = await runWithProgress(flags);
       if (flags.json) await printJson(result);
-      else if (!flags.quiet && result.found_history) await print(await summary(result, command));
+      else if (!flags.quiet && result.found_history) await print(await runSummary(result, command));
       // A project may be listed before it has any history, which is no reason for a mail every night.
       for (const line of privacyWarnings(flags.quiet ? { ...result, unmatched_entries: [] } : result)) warn(line);
       process.exitCode = reportTrouble(result);
+      // A nightly job is not told again and again.
+      const heard = !result.found_history || (process.stdout.isTTY && !flags.quiet);
+      if (heard) for (const line of await otherStoreLines(result, command)) warn(line);
     });
-  addExamples(command, 'run', 'run --demo', 'run --junie-root ~/.junie/sessions --junie-root /backup/sessions');
+  addExamples(command, 'run', 'run --demo', 'run --all-sources', `run ${EXAMPLE_ROOT_FLAG} /backup/sessions`);
 }
 
 async function runWithProgress(flags: Flags): Promise<RunResult> {
@@ -44,27 +52,9 @@ async function runWithProgress(flags: Flags): Promise<RunResult> {
   );
 }
 
-async function summary(result: RunResult, command: Command): Promise<string[]> {
-  const archive = safeLine(result.archive);
-  const changes = describeChanges(result);
-  const exported = result.export ? describeExport(result.export) : [];
-  if (changes === '') return [`Nothing new for ${archive}`, ...exported];
-  const seconds = (Date.parse(result.finished_at) - Date.parse(result.started_at)) / 1000;
-  const lines = [
-    `Read ${byteSize(result.bytes_read)} in ${seconds.toFixed(1)} s: ${changes}.`,
-    `Archive: ${archive}`,
-    ...exported,
-  ];
-  if (!process.stdout.isTTY && result.units_unchanged > 0) return lines;
-  const [{ suggestion }, { SQL_EXAMPLES }] = await Promise.all([
-    import('../invocation.js'),
-    import('../terminal/sql-guide.js'),
-  ]);
-  return [...lines, '', 'Try next:', ...[SQL_EXAMPLES[0], 'list'].map((next) => `  ${suggestion(command, next)}`)];
-}
-
 /** Says on stderr what went wrong, and returns the exit code. */
-function reportTrouble({ problems, damaged, roots, found_history, export_error }: RunResult): number {
+function reportTrouble(result: RunResult): number {
+  const { problems, damaged, roots, found_history, export_error } = result;
   const missing = roots.filter(({ origin, exists }) => origin === 'config' && !exists);
   for (const { path } of missing) warn(`The config file names the root ${path}, which is not there.`);
   if (damaged > 0) {
@@ -72,14 +62,7 @@ function reportTrouble({ problems, damaged, roots, found_history, export_error }
     for (const problem of problems.slice(0, PROBLEMS_SHOWN)) warn(`  ${problemLine(problem)}`);
     warn('`deja-etl doctor` lists every problem, and what to do about it.');
   }
-  if (!found_history) {
-    warn('Found no Junie or AI Assistant history. Looked in:');
-    for (const { source, path, exists } of roots) warn(`  ${source}: ${path}${exists ? '' : ' (not there)'}`);
-    if (roots.some(({ source, exists }) => source === 'junie' && exists)) {
-      warn('A Junie root has a folder for each session, with events.jsonl in it.');
-    }
-    warn('Name other places with --junie-root and --jetbrains-root, or try `deja-etl run --demo`.');
-  }
+  if (!found_history) for (const line of noHistoryLines(result)) warn(line);
   if (export_error !== null) warn(`The archive is up to date, but the export failed. ${export_error}`);
   if (damaged > 0 || missing.length > 0 || export_error !== null) return EXIT.incomplete;
   return found_history ? 0 : EXIT.nothingFound;

@@ -4,6 +4,7 @@ import type { RootReport } from '../../library/checks/roots.js';
 import { byteSize, counted, grouped, localTime } from '../../library/display/format.js';
 import { safeText } from '../../pipeline/safe-text.js';
 import type { Wiring } from '../../recall/install/inspect.js';
+import { findSource } from '../../sources/registry.js';
 import { style } from './output.js';
 import { problemLine } from './problem-line.js';
 
@@ -22,6 +23,7 @@ export function checkupLines({
   config,
   archive,
   roots,
+  other_stores,
   wiring,
   problems,
   unknown_kinds,
@@ -34,7 +36,11 @@ export function checkupLines({
   return [
     ...section('Config', [config.path + CONFIG_STATES[config.state]]),
     ...section('Archive', archiveLines(archive)),
-    ...section('Roots', roots.flatMap(rootLines)),
+    ...section('Roots', rootsLines(roots)),
+    ...section(
+      'Found, but not read',
+      byRemedy(other_stores.map(({ source, path, remedy }) => [`${source}: ${path}`, remedy])),
+    ),
     ...section('Recall', wired.length > 0 ? wired : ['Not installed in any agent.']),
     ...section('Unknown kinds of record', byRemedy(kinds)),
     ...section('Damaged input', byRemedy(problems.map(advisedProblem))),
@@ -68,12 +74,25 @@ function archiveLines(archive: ArchiveReport): string[] {
   ];
 }
 
-function rootLines({ source, path, origin, exists, units, bytes, units_due, sessions }: RootReport): string[] {
+/** Nobody uses every agent, so a default that is not there gets one line, after the rest. */
+function rootsLines(roots: readonly RootReport[]): string[] {
+  const absent = roots.filter(({ origin, exists }) => origin === 'default' && !exists);
+  return [
+    ...roots.filter((root) => !absent.includes(root)).flatMap(rootLines),
+    ...absent.map(({ source, path }) => `${source}: ${path} (not there)`),
+  ];
+}
+
+function rootLines({ source, path, origin, exists, units, bytes, units_due, sessions, notes }: RootReport): string[] {
   const head = `${source}: ${path}${origin === 'default' || origin === 'demo' ? '' : ` (from ${ORIGINS[origin]})`}`;
   if (units === 0) return [head, exists ? '  No history' : '  Not there'];
-  const found = `${counted(units, source === 'junie' ? 'session folder' : 'file')}, ${byteSize(bytes)}`;
+  const found = `${counted(units, findSource(source)?.unitIs ?? 'file')}, ${byteSize(bytes)}`;
   const due = units_due > 0 ? `${grouped(units_due)} new or changed since the last run` : 'all read';
-  return [head, `  ${found}${sessions > 0 ? `, with ${counted(sessions, 'session')}` : ''}; ${due}`];
+  return [
+    head,
+    `  ${found}${sessions > 0 ? `, with ${counted(sessions, 'session')}` : ''}; ${due}`,
+    ...notes.map((note) => `  ${note}`),
+  ];
 }
 
 type Advised = readonly [line: string, remedy: string];

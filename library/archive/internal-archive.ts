@@ -39,6 +39,8 @@ export interface InternalArchive extends Archive, Omit<Views, 'stats'> {
   resumable(id: string): Promise<Resumable>;
   /** All that forgetting these sessions and projects would erase. */
   forgettable(ids: readonly string[], projects: readonly string[]): Promise<Forgettable[]>;
+  /** All that forgetting a source would erase. */
+  sessionsOfSource(source: string): Promise<Forgettable[]>;
   /** The same open archive, as an agent may see it. */
   restrictedTo(restriction: Restriction): RestrictedArchive;
   /** Stops the query that is running, which then throws. SQL is stopped by its own signal. */
@@ -114,6 +116,10 @@ function archiveOf(published: Published, name: Location['name']): InternalArchiv
     async forgettable(ids, projects) {
       const { findForgettable } = await import('../../query/sessions/forgettable.js');
       return findForgettable(db, ids, projects);
+    },
+    async sessionsOfSource(source) {
+      const { sessionsOfSource } = await import('../../query/sessions/forgettable.js');
+      return sessionsOfSource(db, source);
     },
     restrictedTo: (restriction) => restrictedCalls(db, restriction),
     interrupt: () => db.connection.interrupt(),

@@ -2,23 +2,28 @@ import { rmSync } from 'node:fs';
 import { UserError } from '../../pipeline/errors.js';
 import { openPublished, type Published, type ReadOptions } from '../../sinks/duckdb/publish/published.js';
 import { scratchFolder } from '../../sinks/duckdb/publish/scratch-folder.js';
-import { isUpToDate } from './up-to-date.js';
+import { hasCurrentTables, isUpToDate } from './up-to-date.js';
 
 export function noArchive(path: string): UserError {
   return new UserError(`There is no archive at ${path}. Run \`deja-etl run\` first, or name one with --db.`);
 }
 
+export interface ReaderOptions extends ReadOptions {
+  /** For a reader that never searches. It saves most of an upgrade, and reads no text that may be damaged. */
+  readonly withoutIndex?: boolean;
+}
+
 /** Opens an archive as this release would have written it. One of an earlier release is upgraded in a temporary copy. */
-export async function openReader(path: string, options: ReadOptions = {}): Promise<Published> {
+export async function openReader(path: string, options: ReaderOptions = {}): Promise<Published> {
   const published = await openPublished(path, options);
   if (!published) throw noArchive(path);
-  if (isUpToDate(published.meta)) return published;
+  if ((options.withoutIndex ? hasCurrentTables : isUpToDate)(published.meta)) return published;
   published.close();
 
   const { folder, remove } = scratchFolder();
   try {
     const { upgradedCopy } = await import('./upgraded-copy.js');
-    const file = await upgradedCopy(path, folder);
+    const file = await upgradedCopy(path, folder, !options.withoutIndex);
     const copy = await openReader(file, options);
     // A killed reader must leave no copy of the history, which `forget` would never reach. Windows keeps an open file.
     if (process.platform !== 'win32') rmSync(file);

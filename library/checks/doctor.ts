@@ -1,13 +1,16 @@
 import { UserError } from '../../pipeline/errors.js';
 import type { Problem } from '../../pipeline/model.js';
 import { createRedactor, type Redactor } from '../../pipeline/secrets/redactor.js';
+import type { UnknownKind } from '../../query/health/contents.js';
 import { fileState } from '../../sources/io/files.js';
 import { adviceFor } from '../../sources/problem-advice.js';
-import { type RootOptions, resolveRoots } from '../settings/roots.js';
+import { resolveRoots, unreadRoots } from '../settings/roots.js';
 import { loadSettings, type Settings, type SettingsOptions } from '../settings/settings.js';
-import { type ArchiveReport, checkArchive, type UnknownKind } from './archive.js';
+import type { RootOptions } from '../settings/source-choice.js';
+import { type ArchiveReport, checkArchive } from './archive.js';
 import type { Fault, Suggest } from './fault.js';
 import { modeFaults, sideFileFaults } from './files.js';
+import { type OtherStore, otherStores } from './other-stores.js';
 import { checkRoots, type RootReport } from './roots.js';
 
 export interface AdvisedProblem extends Problem {
@@ -19,6 +22,7 @@ export interface Diagnosis {
   readonly config: { readonly path: string; readonly state: 'absent' | 'read' | 'broken' };
   readonly archive: ArchiveReport;
   readonly roots: readonly RootReport[];
+  readonly other_stores: readonly OtherStore[];
   /** Damaged input. */
   readonly problems: readonly AdvisedProblem[];
   readonly unknown_kinds: readonly (UnknownKind & { readonly remedy: string })[];
@@ -33,7 +37,7 @@ const UNKNOWN_KIND = 'Keep the logs and update deja-etl: a release that knows a 
 export async function diagnose(options: SettingsOptions & RootOptions, suggest: Suggest): Promise<Diagnosis> {
   const { settings, redactor, faults } = await checkConfig(options);
   const stored = await checkArchive(settings, redactor, suggest);
-  const listed = await checkRoots(resolveRoots(settings, options), stored.records);
+  const listed = await checkRoots(resolveRoots(settings, options, stored.memory), stored.records);
   const problems = new Map([...stored.problems, ...listed.problems].map((one) => [`${one.code} ${one.path}`, one]));
   // The modes of somebody else's file are not ours to judge.
   const isOurs = !stored.faults.some(({ code }) => code === 'not-an-archive');
@@ -41,6 +45,7 @@ export async function diagnose(options: SettingsOptions & RootOptions, suggest: 
     config: { path: settings.configPath, state: redactor ? (settings.hasConfig ? 'read' : 'absent') : 'broken' },
     archive: stored.archive,
     roots: listed.roots,
+    other_stores: await otherStores(unreadRoots(settings, options, stored.memory), suggest),
     problems: [...problems.values()].map(advised),
     unknown_kinds: stored.unknownKinds.map((kind) => ({ ...kind, remedy: UNKNOWN_KIND })),
     faults: [

@@ -6,7 +6,13 @@ import { SOURCE_NAMES } from '../../sources/registry.js';
 import { rootNames } from './root-names.js';
 
 const TEXT_KEYS = ['db', 'name'] as const;
-const LIST_KEYS = [...SOURCE_NAMES.map((source) => rootNames(source).key), 'exclude', 'noRecall', 'redact'] as const;
+const LIST_KEYS = [
+  ...SOURCE_NAMES.map((source) => rootNames(source).key),
+  'sources',
+  'exclude',
+  'noRecall',
+  'redact',
+] as const;
 
 const KEYS = [...TEXT_KEYS, ...LIST_KEYS, 'projectAliases'];
 
@@ -16,6 +22,30 @@ export type Config = { readonly [Key in (typeof TEXT_KEYS)[number]]?: string } &
 
 /** It becomes a folder's name in exports. */
 const ARCHIVE_NAME = /^[A-Za-z0-9][\w.-]{0,63}$/;
+
+const BACKSLASH = String.raw`a backslash starts an escape. Write a Windows path as "C:\\Users" or "C:/Users".`;
+const NUMBER = 'a number is malformed. Text needs double quotes.';
+
+/** The parser's codes, in plain words. */
+const SYNTAX_FAULTS: Readonly<Record<ReturnType<typeof printParseErrorCode>, string>> = {
+  InvalidEscapeCharacter: BACKSLASH,
+  InvalidUnicode: BACKSLASH,
+  InvalidCharacter: 'a string holds a tab or another control character.',
+  InvalidSymbol: 'keys and text need plain double quotes, and a comment starts with //.',
+  InvalidNumberFormat: NUMBER,
+  UnexpectedEndOfNumber: NUMBER,
+  PropertyNameExpected: 'a key in double quotes is missing.',
+  ValueExpected: 'a value is missing.',
+  ColonExpected: 'a colon is missing after a key.',
+  CommaExpected: 'a comma is missing, here or at the end of the line before.',
+  CloseBraceExpected: 'a closing } is missing.',
+  CloseBracketExpected: 'a closing ] is missing.',
+  EndOfFileExpected: 'there is more after the closing }.',
+  InvalidCommentToken: 'a comment cannot stand here.',
+  UnexpectedEndOfComment: 'a comment has no closing */.',
+  UnexpectedEndOfString: 'a string has no closing quote. A backslash just before one must be doubled.',
+  '<unknown ParseErrorCode>': 'this is not JSON.',
+};
 
 export function readConfig(path: string): Config {
   const refuse = (cause: string): UserError => new UserError(`The config file ${path} ${cause}`);
@@ -31,7 +61,7 @@ export function readConfig(path: string): Config {
   const [first] = errors;
   if (first) {
     const line = text.slice(0, first.offset).split('\n').length;
-    throw refuse(`does not parse: ${printParseErrorCode(first.error)} on line ${line}.`);
+    throw refuse(`does not parse. Line ${line}: ${SYNTAX_FAULTS[printParseErrorCode(first.error)]}`);
   }
   if (tree === undefined) return {};
   if (tree.type !== 'object') throw refuse('must hold one object.');
@@ -56,6 +86,10 @@ export function readConfig(path: string): Config {
         throw refuse('needs old and new folders for "projectAliases", such as { "/old/shop": "/home/dev/shop" }.');
       }
     } else throw refuse(`has an unknown key "${key}". The keys are ${KEYS.join(', ')}.`);
+  }
+  const unknown = (config as Config).sources?.find((source) => !SOURCE_NAMES.includes(source));
+  if (unknown !== undefined) {
+    throw refuse(`has "${unknown}" under "sources". The sources are ${SOURCE_NAMES.join(', ')}.`);
   }
   return config;
 }

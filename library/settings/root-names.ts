@@ -11,3 +11,8 @@ export function rootNames(source: string): { flag: string; variable: string; key
     key: `${source}Roots` as keyof RootLists,
   };
 }
+
+/** The flags that name such roots, to stand in a sentence. */
+export function rootFlags(roots: readonly { readonly source: string }[]): string {
+  return new Intl.ListFormat('en-GB').format(new Set(roots.map(({ source }) => rootNames(source).flag)));
+}

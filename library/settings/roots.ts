@@ -3,17 +3,14 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
 import type { Discovery } from '../../pipeline/plan.js';
+import type { Found } from '../../pipeline/ports.js';
 import { absolutePath } from '../../pipeline/typed-paths.js';
-import { requireSource, SOURCES } from '../../sources/registry.js';
+import { SOURCES } from '../../sources/registry.js';
 import type { Source } from '../../sources/source.js';
 import { currentEnvironment } from './environment.js';
-import { type RootLists, rootNames } from './root-names.js';
+import { rootNames } from './root-names.js';
 import type { Settings } from './settings.js';
-
-export interface RootOptions extends RootLists {
-  /** Read only this source. */
-  readonly source?: string | undefined;
-}
+import { type RootOptions, type SkipReason, type SourceMemory, whySkipped } from './source-choice.js';
 
 /** A place to look for history. */
 export interface Root {
@@ -25,14 +22,33 @@ export interface Root {
   readonly exists: boolean;
 }
 
-export function resolveRoots(settings: Settings, options: RootOptions): Root[] {
-  const sources = options.source === undefined ? SOURCES : [requireSource(options.source)];
-  return sources.flatMap((source) => {
-    const [origin, paths] = pathsOf(source, settings, options);
-    if (paths.includes('')) throw new UserError(`The path of a ${source.name} root is empty.`);
-    const distinct = new Set(paths.map((path) => absolutePath(path)));
-    return [...distinct].map((path) => ({ source: source.name, path, origin, exists: isFolder(path) }));
+/** A root of a source that is not read, though no `--source` left it out. */
+export interface UnreadRoot extends Root {
+  readonly reason: Exclude<SkipReason, 'other-source'>;
+}
+
+/** The roots of the sources that this call reads. Without an archive's `memory`, those that it would read for a new one. */
+export function resolveRoots(settings: Settings, options: RootOptions, memory: SourceMemory = {}): Root[] {
+  const chosen = SOURCES.filter(({ name }) => whySkipped(name, settings, options, memory) === undefined);
+  return chosen.flatMap((source) => rootsOf(source, settings, options));
+}
+
+/** Those that exist. It lists none of them, so every run can afford it. */
+export function unreadRoots(settings: Settings, options: RootOptions, memory: SourceMemory): UnreadRoot[] {
+  return SOURCES.flatMap((source) => {
+    const reason = whySkipped(source.name, settings, options, memory);
+    if (reason === undefined || reason === 'other-source') return [];
+    return rootsOf(source, settings, options).flatMap((root) => (root.exists ? { ...root, reason } : []));
   });
+}
+
+function rootsOf(source: Source, settings: Settings, options: RootOptions): Root[] {
+  const [origin, paths] = pathsOf(source, settings, options);
+  if (paths.includes('')) throw new UserError(`The path of a ${source.name} root is empty.`);
+  const distinct = new Set(paths.map((path) => absolutePath(path)));
+  const roots = [...distinct].map((path) => ({ source: source.name, path, origin, exists: isFolder(path) }));
+  // The demo has history of only some sources.
+  return origin === 'demo' ? roots.filter(({ exists }) => exists) : roots;
 }
 
 /** A root that was named for this very command must be there. One in the config file may be on a disk that is away. */
@@ -57,6 +73,12 @@ export function discover(roots: readonly Root[]): Promise<Discovery[]> {
       return { source, found: await source.discover([...new Set(paths)]) };
     }),
   );
+}
+
+export function unitsUnder(root: Root, discoveries: readonly Discovery[]): Found[] {
+  const folder = realRoot(root);
+  const ofSource = discoveries.find(({ source }) => source.name === root.source)?.found ?? [];
+  return ofSource.filter((unit) => unit.root === folder);
 }
 
 /** A store has the same units through any link to it. One that we may not look at keeps its path. */

@@ -26,6 +26,8 @@ export interface Settings extends RootLists {
   readonly configPath: string;
   readonly hasConfig: boolean;
   readonly name: string | undefined;
+  /** The sources to read, if the config file lists them. */
+  readonly sources: readonly string[] | undefined;
   readonly exclude: readonly string[];
   readonly noRecall: readonly string[];
   readonly redact: readonly string[];
@@ -61,6 +63,7 @@ export async function loadSettings(options: SettingsOptions = {}, { ignoreConfig
     hasConfig,
     name: demo ? undefined : config.name,
     ...Object.fromEntries(rootKeys.map((key) => [key, paths(config[key])])),
+    sources: config.sources,
     exclude: projects(config.exclude),
     noRecall: projects(config.noRecall),
     redact: config.redact ?? [],

@@ -1,50 +1,96 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { UserError } from '../../pipeline/errors.js';
 import { type Delivery, mergeDeliveries } from '../../pipeline/merge/dedup.js';
 import { mergeFacts } from '../../pipeline/merge/merge.js';
-import type { Session } from '../../pipeline/model.js';
+import { type Session, splitSessionId } from '../../pipeline/model.js';
+import { realPath } from '../../pipeline/real-path.js';
 import { redactSession } from '../../pipeline/stages/redact.js';
+import { type Damage, findDamage } from '../../query/health/damage.js';
+import type { Database } from '../../sinks/duckdb/engine.js';
+import type { Published } from '../../sinks/duckdb/publish/published.js';
+import type { Meta } from '../../sinks/duckdb/schema/meta.js';
 import { readForgottenWork } from '../../sinks/duckdb/write/copies.js';
 import { readExclusions } from '../../sinks/duckdb/write/exclusions.js';
 import { readWorktrees } from '../../sinks/duckdb/write/projects.js';
-import { reviseArchive } from '../../sinks/duckdb/write/revise.js';
+import { reviseArchive, type WriteJob } from '../../sinks/duckdb/write/revise.js';
 import { NO_INTAKE, type Revised } from '../../sinks/duckdb/write/revised.js';
-import { allSessions } from '../../sinks/duckdb/write/stored-sessions.js';
+import { allSessions, readSessions } from '../../sinks/duckdb/write/stored-sessions.js';
+import type { Writer } from '../../sinks/duckdb/write/writer.js';
 import { openReader } from '../archive/reader.js';
+import { describeLoss } from '../checks/damage.js';
 import type { Settings } from '../settings/settings.js';
+import { namesIn } from '../settings/source-choice.js';
 import { asWriter } from './writing.js';
 
+export interface ImportResult extends Revised {
+  /** Null unless the other archive is damaged. All that could be read of it was merged. */
+  readonly damage: string | null;
+  readonly sessions_lost: readonly string[];
+}
+
 /** Merges another archive into this one, under this one's redaction rules and exclusions. The other is only read. */
-export async function importArchive(settings: Settings, file: string, signal?: AbortSignal): Promise<Revised> {
+export async function importArchive(settings: Settings, file: string, signal?: AbortSignal): Promise<ImportResult> {
   if (!existsSync(file)) throw new UserError(`There is no archive to import at ${file}.`);
-  const path = realpathSync(file);
+  const path = realPath(file);
   if (path === settings.db) throw new UserError(`${file} is the archive itself.`);
-  const other = await openReader(path);
+  const other = await openReader(path, { withoutIndex: true });
   try {
     if (other.meta.demo !== String(settings.demo)) throw new UserError('The demo and real history cannot be merged.');
-    return await asWriter(settings, { command: 'import', signal }, (job) =>
+    const damage = await findDamage(other.db);
+    if (damage?.lost === null) throw new UserError(`${file} is damaged. ${describeLoss(damage)}`);
+    const revised = await asWriter(settings, { command: 'import', signal }, (job) =>
       reviseArchive(settings.db, job, async (writer) => {
-        const { meta, redactor } = job;
-        const sameRules = other.meta.rules_id === redactor.rulesId;
-        const supplier = other.meta.archive_id === meta?.archive_id ? null : `archive:${other.meta.archive_id}`;
-        for (const [id, reason] of await readExclusions(other.db))
-          if (reason === 'forgotten') writer.keepOut(id, reason);
-        writer.adoptWithheld(await readForgottenWork(other.db));
-        for (const [folder, checkout] of await readWorktrees(other.db)) job.projects.remember(folder, checkout);
-        for await (const sessions of allSessions(other.db)) {
-          signal?.throwIfAborted();
-          const ours = await writer.load([...sessions.values()].map(({ id }) => id));
-          const deliveries = [...sessions.values()].flatMap((session) =>
-            deliveriesOf(sameRules ? session : redactSession(session, redactor), ours.get(session.id), supplier),
-          );
-          await writer.save(mergeDeliveries(writer, ours, deliveries, job).changes);
-        }
+        if (job.meta === null) writer.saveMeta(inheritedMeta(other.meta, damage));
+        await copyTombstones(other.db, writer, damage);
+        await mergeSessions(other, writer, job, damage);
         return NO_INTAKE;
       }),
     );
+    return { ...revised, damage: damage && describeLoss(damage), sessions_lost: damage?.lost ?? [] };
   } finally {
     other.close();
   }
+}
+
+/**
+ * An archive that an import makes reads the sources that the other did. If it replaces a damaged one, it takes its
+ * name too: an export then stops to ask, where under a new name it would share everything.
+ */
+function inheritedMeta(
+  { sources = '', forgotten_sources = '', archive_name }: Meta,
+  damage: Damage | null,
+): Partial<Meta> {
+  return { sources, forgotten_sources, ...(damage ? { archive_name } : {}) };
+}
+
+async function copyTombstones(db: Database, writer: Writer, damage: Damage | null): Promise<void> {
+  if (damage?.tables.includes('barred')) return;
+  for (const [id, reason] of await readExclusions(db)) if (reason === 'forgotten') writer.keepOut(id, reason);
+  if (!damage?.tables.includes('withheld_work')) writer.adoptWithheld(await readForgottenWork(db));
+}
+
+async function mergeSessions(other: Published, writer: Writer, job: WriteJob, damage: Damage | null): Promise<void> {
+  const { meta, redactor, signal } = job;
+  const sameRules = other.meta.rules_id === redactor.rulesId;
+  const supplier = other.meta.archive_id === meta?.archive_id ? null : `archive:${other.meta.archive_id}`;
+  const forgotten = namesIn(meta?.forgotten_sources);
+  if (!damage?.tables.includes('worktrees')) {
+    for (const [folder, checkout] of await readWorktrees(other.db)) job.projects.remember(folder, checkout);
+  }
+  for await (const group of damage ? oneByOne(other.db, damage.whole) : allSessions(other.db)) {
+    signal?.throwIfAborted();
+    const sessions = [...group.values()].filter(({ id }) => !forgotten.includes(splitSessionId(id).source));
+    const ours = await writer.load(sessions.map(({ id }) => id));
+    const deliveries = sessions.flatMap((session) =>
+      deliveriesOf(sameRules ? session : redactSession(session, redactor), ours.get(session.id), supplier),
+    );
+    await writer.save(mergeDeliveries(writer, ours, deliveries, job).changes);
+  }
+}
+
+/** Reading several at once could touch a damaged block that lies between them. */
+async function* oneByOne(db: Database, sessionNos: readonly number[]): AsyncIterable<Map<number, Session>> {
+  for (const sessionNo of sessionNos) yield await readSessions(db, [sessionNo]);
 }
 
 /**

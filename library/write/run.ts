@@ -2,16 +2,26 @@ import { existsSync } from 'node:fs';
 import { messageOf } from '../../pipeline/errors.js';
 import type { Problem } from '../../pipeline/model.js';
 import { planRun } from '../../pipeline/plan.js';
+import type { UnitRecord } from '../../pipeline/ports.js';
 import type { LoadTally, Progress } from '../../pipeline/run.js';
 import type { Redactor } from '../../pipeline/secrets/redactor.js';
+import { sessionsBySource } from '../../query/health/contents.js';
 import { openPublished } from '../../sinks/duckdb/publish/published.js';
 import { touchStamp } from '../../sinks/duckdb/publish/side-files.js';
 import { type Revised, UNCHANGED } from '../../sinks/duckdb/write/revised.js';
 import { readUnits } from '../../sinks/duckdb/write/units.js';
 import type { ExportResult } from '../../sinks/parquet/exported.js';
 import type { UnmatchedEntry } from '../checks/fault.js';
-import { discover, type Root, type RootOptions, requireNamedRoots, resolveRoots } from '../settings/roots.js';
+import {
+  discover,
+  type Root,
+  requireNamedRoots,
+  resolveRoots,
+  type UnreadRoot,
+  unreadRoots,
+} from '../settings/roots.js';
 import { loadSettings, type Settings, type SettingsOptions } from '../settings/settings.js';
+import { memoryChanges, type RootOptions } from '../settings/source-choice.js';
 import { asWriter } from './writing.js';
 
 export interface RunOptions extends SettingsOptions, RootOptions {
@@ -32,6 +42,10 @@ export interface RunResult extends Revised {
   /** Whether any root holds a session. */
   readonly found_history: boolean;
   readonly roots: readonly Root[];
+  /** Roots that exist, of sources that this run left alone. */
+  readonly unread_roots: readonly UnreadRoot[];
+  /** Sources whose stores gave the archive their first sessions. */
+  readonly new_sources: readonly { readonly source: string; readonly sessions: number }[];
   readonly units_unchanged: number;
   /** Damage in what this run read. */
   readonly problems: readonly Problem[];
@@ -71,24 +85,27 @@ async function exportAfter(settings: Settings, { export: folder, signal }: RunOp
 async function load(settings: Settings, options: RunOptions): Promise<Omit<RunResult, keyof ExportOutcome>> {
   const { db } = settings;
   const { signal, onProgress } = options;
-  const roots = resolveRoots(settings, options);
-  requireNamedRoots(roots);
+  requireNamedRoots(resolveRoots(settings, options));
 
   return asWriter(settings, { command: 'run', signal, look: readUnits }, async (job, records = []) => {
     const { meta, redactor, excludeId, aliasesId } = job;
+    const memory = meta ?? {};
+    const roots = resolveRoots(settings, options, memory);
+    const toRemember = memoryChanges(memory, options);
     const newExclusions = meta?.exclude_id !== excludeId;
     const { due, unchanged } = planRun(await discover(roots), records, options.full || newExclusions);
 
     let tally: LoadTally = { sawHistory: false, ignored: 0, problems: [], unknownKinds: new Map(), waiting: new Set() };
     let revised = UNCHANGED;
     const newRules = meta && (meta.rules_id !== redactor.rulesId || (meta.aliases_id ?? '') !== aliasesId);
-    if (due.length > 0 || job.outdated || newRules) {
+    if (due.length > 0 || job.outdated || newRules || Object.keys(toRemember).length > 0) {
       // Loaded on demand: on most nights there is nothing to do.
       const [{ reviseArchive }, { loadUnits }] = await Promise.all([
         import('../../sinks/duckdb/write/revise.js'),
         import('../../pipeline/run.js'),
       ]);
       revised = await reviseArchive(db, job, async (writer) => {
+        writer.saveMeta(toRemember);
         tally = await loadUnits(due, writer, { ...job, onProgress });
         return {
           units_read: due.length,
@@ -107,12 +124,27 @@ async function load(settings: Settings, options: RunOptions): Promise<Omit<RunRe
       ...revised,
       units_unchanged: unchanged.length,
       roots,
+      unread_roots: unreadRoots(settings, options, memory),
+      new_sources: revised.sessions_added > 0 ? await newSources(db, due, records) : [],
       problems: tally.problems,
       waiting: [...tally.waiting],
       unmatched_entries: revised.run_id === null ? [] : await unmatchedIn(settings, redactor),
       unknown_kinds: Object.fromEntries(tally.unknownKinds),
     };
   });
+}
+
+async function newSources(
+  archive: string,
+  read: readonly UnitRecord[],
+  before: readonly UnitRecord[],
+): Promise<RunResult['new_sources']> {
+  const fresh = new Set(read.map(({ source }) => source));
+  for (const { source, sessionIds } of before) if (sessionIds.length > 0) fresh.delete(source);
+  const published = fresh.size > 0 && (await openPublished(archive));
+  if (!published) return [];
+  const counts = await sessionsBySource(published.db).finally(published.close);
+  return counts.filter(({ source }) => fresh.has(source));
 }
 
 async function unmatchedIn(settings: Settings, redactor: Redactor): Promise<UnmatchedEntry[]> {

@@ -16,15 +16,22 @@ export interface Forgettable {
   readonly entries: number;
 }
 
+const SESSIONS = `
+  SELECT session_id, coalesce(title, opening) AS title, project, project_dir, project_root, updated_at, entry_count AS entries
+  FROM _etl.sessions`;
+
+/** All that forgetting a source would erase. The other halves of delegated chats stay. */
+export function sessionsOfSource(db: Database, source: string): Promise<Forgettable[]> {
+  return db.rows(`${SESSIONS} WHERE source = $source ORDER BY updated_at, session_id`, { source });
+}
+
 /** All that forgetting these sessions and projects would erase, the other halves of delegated chats included. */
 export async function findForgettable(
   db: Database,
   ids: readonly string[],
   projects: readonly string[],
 ): Promise<Forgettable[]> {
-  const sessions = await db.rows<Forgettable>(`
-    SELECT session_id, coalesce(title, opening) AS title, project, project_dir, project_root, updated_at, entry_count AS entries
-    FROM _etl.sessions ORDER BY updated_at, session_id`);
+  const sessions = await db.rows<Forgettable>(`${SESSIONS} ORDER BY updated_at, session_id`);
   const erased: Exclusions = new Map();
   for (const id of ids) erased.set(await resolveIdToErase(db, id), 'forgotten');
   for (const project of projects) {

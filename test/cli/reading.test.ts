@@ -88,7 +88,7 @@ describe('resume', () => {
   });
 
   test.each(["/it's; $(id) `id` \\ *", `/a${EVIL}\tb\nc\r`, '/日本 語'])('a shell gets %j as it is', (folder) => {
-    const line = resumeLine(folder, 'a b', 'linux');
+    const line = resumeLine(folder, { words: ['junie', '--session-id', 'a b', '--resume'] }, 'linux');
     const stubs = `cd() { printf '%s|' "$@"; }; junie() { printf '%s|' "$@"; }`;
     expect(line).not.toMatch(CONTROL);
     expect(execFileSync('sh', ['-c', `${stubs}\n${line}`], { encoding: 'utf8' })).toBe(
@@ -96,8 +96,14 @@ describe('resume', () => {
     );
   });
 
+  test("sets the agent's variables", () => {
+    const command = { words: ['printenv', 'AGENT_HOME'], variables: { AGENT_HOME: "/it's $here" } };
+    expect(execFileSync('sh', ['-c', resumeLine('/', command, 'linux')], { encoding: 'utf8' })).toBe("/it's $here\n");
+    expect(resumeLine(null, command, 'win32')).toBe('$env:AGENT_HOME = "/it\'s `$here"; printenv "AGENT_HOME"');
+  });
+
   test('quotes for PowerShell on Windows', () => {
-    expect(resumeLine('C:\\$a “b', 'x', 'win32')).toBe(
+    expect(resumeLine('C:\\$a “b', { words: ['junie', '--session-id', 'x', '--resume'] }, 'win32')).toBe(
       'cd -LiteralPath "C:\\`$a `“b" && junie --session-id "x" --resume',
     );
   });

@@ -10,7 +10,11 @@ import { newWorld } from '../support/world.js';
 afterEach(() => vi.unstubAllEnvs());
 
 test.each([
-  ['{\n"db": }', /does not parse: ValueExpected on line 2/],
+  ['{\n"db": }', /does not parse. Line 2: a value is missing/],
+  [String.raw`{"db": "C:\Users"}`, /Line 1: a backslash .* "C:\\\\Users" or "C:\/Users"/],
+  [String.raw`{"db": "C:\users"}`, /Line 1: a backslash/],
+  ["{'db': 'x'}", /double quotes/],
+  ['{"sources": ["juni"]}', /"juni" under "sources". The sources are junie, /],
   ['[]', /must hold one object/],
   ['{"exlude": []}', /unknown key "exlude". The keys are .*exclude/],
   ['{"__proto__": {"db": "x"}}', /unknown key "__proto__"/],

@@ -1,7 +1,7 @@
 import type { Database } from '../engine.js';
 import { isDuckDbError } from '../errors.js';
 import { Refusal } from '../publish/refusal.js';
-import { MIGRATIONS } from './migrations.js';
+import { FIRST_SOURCES, MIGRATIONS } from './migrations.js';
 
 export const APPLICATION = 'deja-etl';
 
@@ -23,6 +23,10 @@ export interface Meta {
   readonly aliases_id?: string;
   /** The size of the file when it was last written afresh. Empty until the next write, since a file cannot know its own. */
   readonly fresh_bytes?: string;
+  /** The sources that it keeps to unless a call asks for more, with spaces between. Missing or empty: all of them. */
+  readonly sources?: string;
+  /** Likewise, those that `forget --source` took out. */
+  readonly forgotten_sources?: string;
   readonly views_version?: string;
   readonly index_version?: string;
 }
@@ -50,7 +54,8 @@ export async function readMeta(db: Database, path: string): Promise<Meta> {
       'It was left as it is. Update deja-etl.',
     );
   }
-  return meta as Meta;
+  // Said here, because a run chooses its sources before it migrates. The migration then stores it with the rest.
+  return (meta.format_version === '1' ? { ...meta, sources: FIRST_SOURCES.join(' ') } : meta) as Meta;
 }
 
 export async function writeMeta(db: Database, values: Partial<Meta>): Promise<void> {

@@ -13,6 +13,12 @@ export async function readUnits(db: Database): Promise<UnitRecord[]> {
   return JSON.parse(units ?? '[]');
 }
 
+export async function deleteUnits(db: Database, ids: readonly string[]): Promise<void> {
+  for (const table of ids.length > 0 ? ['units', 'problems', 'unknown_kinds'] : []) {
+    await db.run(`DELETE FROM _etl.${table} WHERE unit_id IN (SELECT unnest($ids))`, { ids });
+  }
+}
+
 /** Stores what these readings found, in place of what earlier ones did. Returns whether anything differed. */
 export async function saveUnits(db: Database, outcomes: readonly UnitOutcome[]): Promise<boolean> {
   const records = new Map((await readUnits(db)).map((record) => [record.id, record]));
@@ -28,9 +34,7 @@ export async function saveUnits(db: Database, outcomes: readonly UnitOutcome[]):
   if (changed.length === 0) return false;
 
   const ids = changed.map(({ record }) => record.id).filter((id) => records.has(id));
-  for (const table of ids.length > 0 ? ['units', 'problems', 'unknown_kinds'] : []) {
-    await db.run(`DELETE FROM _etl.${table} WHERE unit_id IN (SELECT unnest($ids))`, { ids });
-  }
+  await deleteUnits(db, ids);
   await RowAppender.use(db, 'units', (table) => {
     for (const { id, source, path, name, fingerprint, sessionIds } of changed.map(({ record }) => record)) {
       table.append([id, source, path, name, fingerprint, JSON.stringify(sessionIds)]);

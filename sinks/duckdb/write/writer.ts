@@ -13,7 +13,7 @@ import type { Changes } from './revised.js';
 import type { SearchIndex } from './search-index.js';
 import { SessionStore } from './session-store.js';
 import { allSessions } from './stored-sessions.js';
-import { saveUnits } from './units.js';
+import { deleteUnits, readUnits, saveUnits } from './units.js';
 
 export interface WriterOptions extends Privacy {
   readonly runId: string;
@@ -104,6 +104,20 @@ export class Writer implements ArchiveWriter {
 
   adoptWithheld(work: readonly WithheldWork[]): void {
     this.#copies.adopt(work);
+  }
+
+  /** Erases a source's sessions, and all memory of having read its units. */
+  async eraseSource(source: string): Promise<void> {
+    const units = (await readUnits(this.#db)).filter((unit) => unit.source === source);
+    await deleteUnits(
+      this.#db,
+      units.map(({ id }) => id),
+    );
+    const sessions = await this.#db.rows<{ id: string }>(
+      'SELECT session_id AS id FROM _etl.sessions WHERE source = $source',
+      { source },
+    );
+    if (sessions.length > 0) await this.#sessions.erase(sessions.map(({ id }) => id));
   }
 
   /** Takes up a new `exclude` list. Every unit becomes due, also one whose root this run does not see. */

@@ -1,0 +1,47 @@
+import type { Problem } from '../../pipeline/model.js';
+import type { Database } from '../../sinks/duckdb/engine.js';
+
+export interface ArchiveCounts {
+  readonly sessions: number;
+  readonly entries: number;
+  readonly sessions_forgotten: number;
+  readonly sessions_excluded: number;
+  /** When a run, an import or a forget last changed it. */
+  readonly changed_at: string | null;
+}
+
+export interface UnknownKind {
+  readonly source: string;
+  readonly kind: string;
+  readonly occurrences: number;
+}
+
+export interface SourceCount {
+  readonly source: string;
+  readonly sessions: number;
+}
+
+export function archiveCounts(db: Database): Promise<ArchiveCounts> {
+  return db.row(`
+    SELECT count(*) AS sessions, coalesce(sum(entry_count), 0) AS entries,
+      (SELECT count(*) FROM _etl.barred WHERE reason = 'forgotten') AS sessions_forgotten,
+      (SELECT count(*) FROM _etl.barred ANTI JOIN _etl.sessions USING (session_id) WHERE reason = 'excluded') AS sessions_excluded,
+      (SELECT max(finished_at) FROM _etl.runs) AS changed_at
+    FROM _etl.shown_sessions`);
+}
+
+export function sessionsBySource(db: Database): Promise<SourceCount[]> {
+  return db.rows(
+    'SELECT source, count(*) AS sessions FROM _etl.shown_sessions GROUP BY ALL ORDER BY sessions DESC, source',
+  );
+}
+
+export function storedProblems(db: Database): Promise<Problem[]> {
+  return db.rows('SELECT path, line, code, detail, occurrences FROM _etl.problems ORDER BY ALL');
+}
+
+export function unknownKinds(db: Database): Promise<UnknownKind[]> {
+  return db.rows(`
+    SELECT source, kind, sum(occurrences) AS occurrences FROM _etl.unknown_kinds JOIN _etl.units USING (unit_id)
+    GROUP BY ALL ORDER BY occurrences DESC, source, kind`);
+}
