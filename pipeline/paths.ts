@@ -42,3 +42,8 @@ export function projectPath(path: string, projectDir: string | null): string {
   const tidy = posix.normalize(slashed(path));
   return tidy.startsWith('../') ? path : tidy;
 }
+
+/** The path in a `file://` URL as an IDE writes it, with no percent-encoding. Other text stays as it is. */
+export function withoutFileScheme(url: string): string {
+  return url.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, '');
+}

@@ -6,10 +6,11 @@ import { safeLine } from '../../pipeline/safe-text.js';
 import type { FileHistory } from '../../query/sessions/results.js';
 import { withArchive } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlags } from '../options.js';
-import { printResults } from '../sightings.js';
 import { blockLines } from '../terminal/block.js';
 import { style } from '../terminal/output.js';
-import { fitted, headingLines, type ShortIds } from '../terminal/session-line.js';
+import { fitted, headingLines } from '../terminal/results/heading.js';
+import type { ShortIds } from '../terminal/results/place.js';
+import { printResults } from '../terminal/results/print-results.js';
 
 const PATHS_SHOWN = 5;
 

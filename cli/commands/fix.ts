@@ -3,8 +3,8 @@ import type { Command } from 'commander';
 import { DEFAULT_LIMITS } from '../../library/archive/options.js';
 import { withArchive } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlags } from '../options.js';
-import { printResults } from '../sightings.js';
-import { fixLines } from '../terminal/fix-lines.js';
+import { fixLines } from '../terminal/results/fix-lines.js';
+import { printResults } from '../terminal/results/print-results.js';
 
 const NOTHING = 'No session shows a fix for this error. `deja-etl search` also finds errors that were never fixed.';
 

@@ -5,11 +5,12 @@ import { safeLine } from '../../pipeline/safe-text.js';
 import type { WorkingCommand } from '../../query/commands/results.js';
 import { withArchive } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlags } from '../options.js';
-import { printResults } from '../sightings.js';
 import { blockLines } from '../terminal/block.js';
 import { style } from '../terminal/output.js';
-import { placeOf, titleOf } from '../terminal/place.js';
-import { fitted, type ShortIds } from '../terminal/session-line.js';
+import { fitted } from '../terminal/results/heading.js';
+import type { ShortIds } from '../terminal/results/place.js';
+import { placeOf, titleOf } from '../terminal/results/place.js';
+import { printResults } from '../terminal/results/print-results.js';
 
 export function define(command: Command): void {
   addFilterOptions(command.argument('<words...>', 'words that the command holds; put flags after --'), { kind: false })

@@ -6,8 +6,8 @@ import { withArchive } from '../context.js';
 import { EXIT } from '../exit.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlags } from '../options.js';
 import { print, printJson, warn } from '../terminal/output.js';
-import { titleOf } from '../terminal/place.js';
-import type { ShortIds } from '../terminal/session-line.js';
+import type { ShortIds } from '../terminal/results/place.js';
+import { titleOf } from '../terminal/results/place.js';
 import { tableLines } from '../terminal/table.js';
 
 const COLUMNS = [

@@ -7,7 +7,7 @@ import { EXIT } from '../exit.js';
 import type { ResultFlags } from '../options.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption } from '../options.js';
 import { print, printJson, warn } from '../terminal/output.js';
-import { searchLines } from '../terminal/search-hits.js';
+import { searchLines } from '../terminal/results/search-hits.js';
 
 export function define(command: Command): void {
   addFilterOptions(

@@ -5,7 +5,7 @@ import { COST_NOTE, isEmpty } from '../../library/display/figures.js';
 import { parquetOption, withViews } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption } from '../options.js';
 import { print, printJson, style, warn } from '../terminal/output.js';
-import { groupLines, totalLines } from '../terminal/stats-text.js';
+import { groupLines, totalLines } from '../terminal/results/stats-text.js';
 
 interface Flags extends StatsOptions {
   readonly json?: boolean;

@@ -4,8 +4,8 @@ import { safeLine } from '../../pipeline/safe-text.js';
 import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/results.js';
 import { type BlockOptions, blockLines, diffColour, hangingLines } from './block.js';
 import { style } from './output.js';
-import { titleOf } from './place.js';
-import { fitted } from './session-line.js';
+import { fitted } from './results/heading.js';
+import { titleOf } from './results/place.js';
 
 const INDENT = '    ';
 const OUTPUT = `${INDENT}  `;

@@ -1,7 +1,7 @@
 import { UserError } from '../../pipeline/errors.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
+import { numbered } from '../../sinks/duckdb/engine.js';
 import { type Filter, type FilterSql, filterSql } from '../filter.js';
-import { numbered } from '../numbered.js';
 import type { SessionLabel } from '../sessions/results.js';
 import { LABEL_COLUMNS, labelOf } from '../sessions/session-label.js';
 import { stepsOf, WORKED } from '../sessions/session-steps.js';

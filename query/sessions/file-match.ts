@@ -1,12 +1,10 @@
 import { posix } from 'node:path';
-import { below, isAbsolute, slashed } from '../../pipeline/paths.js';
+import { below, isAbsolute, slashed, withoutFileScheme } from '../../pipeline/paths.js';
 import type { Project } from '../../pipeline/projects.js';
 
 /** A path as it is pasted from a stack trace or an IDE, without its scheme, its line number or a leading `./`. */
 export function tidyPath(typed: string): string {
-  const bare = slashed(typed.trim())
-    .replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, '')
-    .replace(/(?::\d+){1,2}:?$|#L\d+(?:-L?\d+)?$|\(\d+,\d+\)$/, '');
+  const bare = withoutFileScheme(slashed(typed.trim())).replace(/(?::\d+){1,2}:?$|#L\d+(?:-L?\d+)?$|\(\d+,\d+\)$/, '');
   return posix.normalize(bare).replace(/(?<=.)\/$/, '');
 }
 

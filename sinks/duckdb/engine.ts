@@ -110,3 +110,8 @@ const plainValue: duckdb.DuckDBValueConverter<unknown> = (value, type, converter
   const converted = duckdb.JSDuckDBValueConverter(value, type, converter as duckdb.DuckDBValueConverter<duckdb.JS>);
   return converted instanceof Date ? converted.toISOString() : converted;
 };
+
+/** Parameters `$name0`, `$name1` and so on. DuckDB searches for a constant much faster than for the items of a list. */
+export function numbered(name: string, values: readonly string[]): Record<string, string> {
+  return Object.fromEntries(values.map((value, n) => [name + n, value]));
+}

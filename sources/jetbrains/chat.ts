@@ -1,5 +1,6 @@
 import { hashOf } from '../../pipeline/hash.js';
 import type { Facts, Item, Update } from '../../pipeline/model.js';
+import { withoutFileScheme } from '../../pipeline/paths.js';
 import type { Batch } from '../../pipeline/ports.js';
 import { claims } from '../decoders/claim.js';
 import { Occurrences } from '../decoders/occurrences.js';
@@ -7,7 +8,7 @@ import { proposalItems } from '../decoders/offered-patches.js';
 import { timeOf, wordsOf } from '../io/fields.js';
 import { descendants, option, optionValue, type XmlElement } from '../io/xml-tree.js';
 import { promptNamer, promptStep } from './agent-prompts.js';
-import { belowProject, expandMacros, type Macros, pathOfUrl } from './macros.js';
+import { belowProject, expandMacros, type Macros } from './macros.js';
 import { FROM_WORKSPACE, START_AS_LOGGED, START_FROM_LAST_CHANGE } from './ranks.js';
 
 /** What the chats of one workspace file share. */
@@ -96,7 +97,7 @@ function attachmentItem(attachment: XmlElement, macros: Macros): Item {
     const value = wordsOf(optionValue(attachment, field));
     return value && expandMacros(value, macros);
   });
-  const path = url ? belowProject(pathOfUrl(url)) : null;
+  const path = url ? belowProject(withoutFileScheme(url)) : null;
   return { kind: 'attachment', text: text ?? null, path, summary: name ?? null };
 }
 

@@ -9,11 +9,6 @@ export function expandMacros(text: string, macros: Macros): string {
   return text.replace(MACRO, (whole: string, name: keyof Macros) => macros[name] ?? whole);
 }
 
-/** The path in a `file://` URL of the IDE, which does not percent-encode. Other URLs stay as they are. */
-export function pathOfUrl(url: string): string {
-  return url.replace(/^file:\/\/(?:\/(?=[A-Za-z]:))?/, '');
-}
-
 /** Where the project is unknown its macro stays unexpanded, but the path below it is still the one wanted. */
 export function belowProject(path: string): string {
   return path.replace(/^\$PROJECT_DIR\$\/(?=.)/, '');

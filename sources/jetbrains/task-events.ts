@@ -1,11 +1,11 @@
 import { hashOf } from '../../pipeline/hash.js';
 import type { Item, Update } from '../../pipeline/model.js';
+import { withoutFileScheme } from '../../pipeline/paths.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { decodeBlock, planIdentity } from '../decoders/blocks.js';
 import { Occurrences } from '../decoders/occurrences.js';
 import { type Fields, fieldsOf, idOf, listOf, simpleName, textOf, wordsOf } from '../io/fields.js';
 import { mayBeDamagedInXml, type PromptNames, promptNamer, promptStep } from './agent-prompts.js';
-import { pathOfUrl } from './macros.js';
 
 /** The later version of an entry wins. With this time, the log's whole text wins over what the XML kept of it. */
 const AFTER_ANY_CHAT = Number.MAX_SAFE_INTEGER;
@@ -103,7 +103,7 @@ function attachmentItem(value: unknown): Item {
   return {
     kind: 'attachment',
     text: textOf(text),
-    path: wordsOf(url) && pathOfUrl(String(url)),
+    path: wordsOf(url) && withoutFileScheme(String(url)),
     summary: wordsOf(name),
   };
 }

@@ -1,5 +1,5 @@
 import type { Facts } from '../../pipeline/model.js';
-import { isAbsolute } from '../../pipeline/paths.js';
+import { isAbsolute, withoutFileScheme } from '../../pipeline/paths.js';
 import type { Batch } from '../../pipeline/ports.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { claims } from '../decoders/claim.js';
@@ -8,7 +8,7 @@ import type { FileState } from '../io/files.js';
 import { readXmlFile } from '../io/xml-file.js';
 import { descendants, type Fragment, fragments, optionValue, parseElement, type XmlElement } from '../io/xml-tree.js';
 import { decodeChat } from './chat.js';
-import { expandMacros, pathOfUrl } from './macros.js';
+import { expandMacros } from './macros.js';
 import { FROM_WORKSPACE } from './ranks.js';
 
 export interface Workspace {
@@ -69,7 +69,7 @@ function shownFolder(view: XmlElement | null, home: string): string | null {
   for (const item of descendants(view, 'item')) {
     const url = /^dir\{(file:\/\/.*)\}$/.exec(item.attributes.name ?? '')?.[1];
     if (url === undefined) continue;
-    const path = pathOfUrl(expandMacros(url, { USER_HOME: home }));
+    const path = withoutFileScheme(expandMacros(url, { USER_HOME: home }));
     return isAbsolute(path) ? path : null;
   }
   return null;

@@ -1,8 +1,8 @@
-import { compact, dollars, percent, UNNAMED } from '../../library/display/figures.js';
-import { grouped } from '../../library/display/format.js';
-import type { Group, Grouping, Totals } from '../../query/stats/results.js';
-import { style, terminalWidth } from './output.js';
-import { tableLines } from './table.js';
+import { compact, dollars, percent, UNNAMED } from '../../../library/display/figures.js';
+import { grouped } from '../../../library/display/format.js';
+import type { Group, Grouping, Totals } from '../../../query/stats/results.js';
+import { style, terminalWidth } from '../output.js';
+import { tableLines } from '../table.js';
 
 /** Under a dollar, cents would hide most of the amount. */
 function costDecimals({ cost_usd }: Totals): number {

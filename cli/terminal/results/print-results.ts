@@ -1,10 +1,9 @@
 import type { Command } from 'commander';
-import type { InternalArchive } from '../library/archive/internal-archive.js';
-import { EXIT } from './exit.js';
-import { print, printJson, style, warn } from './terminal/output.js';
-import type { Place } from './terminal/place.js';
-import { readFirstHint } from './terminal/place.js';
-import type { ShortIds } from './terminal/session-line.js';
+import type { InternalArchive } from '../../../library/archive/internal-archive.js';
+import { EXIT } from '../../exit.js';
+import { print, printJson, style, warn } from '../output.js';
+import type { Place, ShortIds } from './place.js';
+import { readFirstHint } from './place.js';
 
 interface Results<Row> {
   readonly rows: readonly Row[];

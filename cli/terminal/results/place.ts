@@ -1,11 +1,10 @@
 import type { Command } from 'commander';
 import { quote } from 'shlex';
-import { localDay } from '../../library/display/format.js';
-import { safeLine } from '../../pipeline/safe-text.js';
-import type { SessionLabel } from '../../query/sessions/results.js';
-import { suggestion } from '../invocation.js';
-import { style } from './output.js';
-import type { ShortIds } from './session-line.js';
+import { localDay } from '../../../library/display/format.js';
+import { safeLine } from '../../../pipeline/safe-text.js';
+import type { SessionLabel } from '../../../query/sessions/results.js';
+import { suggestion } from '../../invocation.js';
+import { style } from '../output.js';
 // Search uses this file, so it must not load what measures the width of text: that takes longer than a search.
 
 /** Where a result is in the history: at one entry, or without `seq` in a session as a whole. */
@@ -35,3 +34,6 @@ export function readFirstHint(
   const show = `show ${quote(ids.get(session_id) ?? session_id)}${seq === undefined ? '' : ` --from ${seq}`}`;
   return `Read the first: ${safeLine(suggestion(command, show))}`;
 }
+
+/** The short id of each session. */
+export type ShortIds = ReadonlyMap<string, string>;

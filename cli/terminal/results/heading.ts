@@ -1,9 +1,7 @@
-import { fit } from '../../library/display/fit.js';
-import { style, terminalWidth } from './output.js';
+import { fit } from '../../../library/display/fit.js';
+import { style, terminalWidth } from '../output.js';
+import type { ShortIds } from './place.js';
 import { type Place, placeOf, titleOf } from './place.js';
-
-/** The short id of each session. */
-export type ShortIds = ReadonlyMap<string, string>;
 
 /** A line that is safe already, cut to the terminal. */
 export function fitted(line: string): string {

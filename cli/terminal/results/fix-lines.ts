@@ -1,11 +1,12 @@
-import { changeName, lineCounts } from '../../library/display/entry-label.js';
-import { counted } from '../../library/display/format.js';
-import { safeLine } from '../../pipeline/safe-text.js';
-import type { Fix, FixStep } from '../../query/commands/results.js';
-import { blockLines, diffColour } from './block.js';
-import { style } from './output.js';
-import { fitted, headingLines, type ShortIds } from './session-line.js';
-import { commandLines } from './transcript-text.js';
+import { changeName, lineCounts } from '../../../library/display/entry-label.js';
+import { counted } from '../../../library/display/format.js';
+import { safeLine } from '../../../pipeline/safe-text.js';
+import type { Fix, FixStep } from '../../../query/commands/results.js';
+import { blockLines, diffColour } from '../block.js';
+import { style } from '../output.js';
+import { commandLines } from '../transcript-text.js';
+import { fitted, headingLines } from './heading.js';
+import type { ShortIds } from './place.js';
 
 const INDENT = '    ';
 const COMMAND = { indent: INDENT, keep: [6, 2] } as const;

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { counted } from '../../library/display/format.js';
-import type { SearchMatch, SearchResult } from '../../query/search-result.js';
-import { style, terminalWidth } from './output.js';
+import { counted } from '../../../library/display/format.js';
+import type { SearchMatch, SearchResult } from '../../../query/search-result.js';
+import { style, terminalWidth } from '../output.js';
+import type { ShortIds } from './place.js';
 import { placeOf, readFirstHint, titleOf } from './place.js';
-import type { ShortIds } from './session-line.js';
 
 /** Hits as a person reads them. */
 export async function searchLines(result: SearchResult, ids: ShortIds, command: Command): Promise<string[]> {
@@ -19,7 +19,7 @@ export async function searchLines(result: SearchResult, ids: ShortIds, command: 
   if (!process.stdout.isTTY || !best) return [...lines, count];
 
   // Loaded only for a terminal: measuring the width of text takes longer to load than a search takes to run.
-  const { fitted } = await import('./session-line.js');
+  const { fitted } = await import('./heading.js');
   const hint = readFirstHint(command, { ...best, seq: best.matches[0]?.seq }, ids);
   return [...lines.map(fitted), style.dim(`${count} ${hint}`)];
 }

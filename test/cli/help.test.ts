@@ -1,0 +1,8 @@
+import { expect, test } from 'vitest';
+import { newWorld } from '../support/world.js';
+
+test('help for a command that does not exist is bad usage', () => {
+  const world = newWorld();
+  expect(world.cli(['help', 'nope'])).toMatchObject({ status: 2, stderr: expect.stringContaining("'nope'") });
+  expect(world.cli(['help', 'how'])).toMatchObject({ status: 0, stdout: expect.stringContaining('deja-etl how') });
+});
