@@ -15,6 +15,7 @@ export const COMMANDS: Readonly<Record<string, Readonly<Record<string, string>>>
     forget: 'Erase sessions or a project for good',
   },
   'Find and reuse:': {
+    ui: 'Read, search and query the archive in a browser',
     search: 'Find sessions by their words',
     list: 'List sessions, latest first',
     show: 'Print a session as a transcript',

@@ -1,9 +1,13 @@
 // Replaces the command that tsc wrote with a bundle. Node takes a millisecond or more to find and read each module, and
 // a search would load two hundred of them. The library stays as tsc wrote it.
-import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
+import { writeLicenses } from './licenses.js';
 
 const COMMAND = 'dist/cli/main.js';
+/** Bundles of their own, which no other command has to read. They hold packages that are not installed with ours. */
+const VIEWER = ['server/server.js', 'server/sql-process.js', 'server/update-process.js', 'transcript/document.js'];
 /** Modules of Node, native code, and large packages that one command needs. */
 const APART = /^node:|^(@duckdb\/node-bindings|@modelcontextprotocol\/sdk|zod|linkedom|yaml)(\/|$)/;
 
@@ -20,9 +24,19 @@ const requireApart = {
   },
 };
 
+const importViewerApart = {
+  name: 'import-viewer-apart',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\.\// }, ({ path, resolveDir }) => {
+      const name = VIEWER.find((each) => resolve('dist/web', each) === join(resolveDir, path));
+      return name && { path: `#web/${name}`, external: true };
+    });
+  },
+};
+
 const { metafile } = await build({
-  entryPoints: [COMMAND],
-  outfile: COMMAND,
+  entryPoints: [COMMAND, ...VIEWER.map((name) => `dist/web/${name}`)],
+  outdir: 'dist',
   allowOverwrite: true,
   bundle: true,
   format: 'esm',
@@ -36,7 +50,7 @@ const { metafile } = await build({
   sourcesContent: false,
   lineLimit: 500,
   external: ['@observablehq/plot'],
-  plugins: [requireApart],
+  plugins: [requireApart, importViewerApart],
   banner: {
     js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
   },
@@ -44,14 +58,6 @@ const { metafile } = await build({
 });
 chmodSync(COMMAND, 0o755);
 
-const folders = Object.keys(metafile.inputs).flatMap(
-  (input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? [],
-);
-const notices = [...new Set(folders)].sort().map((folder) => {
-  const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
-  const texts = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file));
-  return [`${name} ${version} (${license})`, ...texts.map((file) => readFileSync(`${folder}/${file}`, 'utf8'))].join(
-    '\n\n',
-  );
-});
-writeFileSync('dist/cli/main.licenses.txt', notices.join('\n\n'));
+for (const [output, { inputs }] of Object.entries(metafile.outputs)) {
+  if (output.endsWith('.js')) writeLicenses(output.replace(/js$/, 'licenses.txt'), Object.keys(inputs));
+}

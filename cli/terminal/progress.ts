@@ -1,16 +1,13 @@
 import yoctoSpinner from 'yocto-spinner';
-import { byteSize, grouped } from '../../library/display/format.js';
+import { describeProgress } from '../../library/display/changes.js';
 import type { Progress } from '../../pipeline/run.js';
 
 /** A line on stderr that follows a run. */
 export function startProgress(): { update(progress: Progress): void; stop(): void } {
-  const spinner = yoctoSpinner({ text: 'Looking for history', handleSignals: false }).start();
+  const spinner = yoctoSpinner({ text: describeProgress(null), handleSignals: false }).start();
   return {
-    update({ unitsRead, unitsDue, bytesRead, bytesDue }) {
-      spinner.text =
-        unitsRead === unitsDue
-          ? 'Writing the archive'
-          : `Read ${grouped(unitsRead)} of ${grouped(unitsDue)} (${byteSize(bytesRead)} of ${byteSize(bytesDue)})`;
+    update(progress) {
+      spinner.text = describeProgress(progress);
     },
     stop: () => void spinner.stop(),
   };

@@ -1,8 +1,8 @@
 import { rowObject } from '../../library/archive/views.js';
-import { counted, localTime } from '../../library/display/format.js';
-import { toJson } from '../../library/display/json.js';
+import { counted } from '../../library/display/format.js';
+import { cellText, toJson } from '../../library/display/json.js';
 import { safeText } from '../../pipeline/safe-text.js';
-import type { SqlColumn, SqlResult } from '../../query/sql.js';
+import type { SqlResult } from '../../query/sql.js';
 import type { SqlValue } from '../../query/sql-value.js';
 import { style } from './output.js';
 
@@ -23,7 +23,7 @@ async function* table({ columns, batches }: SqlResult): AsyncIterable<string> {
   let layout: ReturnType<typeof layOutTable> | undefined;
   let count = 0;
   for await (const batch of batches) {
-    const rows = batch.map((row) => row.map((value, n) => tableCell(value, columns[n])));
+    const rows = batch.map((row) => row.map((value, n) => cellText(value, columns[n]?.type)));
     if (!layout) {
       layout = layOutTable(heads, rows);
       if (!layout.fits) layout = layOutRecords(heads);
@@ -37,13 +37,6 @@ async function* table({ columns, batches }: SqlResult): AsyncIterable<string> {
     if (fits) yield text(head);
   }
   if (process.stdout.isTTY) yield text([style.dim(counted(count, 'row'))]);
-}
-
-function tableCell(value: SqlValue, column: SqlColumn | undefined): string {
-  if (value === null) return 'NULL';
-  if (typeof value === 'string') return column?.type === 'instant' ? localTime(value) : value;
-  // Sums of costs carry the noise of binary fractions.
-  return typeof value === 'number' && !Number.isInteger(value) ? String(Number(value.toPrecision(14))) : toJson(value);
 }
 
 async function* json({ columns, batches }: SqlResult): AsyncIterable<string> {

@@ -16,10 +16,11 @@ import { limitOf, startOf } from './options.js';
 import { openReader } from './reader.js';
 import { stalenessOf } from './staleness.js';
 import { isUpToDate } from './up-to-date.js';
+import { type ViewerCalls, viewerCalls } from './viewer-calls.js';
 import { rowObject, type Views, viewsOf } from './views.js';
 
 /** `Archive`, and what only the command line, the viewer, the MCP server and the hooks need. */
-export interface InternalArchive extends Archive, Omit<Views, 'stats'> {
+export interface InternalArchive extends Archive, Omit<Views, 'stats'>, ViewerCalls {
   /** When a run last compared the archive with its stores. */
   lastChecked(): Date;
   /** A sentence, if the nightly run seems to have stopped. */
@@ -95,6 +96,7 @@ function archiveOf(published: Published, name: Location['name']): InternalArchiv
   const views = viewsOf(db, name ?? meta.archive_name, meta.demo === 'true');
   return {
     ...views,
+    ...viewerCalls(db),
     ...restrictedCalls(db, {}),
     lastChecked: () => lastChecked(path),
     staleness: () => stalenessOf(published),

@@ -1,4 +1,6 @@
+import type { SqlColumn } from '../../query/sql.js';
 import type { SqlValue } from '../../query/sql-value.js';
+import { localTime } from './format.js';
 
 /** JSON lets some controls through that a terminal obeys. */
 export function escapeControls(json: string): string {
@@ -16,4 +18,12 @@ export function toJson(value: SqlValue): string {
   return `{${Object.entries(value)
     .map(([key, item]) => `${toJson(key)}:${toJson(item)}`)
     .join(',')}}`;
+}
+
+/** A value as a table shows it. */
+export function cellText(value: SqlValue, type: SqlColumn['type'] | undefined): string {
+  if (value === null) return 'NULL';
+  if (typeof value === 'string') return type === 'instant' ? localTime(value) : value;
+  // Sums of costs carry the noise of binary fractions.
+  return typeof value === 'number' && !Number.isInteger(value) ? String(Number(value.toPrecision(14))) : toJson(value);
 }

@@ -56,6 +56,10 @@ test('the command line, the viewer and recall read through the library', () => {
   expect(reaching.filter(({ onlyTypes }) => !onlyTypes)).toEqual([]);
 });
 
-test('nothing imports a module for the network', () => {
-  expect(imports.filter(({ specifier }) => /^(node:)?(https?|http2|net|tls|dns|dgram)\b/.test(specifier))).toEqual([]);
+test('only the server of the viewer imports a module for the network', () => {
+  const network = /^(node:)?(https?|http2|net|tls|dns|dgram)\b|^@hono\/node-server/;
+  const importers = imports.filter(({ specifier, onlyTypes }) => network.test(specifier) && !onlyTypes);
+  expect(importers.map(({ file, specifier }) => [file, specifier])).toEqual([
+    ['web/server/server.ts', '@hono/node-server'],
+  ]);
 });

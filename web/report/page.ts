@@ -3,10 +3,10 @@ import { counted, grouped, localTime } from '../../library/display/format.js';
 import type { Report } from '../../query/stats/report.js';
 import type { Group, Grouping } from '../../query/stats/results.js';
 import { type Content, type Html, html } from '../look/html.js';
+import { offlineHead } from '../look/offline-page.js';
 import { COST, PROMPTS, periodName, ranking, timeline, weekGrid } from './charts.js';
 import { commandList, fileList, lineCounts, sessionList } from './lists.js';
 import { seriesBy, seriesOf } from './series.js';
-import { STYLESHEET } from './stylesheet.js';
 
 export interface PageOptions {
   /** The filters, in words. */
@@ -15,8 +15,6 @@ export interface PageOptions {
   readonly writtenAt: Date;
 }
 
-/** Even if some text got past the escaping, it could neither run nor fetch. */
-const POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
 const NO_CONTENT = 'The export was made without content.';
 
 export function reportPage(report: Report, { selection, demo, writtenAt }: PageOptions): string {
@@ -24,17 +22,7 @@ export function reportPage(report: Report, { selection, demo, writtenAt }: PageO
   const cached = totals.cache_read_tokens + totals.cache_write_tokens;
   const tags = [...(demo ? ['sample history'] : []), ...selection];
   const nothing = selection.length > 0 ? 'No session fits these filters.' : 'The archive has no sessions yet.';
-  return html`<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${POLICY}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,">
-<title>deja-etl report</title>
-<style>${STYLESHEET}</style>
-</head>
-<body>
+  return html`${offlineHead('deja-etl report', 'report')}<body>
 <header>
   <p class="brand">deja-etl report</p>
   <h1>Junie and AI Assistant history</h1>
@@ -161,7 +149,7 @@ type Width = 'wide' | '';
 
 function card(title: string, note: Content, body: Html, width: Width = ''): Html {
   return html`
-<section class="${width}"><div class="heading"><h2>${title}</h2><p>${note}</p></div>${body}</section>`;
+<section class="card ${width}"><div class="heading"><h2>${title}</h2><p>${note}</p></div>${body}</section>`;
 }
 
 function empty(reason: string): Html {

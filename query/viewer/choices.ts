@@ -1,0 +1,24 @@
+import type { Database } from '../../sinks/duckdb/engine.js';
+
+/** A project or a source, and what the archive holds of it. */
+export interface Holding {
+  readonly name: string;
+  readonly sessions: number;
+  readonly entries: number;
+  readonly updated_at: string | null;
+}
+
+/** What the filters can choose from, with the latest first. */
+export interface Choices {
+  readonly projects: readonly Holding[];
+  readonly sources: readonly Holding[];
+}
+
+export async function readChoices(db: Database): Promise<Choices> {
+  const holdings = (column: 'project' | 'source'): Promise<Holding[]> =>
+    db.rows(
+      `SELECT ${column} AS name, count(*) AS sessions, sum(entry_count) AS entries, max(updated_at) AS updated_at
+       FROM _etl.shown_sessions WHERE ${column} IS NOT NULL GROUP BY ALL ORDER BY updated_at DESC, name`,
+    );
+  return { projects: await holdings('project'), sources: await holdings('source') };
+}

@@ -1,0 +1,76 @@
+import type { Database } from '../../sinks/duckdb/engine.js';
+import { type Filter, filterSql } from '../filter.js';
+import { blameFile } from '../sessions/blame.js';
+import { fullPath } from '../sessions/file-match.js';
+import { askedIn, promptsOf } from '../sessions/prompts.js';
+import type { SessionLabel, TranscriptEntry } from '../sessions/results.js';
+import { labelOf } from '../sessions/session-label.js';
+import { stepsOf } from '../sessions/session-steps.js';
+import { ENTRY_COLUMNS } from '../sessions/transcript.js';
+import type { ChangedFile } from './session-map.js';
+
+export interface EditedFile extends ChangedFile {
+  readonly project: string | null;
+  readonly sessions: number;
+  readonly updated_at: string | null;
+}
+
+/** Files whose path holds each of the words, with the one that was changed last first. */
+export async function editedFiles(db: Database, words: string, filter: Filter, limit: number): Promise<EditedFile[]> {
+  const { session, time, parameters } = await filterSql(db, filter, '_etl.sessions');
+  const rows = await db.rows<Omit<EditedFile, 'full_path'> & { dir: string | null }>(
+    `SELECT path, project, project_root AS dir, count(*) AS edits, count(DISTINCT session_no) AS sessions,
+       coalesce(sum(lines_added), 0) AS lines_added, coalesce(sum(lines_removed), 0) AS lines_removed,
+       max(occurred_at) AS updated_at
+     FROM _etl.shown_steps WHERE kind = 'edit' AND path IS NOT NULL AND ${session} AND ${time}
+     GROUP BY path, project, project_root
+     HAVING list_bool_and([contains(lower(concat(project_root, '/', path)), lower(word)) FOR word IN $words])
+     ORDER BY updated_at DESC, path, dir LIMIT $limit`,
+    { ...parameters, words: words.trim().split(/\s+/), limit },
+  );
+  return rows.map(({ dir, ...file }) => ({
+    ...file,
+    full_path: fullPath(file.path, { dir, root: dir, name: file.project }),
+  }));
+}
+
+/** What one prompt led to in a file. */
+export interface FileChange extends SessionLabel {
+  /** The start of the prompt. */
+  readonly asked: string | null;
+  /** In order. */
+  readonly edits: readonly [TranscriptEntry, ...TranscriptEntry[]];
+}
+
+export interface FileChanges {
+  /** Latest first. */
+  readonly changes: readonly FileChange[];
+  /** More sessions read or changed the file than the limit let through. */
+  readonly more: boolean;
+}
+
+/** The changes of the latest `limit` sessions that `blame` finds. */
+export async function fileChanges(db: Database, path: string, filter: Filter, limit: number): Promise<FileChanges> {
+  const histories = await blameFile(db, path, filter, limit + 1);
+  const { time, parameters } = await filterSql(db, filter, '_etl.sessions');
+  const changes: FileChange[] = [];
+  for (const history of histories.slice(0, limit)) {
+    const { session_no } = await db.row<{ session_no: number }>(
+      'SELECT session_no FROM _etl.sessions WHERE session_id = $id',
+      { id: history.session_id },
+    );
+    const edits = await db.rows<TranscriptEntry>(
+      `SELECT ${ENTRY_COLUMNS} FROM ${stepsOf([session_no], "kind IN ('edit', 'proposal')")}
+       WHERE list_contains($paths, path) AND ${time} ORDER BY seq`,
+      { ...parameters, paths: history.paths },
+    );
+    const prompts = edits.length > 0 ? await promptsOf(db, [session_no]) : [];
+    const turns = new Map<number, [TranscriptEntry, ...TranscriptEntry[]]>();
+    for (const edit of edits) if (!turns.get(edit.turn)?.push(edit)) turns.set(edit.turn, [edit]);
+    for (const [turn, edits] of [...turns].reverse()) {
+      changes.push({ ...labelOf(history), asked: askedIn(prompts, turn) ?? null, edits });
+    }
+  }
+  const timeOf = ({ edits: [first] }: FileChange): string => first.occurred_at ?? '';
+  return { changes: changes.sort((a, b) => timeOf(b).localeCompare(timeOf(a))), more: histories.length > limit };
+}

@@ -1,0 +1,109 @@
+import type { EntryKind } from '../../pipeline/model.js';
+import type { Project } from '../../pipeline/projects.js';
+import type { Database } from '../../sinks/duckdb/engine.js';
+import { parseFilter } from '../filter.js';
+import { fullPath } from '../sessions/file-match.js';
+import type { SessionLabel, TranscriptSession } from '../sessions/results.js';
+import { LABEL_COLUMNS } from '../sessions/session-label.js';
+import { readTranscript } from '../sessions/transcript.js';
+
+/** An entry without its text. */
+export interface Place {
+  readonly entry_id: string;
+  readonly seq: number;
+  readonly turn: number;
+  readonly kind: EntryKind;
+  readonly failed: boolean;
+  /** The file of an edit or a proposal. */
+  readonly path: string | null;
+}
+
+export interface ChangedFile {
+  readonly path: string;
+  /** Names the file across sessions. */
+  readonly full_path: string;
+  readonly edits: number;
+  readonly lines_added: number;
+  readonly lines_removed: number;
+}
+
+export interface RelatedSession extends SessionLabel {
+  /** `agent` did the work of this chat, and `chat` handed its work to this session. */
+  readonly relation: 'parent' | 'fork' | 'agent' | 'chat';
+}
+
+/** A prompt, and the work that it led to. */
+export interface OutlinePrompt {
+  readonly seq: number;
+  readonly text: string | null;
+  readonly commands: number;
+  readonly failures: number;
+  readonly edits: number;
+}
+
+/** Enough of a session to lay it out and move about in it, before any entry is fetched. */
+export interface SessionMap {
+  readonly session: TranscriptSession;
+  readonly places: readonly Place[];
+  readonly outline: readonly OutlinePrompt[];
+  readonly files: readonly ChangedFile[];
+  readonly related: readonly RelatedSession[];
+}
+
+/** The steps of the session `$id`. */
+export const SESSION_STEPS =
+  '_etl.own_steps WHERE session_no = (SELECT session_no FROM _etl.sessions WHERE session_id = $id)';
+
+/** `name` is anything that `show` takes. */
+export async function mapSession(db: Database, name: string): Promise<SessionMap> {
+  const { session } = await readTranscript(db, { id: name }, parseFilter(), 1);
+  const id = session.session_id;
+  const places = await db.rows<Place>(
+    `SELECT entry_id, seq, turn, kind, outcome = 'failed' AS failed,
+       CASE WHEN kind IN ('edit', 'proposal') THEN path END AS path
+     FROM ${SESSION_STEPS} AND seq IS NOT NULL ORDER BY seq`,
+    { id },
+  );
+  const outline = await db.rows<OutlinePrompt>(
+    `SELECT min(seq) FILTER (kind = 'prompt') AS seq, first(left(text, 200) ORDER BY seq) FILTER (kind = 'prompt') AS text,
+       count(*) FILTER (kind = 'command') AS commands, count(*) FILTER (outcome = 'failed') AS failures,
+       count(*) FILTER (kind = 'edit') AS edits
+     FROM ${SESSION_STEPS} AND turn > 0 GROUP BY turn HAVING bool_or(kind = 'prompt') ORDER BY turn`,
+    { id },
+  );
+  const files = await db.rows<Omit<ChangedFile, 'full_path'>>(
+    `SELECT path, count(*) AS edits, coalesce(sum(lines_added), 0) AS lines_added,
+       coalesce(sum(lines_removed), 0) AS lines_removed
+     FROM ${SESSION_STEPS} AND kind = 'edit' AND path IS NOT NULL GROUP BY path ORDER BY path`,
+    { id },
+  );
+  const related = await db.rows<RelatedSession>(
+    `SELECT ${LABEL_COLUMNS}, CASE WHEN session_id = parent THEN 'parent' WHEN forked_from = $id THEN 'fork'
+         WHEN session_id = twin THEN 'agent' WHEN twin_id = $id THEN 'chat' END AS relation
+     FROM _etl.sessions, (SELECT forked_from AS parent, twin_id AS twin FROM _etl.sessions WHERE session_id = $id)
+     WHERE relation IS NOT NULL AND entry_count > 0 ORDER BY started_at, session_id`,
+    { id },
+  );
+  const project = await db.row<Project>(
+    'SELECT project_dir AS dir, project_root AS root, project AS name FROM _etl.sessions WHERE session_id = $id',
+    { id },
+  );
+  return {
+    session,
+    places,
+    outline,
+    files: files.map((file) => ({ ...file, full_path: fullPath(file.path, project) })),
+    related,
+  };
+}
+
+/** The `seq` of each entry that holds the text, in any field that a transcript shows. Case does not matter. */
+export async function findInSession(db: Database, id: string, text: string): Promise<number[]> {
+  const rows = await db.rows<{ seq: number }>(
+    `SELECT seq FROM ${SESSION_STEPS} AND seq IS NOT NULL
+       AND contains(lower(concat_ws(chr(10), text, output, diff, path, summary, CASE WHEN kind = 'tool' THEN tool END)), lower($text))
+     ORDER BY seq`,
+    { id, text },
+  );
+  return rows.map(({ seq }) => seq);
+}

@@ -1,0 +1,80 @@
+import type { JSX } from 'preact';
+import { changeName } from '../../../library/display/entry-label.js';
+import { counted } from '../../../library/display/format.js';
+import { safeLine } from '../../../pipeline/safe-text.js';
+import type { Fix, FixOutcome, FixStep } from '../../../query/commands/results.js';
+import { CodeBlock } from '../../transcript/code.js';
+import { Diff, LineCounts } from '../../transcript/diff.js';
+import { Markdown } from '../../transcript/markdown.js';
+import { OutcomeBadge } from '../../transcript/step.js';
+import { Origin, Time, titleOf } from '../parts/labels.js';
+import { link, sessionPath } from '../state/address.js';
+
+const OUTCOMES: Readonly<Record<FixOutcome, { label: string; tone: string }>> = {
+  passed: { label: 'Fixed', tone: 'good' },
+  changed: { label: 'Then failed in another way', tone: 'warn' },
+  untested: { label: 'Not run again', tone: '' },
+};
+
+/** The way from an error to its fix, in one session. */
+export function FixCard({ fix }: { fix: Fix }): JSX.Element {
+  const { label, tone } = OUTCOMES[fix.outcome];
+  const linkTo = (seq: number): string => link(sessionPath(fix.session_id), { at: seq });
+  const start = link(sessionPath(fix.session_id), { at: fix.entry_id, mark: fix.error.trim() });
+  return (
+    <article class="card fix">
+      <header>
+        <h2 class="clip">
+          <a href={start}>{titleOf(fix)}</a>
+        </h2>
+        {fix.partial && <span class="badge">A similar error</span>}
+        <span class={`badge ${tone}`}>{label}</span>
+      </header>
+      <p class="facts clip">
+        <Origin of={fix} />
+        <Time at={fix.occurred_at} full />
+      </p>
+      <ol class="timeline">
+        <li class="bad">
+          <p class="fix-step">
+            <a href={start}>{fix.kind === 'command' ? 'Failed' : 'The error'}</a>
+            {fix.kind === 'command' && <OutcomeBadge of={fix} />}
+          </p>
+          {fix.kind === 'command' && fix.command !== null && <CodeBlock text={fix.command} language="bash" />}
+          <pre class="fix-error">{safeLine(fix.error)}</pre>
+        </li>
+        {fix.steps_omitted > 0 && <li class="soft">{counted(fix.steps_omitted, 'earlier step')}, left out here</li>}
+        {fix.steps.map((step) => (
+          <li key={step.seq}>
+            <FixStepView
+              step={step}
+              name={step.kind === 'edit' ? changeName(step.change) : 'Ran'}
+              href={linkTo(step.seq)}
+            />
+          </li>
+        ))}
+        {fix.rerun && (
+          <li class={fix.outcome === 'passed' ? 'good' : 'bad'}>
+            <FixStepView step={fix.rerun} name="Ran again" href={linkTo(fix.rerun.seq)} />
+          </li>
+        )}
+      </ol>
+      {fix.answer !== null && <Markdown text={fix.answer} />}
+    </article>
+  );
+}
+
+function FixStepView({ step, name, href }: { step: FixStep; name: string; href: string }): JSX.Element {
+  const { kind, command, path, diff } = step;
+  return (
+    <>
+      <p class="fix-step">
+        <a href={href}>{name}</a>
+        {path !== null && <code class="clip">{safeLine(path)}</code>}
+        {kind === 'command' ? <OutcomeBadge of={step} /> : <LineCounts of={step} />}
+      </p>
+      {kind === 'command' && command !== null && <CodeBlock text={command} language="bash" />}
+      {diff && <Diff diff={diff} path={path} />}
+    </>
+  );
+}

@@ -1,0 +1,12 @@
+import { render } from 'preact';
+import { App } from './shell/app.js';
+import { applyTheme } from './shell/theme.js';
+import { followLinks } from './state/address.js';
+import { keepToken } from './state/api.js';
+import { watchServer } from './state/server.js';
+
+applyTheme();
+keepToken();
+followLinks();
+watchServer();
+render(<App />, document.body);

@@ -1,0 +1,50 @@
+import { CircleAlert, type LucideIcon } from 'lucide-preact';
+import type { ComponentChildren, JSX } from 'preact';
+import { safeText } from '../../../pipeline/safe-text.js';
+import type { Loaded } from '../state/load.js';
+
+interface NoticeProps {
+  readonly icon: LucideIcon;
+  readonly title: string;
+  readonly children?: ComponentChildren;
+}
+
+/** Stands where content would, and says why there is none and what to do. */
+export function Notice({ icon: Icon, title, children }: NoticeProps): JSX.Element {
+  return (
+    <div class="notice" role="status">
+      <Icon />
+      <h2>{title}</h2>
+      {children}
+    </div>
+  );
+}
+
+/** A message of the library, in which commands stand between backticks. */
+export function Sentence({ text }: { text: string }): JSX.Element {
+  const parts = safeText(text).split(/`([^`\n]+)`/);
+  return <p>{parts.map((part, n) => (n % 2 === 1 ? <code key={n}>{part}</code> : part))}</p>;
+}
+
+export function Loading(): JSX.Element {
+  return (
+    <p class="loading" role="status">
+      Loading…
+    </p>
+  );
+}
+
+interface ShowProps<Data> {
+  readonly loaded: Loaded<Data>;
+  readonly children: (data: Data) => ComponentChildren;
+}
+
+/** Draws what was loaded, or else says that it is loading, or why it failed. */
+export function Show<Data>({ loaded: { data, error }, children }: ShowProps<Data>): ComponentChildren {
+  if (!error) return data === undefined ? <Loading /> : children(data);
+  return (
+    <Notice icon={CircleAlert} title="This could not be loaded">
+      <Sentence text={error.message} />
+    </Notice>
+  );
+}

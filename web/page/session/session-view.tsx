@@ -1,0 +1,35 @@
+import { FileX } from 'lucide-preact';
+import type { JSX } from 'preact';
+import type { SessionMap } from '../../../query/viewer/session-map.js';
+import { titleOf, useTitle } from '../parts/labels.js';
+import { Notice, Sentence, Show } from '../parts/notice.js';
+import { sessionPath, useParameters } from '../state/address.js';
+import { ApiError } from '../state/api.js';
+import { useApi } from '../state/load.js';
+import { SessionHead } from './session-head.js';
+import { Transcript } from './transcript.js';
+
+/** `id` is a session's, or that of an entry to open its session at. */
+export function SessionView({ id }: { id: string }): JSX.Element {
+  const loaded = useApi<SessionMap>(`${sessionPath(id)}/map`);
+  const { at = id } = useParameters();
+  useTitle(loaded.data ? titleOf(loaded.data.session) : null);
+  if (loaded.error instanceof ApiError && loaded.error.status === 404) {
+    return (
+      <Notice icon={FileX} title="This session is not in the archive">
+        <Sentence text="It may have been erased with `deja-etl forget`, or belong to an excluded project or to another archive." />
+        <a href="/sessions">Search the sessions that are</a>
+      </Notice>
+    );
+  }
+  return (
+    <Show loaded={loaded}>
+      {(map) => (
+        <>
+          <SessionHead map={map} />
+          <Transcript map={map} at={at} />
+        </>
+      )}
+    </Show>
+  );
+}

@@ -1,0 +1,97 @@
+import { SearchX } from 'lucide-preact';
+import type { ComponentChild, JSX } from 'preact';
+import { counted } from '../../../library/display/format.js';
+import { safeText } from '../../../pipeline/safe-text.js';
+import type { SearchHit, SearchMatch, SearchResult } from '../../../query/search-result.js';
+import { MoreButton } from '../parts/buttons.js';
+import { Origin, Time, titleOf } from '../parts/labels.js';
+import { Notice } from '../parts/notice.js';
+import { Row } from '../parts/split.js';
+import { changed, useParameters } from '../state/address.js';
+import type { RowsProps } from './session-rows.js';
+
+export function Hits({ result, showMore, ...rows }: RowsProps<SearchResult>): JSX.Element {
+  const { total, hits, suggestion } = result;
+  const correction = suggestion !== null && (
+    <span>
+      Did you mean <a href={changed({ q: suggestion })}>{suggestion}</a>?
+    </span>
+  );
+  if (total === 0) {
+    return (
+      <Notice icon={SearchX} title="No session matches">
+        <p>{correction || 'Try fewer words, or loosen the filters.'}</p>
+      </Notice>
+    );
+  }
+  return (
+    <>
+      <p class="rows-note" role="status">
+        {counted(total, 'session')} {correction}
+      </p>
+      {hits.map((hit) => (
+        <Hit key={hit.session_id} hit={hit} {...rows} />
+      ))}
+      {total > hits.length && <MoreButton onClick={showMore} />}
+    </>
+  );
+}
+
+/** The session with its best match, and under it the other matches. */
+function Hit({
+  hit,
+  openId,
+  linkTo,
+}: { hit: SearchHit } & Pick<RowsProps<SearchResult>, 'openId' | 'linkTo'>): JSX.Element {
+  const { at } = useParameters();
+  const [best, ...others] = hit.matches;
+  // These are the words as the session spells them, which the query may not.
+  const words = hit.matches.flatMap(({ snippet, highlights }) =>
+    highlights.map((span) => snippet.slice(...span).toLowerCase()),
+  );
+  const rowOf = (match: SearchMatch | undefined) => ({
+    href: linkTo(hit.session_id, { at: match?.entry_id, mark: [...new Set(words)].join('\n') }),
+    current:
+      hit.session_id === openId &&
+      others.find(({ entry_id }) => entry_id === at) === (match === best ? undefined : match),
+  });
+  return (
+    <div class="hit">
+      <Row {...rowOf(best)}>
+        <p class="row-title">
+          <span class="clip">{titleOf(hit)}</span>
+          {hit.partial && <span class="badge">partial</span>}
+          <Time at={hit.updated_at} />
+        </p>
+        <p class="facts clip">
+          <Origin of={hit} />
+        </p>
+        {best && <Snippet match={best} />}
+      </Row>
+      {others.map((match) => (
+        <Row key={match.entry_id} class="match" {...rowOf(match)}>
+          <Snippet match={match} />
+        </Row>
+      ))}
+    </div>
+  );
+}
+
+/** So much is kept before the first word, which would else fall past the two lines that are shown. */
+const LEAD_CHARACTERS = 32;
+
+function Snippet({ match: { kind, snippet, highlights } }: { match: SearchMatch }): JSX.Element {
+  const first = highlights[0]?.[0] ?? 0;
+  let end = first > LEAD_CHARACTERS ? Math.min(first, snippet.indexOf(' ', first - LEAD_CHARACTERS) + 1 || first) : 0;
+  const parts: ComponentChild[] = [end > 0 && '…'];
+  for (const [from, to] of highlights) {
+    parts.push(safeText(snippet.slice(end, from)), <mark>{safeText(snippet.slice(from, to))}</mark>);
+    end = to;
+  }
+  return (
+    <p class="snippet two-lines">
+      <small>{kind.replace('_', ' ')}</small> {parts}
+      {safeText(snippet.slice(end))}
+    </p>
+  );
+}

@@ -1,0 +1,62 @@
+import { SearchX } from 'lucide-preact';
+import type { JSX } from 'preact';
+import { counted } from '../../../library/display/format.js';
+import type { ListResult } from '../../../query/sessions/results.js';
+import { MoreButton } from '../parts/buttons.js';
+import { ParameterSelect } from '../parts/filters.js';
+import { Origin, Time, titleOf } from '../parts/labels.js';
+import { Notice } from '../parts/notice.js';
+import { Row } from '../parts/split.js';
+import type { Parameters } from '../state/address.js';
+
+export interface RowsProps<Result> {
+  readonly result: Result;
+  readonly openId: string | null;
+  linkTo(id: string, place?: Parameters): string;
+  showMore(): void;
+}
+
+const SORTS = [
+  { value: 'started', label: 'Started last' },
+  { value: 'cost', label: 'Highest cost' },
+  { value: 'size', label: 'Longest' },
+];
+
+export function SessionRows({
+  result: { sessions, more },
+  openId,
+  linkTo,
+  showMore,
+}: RowsProps<ListResult>): JSX.Element {
+  if (sessions.length === 0) {
+    return (
+      <Notice icon={SearchX} title="No sessions">
+        <p>
+          <a href="/sessions">Clear the filters</a>, or see in <a href="/status">Status</a> what was found.
+        </p>
+      </Notice>
+    );
+  }
+  return (
+    <>
+      <p class="rows-note">
+        {more ? `The first ${sessions.length}` : counted(sessions.length, 'session')}
+        <ParameterSelect name="sort" label="Order" none="Latest first" choices={SORTS} />
+      </p>
+      {sessions.map((session) => (
+        <Row key={session.session_id} href={linkTo(session.session_id)} current={session.session_id === openId}>
+          <p class="row-title">
+            <span class="clip">{titleOf(session)}</span>
+            <Time at={session.updated_at} />
+          </p>
+          <p class="facts clip">
+            <Origin of={session} />
+            <span>{counted(session.prompts, 'prompt')}</span>
+            {session.files_changed > 0 && <span>{counted(session.files_changed, 'file')}</span>}
+          </p>
+        </Row>
+      ))}
+      {more && <MoreButton onClick={showMore} />}
+    </>
+  );
+}

@@ -1,0 +1,50 @@
+import { KeyRound, MapPinOff } from 'lucide-preact';
+import type { JSX } from 'preact';
+import { Loading, Notice, Sentence } from '../parts/notice.js';
+import { address } from '../state/address.js';
+import { connection, server } from '../state/server.js';
+import { useStore } from '../state/store.js';
+import { StatusView } from '../status/status-view.js';
+import { FirstRun } from '../status/update.js';
+import { Rail } from './rail.js';
+import { TranscriptHost } from './transcript-host.js';
+import { viewAt } from './views.js';
+
+export function App(): JSX.Element {
+  return (
+    <>
+      <Rail />
+      <main>
+        {useStore(connection) === 'stopped' && (
+          <div class="banner" role="alert">
+            <Sentence text="The viewer’s server has stopped. Start it again with `deja-etl ui`, and open the address that it prints." />
+          </div>
+        )}
+        <TranscriptHost>
+          <CurrentView />
+        </TranscriptHost>
+      </main>
+    </>
+  );
+}
+
+function CurrentView(): JSX.Element {
+  const view = viewAt(useStore(address));
+  const state = useStore(server);
+  if (useStore(connection) === 'refused') {
+    return (
+      <Notice icon={KeyRound} title="This browser needs the viewer’s token">
+        <Sentence text="Open the address that `deja-etl ui` printed. Each start makes a new token. This tab then goes on by itself." />
+      </Notice>
+    );
+  }
+  if (state === null) return <Loading />;
+  if (!view) {
+    return (
+      <Notice icon={MapPinOff} title="There is nothing at this address">
+        <a href="/">Go to the sessions</a>
+      </Notice>
+    );
+  }
+  return state.version === null && view.Component !== StatusView ? <FirstRun /> : <view.Component />;
+}

@@ -1,0 +1,28 @@
+import { Activity, Bug, Database, Files, type LucideIcon, MessagesSquare } from 'lucide-preact';
+import type { ComponentType } from 'preact';
+import { ErrorsView } from '../errors/errors-view.js';
+import { FilesView } from '../files/files-view.js';
+import { onDemand } from '../parts/on-demand.js';
+import { SessionsView } from '../sessions/sessions-view.js';
+import { StatusView } from '../status/status-view.js';
+
+export interface View {
+  readonly path: string;
+  readonly label: string;
+  readonly icon: LucideIcon;
+  readonly Component: ComponentType;
+}
+
+const SqlView = onDemand(async () => (await import('../sql/sql-view.js')).SqlView);
+
+export const VIEWS: readonly View[] = [
+  { path: '/sessions', label: 'Sessions', icon: MessagesSquare, Component: SessionsView },
+  { path: '/files', label: 'Files', icon: Files, Component: FilesView },
+  { path: '/errors', label: 'Errors', icon: Bug, Component: ErrorsView },
+  { path: '/sql', label: 'SQL', icon: Database, Component: SqlView },
+  { path: '/status', label: 'Status', icon: Activity, Component: StatusView },
+];
+
+export function viewAt({ pathname }: URL): View | undefined {
+  return pathname === '/' ? VIEWS[0] : VIEWS.find(({ path }) => `${pathname}/`.startsWith(`${path}/`));
+}

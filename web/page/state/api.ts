@@ -1,0 +1,46 @@
+import { address, changed, link, type Parameters, replaceAddress } from './address.js';
+
+const TOKEN = 'token';
+
+/** `status` is 0 when the server does not answer. */
+export class ApiError extends Error {
+  readonly status: number;
+
+  constructor(message: string, status: number) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** Moves the token from the address to the storage of this host and port, where other tabs find it too. */
+export function keepToken(): void {
+  const token = address.value.searchParams.get(TOKEN);
+  if (token === null) return;
+  localStorage.setItem(TOKEN, token);
+  replaceAddress(changed({ [TOKEN]: null }));
+}
+
+export interface Call {
+  readonly parameters?: Parameters;
+  /** With it, the request is a POST. */
+  readonly body?: object;
+  readonly signal?: AbortSignal;
+}
+
+export async function request(path: string, { parameters, body, signal }: Call = {}): Promise<Response> {
+  const reply = await fetch(link(`/api${path}`, parameters), {
+    method: body ? 'POST' : 'GET',
+    headers: { Authorization: `Bearer ${localStorage.getItem(TOKEN)}`, 'Content-Type': 'application/json' },
+    body: body && JSON.stringify(body),
+    signal,
+  }).catch(() => {
+    throw new ApiError('The viewer’s server does not answer. Start it again with `deja-etl ui`.', 0);
+  });
+  if (reply.ok) return reply;
+  const { error }: { error: string } = await reply.json().catch(() => ({ error: reply.statusText }));
+  throw new ApiError(error, reply.status);
+}
+
+export async function api<Reply>(path: string, call?: Call): Promise<Reply> {
+  return (await request(path, call)).json();
+}

@@ -1,0 +1,104 @@
+import type { JSX } from 'preact';
+import type { ArchiveReport } from '../../../library/checks/archive.js';
+import type { Diagnosis } from '../../../library/checks/doctor.js';
+import { byteSize, counted } from '../../../library/display/format.js';
+import { safeLine } from '../../../pipeline/safe-text.js';
+import { Time, useTitle } from '../parts/labels.js';
+import { Sentence, Show } from '../parts/notice.js';
+import { api } from '../state/api.js';
+import { useLoad } from '../state/load.js';
+import { server, sourceLabel } from '../state/server.js';
+import { useStore } from '../state/store.js';
+import { Sources } from './sources.js';
+import { UpdateButton, UpdateReport } from './update.js';
+
+export function StatusView(): JSX.Element {
+  useTitle('Status');
+  // A run that finds nothing new publishes no archive, and still changes when it was last checked.
+  const loaded = useLoad((signal) => api<Diagnosis>('/status', { signal }), useStore(server)?.update.phase);
+  return (
+    <div class="sheet status">
+      <header>
+        <h1>Status</h1>
+        <UpdateButton label="Update now" />
+      </header>
+      <UpdateReport />
+      <Show loaded={loaded}>
+        {(diagnosis) => (
+          <>
+            <ArchiveCard archive={diagnosis.archive} />
+            <Sources diagnosis={diagnosis} />
+            <Problems diagnosis={diagnosis} />
+          </>
+        )}
+      </Show>
+    </div>
+  );
+}
+
+function ArchiveCard({ archive }: { archive: ArchiveReport }): JSX.Element {
+  return (
+    <section class="card">
+      <div class="heading">
+        <h2>Archive</h2>
+      </div>
+      <dl class="pairs">
+        <dt>File</dt>
+        <dd>
+          <code>{safeLine(archive.path)}</code>{' '}
+          {archive.state !== 'current' && <span class="badge warn">{archive.state}</span>}
+        </dd>
+        {'sessions' in archive && (
+          <>
+            <dt>Holds</dt>
+            <dd>
+              {counted(archive.sessions, 'session')} with {counted(archive.entries, 'entry', 'entries')}, in{' '}
+              {byteSize(archive.bytes)}
+            </dd>
+            <dt>Last checked</dt>
+            <dd>
+              <Time at={archive.checked_at} full />
+            </dd>
+            <dt>Last changed</dt>
+            <dd>
+              <Time at={archive.changed_at} full />
+            </dd>
+          </>
+        )}
+      </dl>
+    </section>
+  );
+}
+
+const MOST_PROBLEMS = 100;
+
+function Problems({ diagnosis: { faults, problems, unknown_kinds } }: { diagnosis: Diagnosis }): JSX.Element {
+  const all = [
+    ...faults,
+    ...problems.map(({ path, line, detail, remedy }) => ({
+      problem: `\`${path}\`${line === null ? '' : `, line ${line}`}: ${detail}`,
+      remedy,
+    })),
+    ...unknown_kinds.map(({ source, kind, occurrences, remedy }) => ({
+      problem: `${sourceLabel(source)} has ${counted(occurrences, 'record')} of the unknown kind “${kind}”.`,
+      remedy,
+    })),
+  ];
+  return (
+    <section class="card">
+      <div class="heading">
+        <h2>Problems</h2>
+        {all.length > MOST_PROBLEMS && <Sentence text={`The first ${MOST_PROBLEMS}. \`deja-etl doctor\` lists all.`} />}
+      </div>
+      {all.length === 0 && <p class="soft">Nothing is wrong.</p>}
+      <ul class="problems">
+        {all.slice(0, MOST_PROBLEMS).map(({ problem, remedy }) => (
+          <li key={problem}>
+            <Sentence text={problem} />
+            <Sentence text={remedy} />
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,65 @@
+import { statSync } from 'node:fs';
+import { type InternalArchive, openInternalArchive } from '../../library/archive/internal-archive.js';
+import type { Settings } from '../../library/settings/settings.js';
+
+interface Opened {
+  readonly version: string | null;
+  readonly archive: Promise<InternalArchive>;
+  /** The requests that are reading it. */
+  readonly readers: Set<Promise<unknown>>;
+}
+
+const CHECK_EVERY_MS = 1000;
+
+/** Keeps the archive open between requests, and moves on to each file that a run publishes in its place. */
+export class LatestArchive {
+  readonly #settings: Settings;
+  #opened: Opened | undefined;
+
+  constructor(settings: Settings) {
+    this.#settings = settings;
+    // An open file stays on the disk, with all that `forget` has since erased. So it is let go without a request, too.
+    setInterval(() => this.#closeIfReplaced(), CHECK_EVERY_MS).unref();
+  }
+
+  /** Differs for each file that is published. Null while there is none to be seen. */
+  version(): string | null {
+    try {
+      const { ino, mtimeMs, size } = statSync(this.#settings.db);
+      return `${ino}-${mtimeMs}-${size}`;
+    } catch {
+      return null;
+    }
+  }
+
+  async use<Result>(work: (archive: InternalArchive) => Promise<Result>): Promise<Result> {
+    this.#closeIfReplaced();
+    this.#opened ??= this.#open();
+    const { archive, readers } = this.#opened;
+    const reading = archive.then(work);
+    readers.add(reading);
+    return reading.finally(() => readers.delete(reading));
+  }
+
+  #open(): Opened {
+    const opened: Opened = {
+      version: this.version(),
+      archive: openInternalArchive(this.#settings),
+      readers: new Set(),
+    };
+    // The cause may pass, such as another program's lock, so the next request tries again.
+    opened.archive.catch(() => {
+      if (this.#opened === opened) this.#opened = undefined;
+    });
+    return opened;
+  }
+
+  #closeIfReplaced(): void {
+    if (!this.#opened || this.#opened.version === this.version()) return;
+    const { archive, readers } = this.#opened;
+    this.#opened = undefined;
+    void Promise.allSettled([archive, ...readers]).then(async ([opening]) => {
+      if (opening.status === 'fulfilled') await opening.value.close();
+    });
+  }
+}

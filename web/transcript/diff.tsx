@@ -1,0 +1,50 @@
+import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { grouped } from '../../library/display/format.js';
+import { Block, Code, Scroller } from './code.js';
+import { type DiffLine, diffLines } from './diff-lines.js';
+
+const PIECE_LINES = 200;
+const MOST_HIGHLIGHTED_CHARACTERS = 40_000;
+
+export function Diff({ diff, path }: { diff: string; path: string | null }): JSX.Element {
+  const pieces = useMemo(() => {
+    const lines = diffLines(diff);
+    const starts = Array.from({ length: Math.ceil(lines.length / PIECE_LINES) }, (_, n) => n * PIECE_LINES);
+    return starts.map((start) => lines.slice(start, start + PIECE_LINES));
+  }, [diff]);
+  const language = diff.length <= MOST_HIGHLIGHTED_CHARACTERS ? path?.split(/[./\\]/).at(-1) : undefined;
+  return (
+    <Block copy={diff} name="diff">
+      <Scroller>
+        {pieces.map((lines, n) => (
+          <div key={n} class={pieces.length > 1 ? 'piece' : undefined}>
+            {lines.map((line) => lineOf(line, language))}
+          </div>
+        ))}
+      </Scroller>
+    </Block>
+  );
+}
+
+function lineOf({ type, text, number }: DiffLine, language: string | undefined): JSX.Element {
+  return (
+    <div class={`diff-line ${type}`} data-number={number}>
+      <Code text={text} language={type === 'hunk' ? undefined : language} />
+    </div>
+  );
+}
+
+interface LineCountsProps {
+  readonly of: { readonly lines_added: number | null; readonly lines_removed: number | null };
+}
+
+export function LineCounts({ of: { lines_added, lines_removed } }: LineCountsProps): JSX.Element | null {
+  if (!lines_added && !lines_removed) return null;
+  return (
+    <span class="line-counts">
+      <span class="added">+{grouped(lines_added ?? 0)}</span>{' '}
+      <span class="removed">−{grouped(lines_removed ?? 0)}</span>
+    </span>
+  );
+}

@@ -1,0 +1,94 @@
+// Stored text becomes elements, never markup, so nothing in it can run or fetch.
+import MarkdownIt, { type Token } from 'markdown-it';
+import { type ComponentChild, h, type JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { safeText } from '../../pipeline/safe-text.js';
+import { CodeBlock, Output, Scroller } from './code.js';
+
+/** Longer text is a pasted log or file, and is shown as one. */
+const MOST_CHARACTERS = 100_000;
+
+const parser = new MarkdownIt({ html: false, linkify: true });
+// Otherwise main.py and build.sh are taken for web sites.
+parser.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
+
+export function Markdown({ text }: { text: string }): JSX.Element {
+  return useMemo(() => {
+    if (text.length > MOST_CHARACTERS) return <Output text={text} />;
+    return <div class="prose">{elementsOf(parser.parse(text, {}).values())}</div>;
+  }, [text]);
+}
+
+/** What a person typed. Pasted code and logs are no Markdown, so all but code fences stays as it was. */
+export function TypedText({ text }: { text: string }): JSX.Element {
+  return useMemo(() => {
+    if (text.length > MOST_CHARACTERS) return <Output text={text} />;
+    const lines = text.split(/\r\n?|\n/);
+    const typed = (from: number, to?: number): ComponentChild => {
+      const passage = safeText(lines.slice(from, to).join('\n')).replace(/^\n+/, '').trimEnd();
+      return passage !== '' && <p class="typed">{passage}</p>;
+    };
+    const parts: ComponentChild[] = [];
+    let line = 0;
+    for (const token of parser.parse(text, {})) {
+      if (token.type !== 'fence' || token.level > 0 || !token.map) continue;
+      parts.push(typed(line, token.map[0]), leafOf(token));
+      line = token.map[1];
+    }
+    return (
+      <Scroller>
+        <div class="prose">{[...parts, typed(line)]}</div>
+      </Scroller>
+    );
+  }, [text]);
+}
+
+/** Takes tokens up to the one that closes their parent. */
+function elementsOf(tokens: Iterator<Token>): ComponentChild[] {
+  const elements: ComponentChild[] = [];
+  for (let next = tokens.next(); !next.done && next.value.nesting >= 0; next = tokens.next()) {
+    elements.push(next.value.nesting > 0 ? parentOf(next.value, elementsOf(tokens)) : leafOf(next.value));
+  }
+  return elements;
+}
+
+function parentOf(token: Token, children: ComponentChild[]): ComponentChild {
+  if (token.hidden) return children;
+  if (token.tag === 'a') return linkOf(token.attrGet('href') ?? '', children);
+  // An answer's headings are no part of the page's own outline.
+  if (token.type === 'heading_open') return <p class={`title ${token.tag}`}>{children}</p>;
+  return h(token.tag, { start: token.attrGet('start'), style: token.attrGet('style') }, children);
+}
+
+function linkOf(href: string, children: ComponentChild[]): JSX.Element {
+  return /^https?:\/\//i.test(href) ? (
+    <a href={href} title={href} target="_blank" rel="noreferrer">
+      {children}
+    </a>
+  ) : (
+    <span class="reference" title={href}>
+      {children}
+    </span>
+  );
+}
+
+function leafOf(token: Token): ComponentChild {
+  switch (token.type) {
+    case 'inline':
+      return elementsOf((token.children ?? []).values());
+    case 'fence':
+    case 'code_block':
+      return <CodeBlock text={token.content} language={token.info.trim().split(/\s/)[0]} />;
+    case 'code_inline':
+      return <code>{safeText(token.content)}</code>;
+    case 'softbreak':
+    case 'hardbreak':
+      return <br />;
+    case 'hr':
+      return <hr />;
+    case 'image':
+      return safeText(`![${token.content}](${token.attrGet('src')})`);
+    default:
+      return safeText(token.content);
+  }
+}

@@ -1,0 +1,119 @@
+import {
+  ChevronRight,
+  FileDiff,
+  FileText,
+  FoldVertical,
+  Lightbulb,
+  type LucideIcon,
+  Paperclip,
+  Pencil,
+  SquareTerminal,
+  Wrench,
+} from 'lucide-preact';
+import type { JSX } from 'preact';
+import { entryLabel } from '../../library/display/entry-label.js';
+import { outcomeOf } from '../../pipeline/outcome.js';
+import { safeLine } from '../../pipeline/safe-text.js';
+import type { TranscriptEntry } from '../../query/sessions/results.js';
+import { CodeBlock, Output } from './code.js';
+import { Diff, LineCounts } from './diff.js';
+import { Markdown } from './markdown.js';
+
+export interface Folding {
+  /** Without it, only short diffs and failed commands are open. */
+  readonly open?: boolean | undefined;
+  /** With it, the content is drawn only while it is open. */
+  readonly onToggle?: ((open: boolean) => void) | undefined;
+}
+
+const ICONS: Readonly<Record<string, LucideIcon>> = {
+  attachment: Paperclip,
+  command: SquareTerminal,
+  compaction: FoldVertical,
+  edit: Pencil,
+  file_view: FileText,
+  proposal: FileDiff,
+  thought: Lightbulb,
+};
+const SHORT_DIFF_LINES = 30;
+const LINE_CHARACTERS = 240;
+/** A text of this length fits the step's line in the narrowest window. */
+const FITTING_CHARACTERS = 48;
+
+export function Step({
+  entry,
+  open = opensItself(entry),
+  onToggle,
+}: { entry: TranscriptEntry } & Folding): JSX.Element {
+  if (!entry.output && !entry.diff && !hasMoreText(entry)) {
+    return (
+      <div class="step-line">
+        <StepLine entry={entry} />
+      </div>
+    );
+  }
+  return (
+    <details open={open} onToggle={({ newState }) => (newState === 'open') !== open && onToggle?.(!open)}>
+      <summary class="step-line">
+        <ChevronRight class="chevron" />
+        <StepLine entry={entry} />
+      </summary>
+      {(open || !onToggle) && <StepContent entry={entry} />}
+    </details>
+  );
+}
+
+function opensItself({ kind, diff, status, exit_code }: TranscriptEntry): boolean {
+  if (diff !== null) return diff.split('\n', SHORT_DIFF_LINES + 1).length <= SHORT_DIFF_LINES;
+  return kind === 'command' && outcomeOf({ status, exitCode: exit_code }) === 'failed';
+}
+
+function hasMoreText({ text, path }: TranscriptEntry): boolean {
+  return Boolean(text && (path !== null || text.length > FITTING_CHARACTERS || text.includes('\n')));
+}
+
+function StepLine({ entry }: { entry: TranscriptEntry }): JSX.Element {
+  const { kind, text, path } = entry;
+  const { name, subject, notes } = entryLabel({ ...entry, subagent: null, lines_added: null, lines_removed: null });
+  const Icon = ICONS[kind] ?? Wrench;
+  const [label, file] = kind === 'tool' && path === null ? [subject ?? name, null] : [name, subject];
+  const gist = safeLine((file ?? text ?? '').slice(0, LINE_CHARACTERS));
+  return (
+    <>
+      <Icon />
+      <span class="step-name clip">{safeLine(label)}</span>
+      {isProse(entry) ? <span class="gist clip">{gist.replaceAll('**', '')}</span> : <code class="clip">{gist}</code>}
+      <span class="step-notes clip">{safeLine(notes.join(' · '))}</span>
+      <LineCounts of={entry} />
+      {kind === 'command' && <OutcomeBadge of={entry} />}
+    </>
+  );
+}
+
+function isProse({ kind }: TranscriptEntry): boolean {
+  return kind === 'thought' || kind === 'compaction';
+}
+
+export function OutcomeBadge({ of }: { of: Pick<TranscriptEntry, 'status' | 'exit_code'> }): JSX.Element {
+  const { status, exit_code } = of;
+  const outcome = outcomeOf({ status, exitCode: exit_code });
+  if (outcome === 'unknown') return <span class="badge">{safeLine(status ?? 'no outcome').slice(0, 20)}</span>;
+  if (outcome === 'passed') return <span class="badge good">passed</span>;
+  return <span class="badge bad">{exit_code ? `exit ${exit_code}` : 'failed'}</span>;
+}
+
+function StepContent({ entry }: { entry: TranscriptEntry }): JSX.Element {
+  const { output, diff, path } = entry;
+  return (
+    <div class="step-content">
+      {hasMoreText(entry) && <StepText entry={entry} />}
+      {diff && <Diff diff={diff} path={path} />}
+      {output && <Output text={output} />}
+    </div>
+  );
+}
+
+function StepText({ entry: { kind, text } }: { entry: TranscriptEntry }): JSX.Element {
+  if (kind === 'command') return <CodeBlock text={text ?? ''} language="bash" />;
+  return kind === 'tool' || kind === 'attachment' ? <Output text={text ?? ''} /> : <Markdown text={text ?? ''} />;
+}
