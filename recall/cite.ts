@@ -1,6 +1,7 @@
 import type { FixOutcome } from '../query/commands/results.js';
 import type { Exchange, Outline } from '../query/sessions/exchanges.js';
 import type { SessionLabel } from '../query/sessions/results.js';
+import { withoutOfferedPatches } from '../sources/decoders/offered-patches.js';
 import { excerpt, listed } from './frame.js';
 
 /** Names a session so that an agent can tell the person, and can ask the tool for more. */
@@ -16,7 +17,7 @@ export function exchangeLines(
 ): string[] {
   return [
     asked && `  Asked: ${excerpt(asked, bytes.asked)}`,
-    answer && `  Answer: ${excerpt(answer, bytes.answer)}`,
+    answer && `  Answer: ${excerpt(withoutOfferedPatches(answer), bytes.answer)}`,
     files.length > 0 && `  Changed: ${listed(files, bytes.files)}`,
   ].filter((line) => typeof line === 'string');
 }

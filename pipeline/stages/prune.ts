@@ -1,4 +1,4 @@
-import type { Draft, FileChange, Session } from '../model.js';
+import type { Draft, Session } from '../model.js';
 import { outcomeOf } from '../outcome.js';
 import { isAbsolute, lastSegment, slashed } from '../paths.js';
 import { eachSession } from './each-session.js';
@@ -33,7 +33,7 @@ export function pruneSession(session: Session<Draft>): Session<Draft> {
     if (earlier) {
       repeats.push(entry.key);
       const first = entries[earlier.place];
-      if (first && earlier.edits === 1) entries[earlier.place] = withWholeFile(first, entry.change);
+      if (first && earlier.edits === 1) entries[earlier.place] = withWholeFile(first, entry);
       continue;
     }
     const last = entries[lastIndex];
@@ -58,9 +58,9 @@ function repeatsAnswer(entry: Draft, last: Draft): boolean {
 }
 
 /** An edit that was logged only as a passage or a patch takes the file's two sides from the result, and becomes exact. */
-function withWholeFile(edit: Draft, sides: FileChange | null): Draft {
+function withWholeFile(edit: Draft, { change, tool, summary }: Draft): Draft {
   const isWhole = edit.change !== null && !edit.change.passage;
-  return isWhole || !sides || sides.binary ? edit : { ...edit, change: sides, diff: null };
+  return isWhole || !change || change.binary ? edit : { ...edit, change, tool, summary, diff: null };
 }
 
 /** A file's latest edit. */

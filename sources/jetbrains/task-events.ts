@@ -32,9 +32,7 @@ export class TaskDecoder {
 
   /** Prompts that an earlier release may have archived twice: as the XML left them, and under these names as logged. */
   get repeats(): string[] {
-    const prompts = [...this.#prompts.values()];
-    const exactNames = new Set(prompts.map(({ exact }) => exact));
-    return prompts.flatMap(({ step, exact }) => (exactNames.has(step) ? [] : exact));
+    return [...this.#prompts.values()].flatMap(({ step, exact }) => (step === exact ? [] : exact));
   }
 
   decode(record: Fields, ordinal: number): Update[] {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import * as s from '../../../fixtures/stores.js';
+import { hashOf } from '../../../pipeline/hash.js';
 import { jetbrains } from '../../../sources/jetbrains/source.js';
 import type { MemoryArchive } from '../../support/memory-archive.js';
 import { type Files, HOME, loadStates, ScratchStore, WRITTEN_AT } from '../../support/scratch-store.js';
@@ -169,6 +170,19 @@ describe('task logs', () => {
     for (const states of [[{ ...prompts, ...whole }], [prompts, whole], [whole, prompts]]) {
       expect((await loadStates(jetbrains, ...states)).texts).toEqual(typed.flatMap((text, n) => [text, `${n}`]));
     }
+  });
+
+  test('a prompt that was archived both as the XML left it and as logged becomes one', async () => {
+    const store = new ScratchStore(jetbrains);
+    const archive = await store.load(chat([s.asked('m1', 'go ')], { model: 'agent_acp.example' }));
+    const session = archive.sessions.get(ID);
+    const key = hashOf(ID, `prompt:${hashOf('go 🚀')}#0`, 0);
+    archive.sessions.set(ID, {
+      ...session,
+      entries: [...session.entries, { ...session.entries[0], key, text: 'go 🚀' }],
+    });
+    await store.load(log(s.taskPrompt(1, 'go 🚀')), archive);
+    expect(archive.select('key', 'text')).toEqual([[session.entries[0].key, 'go 🚀']]);
   });
 
   describe('without a chat', () => {

@@ -135,6 +135,12 @@ describe("a result's list of changes", () => {
     ]);
   });
 
+  test('tells that a file was overwritten and not new', async () => {
+    const write = s.ideCall('a', 'create_new_file', { pathInProject: 'a.py', text: 'keep\n', overwrite: true });
+    const [edit] = (await read(write, result('r', 'keep\n'))).rows;
+    expect(edit).toMatchObject({ tool: 'modify', linesAdded: 0, linesRemoved: 1 });
+  });
+
   test('leaves several edits of one file as they are', async () => {
     const archive = await read(replace('a', 'x', 'y'), replace('b', 'y', 'z'), result('r', 'keep\nz\n'));
     expect(archive.select('diffFit').flat()).toEqual(['loose', 'loose', null]);
