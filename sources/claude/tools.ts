@@ -39,7 +39,7 @@ export function toolItems(call: ToolCall, result: ToolResult | null, taskSubject
 function workDone({ name, input }: ToolCall, result: ToolResult, taskSubjects: Map<string, string>): Item[] {
   switch (name) {
     case 'Read':
-      return fileView(input);
+      return [fileView(input)];
     case 'Edit':
     case 'MultiEdit':
     case 'Write':
@@ -116,12 +116,11 @@ function command(input: Fields, result: ToolResult | null): Item {
   return { kind: 'command', text, summary, status, exitCode, truncated, output: output.replace(NO_OUTPUT, '') };
 }
 
-function fileView(input: Fields): Item[] {
-  const path = wordsOf(input.file_path);
+function fileView(input: Fields): Item {
   const first = integerOf(input.offset);
   const count = integerOf(input.limit);
   const summary = lineRange(first, count === null ? null : (first || 1) + count - 1);
-  return path === null ? [] : [{ kind: 'file_view', path, status: 'completed', summary }];
+  return { kind: 'file_view', path: wordsOf(input.file_path), status: 'completed', summary };
 }
 
 /** The replies follow all the questions, so that each question keeps its place in the step when they come. */
