@@ -13,9 +13,13 @@ export interface SearchResult {
   readonly query: string;
   /** All sessions that match, also those past the limit and the partial ones. */
   readonly total: number;
+  /** How many of those match without a corrected word, a split name or a loosened phrase. With 0, `search` exits 1. */
+  readonly total_as_typed: number;
   readonly hits: readonly SearchHit[];
   /** The query with each word that is in no session replaced by a similar one that is. Null if there is none. */
   readonly suggestion: string | null;
+  /** The query with the corrections that were clear, and so were searched for too. Null if there were none. */
+  readonly corrected: string | null;
 }
 
 export interface SearchHit {

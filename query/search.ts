@@ -1,6 +1,6 @@
 import { UserError } from '../pipeline/errors.js';
 import type { Scope } from '../search/index/corpus.js';
-import { readMatches } from '../search/rank/excerpts.js';
+import { readMatches } from '../search/rank/matches.js';
 import { findSessions } from '../search/search.js';
 import type { Database } from '../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from './filter.js';
@@ -12,7 +12,7 @@ export const DEFAULT_HITS = 10;
 
 type Heading = SessionLabel & Pick<SearchHit, 'updated_at'>;
 
-/** With `plain`, the query is mere words, such as a prompt: it has no operators, and gets no suggestion. */
+/** With `plain`, the query is mere words, such as a prompt: it has no operators, and nothing is corrected or loosened. */
 export async function search(
   db: Database,
   query: string,
@@ -21,7 +21,13 @@ export async function search(
   { plain = false } = {},
 ): Promise<SearchResult> {
   if (!Number.isInteger(limit) || limit < 1) throw new UserError('The limit must be a whole number from 1.');
-  const { total, sessions, suggestion } = await findSessions(db, query, await scopeOf(db, filter), limit, plain);
+  const { total, totalAsTyped, sessions, suggestion, corrected } = await findSessions(
+    db,
+    query,
+    await scopeOf(db, filter),
+    limit,
+    plain,
+  );
   const [matches, headings] = await Promise.all([
     readMatches(
       db,
@@ -39,7 +45,7 @@ export async function search(
     coverage: Number(coverage.toFixed(3)),
     matches: excerpts.flatMap((excerpt) => matches.get(excerpt) ?? []),
   }));
-  return { query, total, hits, suggestion };
+  return { query, total, total_as_typed: totalAsTyped, hits, suggestion, corrected };
 }
 
 /** A filter, as the search index takes it. */

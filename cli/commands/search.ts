@@ -2,6 +2,7 @@ import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { DEFAULT_LIMITS } from '../../library/archive/options.js';
 import { UserError } from '../../pipeline/errors.js';
+import type { SearchResult } from '../../query/search-result.js';
 import { withArchive } from '../context.js';
 import { EXIT } from '../exit.js';
 import type { ResultFlags } from '../options.js';
@@ -22,11 +23,10 @@ export function define(command: Command): void {
       setFlagsFromString('--no-concurrent-osr');
       await withArchive(command, async (archive) => {
         const result = await archive.search(query, flags);
-        if (result.total === 0) process.exitCode = EXIT.nothingFound;
+        if (result.total_as_typed === 0) process.exitCode = EXIT.nothingFound;
         if (flags.json) return printJson(result);
-        if (result.total === 0) warn('No session matches.');
-        else await print(await searchLines(result, await archive.shortIds(result.hits), command));
-        if (result.suggestion !== null) warn(`Did you mean: ${result.suggestion}`);
+        if (result.total > 0) await print(await searchLines(result, await archive.shortIds(result.hits), command));
+        for (const note of notesOn(result)) warn(note);
       });
     });
   addExamples(
@@ -35,4 +35,15 @@ export function define(command: Command): void {
     `search '"connection refused" kafka OR rabbit* NOT docker'`,
     'search maximumPoolSize --project shop --since 3m',
   );
+}
+
+/** Says how the hits differ from what was asked for. */
+function notesOn({ total, total_as_typed, corrected, suggestion }: SearchResult): string[] {
+  const notes: string[] = [];
+  if (total === 0) notes.push('No session matches.');
+  else if (total_as_typed === 0)
+    notes.push(`No session matches as typed.${corrected === null ? ' These come nearest.' : ''}`);
+  if (corrected !== null) notes.push(`Also searched for: ${corrected}`);
+  if (suggestion !== corrected) notes.push(`Did you mean: ${suggestion}`);
+  return notes;
 }

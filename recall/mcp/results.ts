@@ -17,7 +17,7 @@ export async function recall(archive: RestrictedArchive, q: string, filter: Filt
     const blocks = sessions.map((session) => item(session, session.updated_at, []));
     return { subject: 'Latest sessions', blocks, otherwise: 'There are no sessions.' };
   }
-  const { hits, total, suggestion } = await archive.search(q, { ...filter, limit: RESULTS });
+  const { hits, total, total_as_typed, suggestion, corrected } = await archive.search(q, { ...filter, limit: RESULTS });
   const ids = hits.map(({ session_id }) => session_id);
   const outlines = await archive.outlines({ ids, limit: RESULTS });
   const blocks = hits.map((hit) => {
@@ -33,7 +33,11 @@ export async function recall(archive: RestrictedArchive, q: string, filter: Filt
   });
   const subject = `Sessions that match, ${total > hits.length ? `the best ${hits.length} of ${total}` : 'best first'}`;
   const advice = suggestion === null ? 'Try fewer or other words.' : `Try "${excerpt(suggestion, 200)}".`;
-  if (suggestion !== null && blocks.length > 0) blocks.unshift(`A word is in no session. ${advice}`);
+  if (corrected !== null && blocks.length > 0)
+    blocks.unshift(`A word is in no session, so "${excerpt(corrected, 200)}" was searched for too.`);
+  else if (suggestion !== null && blocks.length > 0) blocks.unshift(`A word is in no session. ${advice}`);
+  else if (total_as_typed === 0 && blocks.length > 0)
+    blocks.unshift('No session matches as typed. These come nearest.');
   return { subject, blocks, otherwise: `No session matches. ${advice}` };
 }
 

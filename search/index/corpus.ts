@@ -39,29 +39,52 @@ export interface Corpus {
   readonly meanDocumentLength: Lengths<number>;
 }
 
-export async function loadCorpus(db: Database, scope: Scope): Promise<Corpus> {
-  const [{ live }, segments] = await Promise.all([
-    db.row<{ live: string | null }>(
-      `SELECT string_agg(concat(index_no, ',', session_no)) AS live
-     FROM _etl.indexed JOIN _etl.shown_sessions USING (session_no) WHERE ${scope.sessionCondition}`,
-      scope.parameters,
-    ),
-    db.rowsApart<{ segment: number; documents: Uint8Array }>('SELECT segment, documents FROM _etl.segments'),
-  ]);
-  const pairs: number[] = JSON.parse(`[${live ?? ''}]`);
-  const sessionNoOf = new Map<number, number>();
-  for (let n = 0; n < pairs.length; n += 2) sessionNoOf.set(pairs[n] as number, pairs[n + 1] as number);
+type Segments = Pick<Corpus, 'documents' | 'bases'>;
 
-  segments.sort((a, b) => a.segment - b.segment);
-  const { documents, bases } = unpackDocuments(segments.map((segment) => segment.documents));
-  return {
-    documents,
-    bases: new Map(segments.map(({ segment }, n) => [segment, bases[n] as number])),
-    ...survey(documents, sessionNoOf, scope),
-  };
+/** An open archive never changes, so a process that keeps it open reads its documents once. */
+const remembered = new WeakMap<Database, { segments: Segments; corpora: Map<string, Corpus> }>();
+/** A corpus takes 8 bytes for each document of the archive. */
+const CORPORA_KEPT = 4;
+
+/** `db` must be open for reading only. */
+export async function loadCorpus(db: Database, scope: Scope): Promise<Corpus> {
+  const known = remembered.get(db);
+  const key = JSON.stringify(scope);
+  const corpus = known?.corpora.get(key);
+  if (corpus) return corpus;
+
+  const [sessionNoOf, segments] = await Promise.all([readLiveSessions(db, scope), known?.segments ?? readSegments(db)]);
+  const loaded = { ...segments, ...selectDocuments(segments.documents, sessionNoOf, scope) };
+  const corpora = new Map([...(known?.corpora ?? []), [key, loaded] as const].slice(-CORPORA_KEPT));
+  remembered.set(db, { segments, corpora });
+  return loaded;
 }
 
-function survey(
+/** The `session_no` of each live `index_no` in the scope. One string crosses from DuckDB much sooner than many rows. */
+async function readLiveSessions(db: Database, { sessionCondition, parameters }: Scope): Promise<Map<number, number>> {
+  const { live } = await db.row<{ live: string | null }>(
+    `SELECT string_agg(concat('[', index_no, ',', session_no, ']')) AS live
+     FROM _etl.indexed JOIN _etl.shown_sessions USING (session_no) WHERE ${sessionCondition}`,
+    parameters,
+  );
+  return new Map(JSON.parse(`[${live ?? ''}]`));
+}
+
+async function readSegments(db: Database): Promise<Segments> {
+  const rows = await db.rowsApart<{ segment: number; documents: Uint8Array }>(
+    'SELECT segment, documents FROM _etl.segments',
+  );
+  rows.sort((a, b) => a.segment - b.segment);
+  const { documents, bases } = unpackDocuments(rows.map((row) => row.documents));
+  return { documents, bases: new Map(rows.map(({ segment }, n) => [segment, bases[n] as number])) };
+}
+
+// In place of an entry's `seq`, which is never negative.
+const TITLE_SEQ = -1;
+const NONE_YET = -2;
+
+/** Numbers the sessions and entries that are in the scope, and measures their lengths. */
+function selectDocuments(
   documents: DocumentTable,
   sessionNoOf: ReadonlyMap<number, number>,
   { kinds, from, to }: Scope,
@@ -81,29 +104,28 @@ function survey(
   let entry = -1;
   let session = -1;
 
-  for (
-    let document = 0, indexNo = -1, sessionNo: number | undefined, place = -2;
-    document < documents.end.length;
-    document++
-  ) {
-    if ((documents.indexNo[document] as number) !== indexNo) {
+  let indexNo = -1;
+  let sessionNo: number | undefined;
+  let seq = NONE_YET;
+  for (let document = 0; document < documents.end.length; document++) {
+    if (documents.indexNo[document] !== indexNo) {
       indexNo = documents.indexNo[document] as number;
       sessionNo = sessionNoOf.get(indexNo);
-      place = -2;
+      seq = NONE_YET;
     }
     const field = documents.field[document] as number;
     if (sessionNo === undefined || fields[field] === 0) continue;
     if (timed && !((documents.time[document] as number) >= first && (documents.time[document] as number) < after))
       continue;
-    if (place === -2) {
+    if (seq === NONE_YET) {
       session = sessionNos.push(sessionNo) - 1;
       firstDocuments.push(document);
       own.push(0);
       bulk.push(0);
     }
-    const seq = field === TITLE ? -1 : (documents.seq[document] as number);
-    if (seq !== place) sessionOf[++entry] = session;
-    place = seq;
+    const previousSeq = seq;
+    seq = field === TITLE ? TITLE_SEQ : (documents.seq[document] as number);
+    if (seq !== previousSeq) sessionOf[++entry] = session;
     entryOf[document] = entry;
     ((field & BULK ? bulk : own)[session] as number) += documents.length[document] as number;
     if (field & BULK) bulkDocuments++;

@@ -58,8 +58,15 @@ function putVarint(bytes: Uint8Array, from: number, value: number): number {
   return at + 1;
 }
 
-/** Calls `visit` with each record of a block. `gaps` are its positions, still packed. */
-export function readBlock(block: Uint8Array, visit: (key: string, count: number, gaps: Uint8Array) => void): void {
+/** Judges a key by its UTF-16 units, which is cheaper than making a string. Units of an earlier key may follow it. */
+export type KeyTest = (key: readonly number[]) => boolean;
+
+/** Calls `visit` with each record of a block that is `wanted`. `gaps` are its positions, still packed. */
+export function readBlock(
+  block: Uint8Array,
+  visit: (key: string, count: number, gaps: Uint8Array) => void,
+  wanted: KeyTest = () => true,
+): void {
   let at = 0;
   const next = (): number => {
     let value = 0;
@@ -69,15 +76,15 @@ export function readBlock(block: Uint8Array, visit: (key: string, count: number,
       if (byte < 128) return value;
     }
   };
-  for (let key = ''; at < block.length; ) {
-    key = key.slice(0, next());
-    for (let rest = next(); rest > 0; rest--) key += String.fromCharCode(next());
+  for (const key: number[] = []; at < block.length; ) {
+    let length = next();
+    for (let rest = next(); rest > 0; rest--) key[length++] = next();
     const count = next();
     const start = at;
     // A record this long fills its block, so its end is known without reading it.
     if (count >= BLOCK_BYTES) at = block.length;
     else for (let rest = count; rest > 0; at++) if (!((block[at] as number) & 128)) rest--;
-    visit(key, count, block.subarray(start, at));
+    if (wanted(key)) visit(String.fromCharCode(...key.slice(0, length)), count, block.subarray(start, at));
   }
 }
 

@@ -1,6 +1,6 @@
 import { type Database, sqlString } from '../../sinks/duckdb/engine.js';
 import { type Term, termOf } from '../text/terms.js';
-import { readBlock, unpack } from './posting-blocks.js';
+import { type KeyTest, readBlock, unpack } from './posting-blocks.js';
 import { emptyStretches, type Stretches } from './stretches.js';
 
 /** Where one term occurs. */
@@ -20,8 +20,12 @@ interface Chunk {
 const LAST = '\u{10ffff}';
 const RANGES_PER_QUERY = 50;
 
-/** For each of these starts, the lists of the terms whose keys begin with it. */
-export async function readPostings(db: Database, keyStarts: Iterable<string>): Promise<Map<string, PostingList[]>> {
+/** For each of these starts, the lists of the terms whose keys begin with it, and are `wanted`. */
+export async function readPostings(
+  db: Database,
+  keyStarts: Iterable<string>,
+  wanted?: KeyTest,
+): Promise<Map<string, PostingList[]>> {
   const starts = [...new Set(keyStarts)];
   const chunks = starts.map(() => new Map<string, Chunk[]>());
   for (let at = 0; at < starts.length; at += RANGES_PER_QUERY) {
@@ -33,16 +37,24 @@ export async function readPostings(db: Database, keyStarts: Iterable<string>): P
     const blocks = await db.rowsApart<{ n: number; segment: number; block: Uint8Array }>(scans.join(' UNION ALL '));
     for (const { n, segment, block } of blocks) {
       const byKey = chunks[n] as Map<string, Chunk[]>;
-      readBlock(block, (key, count, gaps) => {
-        if (!key.startsWith(starts[n] as string)) return;
-        if (!byKey.has(key)) byKey.set(key, []);
-        byKey.get(key)?.push({ segment, count, gaps });
-      });
+      readBlock(
+        block,
+        (key, count, gaps) => {
+          if (!byKey.has(key)) byKey.set(key, []);
+          byKey.get(key)?.push({ segment, count, gaps });
+        },
+        (key) => startsWith(key, starts[n] as string) && (!wanted || wanted(key)),
+      );
     }
   }
   return new Map(
     starts.map((start, n) => [start, [...(chunks[n] ?? [])].map(([key, list]) => listOf(termOf(key), list))]),
   );
+}
+
+function startsWith(key: readonly number[], start: string): boolean {
+  for (let n = 0; n < start.length; n++) if (key[n] !== start.charCodeAt(n)) return false;
+  return true;
 }
 
 /** Chunks come in order: DuckDB returns rows as they were inserted, and segments are only ever appended. */

@@ -50,3 +50,14 @@ export function followedBy(first: Stretches, second: Stretches): Stretches {
   }
   return { starts: Int32Array.from(starts), lengths: Uint16Array.from(lengths) };
 }
+
+/** The index of the first number that is at least `value`, looking from `from` on. The length, if there is none. */
+export function firstAtLeast(sorted: Int32Array | Uint32Array, value: number, from = 0): number {
+  let low = from;
+  for (let high = sorted.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if ((sorted[middle] as number) < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

@@ -1,17 +1,16 @@
 import type { Corpus } from '../index/corpus.js';
 import { BULK, FIELDS, fieldOf, TITLE } from '../index/documents.js';
 import type { Occurrences } from '../index/occurrences.js';
+import type { Evidence } from './evidence.js';
 
 const K1 = 1.2;
-const SESSION_B = 0.75;
-/** A long entry is seldom long by padding, so its length counts for less. */
-const ENTRY_B = 0.3;
-/** The most that printed text can score, as a share of the most that own text can. It is also the least for own text. */
-export const BULK_SHARE = 0.2;
+const B = 0.75;
+/** Output scores at most this share of what an entry's own text can. Own text scores at least as much. */
+export const BULK_SHARE = 0.15;
 
-/** What one occurrence counts for, in halves, by field. The agent's workings count for less than the conversation. */
+/** What one occurrence counts for, in halves, by field. What was asked counts most, and the agent's workings least. */
 const FIELD_HALVES = new Uint8Array(FIELDS).fill(2);
-FIELD_HALVES[TITLE] = 6;
+FIELD_HALVES[TITLE] = FIELD_HALVES[fieldOf('prompt')] = 6;
 for (const kind of ['thought', 'compaction', 'tool', 'file_view'] as const) FIELD_HALVES[fieldOf(kind)] = 1;
 
 /** The BM25 scores of one clause, for the sessions that have it, in order. */
@@ -22,6 +21,8 @@ export interface SessionScores {
   /** The clause's idf among all entries. */
   readonly entryIdf: number;
 }
+
+export type ScoredClause = Evidence & SessionScores;
 
 /** Likewise for entries, without the idf. */
 export interface EntryScores {
@@ -56,8 +57,8 @@ export function scoreSessions(corpus: Corpus, { documents: found, froms, tos }: 
   const scores = new Float64Array(last + 1).map((_, n) => {
     const ownLength = (sessionLengths.own[sessions[n] as number] as number) / meanSessionLength.own;
     const bulkLength = (sessionLengths.bulk[sessions[n] as number] as number) / meanSessionLength.bulk;
-    const said = asSaid(saturate((own[n] as number) / 2, ownLength, SESSION_B));
-    return weight * withBulk(said, saturate((bulk[n] as number) / 2, bulkLength, SESSION_B));
+    const said = asSaid(saturate((own[n] as number) / 2, ownLength));
+    return weight * withBulk(said, saturate((bulk[n] as number) / 2, bulkLength));
   });
   return { idf: weight, sessions: sessions.subarray(0, last + 1), scores, entryIdf: idf(entries, sessionOf.length) };
 }
@@ -73,23 +74,23 @@ export function scoreEntries(corpus: Corpus, { documents: found, froms, tos }: O
     const field = documents.field[document] as number;
     const count = (((tos[n] as number) - (froms[n] as number)) * (FIELD_HALVES[field] as number)) / 2;
     const mean = field & BULK ? meanDocumentLength.bulk : meanDocumentLength.own;
-    const score = saturate(count, (documents.length[document] as number) / mean, ENTRY_B);
+    const score = saturate(count, (documents.length[document] as number) / mean);
     // An entry's own text comes just before what was printed for it.
     scores[last] = field & BULK ? withBulk(scores[last] as number, score) : asSaid(score);
   }
   return { entries: entries.subarray(0, last + 1), scores };
 }
 
-function saturate(count: number, relativeLength: number, b: number): number {
-  return (count * (K1 + 1)) / (count + K1 * (1 - b + b * relativeLength));
+function saturate(count: number, relativeLength: number): number {
+  return (count * (K1 + 1)) / (count + K1 * (1 - B + B * relativeLength));
 }
 
-/** Own text starts where printed text ends, so no log outweighs a word that somebody said, however long the talk. */
+/** Lifts the score of own text above any that output can reach, so that a log never outweighs one mention in a message. */
 function asSaid(score: number): number {
   return score === 0 ? 0 : BULK_SHARE * (K1 + 1) + (1 - BULK_SHARE) * score;
 }
 
-/** Printed text fills a share of the room that the own text left. */
+/** Adds the score of output, scaled so that the sum stays below the most that BM25 gives. */
 function withBulk(said: number, bulk: number): number {
   return said + BULK_SHARE * bulk * (1 - said / (K1 + 1));
 }

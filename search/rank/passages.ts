@@ -1,24 +1,21 @@
 import type { Corpus } from '../index/corpus.js';
 import type { Occurrences } from '../index/occurrences.js';
-import { scoreEntries } from './bm25.js';
+import { firstAtLeast } from '../index/stretches.js';
+import { type ScoredClause, scoreEntries } from './bm25.js';
 import { addClause, addNearness } from './signals.js';
-
-export interface WeighedClause {
-  readonly occurrences: Occurrences;
-  readonly entryIdf: number;
-}
 
 /** Adds to the score of each of these sessions that of its best passage. Returns the scores of their entries. */
 export function addBestPassages(
   scores: Float64Array,
   corpus: Corpus,
   sessions: readonly number[],
-  all: readonly WeighedClause[],
+  all: readonly ScoredClause[],
 ): Float64Array {
   const ordered = sessions.toSorted((a, b) => a - b);
-  const clauses = all
-    .filter(({ occurrences }) => occurrences.documents.length > 0)
-    .map(({ occurrences, entryIdf }) => ({ occurrences: within(corpus, ordered, occurrences), entryIdf }));
+  const clauses = all.map(({ occurrences, entryIdf }) => ({
+    occurrences: within(corpus, ordered, occurrences),
+    entryIdf,
+  }));
 
   const entryScores = new Float64Array(corpus.sessionOf.length);
   clauses.forEach(({ occurrences, entryIdf }, n) => {
@@ -55,14 +52,4 @@ function within({ firstDocuments }: Corpus, sessions: readonly number[], all: Oc
     count += to - from;
   }
   return { ...all, ...kept, documents: kept.documents.subarray(0, count) };
-}
-
-function firstAtLeast(sorted: Int32Array, value: number): number {
-  let low = 0;
-  for (let high = sorted.length; low < high; ) {
-    const middle = (low + high) >> 1;
-    if ((sorted[middle] as number) < value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

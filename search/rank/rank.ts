@@ -1,21 +1,21 @@
-import type { TimeRange } from '../../pipeline/time-range.js';
 import type { Corpus } from '../index/corpus.js';
-import type { Occurrences } from '../index/occurrences.js';
-import { scoreSessions } from './bm25.js';
+import { partsIn, type Query } from '../text/parse-query.js';
+import { type ScoredClause, scoreSessions } from './bm25.js';
+import type { Lookup } from './evidence.js';
 import { addBestPassages } from './passages.js';
-import { addPeriod } from './signals.js';
+import { runShares } from './runs.js';
+import { addPeriod, openingShare } from './signals.js';
 
 /** A query of at most this many words is a list of keywords. */
 const KEYWORDS = 3;
 /** Passages are scored in this many of the best sessions, so that common words cost little more than rare ones. */
 const SHORTLIST = 100;
 
-/** A clause, looked up. */
-export interface Evidence {
-  readonly occurrences: Occurrences;
-  /** What lacking it makes of a session: no hit, a partial one, or nothing. */
-  readonly need: 'required' | 'wanted' | 'optional';
-}
+// What each signal adds at most, where the best BM25 score is 1.
+const RUN_WEIGHT = 2;
+const OPENING_WEIGHT = 0.25;
+/** More than all else together, so that a session with every keyword comes before any without. */
+const KEYWORDS_WEIGHT = 4;
 
 export interface Ranked {
   /** In the corpus's numbering. */
@@ -27,68 +27,93 @@ export interface Ranked {
 
 export interface Ranking {
   readonly total: number;
+  /** How many of those match without a correction, a split name or a loosened phrase. */
+  readonly totalAsTyped: number;
   /** Best first, up to the limit. */
   readonly sessions: readonly Ranked[];
+  /** By entry, for choosing what to show of a session. */
   readonly entryScores: Float64Array;
 }
 
-/** A session scores as one document, plus its best passage: an entry, with its neighbours. */
-export function rank(
-  corpus: Corpus,
-  evidence: readonly Evidence[],
-  excluded: Occurrences | undefined,
-  periods: readonly (readonly TimeRange[])[],
-  limit: number,
-): Ranking {
-  const { sessionNos } = corpus;
-  const clauses = evidence.map(({ occurrences }) => ({ ...scoreSessions(corpus, occurrences), occurrences }));
-  const scores = new Float64Array(sessionNos.length);
+/** Orders the sessions that match. docs/search.md describes the score. */
+export function rank(corpus: Corpus, query: Query, { evidence, excluded, corrected }: Lookup, limit: number): Ranking {
+  const { sessionNos, sessionOf } = corpus;
+  const clauses = evidence.map((each) => ({ ...each, ...scoreSessions(corpus, each.occurrences) }));
+  const required = tally(corpus, clauses, ({ need }) => Number(need === 'required'));
+  const wanted = tally(corpus, clauses, ({ need }) => Number(need === 'wanted'));
+  const typed = tally(corpus, clauses, ({ guessed }) => Number(!guessed));
+  const weight = tally(corpus, clauses, ({ need, idf }) => (need === 'optional' ? 0 : idf));
+  const replaced = clauses.filter(({ need }) => need === 'replaced');
 
-  const held = {
-    required: new Int32Array(scores.length),
-    wanted: new Int32Array(scores.length),
-    optional: new Int32Array(scores.length),
-  };
-  const needed = { required: 0, wanted: 0, optional: 0 };
-  const weights = new Float64Array(scores.length);
-  let allWeight = 0;
-  clauses.forEach(({ sessions, scores: sessionScores, idf: sessionIdf }, n) => {
-    const { need } = evidence[n] as Evidence;
-    const weight = need === 'optional' ? 0 : sessionIdf;
-    needed[need]++;
-    allWeight += weight;
-    sessions.forEach((session, s) => {
-      (scores[session] as number) += sessionScores[s] as number;
-      (held[need][session] as number)++;
-      (weights[session] as number) += weight;
-    });
-  });
-  const barred = new Set(excluded && scoreSessions(corpus, excluded).sessions);
-  const found = sessionNos
-    .map((_, session) => session)
-    .filter((session) => scores[session] !== 0 && held.required[session] === needed.required && !barred.has(session));
-  const isPartial = (session: number): boolean => held.wanted[session] !== needed.wanted;
-  for (const period of periods) addPeriod(scores, corpus, period);
+  const bm25 = new Float64Array(sessionNos.length);
+  for (const { sessions, scores } of clauses) {
+    for (let n = 0; n < sessions.length; n++) (bm25[sessions[n] as number] as number) += scores[n] as number;
+  }
+  const ruledOut = new Set(scoreSessions(corpus, excluded).sessions);
+  const found = [...sessionNos.keys()].filter(
+    (session) => bm25[session] !== 0 && required.held[session] === required.all && !ruledOut.has(session),
+  );
+  for (const period of query.dates.periods) addPeriod(bm25, corpus, period);
+
+  const bonuses = new Float64Array(sessionNos.length);
+  const runs = runShares(corpus, query.plain ? [] : partsIn(corrected ?? query.text), clauses);
+  // Squared, since any text has a pair of the query's words here and there.
+  const runBonus = (share: number): number => RUN_WEIGHT * share ** 2;
+  for (const [entry, share] of runs) {
+    const session = sessionOf[entry] as number;
+    bonuses[session] = Math.max(bonuses[session] as number, runBonus(share));
+  }
   // Whoever types a few words means them all. In a whole question, some words are bound to be beside the point.
-  const tierOf = (session: number): number => Number(needed.wanted <= KEYWORDS && isPartial(session));
-  // Of equals, the one that was archived later comes first.
-  const byMerit = (a: number, b: number): number =>
-    tierOf(a) - tierOf(b) ||
-    (scores[b] as number) - (scores[a] as number) ||
-    (sessionNos[b] as number) - (sessionNos[a] as number);
-  const shortlist = found.sort(byMerit).slice(0, Math.max(SHORTLIST, limit));
-  const entryScores = addBestPassages(scores, corpus, shortlist, clauses);
+  const hasAll = (session: number): boolean => wanted.held[session] === wanted.all;
+  if (wanted.all <= KEYWORDS)
+    for (const session of found.filter(hasAll)) (bonuses[session] as number) += KEYWORDS_WEIGHT;
 
-  // The upper tier is lifted, so that scores fall from hit to hit.
-  const lift = shortlist.filter(tierOf).reduce((best, session) => Math.max(best, scores[session] as number), 0);
-  const sessions = shortlist
-    .sort(byMerit)
-    .slice(0, limit)
-    .map((session) => ({
-      session,
-      score: (scores[session] as number) + (tierOf(session) ? 0 : lift),
-      partial: isPartial(session),
-      coverage: allWeight === 0 ? 1 : (weights[session] as number) / allWeight,
-    }));
-  return { total: found.length, sessions, entryScores };
+  const scores = new Float64Array(sessionNos.length);
+  const bestFirst = (sessions: number[]): number[] => {
+    const best = sessions.reduce((most, session) => Math.max(most, bm25[session] as number), 0);
+    for (const session of sessions) scores[session] = (bm25[session] as number) / best + (bonuses[session] as number);
+    // Of equals, the one that was archived later comes first.
+    return sessions.sort(
+      (a, b) => (scores[b] as number) - (scores[a] as number) || (sessionNos[b] as number) - (sessionNos[a] as number),
+    );
+  };
+  const shortlist = bestFirst(found).slice(0, Math.max(SHORTLIST, limit));
+  const present = clauses.filter(({ sessions }) => sessions.length > 0);
+  const entryScores = addBestPassages(bm25, corpus, shortlist, present);
+  for (const [entry, share] of runs)
+    (entryScores[entry] as number) += runBonus(share) * (bm25[sessionOf[entry] as number] as number);
+  for (const session of shortlist)
+    (bonuses[session] as number) += OPENING_WEIGHT * openingShare(corpus, session, present);
+
+  const isLoosened = replaced.some(({ clause }) => clause.required);
+  return {
+    total: found.length,
+    totalAsTyped: isLoosened ? 0 : found.filter((session) => typed.held[session] !== 0).length,
+    sessions: bestFirst(shortlist)
+      .slice(0, limit)
+      .map((session) => ({
+        session,
+        score: scores[session] as number,
+        partial: replaced.length > 0 || !hasAll(session),
+        coverage: weight.all === 0 ? 1 : (weight.held[session] as number) / weight.all,
+      })),
+    entryScores,
+  };
+}
+
+/** The sum of `amountOf` over the clauses that each session holds, and over all clauses. */
+function tally(
+  { sessionNos }: Corpus,
+  clauses: readonly ScoredClause[],
+  amountOf: (clause: ScoredClause) => number,
+): { held: Float64Array; all: number } {
+  const held = new Float64Array(sessionNos.length);
+  let all = 0;
+  for (const clause of clauses) {
+    const amount = amountOf(clause);
+    all += amount;
+    for (let n = 0; amount > 0 && n < clause.sessions.length; n++)
+      (held[clause.sessions[n] as number] as number) += amount;
+  }
+  return { held, all };
 }

@@ -1,10 +1,11 @@
 import type { TimeRange } from '../../pipeline/time-range.js';
 import type { Corpus } from '../index/corpus.js';
-import { BULK } from '../index/documents.js';
+import { BULK, fieldOf } from '../index/documents.js';
 import type { Occurrences } from '../index/occurrences.js';
-import { BULK_SHARE, type EntryScores, idf } from './bm25.js';
+import { firstAtLeast } from '../index/stretches.js';
+import { BULK_SHARE, type EntryScores, idf, type ScoredClause } from './bm25.js';
 
-// What BM25 does not see. Each function adds to an array of scores.
+// What BM25 does not see.
 
 /** Words further apart than this are not about each other. */
 const NEAR = 5;
@@ -15,6 +16,8 @@ const LEAST_CREDIT = 0.1;
 const NEIGHBOUR_SHARES = [1, 0.6, 0.3];
 /** A date is held by the session and by its best entry, as a word would be. */
 const DATE_WEIGHT = 2;
+/** How much of a session's prompts, from the first on, is its opening. */
+const OPENING_WORDS = 250;
 
 /** By entry: two clauses that follow one another in the query stand close together. */
 export function addNearness(
@@ -95,4 +98,29 @@ export function addPeriod(scores: Float64Array, corpus: Corpus, period: readonly
       sessions.add(sessionOf[entry] as number);
   });
   for (const session of sessions) (scores[session] as number) += DATE_WEIGHT * idf(sessions.size, sessionNos.length);
+}
+
+/** The share of the query's weight that is in the first words of a session's prompts, which say what it is about. */
+export function openingShare(corpus: Corpus, session: number, clauses: readonly ScoredClause[]): number {
+  const { documents, firstDocuments } = corpus;
+  const prompt = fieldOf('prompt');
+  const held = new Set<ScoredClause>();
+  let left = OPENING_WORDS;
+  for (
+    let document = firstDocuments[session] as number;
+    left > 0 && document < (firstDocuments[session + 1] as number);
+    document++
+  ) {
+    if (documents.field[document] !== prompt || corpus.entryOf[document] === -1) continue;
+    const length = documents.length[document] as number;
+    const start = (documents.end[document] as number) - length;
+    const end = start + Math.min(length, left);
+    for (const clause of clauses) {
+      const { starts } = clause.occurrences;
+      if ((starts[firstAtLeast(starts, start)] ?? end) < end) held.add(clause);
+    }
+    left -= length;
+  }
+  const weightOf = (some: Iterable<ScoredClause>): number => [...some].reduce((sum, { idf }) => sum + idf, 0);
+  return weightOf(held) / weightOf(clauses);
 }

@@ -1,5 +1,6 @@
 import { UserError } from '../../pipeline/errors.js';
 import { withoutEncodedData } from './encoded-data.js';
+import { type NamedDates, namedDates } from './named-dates.js';
 import { STOP_WORDS } from './stop-words.js';
 import { analyse, type Word } from './terms.js';
 import { isIdeograph, scanWords } from './words.js';
@@ -23,6 +24,10 @@ export interface Clause {
 }
 
 export interface Query {
+  readonly text: string;
+  /** It is mere words, such as a prompt. */
+  readonly plain: boolean;
+  readonly dates: NamedDates;
   readonly clauses: readonly Clause[];
   readonly excluded: readonly Pattern[];
 }
@@ -35,13 +40,26 @@ const JOINT = /^[./\\:@#]+$/;
 const NEGATED_IN_ERRORS =
   /^(NULL|FOUND|EXISTS?|IN|LIKE|VALID|SET|ALLOWED|PERMITTED|AUTHORIZED|ACCEPTABLE|IMPLEMENTED|SUPPORTED|MODIFIED|AVAILABLE)\W*$/;
 
+const AUXILIARY = /^(SHOULD|MUST|MAY|CAN|COULD|WILL|WOULD|DO|DOES|DID|IS|ARE|WAS|WERE|HAS|HAVE)$/;
+
+function isMereNot(before = '', after = ''): boolean {
+  return AUXILIARY.test(before) || NEGATED_IN_ERRORS.test(after);
+}
+
+/** A line that a program printed has quotes of its own, as in `msg="no route"` or `load: cannot open the file "a.txt"`. */
+function looksPasted(text: string): boolean {
+  const outside = text.replace(/"[^"]*"/g, '"');
+  return /\w[=(]"|":/.test(outside) || (/\S: /.test(outside) && (outside.match(/\w+/g)?.length ?? 0) > 3);
+}
+
 /** Any text is a query. With `plain`, quotes, stars, OR and NOT mean nothing. */
 export function parseQuery(given: string, plain = false): Query {
   if (given.length > MAX_QUERY) throw new UserError(`The query is longer than ${MAX_QUERY} characters.`);
   const text = withoutEncodedData(given).normalize('NFC');
   const tokens = [...(plain ? text.replace(/["“”*]/g, ' ') : text).matchAll(TOKEN)];
   const isOperator = (at: number, name: string): boolean =>
-    !plain && tokens[at]?.[0] === name && !(name === 'NOT' && NEGATED_IN_ERRORS.test(tokens[at + 1]?.[0] ?? ''));
+    !plain && tokens[at]?.[0] === name && !(name === 'NOT' && isMereNot(tokens[at - 1]?.[0], tokens[at + 1]?.[0]));
+  const quotesBind = !looksPasted(text);
   let clauses: Clause[] = [];
   const excluded: Pattern[] = [];
   let afterClause = false;
@@ -63,12 +81,21 @@ export function parseQuery(given: string, plain = false): Query {
     else if (previous && isOperator(at - 1, 'OR')) {
       const required = previous.required && quoted !== undefined;
       clauses = [...clauses.slice(0, -1), { patterns: [...previous.patterns, ...patterns], required }];
-    } else clauses.push(...patterns.map((pattern) => ({ patterns: [pattern], required: quoted !== undefined })));
+    } else
+      clauses.push(
+        ...patterns.map((pattern) => ({ patterns: [pattern], required: quoted !== undefined && quotesBind })),
+      );
     afterClause = !excluding;
   }
 
   const telling = clauses.filter((clause) => !isStopWord(clause));
-  return { clauses: distinct(telling.length > 0 || plain ? telling : clauses), excluded };
+  return {
+    text,
+    plain,
+    dates: namedDates(text),
+    clauses: distinct(telling.length > 0 || plain ? telling : clauses),
+    excluded,
+  };
 }
 
 /** The clause's word, if it is one word that is matched by its stem. */
@@ -76,15 +103,34 @@ export function loneWord({ patterns: [pattern, other] }: Clause): Word | undefin
   return pattern && !other && !pattern.exact && !pattern.prefix ? pattern.words[0] : undefined;
 }
 
-/** A clause for each word of a path or a dotted name. */
-export function loosen(clause: Clause): Clause[] {
+/** A clause for one word, in any of its forms. */
+export function clauseOf(word: Word): Clause {
+  return { patterns: [{ words: [word], exact: false, prefix: false }], required: false };
+}
+
+/** A clause for each word of a phrase or a path, or for each part of a name that is not quoted. */
+export function splitClause(clause: Clause): Clause[] {
   const [pattern, other] = clause.patterns;
-  if (!pattern || other || clause.required || pattern.words.length < 2) return [];
-  if (pattern.words.some((word) => isIdeograph(word.whole))) return [];
-  return pattern.words
-    .filter((word) => word.whole !== '++')
-    .map((word) => ({ patterns: [{ words: [word], exact: false, prefix: false }], required: false }))
-    .filter((loose) => !isStopWord(loose));
+  if (!pattern || other || pattern.words.some((word) => isIdeograph(word.whole))) return [];
+  const pieces = loneWord(clause)?.parts.map(analyse) ?? pattern.words;
+  if (pieces.length < 2) return [];
+  return pieces.filter(({ whole }) => whole !== '++' && !STOP_WORDS.has(whole)).map(clauseOf);
+}
+
+/** What a text has at each position. */
+export function partsIn(text: string): string[] {
+  return wordsOf(text).flatMap(({ word }) => word.parts);
+}
+
+/** The text with each word that is not quoted replaced by what `replace` gives for it, if anything. Null if none is. */
+export function replaceWords(text: string, replace: (folded: string) => string | undefined): string | null {
+  const replaced = text.replace(TOKEN, (token, quoted) => {
+    if (quoted !== undefined) return token;
+    const words = wordsOf(token);
+    const kept = words.map(({ before, written, word }) => before + (replace(word.whole) ?? written)).join('');
+    return kept + token.slice(words.reduce((sum, { before, written }) => sum + before.length + written.length, 0));
+  });
+  return replaced === text ? null : replaced;
 }
 
 function isStopWord(clause: Clause): boolean {
@@ -96,13 +142,14 @@ function distinct(clauses: readonly Clause[]): Clause[] {
 }
 
 /** Each word, with the punctuation before it. */
-function wordsOf(text: string): { word: Word; before: string }[] {
-  const words: { word: Word; before: string }[] = [];
+function wordsOf(text: string): { word: Word; written: string; before: string }[] {
+  const words: { word: Word; written: string; before: string }[] = [];
   let previousEnd = 0;
   scanWords(text, (start, end) => {
-    const word = analyse(text.slice(start, end));
+    const written = text.slice(start, end);
+    const word = analyse(written);
     if (word.parts.length === 0) return;
-    words.push({ word, before: text.slice(previousEnd, start) });
+    words.push({ word, written, before: text.slice(previousEnd, start) });
     previousEnd = end;
   });
   return words;

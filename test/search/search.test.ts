@@ -181,11 +181,12 @@ describe('the command', () => {
     expect(stdout).not.toMatch(/[^\P{Cc}\n]/u);
   });
 
-  test('exits 1 without a hit, and 2 for a bad filter', () => {
+  test('exits 1 without a hit as typed, and 2 for a bad filter', () => {
+    expect(world.cli(['search', 'zzyzx'])).toMatchObject({ status: 1, stdout: '', stderr: 'No session matches.\n' });
     expect(world.cli(['search', 'hiakri'])).toMatchObject({
       status: 1,
-      stdout: '',
-      stderr: expect.stringContaining('mean: hikari'),
+      stdout: expect.stringMatching(/^Starved checkout\n.*partial/),
+      stderr: 'No session matches as typed.\nAlso searched for: hikari\n',
     });
     expect(world.cli(['search', 'pool', '--kind', 'poem'])).toMatchObject({
       status: 2,

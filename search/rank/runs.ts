@@ -1,0 +1,96 @@
+// A pasted error is a run of words that one entry has in the same order. BM25 cannot see that, and it thinks little of
+// output, where errors are.
+
+import type { Corpus } from '../index/corpus.js';
+import type { Occurrences } from '../index/occurrences.js';
+import { firstAtLeast } from '../index/stretches.js';
+import type { Clause } from '../text/parse-query.js';
+import type { ScoredClause } from './bm25.js';
+
+/** Fewer words than this, stop words included, are keywords. They are not typed in the order of any text. */
+const SHORTEST_RUN = 4;
+
+/** Two clauses that are neighbours in the query, and how many positions of stop words and numbers lie between them. */
+interface Link {
+  readonly first: Occurrences;
+  readonly second: Occurrences;
+  readonly gap: number;
+  readonly weight: number;
+}
+
+/** By entry: the share of the query's links that one of its documents has. Links between rare words weigh more. */
+export function runShares(
+  corpus: Corpus,
+  parts: readonly string[],
+  clauses: readonly ScoredClause[],
+): Map<number, number> {
+  const links = parts.length < SHORTEST_RUN ? [] : linksOf(parts, clauses);
+  const shares = new Map<number, number>();
+  if (links.length < 2) return shares;
+  const held = new Map<number, number>();
+  for (const link of links) {
+    for (const document of documentsWith(link)) held.set(document, (held.get(document) ?? 0) + link.weight);
+  }
+  const all = links.reduce((sum, { weight }) => sum + weight, 0);
+  for (const [document, weight] of held) {
+    const entry = corpus.entryOf[document] as number;
+    shares.set(entry, Math.max(shares.get(entry) ?? 0, weight / all));
+  }
+  return shares;
+}
+
+/** Reads the query from left to right. Numbers and unknown words are passed over: they differ from one time to the next. */
+function linksOf(parts: readonly string[], clauses: readonly ScoredClause[]): Link[] {
+  const spelt = clauses
+    .filter(({ occurrences }) => occurrences.documents.length > 0)
+    .map((each) => ({ ...each, spelling: partsOf(each.clause) }))
+    .filter(({ spelling }) => spelling.some((part) => !/^\d/.test(part)))
+    .sort((a, b) => b.spelling.length - a.spelling.length);
+  const links: Link[] = [];
+  let previous: { clause: ScoredClause; end: number } | undefined;
+  for (let at = 0; at < parts.length; at++) {
+    const clause = spelt.find(({ spelling }) => spelling.every((part, n) => part === parts[at + n]));
+    if (!clause) continue;
+    if (previous) {
+      const weight = previous.clause.entryIdf + clause.entryIdf;
+      links.push({ first: previous.clause.occurrences, second: clause.occurrences, gap: at - previous.end, weight });
+    }
+    previous = { clause, end: at + clause.spelling.length };
+    at = previous.end - 1;
+  }
+  return links;
+}
+
+/** None for a clause with alternatives, which has no one place in the query. */
+function partsOf({ patterns }: Clause): string[] {
+  return patterns.length > 1 ? [] : patterns.flatMap(({ words }) => words.flatMap(({ parts }) => parts));
+}
+
+/** Walks the documents of the rarer clause, and looks each up among those of the other. */
+function documentsWith(link: Link): number[] {
+  const { first, second } = link;
+  const [rarer, other] = first.documents.length <= second.documents.length ? [first, second] : [second, first];
+  const found: number[] = [];
+  for (let n = 0, at = 0; n < rarer.documents.length; n++) {
+    const document = rarer.documents[n] as number;
+    at = firstAtLeast(other.documents, document, at);
+    if (other.documents[at] !== document) continue;
+    if (rarer === first ? holds(link, n, at) : holds(link, at, n)) found.push(document);
+  }
+  return found;
+}
+
+/** `inFirst` and `inSecond` are the places of one document among the documents of the two clauses. */
+function holds({ first, second, gap }: Link, inFirst: number, inSecond: number): boolean {
+  const end = second.tos[inSecond] as number;
+  for (
+    let i = first.froms[inFirst] as number, j = second.froms[inSecond] as number;
+    i < (first.tos[inFirst] as number);
+    i++
+  ) {
+    const expected = (first.starts[i] as number) + (first.lengths[i] as number) + gap;
+    while (j < end && (second.starts[j] as number) < expected) j++;
+    if (j < end && second.starts[j] === expected) return true;
+  }
+  return false;
+}
