@@ -1,5 +1,4 @@
 import { UserError } from '../../pipeline/errors.js';
-import type { Meta } from '../../sinks/duckdb/schema/meta.js';
 import { FIRST_SOURCES } from '../../sinks/duckdb/schema/migrations.js';
 import { requireSource, SOURCE_NAMES } from '../../sources/registry.js';
 import { type RootLists, rootNames } from './root-names.js';
@@ -12,8 +11,11 @@ export interface RootOptions extends RootLists {
   readonly allSources?: boolean | undefined;
 }
 
-/** What an archive remembers of the choice. */
-export type SourceMemory = Pick<Meta, 'sources' | 'forgotten_sources'>;
+/** What an archive remembers of the choice: two keys of `Meta`, whose file would bring DuckDB into the package's types. */
+export interface SourceMemory {
+  readonly sources?: string;
+  readonly forgotten_sources?: string;
+}
 
 /** Why a source is not read. */
 export type SkipReason = 'other-source' | 'forgotten' | 'config' | 'named-roots' | 'older-archive';

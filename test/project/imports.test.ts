@@ -63,3 +63,16 @@ test('only the server of the viewer imports a module for the network', () => {
     ['web/server/server.ts', '@hono/node-server'],
   ]);
 });
+
+test("the package's types need none of DuckDB's", () => {
+  const files = new Set(['dist/library/index.d.ts']);
+  const packages = [];
+  for (const file of files) {
+    for (const { specifier, target } of importsOf(file, readFileSync(file, 'utf8'))) {
+      if (target === null) packages.push(specifier);
+      else files.add(posix.join(posix.dirname(file), specifier).replace(/\.js$/, '.d.ts'));
+    }
+  }
+  expect(files).toContain('dist/library/archive/archive.d.ts');
+  expect(packages.filter((name) => name.startsWith('@duckdb/'))).toEqual([]);
+});
