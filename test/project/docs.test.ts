@@ -10,9 +10,9 @@ import { BIN, World } from '../support/world.js';
 
 const PAGES = [
   'README.md',
-  ...readdirSync('docs')
+  ...readdirSync('docs', { recursive: true })
     .filter((name) => name.endsWith('.md'))
-    .map((name) => `docs/${name}`),
+    .map((name) => `docs/${name.replaceAll('\\', '/')}`),
 ];
 const textOf = (page) => readFileSync(page, 'utf8');
 const blocks = (language, pages = PAGES) =>

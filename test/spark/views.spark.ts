@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { ENTRY_VIEWS } from '../../sinks/duckdb/schema/views.js';
 import { TABLES } from '../../sinks/parquet/layout.js';
+import { asFirstRelease } from '../sinks/parquet/lake.js';
 import { exportTeam } from '../sinks/parquet/team.js';
 import { newWorld } from '../support/world.js';
 
@@ -20,6 +21,7 @@ test('the Spark SQL in docs/teams.md gives the rows of sql --parquet', async () 
   const folder = world.path('lake');
   const [first, second] = await exportTeam(folder);
   first.dispose();
+  await asFirstRelease(folder, '010');
   // Columns that are all NULL must merge with those that are not.
   expect(second.cli(['export', folder, '--no-content']).status).toBe(0);
   second.dispose();

@@ -1,8 +1,10 @@
 import { OUTCOME_SQL } from '../../../pipeline/outcome.js';
+import { SOURCE_NAMES, SOURCES } from '../../../sources/registry.js';
+import type { Source } from '../../../sources/source.js';
 import { sqlString } from '../engine.js';
 
-/** Raise it with any change to a view or a comment: the next run then makes the views anew. */
-export const VIEWS_VERSION = '3';
+/** Raise it with any change to a view or a comment, a new source included: the next run then makes the views anew. */
+export const VIEWS_VERSION = '4';
 
 /** A public column: its name, what it means, and its SQL where that is more than its name. */
 type Column = readonly [name: string, comment: string, expression?: string];
@@ -15,8 +17,12 @@ export interface View {
   readonly from: string;
 }
 
-const SESSION_ID: Column = ['session_id', 'junie:<folder> or jetbrains:<chat uid>'];
-const SOURCE: Column = ['source', 'The store that it came from: junie or jetbrains'];
+function sourcesWith(fact: keyof Source['records']): string {
+  return SOURCES.flatMap(({ name, records }) => (records[fact] ? name : [])).join(', ');
+}
+
+const SESSION_ID: Column = ['session_id', 'The source, a colon, and the id in its own store'];
+const SOURCE: Column = ['source', `The store that it came from: ${SOURCE_NAMES.join(', ')}`];
 const PROJECT: Column = ['project', 'The last segment of project_root'];
 const TURN: Column = ['turn', 'The number of the prompt that led here, from 1; 0 before the first prompt'];
 const OCCURRED_AT: Column = ['occurred_at', 'When the step began'];
@@ -44,7 +50,7 @@ const COMMON: readonly Column[] = [
 export const STORED_VIEWS: readonly View[] = [
   {
     name: 'sessions',
-    comment: 'A row per Junie session or AI Assistant chat',
+    comment: "A row per agent's session or IDE chat",
     from: '_etl.shown_sessions',
     columns: [
       SESSION_ID,
@@ -56,7 +62,7 @@ export const STORED_VIEWS: readonly View[] = [
       ['ide', 'The product and version that held the chat'],
       ['agent', 'The agent that the chat was handed to'],
       ['agent_session_id', 'The id that the agent gave the session'],
-      ['model', 'The model of the chat, or the one that Junie gave the most tokens'],
+      ['model', 'The model of the chat, or the one that was given the most tokens'],
       ['started_at', 'The time of the first entry'],
       ['updated_at', 'The time of the latest entry or change'],
       ['opening', 'The start of the first prompt, to stand in for a missing title'],
@@ -95,7 +101,7 @@ export const STORED_VIEWS: readonly View[] = [
   },
   {
     name: 'usage',
-    comment: 'A row per model call. Only Junie records these',
+    comment: `A row per model call. Recorded by ${sourcesWith('usage')}`,
     from: "_etl.shown_steps WHERE kind = 'usage'",
     columns: [
       SESSION_ID,
@@ -109,7 +115,7 @@ export const STORED_VIEWS: readonly View[] = [
       ['output_tokens', 'Tokens received'],
       ['cache_read_tokens', 'Tokens read from the cache'],
       ['cache_write_tokens', 'Tokens written to the cache'],
-      ['cost_usd', 'The cost that Junie logged, in US dollars'],
+      ['cost_usd', `The cost that was logged, in US dollars. Logged by ${sourcesWith('cost')}`],
     ],
   },
   {
@@ -121,7 +127,7 @@ export const STORED_VIEWS: readonly View[] = [
       ['started_at', 'When it began'],
       ['finished_at', 'When it had loaded everything'],
       ['command', 'run, import or forget'],
-      ['units_read', 'Session folders, workspace files and task logs that were opened'],
+      ['units_read', 'Logs, session folders and other units that were opened'],
       ['bytes_read', 'Their size'],
       ['sessions_added', 'Sessions that were new'],
       ['sessions_changed', 'Archived sessions that changed'],
