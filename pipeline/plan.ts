@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
 import { hashOf } from './hash.js';
-import type { Found, Reader, Unit, UnitRecord } from './ports.js';
+import type { Found, Part, Reader, Unit, UnitRecord } from './ports.js';
 
 export interface Discovery {
   readonly source: Reader;
@@ -14,24 +14,26 @@ export interface Plan {
 }
 
 /** Compares what is on disk with what the archive remembers, and picks the units to read. */
-export function planRun(discoveries: readonly Discovery[], records: readonly UnitRecord[], full: boolean): Plan {
+export function planRun(discoveries: readonly Discovery[], remembered: readonly UnitRecord[], full: boolean): Plan {
+  const records = remembered.filter((record) => wholeOf(record) === undefined);
+  const byId = new Map(remembered.map((record) => [record.id, record]));
+  const current = new Set<string>();
   const byPath = new Map(records.map((record) => [`${record.source} ${record.path}`, record]));
   const takeMoved = movedUnits(records, discoveries);
   const usedIds = new Set(records.map((record) => record.id));
   const seen = new Set<string>();
   const due: Unit[] = [];
-  const unchanged: UnitRecord[] = [];
 
   for (const { source, found } of discoveries) {
     const rootsInDoubt = new Set(found.flatMap(({ root, indexUnread }) => (indexUnread ? root : [])));
-    for (const { root, path, name: given, state, size, file, read } of found) {
+    for (const { root, path, name: given, state, size, file, read, parts } of found) {
       const place = `${source.name} ${path}`;
       if (seen.has(place)) continue;
       seen.add(place);
       const fingerprint = hashOf(source.readerVersion, state);
       const known = byPath.get(place);
       if (known?.fingerprint === fingerprint && !full) {
-        unchanged.push(known);
+        current.add(known.id);
         continue;
       }
       const name = given ?? relative(root, path);
@@ -40,7 +42,7 @@ export function planRun(discoveries: readonly Discovery[], records: readonly Uni
       // A unit that moved away from this path took the path's id with it.
       while (!former && usedIds.has(id)) id = hashOf(id);
       const sessionIds = former?.sessionIds ?? [];
-      due.push({
+      const unit: Unit = {
         id,
         source: source.name,
         path,
@@ -52,10 +54,46 @@ export function planRun(discoveries: readonly Discovery[], records: readonly Uni
         read,
         indexUnread: rootsInDoubt.has(root),
         readerVersion: source.readerVersion,
-      });
+      };
+      due.push(parts ? { ...unit, parts: (report) => dueParts(unit, parts(report), byId, full) } : unit);
     }
   }
-  return { due, unchanged };
+  return { due, unchanged: wholeUnits(remembered).filter(({ id }) => current.has(id)) };
+}
+
+/** A part has the path of its whole, and an id that starts with the whole's, so that it moves with it. */
+async function* dueParts(
+  whole: Unit,
+  parts: AsyncIterable<Part>,
+  records: ReadonlyMap<string, UnitRecord>,
+  full: boolean,
+): AsyncIterable<Unit> {
+  for await (const { name, state, read } of parts) {
+    const id = `${whole.id}/${hashOf(name)}`;
+    const known = records.get(id);
+    const fingerprint = hashOf(whole.readerVersion, state);
+    if (known?.fingerprint === fingerprint && known.path === whole.path && !full) continue;
+    yield { ...whole, id, name, fingerprint, sessionIds: known?.sessionIds ?? [], size: 0, file: undefined, read };
+  }
+}
+
+/** The id of the unit that this one is a part of, if any. */
+export function wholeOf({ id }: UnitRecord): string | undefined {
+  return id.includes('/') ? id.slice(0, id.indexOf('/')) : undefined;
+}
+
+/** The units that discovery lists, each with the sessions of its parts. */
+export function wholeUnits(records: readonly UnitRecord[]): UnitRecord[] {
+  const held = new Map<string, string[]>();
+  for (const record of records) {
+    const whole = wholeOf(record);
+    if (whole === undefined) continue;
+    if (!held.has(whole)) held.set(whole, []);
+    held.get(whole)?.push(...record.sessionIds);
+  }
+  return records
+    .filter((record) => wholeOf(record) === undefined)
+    .map((record) => ({ ...record, sessionIds: record.sessionIds.concat(held.get(record.id) ?? []) }));
 }
 
 /**

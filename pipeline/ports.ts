@@ -28,6 +28,17 @@ export interface Found {
   readonly indexUnread?: boolean;
   /** Bad input goes to `report` and never throws. */
   read(report: ReadReport): AsyncIterable<Batch> | Iterable<Batch>;
+  /**
+   * Lists the parts of a store that holds many sessions, such as a database. It is called only if `state` has changed.
+   * Each part is read, or skipped, before the next is asked for, so the store can stay open until the list ends.
+   */
+  readonly parts?: ((report: ReadReport) => AsyncIterable<Part>) | undefined;
+}
+
+/** A unit inside another: it has a fingerprint and problems of its own, and memory need hold only one at a time. */
+export interface Part extends Pick<Found, 'state' | 'read'> {
+  /** Unique within its store, for ever. */
+  readonly name: string;
 }
 
 /** Updates to one session, in log order. */
@@ -56,6 +67,8 @@ export interface UnitRecord {
 /** A unit that is due to be read. */
 export interface Unit extends UnitRecord, Pick<Found, 'read' | 'size' | 'file' | 'indexUnread'> {
   readonly readerVersion: number;
+  /** Those of its parts that are due. */
+  readonly parts?: ((report: ReadReport) => AsyncIterable<Unit>) | undefined;
 }
 
 /** One unit's sessions, as they pass from the fold to the merge. */

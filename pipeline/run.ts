@@ -2,6 +2,7 @@ import { AsyncIterableX } from 'ix/asynciterable/asynciterablex';
 import { tap } from 'ix/asynciterable/operators/tap';
 import { dedup, type Privacy } from './merge/dedup.js';
 import type { Entry, Problem } from './model.js';
+import { wholeOf } from './plan.js';
 import type { ArchiveWriter, Reading, Stage, Unit, UnitOutcome } from './ports.js';
 import type { Redactor } from './secrets/redactor.js';
 import { cap } from './stages/cap.js';
@@ -61,14 +62,18 @@ export async function loadUnits(
     operator(dedup(archive, options)),
   );
   const report = progressOf(units, options);
+  // Units with a part that must be read again. A unit ends after its parts, so this is known in time.
+  const unfinished = new Set<string>();
 
   for await (const { readings, changes, waiting } of merged) {
     await archive.save(changes);
     for (const id of waiting) tally.waiting.add(id);
     for (const reading of readings) {
-      const outcome = outcomeOf(reading, waiting, options.redactor);
+      const outcome = outcomeOf(reading, waiting, unfinished, options.redactor);
       archive.saveUnit(outcome);
-      report(reading.unit);
+      const whole = wholeOf(reading.unit);
+      if (whole === undefined) report(reading.unit);
+      else if (outcome.record.fingerprint === null) unfinished.add(whole);
       tally.sawHistory ||= reading.sessions.some((session) => session.entries.length > 0);
       tally.ignored += reading.report.ignored;
       tally.problems.push(...outcome.problems);
@@ -97,6 +102,7 @@ function progressOf(units: readonly Unit[], { onProgress }: LoadOptions): (unit:
 function outcomeOf(
   { unit, sessions, report }: Reading<Entry>,
   waiting: ReadonlySet<string>,
+  unfinished: ReadonlySet<string>,
   redactor: Redactor,
 ): UnitOutcome {
   const { id, source, path, name } = unit;
@@ -104,7 +110,7 @@ function outcomeOf(
   const held = sessions.filter((session) => session.entries.length > 0).map((session) => session.id);
   // A damaged reading proves nothing about the sessions that it did not reach.
   const sessionIds = [...new Set(problems.length > 0 ? [...unit.sessionIds, ...held] : held)].sort();
-  const done = report.opened && !sessions.some(({ id }) => waiting.has(id));
+  const done = report.opened && !unfinished.has(id) && !sessions.some(({ id }) => waiting.has(id));
   return {
     record: { id, source, path, name, sessionIds, fingerprint: done ? unit.fingerprint : null },
     problems,

@@ -1,5 +1,5 @@
 import type { Problem } from '../../pipeline/model.js';
-import { planRun } from '../../pipeline/plan.js';
+import { planRun, wholeUnits } from '../../pipeline/plan.js';
 import type { UnitRecord } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { requireSource } from '../../sources/registry.js';
@@ -30,7 +30,7 @@ export interface RootsCheck {
 export async function checkRoots(named: readonly Root[], records: readonly UnitRecord[]): Promise<RootsCheck> {
   const discoveries = await discover(named);
   const due = new Set(planRun(discoveries, records, false).due.map((unit) => unit.path));
-  const held = new Map(records.map((record) => [record.path, record.sessionIds]));
+  const held = new Map(wholeUnits(records).map((record) => [record.path, record.sessionIds]));
   const report = new ReadReport();
   const roots = named.map((root): RootReport => {
     const folder = realRoot(root);

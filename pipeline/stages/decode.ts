@@ -8,7 +8,7 @@ export type Decoded =
 
 const BREATH_MS = 20;
 
-/** Reads each unit in turn. A file that fails half-way keeps what it gave, and does not stop the others. */
+/** Reads each unit in turn, its parts first. A file that fails half-way keeps what it gave, and does not stop the others. */
 export async function* decode(units: AsyncIterable<Unit>): AsyncIterable<Decoded> {
   let breathed = performance.now();
   for await (const unit of units) {
@@ -21,6 +21,7 @@ export async function* decode(units: AsyncIterable<Unit>): AsyncIterable<Decoded
         await setImmediate();
         breathed = performance.now();
       }
+      if (unit.parts) yield* decode(unit.parts(report));
     } catch (error) {
       report.unreadable(unit.path, error);
     }
