@@ -30,8 +30,13 @@ export class ReadReport {
   unreadable(path: string, error: unknown): void {
     const code = systemCode(error);
     if (code === undefined) throw error;
+    this.postpone(path, 'unreadable', `could not be read (${code})`);
+  }
+
+  /** Records a problem that kept a file from being read. The next run tries again, whether or not it has changed. */
+  postpone(path: string, code: string, detail: string): void {
     this.opened = false;
-    this.damage(path, null, 'unreadable', `could not be read (${code})`);
+    this.damage(path, null, code, detail);
   }
 
   adopt(other: ReadReport): void {

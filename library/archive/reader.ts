@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { UserError } from '../../pipeline/errors.js';
+import { scratchFolder } from '../../pipeline/scratch-folder.js';
 import { openPublished, type Published, type ReadOptions } from '../../sinks/duckdb/publish/published.js';
-import { scratchFolder } from '../../sinks/duckdb/publish/scratch-folder.js';
 import { hasCurrentTables, isUpToDate } from './up-to-date.js';
 
 export function noArchive(path: string): UserError {

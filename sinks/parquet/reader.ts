@@ -1,8 +1,8 @@
 import { realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, UserError } from '../../pipeline/errors.js';
+import { scratchFolder } from '../../pipeline/scratch-folder.js';
 import { Database, sqlString } from '../duckdb/engine.js';
-import { scratchFolder } from '../duckdb/publish/scratch-folder.js';
 import { dataFiles, TABLES } from './layout.js';
 import { exportViewsSql } from './views.js';
 
