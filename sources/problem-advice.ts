@@ -15,7 +15,8 @@ export const ADVICE = {
   'file-too-large':
     'The file was skipped. To load it, cut it down in a copy and name the copy as a further root. The other files were loaded.',
   'too-deep': `${REST_LOADED} No agent or IDE writes anything this deep, so the file is probably damaged. ${COPY}`,
-  'unknown-version': 'The IDE writes a newer format. Check the chat with `deja-etl show`, and update deja-etl.',
+  'unknown-version':
+    'The program that wrote it has a newer format. Check the session with `deja-etl show`, and update deja-etl.',
 } as const;
 
 /** An imported archive can hold the codes of a newer release. */

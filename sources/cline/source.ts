@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { Environment, Source } from '../source.js';
 import { configFolder } from '../system-folders.js';
 import { discoverRoots } from './discover.js';
@@ -24,10 +24,12 @@ export const cline: Source = {
   agentIds: ['acp.registry.cline'],
   records: { usage: true, cost: true, times: true },
   discover: async (roots) => discoverRoots(roots),
-  // The id must not read as a flag.
-  resume: ({ nativeId }) => ({
-    words: ['cline', ...(nativeId.startsWith('-') ? [`--id=${nativeId}`] : ['--id', nativeId])],
-  }),
+  resume({ nativeId, units }) {
+    // A task reopens only from the history in Cline's own window.
+    if (units.length > 0 && units.every((unit) => basename(dirname(unit)) === 'tasks')) return undefined;
+    // The id must not read as a flag.
+    return { words: ['cline', ...(nativeId.startsWith('-') ? [`--id=${nativeId}`] : ['--id', nativeId])] };
+  },
   mcp: {
     paths: (env) => [
       env.variables.CLINE_MCP_SETTINGS_PATH || join(dataFolder(env), 'settings', 'cline_mcp_settings.json'),

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { realPath } from '../../pipeline/real-path.js';
 import { listFolder } from '../io/files.js';
@@ -24,7 +24,9 @@ export const codex: Source = {
     const words = ['codex', 'resume', ...(nativeId.startsWith('-') ? ['--'] : []), nativeId];
     const homes = units.flatMap((unit) => homeOfRollout(unit) ?? []);
     const [home] = homes;
-    const isAtHome = home === undefined || homes.includes(realPath(codexHome(env)));
+    // The paths of units have their links resolved, and people link the home or only its `sessions`.
+    const usual = [realPath(codexHome(env)), dirname(realPath(join(codexHome(env), 'sessions')))];
+    const isAtHome = home === undefined || homes.some((other) => usual.includes(other));
     return isAtHome ? { words } : { words, variables: { CODEX_HOME: home } };
   },
   mcp: {

@@ -45,12 +45,12 @@ export function userItems(blocks: readonly Fields[]): Item[] {
 /** A slash command is logged as what it expanded to, and gets its name back in front. */
 function unwrapped(logged: string): string {
   const text = withoutNotice(logged);
-  const [whole, , attributes = '', inside = ''] = WRAPPER.exec(text) ?? [];
+  const [whole, tag, attributes = '', inside = ''] = WRAPPER.exec(text) ?? [];
   if (whole === undefined) return text;
   const slash = /\bslash="([^"]*)"/.exec(attributes)?.[1];
   const words = withoutNotice(inside) + text.slice(whole.length);
   if (slash !== undefined) return `/${slash} ${words}`;
-  return words.startsWith('<user_command') ? unwrapped(words) : words;
+  return tag === 'input' && words.startsWith('<user_command') ? unwrapped(words) : words;
 }
 
 function withoutNotice(text: string): string {

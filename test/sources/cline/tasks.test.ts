@@ -150,3 +150,8 @@ test('a task that was resumed as a session is one history', async () => {
   });
   expect([archive.sessions.size, archive.texts, inputs(archive)]).toEqual([1, ['old', null, 'new'], [5]]);
 });
+
+test('a command reopens a task only once it has become a session', () => {
+  const resume = (...stores) => cline.resume({ nativeId: '1', units: stores.map((store) => `/data/${store}/1`) });
+  expect([resume('tasks'), resume('tasks', 'sessions')]).toEqual([undefined, { words: ['cline', '--id', '1'] }]);
+});
