@@ -2,13 +2,12 @@ import { basename, dirname, join } from 'node:path';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { textOf, wordsOf } from '../io/fields.js';
-import { attempt, fileState, listFolder, rootUnit } from '../io/files.js';
+import { attempt, type FileState, fileState, listFolder, rootUnit } from '../io/files.js';
 import { recordOn } from '../io/json-record.js';
 import { readLines } from '../io/lines.js';
 
 /** A log file, and what its name says. */
-export interface Rollout {
-  readonly path: string;
+export interface Rollout extends FileState {
   /** Without its extensions, so it stays the same when Codex archives or compresses the file. */
   readonly name: string;
   readonly compressed: boolean;
@@ -35,7 +34,7 @@ export function discoverRollouts(roots: readonly string[]): Found[] {
     const rollouts = listRollouts(root, home, report);
     for (const rollout of rollouts) threads.set(rollout.threadId, [...(threads.get(rollout.threadId) ?? []), rollout]);
     const titles = readTitles(home, report);
-    const units = rollouts.flatMap((rollout) => rolloutUnit(root, rollout, titles.get(rollout.threadId), threads));
+    const units = rollouts.map((rollout) => rolloutUnit(root, rollout, titles.get(rollout.threadId), threads));
     return [rootUnit(root, report), ...units];
   });
 }
@@ -64,7 +63,9 @@ function rolloutsIn(folder: string, levels: number, report: ReadReport): Rollout
   return listFolder(folder, report).flatMap(({ name: fileName, path, isFolder }): Rollout[] => {
     if (isFolder) return levels > 0 && DATE_FOLDER.test(fileName) ? rolloutsIn(path, levels - 1, report) : [];
     const [, name, threadId, revertId = null, zst] = ROLLOUT_NAME.exec(fileName) ?? [];
-    return name && threadId ? [{ path, name, threadId, revertId, compressed: zst !== undefined }] : [];
+    if (!name || !threadId) return [];
+    const file = fileState(path);
+    return file.exists ? [{ ...file, name, threadId, revertId, compressed: zst !== undefined }] : [];
   });
 }
 
@@ -84,23 +85,19 @@ function readTitles(home: string, report: ReadReport): Map<string, string> {
   return titles;
 }
 
-function rolloutUnit(root: string, rollout: Rollout, title: string | undefined, threads: Threads): Found[] {
-  const { path, name } = rollout;
-  const { exists, size, state } = fileState(path);
-  if (!exists) return [];
-  return [
-    {
-      root,
-      path,
-      name,
-      size,
-      file: path,
-      state: `${state} ${title ?? ''}`,
-      async *read(report) {
-        // Loaded on demand: on most nights there is nothing to read.
-        const { readRollout } = await import('./read-rollout.js');
-        yield* readRollout(rollout, title, threads, report);
-      },
+function rolloutUnit(root: string, rollout: Rollout, title: string | undefined, threads: Threads): Found {
+  const { path, name, size, state } = rollout;
+  return {
+    root,
+    path,
+    name,
+    size,
+    file: path,
+    state: `${state} ${title ?? ''}`,
+    async *read(report) {
+      // Loaded on demand: on most nights there is nothing to read.
+      const { readRollout } = await import('./read-rollout.js');
+      yield* readRollout(rollout, title, threads, report);
     },
-  ];
+  };
 }

@@ -1,7 +1,7 @@
 import type { Item } from '../../../pipeline/model.js';
 import { lastSegment } from '../../../pipeline/paths.js';
 import { promptItems, withoutLeadingTags } from '../../decoders/prompt-text.js';
-import { type Fields, textOf, wordsOf } from '../../io/fields.js';
+import { type Fields, integerOf, textOf, wordsOf } from '../../io/fields.js';
 
 // What is inside these tags is not escaped, so they are no XML.
 const WRAPPER = /^<user_(input|command)\b([^>]*)>([\s\S]*)<\/user_\1>/;
@@ -14,7 +14,10 @@ const CONVERTED = 'Warning: this is a legacy conversation';
 /** Whether Cline itself wrote this `user` message. */
 export function isProgramsMessage({ userRunSpan, displayRole, kind }: Fields): boolean {
   return (
-    userRunSpan === 0 || displayRole === 'system' || displayRole === 'status' || PROGRAMS_KIND.test(textOf(kind) ?? '')
+    integerOf(userRunSpan) === 0 ||
+    displayRole === 'system' ||
+    displayRole === 'status' ||
+    PROGRAMS_KIND.test(textOf(kind) ?? '')
   );
 }
 
