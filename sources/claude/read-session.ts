@@ -1,13 +1,11 @@
-import { readFileSync } from 'node:fs';
 import type { Batch } from '../../pipeline/ports.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import type { Step } from '../decoders/steps.js';
 import { inTimeOrder } from '../decoders/time-order.js';
-import { type Fields, fieldsOf, wordsOf } from '../io/fields.js';
-import { attempt, type FileState } from '../io/files.js';
+import { type Fields, wordsOf } from '../io/fields.js';
+import type { FileState } from '../io/files.js';
+import { readJsonFile } from '../io/json-file.js';
 import { readRecords } from '../io/json-lines.js';
-import { parseRecord } from '../io/json-record.js';
-import { MAX_LINE_BYTES } from '../io/limits.js';
 import type { SessionFiles, SubagentFiles } from './discover.js';
 import { LogFacts } from './facts.js';
 import { logLine, Seen } from './log-line.js';
@@ -71,6 +69,5 @@ export function* readSession(files: SessionFiles, report: ReadReport, parserFor 
 
 /** The kind of a sub-agent, such as `Explore`, where a file beside its log tells it. */
 function nameOf({ name, meta }: SubagentFiles, report: ReadReport): string {
-  const text = meta && meta.size <= MAX_LINE_BYTES && attempt(meta, report, () => readFileSync(meta.path, 'utf8'));
-  return wordsOf(fieldsOf(text && parseRecord(text.trim())).agentType) ?? name;
+  return wordsOf(meta && readJsonFile(meta, report)?.agentType) ?? name;
 }

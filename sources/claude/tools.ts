@@ -91,7 +91,6 @@ function plainTool({ name, input }: ToolCall, result: ToolResult | null): Item {
     status: statusOf(result),
     text: inputText(input),
     output: result && (fromSubagent ? contentText(result.details.content) : outputOf(result)),
-    path: wordsOf(input.file_path),
     truncated: isPreview(result),
   };
 }

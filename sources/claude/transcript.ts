@@ -8,7 +8,7 @@ import { type LogLine, logLine, type Seen } from './log-line.js';
 import { countModelCall, NO_MODEL } from './model-calls.js';
 import { FACT_TYPES, NOISE_TYPES } from './noise.js';
 import { type ToolCall, type ToolResult, toolItems } from './tools.js';
-import { readUserText } from './user-text.js';
+import { readUserText, summaryIn } from './user-text.js';
 
 const CONVERSATION_TYPES: ReadonlySet<string> = new Set(['user', 'assistant', 'system', 'attachment']);
 /** A result can be logged just before its call, or name a call that is not in the file. */
@@ -117,7 +117,7 @@ export class Transcript {
     // The structured form belongs to the line, so beside several results there is no telling whose it is.
     for (const block of results) this.#result(fieldsOf(block), results.length === 1 ? toolUseResult : null, line);
 
-    if (isCompactSummary === true) this.#summary(contentText(content), line);
+    if (isCompactSummary === true) this.#summary(summaryIn(contentText(content) ?? ''), line);
     else if (isMeta === true || promptSource === 'system') this.#report.ignored++;
     else this.#userText(textParts(content), line);
   }
@@ -167,7 +167,7 @@ export class Transcript {
     } else this.#report.ignored++;
   }
 
-  #summary(text: string | null, line: LogLine): void {
+  #summary(text: string, line: LogLine): void {
     const step = this.#compaction ?? this.#push(line.name, [], line);
     revise(step, [{ ...step.items[0], kind: 'compaction', text }], line);
     this.#compaction = null;

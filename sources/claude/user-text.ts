@@ -7,6 +7,12 @@ const CONTEXT_TAGS = ['system-reminder', 'ide_opened_file', 'ide_selection', 'id
 const PROGRAM_TEXT =
   /^\s*(?:<local-command-(?:stdout|stderr|caveat)>|<task-notification>|<user-prompt-submit-hook>|\[Request interrupted by user|Stop hook feedback:)/;
 const SLASH_COMMAND = /^\s*<command-(name|message)>/;
+/** Commands whose arguments are a setting, not something said. */
+const SETTINGS: ReadonlySet<string> = new Set(['effort', 'model', 'rename']);
+const SUMMARY_START =
+  /^This session is being continued from a previous conversation[\s\S]*?\n(?:Summary:\n|(?=Analysis:))/;
+const SUMMARY_END =
+  /\n(?:If you need specific details from before compaction|Please continue the conversation from where)/;
 
 /** What the text parts of a `user` line are. */
 export type UserText =
@@ -37,8 +43,15 @@ export function readUserText(parts: readonly string[]): UserText {
  */
 function asTyped(text: string): string {
   const firstTag = SLASH_COMMAND.exec(text)?.[1];
-  const name = firstTag && insideTag(text, 'command-name')?.trim();
+  const name = firstTag && insideTag(text, 'command-name')?.trim().replace(/^\//, '');
   if (!name) return text;
   const words = insideTag(text, 'command-args')?.trim() ?? '';
-  return firstTag === 'name' && words === '' ? '' : `/${name.replace(/^\//, '')} ${words}`.trim();
+  return SETTINGS.has(name) || (firstTag === 'name' && words === '') ? '' : `/${name} ${words}`.trim();
+}
+
+/** A compaction's summary without the standard instructions around it, which every search for their words would find. */
+export function summaryIn(text: string): string {
+  const summary = text.replace(SUMMARY_START, '');
+  const end = summary.search(SUMMARY_END);
+  return end < 0 ? summary : summary.slice(0, end).trimEnd();
 }

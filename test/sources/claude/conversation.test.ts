@@ -46,6 +46,7 @@ describe('prompts', () => {
   test('include slash commands that say something, as they were typed', async () => {
     const rows = await shown(
       c.user('a', slash('clear', '')),
+      c.user('m', slash('model', 'b')),
       c.user('b', slash('compact', 'keep the plan')),
       c.user('c', `<command-message>review</command-message>\n${slash('review', '')}`),
     );
@@ -79,7 +80,11 @@ test('thoughts, answers, failures and compactions; a line that comes again count
       c.answer('d', 'API Error: 529', synthetic, { isApiErrorMessage: true, error: 'overloaded' }),
       c.answer('e', 'No response requested.', synthetic),
       { type: 'system', subtype: 'compact_boundary', uuid: 'f', compactMetadata: { trigger: 'auto', preTokens: 9 } },
-      c.user('g', 'So far…', { isCompactSummary: true }),
+      c.user(
+        'g',
+        'This session is being continued from a previous conversation.\n\nSummary:\nSo far…\n\nIf you need specific details from before compaction, read on.',
+        { isCompactSummary: true },
+      ),
       first,
     ),
   ).toMatchObject([
