@@ -26,7 +26,8 @@ export function taskRecordOn(line: Line, path: string, report: ReadReport): Fiel
   const bytes = Buffer.from(text, 'base64');
   // The decoder skips whatever is not base64. Encoding again tells, faster than a regular expression, that there was none.
   if (bytes.toString('base64') !== text && NOT_BASE64.test(text)) {
-    report.damage(path, line.number, 'bad-base64', 'not a line of base64');
+    const detail = text.includes('\r') ? 'lines end in CR alone, not in LF or CRLF' : 'not a line of base64';
+    report.damage(path, line.number, 'bad-base64', detail);
     return null;
   }
   const record = parseRecord(bytes.toString());

@@ -205,6 +205,12 @@ describe('task logs', () => {
     });
   });
 
+  test('lines that end in CR alone are named as the cause', async () => {
+    const text = s.taskLog([s.taskPrompt(1, 'go')]).replaceAll('\n', '\r');
+    const { problems } = await read({ [`${NEW}/aia-task-history/c.events`]: text });
+    expect(problems).toMatchObject([{ code: 'bad-base64', detail: expect.stringContaining('CR alone') }]);
+  });
+
   test('text replaces where a chunk appends', async () => {
     const whole = (text: string): s.Fields => s.taskBlock(1, s.markdown('1', text));
     expect((await read(log(whole('Wor'), whole('Working.')))).texts).toEqual(['Working.']);
