@@ -1,8 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { jsonl } from '../../fixtures/stores.js';
 import { requireSource } from '../../sources/registry.js';
 import { ScratchStore } from '../support/scratch-store.js';
 import * as claude from './claude/log.js';
+import * as cline from './cline/store.js';
+import * as codex from './codex/log.js';
 import * as copilot from './copilot/log.js';
 
 const hunk = { oldStart: 1, oldLines: 1, newStart: 1, newLines: 1, lines: ['-  a', '+  b'] };
@@ -11,7 +14,8 @@ const claudeTool = (name: string, input: unknown, details?: unknown) => [
   claude.result(name, 'ok', details),
 ];
 
-const LOGS = {
+/** By source, and then by kind of file. `text` has a record on each line; `whole` joins them where the file does not. */
+const LOGS: Record<string, { file: string; text: string; whole?: (records: string[]) => string }> = {
   claude: {
     file: `${claude.PROJECT}/one.jsonl`,
     text: claude.log('one', [
@@ -29,6 +33,75 @@ const LOGS = {
       ...claudeTool('TodoWrite', { todos: [{ content: 'a', status: 'pending' }] }),
       ...claudeTool('TaskCreate', { subject: 'a' }, { task: { id: '1' } }),
       ...claudeTool('AskUserQuestion', { questions: [{ question: 'q', options: ['a'] }] }, { answers: { q: 'a' } }),
+    ]),
+  },
+  codex: {
+    file: codex.fileOf(codex.ROOT),
+    text: codex.rollout([
+      codex.meta(codex.ROOT, { source: { subagent: 'review' }, forked_from_id: 'x', git: { branch: 'b' } }),
+      ...codex.turn(codex.uuid(101)),
+      ...codex.asked('hi'),
+      codex.userItem('hi'),
+      codex.item('Reasoning', { summary_text: ['hm'] }),
+      ...codex.ran('a', 'ls'),
+      codex.commandItem('b', 'cat a', { parsed_cmd: [{ type: 'read', path: 'a' }] }),
+      codex.item('FileChange', {
+        id: 'c',
+        changes: { '/a': { type: 'update', unified_diff: '@@\n-a\n', move_path: '/b' } },
+      }),
+      codex.item('McpToolCall', {
+        id: 'd',
+        server: 's',
+        tool: 't',
+        arguments: {},
+        result: { content: [{ text: 'a' }] },
+      }),
+      ...['shell', 'apply_patch', 'write_stdin', 'exec', 'update_plan', 'request_user_input', 'other'].flatMap(
+        (name) => [
+          codex.response('function_call', {
+            call_id: name,
+            name,
+            arguments: { command: ['a'], plan: [{}], questions: [{ id: 'q' }] },
+          }),
+          codex.output(name, 'Success'),
+        ],
+      ),
+      codex.response('web_search_call', { action: { query: 'q' } }),
+      codex.line('compacted', { message: 'so far' }),
+      codex.counted(2, 1),
+      codex.usageRecord('r', { input_tokens: 1, total_tokens: 1 }),
+      codex.event('task_complete', { error: { message: 'no' } }),
+    ]),
+  },
+  'cline sessions': {
+    file: 'sessions/one/one.messages.json',
+    whole: (records: string[]) => `{"messages":[${records}]}`,
+    text: jsonl([
+      { ...cline.asked('hi'), id: 'a', ts: 1, metadata: { kind: 'x' } },
+      cline.answered('so', { metrics: { inputTokens: 1, cost: 1 }, modelInfo: { id: 'm' } }),
+      ...cline.called('run_commands', { commands: ['a', { command: 'b', args: ['c'] }] }, [
+        cline.ok('a'),
+        { error: 'no' },
+      ]),
+      ...cline.called('read_files', { files: [{ path: 'a', start_line: 1 }] }, [cline.ok('a')]),
+      ...cline.called('editor', { path: 'a', old_text: 'a', new_text: 'b' }, [cline.ok('a')]),
+      ...cline.called('ask_question', { question: 'q', options: ['a'] }, 'a'),
+      ...cline.called('other', { a: 1 }, [{ content: [{ text: 'a' }] }]),
+    ]),
+  },
+  'cline tasks': {
+    file: 'tasks/one/ui_messages.json',
+    whole: (records: string[]) => `[${records}]`,
+    text: jsonl([
+      cline.say('task', 'hi', { ts: 1 }),
+      cline.ask('followup', { question: 'q', selected: 'a' }),
+      cline.say('user_feedback', 'a'),
+      cline.ask('command', 'ls', { conversationHistoryIndex: 0 }),
+      cline.say('command_output', 'a'),
+      cline.say('tool', { tool: 'editedExistingFile', path: 'a', content: 'b' }),
+      cline.say('diff_error', 'a'),
+      cline.say('api_req_started', { tokensIn: 1 }, { modelInfo: { modelId: 'm', providerId: 'p' } }),
+      cline.say('deleted_api_reqs', { tokensIn: 1 }),
     ]),
   },
   copilot: {
@@ -49,14 +122,15 @@ const LOGS = {
   },
 };
 
-test.each(Object.entries(LOGS))('the reader of %s takes any value in any field', async (name, { file, text }) => {
-  const store = new ScratchStore(requireSource(name));
+test.each(Object.entries(LOGS))('the reader of %s takes any value in any field', async (name, log) => {
+  const { file, text, whole = (records) => records.join('') } = log;
+  const store = new ScratchStore(requireSource(name.replace(/ .*/, '')));
   const lines = text.trim().split('\n');
   const mangle = (replacements: Map<number, unknown>): [log: string, fields: number] => {
     let field = 0;
     const replace = (key: string, value: unknown) =>
       key !== '' && replacements.has(field++) ? replacements.get(field - 1) : value;
-    return [lines.map((line) => `${JSON.stringify(JSON.parse(line, replace))}\n`).join(''), field];
+    return [whole(lines.map((line) => `${JSON.stringify(JSON.parse(line, replace))}\n`)), field];
   };
   const [, fields] = mangle(new Map());
   const value = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom(undefined, '', [null], { toString: 1 }, 1e300));
