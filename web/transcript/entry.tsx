@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { entryLabel } from '../../library/display/entry-label.js';
+import { entryLabel, shownText } from '../../library/display/entry-label.js';
 import type { EntryKind } from '../../pipeline/model.js';
 import { safeLine } from '../../pipeline/safe-text.js';
 import type { TranscriptEntry } from '../../query/sessions/results.js';
@@ -38,7 +38,8 @@ export function Entry({ entry, continues = false, children, ...folding }: EntryP
 }
 
 function Message({ entry }: { entry: TranscriptEntry }): JSX.Element {
-  const { kind, text, output } = entry;
+  const { kind, output } = entry;
+  const text = shownText(entry);
   const { name, subject, notes } = entryLabel({ ...entry, subagent: null });
   const details = subject === null ? notes : [subject, ...notes];
   const Text = kind === 'prompt' || kind === 'reply' || kind === 'failure' ? TypedText : Markdown;
