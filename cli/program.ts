@@ -9,7 +9,7 @@ import { TextCommand } from './text-command.js';
 /** Each has a file of its name in `commands/`, which is loaded only when it is called. */
 export const COMMANDS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
   'Archive:': {
-    run: 'Load what changed in Junie and AI Assistant history',
+    run: "Load what changed in your coding agents' history",
     doctor: 'Explain what was found and what is wrong',
     import: 'Merge another archive into this one',
     forget: 'Erase sessions or a project for good',
@@ -48,7 +48,7 @@ export async function runProgram(args: readonly string[]): Promise<void> {
     // Commander's own `help X` would describe X before its file is loaded.
     await createProgram().parseAsync(args[0] === 'help' ? helpArguments(args[1]) : args, { from: 'user' });
   } catch (error) {
-    process.exitCode = report(error);
+    process.exitCode = await report(error);
   }
 }
 
@@ -83,11 +83,12 @@ function createProgram(): Command {
   return program;
 }
 
-function report(error: unknown): number {
+async function report(error: unknown): Promise<number> {
   // Commander has printed its message, or the help.
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.failed;
   if (!(error instanceof Error)) throw error;
   const expected = error instanceof UserError || systemCode(error) !== undefined;
-  warn(expected ? error.message : `deja-etl failed unexpectedly. Please report this:\n${error.stack}`);
+  const message = expected ? error.message : (await import('../library/checks/damage.js')).describeCorruption(error);
+  warn(message ?? `deja-etl failed unexpectedly. Please report this:\n${error.stack}`);
   return error instanceof NotFoundError ? EXIT.nothingFound : EXIT.failed;
 }

@@ -28,8 +28,8 @@ export async function runSummary(result: RunResult, command: Command): Promise<s
 function newSourceLines({ new_sources, roots }: RunResult): string[] {
   return new_sources.map(({ source, sessions }) => {
     const places = roots.filter((root) => root.source === source && root.exists && root.origin !== 'demo');
-    const from = places.length > 0 ? ` from ${places.map(({ path }) => path).join(', ')}` : '';
-    return safeLine(`  ${findSource(source)?.label} (${source}): ${counted(sessions, 'session')}${from}`);
+    const from = places.length > 0 ? ` from ${places.map(({ path }) => safeLine(path)).join(', ')}` : '';
+    return `  ${findSource(source)?.label} (${source}): ${counted(sessions, 'session')}${from}`;
   });
 }
 
@@ -48,10 +48,10 @@ export async function otherStoreLines({ unread_roots }: RunResult, command: Comm
 }
 
 export function noHistoryLines({ roots }: RunResult): string[] {
+  if (roots.length === 0) return ['No source is left to read. `deja-etl doctor` says why.'];
   const sources = SOURCES.filter(({ name }) => roots.some(({ source }) => source === name));
   const labels = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(sources.map(({ label }) => label));
   const existing = sources.filter(({ name }) => roots.some(({ source, exists }) => source === name && exists));
-  if (roots.length === 0) return ['No source is left to read. `deja-etl doctor` says why.'];
   return [
     `Found no ${labels} history. Looked in:`,
     ...roots.map(({ source, path, exists }) => `  ${source}: ${path}${exists ? '' : ' (not there)'}`),

@@ -37,7 +37,6 @@ export async function importArchive(settings: Settings, file: string, signal?: A
   try {
     if (other.meta.demo !== String(settings.demo)) throw new UserError('The demo and real history cannot be merged.');
     const damage = await findDamage(other.db);
-    if (damage?.lost === null) throw new UserError(`${file} is damaged. ${describeLoss(damage)}`);
     const revised = await asWriter(settings, { command: 'import', signal }, (job) =>
       reviseArchive(settings.db, job, async (writer) => {
         if (job.meta === null) writer.saveMeta(inheritedMeta(other.meta, damage));

@@ -9,6 +9,8 @@ const WORDING = {
   'other-schema': /^(Catalog|Binder) Error/,
   /** A file cannot be read or written, or what it holds is damaged. */
   'bad-file': /^(IO|Serialization) Error/,
+  /** A block fails its checksum. */
+  corrupt: /Corrupt database file/,
   'cannot-write': /Could not (write|truncate|fsync)|No space left/i,
   'not-allowed': /read-only mode|disabled by configuration|Can only (delete from|update) base table|is not an table/,
 } as const;

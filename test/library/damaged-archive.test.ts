@@ -43,7 +43,15 @@ test('doctor finds a damaged block of text, and its advice saves every other ses
      WHERE column_name = 'output' AND len(additional_block_ids) > 3 LIMIT 1`,
   );
   const [fault] = (await doctor(world)).faults;
-  expect(fault).toMatchObject({ code: 'damaged-archive', problem: expect.stringMatching(/whole: 1\..*junie:a-hurt/) });
+  expect(fault).toMatchObject({
+    code: 'damaged-archive',
+    problem: expect.stringMatching(/Of its 2 sessions, 1 cannot be read: junie:a-hurt\./),
+  });
+
+  expect(world.cli(['show', 'a-hurt'])).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/^The archive is damaged.*doctor/),
+  });
 
   const script = `deja_etl() { "$NODE" "$BIN" "$@"; echo "exit $?"; }\n${fault?.remedy.split('\n').slice(1).join('\n')}`;
   const env = { ...world.env, NODE: process.execPath, BIN };

@@ -57,6 +57,6 @@ export function cannotOpen(path: string, error: unknown): Refusal {
     ? 'Another program has it open for writing. Close that, and open the archive read-only from now on.'
     : systemCode(error) === 'EACCES'
       ? 'Use the account that owns it.'
-      : 'It was left as it is. If it is damaged, put a backup in its place.';
+      : 'It was left as it is. If it is damaged, put a backup in its place, or move it away and run again to load what the stores still hold.';
   return new Refusal('cannot-open', `Cannot open ${path}: ${message}`, advice);
 }
