@@ -44,6 +44,7 @@ export interface OutlinePrompt {
 /** Enough of a session to lay it out and move about in it, before any entry is fetched. */
 export interface SessionMap {
   readonly session: TranscriptSession;
+  readonly git_branch: string | null;
   readonly places: readonly Place[];
   readonly outline: readonly OutlinePrompt[];
   readonly files: readonly ChangedFile[];
@@ -84,12 +85,13 @@ export async function mapSession(db: Database, name: string): Promise<SessionMap
      WHERE relation IS NOT NULL AND entry_count > 0 ORDER BY started_at, session_id`,
     { id },
   );
-  const project = await db.row<Project>(
-    'SELECT project_dir AS dir, project_root AS root, project AS name FROM _etl.sessions WHERE session_id = $id',
+  const { git_branch, ...project } = await db.row<Project & Pick<SessionMap, 'git_branch'>>(
+    'SELECT project_dir AS dir, project_root AS root, project AS name, git_branch FROM _etl.sessions WHERE session_id = $id',
     { id },
   );
   return {
     session,
+    git_branch,
     places,
     outline,
     files: files.map((file) => ({ ...file, full_path: fullPath(file.path, project) })),

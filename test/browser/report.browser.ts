@@ -1,10 +1,8 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { type Browser, chromium, type Page } from 'playwright-core';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { MARKUP, writeHostileHistory } from '../support/hostile-history.js';
 import { World } from '../support/world.js';
+import { type PageOptions, useBrowser, type Visit } from './browser.js';
 
 const demo = new World();
 const hostile = new World();
@@ -16,13 +14,9 @@ const REPORTS = {
 } as const;
 type Name = keyof typeof REPORTS;
 
-let browser: Browser;
+const visit = useBrowser();
 
 beforeAll(async () => {
-  const onPath = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'chromium'));
-  const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
-  if (!executablePath) throw new Error('Install chromium, or set CHROMIUM to the path of Chromium or Chrome.');
-  browser = await chromium.launch({ executablePath });
   writeHostileHistory(hostile);
   await Promise.all([hostile.run(), demo.run({ demo: true })]);
   for (const [name, [world, ...flags]] of Object.entries(REPORTS)) {
@@ -31,30 +25,13 @@ beforeAll(async () => {
   }
 });
 
-afterAll(async () => {
-  await browser?.close();
+afterAll(() => {
   demo.dispose();
   hostile.dispose();
 });
 
-/** The page, and everything that it did besides showing itself. */
-async function open(
-  name: Name,
-  options: Parameters<Browser['newPage']>[0] = {},
-): Promise<{ page: Page; events: string[] }> {
-  const url = pathToFileURL(REPORTS[name][0].path(`${name}.html`)).href;
-  const page = await browser.newPage(options);
-  onTestFinished(() => page.close());
-  const events: string[] = [];
-  page.on('request', (request) => request.url() !== url && events.push(`request ${request.url()}`));
-  page.on('console', (message) => events.push(`console ${message.text()}`));
-  page.on('pageerror', (error) => events.push(`error ${error.message}`));
-  page.on('dialog', (dialog) => {
-    events.push(`dialog ${dialog.message()}`);
-    void dialog.dismiss();
-  });
-  await page.goto(url);
-  return { page, events };
+function open(name: Name, options?: PageOptions): Promise<Visit> {
+  return visit(pathToFileURL(REPORTS[name][0].path(`${name}.html`)), options);
 }
 
 describe.each(Object.keys(REPORTS) as Name[])('the %s report', (name) => {

@@ -3,8 +3,9 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { say } from '../support/archive-probes.js';
+import { startViewer } from '../support/viewer.js';
 import { newWorld, type World } from '../support/world.js';
 
 const CHECKOUT = resolve('.');
@@ -48,6 +49,19 @@ async function packed(world: World): Promise<string> {
   return world.path(`deja-etl-${manifest.version}.tgz`);
 }
 
+/** The page, and each part that runs apart from the server, with none of the packages that they were built from. */
+async function tryViewer(world: World): Promise<void> {
+  const bin = world.path('app/node_modules/deja-etl/dist/cli/main.js');
+  const viewer = await startViewer(world, ['--demo', '--db', 'viewer.duckdb'], bin);
+  onTestFinished(viewer.stop);
+  await expect.poll(async () => (await viewer.json('/api/state')).update.phase, { timeout: 60_000 }).toBe('done');
+  const assets = [...(await viewer.ask('/')).text.matchAll(/\/assets\/[\w.]+/g)].map(([path]) => path);
+  expect(assets).toContain('/assets/main.js');
+  for (const path of assets) expect((await viewer.ask(path)).status).toBe(200);
+  const { rows } = await viewer.json('/api/sql', { body: { sql: 'SELECT session_id FROM sessions' } });
+  expect((await viewer.ask(`/api/sessions/${rows[0][0]}/html`)).text).toContain('class="entry');
+}
+
 test.each([
   ['a packed file', packed],
   // This one installs what is committed.
@@ -67,6 +81,8 @@ test.each([
   for (const args of [['list'], ['stats'], ['report', '--out', 'r.html'], ['export', 'out'], ['mcp', '--help']]) {
     await deja(...args, '--demo');
   }
+
+  await tryViewer(world);
 
   world.write('app/main.ts', CONSUMER);
   world.write('app/tsconfig.json', JSON.stringify({ compilerOptions: STRICT, files: ['main.ts'] }));

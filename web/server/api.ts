@@ -5,8 +5,10 @@ import type { InternalArchive } from '../../library/archive/internal-archive.js'
 import { PUBLIC_VIEWS } from '../../library/archive/views.js';
 import { diagnose } from '../../library/checks/doctor.js';
 import type { Suggest } from '../../library/checks/fault.js';
+import { resumeAdvice } from '../../library/display/resume-advice.js';
 import type { Settings, SettingsOptions } from '../../library/settings/settings.js';
 import { SOURCES } from '../../sources/registry.js';
+import { htmlTranscript } from './html-transcript.js';
 import { LatestArchive } from './latest-archive.js';
 import { optionsOf, requiredField, requiredParameter } from './request.js';
 import { runSql } from './sql-runner.js';
@@ -106,6 +108,11 @@ export function createApi({ options, settings, suggest }: ApiOptions): Hono {
     '/fixes',
     read(async (archive, c) => archive.fix(await requiredField(c, 'error'), optionsOf(c))),
   );
+  api.get(
+    '/sessions/:id/resume',
+    read(async (archive, c) => resumeAdvice(await archive.resumable(idOf(c)))),
+  );
+  api.get('/sessions/:id/html', async (c) => c.html(await latest.use((archive) => htmlTranscript(archive, idOf(c)))));
   api.post('/sql/csv', sql('csv', 'text/csv'));
   api.get('/schema', (c) => c.json(PUBLIC_VIEWS));
   api.get('/status', async (c) => c.json(await diagnose(options, suggest)));

@@ -1,5 +1,4 @@
 // Runs one query for the viewer's server. It ends when the server hangs up, which is also how a query is cancelled.
-import { constants, setPriority } from 'node:os';
 import { type InternalArchive, openInternalArchive } from '../../library/archive/internal-archive.js';
 import { csvLines } from '../../library/display/csv.js';
 import { messageOf } from '../../pipeline/errors.js';
@@ -46,7 +45,6 @@ function send(answer: SqlAnswer): void {
 }
 
 async function limitedQuery(archive: InternalArchive, sql: string): Promise<SqlReply> {
-  setPriority(constants.priority.PRIORITY_LOW);
   // DuckDB refuses cleanly at its own limit, but does not count all that it allocates.
   await archive.sql(`SET memory_limit = '${SQL_LIMITS.memoryMib / 2}MiB'; SET lock_configuration = true`);
   setInterval(() => process.memoryUsage.rss() > SQL_LIMITS.memoryMib * 2 ** 20 && end(), WATCH_EVERY_MS);

@@ -19,14 +19,14 @@ export function Markdown({ text }: { text: string }): JSX.Element {
   }, [text]);
 }
 
-/** What a person typed. Pasted code and logs are no Markdown, so all but code fences stays as it was. */
+/** What a person typed. Pasted code and logs are no Markdown, so all but marked code stays as it was. */
 export function TypedText({ text }: { text: string }): JSX.Element {
   return useMemo(() => {
     if (text.length > MOST_CHARACTERS) return <Output text={text} />;
     const lines = text.split(/\r\n?|\n/);
     const typed = (from: number, to?: number): ComponentChild => {
       const passage = safeText(lines.slice(from, to).join('\n')).replace(/^\n+/, '').trimEnd();
-      return passage !== '' && <p class="typed">{passage}</p>;
+      return passage !== '' && <p class="typed">{withCodeSpans(passage)}</p>;
     };
     const parts: ComponentChild[] = [];
     let line = 0;
@@ -41,6 +41,11 @@ export function TypedText({ text }: { text: string }): JSX.Element {
       </Scroller>
     );
   }, [text]);
+}
+
+/** Sets what stands between backticks as code, and leaves the rest as it is. */
+export function withCodeSpans(text: string): ComponentChild[] {
+  return text.split(/`([^`\n]+)`/).map((part, n) => (n % 2 === 1 ? <code key={n}>{part}</code> : part));
 }
 
 /** Takes tokens up to the one that closes their parent. */

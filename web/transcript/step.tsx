@@ -1,4 +1,5 @@
 import {
+  Check,
   ChevronRight,
   FileDiff,
   FileText,
@@ -77,12 +78,18 @@ function StepLine({ entry }: { entry: TranscriptEntry }): JSX.Element {
   const { name, subject, notes } = entryLabel({ ...entry, subagent: null, lines_added: null, lines_removed: null });
   const Icon = ICONS[kind] ?? Wrench;
   const [label, file] = kind === 'tool' && path === null ? [subject ?? name, null] : [name, subject];
-  const gist = safeLine((file ?? text ?? '').slice(0, LINE_CHARACTERS));
+  const gist = safeLine(file ?? (text ?? '').slice(0, LINE_CHARACTERS));
   return (
     <>
       <Icon />
       <span class="step-name clip">{safeLine(label)}</span>
-      {isProse(entry) ? <span class="gist clip">{gist.replaceAll('**', '')}</span> : <code class="clip">{gist}</code>}
+      {isProse(entry) ? (
+        <span class="gist clip">{gist.replaceAll('**', '')}</span>
+      ) : (
+        <code class={path === null ? 'clip' : 'clip path'}>
+          <bdi>{gist}</bdi>
+        </code>
+      )}
       <span class="step-notes clip">{safeLine(notes.join(' · '))}</span>
       <LineCounts of={entry} />
       {kind === 'command' && <OutcomeBadge of={entry} />}
@@ -98,7 +105,7 @@ export function OutcomeBadge({ of }: { of: Pick<TranscriptEntry, 'status' | 'exi
   const { status, exit_code } = of;
   const outcome = outcomeOf({ status, exitCode: exit_code });
   if (outcome === 'unknown') return <span class="badge">{safeLine(status ?? 'no outcome').slice(0, 20)}</span>;
-  if (outcome === 'passed') return <span class="badge good">passed</span>;
+  if (outcome === 'passed') return <Check class="added" role="img" aria-label="passed" />;
   return <span class="badge bad">{exit_code ? `exit ${exit_code}` : 'failed'}</span>;
 }
 

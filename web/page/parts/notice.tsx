@@ -1,6 +1,7 @@
 import { CircleAlert, type LucideIcon } from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
 import { safeText } from '../../../pipeline/safe-text.js';
+import { withCodeSpans } from '../../transcript/markdown.js';
 import type { Loaded } from '../state/load.js';
 
 interface NoticeProps {
@@ -22,8 +23,7 @@ export function Notice({ icon: Icon, title, children }: NoticeProps): JSX.Elemen
 
 /** A message of the library, in which commands stand between backticks. */
 export function Sentence({ text }: { text: string }): JSX.Element {
-  const parts = safeText(text).split(/`([^`\n]+)`/);
-  return <p>{parts.map((part, n) => (n % 2 === 1 ? <code key={n}>{part}</code> : part))}</p>;
+  return <p>{withCodeSpans(safeText(text))}</p>;
 }
 
 export function Loading(): JSX.Element {

@@ -8,7 +8,7 @@ export interface KindFilter {
   keeps(place: Place): boolean;
 }
 
-function ofKind(...kinds: readonly (EntryKind | 'proposal')[]): KindFilter['keeps'] {
+function ofKind(...kinds: readonly EntryKind[]): KindFilter['keeps'] {
   return ({ kind }) => kinds.includes(kind);
 }
 

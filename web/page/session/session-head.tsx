@@ -1,9 +1,11 @@
+import { GitBranch } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { safeLine } from '../../../pipeline/safe-text.js';
 import type { RelatedSession, SessionMap } from '../../../query/viewer/session-map.js';
 import { Time, titleOf } from '../parts/labels.js';
 import { link, sessionPath } from '../state/address.js';
 import { sourceLabel } from '../state/server.js';
+import { SessionActions } from './session-actions.js';
 
 const RELATIONS: Readonly<Record<RelatedSession['relation'], string>> = {
   parent: 'Forked from',
@@ -12,17 +14,25 @@ const RELATIONS: Readonly<Record<RelatedSession['relation'], string>> = {
   chat: 'Started in the chat',
 };
 
-export function SessionHead({ map: { session, related } }: { map: SessionMap }): JSX.Element {
+export function SessionHead({ map }: { map: SessionMap }): JSX.Element {
+  const { session, git_branch, related } = map;
   const { project, project_dir, source, agent, ide, model, started_at } = session;
   return (
     <header class="item-head session-head">
       <div>
-        <h1 class="two-lines">{titleOf(session)}</h1>
+        <h1 class="clip" title={titleOf(session)}>
+          {titleOf(session)}
+        </h1>
         <p class="facts">
           {project !== null && (
             <a href={link('/sessions', { project })} title={project_dir ?? undefined}>
               {safeLine(project)}
             </a>
+          )}
+          {git_branch !== null && (
+            <span title="Branch">
+              <GitBranch /> {safeLine(git_branch)}
+            </span>
           )}
           {[sourceLabel(source), agent, ide, model].map((fact) => fact && <span key={fact}>{safeLine(fact)}</span>)}
           <Time at={started_at} full />
@@ -37,6 +47,7 @@ export function SessionHead({ map: { session, related } }: { map: SessionMap }):
           </p>
         )}
       </div>
+      <SessionActions map={map} />
     </header>
   );
 }

@@ -1,9 +1,10 @@
 import { FileX } from 'lucide-preact';
 import type { JSX } from 'preact';
+import { useEffect } from 'preact/hooks';
 import type { SessionMap } from '../../../query/viewer/session-map.js';
 import { titleOf, useTitle } from '../parts/labels.js';
 import { Notice, Sentence, Show } from '../parts/notice.js';
-import { sessionPath, useParameters } from '../state/address.js';
+import { link, replaceAddress, sessionPath, useParameters } from '../state/address.js';
 import { ApiError } from '../state/api.js';
 import { useApi } from '../state/load.js';
 import { SessionHead } from './session-head.js';
@@ -11,9 +12,16 @@ import { Transcript } from './transcript.js';
 
 /** `id` is a session's, or that of an entry to open its session at. */
 export function SessionView({ id }: { id: string }): JSX.Element {
+  const parameters = useParameters();
   const loaded = useApi<SessionMap>(`${sessionPath(id)}/map`);
-  const { at = id } = useParameters();
-  useTitle(loaded.data ? titleOf(loaded.data.session) : null);
+  const { data: map } = loaded;
+  // The address gets the session's whole id, which the list knows it by.
+  useEffect(() => {
+    if (!map || map.session.session_id === id) return;
+    const at = map.places.find(({ entry_id }) => entry_id === id)?.entry_id;
+    replaceAddress(link(sessionPath(map.session.session_id), { at, ...parameters }));
+  }, [map]);
+  useTitle(map ? titleOf(map.session) : null);
   if (loaded.error instanceof ApiError && loaded.error.status === 404) {
     return (
       <Notice icon={FileX} title="This session is not in the archive">
@@ -23,11 +31,11 @@ export function SessionView({ id }: { id: string }): JSX.Element {
     );
   }
   return (
-    <Show loaded={loaded}>
+    <Show loaded={map?.session.session_id === id ? loaded : { ...loaded, data: undefined }}>
       {(map) => (
         <>
           <SessionHead map={map} />
-          <Transcript map={map} at={at} />
+          <Transcript map={map} />
         </>
       )}
     </Show>

@@ -13,9 +13,9 @@ import { isFailure, KIND_FILTERS, withTheirPrompts } from './kind-filters.js';
 import { patternOf } from './marks.js';
 import { SidePanel } from './side-panel.js';
 
-/** `at` is the `entry_id` or the `seq` of the entry to open at. */
-export function Transcript({ map, at }: { map: SessionMap; at: string }): JSX.Element {
-  const { show = '', file, find, mark = '' } = useParameters();
+export function Transcript({ map }: { map: SessionMap }): JSX.Element {
+  // `at` is the `entry_id` or the `seq` of the entry to open at. `mark` has words to mark, one on a line.
+  const { at, show = '', file, find, mark = '' } = useParameters();
   const places = useMemo(() => {
     const keeps = file ? ({ path }: Place) => path === file : KIND_FILTERS.find(({ value }) => value === show)?.keeps;
     return keeps ? withTheirPrompts(map.places, keeps) : map.places;

@@ -11,10 +11,11 @@ import { changed, useParameters } from '../state/address.js';
 import type { RowsProps } from './session-rows.js';
 
 export function Hits({ result, showMore, ...rows }: RowsProps<SearchResult>): JSX.Element {
-  const { total, hits, suggestion } = result;
-  const correction = suggestion !== null && (
+  const { total, hits, suggestion, corrected } = result;
+  const better = corrected ?? suggestion;
+  const correction = better !== null && (
     <span>
-      Did you mean <a href={changed({ q: suggestion })}>{suggestion}</a>?
+      {corrected === null ? 'Did you mean' : 'Also searched for'} <a href={changed({ q: better })}>{better}</a>
     </span>
   );
   if (total === 0) {
@@ -43,17 +44,21 @@ function Hit({
   openId,
   linkTo,
 }: { hit: SearchHit } & Pick<RowsProps<SearchResult>, 'openId' | 'linkTo'>): JSX.Element {
-  const { at } = useParameters();
+  const { at, q = '' } = useParameters();
   const [best, ...others] = hit.matches;
+  const open = others.find(({ entry_id }) => entry_id === at) ?? best;
   // These are the words as the session spells them, which the query may not.
   const words = hit.matches.flatMap(({ snippet, highlights }) =>
     highlights.map((span) => snippet.slice(...span).toLowerCase()),
   );
+  // The query's `busy` is marked by itself too, though the snippets only have it in `SQLITE_BUSY`.
+  const parts = q
+    .toLowerCase()
+    .split(/[^\p{L}\p{N}_]+/u)
+    .filter((part) => part.length > 3 && words.some((word) => word.includes(part)));
   const rowOf = (match: SearchMatch | undefined) => ({
-    href: linkTo(hit.session_id, { at: match?.entry_id, mark: [...new Set(words)].join('\n') }),
-    current:
-      hit.session_id === openId &&
-      others.find(({ entry_id }) => entry_id === at) === (match === best ? undefined : match),
+    href: linkTo(hit.session_id, { at: match?.entry_id, mark: [...new Set([...words, ...parts])].join('\n') }),
+    current: hit.session_id === openId && match === open,
   });
   return (
     <div class="hit">

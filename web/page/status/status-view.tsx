@@ -72,9 +72,17 @@ function ArchiveCard({ archive }: { archive: ArchiveReport }): JSX.Element {
 
 const MOST_PROBLEMS = 100;
 
-function Problems({ diagnosis: { faults, problems, unknown_kinds } }: { diagnosis: Diagnosis }): JSX.Element {
+function Problems({
+  diagnosis: { faults, problems, unknown_kinds, other_stores },
+}: {
+  diagnosis: Diagnosis;
+}): JSX.Element {
   const all = [
     ...faults,
+    ...other_stores.map(({ source, path, remedy }) => ({
+      problem: `${sourceLabel(source)} has history in \`${path}\` that is not read.`,
+      remedy,
+    })),
     ...problems.map(({ path, line, detail, remedy }) => ({
       problem: `\`${path}\`${line === null ? '' : `, line ${line}`}: ${detail}`,
       remedy,

@@ -1,0 +1,63 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { delimiter, join } from 'node:path';
+import { type Browser, chromium, type Page } from 'playwright-core';
+import { afterAll, beforeAll, onTestFinished } from 'vitest';
+
+export interface Visit {
+  readonly page: Page;
+  /** Everything that the page did besides showing itself. */
+  readonly events: string[];
+}
+
+export type PageOptions = Parameters<Browser['newPage']>[0];
+
+/** One Chromium for the tests of a file. Returns the function that opens an address in a page of the current test. */
+export function useBrowser(): (url: URL, options?: PageOptions) => Promise<Visit> {
+  let browser: Browser;
+  beforeAll(async () => {
+    const onPath = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'chromium'));
+    const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
+    if (!executablePath) throw new Error('Install chromium, or set CHROMIUM to the path of Chromium or Chrome.');
+    browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+  });
+  afterAll(() => browser?.close());
+
+  return async (url, options = {}) => {
+    const page = await browser.newPage({ timezoneId: 'UTC', ...options });
+    onTestFinished(() => page.close());
+    const events: string[] = [];
+    // A file may ask for nothing, and the viewer only for its own files and its API.
+    const own = (asked: string): boolean =>
+      asked === url.href || asked.startsWith(`${url.origin}/assets/`) || asked.startsWith(`${url.origin}/api/`);
+    page.on(
+      'request',
+      (request) => own(request.url()) || request.isNavigationRequest() || events.push(`request ${request.url()}`),
+    );
+    page.on('console', (message) => events.push(`console ${message.text()}`));
+    page.on('pageerror', (error) => events.push(`error ${error.message}`));
+    page.on('dialog', (dialog) => {
+      events.push(`dialog ${dialog.message()}`);
+      void dialog.dismiss();
+    });
+    await page.goto(url.href);
+    return { page, events };
+  };
+}
+
+const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+
+/** What axe finds serious or critical, as the rule and the first elements that break it. */
+export async function seriousViolations(page: Page): Promise<string[]> {
+  await page.evaluate(AXE);
+  return page.evaluate(`axe.run({ resultTypes: ['violations'] }).then(({ violations }) => violations
+    .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+    .map(({ id, nodes }) => id + ': ' + nodes.slice(0, 3).map(({ html }) => html.slice(0, 150)).join(' ')))`);
+}
+
+/** An address of the viewer, with the token that a first visit needs. */
+export function addressIn({ url }: { url: URL }, path: string): URL {
+  const address = new URL(path, url);
+  address.searchParams.set('token', url.searchParams.get('token') ?? '');
+  return address;
+}

@@ -1,0 +1,128 @@
+import { pathToFileURL } from 'node:url';
+import type { Page } from 'playwright-core';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import * as s from '../../fixtures/stores.js';
+import { MARKUP, writeHostileHistory } from '../support/hostile-history.js';
+import { type RunningViewer, startViewer } from '../support/viewer.js';
+import { newWorld, World } from '../support/world.js';
+import { addressIn, seriousViolations, useBrowser } from './browser.js';
+
+const visit = useBrowser();
+const world = new World();
+let viewer: RunningViewer;
+
+const ALL_MARKUP = `${MARKUP.join('\n\n')}\n\n[link](javascript:alert(4)) ![image](/fetched.png)`;
+const VIEWPORT = { width: 1400, height: 900 };
+
+beforeAll(async () => {
+  writeHostileHistory(world);
+  const hostile = [
+    s.terminal('fails', ALL_MARKUP, { status: 'FAILED', exitCode: 1, output: `Error: ${ALL_MARKUP}` }),
+    s.changed('edit', s.change('page.html', null, ALL_MARKUP)),
+    s.markdown('answer', `${ALL_MARKUP}\n\n\`\`\`html\n${ALL_MARKUP}\n\`\`\``),
+  ];
+  world.junie('hostile', [s.prompt('p', ALL_MARKUP), ...hostile.map((block) => s.live(block))]);
+
+  const log = `${'a line of a long log\n'.repeat(49_000)}the needle\nend`;
+  const step = (n: number) =>
+    s.terminal(`s${n}`, `echo ${n}`, { exitCode: 0, output: n === 7777 ? log : `output ${n}` });
+  world.junie(
+    'long',
+    Array.from({ length: 10_000 }, (_, n) => (n % 100 === 0 ? s.prompt(`p${n}`, `prompt ${n}`) : s.live(step(n)))),
+  );
+  await world.run();
+  viewer = await startViewer(world);
+});
+afterAll(async () => {
+  await viewer.stop();
+  world.dispose();
+});
+
+describe('hostile text stays text, even without the content security policy', () => {
+  const FOREIGN = 'main :is(img, script, iframe, b, [onerror], [onmouseover], [href^="javascript"])';
+
+  test('in the viewer', async () => {
+    const { page, events } = await visit(addressIn(viewer, '/'), { bypassCSP: true, viewport: VIEWPORT });
+    for (const [path, drawn] of [
+      ['/sessions', '.rows'],
+      ['/sessions?q=alert', '.rows'],
+      ['/sessions/junie:session-0', '.entries'],
+      ['/sessions/junie:hostile', '.entries:has(.hljs-tag)'],
+      ['/files?path=page.html', '.timeline'],
+      [`/errors?error=${encodeURIComponent(`Error: ${MARKUP[0]}`)}`, '.fix'],
+      ['/sql?q=SELECT title, project, title AS session_id FROM sessions', '.result'],
+    ] as const) {
+      await page.goto(new URL(path, viewer.url).href);
+      await expect.poll(() => page.locator(drawn).first().innerText(), { message: path }).toContain(MARKUP[0]);
+      expect(await page.locator(FOREIGN).count(), path).toBe(0);
+    }
+    expect(events).toEqual([]);
+  });
+
+  test('in the HTML transcript, which is accessible and asks for nothing', async () => {
+    world.write('hostile.html', world.cli(['show', 'hostile', '--format', 'html']).stdout);
+    const { page, events } = await visit(pathToFileURL(world.path('hostile.html')), { bypassCSP: true });
+    for (const text of MARKUP) expect(await page.locator('.entry-answer').innerText()).toContain(text);
+    expect(await page.locator(`${FOREIGN}, script`).count()).toBe(0);
+    expect(events).toEqual([]);
+    expect(await seriousViolations(page)).toEqual([]);
+  });
+});
+
+test('of 10,000 entries, only those in view are fetched and drawn, and any can be reached', async () => {
+  const { page, events } = await visit(addressIn(viewer, '/sessions/junie:long'), { viewport: VIEWPORT });
+  const inView = (seq: number) =>
+    expect.poll(() => isInView(page, `document.getElementById('entry-${seq}')`)).toBe(true);
+  await inView(0);
+  await page.keyboard.press(']');
+  await inView(100);
+  await page.getByRole('button', { name: 'prompt 5000' }).click();
+  await inView(5000);
+  await expect.poll(() => page.evaluate('history.state?.seq')).toBe(5000);
+  await page.reload();
+  await inView(5000);
+
+  // The word is at the end of a folded output of 1 MiB.
+  await page.getByLabel('Find in session').fill('needle');
+  await expect.poll(() => isInView(page, '[...(CSS.highlights.get("current") ?? [])][0]')).toBe(true);
+  await page.getByLabel('Transcript', { exact: true }).evaluate((list) => list.scrollTo(0, list.scrollHeight));
+  await inView(9990);
+  expect(await page.locator('.entry').count()).toBeLessThan(100);
+  expect(
+    await page.evaluate('performance.getEntriesByType("resource").filter(({ name }) => name.includes("from=")).length'),
+  ).toBeLessThan(20);
+  expect(events).toEqual([]);
+});
+
+/** `thing` is an expression for an element or a range. */
+function isInView(page: Page, thing: string): Promise<boolean> {
+  return page.evaluate(`((box) => box?.top > 100 && box.bottom < innerHeight)(${thing}?.getBoundingClientRect())`);
+}
+
+test('no archive, a later run, a forgotten session, a wrong token and a stopped server each say what to do', async () => {
+  const fresh = newWorld();
+  fresh.junie('first', [s.prompt('p', 'a walrus')]);
+  const server = await startViewer(fresh);
+  onTestFinished(server.stop);
+  const { page } = await visit(new URL('/', server.url), { viewport: VIEWPORT });
+  const says = (text: string) => expect.poll(() => page.locator('main').innerText()).toContain(text);
+  await says('Open the address that deja-etl ui printed');
+  await page.goto(server.url.href);
+  await says('There is no archive yet');
+  await page.getByRole('button', { name: 'Load my history' }).click();
+  await page.getByRole('link', { name: 'a walrus' }).click();
+  await page.waitForSelector('.entry');
+
+  expect(fresh.cli(['forget', 'junie:first', '--yes']).status).toBe(0);
+  await says('This session is not in the archive');
+
+  fresh.junie('second', [s.prompt('p', 'a narwhal')]);
+  await page.getByRole('link', { name: 'Status' }).first().click();
+  await says('1 to read');
+  await page.getByRole('button', { name: 'Update now' }).click();
+  await says('Loaded 1 new session');
+  await says('1 session with 1 entry');
+
+  await server.stop();
+  await says('Start it again with deja-etl ui');
+});
