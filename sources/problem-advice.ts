@@ -8,6 +8,7 @@ export const ADVICE = {
   'bad-base64': `Only the damaged line was skipped. ${COPY}`,
   'bad-zstd': `The lines before the damage were loaded. ${COPY}`,
   'bad-yaml': `The session was loaded without its title. ${COPY}`,
+  'bad-database': `The sessions that could be read were loaded. It is tried again on every run. ${COPY}`,
   'bad-xml': `What could be parsed was loaded. ${COPY}`,
   'cut-xml': `The chats before the cut were loaded. Close the IDE and run again. ${COPY}`,
   'bad-chat': `Only the chat without an id was skipped. ${COPY}`,
