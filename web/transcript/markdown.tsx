@@ -59,7 +59,7 @@ function elementsOf(tokens: Iterator<Token>): ComponentChild[] {
 
 function parentOf(token: Token, children: ComponentChild[]): ComponentChild {
   if (token.hidden) return children;
-  if (token.tag === 'a') return linkOf(token.attrGet('href') ?? '', children);
+  if (token.tag === 'a') return linkOf(String(token.attrGet('href') ?? ''), children);
   // An answer's headings are no part of the page's own outline.
   if (token.type === 'heading_open') return <p class={`title ${token.tag}`}>{children}</p>;
   return h(token.tag, { start: token.attrGet('start'), style: token.attrGet('style') }, children);
