@@ -5,6 +5,7 @@ export type {
   BlameResult,
   FileHistory,
   ListedSession,
+  ListOrder,
   ListResult,
   SessionLabel,
   Transcript,
@@ -12,11 +13,12 @@ export type {
   TranscriptSession,
 } from '../query/sessions/results.js';
 export type { SqlParameter, SqlParameters, SqlValue } from '../query/sql-value.js';
-export type { Group, Grouping, StatsResult, Totals } from '../query/stats/results.js';
+export type { Cost, Group, Grouping, StatsResult, Totals } from '../query/stats/results.js';
 export type { ExportResult } from '../sinks/parquet/exported.js';
 export {
   type Archive,
   type LimitOptions,
+  type ListOptions,
   openArchive,
   type ShowOptions,
   type StatsOptions,

@@ -24,9 +24,10 @@ export function define(command: Command): void {
     .addOption(jsonOption())
     .action((flags: ResultFlags) =>
       withArchive(command, async (archive) => {
-        const { sessions, more } = await archive.list(flags);
+        const result = await archive.list(flags);
+        const { sessions, more } = result;
         if (sessions.length === 0) process.exitCode = EXIT.nothingFound;
-        if (flags.json) return printJson({ sessions, more });
+        if (flags.json) return printJson(result);
         if (sessions.length === 0) return warn('No session matches.');
         await print(sessionTable(sessions, await archive.shortIds(sessions)));
         if (more) warn('There are earlier sessions: raise --limit to see them.');

@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import type { StatsOptions } from '../../library/archive/archive.js';
 import { GROUPINGS } from '../../library/archive/options.js';
 import { COST_NOTE, isEmpty } from '../../library/display/figures.js';
+import type { Grouping } from '../../query/stats/results.js';
 import { parquetOption, withViews } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption } from '../options.js';
 import { print, printJson, style, warn } from '../terminal/output.js';
@@ -30,7 +31,11 @@ export function define(command: Command): void {
             ? [`A session that spans several ${by}s counts in each, and once in the total.`]
             : []),
         ];
-        await print([...(by ? groupLines(by, rows, total) : totalLines(total)), '', ...notes.map(style.dim)]);
+        await print([
+          ...(by ? groupLines([by].flat()[0] as Grouping, rows, total) : totalLines(total)),
+          '',
+          ...notes.map(style.dim),
+        ]);
       }),
     );
   addExamples(command, 'stats', 'stats --by model --since 30d', 'stats --by archive --parquet ~/team/history --json');

@@ -1,7 +1,7 @@
 import type { FixResult, HowResult } from '../../query/commands/results.js';
 import type { FilterOptions } from '../../query/filter-options.js';
 import type { SearchOptions, SearchResult } from '../../query/search-result.js';
-import type { BlameResult, ListResult, Transcript } from '../../query/sessions/results.js';
+import type { BlameResult, ListOrder, ListResult, Transcript } from '../../query/sessions/results.js';
 import type { SqlParameters, SqlValue } from '../../query/sql-value.js';
 import type { Grouping, StatsResult } from '../../query/stats/results.js';
 import { loadSettings } from '../settings/settings.js';
@@ -12,14 +12,19 @@ export interface LimitOptions extends FilterOptions {
   readonly limit?: number | undefined;
 }
 
+export interface ListOptions extends LimitOptions {
+  /** The latest or largest comes first. `cost` includes estimates, and `size` counts entries. */
+  readonly sort?: ListOrder | undefined;
+}
+
 export interface ShowOptions extends LimitOptions {
   /** The first entry wanted: its `seq` or its `entry_id`. */
   readonly from?: number | string | undefined;
 }
 
 export interface StatsOptions extends FilterOptions {
-  /** Adds a row of totals for each project, model, month and so on. */
-  readonly by?: Grouping | undefined;
+  /** Adds a row of totals for each project, model, week and so on. With several, for each combination. */
+  readonly by?: Grouping | readonly Grouping[] | undefined;
 }
 
 /**
@@ -31,8 +36,8 @@ export interface StatsOptions extends FilterOptions {
 export interface Archive {
   /** Sessions that hold the words, best first. 10 by default. */
   search(query: string, options?: SearchOptions): Promise<SearchResult>;
-  /** Sessions, latest first. 20 by default. */
-  list(options?: LimitOptions): Promise<ListResult>;
+  /** Sessions, latest first unless sorted otherwise. 20 by default. */
+  list(options?: ListOptions): Promise<ListResult>;
   /** A session and its entries. `id` is a session id, a unique start or end of one, or an `entry_id` to start at. */
   show(id: string, options?: ShowOptions): Promise<Transcript>;
   /** Commands that hold the words and have worked, most used first. 10 by default. */

@@ -12,7 +12,7 @@ import type { SqlValue } from '../../query/sql-value.js';
 import { openPublished, type Published } from '../../sinks/duckdb/publish/published.js';
 import { lastChecked } from '../../sinks/duckdb/publish/side-files.js';
 import type { Archive, LimitOptions } from './archive.js';
-import { limitOf, startOf } from './options.js';
+import { limitOf, orderOf, startOf } from './options.js';
 import { openReader } from './reader.js';
 import { stalenessOf } from './staleness.js';
 import { isUpToDate } from './up-to-date.js';
@@ -93,7 +93,8 @@ export async function openWithoutUpgrade({ db, name }: Location): Promise<Intern
 
 function archiveOf(published: Published, name: Location['name']): InternalArchive {
   const { db, path, meta } = published;
-  const views = viewsOf(db, name ?? meta.archive_name, meta.demo === 'true');
+  const pricesDate = meta.prices_date ?? null;
+  const views = viewsOf({ db, archive: name ?? meta.archive_name, pricesDate }, meta.demo === 'true');
   return {
     ...views,
     ...viewerCalls(db),
@@ -141,7 +142,7 @@ function restrictedCalls(db: Published['db'], { project, ...hidden }: Restrictio
     },
     async list(options = {}) {
       const { listSessions } = await import('../../query/sessions/list.js');
-      return listSessions(db, filter(options), limitOf('list', options));
+      return listSessions(db, filter(options), limitOf('list', options), orderOf(options));
     },
     async show(id, options = {}) {
       const { readTranscript } = await import('../../query/sessions/transcript.js');

@@ -1,10 +1,11 @@
 import { UserError } from '../../pipeline/errors.js';
 import { parseFilter } from '../../query/filter.js';
 import type { FilterOptions } from '../../query/filter-options.js';
+import { LIST_ORDERS, type ListOrder } from '../../query/sessions/results.js';
 import { GROUPINGS, type Grouping } from '../../query/stats/results.js';
-import type { LimitOptions, StatsOptions } from './archive.js';
+import type { LimitOptions, ListOptions, StatsOptions } from './archive.js';
 
-export { GROUPINGS };
+export { GROUPINGS, LIST_ORDERS };
 
 /** How many results each call gives when no limit is named. */
 export const DEFAULT_LIMITS = { search: 10, list: 20, show: 2 ** 31 - 1, how: 10, fix: 3, blame: 10 } as const;
@@ -21,9 +22,17 @@ export function limitOf(call: keyof typeof DEFAULT_LIMITS, { limit = DEFAULT_LIM
   return limit;
 }
 
-export function groupingOf({ by }: StatsOptions): Grouping | undefined {
-  if (by === undefined || GROUPINGS.includes(by)) return by;
-  throw new UserError(`There is no group "${by}". The groups are ${GROUPINGS.join(', ')}.`);
+export function groupingsOf({ by = [] }: StatsOptions): Grouping[] {
+  return [...new Set([by].flat())].map((name) => oneOf(GROUPINGS, name, 'group'));
+}
+
+export function orderOf({ sort = 'updated' }: ListOptions): ListOrder {
+  return oneOf(LIST_ORDERS, sort, 'sort order');
+}
+
+function oneOf<Name extends string>(known: readonly Name[], name: Name, noun: string): Name {
+  if (known.includes(name)) return name;
+  throw new UserError(`There is no ${noun} "${name}". The ${noun}s are ${known.join(', ')}.`);
 }
 
 /** Where `show` starts: the `seq` of an entry, which may be typed as `5` or `#5`, or an `entry_id`. */

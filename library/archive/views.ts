@@ -6,11 +6,10 @@ import type { SqlColumn, SqlOptions, SqlResult } from '../../query/sql.js';
 import type { SqlValue } from '../../query/sql-value.js';
 import type { Report } from '../../query/stats/report.js';
 import type { StatsResult } from '../../query/stats/results.js';
-import type { Scope } from '../../query/stats/stats-scope.js';
-import type { Database } from '../../sinks/duckdb/engine.js';
+import type { Scope, StatsSource } from '../../query/stats/stats-scope.js';
 import { ENTRY_VIEWS, STORED_VIEWS } from '../../sinks/duckdb/schema/views.js';
 import type { StatsOptions } from './archive.js';
-import { groupingOf } from './options.js';
+import { groupingsOf } from './options.js';
 
 /** The views that SQL can read, with their comments and columns. */
 export const PUBLIC_VIEWS = [...STORED_VIEWS, ...ENTRY_VIEWS];
@@ -25,15 +24,14 @@ export interface Views {
   streamSql(text: string, options?: SqlOptions): Promise<SqlResult>;
 }
 
-/** `archive` is the name of the one archive, and null for a Parquet folder, whose rows name their own. */
-export function viewsOf(db: Database, archive: string | null, isDemo = false): Views {
+export function viewsOf(source: StatsSource, isDemo = false): Views {
   const scope = async (options: FilterOptions): Promise<Scope> =>
-    (await import('../../query/stats/stats-scope.js')).scopeOf({ db, archive }, parseFilter(options));
+    (await import('../../query/stats/stats-scope.js')).scopeOf(source, parseFilter(options));
   return {
     isDemo,
     async stats(options = {}) {
       const { readStats } = await import('../../query/stats/stats.js');
-      return readStats(await scope(options), groupingOf(options));
+      return readStats(await scope(options), groupingsOf(options));
     },
     async report(options = {}) {
       const { readReport } = await import('../../query/stats/report.js');
@@ -41,7 +39,7 @@ export function viewsOf(db: Database, archive: string | null, isDemo = false): V
     },
     async streamSql(text, options) {
       const { streamSql } = await import('../../query/sql.js');
-      return streamSql(db, text, options);
+      return streamSql(source.db, text, options);
     },
   };
 }
@@ -54,7 +52,7 @@ export async function withParquetViews<Result>(
   if (folder === '') throw new UserError('The path of the export is empty.');
   const { withExport } = await import('../../sinks/parquet/reader.js');
   return withExport(absolutePath(folder), (db) => {
-    const views = viewsOf(db, null);
+    const views = viewsOf({ db, archive: null, pricesDate: null });
     return work({
       ...views,
       async streamSql(text, options) {

@@ -8,7 +8,10 @@ export const COST_NOTE = 'Only Junie records tokens and cost. AI Assistant chats
 export const UNNAMED: Readonly<Record<Grouping, string>> = {
   project: '(no project)',
   model: '(no model)',
+  day: '(no date)',
+  week: '(no date)',
   month: '(no date)',
+  session: '(no session)',
   archive: '(no archive)',
   source: '(no source)',
 };

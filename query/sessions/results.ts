@@ -1,4 +1,6 @@
 import type { EntryKind } from '../../pipeline/model.js';
+import type { Cost, PricesDate } from '../stats/results.js';
+
 /** What every result says of the session that it comes from. */
 export interface SessionLabel {
   readonly session_id: string;
@@ -8,7 +10,7 @@ export interface SessionLabel {
   readonly title: string | null;
 }
 
-export interface ListedSession extends SessionLabel {
+export interface ListedSession extends SessionLabel, Cost {
   readonly project_dir: string | null;
   readonly started_at: string | null;
   readonly updated_at: string | null;
@@ -16,12 +18,14 @@ export interface ListedSession extends SessionLabel {
   readonly prompts: number;
   readonly commands: number;
   readonly files_changed: number;
-  /** Null where the store records no cost. */
-  readonly cost_usd: number | null;
 }
 
+export const LIST_ORDERS = ['updated', 'started', 'cost', 'size'] as const;
+
+export type ListOrder = (typeof LIST_ORDERS)[number];
+
 /** What `list --json` prints. */
-export interface ListResult {
+export interface ListResult extends PricesDate {
   readonly sessions: readonly ListedSession[];
   /** More sessions match than the limit let through. */
   readonly more: boolean;

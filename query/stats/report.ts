@@ -1,5 +1,6 @@
-import type { Group, Totals } from './results.js';
-import { COST, groups, totals } from './stats.js';
+import { COST_COLUMNS, pricesDateOf, sumOf } from './cost.js';
+import type { Cost, Group, PricesDate, Totals } from './results.js';
+import { groups, totals } from './stats.js';
 import type { Scope } from './stats-scope.js';
 
 export type Period = 'day' | 'week' | 'month' | 'year';
@@ -41,17 +42,16 @@ export interface EditedFile {
   readonly lines_removed: number;
 }
 
-export interface TopSession {
+export interface TopSession extends Cost {
   readonly session_id: string;
   readonly title: string | null;
   readonly project: string | null;
   readonly model: string | null;
   readonly started_at: string | null;
   readonly prompts: number;
-  readonly cost_usd: number | null;
 }
 
-export interface Report {
+export interface Report extends PricesDate {
   /** The time zone of the days and hours. */
   readonly zone: string;
   readonly totals: Totals;
@@ -76,22 +76,24 @@ export async function readReport(scope: Scope): Promise<Report> {
   const span = await spanOf(scope);
   const slices = (key: string, value: string, kind: string): Promise<Slice[]> =>
     scope.rows(
-      `SELECT strftime(date_trunc($period, occurred_at::TIMESTAMP), '%Y-%m-%d') AS start, ${key} AS key, ${value} AS value
+      `SELECT strftime(date_trunc($period, local_time), '%Y-%m-%d') AS start, ${key} AS key, ${value} AS value
        FROM facts WHERE kind = $kind AND occurred_at IS NOT NULL GROUP BY ALL HAVING value > 0 ORDER BY ALL`,
       { period: span?.period ?? 'day', kind },
     );
   const [setting] = await scope.rows<{ zone: string }>("SELECT current_setting('TimeZone') AS zone");
+  const total = await totals(scope);
   return {
     zone: setting?.zone ?? 'UTC',
-    totals: await totals(scope),
-    projects: await groups(scope, 'project'),
-    models: await groups(scope, 'model'),
-    archives: await groups(scope, 'archive'),
+    totals: total,
+    ...pricesDateOf([total], scope.pricesDate),
+    projects: await groups(scope, ['project']),
+    models: await groups(scope, ['model']),
+    archives: await groups(scope, ['archive']),
     span,
     promptsByProject: await slices('project', 'count(*)', 'prompt'),
-    costByModel: await slices('model', COST, 'usage'),
+    costByModel: await slices('model', sumOf('estimated_cost_usd'), 'usage'),
     hours: await scope.rows(
-      `SELECT isodow(occurred_at) AS weekday, hour(occurred_at) AS hour, count(*) AS prompts
+      `SELECT isodow(local_time) AS weekday, hour(local_time) AS hour, count(*) AS prompts
        FROM facts WHERE kind = 'prompt' AND occurred_at IS NOT NULL GROUP BY ALL ORDER BY ALL`,
     ),
     // `npm test` in one project says nothing about `npm test` in another.
@@ -109,10 +111,10 @@ export async function readReport(scope: Scope): Promise<Report> {
       LIMITS,
     ),
     topSessions: await scope.rows(
-      `SELECT session_id, ${cut('coalesce(title, opening)')} AS title, project, model, started_at, prompts, cost_usd
-       FROM (SELECT session_id, count(*) FILTER (kind = 'prompt') AS prompts, ${COST} AS cost_usd FROM facts GROUP BY ALL)
+      `SELECT spent.*, ${cut('coalesce(title, opening)')} AS title, project, model, started_at
+       FROM (SELECT session_id, count(*) FILTER (kind = 'prompt') AS prompts, ${COST_COLUMNS} FROM facts GROUP BY ALL) spent
        JOIN sessions USING (session_id)
-       ORDER BY coalesce(cost_usd, 0) DESC, prompts DESC, started_at DESC, session_id LIMIT $rows`,
+       ORDER BY coalesce(estimated_cost_usd, 0) DESC, prompts DESC, started_at DESC, session_id LIMIT $rows`,
       LIMITS,
     ),
   };
@@ -128,7 +130,7 @@ async function spanOf(scope: Scope): Promise<Span | null> {
     `SELECT min(day)::VARCHAR AS first, max(day)::VARCHAR AS last, count(*) AS active_days,
        CASE WHEN max(day) - min(day) < 62 THEN 'day' WHEN max(day) - min(day) < 62 * 7 THEN 'week'
          WHEN max(day) - min(day) < 72 * 31 THEN 'month' ELSE 'year' END AS period
-     FROM (SELECT DISTINCT occurred_at::DATE AS day FROM facts WHERE occurred_at IS NOT NULL) HAVING active_days > 0`,
+     FROM (SELECT DISTINCT local_time::DATE AS day FROM facts WHERE occurred_at IS NOT NULL) HAVING active_days > 0`,
   );
   return span ?? null;
 }

@@ -1,4 +1,21 @@
-export interface Totals {
+/** What some model calls cost, in US dollars. */
+export interface Cost {
+  /** What the logs say. Null where no call logged a cost, which is not the same as free. */
+  readonly cost_usd: number | null;
+  /** `cost_usd`, plus list prices for the calls that logged none. Null where no call has either. */
+  readonly estimated_cost_usd: number | null;
+  /** Calls whose cost is an estimate. With none, the two amounts are equal. */
+  readonly estimated_calls: number;
+  /** Calls with no logged cost and no list price. They are in neither amount. */
+  readonly unpriced_calls: number;
+}
+
+export interface PricesDate {
+  /** The day of the list prices. Missing where nothing is estimated. */
+  readonly prices_date?: string;
+}
+
+export interface Totals extends Cost {
   readonly sessions: number;
   readonly prompts: number;
   readonly commands: number;
@@ -13,23 +30,28 @@ export interface Totals {
   readonly output_tokens: number;
   readonly cache_read_tokens: number;
   readonly cache_write_tokens: number;
-  /** Null where no call logged a cost, which is not the same as free. */
-  readonly cost_usd: number | null;
 }
 
-export interface Group extends Totals {
-  /** Null gathers what has no project, no model or no date. */
-  readonly key: string | null;
-}
-
-export const GROUPINGS = ['project', 'model', 'month', 'archive', 'source'] as const;
+export const GROUPINGS = ['project', 'model', 'day', 'week', 'month', 'session', 'archive', 'source'] as const;
 
 export type Grouping = (typeof GROUPINGS)[number];
 
+/**
+ * A row has a field for each grouping that was asked for. A `day` is `2026-09-15`, a `week` is the day of its Monday,
+ * a `month` is `2026-09` and a `session` is a `session_id`. Null gathers what has no project, no model or no date.
+ */
+export interface Group extends Totals, Readonly<Partial<Record<Grouping, string | null>>> {
+  /** The value of the first grouping. */
+  readonly key: string | null;
+  /** Comes with `session`. */
+  readonly title?: string | null;
+}
+
 /** What `stats --json` prints. */
-export interface StatsResult {
+export interface StatsResult extends PricesDate {
   readonly total: Totals;
-  readonly by: Grouping | null;
+  /** A list if there are several. */
+  readonly by: Grouping | readonly Grouping[] | null;
   /** Empty without `by`. */
   readonly groups: readonly Group[];
 }

@@ -7,10 +7,12 @@ export interface StatsSource {
   readonly db: Database;
   /** The name of the one archive. Null over exports, whose views have an `archive` column. */
   readonly archive: string | null;
+  /** The day of the list prices behind its estimates. */
+  readonly pricesDate: string | null;
 }
 
 /** What a filter lets through. */
-export interface Scope {
+export interface Scope extends Pick<StatsSource, 'pricesDate'> {
   /** Runs a query over `facts`, which has a row for each entry and each model call. */
   rows<Row>(select: string, parameters?: Parameters): Promise<Row[]>;
 }
@@ -18,14 +20,16 @@ export interface Scope {
 /** Sessions, and those that logged model calls but no entry: they are not in `sessions`, yet their cost is real. */
 function ownersSql(archive: string): string {
   return `(
-    SELECT session_id, source, project, project_dir, project_root, model, ${archive} AS archive, true AS listed FROM sessions
+    SELECT session_id, source, project, project_dir, project_root, model, coalesce(title, opening) AS title,
+      ${archive} AS archive, true AS listed
+    FROM sessions
     UNION ALL
-    SELECT DISTINCT session_id, source, project, NULL, NULL, NULL, ${archive}, false
+    SELECT DISTINCT session_id, source, project, NULL, NULL, NULL, NULL, ${archive}, false
     FROM usage ANTI JOIN sessions USING (session_id)
   )`;
 }
 
-export async function scopeOf({ db, archive }: StatsSource, filter: Filter): Promise<Scope> {
+export async function scopeOf({ db, archive, pricesDate }: StatsSource, filter: Filter): Promise<Scope> {
   const { session, entry, parameters } = await filterSql(db, filter, ownersSql('NULL'));
   const facts = `
     WITH owners AS (FROM ${ownersSql(archive === null ? 'archive' : '$archive_name::VARCHAR')} WHERE ${session}),
@@ -35,13 +39,15 @@ export async function scopeOf({ db, archive }: StatsSource, filter: Filter): Pro
       FROM entries
       UNION ALL BY NAME
       SELECT session_id, occurred_at, 'usage' AS kind, model AS called_model,
-        input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, cost_usd
+        input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, cost_usd, estimated_cost_usd
       FROM usage
     ),
     facts AS NOT MATERIALIZED (
-      SELECT * REPLACE (coalesce(called_model, model) AS model) FROM steps JOIN owners USING (session_id) WHERE ${entry}
+      SELECT * REPLACE (coalesce(called_model, model) AS model), occurred_at::TIMESTAMP AS local_time
+      FROM steps JOIN owners USING (session_id) WHERE ${entry}
     )`;
   return {
+    pricesDate,
     rows: (select, more) => db.rows(`${facts} ${select}`, { ...parameters, archive_name: archive, ...more }),
   };
 }

@@ -1,15 +1,13 @@
+import { COST_COLUMNS, pricesDateOf, sumOf } from './cost.js';
 import type { Group, Grouping, StatsResult, Totals } from './results.js';
 import type { Scope } from './stats-scope.js';
-
-/** Junie logs fractions of a cent. Rounding to millionths drops only the noise of adding doubles. */
-export const COST = 'round(fsum(cost_usd), 6)';
 
 const TOTALS = `
   count(DISTINCT session_id) FILTER (listed) AS sessions,
   count(*) FILTER (kind = 'prompt') AS prompts,
   count(*) FILTER (kind = 'command') AS commands,
   count(*) FILTER (failed) AS failed_commands,
-  round(failed_commands / nullif(commands, 0), 6) AS failure_rate,
+  round(count(*) FILTER (failed) / nullif(count(*) FILTER (kind = 'command'), 0), 6) AS failure_rate,
   count(*) FILTER (kind = 'edit') AS edits,
   coalesce(sum(lines_added) FILTER (kind = 'edit'), 0) AS lines_added,
   coalesce(sum(lines_removed) FILTER (kind = 'edit'), 0) AS lines_removed,
@@ -18,22 +16,45 @@ const TOTALS = `
   coalesce(sum(output_tokens), 0) AS output_tokens,
   coalesce(sum(cache_read_tokens), 0) AS cache_read_tokens,
   coalesce(sum(cache_write_tokens), 0) AS cache_write_tokens,
-  ${COST} AS cost_usd`;
+  ${COST_COLUMNS}`;
 
 export async function totals(scope: Scope): Promise<Totals> {
   const [row] = await scope.rows<Totals>(`SELECT ${TOTALS} FROM facts`);
   return row as Totals;
 }
 
-/** Months are local and in order; other groups start with the highest cost. A session can be in several. */
-export function groups(scope: Scope, by: Grouping): Promise<Group[]> {
-  const [key, order] =
-    by === 'month'
-      ? ["strftime(occurred_at::TIMESTAMP, '%Y-%m')", 'key']
-      : [by, 'cost_usd DESC NULLS LAST, prompts DESC, key'];
-  return scope.rows(`SELECT ${key} AS key, ${TOTALS} FROM facts GROUP BY 1 ORDER BY ${order}`);
+/** The groupings by local time. DuckDB's weeks start on Monday. */
+const PERIODS: Partial<Record<Grouping, string>> = {
+  day: "strftime(local_time, '%Y-%m-%d')",
+  week: "strftime(date_trunc('week', local_time), '%Y-%m-%d')",
+  month: "strftime(local_time, '%Y-%m')",
+};
+
+function keyColumns(by: Grouping): string {
+  return by === 'session' ? 'session_id AS session, title' : `${PERIODS[by] ?? by} AS ${by}`;
 }
 
-export async function readStats(scope: Scope, by: Grouping | undefined): Promise<StatsResult> {
-  return { total: await totals(scope), by: by ?? null, groups: by ? await groups(scope, by) : [] };
+/** Periods come in their order, and other groups with the highest cost first. A session can be in several rows. */
+export function groups(scope: Scope, by: readonly [Grouping, ...Grouping[]]): Promise<Group[]> {
+  // The rows of one project stay together when it is divided further, so each level is ranked by its own sums.
+  const order = by.map((name, level) => {
+    const within = `OVER (PARTITION BY ${by.slice(0, level + 1).join(', ')})`;
+    const rank = `${sumOf('estimated_cost_usd', within)} DESC NULLS LAST, sum(prompts) ${within} DESC`;
+    return name in PERIODS ? name : `${rank}, ${name}`;
+  });
+  return scope.rows(
+    `SELECT ${by[0]} AS key, * FROM (SELECT ${by.map(keyColumns).join(', ')}, ${TOTALS} FROM facts GROUP BY ALL)
+     ORDER BY ${order.join(', ')}`,
+  );
+}
+
+export async function readStats(scope: Scope, by: readonly Grouping[]): Promise<StatsResult> {
+  const [first, ...others] = by;
+  const total = await totals(scope);
+  return {
+    total,
+    by: others.length > 0 ? by : (first ?? null),
+    groups: first ? await groups(scope, [first, ...others]) : [],
+    ...pricesDateOf([total], scope.pricesDate),
+  };
 }

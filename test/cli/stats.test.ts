@@ -49,11 +49,13 @@ beforeAll(async () => {
 afterAll(() => world.dispose());
 
 function within<Result>(options: FilterOptions, read: (scope: Scope) => Promise<Result>): Promise<Result> {
-  return world.open(async (db) => read(await scopeOf({ db, archive: 'laptop' }, parseFilter(options))));
+  return world.open(async (db) =>
+    read(await scopeOf({ db, archive: 'laptop', pricesDate: null }, parseFilter(options))),
+  );
 }
 
 async function split(by: Grouping): Promise<unknown[][]> {
-  const rows = await within({}, (scope) => groups(scope, by));
+  const rows = await within({}, (scope) => groups(scope, [by]));
   return rows.map((row) => [row.key, row.sessions, row.prompts, row.calls, row.cost_usd]);
 }
 
@@ -74,6 +76,9 @@ test('the JSON has every total, with the calls of a session that has no entry', 
       cache_read_tokens: 0,
       cache_write_tokens: 0,
       cost_usd: 0.304005,
+      estimated_cost_usd: 0.304005,
+      estimated_calls: 0,
+      unpriced_calls: 0,
     },
     by: null,
     groups: [],

@@ -21,6 +21,8 @@ export interface Meta {
   readonly exclude_id?: string;
   /** Names the `projectAliases` that the sessions' projects follow. */
   readonly aliases_id?: string;
+  /** The day of the list prices that every estimate of cost follows. */
+  readonly prices_date?: string;
   /** The size of the file when it was last written afresh. Empty until the next write, since a file cannot know its own. */
   readonly fresh_bytes?: string;
   /** The sources that it keeps to unless a call asks for more, with spaces between. Missing or empty: all of them. */

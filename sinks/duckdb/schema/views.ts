@@ -4,7 +4,7 @@ import type { Source } from '../../../sources/source.js';
 import { sqlString } from '../engine.js';
 
 /** Raise it with any change to a view or a comment, a new source included: the next run then makes the views anew. */
-export const VIEWS_VERSION = '4';
+export const VIEWS_VERSION = '5';
 
 /** A public column: its name, what it means, and its SQL where that is more than its name. */
 type Column = readonly [name: string, comment: string, expression?: string];
@@ -116,6 +116,11 @@ export const STORED_VIEWS: readonly View[] = [
       ['cache_read_tokens', 'Tokens read from the cache'],
       ['cache_write_tokens', 'Tokens written to the cache'],
       ['cost_usd', `The cost that was logged, in US dollars. Logged by ${sourcesWith('cost')}`],
+      [
+        'estimated_cost_usd',
+        'cost_usd where the log has one; else an estimate, list prices times tokens; NULL for an unknown model',
+        'coalesce(cost_usd, estimated_cost_usd)',
+      ],
     ],
   },
   {
