@@ -14,7 +14,10 @@ export type DocumentTable = { readonly [Column in (typeof COLUMNS)[number]]: Uin
 
 /** Column after column, so that a search can use them without visiting each document. */
 export function packDocuments(documents: readonly PlacedDocument[]): Uint8Array<ArrayBuffer> {
-  return new Uint8Array(Uint32Array.from(COLUMNS.flatMap((column) => documents.map((each) => each[column]))).buffer);
+  const packed = new Uint32Array(COLUMNS.length * documents.length);
+  let at = 0;
+  for (const column of COLUMNS) for (const document of documents) packed[at++] = document[column];
+  return new Uint8Array(packed.buffer);
 }
 
 /** `bases` has the first position of each segment. */

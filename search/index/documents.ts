@@ -1,6 +1,5 @@
 import type { Layout } from '../../pipeline/merge/layout.js';
 import { ENTRY_KINDS, type EntryKind } from '../../pipeline/model.js';
-import { withoutEncodedData } from '../text/encoded-data.js';
 
 // A field says what a document is. Its lowest bit is `BULK`, and the other bits number the title and then the kinds.
 
@@ -45,7 +44,7 @@ export function bulkColumnOf(kind: string): 'text' | 'diff' | 'output' {
 /** An entry's own words, and what a program printed for it. Snippets are cut from the same two texts. */
 export function searchableText(entry: Searchable & { readonly kind: string }): { own: string; bulk: string } {
   const { kind, text, summary, tool, path } = entry;
-  const join = (...fields: (string | null | undefined)[]): string => asIndexed(fields.filter(Boolean).join('\n'));
+  const join = (...fields: (string | null | undefined)[]): string => fields.filter(Boolean).join('\n');
   return {
     own: kind === 'attachment' ? join(summary, path) : join(kind === 'tool' ? tool : null, path, text, summary),
     bulk: join(entry[bulkColumnOf(kind)]),
@@ -54,7 +53,7 @@ export function searchableText(entry: Searchable & { readonly kind: string }): {
 
 export function documentsOf(title: string | undefined, { rows, startedAt }: Layout): Document[] {
   const documents: Document[] = [];
-  if (title) documents.push({ text: asIndexed(title), field: TITLE, seq: 0, time: secondsOf(startedAt) });
+  if (title) documents.push({ text: title, field: TITLE, seq: 0, time: secondsOf(startedAt) });
   for (const { entry, seq, occurredAt, path } of rows) {
     if (seq === null || entry.kind === 'usage') continue;
     const { kind, text, summary, tool, output, diff } = entry;
@@ -64,10 +63,6 @@ export function documentsOf(title: string | undefined, { rows, startedAt }: Layo
     if (bulk) documents.push({ text: bulk, field: field | BULK, seq, time });
   }
   return documents;
-}
-
-function asIndexed(text: string): string {
-  return withoutEncodedData(text).normalize('NFC');
 }
 
 function secondsOf(time: number | null): number {

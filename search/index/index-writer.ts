@@ -13,12 +13,15 @@ const EMPTY_INDEX = `
   -- The live indexing of each session. Documents with any other index_no are dead.
   CREATE OR REPLACE TABLE _etl.indexed (session_no INTEGER, index_no INTEGER, characters BIGINT);
   CREATE OR REPLACE TABLE _etl.segments (
-    segment INTEGER, first_index_no INTEGER, last_index_no INTEGER, characters BIGINT, is_full BOOLEAN,
+    segment INTEGER, first_index_no INTEGER, last_index_no INTEGER, characters BIGINT, is_small BOOLEAN,
     documents BLOB USING COMPRESSION uncompressed
   );
   CREATE OR REPLACE TABLE _etl.postings (
     segment INTEGER, first_key VARCHAR, last_key VARCHAR, block BLOB USING COMPRESSION uncompressed
   );`;
+
+/** A condition on `_etl.segments`. A very large session leaves such segments whenever it grows. */
+const ALL_DEAD = 'NOT EXISTS (FROM _etl.indexed WHERE index_no BETWEEN first_index_no AND last_index_no)';
 
 /** Each night adds a small segment, and a search visits them all. */
 const MAX_SMALL_SEGMENTS = 16;
@@ -81,6 +84,7 @@ export class IndexWriter implements SearchIndex {
       // The rows are compressed while the worker sorts.
       if (this.#feed.isThreaded) await this.#db.script('CHECKPOINT');
       await this.#drain();
+      await this.#dropSegments(ALL_DEAD);
       const { small, too_dead } = await this.#wear();
       if (!too_dead) return small > MAX_SMALL_SEGMENTS ? this.#joinSmallSegments() : undefined;
     }
@@ -94,7 +98,7 @@ export class IndexWriter implements SearchIndex {
 
   #wear(): Promise<{ small: number; too_dead: boolean | null }> {
     return this.#db.row(`
-      SELECT count(*) FILTER (NOT is_full) AS small,
+      SELECT count(*) FILTER (is_small) AS small,
         sum(characters) * ${1 - MAX_DEAD_SHARE} > (SELECT sum(characters) FROM _etl.indexed) AS too_dead
       FROM _etl.segments`);
   }
@@ -110,11 +114,16 @@ export class IndexWriter implements SearchIndex {
   async #joinSmallSegments(): Promise<void> {
     const rows = await this.#db.rows<{ session_no: number }>(`
       SELECT DISTINCT session_no FROM _etl.indexed
-      JOIN _etl.segments ON NOT is_full AND index_no BETWEEN first_index_no AND last_index_no`);
-    await this.#db.script(`
-      DELETE FROM _etl.postings WHERE segment IN (SELECT segment FROM _etl.segments WHERE NOT is_full);
-      DELETE FROM _etl.segments WHERE NOT is_full`);
+      JOIN _etl.segments ON is_small AND index_no BETWEEN first_index_no AND last_index_no`);
+    await this.#dropSegments('is_small');
     await this.#indexAgain(new Set(rows.map((row) => row.session_no)));
+  }
+
+  async #dropSegments(condition: string): Promise<void> {
+    const rows = await this.#db.rows<{ segment: number }>(`SELECT segment FROM _etl.segments WHERE ${condition}`);
+    if (rows.length === 0) return;
+    const doomed = `segment IN (${rows.map((row) => row.segment).join()})`;
+    await this.#db.script(`DELETE FROM _etl.postings WHERE ${doomed}; DELETE FROM _etl.segments WHERE ${doomed}`);
   }
 
   async #indexAgain(only?: ReadonlySet<number>): Promise<void> {
@@ -139,10 +148,10 @@ export class IndexWriter implements SearchIndex {
     this.#indexed.clear();
   }
 
-  async #store({ documents, blocks, characters, firstIndexNo, lastIndexNo, full }: Segment): Promise<void> {
+  async #store({ documents, blocks, characters, firstIndexNo, lastIndexNo, small }: Segment): Promise<void> {
     const segment = ++this.#segment;
     await RowAppender.use(this.#db, 'segments', (table) => {
-      table.append([segment, firstIndexNo, lastIndexNo, characters, full, documents]);
+      table.append([segment, firstIndexNo, lastIndexNo, characters, small, documents]);
     });
     await RowAppender.use(this.#db, 'postings', (table) => {
       const { firstKeys, lastKeys, ends, bytes } = blocks;

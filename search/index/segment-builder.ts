@@ -1,3 +1,4 @@
+import { readable } from '../text/readable.js';
 import { scanWords } from '../text/words.js';
 import { type PlacedDocument, packDocuments } from './document-table.js';
 import type { NumberedDocument } from './documents.js';
@@ -11,13 +12,15 @@ export interface Segment {
   readonly characters: number;
   readonly firstIndexNo: number;
   readonly lastIndexNo: number;
-  /** It ended because it reached its size, not because the input did. */
-  readonly full: boolean;
+  /** Building it again from its sessions is cheap: it is far from full, and holds each of them whole. */
+  readonly small: boolean;
 }
 
 // A search visits every segment, and a builder holds one in memory: about 8 bytes a token and 150 a term.
 const SEGMENT_TOKENS = 3_000_000;
 const SEGMENT_TERMS = 250_000;
+/** A segment is small below this share of its size. */
+const SMALL = 1 / 3;
 
 /** Stands between two documents. */
 const GAP = -1;
@@ -30,22 +33,23 @@ export class SegmentBuilder {
   #position = 0;
   #placed: PlacedDocument[] = [];
   #characters = 0;
+  #lastIndexNoBefore = -1;
 
   /** Returns the segments that these documents completed. After the `last` ones, it returns the rest too. */
   add(documents: readonly NumberedDocument[], last: boolean): Segment[] {
     const segments: Segment[] = [];
     for (const document of documents) {
       this.#addDocument(document);
-      if (this.#count >= SEGMENT_TOKENS || this.#vocabulary.keys.length >= SEGMENT_TERMS)
-        segments.push(this.#cut(true));
+      if (this.#fullness >= 1) segments.push(this.#cut());
     }
-    if (last && this.#count > 0) segments.push(this.#cut(false));
+    if (last && this.#count > 0) segments.push(this.#cut());
     return segments;
   }
 
   #addDocument(document: NumberedDocument): void {
-    const { text, indexNo, seq, field, time } = document;
-    this.#characters += text.length;
+    const { indexNo, seq, field, time } = document;
+    const text = readable(document.text);
+    this.#characters += document.text.length;
     // "aB" is the densest word: three terms from two characters.
     const most = this.#count + 2 * text.length + 1;
     if (most > this.#tokens.length) {
@@ -58,8 +62,8 @@ export class SegmentBuilder {
     const { lists } = vocabulary;
     let count = this.#count;
     let position = this.#position;
-    scanWords(text, (start, end, units) => {
-      const found = vocabulary.find(text, units, start, end);
+    scanWords(text, (start, end, hash, units) => {
+      const found = vocabulary.find(text, units, start, end, hash);
       if (found > 0) {
         tokens[count++] = found - 1;
         position++;
@@ -75,15 +79,22 @@ export class SegmentBuilder {
     this.#position = position + 1;
   }
 
-  #cut(full: boolean): Segment {
+  /** How near the segment is to its size, which is 1. */
+  get #fullness(): number {
+    return Math.max(this.#count / SEGMENT_TOKENS, this.#vocabulary.keys.length / SEGMENT_TERMS);
+  }
+
+  #cut(): Segment {
+    const firstIndexNo = (this.#placed[0] as PlacedDocument).indexNo;
     const segment = {
       documents: packDocuments(this.#placed),
       blocks: invert(this.#tokens.subarray(0, this.#count), this.#vocabulary.keys),
       characters: this.#characters,
-      firstIndexNo: (this.#placed[0] as PlacedDocument).indexNo,
+      firstIndexNo,
       lastIndexNo: (this.#placed.at(-1) as PlacedDocument).indexNo,
-      full,
+      small: this.#fullness < SMALL && firstIndexNo !== this.#lastIndexNoBefore,
     };
+    this.#lastIndexNoBefore = segment.lastIndexNo;
     this.#vocabulary = new Vocabulary();
     this.#placed = [];
     this.#count = this.#position = this.#characters = 0;

@@ -12,15 +12,15 @@ export class Vocabulary {
   readonly lists: number[] = [0];
   /** What `find` answers, by the word as it is written. */
   readonly #words = new WordTable();
-  /** Term numbers, by key. */
+  /** Term numbers, by spelling and span. */
   readonly #terms = new Map<string, number>();
 
   /** One more than the number of the word's only term, or else the complement (`~`) of its place in `lists`. */
-  find(text: string, units: Uint16Array, start: number, end: number): number {
-    return this.#words.get(units, start, end) || this.#add(text.slice(start, end));
+  find(text: string, units: Uint16Array, start: number, end: number, hash: number): number {
+    return this.#words.get(units, start, end, hash) || this.#add(text.slice(start, end), hash);
   }
 
-  #add(word: string): number {
+  #add(word: string, hash: number): number {
     const { parts, whole } = analyse(word);
     let found = ~0;
     if (parts.length === 1) found = this.#number(whole, 1) + 1;
@@ -29,7 +29,7 @@ export class Vocabulary {
       this.lists.push(parts.length + 1, this.#number(whole, parts.length) | STACKED);
       for (const part of parts) this.lists.push(this.#number(part, 1));
     }
-    this.#words.add(word, found);
+    this.#words.add(word, hash, found);
     return found;
   }
 

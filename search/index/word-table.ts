@@ -1,10 +1,3 @@
-/** FNV-1a. Words with the same hash are told apart by their characters. */
-export function hashOf(units: Uint16Array, start: number, end: number): number {
-  let hash = 0x811c9dc5 | 0;
-  for (let at = start; at < end; at++) hash = Math.imul(hash ^ (units[at] as number), 0x01000193);
-  return hash;
-}
-
 /** A slot holds a word's hash, where it starts in `#characters`, its length and its value. */
 const WIDTH = 4;
 
@@ -17,9 +10,8 @@ export class WordTable {
   #characters = new Uint16Array(1 << 14);
   #used = 0;
 
-  /** 0 for a word that is not here. */
-  get(units: Uint16Array, start: number, end: number): number {
-    const hash = hashOf(units, start, end);
+  /** 0 for a word that is not here. Words with the same hash are told apart by their characters. */
+  get(units: Uint16Array, start: number, end: number, hash: number): number {
     const slots = this.#slots;
     const characters = this.#characters;
     for (let slot = this.#firstSlot(hash); slots[slot + 3] !== 0; slot = (slot + WIDTH) & (slots.length - 1)) {
@@ -32,14 +24,14 @@ export class WordTable {
   }
 
   /** The word must not be here yet. */
-  add(word: string, value: number): void {
+  add(word: string, hash: number, value: number): void {
     if (this.#used + word.length > this.#characters.length) {
       const larger = new Uint16Array(2 * (this.#used + word.length));
       larger.set(this.#characters);
       this.#characters = larger;
     }
     for (let n = 0; n < word.length; n++) this.#characters[this.#used + n] = word.charCodeAt(n);
-    this.#place(hashOf(this.#characters, this.#used, this.#used + word.length), this.#used, word.length, value);
+    this.#place(hash, this.#used, word.length, value);
     this.#used += word.length;
     if (++this.#count * 2 * WIDTH > this.#slots.length) this.#grow();
   }

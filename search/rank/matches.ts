@@ -1,6 +1,7 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { BULK, bulkColumnOf, kindOf, searchableText } from '../index/documents.js';
 import type { SearchMatch } from '../match.js';
+import { readable } from '../text/readable.js';
 import type { Excerpt } from './excerpts.js';
 import { snippetOf } from './snippet.js';
 
@@ -44,7 +45,7 @@ function placeOf(sessionNo: number, seq: number): number {
 }
 
 function matchOf({ field, marks }: Excerpt, step: Step): SearchMatch {
-  const text = searchableText(step)[field & BULK ? 'bulk' : 'own'];
+  const text = readable(searchableText(step)[field & BULK ? 'bulk' : 'own']);
   const { entry_id, seq, kind } = step;
   return {
     entry_id,

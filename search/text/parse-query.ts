@@ -1,6 +1,6 @@
 import { UserError } from '../../pipeline/errors.js';
-import { withoutEncodedData } from './encoded-data.js';
 import { type NamedDates, namedDates } from './named-dates.js';
+import { readable } from './readable.js';
 import { STOP_WORDS } from './stop-words.js';
 import { analyse, type Word } from './terms.js';
 import { isIdeograph, scanWords } from './words.js';
@@ -55,7 +55,7 @@ function looksPasted(text: string): boolean {
 /** Any text is a query. With `plain`, quotes, stars, OR and NOT mean nothing. */
 export function parseQuery(given: string, plain = false): Query {
   if (given.length > MAX_QUERY) throw new UserError(`The query is longer than ${MAX_QUERY} characters.`);
-  const text = withoutEncodedData(given).normalize('NFC');
+  const text = readable(given);
   const tokens = [...(plain ? text.replace(/["“”*]/g, ' ') : text).matchAll(TOKEN)];
   const isOperator = (at: number, name: string): boolean =>
     !plain && tokens[at]?.[0] === name && !(name === 'NOT' && isMereNot(tokens[at - 1]?.[0], tokens[at + 1]?.[0]));

@@ -67,6 +67,8 @@ test('the small segments of many nights are joined', async () => {
   expect((await results(world, ['pool', 'night1', 'night17'])).map(({ total }) => total)).toEqual([17, 1, 1]);
 });
 
+const segmentNumbers = async (world) => (await world.rows('SELECT segment FROM _etl.segments ORDER BY 1')).flat();
+
 test('a session too large for one segment is found on both sides of the cut', async () => {
   const world = newWorld();
   const output = 'a '.repeat(500_000);
@@ -82,6 +84,13 @@ test('a session too large for one segment is found on both sides of the cut', as
     [0, 'end0'],
     [6, 'end6'],
   ]);
+
+  // Joining small segments must not index it again, though its second segment is short.
+  expect(await world.rows('SELECT is_small FROM _etl.segments')).toEqual([[false], [false]]);
+  // When it grows, its old segments are dropped, and the index is not built a second time.
+  world.junie('large', [...commands, s.prompt('p', 'more')]);
+  await world.run();
+  expect(await segmentNumbers(world)).toEqual([3, 4]);
 });
 
 test('with more sessions than the shortlist, the best passage still wins, and a high limit gets every snippet', async () => {

@@ -4,8 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { unpackDocuments } from '../../search/index/document-table.js';
 import { readBlock, unpack } from '../../search/index/posting-blocks.js';
 import { SegmentBuilder } from '../../search/index/segment-builder.js';
-import { hashOf } from '../../search/index/word-table.js';
-import { withoutEncodedData } from '../../search/text/encoded-data.js';
+import { readable } from '../../search/text/readable.js';
 import { analyse, keyOf, termOf, widthOf } from '../../search/text/terms.js';
 import { scanWords } from '../../search/text/words.js';
 
@@ -64,7 +63,7 @@ describe('encoded data', () => {
     [`BEGIN\r\n${long.match(/.{1,64}/g).join('\r\n')}\r\nEND`, 'BEGIN\r\n…\r\nEND'],
     [`${Buffer.from('The pool ran out under load. '.repeat(9)).toString('base64')}\ndone`, '…\ndone'],
   ])('is left out (%#)', (text, kept) => {
-    expect(withoutEncodedData(text)).toBe(kept);
+    expect(readable(text)).toBe(kept);
   });
 
   test.each([
@@ -75,19 +74,14 @@ describe('encoded data', () => {
     createHash('sha256').update('a').digest('hex').toUpperCase(),
     `data:image/png;base64,$\{encodeTheWholeScreenshot(page)}`,
   ])('%s is not', (text) => {
-    expect(withoutEncodedData(text)).toBe(text);
+    expect(readable(text)).toBe(text);
   });
 });
 
 test('two words with the same hash stay two words', () => {
   const words = ['declinate', 'macallums', 'costarring', 'liquid'];
-  const hashes = words.map((word) =>
-    hashOf(
-      Uint16Array.from(word, (letter) => letter.charCodeAt(0)),
-      0,
-      word.length,
-    ),
-  );
+  const hashes = [];
+  scanWords(words.join(' '), (_start, _end, hash) => hashes.push(hash));
   expect([hashes[0], hashes[2]]).toEqual([hashes[1], hashes[3]]);
   const document = { text: [...words, ...words].join(' '), seq: 0, field: 0, time: 0, indexNo: 1 };
   const counts = {};
@@ -130,7 +124,7 @@ describe('a segment', () => {
         const put = (key, position) => (expected.get(key) ?? expected.set(key, []).get(key)).push(position);
         let position = 0;
         const ends = texts.map((each) => {
-          for (const { whole, parts } of wordsOf(each)) {
+          for (const { whole, parts } of wordsOf(readable(each))) {
             if (parts.length > 1) put(keyOf(whole, parts.length), position);
             for (const part of parts) put(keyOf(part, 1), position++);
           }

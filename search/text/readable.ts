@@ -12,8 +12,15 @@ const SAMPLE = 400;
 
 const IN_ALPHABET = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w+/-]/.test(String.fromCharCode(code))));
 
+/** A text as the index, a snippet and a query read it: without encoded data, and with each accent joined to its letter. */
+export function readable(text: string): string {
+  const plain = withoutEncodedData(text);
+  // The test is much quicker than `normalize`, which changes nothing below U+0300.
+  return /[\u0300-\uffff]/.test(plain) ? plain.normalize('NFC') : plain;
+}
+
 /** The text with `…` in place of the content of each data URI, and of each long run of base64. */
-export function withoutEncodedData(given: string): string {
+function withoutEncodedData(given: string): string {
   const text = given.includes('data:') ? given.replace(DATA_URI, '$1…') : given;
   let kept = '';
   let keptUntil = 0;
