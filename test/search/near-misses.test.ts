@@ -30,6 +30,8 @@ const SESSIONS = {
 
 beforeAll(async () => {
   for (const [name, events] of Object.entries(SESSIONS)) world.junie(name, events);
+  const offer = s.offeredPatch('Sum.java', 'Stop the overflow', 'int total;', 'BigDecimal total;');
+  world.write('jetbrains/Ide/workspace/w.xml', s.workspace([s.chat('c', [s.answered('m', offer)])]));
   await world.run();
   archive = await openArchive(world.db);
 });
@@ -114,4 +116,9 @@ test.each([
 test('a snippet leaves out encoded data, and still marks the word after it', async () => {
   const [{ snippet, highlights }] = (await archive.search('crooked')).hits[0].matches;
   expect([snippet, snippet.slice(...highlights[0])]).toEqual(['banner data:image/png;base64,… crooked', 'crooked']);
+});
+
+test('an offered patch is found by its diff, as an edit is', async () => {
+  const [match] = (await archive.search('BigDecimal', { kind: 'proposal' })).hits[0].matches;
+  expect([match.kind, match.snippet]).toEqual(['proposal', expect.stringContaining('+BigDecimal total;')]);
 });
