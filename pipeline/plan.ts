@@ -11,6 +11,8 @@ export interface Discovery {
 export interface Plan {
   readonly due: readonly Unit[];
   readonly unchanged: readonly UnitRecord[];
+  /** Whether the units and parts that may be skipped hold a session. */
+  readonly knowsHistory: boolean;
 }
 
 /** Compares what is on disk with what the archive remembers, and picks the units to read. */
@@ -58,7 +60,9 @@ export function planRun(discoveries: readonly Discovery[], remembered: readonly 
       due.push(parts ? { ...unit, parts: (report) => dueParts(unit, parts(report), byId, full) } : unit);
     }
   }
-  return { due, unchanged: wholeUnits(remembered).filter(({ id }) => current.has(id)) };
+  const skippable = new Set([...current, ...due.flatMap(({ id, parts }) => (parts ? id : []))]);
+  const knowsHistory = remembered.some((one) => one.sessionIds.length > 0 && skippable.has(wholeOf(one) ?? one.id));
+  return { due, unchanged: records.filter(({ id }) => current.has(id)), knowsHistory };
 }
 
 /** A part has the path of its whole, and an id that starts with the whole's, so that it moves with it. */

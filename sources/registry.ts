@@ -5,6 +5,8 @@ import { codex } from './codex/source.js';
 import { copilot } from './copilot/source.js';
 import { jetbrains } from './jetbrains/source.js';
 import { junie } from './junie/source.js';
+import { kilo } from './kilo/source.js';
+import { opencode } from './opencode/source.js';
 import type { Source } from './source.js';
 
 /** Every source under its name, in the order in which they are read and listed. */
@@ -14,6 +16,8 @@ const REGISTRY = {
   claude,
   codex,
   copilot,
+  opencode,
+  kilo,
   cline,
 } satisfies Record<string, Source>;
 

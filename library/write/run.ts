@@ -93,7 +93,7 @@ async function load(settings: Settings, options: RunOptions): Promise<Omit<RunRe
     const roots = resolveRoots(settings, options, memory);
     const toRemember = memoryChanges(memory, options);
     const newExclusions = meta?.exclude_id !== excludeId;
-    const { due, unchanged } = planRun(await discover(roots), records, options.full || newExclusions);
+    const { due, unchanged, knowsHistory } = planRun(await discover(roots), records, options.full || newExclusions);
 
     let tally: LoadTally = { sawHistory: false, ignored: 0, problems: [], unknownKinds: new Map(), waiting: new Set() };
     let revised = UNCHANGED;
@@ -120,7 +120,7 @@ async function load(settings: Settings, options: RunOptions): Promise<Omit<RunRe
       archive: db,
       started_at: job.startedAt.toISOString(),
       finished_at: new Date().toISOString(),
-      found_history: tally.sawHistory || unchanged.some((unit) => unit.sessionIds.length > 0),
+      found_history: tally.sawHistory || knowsHistory,
       ...revised,
       units_unchanged: unchanged.length,
       roots,

@@ -1,0 +1,38 @@
+import { dirname, isAbsolute, join } from 'node:path';
+import type { Environment, Source } from '../source.js';
+import { discoverRoot } from './discover.js';
+
+/** opencode, or a fork of it that keeps its format. `name` is also that of its folders, files, command and variables. */
+export function opencodeSource(name: string, label: string): Source {
+  const databaseVariable = `${name.toUpperCase()}_DB`;
+  // It follows these conventions of Linux on macOS and Windows too.
+  const dataFolder = (env: Environment): string =>
+    join(env.variables.XDG_DATA_HOME || join(env.home, '.local', 'share'), name);
+  const configFolder = (env: Environment): string =>
+    join(env.variables.XDG_CONFIG_HOME || join(env.home, '.config'), name);
+  return {
+    name,
+    label,
+    readerVersion: 1,
+    rootIs: `${label}'s data folder`,
+    rootHolds: `A root of ${label} has the file "${name}.db", or from early versions a folder "storage".`,
+    unitIs: 'store',
+    defaultRoots(env) {
+      const database = env.variables[databaseVariable] ?? '';
+      return [dataFolder(env), ...(isAbsolute(database) ? [dirname(database)] : [])];
+    },
+    variables: ['XDG_DATA_HOME', databaseVariable],
+    agentIds: [`acp.registry.${name}`],
+    records: { usage: true, cost: true, times: true },
+    resume: ({ nativeId }) => ({ words: [name, '--session', nativeId] }),
+    mcp: {
+      paths: (env) => [`${name}.jsonc`, `${name}.json`].map((file) => join(configFolder(env), file)),
+      format: 'jsonc',
+      keys: ['mcp'],
+      entry: (command, args) => ({ type: 'local', command: [command, ...args] }),
+    },
+    discover: async (roots) => roots.flatMap((root) => discoverRoot(name, root)),
+  };
+}
+
+export const opencode = opencodeSource('opencode', 'opencode');
