@@ -47,7 +47,7 @@ const SLIM_DATA = `iif(octet_length(data) > 65536 AND json_valid(data),
   json_remove(data, '$.summary.diffs', '$.state.attachments', '$.url', '$.files'), CAST(data AS TEXT))`;
 const DATA = `iif(octet_length(data) <= ${MAX_LINE_BYTES} OR octet_length(${SLIM_DATA}) <= ${MAX_LINE_BYTES}, ${SLIM_DATA}, 0) AS data`;
 
-/** The sessions of both sets of tables. If one set cannot be read, that is a problem, and the other still is. */
+/** Each session from the newer set of tables that has it. If one set cannot be read, the other still is. */
 export function databaseSessions(db: LiveDatabase, report: ReadReport): StoredSession[] {
   const names = db.read(report, tableNames);
   if (!names) return [];
@@ -61,10 +61,13 @@ export function databaseSessions(db: LiveDatabase, report: ReadReport): StoredSe
   } else if (present.length === 0 && names.size > 0) {
     report.postpone(db.path, 'unknown-version', 'is of an unknown version (it has no table of sessions)');
   }
-  return present.flatMap((tables) => {
-    const rows = db.read(report, (query) => sessionRows(query, tables)) ?? [];
-    return rows.map((row) => storedSession(db, tables, row));
-  });
+  const sessions = new Map<unknown, StoredSession>();
+  for (const tables of present) {
+    for (const row of db.read(report, (query) => sessionRows(query, tables)) ?? []) {
+      sessions.set(row.id, { ...storedSession(db, tables, row), original: sessions.get(row.id) });
+    }
+  }
+  return [...sessions.values()];
 }
 
 function sessionRows(query: Query, { sessions }: Tables): Fields[] {

@@ -23,7 +23,8 @@ export function* sessionParts(source: string, files: StoreFiles, report: ReadRep
     const sessions = new Map<string, StoredSession>();
     for (const session of databases.flatMap((db) => databaseSessions(db, report))) {
       const rival = sessions.get(session.id);
-      if (!rival || supersedes(session, rival)) sessions.set(session.id, session);
+      // Between two databases, the later copy wins.
+      if (!rival || (session.updatedAt ?? 0) > (rival.updatedAt ?? 0)) sessions.set(session.id, session);
     }
     const leftInTree = files.tree.filter(({ id }) => !sessions.has(id));
     for (const session of leftInTree.flatMap((one) => treeSession(one, report))) sessions.set(session.id, session);
@@ -42,11 +43,6 @@ export function* sessionParts(source: string, files: StoreFiles, report: ReadRep
   } finally {
     for (const db of databases) db.close();
   }
-}
-
-function supersedes(session: StoredSession, rival: StoredSession): boolean {
-  const later = session.database === rival.database ? 0 : (session.updatedAt ?? 0) - (rival.updatedAt ?? 0);
-  return (later || session.generation - rival.generation) > 0;
 }
 
 /** Groups the sessions under their topmost parents that still exist, oldest first. */
@@ -80,12 +76,15 @@ function* readFamily(source: string, family: Family, report: ReadReport): Iterab
   const logs: Update[][] = [];
   for (const session of family) {
     const conversation = new Conversation(source, session, root, report);
+    const uncounted = new Set<unknown>();
     for (const message of session.messages(report)) {
       conversation.add(message);
+      if (message.type === 'compaction' && !message.data.tokens) uncounted.add(message.id);
       // An empty batch lets the pipeline see to signals in a long session.
       yield { sessionId, updates: [] };
     }
     logs.push(conversation.updates);
+    if (session.original && uncounted.size > 0) logs.push(compactionCalls(source, session.original, uncounted, report));
   }
   const facts = claims([root.updatedAt ?? 0, root.generation], {
     title: PLACEHOLDER_TITLE.test(root.title ?? '') ? null : root.title,
@@ -96,4 +95,18 @@ function* readFamily(source: string, family: Family, report: ReadReport): Iterab
     forkedFrom: root.forkedFrom && `${source}:${root.forkedFrom}`,
   });
   yield { sessionId, updates: inTimeOrder(logs), facts };
+}
+
+/** The copy into 2.x drops the tokens of compactions. The session that it left behind still has them. */
+function compactionCalls(
+  source: string,
+  original: StoredSession,
+  ids: ReadonlySet<unknown>,
+  report: ReadReport,
+): Update[] {
+  const conversation = new Conversation(source, original, original, report);
+  for (const message of original.messages(report)) {
+    if (message.data.summary === true && ids.has(message.data.parentID)) conversation.add(message);
+  }
+  return conversation.updates.filter(({ items }) => items[0]?.kind === 'usage');
 }

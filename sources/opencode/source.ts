@@ -1,4 +1,5 @@
 import { dirname, isAbsolute, join } from 'node:path';
+import { fileState } from '../io/files.js';
 import type { Environment, Source } from '../source.js';
 import { discoverRoot } from './discover.js';
 
@@ -26,7 +27,10 @@ export function opencodeSource(name: string, label: string): Source {
     records: { usage: true, cost: true, times: true },
     resume: ({ nativeId }) => ({ words: [name, '--session', nativeId] }),
     mcp: {
-      paths: (env) => [`${name}.jsonc`, `${name}.json`].map((file) => join(configFolder(env), file)),
+      paths(env) {
+        const plain = join(configFolder(env), `${name}.json`);
+        return fileState(`${plain}c`).exists ? [`${plain}c`, plain] : [plain];
+      },
       format: 'jsonc',
       keys: ['mcp'],
       entry: (command, args) => ({ type: 'local', command: [command, ...args] }),

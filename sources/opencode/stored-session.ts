@@ -19,6 +19,8 @@ export interface StoredSession {
   readonly version: string | null;
   readonly createdAt: number | null;
   readonly updatedAt: number | null;
+  /** What an upgrade left behind in the tables of 1.x. */
+  readonly original?: StoredSession | undefined;
   /** Differs once a message has changed, which `updatedAt` can miss. Undefined, with a problem, if it cannot be read. */
   state(report: ReadReport): string | undefined;
   messages(report: ReadReport): Iterable<Message>;
