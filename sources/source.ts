@@ -1,4 +1,4 @@
-import type { Reader } from '../pipeline/ports.js';
+import type { Found, Reader } from '../pipeline/ports.js';
 import type { LiveSessions } from './live.js';
 
 /** The machine, as a source may see it. A source never reads `process.env` or asks for the home folder itself. */
@@ -47,6 +47,8 @@ export interface Source extends Reader {
   /** What `doctor` calls a unit, if not a "file". */
   readonly unitIs?: string;
   defaultRoots(env: Environment): string[];
+  /** `env` is for a variable that names a file within a root. */
+  discover(roots: readonly string[], env?: Environment): Promise<Found[]>;
   /** The agent's own variables that move its store. A scheduled run must be given them. */
   readonly variables: readonly string[];
   /** How an AI Assistant chat names this agent, such as `acp.registry.junie`. */

@@ -70,7 +70,7 @@ export function discover(roots: readonly Root[]): Promise<Discovery[]> {
   return Promise.all(
     SOURCES.map(async (source) => {
       const paths = roots.filter((root) => root.exists && root.source === source.name).map(realRoot);
-      return { source, found: await source.discover([...new Set(paths)]) };
+      return { source, found: await source.discover([...new Set(paths)], currentEnvironment()) };
     }),
   );
 }

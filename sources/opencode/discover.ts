@@ -1,3 +1,4 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { hashOf } from '../../pipeline/hash.js';
 import type { Found } from '../../pipeline/ports.js';
@@ -21,15 +22,20 @@ export interface TreeSession {
 
 const STORAGE = 'storage';
 
-/** The whole store is one unit, since a session must be taken from only one of its places. Its parts are the sessions. */
-export function discoverRoot(source: string, root: string): Found[] {
+/**
+ * The whole store is one unit, since a session must be taken from only one of its places. Its parts are the sessions.
+ *
+ * @param namedDatabase The file that the agent's variable names, which can be called anything.
+ */
+export function discoverRoot(source: string, root: string, namedDatabase?: string): Found[] {
   const report = new ReadReport();
   // People also name `storage` itself.
   const children = listFolder(basename(root) === STORAGE ? dirname(root) : root, report);
   const databaseName = new RegExp(`^(?:${source}|opencode)(?:-.+)?\\.db$`);
+  const named = namedDatabase && existsSync(namedDatabase) && realpathSync(namedDatabase);
   // The shortest name is the main database's, which gives the unit its path.
   const databases = children
-    .filter(({ name, isFolder }) => !isFolder && databaseName.test(name))
+    .filter(({ name, path, isFolder }) => !isFolder && (databaseName.test(name) || path === named))
     .sort((a, b) => a.name.length - b.name.length)
     .flatMap(({ path }) => (fileState(path).exists ? path : []));
   const storage = children.find(({ name, isFolder }) => isFolder && name === STORAGE)?.path;

@@ -1,4 +1,4 @@
-import { dirname, isAbsolute, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { fileState } from '../io/files.js';
 import type { Environment, Source } from '../source.js';
 import { discoverRoot } from './discover.js';
@@ -11,6 +11,10 @@ export function opencodeSource(name: string, label: string): Source {
     join(env.variables.XDG_DATA_HOME || join(env.home, '.local', 'share'), name);
   const configFolder = (env: Environment): string =>
     join(env.variables.XDG_CONFIG_HOME || join(env.home, '.config'), name);
+  const namedDatabase = (env: Environment): string | undefined => {
+    const named = env.variables[databaseVariable];
+    return named ? resolve(dataFolder(env), named) : undefined;
+  };
   return {
     name,
     label,
@@ -19,8 +23,8 @@ export function opencodeSource(name: string, label: string): Source {
     rootHolds: `A root of ${label} has the file "${name}.db", or from early versions a folder "storage".`,
     unitIs: 'store',
     defaultRoots(env) {
-      const database = env.variables[databaseVariable] ?? '';
-      return [dataFolder(env), ...(isAbsolute(database) ? [dirname(database)] : [])];
+      const database = namedDatabase(env);
+      return database === undefined ? [dataFolder(env)] : [dataFolder(env), dirname(database)];
     },
     variables: ['XDG_DATA_HOME', databaseVariable],
     agentIds: [`acp.registry.${name}`],
@@ -35,7 +39,7 @@ export function opencodeSource(name: string, label: string): Source {
       keys: ['mcp'],
       entry: (command, args) => ({ type: 'local', command: [command, ...args] }),
     },
-    discover: async (roots) => roots.flatMap((root) => discoverRoot(name, root)),
+    discover: async (roots, env) => roots.flatMap((root) => discoverRoot(name, root, env && namedDatabase(env))),
   };
 }
 

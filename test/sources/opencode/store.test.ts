@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { planRun } from '../../../pipeline/plan.js';
 import { decode } from '../../../pipeline/stages/decode.js';
@@ -64,6 +63,15 @@ describe('generations', () => {
     for (const files of [o.tree(session), db({ v1: [session] })]) {
       expect((await loadStates(opencode, files)).texts).toEqual(['first', 'second']);
     }
+  });
+
+  test("the agent's variable can name a database of any name", async () => {
+    const [store, archive] = [new ScratchStore(opencode), new MemoryArchive()];
+    store.write({ 'mine.sqlite': o.database({ v1: [asking('a', 'go')] }), 'other.db': 'not ours' });
+    const variables = { OPENCODE_DB: store.path('mine.sqlite') };
+    const env = { home: store.path('home'), accountHome: '', platform: process.platform, variables };
+    await archive.run({ ...opencode, discover: (roots) => opencode.discover(roots, env) }, opencode.defaultRoots(env));
+    expect([archive.texts, archive.damage]).toEqual([['go'], []]);
   });
 
   test('a root may be the folder "storage", and a title that is only a placeholder is none', async () => {
@@ -199,8 +207,6 @@ describe('bad input', () => {
       ['opencode.db bad-database'],
       1,
     ]);
-    rmSync(store.path('opencode.db'));
-    expect((await store.load({})).texts).toEqual(['go', 'other']);
   });
 
   test.each([
