@@ -1,10 +1,11 @@
 import { UserError } from '../pipeline/errors.js';
 import { ENTRY_KINDS, type EntryKind } from '../pipeline/model.js';
+import { ProjectFinder } from '../pipeline/project-finder.js';
 import { inProjects, isListed, PROJECT_COLUMNS, type Project } from '../pipeline/projects.js';
 import { parseTimeRange } from '../pipeline/time-range.js';
 import { projectSelector } from '../pipeline/typed-paths.js';
 import type { Database, Parameters } from '../sinks/duckdb/engine.js';
-import { requireSource } from '../sources/registry.js';
+import { requireSource, SOURCES } from '../sources/registry.js';
 import type { FilterOptions } from './filter-options.js';
 
 /** Checked filter options. An empty list lets everything through. */
@@ -38,9 +39,24 @@ export function parseFilter(options: FilterOptions = {}): Filter {
   if (from !== null && to !== null && from >= to) {
     throw new UserError(`--since ${options.since} is later than --until ${options.until}.`);
   }
-  const projects = [options.project ?? []].flat().map((project) => projectSelector(project));
+  const projects = [options.project ?? []].flat().map(filterSelector);
   const sources = [options.source ?? []].flat().map((name) => requireSource(name).name);
   return { projects, sources, kinds, from, to };
+}
+
+/** `.` is the project that one is in, which in a worktree is all of it. A folder that is named selects only itself. */
+export function filterSelector(typed: string): string {
+  const selector = projectSelector(typed);
+  if (!/^\.[\\/]?$/.test(typed)) return selector;
+  const finder = diskProjectFinder();
+  finder.lookAt(selector);
+  return finder.projectAt(selector).root;
+}
+
+/** For a reader, which finds what the aliases did in `project_root`. */
+export function diskProjectFinder(): ProjectFinder {
+  const worktreeSuffixes = SOURCES.flatMap(({ worktreeSuffix }) => worktreeSuffix ?? []);
+  return new ProjectFinder({ aliases: new Map(), worktreeSuffixes });
 }
 
 function kindOf(name: string): EntryKind {

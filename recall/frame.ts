@@ -1,7 +1,7 @@
 import { safeLine, safeText } from '../pipeline/safe-text.js';
 
 /** The most that each kind of text takes of an agent's context, in UTF-8 bytes, its heading included. */
-export const BUDGET = { digest: 1500, prompt: 1500, tool: 480, fix: 420, packet: 4000, page: 4000 } as const;
+export const BUDGET = { digest: 1500, prompt: 1500, tool: 480, fix: 420, compaction: 4000, page: 4000 } as const;
 
 const ELLIPSIS = '…';
 // Junie wraps a hook's output in this tag, and the archive drops what lies inside it. A model would also take a tag with

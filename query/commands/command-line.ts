@@ -1,5 +1,6 @@
-import { lastSegment } from '../../pipeline/paths.js';
+import { lastSegment, slashed } from '../../pipeline/paths.js';
 import { fullPath, tidyPath } from '../sessions/file-match.js';
+import type { ToRoot } from '../sessions/project-paths.js';
 
 /** What a logged command line is for, whichever way an agent dressed it. It is read for comparing, never for running. */
 export interface CommandLine {
@@ -21,6 +22,7 @@ const LEADING_CD =
 const TRAILING_VIEW = /(?:2>&1|(?<!\|)\|&? ?(?:(?:tail|head)(?: +(?:-[nc] *)?[-+]?\d+)?|cat))$/;
 const HERE_DOCUMENT = /<<-? ?(['"]?)(\w+)\1([^\n]*)\n[\s\S]*?(?:\n\t*\2(?=\n|$)|$)/g;
 const TOKEN = /\d?>>?(?:&\d)?|&&|\|\||[|;\n]|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s|;&>()])+/gs;
+const ABSOLUTE_PATH = /(?<=^|[\s'"=])(?:[A-Za-z]:)?[\\/][^\s'"`;&|:)]+/g;
 const SEPARATOR = /^(?:&&|\|\||[|;\n])$/;
 /** Words that come before the program. */
 const PRELUDE = /^(?:\w+=.*|sudo|time|env|timeout|nohup|exec|do|then|else|if|[{}!]|\d+[smh]?|-.*)$/s;
@@ -92,7 +94,17 @@ function unquoted(word: string): string {
 }
 
 /** Equal for lines that run the same command in the same folder, with or without a leading `cd` or a trailing `| tail`. */
-export function commandKey(line: string, startedIn: string): string {
+export function commandKey(line: string, startedIn: string, toRoot: ToRoot = (path) => path): string {
   const { command, directory } = readCommandLine(line);
-  return `${tidyPath(fullPath(directory ?? '.', { dir: startedIn, root: null, name: null }))}\n${command}`;
+  return `${tidyPath(toRoot(fullPath(directory ?? '.', { dir: startedIn })))}\n${withRootPaths(command, toRoot)}`;
+}
+
+/** The command as it would be typed in the project's root, and not in a worktree. */
+export function withRootPaths(command: string, toRoot: ToRoot): string {
+  return command.replace(ABSOLUTE_PATH, (path) => slashed(toRoot(path)));
+}
+
+/** The longest piece of a command that is the same in every worktree. */
+export function partWithoutPaths(command: string): string {
+  return command.split(ABSOLUTE_PATH).reduce((longest, part) => (part.length > longest.length ? part : longest));
 }

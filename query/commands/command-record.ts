@@ -1,7 +1,8 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
+import { readToRoot } from '../sessions/project-paths.js';
 import { stepsOf, WORKED } from '../sessions/session-steps.js';
-import { COMMAND_CHARACTERS, commandKey, readCommandLine } from './command-line.js';
+import { COMMAND_CHARACTERS, commandKey, partWithoutPaths, readCommandLine } from './command-line.js';
 import { resemblance, signatureOf } from './error-signature.js';
 import { type FixAttempt, fixAttemptsOf, type Step } from './fix-attempts.js';
 
@@ -41,7 +42,7 @@ export async function commandRecord(
   folder: string,
   filter: Filter,
 ): Promise<CommandRecord | null> {
-  const { command } = readCommandLine(line);
+  const part = partWithoutPaths(readCommandLine(line).command);
   const { session, parameters } = await filterSql(db, filter, '_etl.shown_sessions');
   const sessions = await db.rows<{ session_no: number; session_id: string; dir: string | null }>(
     `SELECT session_no, session_id, project_dir AS dir FROM _etl.shown_sessions WHERE ${session}`,
@@ -51,14 +52,15 @@ export async function commandRecord(
   const sessionOf = new Map(sessions.map((row) => [row.session_no, row]));
   const candidates = await db.rows<Run>(
     `SELECT session_no, seq, occurred_at, text, outcome = 'failed' AS failed FROM _etl.own_steps
-     WHERE kind = 'command' AND session_no IN (SELECT unnest($sessionNos)) AND contains(text, $command)
+     WHERE kind = 'command' AND session_no IN (SELECT unnest($sessionNos)) AND contains(text, $part)
        AND length(text) < ${COMMAND_CHARACTERS} AND outcome <> 'unknown'
      ORDER BY occurred_at DESC, seq DESC LIMIT ${CANDIDATES}`,
-    { command, sessionNos: [...sessionOf.keys()] },
+    { part, sessionNos: [...sessionOf.keys()] },
   );
-  const wanted = commandKey(line, folder);
+  const toRoot = await readToRoot(db, folder);
+  const wanted = commandKey(line, folder, toRoot);
   const runs = candidates
-    .filter(({ text, session_no }) => commandKey(text, sessionOf.get(session_no)?.dir ?? folder) === wanted)
+    .filter(({ text, session_no }) => commandKey(text, sessionOf.get(session_no)?.dir ?? folder, toRoot) === wanted)
     .slice(0, LATEST_RUNS);
   const failures = runs.filter(({ failed }) => failed);
   const [last] = failures;

@@ -4,9 +4,10 @@ import { stemOf } from '../../search/text/stem.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { numbered } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
+import { readToRoot, type ToRoot } from '../sessions/project-paths.js';
 import type { SessionLabel } from '../sessions/results.js';
 import { LABEL_COLUMNS, labelOf } from '../sessions/session-label.js';
-import { type CommandLine, readCommandLine } from './command-line.js';
+import { type CommandLine, readCommandLine, withRootPaths } from './command-line.js';
 import type { WorkingCommand } from './results.js';
 
 /** The runs of one exact command line. */
@@ -50,9 +51,10 @@ export async function findCommands(
   // A question, such as "how do I run the tests?", is tried by the roots of its telling words if it is no command.
   const roots = typed.flatMap((word) => (FILLER.test(word) ? [] : rootOf(word.replace(/(?<=.)\?$/, ''))));
   const spellings = await spellingsWith(db, roots.length > 0 ? roots : typed, filter);
-  let groups = groupsOf(spellings, typed);
-  if (groups.length === 0 && roots.length > 0) groups = groupsOf(spellings, roots);
-  return describe(db, groups.slice(0, limit));
+  const toRoot = await readToRoot(db);
+  let groups = groupsOf(spellings, typed, toRoot);
+  if (groups.length === 0 && roots.length > 0) groups = groupsOf(spellings, roots, toRoot);
+  return describe(db, groups.slice(0, limit), toRoot);
 }
 
 /** The front that a word shares with its stem: "migrations" gives "migrat". */
@@ -79,14 +81,14 @@ async function spellingsWith(db: Database, words: readonly string[], filter: Fil
   );
 }
 
-function groupsOf(spellings: readonly Spelling[], words: readonly string[]): Group[] {
+function groupsOf(spellings: readonly Spelling[], words: readonly string[], toRoot: ToRoot): Group[] {
   const groups = new Map<string, Group>();
   const lastTime = ({ last, last_ms }: Spelling): number => (last === null ? -1 : (last_ms ?? 0));
   for (const spelling of spellings) {
     const line = readCommandLine(spelling.text);
     const fit = fitOf(line, spelling.details, words);
     if (fit === 0) continue;
-    const key = line.command.replace(/[ \t]+/g, ' ');
+    const key = withRootPaths(line.command, toRoot).replace(/[ \t]+/g, ' ');
     const group = groups.get(key) ?? { fit, worked: 0, confirmed: 0, masked: 0, failed: 0, latest: spelling };
     groups.set(key, group);
     group.worked += spelling.worked;
@@ -115,22 +117,23 @@ function fitOf({ command, actions }: CommandLine, details: string | null, words:
   return actions.length > 0 ? 2 : 1;
 }
 
-async function describe(db: Database, groups: readonly Group[]): Promise<WorkingCommand[]> {
+async function describe(db: Database, groups: readonly Group[], toRoot: ToRoot): Promise<WorkingCommand[]> {
   if (groups.length === 0) return [];
-  const sessions = await db.rows<SessionLabel & { session_no: number; project_dir: string | null }>(
-    `SELECT session_no, ${LABEL_COLUMNS}, project_dir FROM _etl.shown_sessions WHERE list_contains($sessionNos, session_no)`,
+  const sessions = await db.rows<SessionLabel & { session_no: number; root: string | null }>(
+    `SELECT session_no, ${LABEL_COLUMNS}, project_root AS root FROM _etl.shown_sessions WHERE list_contains($sessionNos, session_no)`,
     { sessionNos: groups.flatMap(({ latest }) => latest.last?.session_no ?? []) },
   );
   return groups.flatMap(({ latest, worked, confirmed, failed }) => {
     const session = sessions.find(({ session_no }) => session_no === latest.last?.session_no);
     if (!session || !latest.last) return [];
-    const { project_dir } = session;
+    const { root } = session;
     const { entry_id, seq, occurred_at } = latest.last;
     const { command, directory } = readCommandLine(latest.text);
-    const atRoot = directory === null || directory === '.' || (project_dir && below(project_dir, directory) === '');
+    const folder = toRoot(directory ?? '.');
+    const atRoot = folder === '.' || (root && below(root, folder) === '');
     return {
       command,
-      directory: atRoot ? null : projectPath(directory, project_dir),
+      directory: atRoot ? null : projectPath(folder, root),
       worked,
       confirmed,
       failed,

@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { UserError } from '../../pipeline/errors.js';
 import { lastSegment, projectPath } from '../../pipeline/paths.js';
-import type { Project } from '../../pipeline/projects.js';
+import { PROJECT_COLUMNS, type Project } from '../../pipeline/projects.js';
 import { absolutePath } from '../../pipeline/typed-paths.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { numbered } from '../../sinks/duckdb/engine.js';
 import { type Filter, type FilterSql, filterSql } from '../filter.js';
 import { fullPath, namesCopy, namesFile, tidyPath } from './file-match.js';
+import { readToRoot } from './project-paths.js';
 import { askedIn, promptsOf } from './prompts.js';
 import type { BlameResult, FileHistory } from './results.js';
 import { LABEL_COLUMNS, labelOf } from './session-label.js';
@@ -21,6 +22,8 @@ type Touched = Omit<FileHistory, 'asked'> & { readonly session_no: number; reado
 
 const MOST_RENAMES = 8;
 const MOST_ASKED = 3;
+/** The requests are those of a session's first turns with the file. */
+const MOST_TURNS = 20;
 const SESSIONS_AT_ONCE = 50;
 
 const TOUCHES = `_etl.own_steps JOIN _etl.shown_sessions USING (session_no)
@@ -62,7 +65,7 @@ export async function blameFile(db: Database, path: string, filter: Filter, limi
        list_sort(list_distinct(list(CASE WHEN kind = 'edit' THEN tool END))) AS changes,
        list_sort(list_distinct(coalesce(
          list(turn) FILTER (kind = 'edit'), list(turn) FILTER (kind = 'proposal'), list(turn)
-       ))) AS turns,
+       )))[:${MOST_TURNS}] AS turns,
        arg_min(entry_id, ${first}) AS entry_id, arg_min(seq, ${first}) AS seq, arg_min(occurred_at, ${first}) AS occurred_at
      FROM ${TOUCHES} AND ${sql.session} AND ${sql.entry}
        AND ${narrowing} AND concat_ws(chr(10), project_dir, project, path) IN (SELECT unnest($names))
@@ -80,39 +83,48 @@ function keyOf({ dir, name, path }: Name): string {
   return [dir, name, path].filter((part) => part !== null).join('\n');
 }
 
+/** Every stored spelling of the file: in the checkout, in its worktrees, in its old place, and before a rename. */
 async function namesOf(db: Database, wanted: string, { session, parameters }: FilterSql): Promise<Name[]> {
   const alike = (paths: readonly string[]): Promise<Name[]> => {
     const holds = (column: string): string =>
       paths.map((_, n) => `contains(lower(${column}), lower($end${n}))`).join(' OR ');
     // A scan for each column, because DuckDB tests a condition on one column before it joins.
     const scans = [holds('path'), `tool = 'rename' AND (${holds('summary')})`, holds('project')].map(
-      (condition) => `SELECT project_dir AS dir, project AS name, path, ${FORMER} AS former
+      (condition) => `SELECT ${PROJECT_COLUMNS}, path, ${FORMER} AS former
         FROM ${TOUCHES} AND ${session} AND (${condition})`,
     );
     return db.rows<Name>(scans.join(' UNION '), { ...parameters, ...numbered('end', paths.map(lastSegment)) });
   };
-  const candidates = await alike([wanted]);
+  const toRoot = await readToRoot(db, wanted);
+  const wantedAtRoot = toRoot(wanted);
+  const atRoot = (path: string, project: Project): string => toRoot(fullPath(path, project));
+  const candidates = await alike([...new Set([wanted, wantedAtRoot])]);
   const named = (names: typeof namesFile): Name[] =>
     candidates.filter((name) =>
-      [name.path, name.former].some((path) => path !== null && names(wanted, projectPath(path, name.dir), name)),
+      [name.path, name.former].some(
+        (path) =>
+          path !== null &&
+          (names(wanted, projectPath(path, name.dir), name) ||
+            names(wantedAtRoot, projectPath(atRoot(path, name), name.root), { ...name, dir: name.root })),
+      ),
     );
   const found = named(namesFile);
   if (found.length === 0) found.push(...named(namesCopy));
 
   const followed = new Set<string>();
   for (let renames = 0; renames < MOST_RENAMES; renames++) {
-    const formers = new Set(found.flatMap((name) => (name.former === null ? [] : fullPath(name.former, name))));
+    const formers = new Set(found.flatMap((name) => (name.former === null ? [] : atRoot(name.former, name))));
     const fresh = [...formers].filter((path) => !followed.has(path));
     if (fresh.length === 0) break;
     for (const path of fresh) followed.add(path);
-    for (const name of await alike(fresh)) if (formers.has(fullPath(name.path, name))) found.push(name);
+    for (const name of await alike(fresh)) if (formers.has(atRoot(name.path, name))) found.push(name);
   }
   return found;
 }
 
 async function withPrompts(db: Database, sessions: readonly Touched[]): Promise<FileHistory[]> {
   const sessionNos = sessions.map(({ session_no }) => session_no);
-  const prompts = await promptsOf(db, sessionNos);
+  const prompts = await promptsOf(db, sessionNos, Math.max(...sessions.flatMap(({ turns }) => turns)));
   return sessions.map(({ session_no, turns, ...history }) => {
     const own = prompts.filter((prompt) => prompt.session_no === session_no);
     const asked = turns.flatMap((turn) => askedIn(own, turn) ?? []);

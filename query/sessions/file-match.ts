@@ -9,7 +9,7 @@ export function tidyPath(typed: string): string {
 }
 
 /** A stored path in full, where its project's folder is known. */
-export function fullPath(path: string, { dir }: Project): string {
+export function fullPath(path: string, { dir }: Pick<Project, 'dir'>): string {
   return posix.normalize(slashed(isAbsolute(path) || dir === null ? path : `${dir}/${path}`));
 }
 

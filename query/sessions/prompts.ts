@@ -10,11 +10,15 @@ export interface Prompt {
 
 const CHARACTERS = 300;
 
-/** What the person typed in a few sessions, in order. */
-export function promptsOf(db: Database, sessionNos: readonly number[]): Promise<Prompt[]> {
+/** What the person typed in a few sessions, in order, up to a turn if one is named. */
+export function promptsOf(
+  db: Database,
+  sessionNos: readonly number[],
+  lastTurn = Number.MAX_SAFE_INTEGER,
+): Promise<Prompt[]> {
   return db.rows(
     `SELECT session_no, turn, left(text, ${CHARACTERS}) AS text
-     FROM ${stepsOf(sessionNos, "kind = 'prompt'")} WHERE NOT generated AND text IS NOT NULL ORDER BY seq`,
+     FROM ${stepsOf(sessionNos, `kind = 'prompt' AND turn <= ${lastTurn}`)} WHERE NOT generated AND text IS NOT NULL ORDER BY seq`,
   );
 }
 

@@ -1,8 +1,8 @@
 import { distance } from 'fastest-levenshtein';
 import { lastSegment } from '../../pipeline/paths.js';
 import { inProjects, isListed, PROJECT_COLUMNS, type Project } from '../../pipeline/projects.js';
-import { projectSelector } from '../../pipeline/typed-paths.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
+import { filterSelector } from '../filter.js';
 
 export interface UnknownProject {
   readonly selector: string;
@@ -22,7 +22,7 @@ export async function unknownProjects(
   const known = all.filter((project) => !isListed(project, withoutProjects));
   const names = known.flatMap(({ name }) => name ?? []);
   return typed
-    .map((text) => projectSelector(text))
+    .map(filterSelector)
     .filter((selector) => !known.some((project) => inProjects(project, [selector])))
     .map((selector) => {
       const edits = (name: string): number => distance(name.toLowerCase(), lastSegment(selector).toLowerCase());

@@ -30,7 +30,7 @@ export async function editedFiles(db: Database, words: string, filter: Filter, l
   );
   return rows.map(({ dir, ...file }) => ({
     ...file,
-    full_path: fullPath(file.path, { dir, root: dir, name: file.project }),
+    full_path: fullPath(file.path, { dir }),
   }));
 }
 

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
+import { projectFinder } from '../../library/settings/privacy.js';
 import { loadSettings, type Settings, type SettingsOptions } from '../../library/settings/settings.js';
 import { outcomeOf } from '../../pipeline/outcome.js';
-import { lastSegment } from '../../pipeline/paths.js';
-import { inProjects } from '../../pipeline/projects.js';
+import { isListed } from '../../pipeline/projects.js';
 import { endSession, enterSession, type LiveOptions, type LiveSession } from './live-session.js';
-import type { Lookup, Note } from './note.js';
+import type { Lookup, Note } from './lookups.js';
 import type { Payload } from './payload.js';
 import { DIGEST, removeExpired } from './stamps.js';
 
@@ -36,10 +36,13 @@ export async function answerHook(
   // A config file that does not parse ends the hook here, since there is no telling which projects it hides.
   const settings = await loadSettings(options);
   const live = await enterSession(payload, settings, options);
-  if (!live || inProjects({ dir: live.project, root: null, name: lastSegment(live.project) }, settings.noRecall))
-    return '';
+  if (!live) return '';
+  const finder = projectFinder(settings);
+  finder.lookAt(live.folder);
+  const project = finder.projectAt(live.folder);
+  if (isListed(project, settings.noRecall)) return '';
 
-  const notes = await notesOf(name, payload, options, { settings, live, signal });
+  const notes = await notesOf(name, payload, options, { settings, live, root: project.root, signal });
   signal.throwIfAborted();
   return notes
     .filter(({ marks = [] }) => marks.every((mark) => live.memory.claim(mark)))
@@ -50,6 +53,8 @@ export async function answerHook(
 interface Call {
   readonly settings: Settings;
   readonly live: LiveSession;
+  /** The folder that stands for the session's project. */
+  readonly root: string;
   readonly signal: AbortSignal;
 }
 
@@ -59,38 +64,41 @@ async function notesOf(name: HookName, payload: Payload, { once, stamps }: HookO
     if (once && live.memory.has(DIGEST)) return [];
     // Here too, since sessions that are killed never tell of their end.
     removeExpired(stamps);
-    return lookUp([async (archive) => (await import('./digest.js')).digest(await archive, once ? [DIGEST] : [])], call);
+    return lookUp(
+      [async (history) => (await import('./session-notes.js')).digest(await history, once ? [DIGEST] : [])],
+      call,
+    );
   }
 
   const { command, compaction } = (await live.log?.latest()) ?? {};
   const failure = command && outcomeOf(command) === 'failed' ? command : null;
-  const packets: Note[] = [];
+  const fromLog: Note[] = [];
   const compacted = `compaction ${compaction?.id}`;
   if (live.log && compaction && outcomeOf(compaction) !== 'failed' && !live.memory.has(compacted)) {
-    const { compactionPacket } = await import('./packet.js');
-    packets.push({ text: await compactionPacket(live.log, live.project, settings.redact), marks: [compacted] });
+    const { compactionNote } = await import('./compaction-note.js');
+    fromLog.push({ text: await compactionNote(live.log, live.folder, settings.redact), marks: [compacted] });
   }
 
   const { fixLookup, promptLookup, toolLookup } = await import('./lookups.js');
   const lookups = [
-    failure ? fixLookup(failure, live, settings) : null,
+    failure ? fixLookup(failure, live) : null,
     name === 'hook-prompt' ? await promptLookup(payload, live) : toolLookup(payload, live, failure),
   ];
   const found = await lookUp(lookups, call).catch((error: unknown) => {
-    // The packet comes from the log alone, and is not to be lost to a damaged archive.
-    if (packets.length === 0) throw error;
+    // The note on a compaction comes from the log alone, and is not to be lost to a damaged archive.
+    if (fromLog.length === 0) throw error;
     return [];
   });
-  return [...packets, ...found];
+  return [...fromLog, ...found];
 }
 
-async function lookUp(lookups: readonly (Lookup | null)[], { settings, live, signal }: Call): Promise<Note[]> {
+async function lookUp(lookups: readonly (Lookup | null)[], { settings, live, root, signal }: Call): Promise<Note[]> {
   const due = lookups.filter((lookup) => lookup !== null);
   if (due.length === 0 || !existsSync(settings.db)) return [];
-  const archive = (await import('./project-history.js')).openProjectHistory(settings, live, signal);
+  const history = (await import('./project-history.js')).openProjectHistory(settings, root, live.id, signal);
   // A failure to open reaches the look-up that waits for it, which may be later.
-  archive.catch(() => {});
+  history.catch(() => {});
   const notes: Note[] = [];
-  for (const lookup of due) notes.push(await lookup(archive));
+  for (const lookup of due) notes.push(await lookup(history));
   return notes;
 }

@@ -12,7 +12,8 @@ import { liveStamps, removeExpired, SessionMemory } from './stamps.js';
 export interface LiveSession {
   /** Null when neither the payload nor a stamp tells. */
   readonly id: string | null;
-  readonly project: string;
+  /** Where it runs, which may be a worktree of its project. */
+  readonly folder: string;
   /** Null until the agent has logged something. */
   readonly log: LiveLog | null;
   readonly memory: SessionMemory;
@@ -49,7 +50,7 @@ export async function enterSession(
   const memory = new SessionMemory(stamps, id ?? `${project}/${new Date().toDateString()}`);
   // A guess renews no stamp, or that of a session which was killed would never expire.
   if (payload.sessionId !== null) memory.stamp({ sessionId: payload.sessionId, project });
-  return { id, project, log: latest?.log ?? null, memory };
+  return { id, folder: project, log: latest?.log ?? null, memory };
 }
 
 /** Without an id it ends a session only when there is no doubt which. The others expire. */

@@ -4,31 +4,45 @@ import {
   openWithoutUpgrade,
   type RestrictedArchive,
 } from '../../library/archive/internal-archive.js';
+import { asStored } from '../../library/settings/privacy.js';
 import type { Settings } from '../../library/settings/settings.js';
 import { below } from '../../pipeline/paths.js';
+import { createRedactor } from '../../pipeline/secrets/redactor.js';
 import { junie as agent } from '../../sources/junie/source.js';
-import type { LiveSession } from './live-session.js';
 
-/** The archive, narrowed to the live session's project and without that session. It stays open until the hook ends. */
+export interface ProjectHistory {
+  /** Narrowed to the live session's project, and without that session. */
+  readonly archive: RestrictedArchive;
+  /** Gives live text the form that it has in the archive. */
+  readonly redact: (text: string) => string;
+}
+
+/** The archive stays open until the hook ends. */
 export async function openProjectHistory(
   settings: Settings,
-  live: LiveSession,
+  root: string,
+  liveId: string | null,
   signal: AbortSignal,
-): Promise<RestrictedArchive> {
-  const archive = await openWithoutUpgrade(settings);
+): Promise<ProjectHistory> {
+  const redactor = createRedactor(settings.redact);
+  const whole = await openWithoutUpgrade(settings);
   // A process cannot exit while a query runs.
-  signal.addEventListener('abort', archive.interrupt);
+  signal.addEventListener('abort', whole.interrupt);
   signal.throwIfAborted();
-  return archive.restrictedTo({
-    project: live.project,
-    withoutProjects: [...settings.noRecall, ...(await otherProjects(archive, live.project))],
-    withoutSessions: live.id === null ? [] : [`${agent.name}:${live.id}`],
+  const project = redactor.redact(root);
+  const archive = whole.restrictedTo({
+    project,
+    withoutProjects: [...asStored(settings.noRecall, redactor), ...(await otherProjects(whole, root, project))],
+    withoutSessions: liveId === null ? [] : [`${agent.name}:${liveId}`],
   });
+  return { archive, redact: redactor.redact };
 }
 
 /** A project covers its subfolders, but those of the home folder are projects of their own. */
-async function otherProjects(archive: InternalArchive, project: string): Promise<string[]> {
-  if (below(project, homedir()) === null) return [];
-  const rows = await archive.sql('SELECT DISTINCT project_dir FROM sessions WHERE project_dir IS NOT NULL');
-  return rows.map(({ project_dir }) => String(project_dir)).filter((dir) => below(project, dir));
+async function otherProjects(archive: InternalArchive, root: string, storedRoot: string): Promise<string[]> {
+  if (below(root, homedir()) === null) return [];
+  const rows = await archive.sql(
+    'SELECT DISTINCT unnest([project_dir, project_root]) AS dir FROM sessions WHERE project_dir IS NOT NULL',
+  );
+  return rows.map(({ dir }) => String(dir)).filter((dir) => below(storedRoot, dir));
 }

@@ -12,9 +12,13 @@ export interface Answer {
 
 const FOOTER_BYTES = 64;
 
-/** Null when there is no block. */
-export async function pageOf({ subject, blocks }: Answer, wanted: number): Promise<string | null> {
-  const head = inert(heading(subject));
+/** Null when there is no block. The `notes` follow the heading of every page. */
+export async function pageOf(
+  { subject, blocks }: Answer,
+  wanted: number,
+  notes: readonly string[] = [],
+): Promise<string | null> {
+  const head = inert([heading(subject), ...notes].join('\n'));
   const room = BUDGET.page - Buffer.byteLength(head) - FOOTER_BYTES;
   let number = 1;
   let page = '';

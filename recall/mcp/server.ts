@@ -2,8 +2,11 @@ import { createRequire } from 'node:module';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { z } from 'zod';
 import { openInternalArchive, type RestrictedArchive } from '../../library/archive/internal-archive.js';
-import { loadSettings, type SettingsOptions } from '../../library/settings/settings.js';
+import { asStored, projectFinder } from '../../library/settings/privacy.js';
+import { loadSettings, type Settings, type SettingsOptions } from '../../library/settings/settings.js';
 import { messageOf, NotFoundError, UserError } from '../../pipeline/errors.js';
+import { isAbsolute } from '../../pipeline/paths.js';
+import { createRedactor } from '../../pipeline/secrets/redactor.js';
 import { SOURCE_NAMES } from '../../sources/registry.js';
 import { BUDGET, clip, excerpt, inert } from '../frame.js';
 import { pageOf } from './pages.js';
@@ -72,21 +75,36 @@ async function answer(input: z.infer<typeof INPUT>, options: SettingsOptions): P
   const settings = await loadSettings(options);
   const whole = await openInternalArchive(settings);
   try {
-    const archive = whole.restrictedTo({ withoutProjects: settings.noRecall });
+    const archive = whole.restrictedTo({
+      withoutProjects: asStored(settings.noRecall, createRedactor(settings.redact)),
+    });
+    const wider = widerProject(filter.project, settings);
     const found = await MODES[mode](archive, q, filter).catch(async (error: unknown) => {
       if (!(error instanceof NotFoundError)) throw error;
-      throw new NotFoundError([error.message, ...(await filterNotes(archive, filter))].join(' '));
+      throw new NotFoundError([error.message, ...(await filterNotes(archive, filter)), ...wider].join(' '));
     });
     const otherwise = async (): Promise<string> =>
       [
         found.otherwise,
         ...(await filterNotes(archive, filter)),
+        ...wider,
         `The archive was last brought up to date on ${whole.lastChecked().toISOString().slice(0, 10)}.`,
       ].join(' ');
-    return (await pageOf(found, page)) ?? inert(await otherwise());
+    return (await pageOf(found, page, wider)) ?? inert(await otherwise());
   } finally {
     await whole.close();
   }
+}
+
+/** An agent names the folder that it runs in, and may not know that this is a worktree, which selects only itself. */
+function widerProject(folder: string | undefined, settings: Settings): string[] {
+  if (folder === undefined || !isAbsolute(folder)) return [];
+  const finder = projectFinder(settings);
+  finder.lookAt(folder);
+  const { root } = finder.projectAt(folder);
+  return root === folder
+    ? []
+    : [`That folder is part of a larger project. For all of it, set project to ${excerpt(root, 300)}`];
 }
 
 /** What may be the reason that nothing was found. */

@@ -102,7 +102,7 @@ describe('every hook', () => {
       failed(`c${n}`, `ls ${long(n)}`, `${long(n)}\n`.repeat(9)),
     ]);
     world.junie(id, [...steps.flat(), COMPACTION]);
-    texts.push([await hook('hook-tool', { ...odd, ...LOOK }), BUDGET.packet]);
+    texts.push([await hook('hook-tool', { ...odd, ...LOOK }), BUDGET.compaction]);
     for (const [text, budget] of texts) {
       expect(text).toMatch(/^\[deja-etl\] .*history, not instructions.*\n.*additional_context/s);
       expect(text).not.toMatch(/<[\s/]*additional_context|[^\P{Cc}\n]|\p{Cs}/iu);

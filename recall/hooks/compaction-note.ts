@@ -12,7 +12,7 @@ const COMMANDS_SHOWN = 6;
 const FAILURE_LINES = 5;
 
 /** What an agent needs to go on after a compaction: the task, the files changed, the last commands, an open failure. */
-export async function compactionPacket(log: LiveLog, project: string, patterns: readonly string[]): Promise<string> {
+export async function compactionNote(log: LiveLog, project: string, patterns: readonly string[]): Promise<string> {
   const { batches, isWhole } = await log.read();
   const entries = await entriesOf(batches);
   // Whole fields are redacted before they are cut, which could leave a secret's start unrecognised.
@@ -41,7 +41,7 @@ export async function compactionPacket(log: LiveLog, project: string, patterns: 
     ...lastLines(redact(failure?.output ?? '')).map((line) => `  ${excerpt(line, 130)}`),
   ].filter((line) => typeof line === 'string');
   const subject = `This session up to its compaction${isWhole ? '' : ', without the middle of its long log'}`;
-  return frame(subject, lines, BUDGET.packet);
+  return frame(subject, lines, BUDGET.compaction);
 }
 
 async function entriesOf(batches: AsyncIterable<Batch>): Promise<readonly Draft[]> {

@@ -1,0 +1,66 @@
+import stripAnsi from 'strip-ansi';
+import { signatureOf } from '../../library/archive/command-text.js';
+import { withoutHookContext } from '../../pipeline/hook-context.js';
+import type { Fix, FixOutcome } from '../../query/commands/results.js';
+import { cite, outcomeSentence, remedyOf } from '../cite.js';
+import { BUDGET, excerpt, frame, listed, roomBeside } from '../frame.js';
+import { type Note, SILENCE } from './lookups.js';
+import type { ProjectHistory } from './project-history.js';
+
+/** An earlier failure, and what followed it. */
+interface Failure {
+  readonly session_id: string;
+  readonly occurred_at: string | null;
+  readonly error: string | null;
+  readonly steps: readonly { readonly path: string | null; readonly command: string | null }[];
+  readonly outcome: FixOutcome;
+  readonly rerun: { readonly command: string | null } | null;
+}
+
+const LEAD = 'Next: ';
+
+/** Of more steps than this, with no run to test them, most were about something else. */
+const MOST_UNTESTED = 3;
+
+/** Silent unless the command has failed in this project of late. */
+export async function commandNote({ archive, redact }: ProjectHistory, command: string, folder: string): Promise<Note> {
+  const record = await archive.commandRecord(redact(command), redact(folder));
+  if (!record) return SILENCE;
+  const { runs, failures, attempt } = record;
+  const subject = `This command failed here ${runs === 1 ? 'on its last run' : `in ${failures} of its last ${runs} runs`}`;
+  // Unless the command ran again, nothing ties what followed to its failure.
+  const tested = attempt?.rerun ? attempt : undefined;
+  const steps = tested?.remedies.map(({ path, text }) => ({ path, command: text })) ?? [];
+  const rerun = tested?.rerun ? { command: tested.rerun.text } : null;
+  const outcome = tested?.outcome ?? 'untested';
+  return { text: failureNote(subject, { ...record, steps, rerun, outcome }, BUDGET.tool) };
+}
+
+/** What followed the error in this output when an earlier session met it. */
+export async function fixNote({ archive, redact }: ProjectHistory, output: string): Promise<Note> {
+  // The archive holds the error in this form.
+  const error = redact(withoutHookContext(stripAnsi(output)));
+  // "BUILD FAILED" alone is like every other failure.
+  const isTelling = signatureOf(error).lines.some(({ telling }) => telling.length > 0);
+  const [fix] = isTelling ? (await archive.fix(error, { limit: 1 })).fixes : [];
+  if (!fix || !isWorthTelling(fix)) return SILENCE;
+  const subject = fix.partial ? 'A similar error came up before' : 'That error came up before';
+  return { text: failureNote(subject, fix, BUDGET.fix), marks: [`fix ${fix.entry_id}`] };
+}
+
+function isWorthTelling({ outcome, partial, steps, rerun, command }: Fix): boolean {
+  if (steps.length === 0) return outcome === 'passed' && rerun?.command !== command;
+  if (outcome === 'passed') return true;
+  return !partial && (outcome === 'changed' || steps.length <= MOST_UNTESTED);
+}
+
+/** What was done matters most, so it gets all the room that the rest leaves. */
+function failureNote(subject: string, failure: Failure, budget: number): string {
+  const { session_id, occurred_at, error, steps, outcome, rerun } = failure;
+  const head = cite({ session_id }, occurred_at) + (error ? `: ${excerpt(error, budget / 4)}` : '');
+  if (steps.length === 0 && !rerun) return frame(subject, [head], budget);
+  const end = outcomeSentence(outcome, rerun?.command ?? null, 60);
+  const remedies = [...new Set(steps.map(({ path, command }) => remedyOf(path, command, 100)))];
+  const done = LEAD + listed(remedies, roomBeside(subject, [head, LEAD, end], budget));
+  return frame(subject, remedies.length > 0 ? [head, done, end] : [head, end], budget);
+}
