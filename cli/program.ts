@@ -3,7 +3,7 @@ import { type Command, CommanderError } from 'commander';
 import { NotFoundError, systemCode, UserError } from '../pipeline/errors.js';
 import { EXIT } from './exit.js';
 import { HOOK_LIST } from './hook-help.js';
-import { endOnClosedPipe, warn } from './terminal/output.js';
+import { endOnClosedPipe, endPaging, startPaging, warn } from './terminal/output.js';
 import { TextCommand } from './text-command.js';
 
 /** Each has a file of its name in `commands/`, which is loaded only when it is called. */
@@ -18,7 +18,7 @@ export const COMMANDS: Readonly<Record<string, Readonly<Record<string, string>>>
     ui: 'Read, search and query the archive in a browser',
     search: 'Find sessions by their words',
     list: 'List sessions, latest first',
-    show: 'Print a session as a transcript',
+    show: 'Print a session, or its outline, brief, code or patch',
     resume: 'Print the command that reopens a session',
     how: 'Find commands that worked',
     fix: 'Show what followed an error before',
@@ -37,6 +37,9 @@ export const COMMANDS: Readonly<Record<string, Readonly<Record<string, string>>>
   },
 };
 
+/** The commands whose long output goes through the pager. */
+const PAGED = ['search', 'list', 'show', 'how', 'fix', 'blame', 'sql', 'stats'];
+
 const FIRST_STEPS = `
 Start with:
   deja-etl run            load your history
@@ -49,6 +52,8 @@ export async function runProgram(args: readonly string[]): Promise<void> {
     await createProgram().parseAsync(args[0] === 'help' ? helpArguments(args[1]) : args, { from: 'user' });
   } catch (error) {
     process.exitCode = await report(error);
+  } finally {
+    await endPaging();
   }
 }
 
@@ -66,12 +71,16 @@ function createProgram(): Command {
     .option('--db <file>', 'the archive (default: DEJA_ETL_DB, the config file, or the data folder)')
     .option('--config <file>', 'the config file (default: config.jsonc in the config folder)')
     .option('--demo', 'use the sample history, in an archive of its own')
+    .option('--no-pager', 'in a terminal, do not send long output through PAGER')
     .version(version)
     .helpCommand(false)
     .configureHelp({ showGlobalOptions: true })
     .addHelpText('after', HOOK_LIST)
     .addHelpText('after', FIRST_STEPS)
     .exitOverride()
+    .hook('preAction', async (root, command) => {
+      if (root.opts().pager && PAGED.includes(command.name())) await startPaging();
+    })
     .hook('preSubcommand', async (_, command) => {
       const { define }: { define(command: Command): void } = await import(`./commands/${command.name()}.js`);
       define(command);

@@ -14,12 +14,22 @@ export type {
 } from '../query/sessions/results.js';
 export type { SqlParameter, SqlParameters, SqlValue } from '../query/sql-value.js';
 export type { Cost, Group, Grouping, StatsResult, Totals } from '../query/stats/results.js';
+export type {
+  CodeBlock,
+  LeftOutEdit,
+  OutlinePrompt,
+  SessionBrief,
+  SessionCode,
+  SessionOutline,
+  SessionPatch,
+} from '../query/transcript/results.js';
 export type { ExportResult } from '../sinks/parquet/exported.js';
 export {
   type Archive,
   type LimitOptions,
   type ListOptions,
   openArchive,
+  type PatchOptions,
   type ShowOptions,
   type StatsOptions,
 } from './archive/archive.js';

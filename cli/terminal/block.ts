@@ -14,6 +14,8 @@ export interface BlockOptions {
   readonly cut?: boolean;
   /** A long line is left for the terminal to wrap, so that it can be copied as one. */
   readonly copyable?: boolean;
+  /** Finds the lines that are `copyable` in a text that is otherwise wrapped. */
+  readonly codeLines?: (text: string) => ReadonlySet<number>;
   /** Chooses the colour of a line. */
   readonly colour?: (line: string) => (text: string) => string;
 }
@@ -24,7 +26,7 @@ const LONGEST_WRAPPED = 5000;
 /** Stored text as safe, indented lines that fit the terminal. A pipe gets all of it, unwrapped. */
 export function blockLines(
   text: string | null,
-  { indent, keep, hint = '', cut, copyable, colour }: BlockOptions,
+  { indent, keep, hint = '', cut, copyable, codeLines, colour }: BlockOptions,
 ): string[] {
   const body = safeText(text ?? '')
     .replace(/^\n+/, '')
@@ -34,18 +36,20 @@ export function blockLines(
   const width = Math.max(10, terminalWidth() - indent.length);
   if (!Number.isFinite(width)) return lines.map((line) => line && indent + line);
 
-  const laidOut = (line: string): string[] => {
+  const code = codeLines?.(body);
+  const laidOut = ([n, line]: [number, string]): string[] => {
     const spaced = line.replaceAll('\t', '    ');
-    const rows = cut ? [fit(spaced, width)] : copyable ? [line] : wrapped(spaced, width);
+    const rows = cut ? [fit(spaced, width)] : copyable || code?.has(n) ? [line] : wrapped(spaced, width);
     return rows.map((row) => row && indent + (colour?.(line)(row) ?? row));
   };
+  const numbered = [...lines.entries()];
   const [head, tail] = keep ?? [lines.length, 0];
   const omitted = lines.length - head - tail;
-  if (omitted < 3) return lines.flatMap(laidOut);
+  if (omitted < 3) return numbered.flatMap(laidOut);
   return [
-    ...lines.slice(0, head).flatMap(laidOut),
+    ...numbered.slice(0, head).flatMap(laidOut),
     indent + style.dim(fit(`… ${counted(omitted, 'more line')} ${hint}`.trimEnd(), width)),
-    ...lines.slice(lines.length - tail).flatMap(laidOut),
+    ...numbered.slice(lines.length - tail).flatMap(laidOut),
   ];
 }
 

@@ -1,6 +1,6 @@
 import { commandEnding, entryLabel, sessionFacts, shownText } from '../../library/display/entry-label.js';
+import { fenced, plain, quoted } from '../../library/display/markdown.js';
 import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/results.js';
-import { fenced, plain, quoted } from './markdown.js';
 import { titleOf } from './results/place.js';
 
 /** What the assistant writes is Markdown. What a person types or pastes is not. */

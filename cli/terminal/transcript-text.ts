@@ -1,3 +1,4 @@
+import { codeLines } from '../../library/display/code-blocks.js';
 import { commandEnding, entryLabel, sessionFacts, shownText } from '../../library/display/entry-label.js';
 import { outcomeOf } from '../../pipeline/outcome.js';
 import { safeLine } from '../../pipeline/safe-text.js';
@@ -24,13 +25,14 @@ export function textEntry(entry: TranscriptEntry, full: boolean): string[] {
   const { name, subject, notes } = entryLabel(entry);
   const ends = (head: number, tail: number): Partial<BlockOptions> =>
     full ? {} : { keep: [head, tail], hint: '(--full)' };
-  const bulk = { indent: OUTPUT, cut: !full, colour: () => style.dim, ...ends(6, 14) };
+  const bulk = { indent: OUTPUT, cut: !full, copyable: true, colour: () => style.dim, ...ends(6, 14) };
   const number = `#${seq}`.padEnd(INDENT.length - 1);
   const remarks = safeLine(notes.join(' · '));
 
   if (kind === 'command') {
     const [first = '', ...rest] = commandLines(text, entry.exit_code, entry.status, {
       indent: ' '.repeat(number.length + 1),
+      copyable: true,
       ...ends(20, 5),
     });
     return [
@@ -43,13 +45,13 @@ export function textEntry(entry: TranscriptEntry, full: boolean): string[] {
   }
   const paint = kind === 'failure' ? style.red : kind === 'prompt' || kind === 'reply' ? style.cyan : String;
   const heading = [style.dim(number), style.bold(paint(name)), safeLine(subject ?? ''), remarks && style.dim(remarks)];
-  const body = kind === 'attachment' ? bulk : { indent: INDENT, ...(kind === 'tool' && ends(20, 5)) };
+  const body = kind === 'attachment' ? bulk : { indent: INDENT, ...(kind === 'tool' ? ends(20, 5) : { codeLines }) };
   return [
     '',
     ...hangingLines(heading.filter(Boolean).join(' '), INDENT),
     ...blockLines(text, body),
     ...blockLines(output, kind === 'question' ? { indent: OUTPUT } : bulk),
-    ...blockLines(diff, { indent: INDENT, cut: !full, colour: diffColour, ...ends(40, 0) }),
+    ...blockLines(diff, { indent: INDENT, cut: !full, copyable: true, colour: diffColour, ...ends(40, 0) }),
   ];
 }
 

@@ -4,6 +4,7 @@ import type { SearchOptions, SearchResult } from '../../query/search-result.js';
 import type { BlameResult, ListOrder, ListResult, Transcript } from '../../query/sessions/results.js';
 import type { SqlParameters, SqlValue } from '../../query/sql-value.js';
 import type { Grouping, StatsResult } from '../../query/stats/results.js';
+import type { SessionBrief, SessionCode, SessionOutline, SessionPatch } from '../../query/transcript/results.js';
 import { loadSettings } from '../settings/settings.js';
 import { openInternalArchive } from './internal-archive.js';
 
@@ -20,6 +21,11 @@ export interface ListOptions extends LimitOptions {
 export interface ShowOptions extends LimitOptions {
   /** The first entry wanted: its `seq` or its `entry_id`. */
   readonly from?: number | string | undefined;
+}
+
+export interface PatchOptions extends ShowOptions {
+  /** Only the edits of this file, or of the files in this folder. Any end of a path will do. */
+  readonly path?: string | undefined;
 }
 
 export interface StatsOptions extends FilterOptions {
@@ -40,6 +46,14 @@ export interface Archive {
   list(options?: ListOptions): Promise<ListResult>;
   /** A session and its entries. `id` is a session id, a unique start or end of one, or an `entry_id` to start at. */
   show(id: string, options?: ShowOptions): Promise<Transcript>;
+  /** A session's prompts, each with counts of the work that followed: `show --outline`. */
+  outline(id: string, options?: ShowOptions): Promise<SessionOutline>;
+  /** Where a session's work stands, for someone else to go on from: `show --format brief`. */
+  brief(id: string, options?: ShowOptions): Promise<SessionBrief>;
+  /** The code blocks of a session's answers: `show --format code`. */
+  code(id: string, options?: ShowOptions): Promise<SessionCode>;
+  /** A session's edits as one patch for `git apply`, and those that had to be left out: `show --format patch`. */
+  patch(id: string, options?: PatchOptions): Promise<SessionPatch>;
   /** Commands that hold the words and have worked, most used first. 10 by default. */
   how(words: string, options?: Omit<LimitOptions, 'kind'>): Promise<HowResult>;
   /** What followed an error before. Give one line of it, or a whole log. 3 by default. */
@@ -56,6 +70,6 @@ export interface Archive {
 /** Opens an archive for reading, which never blocks a run. Without a path, it opens the one that `run` writes. */
 export async function openArchive(path?: string): Promise<Archive> {
   const archive = await openInternalArchive(path === undefined ? await loadSettings() : { db: path });
-  const { search, list, show, how, fix, blame, stats, sql, close } = archive;
-  return { search, list, show, how, fix, blame, stats, sql, close };
+  const { search, list, show, outline, brief, code, patch, how, fix, blame, stats, sql, close } = archive;
+  return { search, list, show, outline, brief, code, patch, how, fix, blame, stats, sql, close };
 }

@@ -12,15 +12,16 @@ import type { SqlValue } from '../../query/sql-value.js';
 import { openPublished, type Published } from '../../sinks/duckdb/publish/published.js';
 import { lastChecked } from '../../sinks/duckdb/publish/side-files.js';
 import type { Archive, LimitOptions } from './archive.js';
-import { limitOf, orderOf, startOf } from './options.js';
+import { limitOf, orderOf } from './options.js';
 import { openReader } from './reader.js';
+import { type SessionCalls, sessionCalls } from './session-calls.js';
 import { stalenessOf } from './staleness.js';
 import { isUpToDate } from './up-to-date.js';
 import { type ViewerCalls, viewerCalls } from './viewer-calls.js';
 import { rowObject, type Views, viewsOf } from './views.js';
 
 /** `Archive`, and what only the command line, the viewer, the MCP server and the hooks need. */
-export interface InternalArchive extends Archive, Omit<Views, 'stats'>, ViewerCalls {
+export interface InternalArchive extends Archive, SessionCalls, Omit<Views, 'stats'>, ViewerCalls {
   /** When a run last compared the archive with its stores. */
   lastChecked(): Date;
   /** A sentence, if the nightly run seems to have stopped. */
@@ -59,7 +60,7 @@ export type RestrictedArchive = Pick<
   InternalArchive,
   | 'search'
   | 'list'
-  | 'show'
+  | keyof SessionCalls
   | 'how'
   | 'fix'
   | 'blame'
@@ -144,10 +145,7 @@ function restrictedCalls(db: Published['db'], { project, ...hidden }: Restrictio
       const { listSessions } = await import('../../query/sessions/list.js');
       return listSessions(db, filter(options), limitOf('list', options), orderOf(options));
     },
-    async show(id, options = {}) {
-      const { readTranscript } = await import('../../query/sessions/transcript.js');
-      return readTranscript(db, { id, from: startOf(options.from) }, filter(options), limitOf('show', options));
-    },
+    ...sessionCalls(db, filter),
     async how(query, options = {}) {
       const { findCommands } = await import('../../query/commands/how.js');
       return { query, commands: await findCommands(db, query, filter(options), limitOf('how', options)) };

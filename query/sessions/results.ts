@@ -43,6 +43,9 @@ export interface TranscriptSession extends SessionLabel {
   readonly entry_count: number;
   /** For a chat that was handed to an agent: that agent's own session, which stands for it in search and SQL. */
   readonly twin_id: string | null;
+  readonly git_branch: string | null;
+  /** The session that this one was forked from. The work that they share is in that one. */
+  readonly forked_from: string | null;
 }
 
 /** The columns of the view `entries` that belong to the entry alone. */

@@ -1,7 +1,7 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
+import { describeSession } from '../transcript/selection.js';
 import type { TranscriptSession } from './results.js';
 import { resolveSessionId } from './session-id.js';
-import { describeSession } from './transcript.js';
 
 export interface Resumable {
   readonly session: TranscriptSession;

@@ -1,22 +1,18 @@
-import { NotFoundError } from '../../pipeline/errors.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
-import { type Filter, filterSql } from '../filter.js';
-import type { Transcript, TranscriptEntry, TranscriptSession } from './results.js';
-import { resolveSessionId } from './session-id.js';
-import { LABEL_COLUMNS } from './session-label.js';
-
-export interface TranscriptStart {
-  /** Anything that names a session, or an `entry_id`, which also says where to start. */
-  readonly id: string;
-  /** The first entry wanted: its `seq` or its `entry_id`. */
-  readonly from?: number | string | undefined;
-}
+import type { Filter } from '../filter.js';
+import { type Selection, selectEntries, type TranscriptStart } from '../transcript/selection.js';
+import type { Transcript, TranscriptEntry } from './results.js';
 
 /** Selects a `TranscriptEntry` from the steps. */
 export const ENTRY_COLUMNS = `
   entry_id, seq, turn, occurred_at, logged_ms IS NOT NULL AS time_is_exact, kind, text, output, summary,
   status, exit_code, tool, path, diff, lines_added, lines_removed, subagent, generated, truncated,
   suppliers = '' AS removed_at_source`;
+
+/** About how much text is fetched at once. */
+const BATCH_CHARACTERS = 4_000_000;
+/** What a row counts for besides its text, so that a batch of small rows is bounded too. */
+const ROW_CHARACTERS = 2000;
 
 /** One page of a session. Throws `NotFoundError` for an id that names nothing inside the filter. */
 export async function readTranscript(
@@ -25,56 +21,36 @@ export async function readTranscript(
   filter: Filter,
   limit: number,
 ): Promise<Transcript> {
-  const place = await locate(db, start, filter);
-  const { entry, parameters } = await filterSql(db, filter, '_etl.sessions');
-  const wanted = `session_no = (SELECT session_no FROM _etl.sessions WHERE session_id = $id) AND seq >= $seq AND ${entry}`;
-  const values = { ...parameters, id: place.session_id, seq: place.seq, limit };
-  // The page's end is found first, so that the text of later entries is never read.
-  const [beyond] = await db.rows<{ seq: number }>(
-    `SELECT seq FROM _etl.own_steps WHERE ${wanted} ORDER BY seq LIMIT 1 OFFSET $limit`,
-    values,
-  );
-  const entries = await db.rows<TranscriptEntry>(
-    `SELECT ${ENTRY_COLUMNS} FROM _etl.own_steps WHERE ${wanted} AND seq < $end ORDER BY seq`,
-    { ...values, end: beyond?.seq ?? 2 ** 31 - 1 },
-  );
-  return { session: await describeSession(db, place.session_id), entries, next: beyond?.seq ?? null };
+  const { session, steps, parameters, next } = await selectEntries(db, start, filter, limit);
+  const entries = await db.rows<TranscriptEntry>(`SELECT ${ENTRY_COLUMNS} FROM ${steps} ORDER BY seq`, parameters);
+  return { session, entries, next };
 }
 
-export function describeSession(db: Database, sessionId: string): Promise<TranscriptSession> {
-  return db.row<TranscriptSession>(
-    `SELECT ${LABEL_COLUMNS}, native_id, project_dir, ide, agent, agent_session_id, model, started_at, updated_at,
-       entry_count, CASE WHEN hidden THEN twin_id END AS twin_id
-     FROM _etl.sessions WHERE session_id = $sessionId`,
-    { sessionId },
-  );
+/** The selected answers and results. */
+export function streamAnswers(
+  db: Database,
+  selection: Selection,
+): AsyncGenerator<Pick<TranscriptEntry, 'entry_id' | 'seq' | 'kind' | 'text'>> {
+  return streamRows(db, selection, 'entry_id, seq, kind, text', "kind IN ('answer', 'result')");
 }
 
-interface Place {
-  readonly session_id: string;
-  readonly seq: number;
-}
-
-async function locate(db: Database, { id, from }: TranscriptStart, filter: Filter): Promise<Place> {
-  const place = await resolveSessionId(db, id, filter).then(
-    (session_id): Place => ({ session_id, seq: 0 }),
-    async (error: unknown) => {
-      const [entry] = error instanceof NotFoundError ? await entryPlaces(db, id, filter) : [];
-      if (!entry) throw error;
-      return entry;
-    },
+/** The selected rows that meet a condition, in order. Only a few megabytes are held at a time. */
+export async function* streamRows<Row>(
+  db: Database,
+  { steps, parameters }: Selection,
+  columns: string,
+  condition = 'true',
+): AsyncGenerator<Row> {
+  const batches = await db.rows<{ first: number; last: number }>(
+    `SELECT min(seq) AS first, max(seq) AS last
+     FROM (SELECT seq, sum(revision_size + ${ROW_CHARACTERS}) OVER (ORDER BY seq) AS reached FROM ${steps} AND ${condition})
+     GROUP BY floor(reached / ${BATCH_CHARACTERS}) ORDER BY first`,
+    parameters,
   );
-  if (typeof from !== 'string') return { ...place, seq: from ?? place.seq };
-  const entry = (await entryPlaces(db, from, filter)).find(({ session_id }) => session_id === place.session_id);
-  if (!entry) throw new NotFoundError(`The session ${place.session_id} has no entry "${from}".`);
-  return entry;
-}
-
-async function entryPlaces(db: Database, entryId: string, filter: Filter): Promise<Place[]> {
-  const { session, parameters } = await filterSql(db, filter, '_etl.sessions');
-  return db.rows<Place>(
-    `SELECT session_id, seq FROM _etl.own_steps JOIN _etl.sessions USING (session_no)
-     WHERE entry_id = $entryId AND seq IS NOT NULL AND ${session}`,
-    { ...parameters, entryId },
-  );
+  for (const { first, last } of batches) {
+    yield* await db.rows<Row>(
+      `SELECT ${columns} FROM ${steps} AND ${condition} AND seq BETWEEN ${first} AND ${last} ORDER BY seq`,
+      parameters,
+    );
+  }
 }

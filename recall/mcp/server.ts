@@ -11,9 +11,9 @@ import { SOURCE_NAMES } from '../../sources/registry.js';
 import { BUDGET, clip, excerpt, inert } from '../frame.js';
 import { pageOf } from './pages.js';
 import { blame, fix, how, recall } from './results.js';
-import { show } from './show.js';
+import { brief, show } from './show.js';
 
-const MODES = { recall, show, how, fix, blame };
+const MODES = { recall, show, brief, how, fix, blame };
 
 // Some agents offer a tool to the model only when a first pass over this text finds that the prompt needs it.
 const DESCRIPTION = `Search this user's earlier sessions with every coding agent that they use. Use it when they refer to past work \
@@ -29,13 +29,13 @@ function optional<Schema extends z.ZodType>(schema: Schema, description: string)
 
 const ARGUMENTS = {
   mode: optional(
-    z.enum(['recall', 'show', 'how', 'fix', 'blame']),
-    'recall (the default): find sessions by words. show: read a session. how: commands that worked. ' +
-      'fix: what followed an error before. blame: sessions that touched a file.',
+    z.enum(['recall', 'show', 'brief', 'how', 'fix', 'blame']),
+    'recall (the default): find sessions by words. show: read a session. brief: where its work stands, to go on from. ' +
+      'how: commands that worked. fix: what followed an error before. blame: sessions that touched a file.',
   ),
   q: optional(
     z.string(),
-    'recall: a few distinctive words, or nothing for the latest sessions. show: a session id, or an entry id to start ' +
+    'recall: a few distinctive words, or nothing for the latest sessions. show, brief: a session id, or an entry id to start ' +
       'there. how: words of the command. fix: the error as printed. blame: a path.',
   ),
   project: optional(z.string(), "A project's name or absolute folder. Leave it out for all projects."),

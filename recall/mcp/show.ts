@@ -2,37 +2,50 @@ import type { RestrictedArchive } from '../../library/archive/internal-archive.j
 import { commandEnding, shownText } from '../../library/display/entry-label.js';
 import { NotFoundError } from '../../pipeline/errors.js';
 import type { FilterOptions } from '../../query/filter-options.js';
-import type { TranscriptEntry } from '../../query/sessions/results.js';
+import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/results.js';
 import { clip } from '../frame.js';
 import type { Answer } from './pages.js';
 import { origin } from './results.js';
 
-const ENTRIES_AT_ONCE = 50;
 const BULK_BYTES = 1000;
 const OUTPUT_END_CHARACTERS = 300;
 
 /** A session as a transcript, from its start or from the entry that `id` names. Messages are whole; the rest is cut. */
 export async function show(archive: RestrictedArchive, id: string, filter: FilterOptions): Promise<Answer> {
-  const first = await archive.show(id, { ...filter, limit: ENTRIES_AT_ONCE });
-  const { session } = first;
-  // A chat may not know its project, and still repeat a session of one that is hidden.
-  if (session.twin_id !== null) {
-    await archive.show(session.twin_id, { project: filter.project, limit: 1 }).catch(() => {
-      throw new NotFoundError(`No session has the id "${id}".`);
-    });
-  }
+  const { session, entries } = await archive.streamTranscript(id, filter);
+  await refuseHiddenTwin(archive, id, session, filter);
   async function* blocks(): AsyncIterable<string> {
-    for (let page = first; ; ) {
-      yield* page.entries.map(blockOf);
-      if (page.next === null) return;
-      page = await archive.show(session.session_id, { ...filter, from: page.next, limit: ENTRIES_AT_ONCE });
-    }
+    for await (const entry of entries) yield blockOf(entry);
   }
   return {
     subject: origin(session, session.started_at),
     blocks: blocks(),
     otherwise: 'The session has no such entry.',
   };
+}
+
+/** Where a session's work stands. A page breaks between its paragraphs where it can. */
+export async function brief(archive: RestrictedArchive, id: string, filter: FilterOptions): Promise<Answer> {
+  const { session, markdown } = await archive.brief(id, filter);
+  await refuseHiddenTwin(archive, id, session, filter);
+  return {
+    subject: origin(session, session.started_at),
+    blocks: markdown.trimEnd().split(/(?<=\n)\n/),
+    otherwise: 'The session has no such entry.',
+  };
+}
+
+/** A chat may not know its project, and still repeat a session of one that is hidden. */
+async function refuseHiddenTwin(
+  archive: RestrictedArchive,
+  id: string,
+  { twin_id }: TranscriptSession,
+  { project }: FilterOptions,
+): Promise<void> {
+  if (twin_id === null) return;
+  await archive.show(twin_id, { project, limit: 1 }).catch(() => {
+    throw new NotFoundError(`No session has the id "${id}".`);
+  });
 }
 
 function blockOf(entry: TranscriptEntry): string {

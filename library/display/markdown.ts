@@ -7,10 +7,20 @@ export function plain(text: string): string {
   return safeLine(text).replace(/[\\`*_[\]<>&#|~]/g, '\\$&');
 }
 
+/** One line of code, inside a line of prose. */
+export function codeSpan(text: string): string {
+  const line = safeLine(text);
+  const ticks = '`'.repeat(longestTicks(line) + 1);
+  return ticks.length > 1 ? `${ticks} ${line} ${ticks}` : ticks + line + ticks;
+}
+
+function longestTicks(text: string): number {
+  return (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+}
+
 export function fenced(text: string, language = 'text'): string[] {
   const body = safeText(text).trimEnd();
-  const longest = (body.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
+  const fence = '`'.repeat(Math.max(3, longestTicks(body) + 1));
   return [fence + language, ...body.split('\n'), fence];
 }
 

@@ -1,0 +1,22 @@
+import { grouped } from '../../../library/display/format.js';
+import { safeLine } from '../../../pipeline/safe-text.js';
+import type { SessionOutline } from '../../../query/transcript/results.js';
+import { tableLines } from '../table.js';
+import { textHead } from '../transcript-text.js';
+
+const COLUMNS = [
+  { name: 'from', numeric: true },
+  { name: 'commands', numeric: true },
+  { name: 'failures', numeric: true },
+  { name: 'edits', numeric: true },
+  { name: 'prompt' },
+];
+
+export function outlineLines({ session, prompts }: SessionOutline): string[] {
+  const rows = prompts.map(({ seq, commands, failures, edits, text }) => [
+    `#${seq}`,
+    ...[commands, failures, edits].map(grouped),
+    safeLine(text ?? ''),
+  ]);
+  return [...textHead(session), '', ...tableLines(COLUMNS, rows)];
+}

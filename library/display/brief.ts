@@ -1,0 +1,89 @@
+import { safeLine } from '../../pipeline/safe-text.js';
+import type { ChangedFile, LastRun, Listed, Said, Standing } from '../../query/transcript/standing.js';
+import { commandEnding, lineCounts, sessionFacts, shownText } from './entry-label.js';
+import { grouped } from './format.js';
+import { codeSpan, plain, quoted } from './markdown.js';
+
+const BRIEF_CHARACTERS = 6000;
+/** The most that each list takes. The last answer gets all that they leave. */
+const ROOM = { asked: 1500, files: 800, passed: 600, failing: 1000 };
+const CHANGES: Readonly<Record<string, string>> = { create: 'new', delete: 'deleted', rename: 'moved here' };
+
+/** Markdown for a colleague or another agent to go on from. A section with nothing to say is left out. */
+export function briefMarkdown({ session, asked, files, passed, failing, answer, failure }: Standing): string {
+  const failed = (run: (typeof failing.items)[number]): string =>
+    runLine(run, commandEnding(run.exit_code, run.status)) + (run.error ? `\n  ${code(run.error, 200)}` : '');
+  const worked = (run: LastRun): string => runLine(run, run.masked ? '(the line hides its exit code)' : '');
+  const front = [
+    `# ${prose(session.title ?? 'Untitled session', 120)}`,
+    sessionFacts(session)
+      .map((fact) => `- ${prose(fact, 220)}`)
+      .join('\n'),
+    ...section('Asked', askedText(asked)),
+    ...section('Files changed', bullets(files, fileLine, ROOM.files)),
+    ...section('Passed', bullets(passed, worked, ROOM.passed)),
+    ...section('Still failing', bullets(failing, failed, ROOM.failing)),
+    ...section('Stopped by', failure?.text ? `${prose(failure.text, 200)} (#${failure.seq})` : ''),
+  ].join('\n\n');
+  const heading = `\n\n## Last answer (#${answer?.seq})\n\n`;
+  const last = answer ? quote(answer, BRIEF_CHARACTERS - front.length - heading.length - 1) : '';
+  return `${front}${last && heading + last}\n`;
+}
+
+function section(title: string, body: string): string[] {
+  return body === '' ? [] : [`## ${title}`, body];
+}
+
+/** The first prompt says what the work is for, and the latest ones where it has got to. */
+function askedText({ items: [first, ...later], total }: Listed<Said>): string {
+  if (!first) return '';
+  const lines = later.map(({ seq, text }, n) => `- ${prose(text ?? '', n === later.length - 1 ? 240 : 80)} (#${seq})`);
+  const skipped = total - 1 - later.length;
+  const intro = skipped > 0 ? `Then ${grouped(skipped)} more, and last:` : 'Then:';
+  const rest = lines.length > 0 ? `\n\n${intro}\n\n${lines.join('\n')}` : '';
+  return quote(first, ROOM.asked - rest.length) + rest;
+}
+
+function fileLine(file: ChangedFile): string {
+  return [code(file.path, 160), CHANGES[file.change], lineCounts(file)].filter(Boolean).join(' ');
+}
+
+function runLine({ command, seq, before_last_edit }: LastRun, ending: string): string {
+  const place = `(#${seq}${before_last_edit ? ', before the last edit' : ''})`;
+  return [code(command, 160), prose(ending, 60), place].filter(Boolean).join(' ');
+}
+
+/** As many items as fit, and how many more there are. */
+function bullets<Item>({ items, total }: Listed<Item>, lineOf: (item: Item) => string, room: number): string {
+  const lines = items.map((item) => `- ${lineOf(item)}`);
+  for (; ; lines.pop()) {
+    const text = [...lines, ...(total > lines.length ? [`- and ${grouped(total - lines.length)} more`] : [])].join(
+      '\n',
+    );
+    if (text.length <= room) return text;
+  }
+}
+
+function prose(text: string, room: number): string {
+  return within(room, safeLine(text), plain);
+}
+
+function code(text: string, room: number): string {
+  return within(room, safeLine(text), codeSpan);
+}
+
+function quote(said: Said, room: number): string {
+  const text = shownText(said)?.trim();
+  return text ? within(room, text, (start) => quoted(start).join('\n')) : '';
+}
+
+/** Renders as much of a text as fits. It is cut first, so that no escape or code fence is left open. */
+function within(room: number, text: string, render: (text: string) => string): string {
+  for (let length = Math.min(text.length, room); length > 0; ) {
+    const start = length === text.length ? text : `${text.slice(0, length).replace(/\p{Surrogate}$/u, '')}…`;
+    const rendered = render(start);
+    if (rendered.length <= room) return rendered;
+    length = Math.min(length - 1, Math.floor((length * room) / rendered.length));
+  }
+  return '';
+}

@@ -1,0 +1,114 @@
+import type { DiffFit } from '../../../pipeline/model.js';
+import { isAbsolute, projectPath } from '../../../pipeline/paths.js';
+import { maskMarkers } from '../../../pipeline/secrets/markers.js';
+import type { Database } from '../../../sinks/duckdb/engine.js';
+import { namesFile, tidyPath } from '../../sessions/file-match.js';
+import type { TranscriptEntry, TranscriptSession } from '../../sessions/results.js';
+import { WORKED } from '../../sessions/session-steps.js';
+import { streamRows } from '../../sessions/transcript.js';
+import type { LeftOutEdit, SessionPatch } from '../results.js';
+import type { Selection } from '../selection.js';
+import { type Hunk, parseHunks } from './hunks.js';
+import { UNPLACED, WorkTree } from './work-tree.js';
+
+interface Row extends Pick<TranscriptEntry, 'entry_id' | 'seq' | 'kind' | 'tool' | 'status' | 'diff' | 'truncated'> {
+  readonly path: string;
+  readonly summary: string | null;
+  readonly diff_fit: DiffFit | null;
+  readonly worked: boolean;
+}
+
+const EDITS = "kind IN ('edit', 'proposal') AND path IS NOT NULL";
+const COLUMNS = `entry_id, seq, kind, tool, status, diff, truncated, path, summary, diff_fit, ${WORKED} AS worked`;
+/** A hunk that finds no line, and no context after it, says that the file is empty. */
+const EMPTY_FILE: readonly Hunk[] = [{ at: 0, lines: [] }];
+
+/** The session's edits as one patch, exact or not at all. `only` names a file or a folder, as for `blame`. */
+export async function readPatch(db: Database, selection: Selection, only?: string): Promise<SessionPatch> {
+  const { session } = selection;
+  const paths = only === undefined ? undefined : await pathsNamed(db, selection, only);
+  const rows = streamRows<Row>(
+    db,
+    { ...selection, parameters: { ...selection.parameters, paths } },
+    COLUMNS,
+    paths ? `${EDITS} AND list_contains($paths::VARCHAR[], path)` : EDITS,
+  );
+  const tree = new WorkTree();
+  const leftOut: LeftOutEdit[] = [];
+  const unknownEndings = new Set<string>();
+  /** For each path, the first edit that changed the file and is not in the patch. */
+  const gaps = new Map<string, number>();
+  let edits = 0;
+  for await (const row of rows) {
+    const { entry_id, seq, path } = row;
+    const oldPath = oldPathOf(row, session);
+    const gap = gaps.get(oldPath) ?? gaps.get(path);
+    const hunks = hunksOf(row, oldPath);
+    let reason: string | null;
+    if (typeof hunks === 'string') reason = hunks;
+    else if (gap !== undefined) reason = `it follows #${gap}, which is left out`;
+    else reason = tree.apply({ change: row.tool, path, oldPath, hunks });
+
+    if (reason === null) {
+      edits++;
+      if (row.diff_fit === null && row.diff) unknownEndings.add(path);
+      continue;
+    }
+    leftOut.push({ entry_id, seq, path, reason });
+    if (mayHaveChangedFile(row)) gaps.set(oldPath, gap ?? seq).set(path, gap ?? seq);
+  }
+  return { session, patch: tree.patch(), edits, left_out: leftOut, line_endings_unknown: [...unknownEndings] };
+}
+
+/** The paths that `typed` names, and every other name that those files had in the session. */
+async function pathsNamed(db: Database, { session, steps, parameters }: Selection, typed: string): Promise<string[]> {
+  const rows = await db.rows<Pick<Row, 'path' | 'tool' | 'summary'>>(
+    `SELECT DISTINCT path, tool, summary FROM ${steps} AND ${EDITS}`,
+    parameters,
+  );
+  const wanted = tidyPath(typed);
+  const project = { dir: session.project_dir, root: null, name: session.project };
+  const otherNames = new Map<string, string[]>();
+  for (const row of rows) {
+    const names = [row.path, oldPathOf(row, session)];
+    for (const name of names) otherNames.set(name, [...(otherNames.get(name) ?? []), ...names]);
+  }
+  const paths = new Set([...otherNames.keys()].filter((path) => wanted === '.' || namesFile(wanted, path, project)));
+  for (const path of paths) for (const other of otherNames.get(path) ?? []) paths.add(other);
+  return [...paths];
+}
+
+function oldPathOf(
+  { path, tool, summary }: Pick<Row, 'path' | 'tool' | 'summary'>,
+  session: TranscriptSession,
+): string {
+  const logged = tool === 'rename' ? /^renamed from (.+)$/s.exec(summary ?? '')?.[1] : undefined;
+  return logged === undefined ? path : projectPath(logged, session.project_dir);
+}
+
+function mayHaveChangedFile({ kind, worked, status }: Row): boolean {
+  return kind === 'edit' && (worked || status === 'running');
+}
+
+/** The hunks of an edit, or the reason that they cannot be trusted. */
+function hunksOf(row: Row, oldPath: string): readonly Hunk[] | string {
+  const { kind, worked, status, tool, path, diff, diff_fit, truncated } = row;
+  if (kind === 'proposal') return 'it was only proposed';
+  if (!worked) return status === 'failed' ? 'it failed' : `it did not finish (${status})`;
+  if (![path, oldPath].every(isInProject)) return "the file is outside the session's folder";
+  if ([path, oldPath, diff ?? ''].some((text) => maskMarkers(text) !== text)) return 'a secret in it was redacted';
+  if (truncated) return 'it was cut to 1 MiB';
+  // The text of a deleted file may be known from an earlier edit.
+  if (diff === null) return tool === 'delete' ? [] : 'the file is binary, or the log does not have its text';
+  const hunks = parseHunks(diff, diff_fit === 'crlf' ? '\r\n' : '\n');
+  if (hunks === null) return UNPLACED;
+  if (diff_fit !== 'loose') return tool === 'delete' && diff === '' ? EMPTY_FILE : hunks;
+  // Hunks without numbers have whole lines, and lack only their place. A passage may start or end inside a line.
+  const lacksOnlyPlace = hunks.length > 0 ? hunks.every(({ at }) => at === null) : tool === 'rename';
+  return lacksOnlyPlace && (tool === 'modify' || tool === 'rename') ? hunks : UNPLACED;
+}
+
+/** Git applies no patch above its folder, or inside `.git`. */
+function isInProject(path: string): boolean {
+  return !isAbsolute(path) && !/:\/\/|^~\/|(?:^|[\\/])\.(?:\.?|git)(?:[\\/]|$)/i.test(path);
+}
