@@ -24,7 +24,7 @@ test('each bundle comes with the licences of its packages, and the command holds
   }
   const viewer = /^(hono|preact|markdown-it|highlight\.js) /m;
   expect(readFileSync('dist/web/server/server.licenses.txt', 'utf8')).toMatch(viewer);
-  expect(readFileSync('dist/cli/main.licenses.txt', 'utf8')).not.toMatch(viewer);
+  expect(readFileSync('dist/cli/bundle.licenses.txt', 'utf8')).not.toMatch(viewer);
 });
 
 test('the editor offers the recipes of the docs', () => {
