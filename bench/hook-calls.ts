@@ -1,6 +1,7 @@
 import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as s from '../fixtures/stores.js';
+import type { Truth } from './make-store.js';
 import type { Subject, Timing } from './subject.js';
 
 export interface HookCall {
@@ -16,7 +17,7 @@ const SUCCESS = s.live(s.terminal('y', './gradlew check', { exitCode: 0 }));
 const NOISE = Array(800).fill(s.live({ kind: 'EnvironmentVariablesUpdatedEvent', env: 'x'.repeat(12_000) }));
 
 /** Loads the history, with one real fix in it, and gives a call of each kind from a live session of the same project. */
-export function hookCalls(subject: Subject): HookCall[] {
+export function hookCalls(subject: Subject<Truth>): HookCall[] {
   const log = (session: string): string => join(subject.dir, 'junie', session, 'events.jsonl');
   const remedy = s.live(s.terminal('z', 'systemctl start docker', { exitCode: 0 }));
   appendFileSync(log('session-0'), s.junieLog([s.prompt('fix', 'check it'), FAILURE, remedy, SUCCESS]));

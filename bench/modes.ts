@@ -1,5 +1,8 @@
 import { statSync } from 'node:fs';
 import { hookCalls } from './hook-calls.js';
+import { makeClaudeStore, makeFatStore } from './make-dense-store.js';
+import { makeStore, type StoreOptions, type Truth } from './make-store.js';
+import { times } from './make-store-text.js';
 import { Subject, type Timing } from './subject.js';
 
 export type Figure = readonly [what: string, measured: number, limit: number];
@@ -12,11 +15,11 @@ function compare(rounds: number, ours: () => Timing, baseline: () => Timing): { 
   return { ratio: median(pairs.map(([a, b]) => a.seconds / b.seconds)), mib: median(pairs.map(([a]) => a.mib)) };
 }
 
-function overOpenOnly(subject: Subject, ours: () => Timing): number {
+function overOpenOnly(subject: Subject<unknown>, ours: () => Timing): number {
   return compare(9, ours, () => subject.openOnly()).ratio;
 }
 
-function loadBesidePlainParse(subject: Subject): { ratio: number; mib: number } {
+function loadBesidePlainParse(subject: Subject<unknown>): { ratio: number; mib: number } {
   return compare(
     3,
     () => subject.firstRun(),
@@ -24,10 +27,19 @@ function loadBesidePlainParse(subject: Subject): { ratio: number; mib: number } 
   );
 }
 
+function reference(options: StoreOptions = {}): Subject<Truth> {
+  return new Subject((dir) => makeStore(dir, options));
+}
+
+function checkReference(subject: Subject<Truth>): void {
+  const { bytes, queries, ...counts } = subject.truth;
+  subject.checkCounts({ ...counts, prompts: counts.prompts + subject.addedPrompts });
+}
+
 function load(): Figure[] {
-  using subject = new Subject();
+  using subject = reference();
   const { ratio, mib } = loadBesidePlainParse(subject);
-  subject.checkCounts();
+  checkReference(subject);
   return [
     ['first run / plain parse', ratio, 1.8],
     ['peak MiB', mib, 448],
@@ -36,14 +48,14 @@ function load(): Figure[] {
 }
 
 function night(): Figure[] {
-  using subject = new Subject();
+  using subject = reference();
   subject.firstRun();
   const quiet = overOpenOnly(subject, () => subject.command(['run']));
   const busy = overOpenOnly(subject, () => {
     for (let n = 0; n < 5; n++) subject.addPrompt(`session-${n}`);
     return subject.command(['run']);
   });
-  subject.checkCounts();
+  checkReference(subject);
   return [
     ['nothing changed / open only', quiet, 1.2],
     ['five sessions changed / open only', busy, 3.5],
@@ -51,7 +63,7 @@ function night(): Figure[] {
 }
 
 function search(): Figure[] {
-  using subject = new Subject();
+  using subject = reference();
   subject.firstRun();
   return subject.truth.queries.map((query, n) => [
     `${['rare', 'middling', 'common'][n]} words / open only`,
@@ -61,7 +73,7 @@ function search(): Figure[] {
 }
 
 function hooks(): Figure[] {
-  using subject = new Subject();
+  using subject = reference();
   return hookCalls(subject).map(({ what, looksUp, run }) => [
     `${what} / open only`,
     overOpenOnly(subject, run),
@@ -70,11 +82,11 @@ function hooks(): Figure[] {
 }
 
 function bigLog(): Figure[] {
-  using subject = new Subject({ sessions: 1, bigLogMb: 1024 });
+  using subject = reference({ sessions: 1, bigLogMb: 1024 });
   const { ratio, mib } = loadBesidePlainParse(subject);
   subject.addPrompt('session-big');
   const grown = subject.command(['run']);
-  subject.checkCounts();
+  checkReference(subject);
   return [
     ['1 GiB log / plain parse', ratio, 1],
     ['peak MiB', mib, 576],
@@ -83,12 +95,12 @@ function bigLog(): Figure[] {
 }
 
 function growth(): Figure[] {
-  using usual = new Subject();
-  using large = new Subject({ sessions: 5000 });
+  using usual = reference();
+  using large = reference({ sessions: 5000 });
   const usualSeconds = median([0, 1, 2].map(() => usual.firstRun().seconds));
   const { seconds, mib } = large.firstRun();
-  large.checkCounts();
-  const searchOf = (subject: Subject) => (): Timing => subject.command(['search', subject.truth.queries[1]]);
+  checkReference(large);
+  const searchOf = (subject: Subject<Truth>) => (): Timing => subject.command(['search', subject.truth.queries[1]]);
   return [
     ['run time at 10x', seconds / usualSeconds, 10],
     ['peak MiB at 10x', mib, 640],
@@ -96,11 +108,58 @@ function growth(): Figure[] {
   ];
 }
 
-export const MODES: Readonly<Record<string, () => Figure[]>> = {
+function dense(): Figure[] {
+  using subject = new Subject(makeClaudeStore);
+  const { error, ...counts } = subject.truth;
+  const { ratio, mib } = loadBesidePlainParse(subject);
+  subject.checkCounts(counts);
+  return [
+    ['first run / plain parse', ratio, 2],
+    ['peak MiB', mib, 448],
+    ['pasted error / open only', overOpenOnly(subject, () => subject.command(['search', error])), 1.5],
+  ];
+}
+
+function fat(): Figure[] {
+  using subject = new Subject(makeFatStore);
+  const { error, ...counts } = subject.truth;
+  subject.firstRun();
+  const smallNight = (): Timing => {
+    subject.addPrompt(`small-${subject.addedPrompts}`);
+    return subject.command(['run']);
+  };
+  const { ratio, mib } = compare(5, smallNight, () => subject.openOnly());
+  subject.checkCounts(counts);
+  return [
+    ['a later small night / open only', ratio, 5],
+    ['its peak MiB', mib, 320],
+    ['fix, peak MiB', subject.command(['fix', error]).mib, 640],
+  ];
+}
+
+async function viewer(): Promise<Figure[]> {
+  using subject = reference({ sessions: 5000 });
+  subject.firstRun();
+  const openOnly = median(times(5, () => subject.openOnly().seconds));
+  using server = await subject.startViewer();
+  const answered = async (pathOf: (n: number) => string) => median(await server.time(times(15, pathOf))) / openOnly;
+  const { queries } = subject.truth;
+  return [
+    ['search at 10x / open only', await answered((n) => `/api/search?q=${queries[n % 3]}&limit=${10 + n}`), 0.35],
+    ['session list / open only', await answered((n) => `/api/sessions?limit=${50 + n}`), 0.2],
+    ['one session / open only', await answered((n) => `/api/sessions/junie:session-${n * 300}`), 0.2],
+    ['server peak MiB', server.peakMib(), 448],
+  ];
+}
+
+export const MODES: Readonly<Record<string, () => Figure[] | Promise<Figure[]>>> = {
   load,
   night,
   search,
   hooks,
   'big-log': bigLog,
   growth,
+  dense,
+  fat,
+  viewer,
 };

@@ -9,7 +9,7 @@ for (const name of asked.length > 0 ? asked : Object.keys(MODES)) {
     console.error(`There is no mode "${name}". The modes are ${Object.keys(MODES).join(', ')}.`);
     process.exit(2);
   }
-  for (const [what, measured, limit] of mode()) {
+  for (const [what, measured, limit] of await mode()) {
     const over = !(measured <= limit);
     console.log(
       `${name.padEnd(8)} ${what.padEnd(44)} ${measured.toFixed(2).padStart(7)}  limit ${limit}${over ? '  OVER' : ''}`,

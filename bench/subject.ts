@@ -1,11 +1,11 @@
-import { spawnSync } from 'node:child_process';
-import { appendFileSync, mkdtempSync, rmSync } from 'node:fs';
+import { spawn, spawnSync } from 'node:child_process';
+import { appendFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import { junieLog, prompt } from '../fixtures/stores.js';
-import { makeStore, type StoreOptions, type Truth } from './make-store.js';
+import { Viewer } from './viewer.js';
 
 export interface Timing {
   readonly seconds: number;
@@ -15,28 +15,43 @@ export interface Timing {
 
 const beside = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
 
-const COUNTS = `
-  SELECT (SELECT count(*) FROM sessions) AS sessions, count(*) FILTER (kind = 'prompt') AS prompts,
-    count(*) FILTER (kind = 'command') AS commands, count(*) FILTER (kind = 'command' AND status = 'failed') AS failed_commands,
-    count(*) FILTER (kind = 'edit') AS edits, count(*) FILTER (kind = 'file_view') AS file_views,
-    (SELECT count(*) FROM usage) AS usage, sum(length(output)) FILTER (kind = 'command') AS output_chars
-  FROM entries`;
+const COMMAND = beside('../dist/cli/main.js');
+const STORES = ['junie', 'jetbrains', 'claude'];
+
+const COUNTS = {
+  sessions: 'count(*) FROM sessions',
+  prompts: "count(*) FROM entries WHERE kind = 'prompt'",
+  commands: 'count(*) FROM commands',
+  failed_commands: "count(*) FROM commands WHERE outcome = 'failed'",
+  edits: 'count(*) FROM edits',
+  file_views: 'count(*) FROM file_views',
+  usage: 'count(*) FROM usage',
+  output_chars: 'sum(length(output)) FROM commands',
+};
 
 /** A synthetic history in a scratch folder, and the built command pointed at it. */
-export class Subject implements Disposable {
+export class Subject<Truth> implements Disposable {
   readonly dir = mkdtempSync(join(tmpdir(), 'deja-etl-bench-'));
   readonly db = join(this.dir, 'data', 'history.duckdb');
   readonly truth: Truth;
-  #addedPrompts = 0;
+  addedPrompts = 0;
+  readonly #env = {
+    HOME: join(this.dir, 'home'),
+    JUNIE_HOME: join(this.dir, 'home', '.junie'),
+    DEJA_ETL_DB: this.db,
+    ...Object.fromEntries(STORES.map((name) => [`DEJA_${name.toUpperCase()}_ROOT`, join(this.dir, name)])),
+  };
 
-  constructor(options: StoreOptions = {}) {
-    this.truth = makeStore(this.dir, options);
+  /** `write` fills the folder, and returns what it holds. */
+  constructor(write: (dir: string) => Truth) {
+    for (const name of STORES) mkdirSync(join(this.dir, name));
+    this.truth = write(this.dir);
     // Otherwise the first timed run shares the disk with the write-back.
     spawnSync('sync');
   }
 
   command(args: readonly string[], input = ''): Timing {
-    return this.#time([beside('../dist/cli/main.js'), ...args], input);
+    return this.#time([COMMAND, ...args], input);
   }
 
   firstRun(): Timing {
@@ -52,19 +67,26 @@ export class Subject implements Disposable {
     return this.#time([beside('open-only.js')]);
   }
 
+  /** Adds a prompt to a Junie session, or starts one with it. */
   addPrompt(session: string): void {
-    const log = join(this.dir, 'junie', session, 'events.jsonl');
-    appendFileSync(log, junieLog([prompt(`added-${this.#addedPrompts++}`, 'one more thing')]));
+    const folder = join(this.dir, 'junie', session);
+    mkdirSync(folder, { recursive: true });
+    appendFileSync(join(folder, 'events.jsonl'), junieLog([prompt(`added-${this.addedPrompts++}`, 'one more thing')]));
   }
 
   /** A fast run that loses rows proves nothing. */
-  checkCounts(): void {
-    const [loaded] = JSON.parse(this.command(['sql', '--json', COUNTS]).stdout);
-    const { bytes, queries, ...counts } = this.truth;
-    const expected = { ...counts, prompts: counts.prompts + this.#addedPrompts };
+  checkCounts(expected: Partial<Record<keyof typeof COUNTS, number>>): void {
+    const counts = Object.entries(COUNTS).flatMap(([name, sql]) =>
+      name in expected ? `(SELECT ${sql}) AS ${name}` : [],
+    );
+    const [loaded] = JSON.parse(this.command(['sql', '--json', `SELECT ${counts.join()}`]).stdout);
     if (!isDeepStrictEqual(loaded, expected)) {
       throw new Error(`The archive holds ${JSON.stringify(loaded)}, not ${JSON.stringify(expected)}`);
     }
+  }
+
+  startViewer(): Promise<Viewer> {
+    return Viewer.of(spawn(process.execPath, [COMMAND, 'ui', '--port', '0', '--no-open'], { env: this.#env }));
   }
 
   [Symbol.dispose](): void {
@@ -72,17 +94,9 @@ export class Subject implements Disposable {
   }
 
   #time(args: readonly string[], input = ''): Timing {
-    const home = join(this.dir, 'home');
-    const env = {
-      HOME: home,
-      JUNIE_HOME: join(home, '.junie'),
-      DEJA_ETL_DB: this.db,
-      DEJA_JUNIE_ROOT: join(this.dir, 'junie'),
-      DEJA_JETBRAINS_ROOT: join(this.dir, 'jetbrains'),
-    };
     const began = performance.now();
     const done = spawnSync(process.execPath, ['--require', beside('peak-memory.cjs'), ...args], {
-      env,
+      env: this.#env,
       input,
       encoding: 'utf8',
       stdio: ['pipe', 'pipe', 'pipe', 'pipe'],

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import * as c from '../../../fixtures/claude-log.js';
 import { claude } from '../../../sources/claude/source.js';
 import { loadStates } from '../../support/scratch-store.js';
-import * as c from './log.js';
 
 const store = (...lines: c.Line[]) => ({ [`${c.PROJECT}/one.jsonl`]: c.log('one', lines) });
 const load = (...lines: c.Line[]) => loadStates(claude, store(...lines));

@@ -1,8 +1,8 @@
 import { applyPatch, structuredPatch } from 'diff';
 import { expect, test } from 'vitest';
+import * as c from '../../../fixtures/claude-log.js';
 import { claude } from '../../../sources/claude/source.js';
 import { loadStates } from '../../support/scratch-store.js';
-import * as c from './log.js';
 
 const file_path = '/src/shop/a.go';
 const store = (...lines: c.Line[]) => ({ [`${c.PROJECT}/one.jsonl`]: c.log('one', lines) });

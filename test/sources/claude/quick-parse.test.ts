@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import * as c from '../../../fixtures/claude-log.js';
 import { ReadReport } from '../../../pipeline/read-report.js';
 import { quickParser } from '../../../sources/claude/quick-parse.js';
 import { readSession } from '../../../sources/claude/read-session.js';
@@ -8,7 +9,6 @@ import { fileState } from '../../../sources/io/files.js';
 import { recordOn } from '../../../sources/io/json-record.js';
 import { splitLines } from '../../../sources/io/lines.js';
 import { ScratchStore } from '../../support/scratch-store.js';
-import * as c from './log.js';
 
 const PADDING = 'x'.repeat(1100);
 const BAIT = [

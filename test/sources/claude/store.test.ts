@@ -1,10 +1,10 @@
 import { rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import * as c from '../../../fixtures/claude-log.js';
 import { ReadReport } from '../../../pipeline/read-report.js';
 import { claude } from '../../../sources/claude/source.js';
 import { MemoryArchive } from '../../support/memory-archive.js';
 import { loadStates, ScratchStore } from '../../support/scratch-store.js';
-import * as c from './log.js';
 
 const MAIN = `${c.PROJECT}/one.jsonl`;
 const FOLDER = `${c.PROJECT}/one/subagents`;

@@ -1,5 +1,5 @@
+import * as c from '../../../fixtures/claude-log.js';
 import type { StoreFixture } from '../../support/store-fixture.js';
-import * as c from '../claude/log.js';
 
 const file = `${c.PROJECT}/one.jsonl`;
 
