@@ -108,7 +108,7 @@ function* messagesOf(db: LiveDatabase, tables: Tables, sessionId: string, report
   const { messages, type, messageOrder, parts, partOrder } = tables;
   const messageQuery = `SELECT id, ${type} AS type, time_created, time_updated, ${DATA}
     FROM ${messages} WHERE session_id = ? ORDER BY ${messageOrder}`;
-  const partQuery = `SELECT ${DATA} FROM ${parts} WHERE message_id = ? ORDER BY ${partOrder}`;
+  const partQuery = `SELECT time_updated, ${DATA} FROM ${parts} WHERE message_id = ? ORDER BY ${partOrder}`;
 
   for (const row of db.read(report, (query) => [...query(messageQuery, sessionId)]) ?? []) {
     const id = String(row.id);
@@ -120,7 +120,8 @@ function* messagesOf(db: LiveDatabase, tables: Tables, sessionId: string, report
       type: wordsOf(row.type) ?? wordsOf(data.role),
       // A copy's row can be newer than the message.
       createdAt: timeOf(fieldsOf(data.time).created) ?? timeOf(row.time_created),
-      updatedAt: timeOf(row.time_updated),
+      // A part can be rewritten without its message.
+      updatedAt: [row, ...partRows].reduce((latest, one) => Math.max(latest, timeOf(one.time_updated) ?? 0), 0) || null,
       data,
       // 2.x keeps a message's content in the message, unless it has rows of its own.
       parts:

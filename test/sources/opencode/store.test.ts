@@ -157,14 +157,14 @@ describe('a store of many sessions', () => {
     expect(read).not.toHaveBeenCalled();
 
     // A part is rewritten in place, and neither its message's time nor its session's shows it.
-    const sql = `UPDATE part SET data = replace(data, 'go', 'GO'), time_updated = time_updated + 1 WHERE session_id = 'b';
+    const sql = `UPDATE part SET data = replace(data, 'go', 'G'), time_updated = time_updated + 1 WHERE session_id = 'b';
       DELETE FROM message WHERE id = 'msg_c_1'; DELETE FROM session WHERE id = 'd'; CREATE TABLE grown (n)`;
     store.write(db({ v1, sql }));
     await archive.run(opencode, [store.root]);
     expect(load.mock.calls.flat(2)).toEqual(['opencode:b', 'opencode:c']);
     expect(archive.select('text', 'removed')).toEqual([
       ['go', false],
-      ['GO', false],
+      ['G', false],
       ['go', false],
       ['undone', true],
       ['deleted', false],
