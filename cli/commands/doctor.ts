@@ -12,8 +12,8 @@ import {
   type RootFlags,
   rootOptionsOf,
 } from '../options.js';
-import { type Checkup, checkupLines } from '../terminal/checkup.js';
 import { print, printJson } from '../terminal/output.js';
+import { type Checkup, checkupLines } from '../terminal/upkeep/checkup.js';
 
 interface Flags extends RootFlags, SettingsOptions {
   readonly json?: boolean;

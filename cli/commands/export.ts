@@ -3,8 +3,8 @@ import { exportArchive } from '../../library/write/export.js';
 import { settingsToRead } from '../context.js';
 import { interruptible } from '../interrupt.js';
 import { addExamples, jsonOption, projectOption, sourcesOption } from '../options.js';
-import { describeExport } from '../terminal/export-summary.js';
 import { print, printJson, warn } from '../terminal/output.js';
+import { describeExport } from '../terminal/upkeep/export-summary.js';
 
 interface Flags {
   readonly project?: string[];

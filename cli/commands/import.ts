@@ -7,7 +7,7 @@ import { EXIT } from '../exit.js';
 import { interruptible } from '../interrupt.js';
 import { addExamples, jsonOption } from '../options.js';
 import { print, printJson, warn } from '../terminal/output.js';
-import { privacyWarnings } from '../terminal/privacy-warnings.js';
+import { privacyWarnings } from '../terminal/upkeep/warnings.js';
 
 export function define(command: Command): void {
   command

@@ -12,9 +12,8 @@ import {
   rootOptionsOf,
 } from '../options.js';
 import { print, printJson, warn } from '../terminal/output.js';
-import { privacyWarnings } from '../terminal/privacy-warnings.js';
-import { problemLine } from '../terminal/problem-line.js';
-import { noHistoryLines, otherStoreLines, runSummary } from '../terminal/run-summary.js';
+import { noHistoryLines, otherStoreLines, runSummary } from '../terminal/upkeep/run-summary.js';
+import { privacyWarnings, problemLine } from '../terminal/upkeep/warnings.js';
 
 interface Flags extends RootFlags, Pick<RunOptions, 'db' | 'config' | 'demo' | 'full' | 'export'> {
   readonly json?: boolean;
@@ -46,7 +45,7 @@ export function define(command: Command): void {
 
 async function runWithProgress(flags: Flags): Promise<RunResult> {
   const watched = process.stderr.isTTY && !flags.quiet;
-  const progress = watched ? (await import('../terminal/progress.js')).startProgress() : undefined;
+  const progress = watched ? (await import('../terminal/upkeep/progress.js')).startProgress() : undefined;
   return interruptible((signal) =>
     run({ ...flags, ...rootOptionsOf(flags), signal, onProgress: progress?.update }).finally(progress?.stop),
   );

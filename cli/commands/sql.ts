@@ -3,8 +3,8 @@ import { type Command, Option } from 'commander';
 import { parquetOption, withViews } from '../context.js';
 import { addExamples } from '../options.js';
 import { print, write } from '../terminal/output.js';
-import { SQL_FORMATS } from '../terminal/sql-formats.js';
-import { SQL_EXAMPLES, sqlGuide } from '../terminal/sql-guide.js';
+import { SQL_FORMATS } from '../terminal/sql/formats.js';
+import { SQL_EXAMPLES, sqlGuide } from '../terminal/sql/guide.js';
 
 interface Flags {
   readonly format: keyof typeof SQL_FORMATS;

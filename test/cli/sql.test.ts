@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { chmodSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { SQL_FORMATS } from '../../cli/terminal/sql-formats.js';
+import { SQL_FORMATS } from '../../cli/terminal/sql/formats.js';
 import { openArchive } from '../../library/archive/archive.js';
 import { streamSql } from '../../query/sql.js';
 import { beside, digest, say, TIDY } from '../support/archive-probes.js';

@@ -4,7 +4,7 @@ import { safeLine } from '../../../pipeline/safe-text.js';
 import type { Fix, FixStep } from '../../../query/commands/results.js';
 import { blockLines, diffColour } from '../block.js';
 import { style } from '../output.js';
-import { commandLines } from '../transcript-text.js';
+import { commandLines } from '../transcript/text.js';
 import { fitted, headingLines } from './heading.js';
 import type { ShortIds } from './place.js';
 

@@ -34,11 +34,11 @@ export async function layoutOf(
       return byLines(htmlHead, htmlEntry, `${HTML_END}\n`);
     }
     case 'markdown': {
-      const { markdownHead, markdownEntry } = await import('../transcript-markdown.js');
+      const { markdownHead, markdownEntry } = await import('./markdown.js');
       return byLines(markdownHead, markdownEntry);
     }
     case 'text': {
-      const { textHead, textEntry } = await import('../transcript-text.js');
+      const { textHead, textEntry } = await import('./text.js');
       return byLines(textHead, (entry) => textEntry(entry, isWhole(entry)));
     }
   }

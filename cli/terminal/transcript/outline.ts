@@ -2,7 +2,7 @@ import { grouped } from '../../../library/display/format.js';
 import { safeLine } from '../../../pipeline/safe-text.js';
 import type { SessionOutline } from '../../../query/transcript/results.js';
 import { tableLines } from '../table.js';
-import { textHead } from '../transcript-text.js';
+import { textHead } from './text.js';
 
 const COLUMNS = [
   { name: 'from', numeric: true },

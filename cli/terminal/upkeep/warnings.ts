@@ -1,7 +1,8 @@
 import { quote } from 'shlex';
-import { describeUnmatched } from '../../library/checks/fault.js';
-import { counted } from '../../library/display/format.js';
-import type { RunResult } from '../../library/write/run.js';
+import { describeUnmatched } from '../../../library/checks/fault.js';
+import { counted } from '../../../library/display/format.js';
+import type { RunResult } from '../../../library/write/run.js';
+import type { Problem } from '../../../pipeline/model.js';
 
 const IDS_SHOWN = 10;
 
@@ -24,4 +25,8 @@ export function privacyWarnings({
     );
   }
   return lines;
+}
+
+export function problemLine({ path, line, detail, occurrences }: Problem): string {
+  return `${path}${line === null ? '' : `:${line}`}: ${detail}${occurrences > 1 ? ` (${occurrences} times)` : ''}`;
 }

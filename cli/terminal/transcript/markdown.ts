@@ -1,7 +1,7 @@
-import { commandEnding, entryLabel, sessionFacts, shownText } from '../../library/display/entry-label.js';
-import { fenced, plain, quoted } from '../../library/display/markdown.js';
-import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/results.js';
-import { titleOf } from './results/place.js';
+import { commandEnding, entryLabel, sessionFacts, shownText } from '../../../library/display/entry-label.js';
+import { fenced, plain, quoted } from '../../../library/display/markdown.js';
+import type { TranscriptEntry, TranscriptSession } from '../../../query/sessions/results.js';
+import { titleOf } from '../results/place.js';
 
 /** What the assistant writes is Markdown. What a person types or pastes is not. */
 const PROSE: ReadonlySet<string> = new Set(['answer', 'result', 'thought', 'question', 'plan', 'compaction']);

@@ -1,12 +1,12 @@
-import type { ArchiveReport } from '../../library/checks/archive.js';
-import type { AdvisedProblem, Diagnosis } from '../../library/checks/doctor.js';
-import type { RootReport } from '../../library/checks/roots.js';
-import { byteSize, counted, grouped, localTime } from '../../library/display/format.js';
-import { safeText } from '../../pipeline/safe-text.js';
-import type { Wiring } from '../../recall/install/inspect.js';
-import { findSource } from '../../sources/registry.js';
-import { style } from './output.js';
-import { problemLine } from './problem-line.js';
+import type { ArchiveReport } from '../../../library/checks/archive.js';
+import type { AdvisedProblem, Diagnosis } from '../../../library/checks/doctor.js';
+import type { RootReport } from '../../../library/checks/roots.js';
+import { byteSize, counted, grouped, localTime } from '../../../library/display/format.js';
+import { safeText } from '../../../pipeline/safe-text.js';
+import type { Wiring } from '../../../recall/install/inspect.js';
+import { findSource } from '../../../sources/registry.js';
+import { style } from '../output.js';
+import { problemLine } from './warnings.js';
 
 /** What `doctor --json` prints. */
 export interface Checkup extends Diagnosis {

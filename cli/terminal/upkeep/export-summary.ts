@@ -1,6 +1,6 @@
-import { counted } from '../../library/display/format.js';
-import { safeLine } from '../../pipeline/safe-text.js';
-import type { ExportResult } from '../../sinks/parquet/exported.js';
+import { counted } from '../../../library/display/format.js';
+import { safeLine } from '../../../pipeline/safe-text.js';
+import type { ExportResult } from '../../../sinks/parquet/exported.js';
 
 export function describeExport(result: ExportResult): string[] {
   const { folder, name, rows, projects, sources, content, months_written, months_unchanged, files_removed } = result;

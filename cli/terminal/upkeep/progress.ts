@@ -1,6 +1,6 @@
 import yoctoSpinner from 'yocto-spinner';
-import { describeProgress } from '../../library/display/changes.js';
-import type { Progress } from '../../pipeline/run.js';
+import { describeProgress } from '../../../library/display/changes.js';
+import type { Progress } from '../../../pipeline/run.js';
 
 /** A line on stderr that follows a run. */
 export function startProgress(): { update(progress: Progress): void; stop(): void } {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { PUBLIC_VIEWS } from '../../library/archive/views.js';
-import { suggestion } from '../invocation.js';
-import { style } from './output.js';
+import { PUBLIC_VIEWS } from '../../../library/archive/views.js';
+import { suggestion } from '../../invocation.js';
+import { style } from '../output.js';
 
 export const SQL_EXAMPLES = [
   'sql "SELECT project, count(*) AS sessions FROM sessions GROUP BY ALL ORDER BY 2 DESC"',
@@ -12,7 +12,7 @@ export const SQL_EXAMPLES = [
 /** The public views with their columns, and queries to start from. */
 export async function sqlGuide(command: Command): Promise<string[]> {
   // `run` takes its example from this file, and should not pay for the wrapping.
-  const { blockLines } = await import('./block.js');
+  const { blockLines } = await import('../block.js');
   return [
     ...PUBLIC_VIEWS.flatMap(({ name, comment, columns }) => [
       `${style.bold(name)}  ${comment}`,

@@ -1,12 +1,12 @@
-import { codeLines } from '../../library/display/code-blocks.js';
-import { commandEnding, entryLabel, sessionFacts, shownText } from '../../library/display/entry-label.js';
-import { outcomeOf } from '../../pipeline/outcome.js';
-import { safeLine } from '../../pipeline/safe-text.js';
-import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/results.js';
-import { type BlockOptions, blockLines, diffColour, hangingLines } from './block.js';
-import { style } from './output.js';
-import { fitted } from './results/heading.js';
-import { titleOf } from './results/place.js';
+import { codeLines } from '../../../library/display/code-blocks.js';
+import { commandEnding, entryLabel, sessionFacts, shownText } from '../../../library/display/entry-label.js';
+import { outcomeOf } from '../../../pipeline/outcome.js';
+import { safeLine } from '../../../pipeline/safe-text.js';
+import type { TranscriptEntry, TranscriptSession } from '../../../query/sessions/results.js';
+import { type BlockOptions, blockLines, diffColour, hangingLines } from '../block.js';
+import { style } from '../output.js';
+import { fitted } from '../results/heading.js';
+import { titleOf } from '../results/place.js';
 
 const INDENT = '    ';
 const OUTPUT = `${INDENT}  `;

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { describeChanges } from '../../library/display/changes.js';
-import { byteSize, counted } from '../../library/display/format.js';
-import { rootFlags } from '../../library/settings/root-names.js';
-import type { RunResult } from '../../library/write/run.js';
-import { safeLine } from '../../pipeline/safe-text.js';
-import { findSource, SOURCES } from '../../sources/registry.js';
-import { suggestion } from '../invocation.js';
+import { describeChanges } from '../../../library/display/changes.js';
+import { byteSize, counted } from '../../../library/display/format.js';
+import { rootFlags } from '../../../library/settings/root-names.js';
+import type { RunResult } from '../../../library/write/run.js';
+import { safeLine } from '../../../pipeline/safe-text.js';
+import { findSource, SOURCES } from '../../../sources/registry.js';
+import { suggestion } from '../../invocation.js';
 import { describeExport } from './export-summary.js';
 
 export async function runSummary(result: RunResult, command: Command): Promise<string[]> {
@@ -21,7 +21,7 @@ export async function runSummary(result: RunResult, command: Command): Promise<s
     ...exported,
   ];
   if (!process.stdout.isTTY && result.units_unchanged > 0) return lines;
-  const { SQL_EXAMPLES } = await import('./sql-guide.js');
+  const { SQL_EXAMPLES } = await import('../sql/guide.js');
   return [...lines, '', 'Try next:', ...[SQL_EXAMPLES[0], 'list'].map((next) => `  ${suggestion(command, next)}`)];
 }
 
@@ -39,7 +39,7 @@ export async function otherStoreLines({ unread_roots }: RunResult, command: Comm
     ({ reason, origin }) => reason === 'older-archive' || (reason === 'forgotten' && origin !== 'default'),
   );
   if (unasked.length === 0) return [];
-  const { otherStores } = await import('../../library/checks/other-stores.js');
+  const { otherStores } = await import('../../../library/checks/other-stores.js');
   const stores = await otherStores(unasked, (rest) => suggestion(command, rest));
   return [
     ...stores.map(({ source, path }) => `Found ${findSource(source)?.label} history in ${path}, and did not read it.`),

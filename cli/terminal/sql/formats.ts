@@ -1,10 +1,10 @@
-import { rowObject } from '../../library/archive/views.js';
-import { counted } from '../../library/display/format.js';
-import { cellText, toJson } from '../../library/display/json.js';
-import { safeText } from '../../pipeline/safe-text.js';
-import type { SqlResult } from '../../query/sql.js';
-import type { SqlValue } from '../../query/sql-value.js';
-import { style } from './output.js';
+import { rowObject } from '../../../library/archive/views.js';
+import { counted } from '../../../library/display/format.js';
+import { cellText, toJson } from '../../../library/display/json.js';
+import { safeText } from '../../../pipeline/safe-text.js';
+import type { SqlResult } from '../../../query/sql.js';
+import type { SqlValue } from '../../../query/sql-value.js';
+import { style } from '../output.js';
 
 /** Turns a result into text, a batch at a time. `raw` keeps CSV cells that a spreadsheet would run. */
 type Format = (result: SqlResult, raw: boolean) => AsyncIterable<string>;
@@ -17,7 +17,7 @@ async function* table({ columns, batches }: SqlResult): AsyncIterable<string> {
     for await (const batch of batches) yield batch.map(([, plan]) => `${safeText(String(plan)).trimEnd()}\n`).join('');
     return;
   }
-  const { layOutRecords, layOutTable } = await import('./table.js');
+  const { layOutRecords, layOutTable } = await import('../table.js');
   const heads = columns.map(({ name, type }) => ({ name, numeric: type === 'number', whole: type === 'instant' }));
   const text = (lines: readonly string[]): string => lines.map((line) => `${line}\n`).join('');
   let layout: ReturnType<typeof layOutTable> | undefined;
@@ -53,7 +53,7 @@ async function* jsonl({ columns, batches }: SqlResult): AsyncIterable<string> {
 }
 
 async function* csv({ columns, batches }: SqlResult, raw: boolean): AsyncIterable<string> {
-  const { csvLines } = await import('../../library/display/csv.js');
+  const { csvLines } = await import('../../../library/display/csv.js');
   const lines = (rows: SqlValue[][]): string =>
     process.stdout.isTTY ? safeText(csvLines(rows, raw)) : csvLines(rows, raw);
   yield lines([columns.map(({ name }) => name)]);
