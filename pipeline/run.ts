@@ -11,6 +11,7 @@ import { diff } from './stages/diff.js';
 import { dropRecalled } from './stages/drop-recalled.js';
 import { findWorktrees } from './stages/find-worktrees.js';
 import { fold } from './stages/fold.js';
+import { price } from './stages/price.js';
 import { prune } from './stages/prune.js';
 import { readAhead } from './stages/read-ahead.js';
 import { redact } from './stages/redact.js';
@@ -59,6 +60,7 @@ export async function loadUnits(
     operator(redact(options.redactor)),
     operator(diff),
     operator(cap),
+    operator(price),
     operator(dedup(archive, options)),
   );
   const report = progressOf(units, options);

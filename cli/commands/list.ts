@@ -1,45 +1,65 @@
-import type { Command } from 'commander';
-import { DEFAULT_LIMITS } from '../../library/archive/options.js';
+import { type Command, Option } from 'commander';
+import { DEFAULT_LIMITS, LIST_ORDERS } from '../../library/archive/options.js';
+import { costNotes, costText } from '../../library/display/cost.js';
 import { grouped, localDay } from '../../library/display/format.js';
-import type { ListedSession } from '../../query/sessions/results.js';
+import type { ListedSession, ListOrder } from '../../query/sessions/results.js';
 import { withArchive } from '../context.js';
 import { EXIT } from '../exit.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlags } from '../options.js';
-import { print, printJson, warn } from '../terminal/output.js';
+import { print, printJson, style, warn } from '../terminal/output.js';
 import type { ShortIds } from '../terminal/results/place.js';
 import { titleOf } from '../terminal/results/place.js';
 import { tableLines } from '../terminal/table.js';
 
-const COLUMNS = [
-  { name: 'id', whole: true },
-  { name: 'updated', whole: true },
-  { name: 'project' },
-  { name: 'entries', numeric: true },
-  { name: 'title' },
-];
+interface Flags extends ResultFlags {
+  readonly sort: ListOrder;
+}
 
 export function define(command: Command): void {
   addFilterOptions(command)
+    .addOption(
+      new Option('--sort <order>', 'latest or largest first; size counts entries')
+        .choices(LIST_ORDERS)
+        .default('updated'),
+    )
     .addOption(limitOption(DEFAULT_LIMITS.list))
     .addOption(jsonOption())
-    .action((flags: ResultFlags) =>
+    .action((flags: Flags) =>
       withArchive(command, async (archive) => {
         const result = await archive.list(flags);
         const { sessions, more } = result;
         if (sessions.length === 0) process.exitCode = EXIT.nothingFound;
         if (flags.json) return printJson(result);
         if (sessions.length === 0) return warn('No session matches.');
-        await print(sessionTable(sessions, await archive.shortIds(sessions)));
-        if (more) warn('There are earlier sessions: raise --limit to see them.');
+        const notes = flags.sort === 'cost' ? costNotes(sessions, result) : [];
+        const table = sessionTable(sessions, await archive.shortIds(sessions), flags.sort);
+        await print(notes.length > 0 ? [...table, '', ...notes.map(style.dim)] : table);
+        if (more)
+          warn(`There are ${flags.sort === 'updated' ? 'earlier' : 'more'} sessions: raise --limit to see them.`);
       }),
     );
-  addExamples(command, 'list --project . --since 2w', 'list --kind failure', 'list --source jetbrains --limit 100');
+  addExamples(command, 'list --project . --since 2w', 'list --kind failure', 'list --sort cost --since 30d --limit 5');
 }
 
-function sessionTable(sessions: readonly ListedSession[], ids: ShortIds): string[] {
-  const rows = sessions.map((session) => {
-    const { session_id, updated_at, project, entries } = session;
-    return [ids.get(session_id) ?? session_id, localDay(updated_at), project ?? '', grouped(entries), titleOf(session)];
-  });
-  return tableLines(COLUMNS, rows);
+/** It shows the value that it is sorted by. */
+function sessionTable(sessions: readonly ListedSession[], ids: ShortIds, sort: ListOrder): string[] {
+  const time = sort === 'started' ? sort : 'updated';
+  const withCost = sort === 'cost';
+  const columns = [
+    { name: 'id', whole: true },
+    { name: time, whole: true },
+    { name: 'project' },
+    { name: 'entries', numeric: true },
+    ...(withCost ? [{ name: 'cost', numeric: true }] : []),
+    { name: 'title' },
+  ];
+  const rows = sessions.map((session) => [
+    ids.get(session.session_id) ?? session.session_id,
+    localDay(session[`${time}_at`]),
+    session.project ?? '',
+    grouped(session.entries),
+    ...(withCost ? [costText(session)] : []),
+    titleOf(session),
+  ]);
+  return tableLines(columns, rows);
 }

@@ -1,42 +1,63 @@
 import { type Command, Option } from 'commander';
 import type { StatsOptions } from '../../library/archive/archive.js';
-import { GROUPINGS } from '../../library/archive/options.js';
-import { COST_NOTE, isEmpty } from '../../library/display/figures.js';
-import type { Grouping } from '../../query/stats/results.js';
+import { GROUPINGS, groupingsOf } from '../../library/archive/options.js';
+import type { Views } from '../../library/archive/views.js';
+import { costNotes, sourceNotes } from '../../library/display/cost.js';
+import { isEmpty } from '../../library/display/figures.js';
+import { safeText } from '../../pipeline/safe-text.js';
+import type { StatsResult } from '../../query/stats/results.js';
 import { parquetOption, withViews } from '../context.js';
-import { addExamples, addFilterOptions, jsonOption } from '../options.js';
+import { addExamples, addFilterOptions, jsonOption, repeated } from '../options.js';
 import { print, printJson, style, warn } from '../terminal/output.js';
 import { groupLines, totalLines } from '../terminal/results/stats-text.js';
 
+const FORMATS = ['table', 'csv', 'json'] as const;
+
 interface Flags extends StatsOptions {
-  readonly json?: boolean;
+  readonly format: (typeof FORMATS)[number];
 }
 
 export function define(command: Command): void {
   command
-    .description(`Print totals of work, tokens and cost. ${COST_NOTE}`)
-    .addOption(new Option('--by <group>', 'a row for each').choices(GROUPINGS));
+    .description(['Print totals of work, tokens and cost.', ...sourceNotes()].join(' '))
+    .option('--by <group>', `a row for each; may repeat: ${GROUPINGS.join(', ')}`, repeated);
   addFilterOptions(command)
     .addOption(parquetOption())
-    .addOption(jsonOption())
-    .action((flags: Flags) =>
-      withViews(command, async (views) => {
+    .addOption(new Option('--format <format>', 'csv is for a spreadsheet').choices(FORMATS).default('table'))
+    .addOption(jsonOption().implies({ format: 'json' }))
+    .action((flags: Flags) => {
+      const by = groupingsOf(flags);
+      return withViews(command, async (views) => {
         const result = await views.stats(flags);
-        const { total, by, groups: rows } = result;
+        const { total, groups } = result;
         if (isEmpty(total)) warn('No sessions were found.');
-        if (flags.json) return printJson(result);
-        const notes = [
-          flags.kind ? '--kind counts entries, so it leaves out model calls and their cost.' : COST_NOTE,
-          ...(rows.reduce((sum, row) => sum + row.sessions, 0) > total.sessions
-            ? [`A session that spans several ${by}s counts in each, and once in the total.`]
-            : []),
-        ];
-        await print([
-          ...(by ? groupLines([by].flat()[0] as Grouping, rows, total) : totalLines(total)),
-          '',
-          ...notes.map(style.dim),
-        ]);
-      }),
-    );
-  addExamples(command, 'stats', 'stats --by model --since 30d', 'stats --by archive --parquet ~/team/history --json');
+        if (flags.format === 'json') return printJson(result);
+        if (flags.format === 'csv') return printCsv(result);
+        const sessions = groups.flatMap(({ session }) => (session ? { session_id: session } : []));
+        const lines = by.length > 0 ? groupLines(by, groups, total, await views.shortIds(sessions)) : totalLines(total);
+        const notes = await notesOn(result, flags, views);
+        await print(notes.length > 0 ? [...lines, '', ...notes.map(style.dim)] : lines);
+      });
+    });
+  addExamples(
+    command,
+    'stats',
+    'stats --by model --since 30d',
+    'stats --by week --by project --format csv',
+    'stats --by archive --parquet ~/team/history --json',
+  );
+}
+
+async function printCsv(result: StatsResult): Promise<void> {
+  const { statsCsv } = await import('../terminal/results/stats-csv.js');
+  const text = statsCsv(result).replace(/\n$/, '');
+  await print([process.stdout.isTTY ? safeText(text) : text]);
+}
+
+async function notesOn(result: StatsResult, flags: Flags, views: Views): Promise<string[]> {
+  const { total, groups } = result;
+  const spans = groups.reduce((sum, { sessions }) => sum + sessions, 0) > total.sessions;
+  const notes = spans ? ['A session that spans several rows counts in each, and once in the total.'] : [];
+  if (flags.kind) return ['--kind counts entries, so it leaves out model calls and their cost.', ...notes];
+  return [...costNotes([total], result), ...sourceNotes(await views.sources(flags)), ...notes];
 }

@@ -28,8 +28,6 @@ export interface InternalArchive extends Archive, SessionCalls, Omit<Views, 'sta
   staleness(): string | undefined;
   /** With `plain`, the query is mere words, such as a prompt: it has no operators, and gets no suggestion. */
   search(query: string, options?: SearchOptions & { readonly plain?: boolean }): Promise<SearchResult>;
-  /** For each session, a short end of its id that names it alone. */
-  shortIds(sessions: readonly { readonly session_id: string }[]): Promise<ReadonlyMap<string, string>>;
   /** The latest sessions, turn by turn. `ids` narrows them. */
   outlines(options: LimitOptions & { readonly ids?: readonly string[] }): Promise<Outline[]>;
   /** Like `blame`, but the path is never taken to start at the current folder. */
@@ -94,7 +92,7 @@ export async function openWithoutUpgrade({ db, name }: Location): Promise<Intern
 
 function archiveOf(published: Published, name: Location['name']): InternalArchive {
   const { db, path, meta } = published;
-  const pricesDate = meta.prices_date ?? null;
+  const pricesDate = async (): Promise<string | null> => meta.prices_date ?? null;
   const views = viewsOf({ db, archive: name ?? meta.archive_name, pricesDate }, meta.demo === 'true');
   return {
     ...views,

@@ -18,6 +18,10 @@ export const PUBLIC_VIEWS = [...STORED_VIEWS, ...ENTRY_VIEWS];
 export interface Views {
   readonly isDemo: boolean;
   stats(options?: StatsOptions): Promise<StatsResult>;
+  /** The sources of the sessions that a filter lets through. */
+  sources(options?: FilterOptions): Promise<string[]>;
+  /** For each session, a short end of its id that names it alone. Empty for a Parquet folder. */
+  shortIds(sessions: readonly { readonly session_id: string }[]): Promise<ReadonlyMap<string, string>>;
   /** The figures of the HTML report. */
   report(options?: FilterOptions): Promise<Report>;
   /** Read-only SQL, a batch of rows at a time. */
@@ -33,6 +37,11 @@ export function viewsOf(source: StatsSource, isDemo = false): Views {
       const { readStats } = await import('../../query/stats/stats.js');
       return readStats(await scope(options), groupingsOf(options));
     },
+    async sources(options = {}) {
+      const { sourcesIn } = await import('../../query/stats/stats.js');
+      return sourcesIn(await scope(options));
+    },
+    shortIds: async () => new Map(),
     async report(options = {}) {
       const { readReport } = await import('../../query/stats/report.js');
       return readReport(await scope(options));
@@ -52,7 +61,9 @@ export async function withParquetViews<Result>(
   if (folder === '') throw new UserError('The path of the export is empty.');
   const { withExport } = await import('../../sinks/parquet/reader.js');
   return withExport(absolutePath(folder), (db) => {
-    const views = viewsOf({ db, archive: null, pricesDate: null });
+    const pricesDate = async (): Promise<string | null> =>
+      (await import('../../sinks/parquet/manifest.js')).oldestPricesDate(absolutePath(folder));
+    const views = viewsOf({ db, archive: null, pricesDate });
     return work({
       ...views,
       async streamSql(text, options) {

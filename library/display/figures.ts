@@ -3,8 +3,6 @@ import { safeLine } from '../../pipeline/safe-text.js';
 import type { Grouping, Totals } from '../../query/stats/results.js';
 import { fit } from './fit.js';
 
-export const COST_NOTE = 'Only Junie records tokens and cost. AI Assistant chats add none.';
-
 export const UNNAMED: Readonly<Record<Grouping, string>> = {
   project: '(no project)',
   model: '(no model)',

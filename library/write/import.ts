@@ -4,6 +4,7 @@ import { type Delivery, mergeDeliveries } from '../../pipeline/merge/dedup.js';
 import { mergeFacts } from '../../pipeline/merge/merge.js';
 import { type Session, splitSessionId } from '../../pipeline/model.js';
 import { realPath } from '../../pipeline/real-path.js';
+import { priceSession } from '../../pipeline/stages/price.js';
 import { redactSession } from '../../pipeline/stages/redact.js';
 import { type Damage, findDamage } from '../../query/health/damage.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
@@ -81,7 +82,11 @@ async function mergeSessions(other: Published, writer: Writer, job: WriteJob, da
     const sessions = [...group.values()].filter(({ id }) => !forgotten.includes(splitSessionId(id).source));
     const ours = await writer.load(sessions.map(({ id }) => id));
     const deliveries = sessions.flatMap((session) =>
-      deliveriesOf(sameRules ? session : redactSession(session, redactor), ours.get(session.id), supplier),
+      deliveriesOf(
+        priceSession(sameRules ? session : redactSession(session, redactor)),
+        ours.get(session.id),
+        supplier,
+      ),
     );
     await writer.save(mergeDeliveries(writer, ours, deliveries, job).changes);
   }

@@ -1,4 +1,5 @@
 import { UserError } from '../../pipeline/errors.js';
+import { PRICES } from '../../pipeline/prices.js';
 import { createRedactor } from '../../pipeline/secrets/redactor.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { withLock } from '../../sinks/duckdb/publish/lock.js';
@@ -45,7 +46,7 @@ export function asWriter<Seen, Result>(
       published?.close();
     }
     const meta = published?.meta ?? null;
-    const outdated = meta !== null && !isUpToDate(meta);
+    const outdated = meta !== null && !(isUpToDate(meta) && meta.prices_date === PRICES.date);
     return work({ command, startedAt, meta, outdated, openIndex, demo, redactor, ...privacy, signal }, seen);
   });
 }

@@ -16,12 +16,18 @@ export const COST_COLUMNS = `
   count(estimated_cost_usd) FILTER (cost_usd IS NULL) AS estimated_calls,
   count(*) FILTER (kind = 'usage' AND ${BEST_COST} IS NULL) AS unpriced_calls`;
 
-/** A result names the day of the prices only where it holds an estimate. */
-export function pricesDateOf(costs: readonly Cost[], date: string | null): PricesDate {
-  return date !== null && costs.some(({ estimated_calls }) => estimated_calls > 0) ? { prices_date: date } : {};
+/** Finds the day of the list prices behind the estimates. */
+export type FindPricesDate = () => Promise<string | null>;
+
+/** A result names that day only where it holds an estimate. */
+export async function pricesDateOf(costs: readonly Cost[], find: FindPricesDate): Promise<PricesDate> {
+  const date = costs.some(({ estimated_calls }) => estimated_calls > 0) && (await find());
+  return date ? { prices_date: date } : {};
 }
 
-export async function archivePricesDate(db: Database, costs: readonly Cost[]): Promise<PricesDate> {
-  const [row] = await db.rows<{ value: string }>("SELECT value FROM _etl.meta WHERE key = 'prices_date'");
-  return pricesDateOf(costs, row?.value ?? null);
+export function archivePricesDate(db: Database, costs: readonly Cost[]): Promise<PricesDate> {
+  return pricesDateOf(costs, async () => {
+    const [row] = await db.rows<{ value: string }>("SELECT value FROM _etl.meta WHERE key = 'prices_date'");
+    return row?.value ?? null;
+  });
 }

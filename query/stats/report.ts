@@ -1,6 +1,6 @@
 import { COST_COLUMNS, pricesDateOf, sumOf } from './cost.js';
 import type { Cost, Group, PricesDate, Totals } from './results.js';
-import { groups, totals } from './stats.js';
+import { groups, sourcesIn, totals } from './stats.js';
 import type { Scope } from './stats-scope.js';
 
 export type Period = 'day' | 'week' | 'month' | 'year';
@@ -58,6 +58,7 @@ export interface Report extends PricesDate {
   readonly projects: readonly Group[];
   readonly models: readonly Group[];
   readonly archives: readonly Group[];
+  readonly sources: readonly string[];
   /** Null when nothing has a time. */
   readonly span: Span | null;
   readonly promptsByProject: readonly Slice[];
@@ -80,15 +81,15 @@ export async function readReport(scope: Scope): Promise<Report> {
        FROM facts WHERE kind = $kind AND occurred_at IS NOT NULL GROUP BY ALL HAVING value > 0 ORDER BY ALL`,
       { period: span?.period ?? 'day', kind },
     );
-  const [setting] = await scope.rows<{ zone: string }>("SELECT current_setting('TimeZone') AS zone");
   const total = await totals(scope);
   return {
-    zone: setting?.zone ?? 'UTC',
+    zone: scope.zone,
     totals: total,
-    ...pricesDateOf([total], scope.pricesDate),
+    ...(await pricesDateOf([total], scope.pricesDate)),
     projects: await groups(scope, ['project']),
     models: await groups(scope, ['model']),
     archives: await groups(scope, ['archive']),
+    sources: await sourcesIn(scope),
     span,
     promptsByProject: await slices('project', 'count(*)', 'prompt'),
     costByModel: await slices('model', sumOf('estimated_cost_usd'), 'usage'),

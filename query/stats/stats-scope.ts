@@ -1,18 +1,21 @@
 import { OUTCOME_SQL } from '../../pipeline/outcome.js';
 import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
+import type { FindPricesDate } from './cost.js';
+import { localClock } from './local-time.js';
 
 /** The public views, of an archive or of a folder of exports. */
 export interface StatsSource {
   readonly db: Database;
   /** The name of the one archive. Null over exports, whose views have an `archive` column. */
   readonly archive: string | null;
-  /** The day of the list prices behind its estimates. */
-  readonly pricesDate: string | null;
+  readonly pricesDate: FindPricesDate;
 }
 
 /** What a filter lets through. */
 export interface Scope extends Pick<StatsSource, 'pricesDate'> {
+  /** The time zone of the column `local_time`. */
+  readonly zone: string;
   /** Runs a query over `facts`, which has a row for each entry and each model call. */
   rows<Row>(select: string, parameters?: Parameters): Promise<Row[]>;
 }
@@ -31,6 +34,7 @@ function ownersSql(archive: string): string {
 
 export async function scopeOf({ db, archive, pricesDate }: StatsSource, filter: Filter): Promise<Scope> {
   const { session, entry, parameters } = await filterSql(db, filter, ownersSql('NULL'));
+  const { zone, localTime } = await localClock(db);
   const facts = `
     WITH owners AS (FROM ${ownersSql(archive === null ? 'archive' : '$archive_name::VARCHAR')} WHERE ${session}),
     steps AS NOT MATERIALIZED (
@@ -43,10 +47,11 @@ export async function scopeOf({ db, archive, pricesDate }: StatsSource, filter: 
       FROM usage
     ),
     facts AS NOT MATERIALIZED (
-      SELECT * REPLACE (coalesce(called_model, model) AS model), occurred_at::TIMESTAMP AS local_time
+      SELECT * REPLACE (coalesce(called_model, model) AS model), ${localTime} AS local_time
       FROM steps JOIN owners USING (session_id) WHERE ${entry}
     )`;
   return {
+    zone,
     pricesDate,
     rows: (select, more) => db.rows(`${facts} ${select}`, { ...parameters, archive_name: archive, ...more }),
   };

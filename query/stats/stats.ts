@@ -23,6 +23,11 @@ export async function totals(scope: Scope): Promise<Totals> {
   return row as Totals;
 }
 
+export async function sourcesIn(scope: Scope): Promise<string[]> {
+  const rows = await scope.rows<{ source: string }>('SELECT DISTINCT source FROM facts');
+  return rows.map(({ source }) => source);
+}
+
 /** The groupings by local time. DuckDB's weeks start on Monday. */
 const PERIODS: Partial<Record<Grouping, string>> = {
   day: "strftime(local_time, '%Y-%m-%d')",
@@ -55,6 +60,6 @@ export async function readStats(scope: Scope, by: readonly Grouping[]): Promise<
     total,
     by: others.length > 0 ? by : (first ?? null),
     groups: first ? await groups(scope, [first, ...others]) : [],
-    ...pricesDateOf([total], scope.pricesDate),
+    ...(await pricesDateOf([total], scope.pricesDate)),
   };
 }

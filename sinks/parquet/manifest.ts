@@ -15,6 +15,8 @@ const MANIFEST = z.object({
   /** A hash of the archive's host and path, which tells a renamed archive from a copy of it. */
   location: z.string(),
   last_run_id: z.string().nullable(),
+  /** The day of the list prices behind the estimates of cost. A release without estimates wrote none. */
+  prices_date: z.string().optional(),
   /** An empty list means all. A release that knew only the first two sources wrote no `sources`. */
   selection: z.object({ projects: z.array(z.string()), sources: z.array(z.string()).optional(), content: z.boolean() }),
   /** Only months whose files are known to be whole. `state` changes when any of their rows would. */
@@ -36,6 +38,11 @@ export function readManifests(folder: string): Map<string, Manifest | null> {
   const files = existsSync(join(folder, MANIFESTS)) ? readdirSync(join(folder, MANIFESTS)).sort() : [];
   const names = files.flatMap((file) => /^(\w[\w.-]*)\.json$/.exec(file)?.[1] ?? []);
   return new Map(names.map((name) => [name, readManifest(join(folder, manifestFile(name)))]));
+}
+
+/** Each archive estimates with the prices of its own release. This is the day of the oldest. */
+export function oldestPricesDate(folder: string): string | null {
+  return [...readManifests(folder).values()].flatMap((manifest) => manifest?.prices_date ?? []).sort()[0] ?? null;
 }
 
 function readManifest(path: string): Manifest | null {

@@ -55,6 +55,7 @@ export async function writeExport(archive: Published, job: ExportJob): Promise<E
           archive_id: exporter.archiveId,
           location: exporter.location,
           last_run_id: exporter.runIds.at(-1) ?? null,
+          prices_date: archive.meta.prices_date,
           selection,
           months: Object.fromEntries([...written].sort(([a], [b]) => (a < b ? -1 : 1))),
         }),

@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { statsCsv } from '../../cli/terminal/results/stats-csv.js';
 import {
   answered,
   asked,
@@ -15,10 +16,11 @@ import {
   workspace,
 } from '../../fixtures/stores.js';
 import { dollars, percent } from '../../library/display/figures.js';
+import { openArchive } from '../../library/index.js';
 import { parseFilter } from '../../query/filter.js';
 import type { FilterOptions } from '../../query/filter-options.js';
 import type { Grouping } from '../../query/stats/results.js';
-import { groups, totals } from '../../query/stats/stats.js';
+import { groups, readStats, totals } from '../../query/stats/stats.js';
 import { type Scope, scopeOf } from '../../query/stats/stats-scope.js';
 import { World } from '../support/world.js';
 
@@ -50,7 +52,7 @@ afterAll(() => world.dispose());
 
 function within<Result>(options: FilterOptions, read: (scope: Scope) => Promise<Result>): Promise<Result> {
   return world.open(async (db) =>
-    read(await scopeOf({ db, archive: 'laptop', pricesDate: null }, parseFilter(options))),
+    read(await scopeOf({ db, archive: 'laptop', pricesDate: async () => null }, parseFilter(options))),
   );
 }
 
@@ -127,10 +129,60 @@ test('months are local, and agree with --since', () => {
   expect(world.cli(['stats', '--by', 'month']).stdout).toMatch(/^2026-08 +1 .*\n2026-09 +2 /m);
 });
 
+test('a zone that is only an offset has local days too', () => {
+  world.env.TZ = 'JST-9';
+  const { groups } = JSON.parse(world.cli(['stats', '--by', 'day', '--project', 'shop', '--json']).stdout);
+  world.env.TZ = 'UTC';
+  expect(groups).toMatchObject([{ key: '2026-09-01', day: '2026-09-01' }]);
+});
+
+test('weeks start on Monday, and are divided further in CSV with even cost digits', () => {
+  const { stdout } = world.cli(['stats', '--by', 'week', '--by', 'project', '--format', 'csv']);
+  const [head, ...rows] = stdout
+    .trimEnd()
+    .split('\n')
+    .map((line) => line.split(','));
+  const columns = ['week', 'project', 'sessions', 'input_tokens', 'cost_usd'].map((name) => head.indexOf(name));
+  expect(rows.map((row) => columns.map((n) => row[n]).join(' '))).toEqual([
+    '2026-08-31 shop 1 1234 0.300000',
+    '2026-09-14 blog 2 50 0.004000',
+    '2026-09-14 idle 0 7 0.000005',
+  ]);
+});
+
+test("a group's rows stay together when it is divided further", async () => {
+  const result = await within({}, (scope) => readStats(scope, ['model', 'session']));
+  expect(result.by).toEqual(['model', 'session']);
+  expect(result.groups.map(({ key, session, title }) => [key, session, title !== null])).toEqual([
+    ['small', 'junie:shop', true],
+    ['small', 'junie:calls-only', false],
+    ['large', 'junie:shop', true],
+    ['large', 'junie:blog', true],
+    ['chatty', 'jetbrains:dated', true],
+  ]);
+});
+
+test('a name that looks like a formula stays text in CSV', async () => {
+  const result = await within({}, (scope) => readStats(scope, ['project']));
+  const csv = statsCsv({ ...result, groups: [{ ...result.groups[0], project: '=SUM(A1,"x")' }] });
+  expect(csv.split('\n')[1]).toMatch(/^"'=SUM\(A1,""x""\)",1,/);
+});
+
+test('the list is sorted before it is cut, and a wrong order or group is named', async () => {
+  const archive = await openArchive(world.db);
+  const first = async (sort) => (await archive.list({ sort, limit: 2 })).sessions.map(({ session_id }) => session_id);
+  expect(await first('cost')).toEqual(['junie:shop', 'junie:blog']);
+  expect(await first('size')).toEqual(['junie:shop', 'jetbrains:dated']);
+  expect(await first('started')).toEqual(['jetbrains:dated', 'junie:blog']);
+  await expect(first('price')).rejects.toThrow('There is no sort order "price"');
+  await expect(archive.stats({ by: ['day', 'year'] })).rejects.toThrow('There is no group "year"');
+  await archive.close();
+});
+
 test('the table names the archive, shows a small cost whole, and says who records cost', () => {
   const { stdout } = world.cli(['stats', '--by', 'archive']);
-  expect(stdout).toMatch(/^laptop +3 +3 +4 +50% +\+2 -1 +4 +1,291 +126 +\$0\.304005$/m);
-  expect(stdout).toContain('Only Junie records');
+  expect(stdout).toMatch(/^laptop +3 +3 +4 +50% +\+2 -1 +4 +1,291 +126 +0 +0 +\$0\.304005$/m);
+  expect(stdout).toContain('AI Assistant records no tokens or cost.');
 });
 
 test('an empty selection gives zeros, and says so', () => {

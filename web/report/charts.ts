@@ -1,5 +1,6 @@
 import type * as PlotTypes from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
+import { ESTIMATE_MARK } from '../../library/display/cost.js';
 import { compact, dollars, percent, shortName } from '../../library/display/figures.js';
 import { counted } from '../../library/display/format.js';
 import type { Hour, Period, Slice, Span } from '../../query/stats/report.js';
@@ -30,10 +31,16 @@ export const PROMPTS: Measure = {
 
 export const COST: Measure = {
   name: 'Cost',
-  of: (group) => group.cost_usd,
+  of: (group) => group.estimated_cost_usd,
   text: (value) => dollars(value),
   tick: (value) =>
     value > 0 && value < 1 ? dollars(value, Math.max(2, compact(value).length - 2)) : `$${compact(value)}`,
+};
+
+export const ESTIMATED_COST: Measure = {
+  ...COST,
+  name: 'Estimated cost',
+  text: (value) => ESTIMATE_MARK + dollars(value),
 };
 
 /** The stylesheet shows the one that is nearest to the room there is. */

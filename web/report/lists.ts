@@ -1,4 +1,5 @@
-import { dollars, percent, shortName, UNNAMED } from '../../library/display/figures.js';
+import { costText } from '../../library/display/cost.js';
+import { percent, shortName, UNNAMED } from '../../library/display/figures.js';
 import { counted, grouped, localDay } from '../../library/display/format.js';
 import type { EditedFile, FailingCommand, TopSession } from '../../query/stats/report.js';
 import { type Content, type Html, html } from '../look/html.js';
@@ -55,7 +56,7 @@ export function lineCounts({ lines_added, lines_removed }: Pick<EditedFile, 'lin
 }
 
 export function sessionList(sessions: readonly TopSession[], byCost: boolean): Html {
-  const rows = sessions.map(({ session_id, title, project, model, started_at, prompts, cost_usd }) => ({
+  const rows = sessions.map(({ session_id, title, project, model, started_at, prompts, ...cost }) => ({
     name: html`<bdi title="${title}">${title ?? 'Untitled'}</bdi>`,
     details: [
       started_at && periodName(new Date(localDay(started_at))),
@@ -63,7 +64,7 @@ export function sessionList(sessions: readonly TopSession[], byCost: boolean): H
       model && shortName(model),
       html`<code class="id">${session_id}</code>`,
     ],
-    figure: byCost ? dollars(cost_usd) : counted(prompts, 'prompt'),
+    figure: byCost ? costText(cost) : counted(prompts, 'prompt'),
     remark: byCost && counted(prompts, 'prompt'),
   }));
   return html`<div class="sessions">${list(rows)}</div>`;

@@ -1,10 +1,11 @@
-import { COST_NOTE, compact, dollars, isEmpty, percent } from '../../library/display/figures.js';
+import { costNotes, costText, sourceNotes } from '../../library/display/cost.js';
+import { compact, isEmpty, percent } from '../../library/display/figures.js';
 import { counted, grouped, localTime } from '../../library/display/format.js';
 import type { Report } from '../../query/stats/report.js';
-import type { Group, Grouping } from '../../query/stats/results.js';
+import type { Group, Grouping, Totals } from '../../query/stats/results.js';
 import { type Content, type Html, html } from '../look/html.js';
 import { offlineHead } from '../look/offline-page.js';
-import { COST, PROMPTS, periodName, ranking, timeline, weekGrid } from './charts.js';
+import { COST, ESTIMATED_COST, type Measure, PROMPTS, periodName, ranking, timeline, weekGrid } from './charts.js';
 import { commandList, fileList, lineCounts, sessionList } from './lists.js';
 import { seriesBy, seriesOf } from './series.js';
 
@@ -20,12 +21,13 @@ const NO_CONTENT = 'The export was made without content.';
 export function reportPage(report: Report, { selection, demo, writtenAt }: PageOptions): string {
   const { totals } = report;
   const cached = totals.cache_read_tokens + totals.cache_write_tokens;
+  const notes = [...costNotes([totals], report), ...sourceNotes(report.sources)];
   const tags = [...(demo ? ['sample history'] : []), ...selection];
   const nothing = selection.length > 0 ? 'No session fits these filters.' : 'The archive has no sessions yet.';
   return html`${offlineHead('deja-etl report', 'report')}<body>
 <header>
   <p class="brand">deja-etl report</p>
-  <h1>Junie and AI Assistant history</h1>
+  <h1>Your work with coding agents</h1>
   <p>${overview(report)}</p>
   ${tags.length > 0 && html`<ul class="tags">${tags.map((tag) => html`<li>${tag}</li>`)}</ul>`}
 </header>
@@ -35,7 +37,7 @@ export function reportPage(report: Report, { selection, demo, writtenAt }: PageO
       : [tiles(report), chartCards(report), workCards(report), sessionCard(report)]
   }</main>
 <footer>
-  <p>${COST_NOTE} ${cached > 0 && `The count of tokens leaves out ${compact(cached)} that were read from or written to the cache.`}
+  <p>${notes.join(' ')} ${cached > 0 && `The count of tokens leaves out ${compact(cached)} that were read from or written to the cache.`}
   A chat's prompts all count at its start.</p>
   <p>Written ${localTime(writtenAt.toISOString()).slice(0, 16)}. Times are in ${report.zone}.
   This page can hold titles, commands and paths: read it before you share it.</p>
@@ -54,7 +56,9 @@ function overview({ span, projects, archives }: Report): string {
 }
 
 function tiles({ totals, span }: Report): Html {
-  const { sessions, prompts, commands, edits, calls, input_tokens, output_tokens, cost_usd } = totals;
+  const { sessions, prompts, commands, edits, calls, input_tokens, output_tokens, estimated_cost_usd: cost } = totals;
+  const cached = totals.cache_read_tokens + totals.cache_write_tokens;
+  const unpriced = totals.unpriced_calls > 0 ? `, ${grouped(totals.unpriced_calls)} without a price` : '';
   const count = (number: number): string => (number < 1e6 ? grouped(number) : compact(number));
   const tile = (name: string, value: string | false, detail: Content): Html =>
     value
@@ -68,10 +72,18 @@ function tiles({ totals, span }: Report): Html {
     tile(
       'Tokens',
       calls > 0 && compact(input_tokens + output_tokens),
-      `${compact(input_tokens)} in, ${compact(output_tokens)} out`,
+      `${compact(input_tokens)} in, ${compact(output_tokens)} out${cached > 0 ? `; ${compact(cached)} more cached` : ''}`,
     ),
-    tile('Cost', cost_usd !== null && dollars(cost_usd, cost_usd < 1000 ? 2 : 0), `in ${counted(calls, 'call')}`),
+    tile(
+      costOf(totals).name,
+      cost !== null && costText(totals, cost < 1000 ? 2 : 0),
+      `in ${counted(calls, 'call')}${unpriced}`,
+    ),
   ]}</dl>`;
+}
+
+function costOf({ estimated_calls }: Totals): Measure {
+  return estimated_calls > 0 ? ESTIMATED_COST : COST;
 }
 
 function chartCards({
@@ -84,16 +96,17 @@ function chartCards({
   costByModel,
   hours,
 }: Report): Content {
+  const cost = costOf(totals);
   // Where there is no cost to divide, prompts stand in.
-  const measure = (totals.cost_usd ?? 0) > 0 ? COST : PROMPTS;
+  const measure = (cost.of(totals) ?? 0) > 0 ? cost : PROMPTS;
   const share = (by: Grouping, groups: readonly Group[]): Html | false => {
     const title = `${measure.name} by ${by}`;
-    const note = measure === COST ? '' : 'No cost was recorded';
+    const note = measure === cost ? '' : 'No cost was recorded';
     return Boolean(measure.of(totals)) && card(title, note, ranking(title, seriesBy(by, groups, measure.of), measure));
   };
-  const spending = span && costByModel.length > 0 && timeline(span, costByModel, seriesOf('model', models), COST);
+  const spending = span && costByModel.length > 0 && timeline(span, costByModel, seriesOf('model', models), cost);
   const halves = [
-    spending && card('Cost over time', `Each ${span.period}, by model`, spending),
+    spending && card(`${cost.name} over time`, `Each ${span.period}, by model`, spending),
     hours.length > 0 && card('Time of day', 'Prompts by weekday and hour', weekGrid(hours)),
     share('model', models),
     share('project', projects),
@@ -132,7 +145,7 @@ function workCards({ totals, failingCommands, editedFiles }: Report): Content {
 }
 
 function sessionCard({ topSessions }: Report): Content {
-  const paid = topSessions.filter(({ cost_usd }) => (cost_usd ?? 0) > 0);
+  const paid = topSessions.filter((session) => (session.estimated_cost_usd ?? 0) > 0);
   const byCost = paid.length > 0;
   return (
     topSessions.length > 0 &&

@@ -28,8 +28,8 @@ export function seriesBy(by: Grouping, groups: readonly Group[], measure: (group
 
 function overallWeight(groups: readonly Group[]): (group: Group) => number {
   const prompts = sum(groups, (group) => group.prompts) || 1;
-  const cost = sum(groups, (group) => group.cost_usd) || 1;
-  return (group) => group.prompts / prompts + (group.cost_usd ?? 0) / cost;
+  const cost = sum(groups, (group) => group.estimated_cost_usd) || 1;
+  return (group) => group.prompts / prompts + (group.estimated_cost_usd ?? 0) / cost;
 }
 
 function heaviest(by: Grouping, groups: readonly Group[], weight: (group: Group) => number): Series[] {

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { messageOf, systemCode, UserError } from '../../../pipeline/errors.js';
 import type { Privacy } from '../../../pipeline/merge/dedup.js';
+import { PRICES } from '../../../pipeline/prices.js';
 import type { Redactor } from '../../../pipeline/secrets/redactor.js';
 import { isDuckDbError } from '../errors.js';
 import { withEnoughMemory } from '../memory-limits.js';
@@ -56,6 +57,7 @@ async function revise(archive: string, job: WriteJob, work: Work, memoryLimit: s
     let outcome: WriteResult;
     try {
       if (meta.rules_id !== redactor.rulesId) await writer.redactAll(redactor, signal);
+      if (meta.prices_date !== PRICES.date) await writer.priceAll(signal);
       if (job.command !== 'forget' && meta.exclude_id !== job.excludeId)
         await writer.startExclusions(meta.exclude_id, job.excludeId);
       if ((meta.aliases_id ?? '') !== job.aliasesId) writer.saveMeta({ aliases_id: job.aliasesId });

@@ -1,7 +1,9 @@
 import type { Privacy } from '../../../pipeline/merge/dedup.js';
 import type { Session } from '../../../pipeline/model.js';
 import type { ArchiveWriter, Exclusion, SessionChange, UnitOutcome } from '../../../pipeline/ports.js';
+import { PRICES } from '../../../pipeline/prices.js';
 import type { Redactor } from '../../../pipeline/secrets/redactor.js';
+import { priceSession } from '../../../pipeline/stages/price.js';
 import { redactSession } from '../../../pipeline/stages/redact.js';
 import type { Database } from '../engine.js';
 import { type Meta, writeMeta } from '../schema/meta.js';
@@ -137,6 +139,23 @@ export class Writer implements ArchiveWriter {
       this.#index.invalidate();
       await this.save([...sessions.values()].map((before) => ({ before, after: redactSession(before, redactor) })));
     }
+  }
+
+  /** Estimates every archived call that logged no cost, at this release's prices. */
+  async priceAll(signal?: AbortSignal): Promise<void> {
+    this.saveMeta({ prices_date: PRICES.date });
+    await this.#sessions.flush();
+    const sessions = await this.#db.rows<{ id: string }>(
+      `SELECT session_id AS id FROM _etl.sessions
+       WHERE session_no IN (SELECT session_no FROM _etl.steps WHERE kind = 'usage' AND cost_usd IS NULL)`,
+    );
+    await this.#sessions.revise(
+      sessions.map(({ id }) => id),
+      (session) => {
+        signal?.throwIfAborted();
+        return priceSession(session);
+      },
+    );
   }
 
   /** Settles all that depends on the whole archive. */

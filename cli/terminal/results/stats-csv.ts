@@ -1,0 +1,19 @@
+import { csvLines } from '../../../library/display/csv.js';
+import type { SqlValue } from '../../../query/sql-value.js';
+import type { Group, StatsResult } from '../../../query/stats/results.js';
+
+/** The columns are the fields of the JSON. Groups get no row for their total, which a spreadsheet would add in. */
+export function statsCsv({ total, by, groups, prices_date }: StatsResult): string {
+  const keys = [by ?? []].flat().flatMap((name) => (name === 'session' ? [name, 'title'] : name));
+  const fields = [...keys, ...Object.keys(total)] as (keyof Group)[];
+  const rows: readonly Partial<Group>[] = by ? groups : [total];
+  const cells = (row: Partial<Group>): SqlValue[] => [
+    ...fields.map((field) => cellOf(field, row[field] ?? null)),
+    row.estimated_calls ? (prices_date ?? null) : null,
+  ];
+  return csvLines([[...fields, 'prices_date'], ...rows.map(cells)]);
+}
+
+function cellOf(field: keyof Group, value: string | number | null): SqlValue {
+  return typeof value === 'number' && field.endsWith('_usd') ? value.toFixed(6) : value;
+}

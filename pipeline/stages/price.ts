@@ -1,0 +1,17 @@
+import type { Entry, Session } from '../model.js';
+import type { Reading, Stage } from '../ports.js';
+import { estimateCost } from '../prices.js';
+import { eachSession } from './each-session.js';
+
+export const price: Stage<Reading<Entry>, Reading<Entry>> = eachSession(priceSession);
+
+/** Estimates the cost of each model call that logged none. A model that has left the price list keeps its estimate. */
+export function priceSession(session: Session): Session {
+  const entries = session.entries.map((entry) => {
+    const { usage, time } = entry;
+    if (!usage || usage.costUsd !== null) return entry;
+    const estimatedCostUsd = estimateCost(usage, time) ?? usage.estimatedCostUsd ?? null;
+    return { ...entry, usage: { ...usage, estimatedCostUsd } };
+  });
+  return { ...session, entries };
+}

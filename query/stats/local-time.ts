@@ -1,0 +1,25 @@
+import type { Database } from '../../sinks/duckdb/engine.js';
+
+interface LocalClock {
+  readonly zone: string;
+  /** SQL for `occurred_at` on that clock. */
+  readonly localTime: string;
+}
+
+/**
+ * The clock that `--since` and every printed time follow, which is Node's. DuckDB has the same one where `TZ` names a
+ * zone. Where it is only an offset, such as `JST-9`, DuckDB falls back on UTC, so the offset is added here.
+ */
+export async function localClock(db: Database): Promise<LocalClock> {
+  const now = new Date();
+  const minutes = -now.getTimezoneOffset();
+  const duckDb = await db.row<{ zone: string; seconds: number }>(
+    "SELECT current_setting('TimeZone') AS zone, timezone($now::TIMESTAMPTZ) AS seconds",
+    { now: now.toISOString() },
+  );
+  if (duckDb.seconds === minutes * 60) return { zone: duckDb.zone, localTime: 'occurred_at::TIMESTAMP' };
+  return {
+    zone: `UTC${minutes < 0 ? '' : '+'}${minutes / 60}`,
+    localTime: `timezone('UTC', occurred_at) + to_minutes(${minutes})`,
+  };
+}
