@@ -56,7 +56,7 @@ export interface EntryLabel {
 
 export function entryLabel(entry: TranscriptEntry): EntryLabel {
   const { kind, tool, path, summary, status, subagent, occurred_at } = entry;
-  const subject = path ?? (kind === 'attachment' ? summary : tool);
+  const subject = kind === 'tool' && tool && path ? `${tool} ${path}` : (path ?? (kind === 'attachment' ? summary : tool));
   const unusual = status !== 'completed' && kind !== 'command' && kind !== 'failure';
   const notes = [
     kind === 'prompt' && entry.time_is_exact && occurred_at && localTime(occurred_at).slice(0, 16),
@@ -79,10 +79,13 @@ export function entryLabel(entry: TranscriptEntry): EntryLabel {
 /** What to say under a session's title. */
 export function sessionFacts(session: TranscriptSession): string[] {
   const { session_id, project_dir, project, ide, agent, model, started_at, entry_count, twin_id } = session;
-  const facts = [started_at && localTime(started_at).slice(0, 16), project_dir ?? project, ide, agent, model];
+  const { git_branch, forked_from } = session;
+  const place = [project_dir ?? project, git_branch && `branch ${git_branch}`];
+  const facts = [started_at && localTime(started_at).slice(0, 16), ...place, ide, agent, model];
   return [
     session_id,
     [...facts, counted(entry_count, 'entry', 'entries')].filter(Boolean).join(' · '),
+    ...(forked_from ? [`Forked from ${forked_from}`] : []),
     ...(twin_id ? [`This is the IDE's copy. The agent's own session is ${twin_id}`] : []),
   ];
 }

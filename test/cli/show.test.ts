@@ -6,6 +6,7 @@ import { edited, ran, said, useHistory } from '../support/history.js';
 
 const CODE = 'if (a) {\r\n\tb("\u001b[1m")  \r\n}\r\n';
 const HOSTILE = '`[<😀*_\n```\n'.repeat(900);
+const SCOUT = { agent: { kind: 'SubAgent', id: 'scout', name: 'scout' } };
 const many = (count, beats) => Array.from({ length: count }, (_, n) => beats(n)).flat();
 
 const { world } = useHistory({
@@ -30,6 +31,7 @@ const { world } = useHistory({
     edited(`${n}${'`_'.repeat(200)}`),
     said(HOSTILE),
   ]),
+  team: ['go', ran('ls', 0, 'a', SCOUT), ran('pwd', 0, '', SCOUT), ran('make')],
   bulky: ['go', ...many(12, (n) => ran(`step ${n}`, 0, 'long line\n'.repeat(90_000)))],
 });
 
@@ -110,6 +112,18 @@ test('a patch names what it leaves out, and exits 3', () => {
   });
   const { status, stdout } = world.cli(['show', 'work', '--format', 'patch', '--path', 'db', '--json']);
   expect([status, JSON.parse(stdout)]).toMatchObject([0, { edits: 1, left_out: [] }]);
+});
+
+test("a sub-agent's steps are indented under its name", () => {
+  expect(world.cli(['show', 'team']).stdout.split('\n').slice(4).filter(Boolean)).toEqual([
+    expect.stringMatching(/^#0 {2}You/),
+    '    go',
+    '    ↳ sub-agent scout',
+    '    #1  $ ls → exit 0',
+    '          a',
+    '    #2  $ pwd → exit 0',
+    '#3  $ make → exit 0',
+  ]);
 });
 
 test('flags that do not go together are refused', () => {

@@ -57,6 +57,7 @@ test.each([
   ['recall', 'checkout hangs', 'Answer: Raised the limit'],
   ['recall', '', 'Latest sessions'],
   ['show', 'pool', '[command] make loadtest → exit 1'],
+  ['brief', 'pool', '## Files changed'],
   ['how', 'loadtest', '`make loadtest`: worked 1×, failed 1×'],
   ['fix', POOL_ERROR, '+size = 20'],
   ['blame', 'Pool.kt', 'Asked: checkout hangs'],
@@ -74,6 +75,7 @@ test('it searches every project but those in noRecall, which no mode gives away'
   const modes = {
     recall: ['hikari', '', 'mergre'],
     show: ['junie:', 'vau', entry],
+    brief: ['junie:', 'vau', entry],
     how: ['make'],
     fix: [POOL_ERROR],
     blame: ['db'],

@@ -1,3 +1,4 @@
+import { codeLines } from '../../../library/display/code-blocks.js';
 import { changeName, lineCounts } from '../../../library/display/entry-label.js';
 import { counted } from '../../../library/display/format.js';
 import { safeLine } from '../../../pipeline/safe-text.js';
@@ -9,7 +10,7 @@ import { fitted, headingLines } from './heading.js';
 import type { ShortIds } from './place.js';
 
 const INDENT = '    ';
-const COMMAND = { indent: INDENT, keep: [6, 2] } as const;
+const COMMAND = { indent: INDENT, keep: [6, 2], copyable: true } as const;
 
 /** The error as it was then, what was done, and how that ended. */
 export function fixLines(fix: Fix, ids: ShortIds): string[] {
@@ -29,7 +30,7 @@ export function fixLines(fix: Fix, ids: ShortIds): string[] {
     ...(rerun
       ? [label(outcome === 'passed' ? 'Then it was gone:' : 'Then it failed in another way:'), ...stepLines(rerun)]
       : []),
-    ...(answer ? [label('The assistant said:'), ...blockLines(answer, { indent: INDENT, keep: [6, 0] })] : []),
+    ...(answer ? [label('The assistant said:'), ...blockLines(answer, { indent: INDENT, keep: [6, 0], codeLines })] : []),
   ];
 }
 

@@ -39,7 +39,7 @@ export async function layoutOf(
     }
     case 'text': {
       const { textHead, textEntry } = await import('./text.js');
-      return byLines(textHead, (entry) => textEntry(entry, isWhole(entry)));
+      return byLines(textHead, (entry, previous) => textEntry(entry, previous, isWhole(entry)));
     }
   }
 }

@@ -18,15 +18,27 @@ export function textHead(session: TranscriptSession): string[] {
   return [fitted(style.bold(titleOf(session))), ...facts];
 }
 
-/** Unless `full`, a terminal gets only the ends of long output, diffs and attachments. What was said is always whole. */
-export function textEntry(entry: TranscriptEntry, full: boolean): string[] {
+/**
+ * Unless `full`, a terminal gets only the ends of long output, diffs and attachments. What was said is always whole.
+ * A sub-agent's steps are indented under its name.
+ */
+export function textEntry(entry: TranscriptEntry, previous: TranscriptEntry | undefined, full: boolean): string[] {
+  const { subagent } = entry;
+  if (subagent === null) return ['', ...entryLines(entry, '', full)];
+  const name = fitted(style.magenta(`${INDENT}↳ sub-agent ${safeLine(subagent)}`));
+  const opening = subagent === previous?.subagent ? [] : ['', name];
+  return [...opening, '', ...entryLines({ ...entry, subagent: null }, INDENT, full)];
+}
+
+function entryLines(entry: TranscriptEntry, margin: string, full: boolean): string[] {
   const text = shownText(entry);
   const { kind, output, diff, seq } = entry;
   const { name, subject, notes } = entryLabel(entry);
+  const [indent, deeper] = [margin + INDENT, margin + OUTPUT];
   const ends = (head: number, tail: number): Partial<BlockOptions> =>
     full ? {} : { keep: [head, tail], hint: '(--full)' };
-  const bulk = { indent: OUTPUT, cut: !full, copyable: true, colour: () => style.dim, ...ends(6, 14) };
-  const number = `#${seq}`.padEnd(INDENT.length - 1);
+  const bulk = { indent: deeper, cut: !full, copyable: true, colour: () => style.dim, ...ends(6, 14) };
+  const number = margin + `#${seq}`.padEnd(INDENT.length - 1);
   const remarks = safeLine(notes.join(' · '));
 
   if (kind === 'command') {
@@ -36,22 +48,20 @@ export function textEntry(entry: TranscriptEntry, full: boolean): string[] {
       ...ends(20, 5),
     });
     return [
-      '',
       `${style.dim(number)} ${first.trimStart()}`,
       ...rest,
-      ...blockLines(remarks && `(${remarks})`, { indent: OUTPUT }),
+      ...blockLines(remarks && `(${remarks})`, { indent: deeper }),
       ...blockLines(output, bulk),
     ];
   }
   const paint = kind === 'failure' ? style.red : kind === 'prompt' || kind === 'reply' ? style.cyan : String;
   const heading = [style.dim(number), style.bold(paint(name)), safeLine(subject ?? ''), remarks && style.dim(remarks)];
-  const body = kind === 'attachment' ? bulk : { indent: INDENT, ...(kind === 'tool' ? ends(20, 5) : { codeLines }) };
+  const body = kind === 'attachment' ? bulk : { indent, ...(kind === 'tool' ? { copyable: true, ...ends(20, 5) } : { codeLines }) };
   return [
-    '',
-    ...hangingLines(heading.filter(Boolean).join(' '), INDENT),
+    ...hangingLines(heading.filter(Boolean).join(' '), indent),
     ...blockLines(text, body),
-    ...blockLines(output, kind === 'question' ? { indent: OUTPUT } : bulk),
-    ...blockLines(diff, { indent: INDENT, cut: !full, copyable: true, colour: diffColour, ...ends(40, 0) }),
+    ...blockLines(output, kind === 'question' ? { indent: deeper } : bulk),
+    ...blockLines(diff, { indent, cut: !full, copyable: true, colour: diffColour, ...ends(40, 0) }),
   ];
 }
 
