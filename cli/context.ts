@@ -5,8 +5,7 @@ import { checkFilter } from '../library/archive/options.js';
 import { type Views, withParquetViews } from '../library/archive/views.js';
 import { loadSettings, type Settings, type SettingsOptions } from '../library/settings/settings.js';
 import { UserError } from '../pipeline/errors.js';
-import { EXIT } from './exit.js';
-import { warn } from './terminal/output.js';
+import { EXIT, warn } from './terminal/output.js';
 
 export function settingsOf(command: Command): Promise<Settings> {
   return loadSettings(command.optsWithGlobals<SettingsOptions>());

@@ -1,9 +1,8 @@
 import { createRequire } from 'node:module';
 import { type Command, CommanderError } from 'commander';
 import { NotFoundError, systemCode, UserError } from '../pipeline/errors.js';
-import { EXIT } from './exit.js';
 import { HOOK_LIST } from './hook-help.js';
-import { endOnClosedPipe, endPaging, startPaging, warn } from './terminal/output.js';
+import { EXIT, endOnClosedPipe, endPaging, startPaging, warn } from './terminal/output.js';
 import { TextCommand } from './text-command.js';
 
 /** Each has a file of its name in `commands/`, which is loaded only when it is called. */

@@ -3,10 +3,9 @@ import { describeChanges } from '../../library/display/changes.js';
 import { importArchive } from '../../library/write/import.js';
 import { safeLine } from '../../pipeline/safe-text.js';
 import { settingsOf } from '../context.js';
-import { EXIT } from '../exit.js';
 import { interruptible } from '../interrupt.js';
 import { addExamples, jsonOption } from '../options.js';
-import { print, printJson, warn } from '../terminal/output.js';
+import { EXIT, print, printJson, warn } from '../terminal/output.js';
 import { privacyWarnings } from '../terminal/upkeep/warnings.js';
 
 export function define(command: Command): void {

@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
 import { resumeAdvice } from '../../library/display/resume-advice.js';
 import { withArchive } from '../context.js';
-import { EXIT } from '../exit.js';
 import { addExamples, jsonOption } from '../options.js';
-import { print, printJson, warn } from '../terminal/output.js';
+import { EXIT, print, printJson, warn } from '../terminal/output.js';
 
 export function define(command: Command): void {
   command

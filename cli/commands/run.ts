@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { counted } from '../../library/display/format.js';
 import { type RunOptions, type RunResult, run } from '../../library/write/run.js';
-import { EXIT } from '../exit.js';
 import { interruptible } from '../interrupt.js';
 import {
   addExamples,
@@ -11,7 +10,7 @@ import {
   type RootFlags,
   rootOptionsOf,
 } from '../options.js';
-import { print, printJson, warn } from '../terminal/output.js';
+import { EXIT, print, printJson, warn } from '../terminal/output.js';
 import { noHistoryLines, otherStoreLines, runSummary } from '../terminal/upkeep/run-summary.js';
 import { privacyWarnings, problemLine } from '../terminal/upkeep/warnings.js';
 

@@ -4,10 +4,9 @@ import { DEFAULT_LIMITS } from '../../library/archive/options.js';
 import { UserError } from '../../pipeline/errors.js';
 import type { SearchResult } from '../../query/search-result.js';
 import { withArchive } from '../context.js';
-import { EXIT } from '../exit.js';
 import type { ResultFlags } from '../options.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption } from '../options.js';
-import { print, printJson, warn } from '../terminal/output.js';
+import { EXIT, print, printJson, warn } from '../terminal/output.js';
 import { searchLines } from '../terminal/results/search-hits.js';
 
 export function define(command: Command): void {

@@ -6,9 +6,8 @@ import { NotFoundError, UserError } from '../../pipeline/errors.js';
 import { safeLine } from '../../pipeline/safe-text.js';
 import type { TranscriptSession } from '../../query/sessions/results.js';
 import { withArchive } from '../context.js';
-import { EXIT } from '../exit.js';
 import { addExamples, addFilterOptions, limitOption } from '../options.js';
-import { print, printJson, warn, write, writeVerbatim } from '../terminal/output.js';
+import { EXIT, print, printJson, warn, write, writeVerbatim } from '../terminal/output.js';
 import { layoutOf, type TranscriptFormat } from '../terminal/transcript/layouts.js';
 
 const FORMATS = ['text', 'markdown', 'html', 'json', 'brief', 'code', 'patch'] as const;

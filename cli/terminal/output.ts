@@ -3,7 +3,6 @@ import colors from 'picocolors';
 import { escapeControls } from '../../library/display/json.js';
 import { systemCode } from '../../pipeline/errors.js';
 import { safeText } from '../../pipeline/safe-text.js';
-import { EXIT } from '../exit.js';
 import type { Pager } from './pager.js';
 
 /** Picocolors alone would also colour a pipe under CI, and on Windows. */
@@ -75,3 +74,6 @@ export function warn(message: string): void {
   if (paging) paging.warnings.push(message);
   else process.stderr.write(`${safeText(message)}\n`);
 }
+
+/** The exit codes besides 0. */
+export const EXIT = { nothingFound: 1, failed: 2, incomplete: 3 } as const;

@@ -56,7 +56,8 @@ export interface EntryLabel {
 
 export function entryLabel(entry: TranscriptEntry): EntryLabel {
   const { kind, tool, path, summary, status, subagent, occurred_at } = entry;
-  const subject = kind === 'tool' && tool && path ? `${tool} ${path}` : (path ?? (kind === 'attachment' ? summary : tool));
+  const subject =
+    kind === 'tool' && tool && path ? `${tool} ${path}` : (path ?? (kind === 'attachment' ? summary : tool));
   const unusual = status !== 'completed' && kind !== 'command' && kind !== 'failure';
   const notes = [
     kind === 'prompt' && entry.time_is_exact && occurred_at && localTime(occurred_at).slice(0, 16),

@@ -30,7 +30,9 @@ export function fixLines(fix: Fix, ids: ShortIds): string[] {
     ...(rerun
       ? [label(outcome === 'passed' ? 'Then it was gone:' : 'Then it failed in another way:'), ...stepLines(rerun)]
       : []),
-    ...(answer ? [label('The assistant said:'), ...blockLines(answer, { indent: INDENT, keep: [6, 0], codeLines })] : []),
+    ...(answer
+      ? [label('The assistant said:'), ...blockLines(answer, { indent: INDENT, keep: [6, 0], codeLines })]
+      : []),
   ];
 }
 

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import type { InternalArchive } from '../../../library/archive/internal-archive.js';
-import { EXIT } from '../../exit.js';
-import { print, printJson, style, warn } from '../output.js';
+import { EXIT, print, printJson, style, warn } from '../output.js';
 import type { Place, ShortIds } from './place.js';
 import { readFirstHint } from './place.js';
 

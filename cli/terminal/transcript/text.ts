@@ -56,7 +56,10 @@ function entryLines(entry: TranscriptEntry, margin: string, full: boolean): stri
   }
   const paint = kind === 'failure' ? style.red : kind === 'prompt' || kind === 'reply' ? style.cyan : String;
   const heading = [style.dim(number), style.bold(paint(name)), safeLine(subject ?? ''), remarks && style.dim(remarks)];
-  const body = kind === 'attachment' ? bulk : { indent, ...(kind === 'tool' ? { copyable: true, ...ends(20, 5) } : { codeLines }) };
+  const body =
+    kind === 'attachment'
+      ? bulk
+      : { indent, ...(kind === 'tool' ? { copyable: true, ...ends(20, 5) } : { codeLines }) };
   return [
     ...hangingLines(heading.filter(Boolean).join(' '), indent),
     ...blockLines(text, body),
