@@ -12,7 +12,8 @@ const BUNDLE = 'dist/cli/bundle.cjs';
 /** Bundles of their own, which no other command has to read. They hold packages that are not installed with ours. */
 const VIEWER = ['server/server.js', 'server/sql-process.js', 'server/update-process.js', 'transcript/document.js'];
 /** Modules of Node, native code, and large packages that one command needs. */
-const APART = /^node:|^(@duckdb\/node-bindings|@modelcontextprotocol\/sdk|zod|linkedom|node-sqlite3-wasm|yaml)(\/|$)/;
+const APART =
+  /^node:|^(@duckdb\/node-bindings|@modelcontextprotocol\/sdk|zod|linkedom|node-sqlite3-wasm|toml-eslint-parser|yaml)(\/|$)/;
 
 /** An `import` would be hoisted to the top of the bundle, and every command would pay for it. A `require` stays put. */
 const requireApart = {

@@ -26,12 +26,18 @@ export interface CommandLine {
 
 /** The settings file in which an agent lists its MCP servers. */
 export interface McpConfigFile {
-  /** Where it may be, by preference. The first that exists is used, else the first. */
+  /** The files that `install` writes: one, unless the agent comes in forms that each have their own. */
   paths(env: Environment): string[];
-  /** `jsonc` allows comments. */
-  readonly format: 'json' | 'jsonc' | 'toml';
+  /** Other files that the agent reads. An entry of ours in one is repaired and removed, but none is added. */
+  otherPaths?(env: Environment): string[];
+  /** Comments are kept in both. */
+  readonly format: 'json' | 'toml';
   /** The keys that lead to the table of servers. */
   readonly keys: readonly string[];
+  /** Other tables to which the agent may move an entry. */
+  readonly otherKeys?: readonly (readonly string[])[];
+  /** A key of the entry under which the agent may nest `command` and `args`. */
+  readonly nestedIn?: string;
   /** A server that runs this program, as the agent spells it. */
   entry(command: string, args: readonly string[]): Record<string, unknown>;
 }
@@ -64,5 +70,6 @@ export interface Source extends Reader {
   /** Undefined for a session that no command reopens. */
   resume?(session: SessionFacts, env: Environment): CommandLine | undefined;
   readonly live?: LiveSessions;
+  /** Makes the source a target of `install`. */
   readonly mcp?: McpConfigFile;
 }

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { diagnose } from '../../library/checks/doctor.js';
+import { currentEnvironment } from '../../library/settings/environment.js';
 import type { SettingsOptions } from '../../library/settings/settings.js';
-import { currentHomes } from '../../recall/install/homes.js';
-import { inspectWiring } from '../../recall/install/inspect.js';
+import { checkInstalled } from '../../recall/install/checkup.js';
 import { suggestion } from '../invocation.js';
 import {
   addExamples,
@@ -26,21 +26,12 @@ export function define(command: Command): void {
     .action(async () => {
       const flags = command.optsWithGlobals<Flags>();
       const diagnosis = await diagnose({ ...flags, ...rootOptionsOf(flags) }, (rest) => suggestion(command, rest));
-      const pieces = inspectWiring(currentHomes());
-      // One moved Node breaks the server and the hooks alike.
-      const broken = new Map(
-        pieces.flatMap(({ target, faults }) =>
-          faults.map(({ code, problem, remedy }) => {
-            const fault = { code: `wiring-${code}`, problem: `Recall in ${target} is broken. ${problem}`, remedy };
-            return [fault.problem, fault];
-          }),
-        ),
-      );
-      const faults = [...diagnosis.faults, ...broken.values()];
+      const installed = checkInstalled(currentEnvironment());
+      const faults = [...diagnosis.faults, ...installed.faults];
       const checkup: Checkup = {
         ok: faults.length === 0 && !diagnosis.problems.some((problem) => problem.file_exists),
         ...diagnosis,
-        wiring: pieces.map(({ target, piece, path, archive }) => ({ target, piece, path, archive })),
+        wiring: installed.wiring,
         faults,
       };
       await (flags.json ? printJson(checkup) : print(checkupLines(checkup)));

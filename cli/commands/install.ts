@@ -2,41 +2,83 @@ import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { sep } from 'node:path';
 import type { Command } from 'commander';
-import { currentHomes } from '../../recall/install/homes.js';
+import { currentEnvironment } from '../../library/settings/environment.js';
+import { UserError } from '../../pipeline/errors.js';
+import { absolutePath } from '../../pipeline/typed-paths.js';
 import type { Launch } from '../../recall/install/piece.js';
 import { planInstall } from '../../recall/install/plan.js';
-import type { Target } from '../../recall/install/targets.js';
+import { jobOf } from '../../recall/install/schedule/job.js';
+import {
+  candidateSchedulers,
+  chooseScheduler,
+  planSchedule,
+  SCHEDULE,
+} from '../../recall/install/schedule/schedule.js';
+import { placesOf, requireTarget, TARGETS } from '../../recall/install/targets.js';
 import { settingsOf } from '../context.js';
 import { suggestion } from '../invocation.js';
 import { addExamples } from '../options.js';
 import { warn } from '../terminal/output.js';
-import { addWiringOptions, carryOut, type WiringFlags } from '../wiring.js';
+import { addWiringOptions, carryOut, carryOutSchedule, type WiringFlags } from '../wiring.js';
 
-const DESCRIPTION = `Wire recall into Junie or AI Assistant. Run it again to repair the wiring after an upgrade.
+interface Flags extends WiringFlags {
+  readonly force?: boolean;
+  readonly export?: string;
+  readonly demo?: boolean;
+}
 
-  junie       the deja tool, the /deja command, a skill and a few rules
-  junie-auto  the same, and hooks that recall unasked in Junie's CLI
-  jetbrains   the deja tool, for AI Assistant in every JetBrains IDE`;
+const DESCRIPTION = [
+  'Wire recall into an agent, or set up the nightly run. Run it again to repair either after an upgrade.\n',
+  ...[...TARGETS, { name: SCHEDULE, gives: "a run every night, in this system's scheduler" }].map(
+    ({ name, gives }) => `  ${name.padEnd(10)}  ${gives}`,
+  ),
+].join('\n');
 
 export function define(command: Command): void {
   addWiringOptions(command)
     .description(DESCRIPTION)
-    .option('--force', 'replace a server, command or skill of our name that another program wrote')
-    .action(async (target: Target, flags: WiringFlags & { force?: boolean }) => {
+    .option('--force', 'replace a server or a file of our name that deja-etl did not write')
+    .option('--export <folder>', `with ${SCHEDULE}: export to this folder after each run`)
+    .action(async (name: string) => {
+      const flags = command.optsWithGlobals<Flags>();
       const launch = await launchOf(command);
-      const agent = target === 'jetbrains' ? 'the IDE' : 'Junie';
-      await carryOut(target, planInstall(target, currentHomes(), { launch, force: flags.force }), flags, {
-        changed: `Restart ${agent} to recall from ${launch.archive}`,
-        unchanged: `Already wired to ${launch.archive}`,
-      });
+      await (name === SCHEDULE ? schedule(launch, flags) : wire(name, launch, flags));
       if (!existsSync(launch.archive)) {
         warn(`There is no archive at ${launch.archive} yet. Load it with: ${suggestion(command, 'run')}`);
       }
       if (launch.bin.split(sep).includes('_npx')) {
-        warn("This copy of deja-etl is in npx's cache, and recall stops when that is cleared. Install it for good.");
+        warn("This copy of deja-etl is in npx's cache, and is gone when that is cleared. Install it for good.");
       }
     });
-  addExamples(command, 'install junie-auto --dry-run', 'install junie-auto', 'install jetbrains --db ~/work.duckdb');
+  addExamples(command, 'install junie-auto --dry-run', 'install junie --db ~/work.duckdb', `install ${SCHEDULE}`);
+}
+
+async function wire(name: string, launch: Launch, flags: Flags): Promise<void> {
+  if (flags.export !== undefined) throw new UserError(`--export goes only with \`install ${SCHEDULE}\`.`);
+  const target = requireTarget(name);
+  const plan = planInstall(placesOf(target, currentEnvironment()), { launch, force: flags.force });
+  await carryOut(name, plan, flags, {
+    changed: `Restart ${target.label} to recall from ${launch.archive}`,
+    unchanged: `Already wired to ${launch.archive}`,
+  });
+  // What is left is the person's to mend, such as a comment that the agent refuses.
+  for (const { piece, path, after } of plan) {
+    for (const { problem } of piece.flaws?.(after) ?? []) warn(`${path} ${problem}`);
+  }
+}
+
+async function schedule(launch: Launch, flags: Flags): Promise<void> {
+  if (flags.demo) throw new UserError('The demo never changes, so it has no nightly run. Leave out --demo.');
+  if (flags.export === '') throw new UserError('The path of the export folder is empty.');
+  const env = currentEnvironment();
+  const job = jobOf(launch, flags.export ? ['--export', absolutePath(flags.export)] : [], env);
+  const schedulers = flags.dryRun ? candidateSchedulers(env) : [chooseScheduler(env)];
+  const plans = schedulers.map((scheduler) => planSchedule(scheduler, job, env, flags.force));
+  const [best] = schedulers;
+  await carryOutSchedule(plans, flags, {
+    changed: `${best?.name} now loads ${launch.archive} every night.\n${best?.note}`,
+    unchanged: `${best?.name} already loads ${launch.archive} every night.`,
+  });
 }
 
 async function launchOf(command: Command): Promise<Launch> {

@@ -1,18 +1,29 @@
 import type { Command } from 'commander';
-import { currentHomes } from '../../recall/install/homes.js';
+import { currentEnvironment } from '../../library/settings/environment.js';
 import { planUninstall } from '../../recall/install/plan.js';
-import type { Target } from '../../recall/install/targets.js';
+import { planUnschedule, SCHEDULE } from '../../recall/install/schedule/schedule.js';
+import { placesOf, requireTarget } from '../../recall/install/targets.js';
 import { addExamples } from '../options.js';
-import { addWiringOptions, carryOut, type WiringFlags } from '../wiring.js';
+import { addWiringOptions, carryOut, carryOutSchedule, type WiringFlags } from '../wiring.js';
 
 export function define(command: Command): void {
   addWiringOptions(command)
     .description('Remove what install wrote, and nothing else. Both junie and junie-auto remove the hooks.')
-    .action((target: Target, flags: WiringFlags) =>
-      carryOut(target, planUninstall(target, currentHomes()), flags, {
-        changed: 'The archive was left as it is.',
-        unchanged: `Nothing of deja-etl is wired into ${target}.`,
-      }),
-    );
-  addExamples(command, 'uninstall junie --dry-run', 'uninstall jetbrains');
+    .action((name: string, flags: WiringFlags) => (name === SCHEDULE ? unschedule(flags) : unwire(name, flags)));
+  addExamples(command, 'uninstall junie --dry-run', 'uninstall junie', `uninstall ${SCHEDULE}`);
+}
+
+function unwire(name: string, flags: WiringFlags): Promise<void> {
+  return carryOut(name, planUninstall(placesOf(requireTarget(name), currentEnvironment())), flags, {
+    changed: 'The archive was left as it is.',
+    unchanged: `Nothing of deja-etl is wired into ${name}.`,
+  });
+}
+
+function unschedule(flags: WiringFlags): Promise<void> {
+  const plan = planUnschedule(currentEnvironment());
+  return carryOutSchedule(plan ? [plan] : [], flags, {
+    changed: 'The nightly run is off. The archive was left as it is.',
+    unchanged: 'deja-etl has set up no nightly run.',
+  });
 }

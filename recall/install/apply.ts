@@ -59,7 +59,7 @@ export function applyPlan(plan: readonly Change[]): void {
       renameSync(temporary, change.before.realPath);
     } else {
       rmSync(change.path);
-      if (change.piece.ownsFolder) attempt(() => rmdirSync(dirname(change.path)));
+      if (change.piece.owns === 'folder') attempt(() => rmdirSync(dirname(change.path)));
     }
     done.push(change.path);
   });

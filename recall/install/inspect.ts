@@ -1,98 +1,91 @@
 import { existsSync } from 'node:fs';
-import { UserError } from '../../pipeline/errors.js';
+import type { Environment } from '../../sources/source.js';
 import { shellLine } from './command-line.js';
-import { currentHomes, type Homes } from './homes.js';
-import type { Launch, Piece } from './piece.js';
-import { readSettingsFile } from './settings-file.js';
-import { type Place, placesOf, type Target } from './targets.js';
+import type { Flaw, Launch, Piece } from './piece.js';
+import { type Reading, readPlace } from './settings-file.js';
+import { placesOf, TARGETS, type Target } from './targets.js';
 
 export interface WiringFault {
-  readonly code:
-    | 'node-missing'
-    | 'bin-missing'
-    | 'archive-missing'
-    | 'config-missing'
-    | 'server-missing'
-    | 'unreadable';
+  readonly code: `${keyof Launch | 'server' | 'job' | 'variable'}-missing` | 'unreadable' | Flaw['code'];
   /** Whole sentences, ready to print. */
   readonly problem: string;
   readonly remedy: string;
 }
 
 export interface Wiring {
-  readonly target: Target;
+  readonly target: string;
   readonly piece: Piece['name'];
   readonly path: string;
-  /** The archive that a server or the hooks read; null for the pieces that are only text. */
+  /** The archive that a server, the hooks or the nightly job use; null for the pieces that are only text. */
   readonly archive: string | null;
   readonly faults: readonly WiringFault[];
 }
 
 /**
- * Each piece of our wiring that exists, and what is wrong with it. A file that cannot be read is listed too,
+ * Each piece of ours that an agent has, and what is wrong with it. A file that cannot be read is listed too,
  * but only where another piece shows that the agent was wired or the file itself names us. Writes nothing.
  */
-export function inspectWiring(homes: Homes = currentHomes()): Wiring[] {
-  return (['junie-auto', 'jetbrains'] as const).flatMap((widest) => {
-    const readings = placesOf(widest, homes).map(read);
-    const has = (name: Piece['name']): boolean =>
-      readings.some(({ piece, launches }) => piece.name === name && launches);
-    const target: Target = widest === 'junie-auto' && !has('hooks') ? 'junie' : widest;
-    const wired = readings.some(({ launches }) => launches);
+export function inspectWiring(env: Environment): Wiring[] {
+  return TARGETS.filter((target) => !target.extends).flatMap((target) => inspectTarget(target, env));
+}
 
-    return readings.flatMap(({ piece, path, launches, obstacle, namesUs }): Wiring[] => {
-      const found = { target, piece: piece.name, path, archive: launches?.[0]?.archive ?? null };
-      if (obstacle && (wired || namesUs)) {
-        const remedy = `Once it is mended, run: deja-etl install ${target}`;
-        return [{ ...found, faults: [{ code: 'unreadable', problem: `${path} ${obstacle}`, remedy }] }];
-      }
-      if (launches) {
-        const faults = launches.flatMap((launch) => faultsOf(launch, target));
-        return [{ ...found, faults: [...new Map(faults.map((fault) => [fault.problem, fault])).values()] }];
-      }
-      // The skill is shared by every Junie home, so it alone does not show that this one was wired.
-      if (piece.name !== 'server' || !(has('rules') || has('command'))) return [];
-      const problem = `Junie is told to use the deja tool, but ${path} does not start our server.`;
-      return [{ ...found, faults: [{ code: 'server-missing', problem, remedy: `Run: deja-etl install ${target}` }] }];
-    });
+function inspectTarget(base: Target, env: Environment): Wiring[] {
+  const readings = placesOf(base, env).map(readPlace);
+  const has = (name: Piece['name']): boolean => readings.some(({ piece, launches }) => piece.name === name && launches);
+  const target = TARGETS.find((other) => other.extends === base.name && has('hooks'))?.name ?? base.name;
+  const isWired = readings.some(({ launches }) => launches);
+  const install = installLine(target, readings.flatMap(({ launches }) => launches ?? [])[0] ?? {});
+
+  /** Undefined for a file that is not worth listing. */
+  function faultsOf({ piece, path, text, launches, obstacle }: Reading): WiringFault[] | undefined {
+    const afterMending = `Once it is mended, run: ${install}`;
+    if (obstacle && (isWired || text.includes('deja'))) {
+      return [{ code: 'unreadable', problem: `${path} ${obstacle}`, remedy: afterMending }];
+    }
+    if (launches) {
+      const flaws = (piece.flaws?.(text) ?? []).map(({ code, problem }) => ({
+        code,
+        problem: `${path} ${problem}`,
+        remedy: code === 'outdated' ? `Run: ${install}` : `Edit the file, then restart ${base.label}.`,
+      }));
+      const missing = launches.flatMap((launch) => missingPaths(target, launch));
+      return [...new Map(missing.map((fault) => [fault.problem, fault])).values(), ...flaws];
+    }
+    // The skill is shared by every home of an agent, so it alone does not show that this one was wired.
+    if (piece.name !== 'server' || !(has('rules') || has('command'))) return undefined;
+    const problem = `${base.label} is told to use the deja tool, but ${path} does not start our server.`;
+    return [{ code: 'server-missing', problem, remedy: `Run: ${install}` }];
+  }
+
+  return readings.flatMap((reading) => {
+    const { piece, path, launches } = reading;
+    const faults = faultsOf(reading);
+    return faults ? { target, piece: piece.name, path, archive: launches?.[0]?.archive ?? null, faults } : [];
   });
 }
 
-interface Reading extends Place {
-  readonly launches: Partial<Launch>[] | null;
-  readonly obstacle?: string;
-  readonly namesUs?: boolean;
+/** A fault for each path of a launch that leads nowhere. `flags` are the others that `install` was given. */
+export function missingPaths(target: string, launch: Partial<Launch>, flags: readonly string[] = []): WiringFault[] {
+  const install = installLine(target, launch, flags);
+  const load = shellLine(['deja-etl', 'run', ...pathFlags(launch)]);
+  const checks: [key: keyof Launch, what: string, remedy: string][] = [
+    ['node', 'Node', `Run: ${install}`],
+    ['bin', 'deja-etl', `Run: ${install}`],
+    ['config', 'The config file', `Put it back, or run: ${install}`],
+    ['archive', 'The archive', `If it moved, install ${target} again with --db. Otherwise run: ${load}`],
+  ];
+  return checks.flatMap(([key, what, remedy]) => {
+    const path = launch[key];
+    if (path === undefined || existsSync(path)) return [];
+    return { code: `${key}-missing` as const, problem: `${what} is not at ${path}.`, remedy };
+  });
 }
 
-function read(place: Place): Reading {
-  let text = '';
-  try {
-    text = readSettingsFile(place.path).text;
-    return { ...place, launches: place.piece.find(text) };
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    return { ...place, launches: null, obstacle: error.message, namesUs: text.includes('deja') };
-  }
+/** The command that repairs a target. It repeats the wired paths, or it would switch to the default archive. */
+export function installLine(target: string, launch: Partial<Launch>, flags: readonly string[] = []): string {
+  return shellLine(['deja-etl', 'install', target, ...flags, ...pathFlags(launch)]);
 }
 
-function faultsOf({ node, bin, archive, config }: Partial<Launch>, target: Target): WiringFault[] {
-  const gone = (path: string | undefined): boolean => path !== undefined && !existsSync(path);
-  // The remedy repeats the wired paths, or following it would switch the agent to the default archive.
-  const flags = [...(archive ? ['--db', archive] : []), ...(config && !gone(config) ? ['--config', config] : [])];
-  const install = shellLine(['deja-etl', 'install', target, ...flags]);
-  const faults: WiringFault[] = [];
-  const check = (code: WiringFault['code'], what: string, path: string | undefined, remedy: string): void => {
-    if (gone(path)) faults.push({ code, problem: `${what} is not at ${path}.`, remedy });
-  };
-  check('node-missing', 'Node', node, `Run: ${install}`);
-  check('bin-missing', 'deja-etl', bin, `Run: ${install}`);
-  check('config-missing', 'The config file', config, `Put it back, or run: ${install}`);
-  const load = shellLine(['deja-etl', 'run', ...flags]);
-  check(
-    'archive-missing',
-    'The archive',
-    archive,
-    `If it moved, install ${target} again with --db. Otherwise run: ${load}`,
-  );
-  return faults;
+function pathFlags({ archive, config }: Partial<Launch>): string[] {
+  return [...(archive ? ['--db', archive] : []), ...(config && existsSync(config) ? ['--config', config] : [])];
 }

@@ -1,22 +1,29 @@
 import { UserError } from '../../pipeline/errors.js';
-import { lineEndingOf } from './line-ending.js';
-import type { Piece } from './piece.js';
-import { COMMAND, SIGNATURE, SKILL } from './texts.js';
+import type { Flaw, Piece } from './piece.js';
+import { lineEndingOf } from './text/blocks.js';
 
-export const commandFile: Piece = ownFile('command', COMMAND);
-export const skillFile: Piece = { ...ownFile('skill', SKILL), ownsFolder: true };
+/** Tells our files from another program's. Files on people's disks carry it, so it must not change. */
+const SIGNATURE = 'Written by `deja-etl install`';
+
+/** To be put in a comment in each file that is ours as a whole. */
+export const NOTICE = `${SIGNATURE}, which overwrites edits.`;
+
+const OUTDATED: Flaw = { code: 'outdated', problem: 'is not what this version of deja-etl writes.' };
 
 /** A file that is ours as a whole, for as long as it carries the signature. */
-function ownFile(name: Piece['name'], content: string): Piece {
+export function ownFile(name: Piece['name'], content: string, owns: Piece['owns'] = 'file'): Piece {
+  const inStyleOf = (text: string): string => content.replaceAll('\n', lineEndingOf(text));
   return {
     name,
+    owns,
     add(text, { force }) {
       if (text.trim() !== '' && !text.includes(SIGNATURE) && !force) {
         throw new UserError('was not written by deja-etl. Move it away, or pass --force to replace it.');
       }
-      return content.replaceAll('\n', lineEndingOf(text));
+      return inStyleOf(text);
     },
     remove: (text) => (text.includes(SIGNATURE) ? '' : text),
     find: (text) => (text.includes(SIGNATURE) ? [] : null),
+    flaws: (text) => (text === inStyleOf(text) ? [] : [OUTDATED]),
   };
 }

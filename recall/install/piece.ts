@@ -10,8 +10,14 @@ export interface InstallOptions {
   readonly launch: Launch;
   /** Replace what another program keeps under our name. */
   readonly force?: boolean | undefined;
-  /** Decides how hook commands are quoted. Defaults to the running platform. */
-  readonly platform?: NodeJS.Platform | undefined;
+}
+
+/** Why a piece that is in place does not work as it should. */
+export interface Flaw {
+  /** Another `install` mends what is `outdated`. Only the person can mend what is `not-strict-json`. */
+  readonly code: 'outdated' | 'not-strict-json';
+  /** Continues the sentence "<path> …". */
+  readonly problem: string;
 }
 
 /**
@@ -19,12 +25,22 @@ export interface InstallOptions {
  * Each throws a `UserError` that continues the sentence "<path> …" when the text cannot be edited safely.
  */
 export interface Piece {
-  readonly name: 'server' | 'command' | 'skill' | 'rules' | 'hooks';
-  /** Whether the file's folder exists only to hold it. */
-  readonly ownsFolder?: boolean;
+  readonly name: 'server' | 'command' | 'skill' | 'rules' | 'hooks' | 'job';
+  /** Set if the whole file is ours, or even the folder that holds it. */
+  readonly owns?: 'file' | 'folder';
   add(text: string, options: InstallOptions): string;
   /** The empty text means that the file can go. */
   remove(text: string): string;
   /** The paths that our entries name, or null when the text has nothing of ours. */
   find(text: string): Partial<Launch>[] | null;
+  /** Asked only of a text that has something of ours. */
+  flaws?(text: string): Flaw[];
+}
+
+/** A piece, and the file that it belongs in. */
+export interface Place {
+  readonly piece: Piece;
+  readonly path: string;
+  /** `install` repairs what is ours in this file, but adds nothing to it. */
+  readonly repairOnly?: boolean;
 }

@@ -1,45 +1,80 @@
-import type { Node } from 'jsonc-parser';
 import { UserError } from '../../pipeline/errors.js';
-import { argumentsFor, type Invocation, invocationOf } from './command-line.js';
-import { member, settingsOf, without, withValue } from './json-text.js';
-import type { Piece } from './piece.js';
+import { fieldsOf, textOf } from '../../sources/io/fields.js';
+import type { McpConfigFile } from '../../sources/source.js';
+import { argumentsFor, invocationOf } from './command-line.js';
+import type { Launch, Piece } from './piece.js';
+import * as json from './text/json.js';
+import * as toml from './text/toml.js';
 
-const PATH = ['mcpServers', 'deja'] as const;
+type Path = readonly string[];
 
-/** The server `deja` in an `mcp.json`. */
-export const serverEntry: Piece = {
-  name: 'server',
-
-  add(text, { launch, force }) {
-    const wanted = { command: launch.node, args: argumentsFor(launch, ['mcp']) };
-    const entry = entryIn(text);
-    if (entry && ourInvocation(entry)) {
-      // Key by key, so that what the person added, such as `env`, survives a repair.
-      return withValue(withValue(text, [...PATH, 'command'], wanted.command), [...PATH, 'args'], wanted.args);
-    }
-    if (entry && !force) {
-      throw new UserError('has a server named "deja" that belongs to another program. Pass --force to replace it.');
-    }
-    return withValue(text, PATH, wanted);
-  },
-
-  remove(text) {
-    const entry = entryIn(text);
-    return entry && ourInvocation(entry) ? without(text, entry) : text;
-  },
-
-  find(text) {
-    const found = ourInvocation(entryIn(text));
-    return found && [found.launch];
-  },
-};
-
-function entryIn(text: string): Node | undefined {
-  return PATH.reduce(member, settingsOf(text));
+/** Reads and edits one format, and leaves the rest of the text as it is. */
+interface Editor {
+  valueAt(text: string, path: Path): unknown;
+  withValue(text: string, path: Path, value: unknown): string;
+  without(text: string, path: Path): string;
 }
 
-function ourInvocation(entry: Node | undefined): Invocation | null {
-  const words = [member(entry, 'command'), ...(member(entry, 'args')?.children ?? [])];
-  const found = invocationOf(words.map((word) => (word?.type === 'string' ? String(word.value) : '')));
-  return found?.command === 'mcp' ? found : null;
+const EDITORS: Record<McpConfigFile['format'], Editor> = {
+  json: { valueAt: json.valueAt, withValue: json.withValue, without: json.withoutKey },
+  toml,
+};
+
+const NAME = 'deja';
+/** The keys of an entry that say what to start. A repair changes no other, so that an `env` or a timeout survives. */
+const LAUNCH_KEYS = ['command', 'args'];
+
+/** An entry under our name. */
+interface Entry {
+  readonly path: Path;
+  /** Where its launch keys are. */
+  readonly launchPath: Path;
+  /** Undefined if it starts another program. */
+  readonly launch: Partial<Launch> | undefined;
+}
+
+/** The server `deja` in an agent's list of MCP servers. */
+export function serverEntry(file: McpConfigFile): Piece {
+  const { valueAt, withValue, without } = EDITORS[file.format];
+
+  function entriesIn(text: string): Entry[] {
+    return [file.keys, ...(file.otherKeys ?? [])].flatMap((keys) => {
+      const path = [...keys, NAME];
+      const entry = valueAt(text, path);
+      if (entry === undefined) return [];
+      const nest = file.nestedIn && fieldsOf(entry)[file.nestedIn] ? [file.nestedIn] : [];
+      const fields = fieldsOf(nest.reduce<unknown>((outer, key) => fieldsOf(outer)[key], entry));
+      const words = LAUNCH_KEYS.flatMap((key) => fields[key] ?? []).map((word) => textOf(word) ?? '');
+      const found = invocationOf(words);
+      return { path, launchPath: [...path, ...nest], launch: found?.command === 'mcp' ? found.launch : undefined };
+    });
+  }
+
+  return {
+    name: 'server',
+
+    add(text, { launch, force }) {
+      const wanted = file.entry(launch.node, argumentsFor(launch, ['mcp']));
+      const entries = entriesIn(text);
+      if (entries.length === 0) return withValue(text, [...file.keys, NAME], wanted);
+      if (!force && entries.some((entry) => !entry.launch)) {
+        throw new UserError(
+          `has a server named "${NAME}" that belongs to another program. Pass --force to replace it.`,
+        );
+      }
+      const edits = entries.flatMap((entry): [Path, unknown][] =>
+        entry.launch
+          ? LAUNCH_KEYS.filter((key) => key in wanted).map((key) => [[...entry.launchPath, key], wanted[key]])
+          : [[entry.path, wanted]],
+      );
+      return edits.reduce((edited, [path, value]) => withValue(edited, path, value), text);
+    },
+
+    remove: (text) => entriesIn(text).reduce((rest, { path, launch }) => (launch ? without(rest, path) : rest), text),
+
+    find(text) {
+      const launches = entriesIn(text).flatMap(({ launch }) => launch ?? []);
+      return launches.length > 0 ? launches : null;
+    },
+  };
 }

@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { readFileSync, type Stats, statSync } from 'node:fs';
 import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
 import { isLink, realPath } from '../../pipeline/real-path.js';
+import type { Launch, Place } from './piece.js';
 
 /** A file of the person's, as it was when read. */
 export interface SettingsFile {
@@ -28,5 +29,25 @@ export function readSettingsFile(path: string): SettingsFile {
     return { realPath: realPath(path), isLink: isLink(path), stats, bom, text: whole.slice(bom.length) };
   } catch (error) {
     throw systemCode(error) ? new UserError(`cannot be read (${messageOf(error)}).`) : error;
+  }
+}
+
+/** What a file holds of ours. */
+export interface Reading extends Place {
+  readonly text: string;
+  /** Null if nothing, or if it cannot be told. */
+  readonly launches: Partial<Launch>[] | null;
+  /** Why it cannot be told. Continues the sentence "<path> …". */
+  readonly obstacle?: string;
+}
+
+export function readPlace(place: Place): Reading {
+  let text = '';
+  try {
+    text = readSettingsFile(place.path).text;
+    return { ...place, text, launches: place.piece.find(text) };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { ...place, text, launches: null, obstacle: error.message };
   }
 }

@@ -1,33 +1,78 @@
-import { join } from 'node:path';
-import type { Homes } from './homes.js';
-import { hookEntries } from './hook-entries.js';
-import { commandFile, skillFile } from './own-file.js';
-import type { Piece } from './piece.js';
-import { rulesBlock } from './rules-block.js';
+import { join, resolve } from 'node:path';
+import { UserError } from '../../pipeline/errors.js';
+import { junie } from '../../sources/junie/source.js';
+import { SOURCES } from '../../sources/registry.js';
+import type { Environment, McpConfigFile } from '../../sources/source.js';
+import { juniePlaces } from './junie/places.js';
+import type { Place } from './piece.js';
 import { serverEntry } from './server-entry.js';
-import { SKILL_NAME } from './texts.js';
 
-export const TARGETS = ['junie', 'junie-auto', 'jetbrains'] as const;
-export type Target = (typeof TARGETS)[number];
-
-export interface Place {
-  readonly piece: Piece;
-  readonly path: string;
+/** An agent that `install` can wire. */
+export interface Target {
+  readonly name: string;
+  /** What to restart afterwards. */
+  readonly label: string;
+  /** For the help. */
+  readonly gives: string;
+  /** The target that this one adds hooks to. */
+  readonly extends?: string;
+  places(env: Environment): Place[];
 }
 
-/** User-level files only: Junie reads a project's `.junie/` only once it is trusted. */
-export function placesOf(target: Target, homes: Homes): Place[] {
-  switch (target) {
-    case 'junie':
-      return [
-        { piece: serverEntry, path: join(homes.junie, 'mcp', 'mcp.json') },
-        { piece: commandFile, path: join(homes.junie, 'commands', 'deja.md') },
-        { piece: skillFile, path: join(homes.user, '.agents', 'skills', SKILL_NAME, 'SKILL.md') },
-        { piece: rulesBlock, path: join(homes.junie, 'AGENTS.md') },
-      ];
-    case 'junie-auto':
-      return [...placesOf('junie', homes), { piece: hookEntries, path: join(homes.junie, 'config.json') }];
-    case 'jetbrains':
-      return [{ piece: serverEntry, path: join(homes.user, '.ai', 'mcp', 'mcp.json') }];
-  }
+type Agent = Pick<Target, 'name' | 'label'> & { readonly mcp?: McpConfigFile };
+
+/** Air is no source: the agents that it runs keep the history. It passes these servers on to them. */
+const AIR: Agent = {
+  name: 'air',
+  label: 'JetBrains Air',
+  mcp: {
+    paths: ({ home }) => [join(home, '.jetbrains', 'mcp', 'mcp.json')],
+    format: 'json',
+    keys: ['mcpServers'],
+    entry: (command, args) => ({ command, args }),
+  },
+};
+
+/** Every source that says where its agent lists MCP servers is a target. */
+export const TARGETS: readonly Target[] = [...SOURCES, AIR].flatMap(({ name, label, mcp }: Agent) => {
+  if (!mcp) return [];
+  const target: Target = { name, label, gives: `the deja tool, for ${label}`, places: (env) => serverPlaces(mcp, env) };
+  return name === junie.name ? junieTargets(target) : target;
+});
+
+export function requireTarget(name: string): Target {
+  const target = TARGETS.find((each) => each.name === name);
+  if (!target) throw new UserError(`There is no target "${name}".`);
+  return target;
+}
+
+/** Every file in which a target may have something of ours. */
+export function placesOf(target: Target, env: Environment): Place[] {
+  // An agent's variable may hold a relative path.
+  return target.places(env).map((place) => ({ ...place, path: resolve(place.path) }));
+}
+
+function serverPlaces(mcp: McpConfigFile, env: Environment): Place[] {
+  const piece = serverEntry(mcp);
+  const paths = mcp.paths(env);
+  const others = mcp.otherPaths?.(env).filter((path) => !paths.includes(path)) ?? [];
+  return [...paths.map((path) => ({ piece, path })), ...others.map((path) => ({ piece, path, repairOnly: true }))];
+}
+
+/** Plain `junie` repairs the hooks that it finds, or they and the server would start different programs. */
+function junieTargets(server: Target): Target[] {
+  return [
+    {
+      ...server,
+      gives: 'the deja tool, the /deja command, a skill and a few rules',
+      places: (env) => [...server.places(env), ...juniePlaces(env, 'present')],
+    },
+    {
+      ...server,
+      name: `${server.name}-auto`,
+      gives: "the same, and hooks that recall unasked in Junie's CLI",
+      extends: server.name,
+      places: (env) => [...server.places(env), ...juniePlaces(env, 'all')],
+    },
+  ];
 }

@@ -6,6 +6,7 @@ import { discoverRoots } from './discover.js';
 
 const EDITORS = ['Code', 'Code - Insiders', 'VSCodium', 'Cursor', 'Windsurf'];
 const EXTENSION_FOLDER = join('User', 'globalStorage', 'saoudrizwan.claude-dev');
+const MCP_SETTINGS = join('settings', 'cline_mcp_settings.json');
 
 /** Cline's data folder, and its extension's folder in each editor. A unit is the folder of a session or of an older task. */
 export const cline: Source = {
@@ -16,8 +17,7 @@ export const cline: Source = {
   rootHolds: 'A Cline root has the folder sessions or tasks, with a folder for each session in it.',
   unitIs: 'session folder',
   defaultRoots(env) {
-    const editors = [...EDITORS.map((name) => join(configFolder(env), name)), join(env.home, '.vscode-server', 'data')];
-    const others = [env.variables.CLINE_SESSION_DATA_DIR ?? '', ...editors.map((data) => join(data, EXTENSION_FOLDER))];
+    const others = [env.variables.CLINE_SESSION_DATA_DIR ?? '', ...extensionFolders(env)];
     return [dataFolder(env), ...others.filter(existsSync)];
   },
   variables: ['CLINE_DATA_DIR', 'CLINE_DIR', 'CLINE_SESSION_DATA_DIR', 'XDG_CONFIG_HOME', 'APPDATA'],
@@ -32,13 +32,23 @@ export const cline: Source = {
   },
   mcp: {
     paths: (env) => [
-      env.variables.CLINE_MCP_SETTINGS_PATH || join(dataFolder(env), 'settings', 'cline_mcp_settings.json'),
+      env.variables.CLINE_MCP_SETTINGS_PATH || join(dataFolder(env), MCP_SETTINGS),
+      // The 3.x extension has a file of its own in each editor.
+      ...extensionFolders(env)
+        .map((folder) => join(folder, MCP_SETTINGS))
+        .filter(existsSync),
     ],
     format: 'json',
     keys: ['mcpServers'],
+    nestedIn: 'transport',
     entry: (command, args) => ({ command, args }),
   },
 };
+
+function extensionFolders(env: Environment): string[] {
+  const editors = [...EDITORS.map((name) => join(configFolder(env), name)), join(env.home, '.vscode-server', 'data')];
+  return editors.map((data) => join(data, EXTENSION_FOLDER));
+}
 
 function dataFolder({ home, variables }: Environment): string {
   return variables.CLINE_DATA_DIR || join(variables.CLINE_DIR || join(home, '.cline'), 'data');

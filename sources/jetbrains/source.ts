@@ -31,6 +31,13 @@ export const jetbrains: Source = {
   variables: ['XDG_CONFIG_HOME', 'APPDATA'],
   agentIds: [],
   records: { usage: false, cost: false, times: false },
+  // Every JetBrains IDE reads this one file.
+  mcp: {
+    paths: ({ home }) => [join(home, '.ai', 'mcp', 'mcp.json')],
+    format: 'json',
+    keys: ['mcpServers'],
+    entry: (command, args) => ({ command, args }),
+  },
   async discover(roots) {
     const home = homedir();
     const byRoot = new Map(roots.map((root) => [root, new ReadReport()]));

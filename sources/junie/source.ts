@@ -28,6 +28,12 @@ export const junie: Source & Required<Pick<Source, 'live'>> = {
     return { words: ['junie', ...id, '--resume'] };
   },
   live: liveSessions,
+  mcp: {
+    paths: (env) => [join(junieHome(env), 'mcp', 'mcp.json')],
+    format: 'json',
+    keys: ['mcpServers'],
+    entry: (command, args) => ({ command, args }),
+  },
   discover: async (roots) => roots.flatMap(discoverRoot),
 };
 

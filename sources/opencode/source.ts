@@ -33,10 +33,13 @@ export function opencodeSource(name: string, label: string): Source {
     mcp: {
       paths(env) {
         const plain = join(configFolder(env), `${name}.json`);
-        return fileState(`${plain}c`).exists ? [`${plain}c`, plain] : [plain];
+        return [fileState(`${plain}c`).exists ? `${plain}c` : plain];
       },
-      format: 'jsonc',
+      otherPaths: (env) => [join(configFolder(env), `${name}.json`)],
+      format: 'json',
       keys: ['mcp'],
+      // Where 2.x itself writes a server. It reads both.
+      otherKeys: [['mcp', 'servers']],
       entry: (command, args) => ({ type: 'local', command: [command, ...args] }),
     },
     discover: async (roots, env) => roots.flatMap((root) => discoverRoot(name, root, env && namedDatabase(env))),

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { chmodSync, existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { BIN, newWorld } from '../support/world.js';
 
@@ -13,7 +13,7 @@ test('install wires this Node, this program, the named archive and the config fi
   const archive = world.path('my work.duckdb');
   expect(world.cli(install)).toEqual({
     status: 0,
-    stdout: `Created ${world.path(IDE)} (server)\nRestart the IDE to recall from ${archive}\n`,
+    stdout: `Created ${world.path(IDE)} (server)\nRestart AI Assistant to recall from ${archive}\n`,
     stderr: expect.stringContaining(`no archive at ${archive} yet`),
   });
   expect(JSON.parse(world.read(IDE)).mcpServers.deja).toEqual({
@@ -48,4 +48,34 @@ test("another program's server exits 2 until forced, and uninstall needs no soun
     files: [{ path: world.path(IDE), piece: 'server', action: 'update' }],
   });
   expect(world.read(IDE)).toBe('{"mcpServers": {}}');
+});
+
+test("install objects to a comment in Junie's config.json, and leaves it there", () => {
+  const world = newWorld();
+  world.write('home/.junie/config.json', '{\n  // mine\n}\n');
+  const { status, stderr } = world.cli(['install', 'junie-auto']);
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/config\.json has a comment .* at line 2/)]);
+  expect(world.read('home/.junie/config.json')).toContain('// mine');
+});
+
+test.runIf(process.platform === 'linux')('the nightly job is previewed, set up, checked by doctor and removed', () => {
+  const world = newWorld();
+  // Only a stand-in is on the PATH: a real scheduler ignores HOME.
+  world.env.PATH = world.path('bin');
+  const preview = world.cli(['install', 'schedule', '--dry-run', '--export', 'team']).stdout;
+  const command = `${process.execPath} ${BIN} run --quiet --export ${world.path('team')} --db ${world.db}`;
+  for (const part of [`+ExecStart=${command}`, 'Would run systemctl --user enable', `${command} --config`])
+    expect(preview).toContain(part);
+  expect(existsSync(world.path('home/.config/systemd'))).toBe(false);
+
+  world.write('bin/systemctl', '#!/bin/sh\ntest "$2" != is-enabled\n');
+  chmodSync(world.path('bin/systemctl'), 0o755);
+  expect(world.cli(['install', 'schedule', '--export', 'team']).stdout).toContain(`systemd now loads ${world.db}`);
+  expect(JSON.parse(world.cli(['doctor', '--json']).stdout).faults).toContainEqual({
+    code: 'wiring-job-missing',
+    problem: 'The nightly run is broken. systemd does not report the job as active.',
+    remedy: `Run: deja-etl install schedule --export ${world.path('team')} --db ${world.db} --config ${world.config}`,
+  });
+  const { files } = JSON.parse(world.cli(['uninstall', 'schedule', '--json']).stdout);
+  expect(files.map(({ action }) => action)).toEqual(['delete', 'delete', 'delete']);
 });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { getNodeValue, type Node, visit } from 'jsonc-parser';
 import { expect, test } from 'vitest';
-import { member, settingsOf, without, withValue } from '../../recall/install/json-text.js';
+import { member, settingsOf, without, withValue } from '../../../../recall/install/text/json.js';
 
 const gap = fc.constantFrom('', ' ', '\n', '\r\n\t', '\n\n  ', ' // a, }\n', '/* b, */', ' \n// c \n  ');
 const value = fc.constantFrom('1', '"x,}"', '[]', '[1,2]', '{"in":{}}');

@@ -1,6 +1,6 @@
 import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { UserError } from '../../pipeline/errors.js';
-import { lineEndingOf } from './line-ending.js';
+import { UserError } from '../../../pipeline/errors.js';
+import { lineAt, lineEndingOf } from './blocks.js';
 
 // Edits splice the text at positions from jsonc-parser's tree. Its own `modify` will not do: it reformats the
 // neighbouring lines, deletes the comments beside a removed member, and breaks `[a,b]` when removing `b`.
@@ -32,6 +32,22 @@ export function member(object: Node | undefined, key: string): Node | undefined 
   const found = object?.type === 'object' ? object.children?.filter((pair) => pair.children?.[0]?.value === key) : [];
   if (found && found.length > 1) throw new UserError(`has the key "${key}" twice. Merge the two and try again.`);
   return found?.[0]?.children?.[1];
+}
+
+export function valueAt(text: string, path: readonly string[]): unknown {
+  const node = nodeAt(text, path);
+  return node && getNodeValue(node);
+}
+
+function nodeAt(text: string, path: readonly string[]): Node | undefined {
+  return path.reduce(member, settingsOf(text));
+}
+
+/** The line of the first comment or trailing comma, which strict JSON does not allow. */
+export function firstLaxLine(text: string): number | undefined {
+  const errors: ParseError[] = [];
+  parseTree(text, errors, { disallowComments: true, allowEmptyContent: true });
+  return errors[0] && lineAt(text, errors[0].offset);
 }
 
 /** Sets the value at a path of keys, making the objects on the way. An equal value keeps its layout. */
@@ -78,6 +94,18 @@ export function without(text: string, value: Node): string {
   if (commaBefore !== null) before = splice(before, commaBefore, commaBefore + 1);
   const emptied = before.trimEnd().length === container.offset + 1 && /^\s*[\]}]/.test(after);
   return emptied ? before.trimEnd() + after.trimStart() : before + after;
+}
+
+/**
+ * Removes a key, and the object that only it filled. An object that is all that the file holds stays, empty:
+ * such a file exists for it, and its agent may require it.
+ */
+export function withoutKey(text: string, path: readonly string[]): string {
+  const node = nodeAt(text, path);
+  if (!node) return text;
+  const rest = without(text, node);
+  const holder = nodeAt(rest, path.slice(0, -1));
+  return settingsOf(rest)?.children?.length === 1 ? rest : withoutIfEmpty(rest, holder);
 }
 
 /** Removes a list or an object that holds nothing, not even a comment. */

@@ -1,14 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join, relative } from 'node:path';
-import { afterEach, beforeEach, describe, expect, test } from 'vitest';
-import { applyPlan } from '../../recall/install/apply.js';
-import type { Homes } from '../../recall/install/homes.js';
-import { inspectWiring } from '../../recall/install/inspect.js';
-import type { InstallOptions, Launch } from '../../recall/install/piece.js';
-import { planInstall, planUninstall } from '../../recall/install/plan.js';
-import type { Target } from '../../recall/install/targets.js';
+import { dirname } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { applyPlan } from '../../../recall/install/apply.js';
+import { inspectWiring } from '../../../recall/install/inspect.js';
+import { at, env, faults, files, install, json, launch, planFor, posix, read, uninstall, write } from './machine.js';
 
 interface Handler {
   command: string;
@@ -20,51 +16,17 @@ const RULES = 'home/.junie/AGENTS.md';
 const COMMAND = 'home/.junie/commands/deja.md';
 const SKILL = 'home/.agents/skills/deja-etl/SKILL.md';
 const IDE = 'home/.ai/mcp/mcp.json';
-const posix = test.skipIf(process.platform === 'win32');
 
-let root: string;
-let homes: Homes;
-let launch: Launch;
-const at = (name: string): string => join(root, name);
-const read = (name: string): string => fs.readFileSync(at(name), 'utf8');
-const json = (name: string) => JSON.parse(read(name));
-function write(name: string, content: string | object): string {
-  fs.mkdirSync(dirname(at(name)), { recursive: true });
-  fs.writeFileSync(
-    at(name),
-    typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content),
-  );
-  return at(name);
-}
-/** Every file under the home, with its bytes. */
-function files(): Record<string, string> {
-  const found = fs.readdirSync(at('home'), { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const names = found.map((entry) => relative(root, join(entry.parentPath, entry.name)).replaceAll('\\', '/'));
-  return Object.fromEntries(names.map((name) => [name, fs.readFileSync(at(name), 'latin1')]));
-}
-const install = (target: Target, options: Partial<InstallOptions> = {}): void =>
-  applyPlan(planInstall(target, homes, { launch, ...options }));
-const uninstall = (target: Target): void => applyPlan(planUninstall(target, homes));
 const handlers = (event: string): Handler[] =>
   json(CONFIG).hooks[event].flatMap((group: { hooks: Handler[] }) => group.hooks);
-const faults = (): string[] =>
-  inspectWiring(homes).flatMap(({ piece, faults }) => faults.map(({ code }) => `${piece}: ${code}`));
-
-beforeEach(() => {
-  root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'deja-install-')));
-  fs.mkdirSync(at('home'));
-  homes = { user: at('home'), junie: at('home/.junie') };
-  launch = { node: process.execPath, bin: write('v1/dist/cli/main.js', ''), archive: write('data/history.duckdb', '') };
-});
-afterEach(() => fs.rmSync(root, { recursive: true }));
 
 describe('install', () => {
-  test.each<[Target, [string, ...string[]]]>([
+  test.each<[string, [string, ...string[]]]>([
     ['junie', [MCP, COMMAND, SKILL, RULES]],
     ['junie-auto', [MCP, COMMAND, SKILL, RULES, CONFIG]],
     ['jetbrains', [IDE]],
   ])('%s writes its files, and has nothing to do the second time', (target, expected) => {
-    const plan = planInstall(target, homes, { launch });
+    const plan = planFor(target);
     expect(files()).toEqual({});
     applyPlan(plan);
     expect(Object.keys(files()).sort()).toEqual(expected.toSorted());
@@ -72,13 +34,13 @@ describe('install', () => {
       command: launch.node,
       args: [launch.bin, 'mcp', '--db', launch.archive],
     });
-    expect(planInstall(target, homes, { launch }).map(({ action }) => action)).toEqual(expected.map(() => 'none'));
+    expect(planFor(target).map(({ action }) => action)).toEqual(expected.map(() => 'none'));
   });
 
   posix('hook commands pass awkward paths through sh unchanged, with no PATH', () => {
     const folder = `it's a "dir" $HOME \`id\`; a&b|c é`;
     const bin = write(`${folder}/dist/cli/main.js`, 'console.log(JSON.stringify(process.argv.slice(2)))');
-    launch = { ...launch, bin, archive: write(`${folder}/a.duckdb`, ''), config: write(`${folder}/c.jsonc`, '') };
+    Object.assign(launch, { bin, archive: write(`${folder}/a.duckdb`, ''), config: write(`${folder}/c.jsonc`, '') });
     install('junie-auto');
     const run = ({ command }: Handler): string[] =>
       JSON.parse(execFileSync('/bin/sh', ['-c', command], { encoding: 'utf8', env: { PATH: '/nonexistent' } }));
@@ -94,21 +56,26 @@ describe('install', () => {
       ['PreToolUse', [['hook-tool', '--junie', ...paths]]],
       ['SessionEnd', [['hook-session-end', ...paths]]],
     ]);
-    expect(json(CONFIG).hooks.PreToolUse[0].matcher).toBe('Bash|Read|Edit');
+    expect(json(CONFIG).hooks.PreToolUse[0].matcher).toBe('Bash|Read|Edit|Write');
     expect(faults()).toEqual([]);
     uninstall('junie-auto');
     expect(json(CONFIG)).toEqual({});
   });
 
   test('hook commands for cmd are quoted, recognised again, and refused where cmd would rewrite them', () => {
-    launch = { node: 'C:\\Program Files\\node.exe', bin: 'C:\\a&b\\dist\\cli\\main.js', archive: 'D:\\h.duckdb' };
-    install('junie-auto', { platform: 'win32' });
-    install('junie-auto', { platform: 'win32' });
+    env.platform = 'win32';
+    Object.assign(launch, {
+      node: 'C:\\Program Files\\node.exe',
+      bin: 'C:\\a&b\\dist\\cli\\main.js',
+      archive: 'D:\\h.duckdb',
+    });
+    install('junie-auto');
+    install('junie-auto');
     expect(handlers('SessionEnd').map(({ command }) => command)).toEqual([
       'call "C:\\Program Files\\node.exe" "C:\\a&b\\dist\\cli\\main.js" hook-session-end --db "D:\\h.duckdb"',
     ]);
-    launch = { ...launch, archive: 'D:\\100%\\h.duckdb' };
-    expect(() => install('junie-auto', { platform: 'win32' })).toThrow(/100%.*cmd rewrites/);
+    Object.assign(launch, { archive: 'D:\\100%\\h.duckdb' });
+    expect(() => install('junie-auto')).toThrow(/100%.*cmd rewrites/);
   });
 
   test('a repair keeps what the person tuned, and drops doubled hooks', () => {
@@ -119,7 +86,7 @@ describe('install', () => {
     config.hooks.SessionEnd.push(config.hooks.SessionEnd[0]);
     write(MCP, mcp);
     write(CONFIG, config);
-    launch = { ...launch, bin: write('v2/dist/cli/main.js', '') };
+    Object.assign(launch, { bin: write('v2/dist/cli/main.js', '') });
     install('junie-auto');
     expect(read(MCP) + read(CONFIG)).not.toMatch(/v1.{1,2}dist/);
     expect(json(MCP).mcpServers.deja.env).toEqual({ TZ: 'UTC' });
@@ -132,7 +99,7 @@ describe('install', () => {
     const config = json(CONFIG);
     write(CONFIG, { hooks: { ...config.hooks, PreToolUse: undefined } });
     fs.rmSync(launch.bin);
-    launch = { ...launch, bin: write('v2/dist/cli/main.js', '') };
+    Object.assign(launch, { bin: write('v2/dist/cli/main.js', '') });
     install('junie');
     expect(faults()).toEqual([]);
     expect(Object.keys(json(CONFIG).hooks)).toEqual(['UserPromptSubmit', 'SessionEnd']);
@@ -159,7 +126,7 @@ describe("the person's files", () => {
     write(MCP, text);
     write(CONFIG, text);
     install('junie-auto');
-    expect(inspectWiring(homes)).toHaveLength(5);
+    expect(inspectWiring(env)).toHaveLength(5);
     if (text.includes('\r')) expect(read(MCP) + read(CONFIG)).not.toMatch(/[^\r]\n|\n /);
     uninstall('junie-auto');
     expect(files()).toEqual({
@@ -259,14 +226,14 @@ describe('what stops an install', () => {
   });
 
   test('a write that fails leaves no file and no folder behind', () => {
-    const plan = planInstall('junie-auto', homes, { launch });
+    const plan = planFor('junie-auto');
     write('home/.agents', 'now a file');
     expect(() => applyPlan(plan)).toThrow(/SKILL\.md cannot be written.*\nNothing was written/);
     expect(fs.readdirSync(at('home'))).toEqual(['.agents']);
   });
 
   test('a file saved since the plan is not overwritten', () => {
-    const plan = planInstall('junie-auto', homes, { launch });
+    const plan = planFor('junie-auto');
     write(CONFIG, '{"model": "new"}');
     expect(() => applyPlan(plan)).toThrow(/changed by another program/);
     expect(files()).toEqual({ [CONFIG]: '{"model": "new"}' });
@@ -284,7 +251,7 @@ describe('uninstall', () => {
     install('junie-auto');
     install('jetbrains');
     uninstall('junie');
-    expect(inspectWiring(homes).map(({ target }) => target)).toEqual(['jetbrains']);
+    expect(inspectWiring(env).map(({ target }) => target)).toEqual(['jetbrains']);
     expect(fs.readdirSync(at('home/.agents/skills'))).toEqual([]);
   });
 
@@ -315,14 +282,68 @@ describe('inspection', () => {
   posix('the remedy names the target and keeps the wired archive', () => {
     install('junie');
     fs.rmSync(launch.bin);
-    expect(inspectWiring(homes)[0]?.faults[0]?.remedy).toBe(`Run: deja-etl install junie --db ${launch.archive}`);
+    expect(inspectWiring(env)[0]?.faults[0]?.remedy).toBe(`Run: deja-etl install junie --db ${launch.archive}`);
   });
 
   test('a broken file matters only once the agent is wired', () => {
     write(CONFIG, '{');
-    expect(inspectWiring(homes)).toEqual([]);
+    expect(inspectWiring(env)).toEqual([]);
     install('junie');
     write(MCP, '{}');
     expect(faults()).toEqual(['server: server-missing', 'hooks: unreadable']);
   });
+});
+
+describe('wiring of an earlier version', () => {
+  function installEarlier(change = (_group) => {}) {
+    install('junie-auto');
+    const config = json(CONFIG);
+    config.hooks.PreToolUse[0].matcher = 'Bash|Read|Edit';
+    change(config.hooks.PreToolUse[0]);
+    write(CONFIG, config);
+  }
+
+  test.each(['junie', 'junie-auto'])('is noticed, and upgraded by install %s', (target) => {
+    installEarlier();
+    write(COMMAND, '---\nname: deja\n---\n<!-- Written by `deja-etl install`, which overwrites edits. -->\n');
+    expect(faults()).toEqual(['command: outdated', 'hooks: outdated']);
+    expect(inspectWiring(env)[1].faults[0].remedy).toMatch(/^Run: deja-etl install junie-auto --db .*history/);
+    install(target);
+    expect(faults()).toEqual([]);
+    expect(json(CONFIG).hooks.PreToolUse).toMatchObject([{ matcher: 'Bash|Read|Edit|Write' }]);
+    const [, frontMatter, body] = read(COMMAND).split(/^---$/m);
+    expect(frontMatter).toMatch(/^allowPromptArgument: true$/m);
+    expect(body).not.toContain('$');
+  });
+
+  test("a matcher of the person's own stays, and is no fault", () => {
+    installEarlier((group) => Object.assign(group, { matcher: 'Bash' }));
+    expect(faults()).toEqual([]);
+    install('junie-auto');
+    expect(json(CONFIG).hooks.PreToolUse).toMatchObject([{ matcher: 'Bash' }]);
+  });
+
+  test("the person's handler in our group fires for no more tools than before", () => {
+    installEarlier(({ hooks }) => {
+      hooks[0].timeout = 3;
+      hooks.push({ command: 'mine' });
+    });
+    install('junie-auto');
+    expect(json(CONFIG).hooks.PreToolUse).toMatchObject([
+      { matcher: 'Bash|Read|Edit', hooks: [{ command: 'mine' }] },
+      { matcher: 'Bash|Read|Edit|Write', hooks: [{ command: expect.stringContaining('hook-tool'), timeout: 3 }] },
+    ]);
+  });
+});
+
+test.each([
+  ['{\n  // mine\n  "model": "m"\n}\n', ['hooks: not-strict-json']],
+  ['{\n  "list": [1,]\n}\n', ['hooks: not-strict-json']],
+  ['{\n  "url": "http://a/*,}"\n}\n', []],
+])("Junie's config.json as %j is checked for strict JSON, once it has hooks", (text, expected) => {
+  write(CONFIG, text);
+  install('junie');
+  expect(faults()).toEqual([]);
+  install('junie-auto');
+  expect(faults()).toEqual(expected);
 });

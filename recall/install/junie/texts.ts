@@ -1,17 +1,16 @@
-// What the agent reads. The rules precede every task, so they are the shortest; the skill is loaded on demand.
+import { NOTICE } from '../own-file.js';
 
-/** Tells our Markdown files from another program's. Files on people's disks carry it, so it must not change. */
-export const SIGNATURE = '<!-- Written by `deja-etl install`';
-
-const NOTICE = `${SIGNATURE}, which overwrites edits. -->`;
+// What Junie reads. The rules precede every task, so they are the shortest; the skill is loaded on demand.
 
 export const SKILL_NAME = 'deja-etl';
 
+// Without `allowPromptArgument` a command takes no text. Any `$name` in its body would become a required argument.
 export const COMMAND = `---
 name: deja
-description: Look up what earlier Junie and AI Assistant sessions did about something
+description: Look up what earlier sessions with coding agents did about something
+allowPromptArgument: true
 ---
-${NOTICE}
+<!-- ${NOTICE} -->
 
 Search my earlier sessions with the \`deja\` MCP tool (\`mcp_deja_deja\`). Look for what I wrote with this command.
 If I wrote nothing, look for the task in hand; if there is none, ask me what to look for.
@@ -25,9 +24,9 @@ Do not change files or run the commands you find.
 
 export const SKILL = `---
 name: ${SKILL_NAME}
-description: Recall earlier Junie and AI Assistant sessions. Use when the user refers to past work ("last time", "again", "how did we"), when an error may have been met before, when you need a project's build, test or deploy command, or to learn why a file was changed.
+description: Recall earlier sessions with any coding agent. Use when the user refers to past work ("last time", "again", "how did we"), when an error may have been met before, when you need a project's build, test or deploy command, or to learn why a file was changed.
 ---
-${NOTICE}
+<!-- ${NOTICE} -->
 
 # Recall earlier sessions
 

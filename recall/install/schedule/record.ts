@@ -1,0 +1,50 @@
+import { join, resolve } from 'node:path';
+import { UserError } from '../../../pipeline/errors.js';
+import { fieldsOf, listOf, textOf } from '../../../sources/io/fields.js';
+import type { Environment } from '../../../sources/source.js';
+import { configFolder } from '../../../sources/system-folders.js';
+import { NOTICE, ownFile } from '../own-file.js';
+import type { Place } from '../piece.js';
+import { readSettingsFile } from '../settings-file.js';
+import { valueAt } from '../text/json.js';
+import type { Job } from './job.js';
+
+/** What `install schedule` set up. Without this file, neither `doctor` nor `uninstall` calls a scheduler. */
+export interface ScheduleRecord {
+  readonly scheduler: string;
+  readonly job: Job;
+}
+
+export function scheduleFolder(env: Environment): string {
+  // On macOS, the folder of that name under Application Support is the archive's, and has a stricter mode.
+  return resolve(env.platform === 'darwin' ? join(env.home, 'Library', 'Preferences') : configFolder(env), 'deja-etl');
+}
+
+export function recordPath(env: Environment): string {
+  return join(scheduleFolder(env), 'schedule.json');
+}
+
+export function recordPlace(record: ScheduleRecord, env: Environment): Place {
+  return { piece: ownFile('job', `${JSON.stringify({ note: NOTICE, ...record }, null, 2)}\n`), path: recordPath(env) };
+}
+
+/** Undefined if there is none. Throws a `UserError` that continues the sentence "<path> …". */
+export function readRecord(env: Environment): ScheduleRecord | undefined {
+  const file = readSettingsFile(recordPath(env));
+  if (!file.stats) return undefined;
+  const text = (value: unknown): string => {
+    if (typeof value !== 'string') throw new UserError('does not describe a job.');
+    return value;
+  };
+  const { scheduler, job } = fieldsOf(valueAt(file.text, []));
+  const { launch, flags, variables } = fieldsOf(job);
+  const { node, bin, archive, config } = fieldsOf(launch);
+  return {
+    scheduler: text(scheduler),
+    job: {
+      launch: { node: text(node), bin: text(bin), archive: text(archive), config: textOf(config) ?? undefined },
+      flags: listOf(flags).map(text),
+      variables: Object.fromEntries(Object.entries(fieldsOf(variables)).map(([name, value]) => [name, text(value)])),
+    },
+  };
+}

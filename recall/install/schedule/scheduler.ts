@@ -1,0 +1,86 @@
+import { spawnSync } from 'node:child_process';
+import { messageOf, systemCode, UserError } from '../../../pipeline/errors.js';
+import type { Environment } from '../../../sources/source.js';
+import { shellLine } from '../command-line.js';
+import type { Job } from './job.js';
+
+/** A system's way to start a job every night. */
+export interface Scheduler {
+  readonly name: string;
+  /** The command that manages it. */
+  readonly program: string;
+  /** What the person should know of missed runs and of the job's messages. */
+  readonly note: string;
+  /** Whether it serves this account, where having the program does not prove that. */
+  isRunning?(env: Environment): boolean;
+  setupOf(job: Job, env: Environment): Setup;
+}
+
+/** One job in one scheduler. Only the three functions call the scheduler. */
+export interface Setup {
+  /** Written before `add`, and deleted after `remove`. */
+  readonly files: readonly { readonly path: string; readonly content: string }[];
+  /** What `add` and `remove` do, for a dry run. */
+  readonly steps: { readonly add: readonly string[]; readonly remove: readonly string[] };
+  isActive(): boolean;
+  /** Also replaces an earlier job of ours. */
+  add(): void;
+  remove(): void;
+}
+
+type Words = readonly [program: string, ...args: string[]];
+
+export interface Answer {
+  readonly ok: boolean;
+  readonly output: Buffer;
+  /** What it wrote to stderr, or why it did not start. */
+  readonly complaint: string;
+}
+
+const TIMEOUT_MS = 30_000;
+
+export function ask([program, ...args]: Words, env: Environment, input?: Buffer): Answer {
+  const options = { env: { ...env.variables, LC_ALL: 'C' }, input, timeout: TIMEOUT_MS };
+  const { status, stdout, stderr, error } = spawnSync(program, args, options);
+  if (!error) return { ok: status === 0, output: stdout, complaint: stderr.toString().trim() };
+  const complaint = systemCode(error) === 'ENOENT' ? `${program} is not on the PATH.` : messageOf(error);
+  return { ok: false, output: Buffer.alloc(0), complaint };
+}
+
+/** Like `ask`, for a command that has to succeed. */
+export function tell(words: Words, env: Environment, input?: Buffer): void {
+  const answer = ask(words, env, input);
+  if (!answer.ok) throw failure(words, answer);
+}
+
+export function failure(words: Words, { complaint }: Answer): UserError {
+  return new UserError(`\`${shellLine(words)}\` failed${complaint ? `: ${complaint}` : '.'}`);
+}
+
+export interface Commands {
+  /** Succeeds if the job is active. */
+  readonly check: Words;
+  readonly add: readonly Words[];
+  readonly remove: readonly Words[];
+  /** Whether `add` fails while an earlier job is there. */
+  readonly removesFirst?: boolean;
+}
+
+/** The setup for a scheduler that reads files and is then told about them. */
+export function setupByCommands(files: Setup['files'], commands: Commands, env: Environment): Setup {
+  const steps = (list: readonly Words[]): string[] => list.map((words) => `run ${shellLine(words, env.platform)}`);
+  const isActive = (): boolean => ask(commands.check, env).ok;
+  function remove(): void {
+    if (isActive()) for (const words of commands.remove) tell(words, env);
+  }
+  function add(): void {
+    if (commands.removesFirst) remove();
+    for (const words of commands.add) tell(words, env);
+  }
+  return { files, steps: { add: steps(commands.add), remove: steps(commands.remove) }, isActive, add, remove };
+}
+
+/** Text for an XML file. The result is ASCII, so it reads the same in whatever encoding a scheduler assumes. */
+export function xmlText(text: string): string {
+  return text.replace(/[&<>]|[^ -~]/gu, (character) => `&#${character.codePointAt(0)};`);
+}

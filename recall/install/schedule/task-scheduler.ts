@@ -1,0 +1,63 @@
+import { join } from 'node:path';
+import { UserError } from '../../../pipeline/errors.js';
+import { NOTICE } from '../own-file.js';
+import { DESCRIPTION, type Job, TIME, wordsOf } from './job.js';
+import { scheduleFolder } from './record.js';
+import { type Commands, type Scheduler, setupByCommands, xmlText } from './scheduler.js';
+
+const TASK = 'deja-etl nightly';
+
+export const taskScheduler: Scheduler = {
+  name: 'Task Scheduler',
+  program: 'schtasks',
+  note: `A missed run is made up once you are logged in. To see its last exit code: schtasks /Query /V /TN "${TASK}"`,
+  setupOf(job, env) {
+    const script = { path: join(scheduleFolder(env), 'schedule.mjs'), content: startScript(job) };
+    const task = { path: join(scheduleFolder(env), 'schedule.xml'), content: taskXml(job.launch.node, script.path) };
+    const commands: Commands = {
+      check: ['schtasks', '/Query', '/TN', TASK],
+      add: [['schtasks', '/Create', '/TN', TASK, '/XML', task.path, '/F']],
+      remove: [['schtasks', '/Delete', '/TN', TASK, '/F']],
+    };
+    return setupByCommands([script, task], commands, env);
+  },
+};
+
+/** A task cannot set variables, and rewrites `%NAME%` in its arguments. So it starts a script that holds both. */
+function startScript(job: Job): string {
+  return `// ${NOTICE}
+import { spawnSync } from 'node:child_process';
+
+const [node, ...args] = ${JSON.stringify(wordsOf(job), null, 2)};
+const variables = ${JSON.stringify(job.variables, null, 2)};
+process.exitCode = spawnSync(node, args, { env: { ...process.env, ...variables }, stdio: 'inherit' }).status ?? 2;
+`;
+}
+
+function taskXml(node: string, script: string): string {
+  const unsafe = [node, script].find((path) => /%.*%/.test(path));
+  if (unsafe) throw new UserError(`A task cannot name ${unsafe}: Task Scheduler rewrites %NAME%. Use another path.`);
+  // There is no XML declaration, since schtasks refuses one that names UTF-8.
+  return `<Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
+  <!-- ${NOTICE} -->
+  <RegistrationInfo><Description>${DESCRIPTION}</Description></RegistrationInfo>
+  <Triggers>
+    <CalendarTrigger>
+      <StartBoundary>2020-01-01T${TIME}:00</StartBoundary>
+      <ScheduleByDay><DaysInterval>1</DaysInterval></ScheduleByDay>
+    </CalendarTrigger>
+  </Triggers>
+  <Settings>
+    <StartWhenAvailable>true</StartWhenAvailable>
+    <DisallowStartIfOnBatteries>false</DisallowStartIfOnBatteries>
+    <StopIfGoingOnBatteries>false</StopIfGoingOnBatteries>
+  </Settings>
+  <Actions>
+    <Exec>
+      <Command>"${xmlText(node)}"</Command>
+      <Arguments>"${xmlText(script)}"</Arguments>
+    </Exec>
+  </Actions>
+</Task>
+`;
+}
