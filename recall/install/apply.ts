@@ -73,8 +73,9 @@ function makeFolder(folder: string, made: string[]): void {
 }
 
 /** The copy has the old file's owner and mode before it has any content: other servers' tokens may be in it. */
-function writeLike(path: string, { before: { stats, bom }, after }: Change): void {
-  const descriptor = openSync(path, 'wx', stats ? 0o600 : 0o666);
+function writeLike(path: string, { piece, before: { stats, bom }, after }: Change): void {
+  // A new list of servers is private from the start, since the agent will put such tokens there.
+  const descriptor = openSync(path, 'wx', stats || piece.name === 'server' ? 0o600 : 0o666);
   try {
     if (stats) {
       const { uid, gid } = fstatSync(descriptor);

@@ -16,7 +16,7 @@ export const launchd: Scheduler = {
     const commands: Commands = {
       check: ['launchctl', 'print', `${domain}/${LABEL}`],
       add: [['launchctl', 'bootstrap', domain, path]],
-      remove: [['launchctl', 'bootout', `${domain}/${LABEL}`]],
+      remove: ['launchctl', 'bootout', `${domain}/${LABEL}`],
       removesFirst: true,
     };
     return setupByCommands([{ path, content: propertyList(job, join(env.home, LOG)) }], commands, env);

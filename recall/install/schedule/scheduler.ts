@@ -61,7 +61,7 @@ export interface Commands {
   /** Succeeds if the job is active. */
   readonly check: Words;
   readonly add: readonly Words[];
-  readonly remove: readonly Words[];
+  readonly remove: Words;
   /** Whether `add` fails while an earlier job is there. */
   readonly removesFirst?: boolean;
 }
@@ -71,13 +71,15 @@ export function setupByCommands(files: Setup['files'], commands: Commands, env: 
   const steps = (list: readonly Words[]): string[] => list.map((words) => `run ${shellLine(words, env.platform)}`);
   const isActive = (): boolean => ask(commands.check, env).ok;
   function remove(): void {
-    if (isActive()) for (const words of commands.remove) tell(words, env);
+    const answer = ask(commands.remove, env);
+    // A job that the scheduler has already lost is no failure.
+    if (!answer.ok && isActive()) throw failure(commands.remove, answer);
   }
   function add(): void {
-    if (commands.removesFirst) remove();
+    if (commands.removesFirst && isActive()) remove();
     for (const words of commands.add) tell(words, env);
   }
-  return { files, steps: { add: steps(commands.add), remove: steps(commands.remove) }, isActive, add, remove };
+  return { files, steps: { add: steps(commands.add), remove: steps([commands.remove]) }, isActive, add, remove };
 }
 
 /** Text for an XML file. The result is ASCII, so it reads the same in whatever encoding a scheduler assumes. */

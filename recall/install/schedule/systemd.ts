@@ -37,7 +37,7 @@ export const systemd: Scheduler = {
         [...SYSTEMCTL, 'daemon-reload'],
         [...SYSTEMCTL, 'enable', '--now', timer.path],
       ],
-      remove: [[...SYSTEMCTL, 'disable', '--now', TIMER, SERVICE]],
+      remove: [...SYSTEMCTL, 'disable', '--now', TIMER, SERVICE],
     };
     return setupByCommands([service, timer], commands, env);
   },

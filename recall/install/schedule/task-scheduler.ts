@@ -17,7 +17,7 @@ export const taskScheduler: Scheduler = {
     const commands: Commands = {
       check: ['schtasks', '/Query', '/TN', TASK],
       add: [['schtasks', '/Create', '/TN', TASK, '/XML', task.path, '/F']],
-      remove: [['schtasks', '/Delete', '/TN', TASK, '/F']],
+      remove: ['schtasks', '/Delete', '/TN', TASK, '/F'],
     };
     return setupByCommands([script, task], commands, env);
   },

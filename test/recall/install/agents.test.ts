@@ -81,6 +81,11 @@ test.each([
   expect(files()).toEqual(before);
 });
 
+posix('a new list of servers can be read only by its owner', () => {
+  install('claude');
+  expect(fs.statSync(at(CLAUDE)).mode & 0o777).toBe(0o600);
+});
+
 describe('an entry that the agent has moved', () => {
   test("under opencode's mcp.servers, in the file that is no longer preferred", () => {
     write(OPENCODE, { model: 'm', mcp: { servers: { deja: { type: 'local', command: ['deja-etl', 'mcp'] } } } });

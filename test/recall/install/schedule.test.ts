@@ -106,6 +106,16 @@ describe.skipIf(process.platform === 'win32')('the nightly job', () => {
     expect(files()).toEqual({});
   });
 
+  test('uninstall stops at a job that stays active, but not at one that is already gone', () => {
+    SCHEDULERS.systemd();
+    schedule();
+    script('systemctl', 'test "$2" != disable');
+    expect(unschedule).toThrow(/disable .* failed/);
+    expect(files()).toHaveProperty([SERVICE]);
+    script('systemctl', 'exit 1');
+    expect([unschedule(), files()]).toEqual([true, {}]);
+  });
+
   test('a damaged record is a fault, which a forced install mends', () => {
     SCHEDULERS.systemd();
     schedule();
