@@ -30,7 +30,7 @@ export const COMMANDS: Readonly<Record<string, Readonly<Record<string, string>>>
     export: 'Write the archive as Parquet',
   },
   'Recall in agents:': {
-    install: 'Wire recall into Junie or AI Assistant',
+    install: 'Wire recall into an agent, or set up the nightly run',
     uninstall: 'Remove what install wrote',
     mcp: 'Serve the archive to an agent over stdio',
   },

@@ -40,6 +40,7 @@ If you do not have the tool, carry on without it.
 | A command that worked | \`how\` | Its tool or purpose: \`gradle test\` |
 | The sessions that touched a file | \`blame\` | The file's path |
 | To read one session | \`show\` | A session id from an earlier answer |
+| Where a session left its work, to go on from there | \`brief\` | The same |
 
 - Set \`project\` to the project's name or folder. Leave it out to search every project.
 - Search matches words, not meaning. Prefer identifiers and error text to sentences. After two misses, move on.
