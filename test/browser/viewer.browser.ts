@@ -40,9 +40,10 @@ test('by keyboard alone, a half-typed search leads to the entry, and reload and 
   await page.keyboard.press('/');
   await page.keyboard.type('leakDetectionThres');
   await texts(page, '.hit mark').toContain('leakDetectionThreshold');
+  const title = await page.locator('.hit .clip').first().innerText();
   await page.keyboard.press('ArrowDown');
   await page.keyboard.press('Enter');
-  await texts(page, 'h1').toEqual([POOL_TITLE]);
+  await texts(page, 'h1').toEqual([title]);
   await marked(page).toContain('leakDetectionThreshold');
 
   await page.reload();
@@ -50,11 +51,19 @@ test('by keyboard alone, a half-typed search leads to the entry, and reload and 
   await page.keyboard.press('2');
   await expect.poll(() => page.title()).toBe('Files · deja-etl');
   await page.goBack();
-  await texts(page, 'h1').toEqual([POOL_TITLE]);
+  await texts(page, 'h1').toEqual([title]);
   await page.goBack();
   await texts(page, 'h1').toEqual([]);
   expect(await page.getByLabel('Search all sessions').inputValue()).toBe('leakDetectionThres');
   expect(events).toEqual([]);
+});
+
+test('Enter opens the best hit, even before it has come', async () => {
+  const { page } = await open('/');
+  await page.waitForSelector('.row');
+  await page.keyboard.press('Control+k');
+  await page.keyboard.type('40 concurrent users\n');
+  await texts(page, 'h1').toEqual([POOL_TITLE]);
 });
 
 test('search corrects a word, narrows, and says when nothing is left', async () => {

@@ -44,7 +44,7 @@ export function Fixes(): JSX.Element {
         </button>
       </header>
       {error.trim() ? (
-        <div class="item-body" aria-busy={loaded.loading}>
+        <div class="item-body" tabIndex={-1} aria-busy={loaded.loading}>
           <Show loaded={loaded}>
             {({ fixes }) =>
               fixes.length > 0 ? (

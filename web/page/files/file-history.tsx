@@ -49,7 +49,7 @@ export function FileHistory({ path }: { path: string }): JSX.Element {
           onChange={(value) => navigate(changed({ order: value }))}
         />
       </header>
-      <div class="item-body">
+      <div class="item-body" tabIndex={-1}>
         <Show loaded={loaded}>
           {() => (
             <>

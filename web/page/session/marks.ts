@@ -20,6 +20,8 @@ export function matchesIn(entry: Element | null, pattern: RegExp): Range[] {
   let text = '';
   const walker = document.createTreeWalker(entry, NodeFilter.SHOW_TEXT);
   for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+    // A match must not run from the end of one line into the next.
+    if (lineOf(node) !== lineOf(pieces.at(-1)?.node)) text += '\n';
     pieces.push({ node, start: text.length });
     text += node.nodeValue;
   }
@@ -34,6 +36,10 @@ export function matchesIn(entry: Element | null, pattern: RegExp): Range[] {
     ranges.push(range);
   }
   return ranges;
+}
+
+function lineOf(node: Node | undefined): Element | null | undefined {
+  return node?.parentElement?.closest('p, li, td, th, pre, div, .step-line > *');
 }
 
 export function entryElement(seq: number): HTMLElement | null {

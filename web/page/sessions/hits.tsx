@@ -5,8 +5,8 @@ import { safeText } from '../../../pipeline/safe-text.js';
 import type { SearchHit, SearchMatch, SearchResult } from '../../../query/search-result.js';
 import { MoreButton } from '../parts/buttons.js';
 import { Origin, Time, titleOf } from '../parts/labels.js';
+import { Row } from '../parts/list.js';
 import { Notice } from '../parts/notice.js';
-import { Row } from '../parts/split.js';
 import { changed, useParameters } from '../state/address.js';
 import type { RowsProps } from './session-rows.js';
 

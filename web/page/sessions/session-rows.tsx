@@ -5,8 +5,8 @@ import type { ListResult } from '../../../query/sessions/results.js';
 import { MoreButton } from '../parts/buttons.js';
 import { ParameterSelect } from '../parts/filters.js';
 import { Origin, Time, titleOf } from '../parts/labels.js';
+import { Row } from '../parts/list.js';
 import { Notice } from '../parts/notice.js';
-import { Row } from '../parts/split.js';
 import type { Parameters } from '../state/address.js';
 
 export interface RowsProps<Result> {

@@ -4,6 +4,7 @@ import { MOD } from '../state/keys.js';
 const KEYS: readonly (readonly [keys: readonly string[], action: string])[] = [
   [['/', `${MOD} K`], 'Search'],
   [['↓', '↑', 'Enter'], 'Move in the results, and open one'],
+  [['→', '←'], 'Go to the open item, and back to the results'],
   [['J', 'K'], 'Open the next or the previous result'],
   [[`${MOD} F`], 'Find in the session'],
   [['F3', 'Shift F3'], 'Next or previous match'],

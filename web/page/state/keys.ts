@@ -21,7 +21,7 @@ export function onKeys(keys: Keys): (event: KeyboardEvent) => void {
   };
 }
 
-/** Keys of the whole page, while the component is shown. In a field, a plain character is only typed. */
+/** Keys of the whole page, while the component is shown. In a field, only those with `Mod` and the F keys count. */
 export function useKeys(keys: Keys): void {
   const latest = useRef(keys);
   latest.current = keys;
@@ -29,7 +29,7 @@ export function useKeys(keys: Keys): void {
     const listener = (event: KeyboardEvent): void => {
       const inField =
         event.target instanceof Element && event.target.closest('input, textarea, select, [contenteditable]');
-      if (!inField || keyName(event).length > 1) onKeys(latest.current)(event);
+      if (!inField || /^(Mod\+|(Shift\+)?F\d)/.test(keyName(event))) onKeys(latest.current)(event);
     };
     addEventListener('keydown', listener);
     return () => removeEventListener('keydown', listener);
