@@ -1,7 +1,5 @@
 // How a cost is written, so that an estimate never passes for what a log said.
 import type { Cost, PricesDate } from '../../query/stats/results.js';
-import { SOURCES } from '../../sources/registry.js';
-import type { Source } from '../../sources/source.js';
 import { dollars } from './figures.js';
 import { counted } from './format.js';
 
@@ -23,19 +21,4 @@ export function costNotes(costs: readonly Cost[], { prices_date }: PricesDate): 
       `${ESTIMATE_MARK} marks an estimate: ${prices}, for ${counted(estimated, 'call')} with no logged cost.`,
     unpriced > 0 && `The cost leaves out ${counted(unpriced, 'call')} with no known price.`,
   ].filter((note) => note !== false);
-}
-
-/** Which of these sources record no tokens, and which record tokens but no cost. Without names, of all sources. */
-export function sourceNotes(names?: readonly string[]): string[] {
-  const note = (lacks: (records: Source['records']) => boolean, what: string): string[] => {
-    const labels = SOURCES.flatMap(({ name, label, records }) =>
-      (names?.includes(name) ?? true) && lacks(records) ? label : [],
-    );
-    const subject = labels.join(', ').replace(/, (?=[^,]*$)/, ' and ');
-    return labels.length > 0 ? [`${subject} ${labels.length > 1 ? 'record' : 'records'} ${what}.`] : [];
-  };
-  return [
-    ...note(({ usage, cost }) => usage && !cost, 'tokens but no cost'),
-    ...note(({ usage }) => !usage, 'no tokens or cost'),
-  ];
 }

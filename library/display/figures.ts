@@ -1,7 +1,5 @@
-// How `stats` and `report` write numbers and name what has no name.
-import { safeLine } from '../../pipeline/safe-text.js';
+// How `stats`, `report` and the viewer write numbers and name what has no name.
 import type { Grouping, Totals } from '../../query/stats/results.js';
-import { fit } from './fit.js';
 
 export const UNNAMED: Readonly<Record<Grouping, string>> = {
   project: '(no project)',
@@ -13,11 +11,6 @@ export const UNNAMED: Readonly<Record<Grouping, string>> = {
   archive: '(no archive)',
   source: '(no source)',
 };
-
-/** A project or model, cut to about this many letters. A CJK character counts as two. */
-export function shortName(name: string, letters = 48): string {
-  return fit(safeLine(name), letters);
-}
 
 const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
 
@@ -44,4 +37,12 @@ export function percent(share: number | null): string {
 
 export function isEmpty({ sessions, calls }: Totals): boolean {
   return sessions + calls === 0;
+}
+
+export function tokenDetail(
+  tokens: Pick<Totals, `${'input' | 'output' | 'cache_read' | 'cache_write'}_tokens`>,
+): string {
+  const cached = tokens.cache_read_tokens + tokens.cache_write_tokens;
+  const more = cached > 0 ? `; ${compact(cached)} more cached` : '';
+  return `${compact(tokens.input_tokens)} in, ${compact(tokens.output_tokens)} out${more}`;
 }

@@ -2,6 +2,15 @@ import { COST_COLUMNS, pricesDateOf, sumOf } from './cost.js';
 import type { Group, Grouping, StatsResult, Totals } from './results.js';
 import type { Scope } from './stats-scope.js';
 
+/** The calls, tokens and cost of a group of steps. */
+export const USAGE_COLUMNS = `
+  count(*) FILTER (kind = 'usage') AS calls,
+  coalesce(sum(input_tokens), 0) AS input_tokens,
+  coalesce(sum(output_tokens), 0) AS output_tokens,
+  coalesce(sum(cache_read_tokens), 0) AS cache_read_tokens,
+  coalesce(sum(cache_write_tokens), 0) AS cache_write_tokens,
+  ${COST_COLUMNS}`;
+
 const TOTALS = `
   count(DISTINCT session_id) FILTER (listed) AS sessions,
   count(*) FILTER (kind = 'prompt') AS prompts,
@@ -11,12 +20,7 @@ const TOTALS = `
   count(*) FILTER (kind = 'edit') AS edits,
   coalesce(sum(lines_added) FILTER (kind = 'edit'), 0) AS lines_added,
   coalesce(sum(lines_removed) FILTER (kind = 'edit'), 0) AS lines_removed,
-  count(*) FILTER (kind = 'usage') AS calls,
-  coalesce(sum(input_tokens), 0) AS input_tokens,
-  coalesce(sum(output_tokens), 0) AS output_tokens,
-  coalesce(sum(cache_read_tokens), 0) AS cache_read_tokens,
-  coalesce(sum(cache_write_tokens), 0) AS cache_write_tokens,
-  ${COST_COLUMNS}`;
+  ${USAGE_COLUMNS}`;
 
 export async function totals(scope: Scope): Promise<Totals> {
   const [row] = await scope.rows<Totals>(`SELECT ${TOTALS} FROM facts`);

@@ -5,7 +5,7 @@ import { fullPath } from '../sessions/file-match.js';
 import { askedIn, promptsOf } from '../sessions/prompts.js';
 import type { SessionLabel, TranscriptEntry } from '../sessions/results.js';
 import { labelOf } from '../sessions/session-label.js';
-import { stepsOf } from '../sessions/session-steps.js';
+import { stepsOf, WORKED } from '../sessions/session-steps.js';
 import { ENTRY_COLUMNS } from '../sessions/transcript.js';
 import type { ChangedFile } from './session-map.js';
 
@@ -22,7 +22,7 @@ export async function editedFiles(db: Database, words: string, filter: Filter, l
     `SELECT path, project, project_root AS dir, count(*) AS edits, count(DISTINCT session_no) AS sessions,
        coalesce(sum(lines_added), 0) AS lines_added, coalesce(sum(lines_removed), 0) AS lines_removed,
        max(occurred_at) AS updated_at
-     FROM _etl.shown_steps WHERE kind = 'edit' AND path IS NOT NULL AND ${session} AND ${time}
+     FROM _etl.shown_steps WHERE kind = 'edit' AND ${WORKED} AND path IS NOT NULL AND ${session} AND ${time}
      GROUP BY path, project, project_root
      HAVING list_bool_and([contains(lower(concat(project_root, '/', path)), lower(word)) FOR word IN $words])
      ORDER BY updated_at DESC, path, dir LIMIT $limit`,

@@ -5,7 +5,13 @@ import { parseFilter } from '../filter.js';
 import { fullPath } from '../sessions/file-match.js';
 import type { SessionLabel, TranscriptSession } from '../sessions/results.js';
 import { LABEL_COLUMNS } from '../sessions/session-label.js';
-import { readTranscript } from '../sessions/transcript.js';
+import { WORKED } from '../sessions/session-steps.js';
+import { archivePricesDate } from '../stats/cost.js';
+import type { Cost, PricesDate, Totals } from '../stats/results.js';
+import { USAGE_COLUMNS } from '../stats/stats.js';
+import { readOutline } from '../transcript/outline.js';
+import type { OutlinePrompt } from '../transcript/results.js';
+import { selectEntries } from '../transcript/selection.js';
 
 /** An entry without its text. */
 export interface Place {
@@ -32,19 +38,13 @@ export interface RelatedSession extends SessionLabel {
   readonly relation: 'parent' | 'fork' | 'agent' | 'chat';
 }
 
-/** A prompt, and the work that it led to. */
-export interface OutlinePrompt {
-  readonly seq: number;
-  readonly text: string | null;
-  readonly commands: number;
-  readonly failures: number;
-  readonly edits: number;
-}
+export type SessionUsage = Cost &
+  Pick<Totals, 'calls' | 'input_tokens' | 'output_tokens' | 'cache_read_tokens' | 'cache_write_tokens'>;
 
 /** Enough of a session to lay it out and move about in it, before any entry is fetched. */
-export interface SessionMap {
+export interface SessionMap extends PricesDate {
   readonly session: TranscriptSession;
-  readonly git_branch: string | null;
+  readonly usage: SessionUsage;
   readonly places: readonly Place[];
   readonly outline: readonly OutlinePrompt[];
   readonly files: readonly ChangedFile[];
@@ -52,12 +52,12 @@ export interface SessionMap {
 }
 
 /** The steps of the session `$id`. */
-export const SESSION_STEPS =
-  '_etl.own_steps WHERE session_no = (SELECT session_no FROM _etl.sessions WHERE session_id = $id)';
+const SESSION_STEPS = '_etl.own_steps WHERE session_no = (SELECT session_no FROM _etl.sessions WHERE session_id = $id)';
 
 /** `name` is anything that `show` takes. */
 export async function mapSession(db: Database, name: string): Promise<SessionMap> {
-  const { session } = await readTranscript(db, { id: name }, parseFilter(), 1);
+  const selection = await selectEntries(db, { id: name, from: 0 }, parseFilter(), Number.POSITIVE_INFINITY);
+  const { session, prompts: outline } = await readOutline(db, selection);
   const id = session.session_id;
   const places = await db.rows<Place>(
     `SELECT entry_id, seq, turn, kind, outcome = 'failed' AS failed,
@@ -65,17 +65,11 @@ export async function mapSession(db: Database, name: string): Promise<SessionMap
      FROM ${SESSION_STEPS} AND seq IS NOT NULL ORDER BY seq`,
     { id },
   );
-  const outline = await db.rows<OutlinePrompt>(
-    `SELECT min(seq) FILTER (kind = 'prompt') AS seq, first(left(text, 200) ORDER BY seq) FILTER (kind = 'prompt') AS text,
-       count(*) FILTER (kind = 'command') AS commands, count(*) FILTER (outcome = 'failed') AS failures,
-       count(*) FILTER (kind = 'edit') AS edits
-     FROM ${SESSION_STEPS} AND turn > 0 GROUP BY turn HAVING bool_or(kind = 'prompt') ORDER BY turn`,
-    { id },
-  );
+  const usage = await db.row<SessionUsage>(`SELECT ${USAGE_COLUMNS} FROM ${SESSION_STEPS}`, { id });
   const files = await db.rows<Omit<ChangedFile, 'full_path'>>(
     `SELECT path, count(*) AS edits, coalesce(sum(lines_added), 0) AS lines_added,
        coalesce(sum(lines_removed), 0) AS lines_removed
-     FROM ${SESSION_STEPS} AND kind = 'edit' AND path IS NOT NULL GROUP BY path ORDER BY path`,
+     FROM ${SESSION_STEPS} AND kind = 'edit' AND ${WORKED} AND path IS NOT NULL GROUP BY path ORDER BY path`,
     { id },
   );
   const related = await db.rows<RelatedSession>(
@@ -85,13 +79,14 @@ export async function mapSession(db: Database, name: string): Promise<SessionMap
      WHERE relation IS NOT NULL AND entry_count > 0 ORDER BY started_at, session_id`,
     { id },
   );
-  const { git_branch, ...project } = await db.row<Project & Pick<SessionMap, 'git_branch'>>(
-    'SELECT project_dir AS dir, project_root AS root, project AS name, git_branch FROM _etl.sessions WHERE session_id = $id',
+  const project = await db.row<Project>(
+    'SELECT project_dir AS dir, project_root AS root, project AS name FROM _etl.sessions WHERE session_id = $id',
     { id },
   );
   return {
     session,
-    git_branch,
+    usage,
+    ...(await archivePricesDate(db, [usage])),
     places,
     outline,
     files: files.map((file) => ({ ...file, full_path: fullPath(file.path, project) })),

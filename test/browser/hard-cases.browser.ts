@@ -50,6 +50,7 @@ describe('hostile text stays text, even without the content security policy', ()
       ['/sessions/junie:hostile', '.entries:has(.hljs-tag)'],
       ['/files?path=page.html', '.timeline'],
       [`/errors?error=${encodeURIComponent(`Error: ${MARKUP[0]}`)}`, '.fix'],
+      ['/overview?by=model&count=cost', '.overview:has(rect)'],
       ['/sql?q=SELECT title, project, title AS session_id FROM sessions', '.result'],
     ] as const) {
       await page.goto(new URL(path, viewer.url).href);

@@ -105,11 +105,15 @@ test('a transcript folds, colours, filters, finds and copies', async () => {
 });
 
 test("a session's header gives what the commands print", async () => {
-  const { page } = await open(POOL);
+  const { page } = await open(POOL, { permissions: ['clipboard-read', 'clipboard-write'] });
   const printed = (...args: string[]) => world.cli([...args, 'p7qx', '--demo']).stdout;
   await page.getByRole('button', { name: 'Resume', exact: true }).click();
   await texts(page, '.menu pre').toEqual([printed('resume').trim()]);
   await page.getByRole('button', { name: 'Export' }).click();
+  await page.getByRole('button', { name: 'Copy the brief' }).click();
+  const brief = printed('show', '--format', 'brief');
+  await expect.poll(() => page.evaluate('navigator.clipboard.readText()')).toBe(brief);
+  expect(await saved(page, /Save the patch/)).toBe(printed('show', '--format', 'patch'));
   expect(await saved(page, /Save as a page/)).toBe(printed('show', '--format', 'html'));
 });
 
@@ -131,6 +135,21 @@ test('an error that recurs, or one that is pasted, leads to its fix', async () =
   await page.keyboard.press('Control+Enter');
   await texts(page, '.fix h2').toEqual([POOL_TITLE]);
   await texts(page, '.fix .diff-line.add').toContainEqual(expect.stringContaining('maximumPoolSize = 20'));
+});
+
+test('the overview has the figures of `stats`, and a bar leads to its sessions', async () => {
+  const { page, events } = await open('/overview?count=cost&period=month');
+  const { total, groups } = JSON.parse(world.cli(['stats', '--demo', '--json', '--by', 'project']).stdout);
+  const dollars = ({ estimated_cost_usd }) => `$${estimated_cost_usd.toFixed(2)}`;
+  await texts(page, '.tiles dt + dd').toEqual(
+    expect.arrayContaining([String(total.sessions), String(total.prompts), dollars(total)]),
+  );
+  await texts(page, '.halves > :first-child .amount').toEqual(groups.map(dollars));
+  await page.locator('.bar-chart rect', { hasText: 'shop, Sep 2026' }).click();
+  await texts(page, '.bar-sessions .row .clip').toEqual([POOL_TITLE]);
+  await page.getByRole('link', { name: POOL_TITLE }).click();
+  await texts(page, 'h1').toEqual([POOL_TITLE]);
+  expect(events).toEqual([]);
 });
 
 test('SQL completes, runs, saves CSV, and its rows open transcripts', async () => {
@@ -164,6 +183,7 @@ test.each([
   [POOL, '.hljs-keyword'],
   ['/files?path=Pool.kt', '.diff-line'],
   ['/errors?error=HikariPool-1 - Connection is not available', '.fix'],
+  ['/overview', '.bar-sessions .row'],
   ['/sql?q=FROM sessions LIMIT 3', '.result'],
   ['/status', '.sources a'],
 ])('%s is accessible in light and dark, and fits half a screen', async (path, drawn) => {

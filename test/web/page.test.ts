@@ -14,7 +14,7 @@ test('the first view is at most 150 kB gzipped', () => {
   }
   const onDemand = readdirSync('dist/web/page').filter((name) => !names.has(name));
   expect([...names].join()).toMatch(/main\.js.*\.woff2/);
-  for (const part of ['highlight', 'sql-view']) expect(onDemand.join()).toContain(part);
+  for (const part of ['highlight', 'overview-view', 'sql-view']) expect(onDemand.join()).toContain(part);
   expect([...names].reduce((sum, name) => sum + gzipSync(built(name)).length, 0)).toBeLessThanOrEqual(150_000);
 });
 

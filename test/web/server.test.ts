@@ -50,6 +50,7 @@ test.each([
   ['/api/sessions?limit=x', {}, 400, 'whole number'],
   ['/api/sessions?limit=10001', {}, 400, 'at most'],
   ['/api/sessions?source=emacs', {}, 400, 'no source "emacs"'],
+  ['/api/sessions?sort=colour', {}, 400, 'no sort order'],
   ['/api/sessions?since=soon', {}, 400, 'soon'],
   ['/api/sessions/nothing', {}, 404, 'No session'],
   ['/api/sessions/%E0%A4%A', {}, 404, 'No session'],

@@ -1,53 +1,16 @@
 import type * as PlotTypes from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
-import { ESTIMATE_MARK } from '../../library/display/cost.js';
-import { compact, dollars, percent, shortName } from '../../library/display/figures.js';
-import { counted } from '../../library/display/format.js';
-import type { Hour, Period, Slice, Span } from '../../query/stats/report.js';
-import type { Totals } from '../../query/stats/results.js';
+import { percent } from '../../library/display/figures.js';
+import { shortName } from '../../library/display/fit.js';
+import type { Hour, Slice, Span } from '../../query/stats/report.js';
+import { type Measure, PROMPTS } from '../charts/measures.js';
+import { type Series, sum } from '../charts/series.js';
+import { Plot, stackedBars } from '../charts/stacked-bars.js';
 import { type Html, html } from '../look/html.js';
-import { type Series, sum } from './series.js';
-
-// Not a static import, which the bundle would hoist, and every command would wait for.
-const Plot = await import('@observablehq/plot');
-
-/** What a chart counts. */
-export interface Measure {
-  readonly name: string;
-  of(totals: Totals): number | null;
-  text(value: number): string;
-  tick(value: number): string;
-  /** Has no fractions, so its axis has none. */
-  readonly whole?: boolean;
-}
-
-export const PROMPTS: Measure = {
-  name: 'Prompts',
-  of: (group) => group.prompts,
-  text: (value) => counted(value, 'prompt'),
-  tick: compact,
-  whole: true,
-};
-
-export const COST: Measure = {
-  name: 'Cost',
-  of: (group) => group.estimated_cost_usd,
-  text: (value) => dollars(value),
-  tick: (value) =>
-    value > 0 && value < 1 ? dollars(value, Math.max(2, compact(value).length - 2)) : `$${compact(value)}`,
-};
-
-export const ESTIMATED_COST: Measure = {
-  ...COST,
-  name: 'Estimated cost',
-  text: (value) => ESTIMATE_MARK + dollars(value),
-};
 
 /** The stylesheet shows the one that is nearest to the room there is. */
 const WIDTHS = { small: 320, medium: 480, large: 700, huge: 1000 } as const;
 const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
-const INTERVALS = { day: 'day', week: 'monday', month: 'month', year: 'year' } as const;
-const FEWEST_BARS = 14;
 
 const { document } = parseHTML('<!doctype html><html><body></body></html>');
 
@@ -63,13 +26,7 @@ function chart(ariaLabel: string, draw: (width: number) => PlotTypes.PlotOptions
   return html`<div class="chart">${drawings}</div>`;
 }
 
-/** Stacked bars over time. Local days are drawn as UTC days, which all have one length. */
 export function timeline(span: Span, slices: readonly Slice[], series: readonly Series[], measure: Measure): Html {
-  const interval = Plot.utcInterval(INTERVALS[span.period]);
-  const end = interval.offset(interval.floor(new Date(span.last)));
-  const start = new Date(Math.min(+interval.floor(new Date(span.first)), +interval.offset(end, -FEWEST_BARS)));
-  const bars = interval.range(start, end).length;
-
   const stacks = series.map(({ label, colour, groups }) => {
     const keys = new Set(groups.map((group) => group.key));
     const values = new Map<string, number>();
@@ -77,35 +34,11 @@ export function timeline(span: Span, slices: readonly Slice[], series: readonly 
     return { label, colour, pieces: [...values].map(([day, value]) => ({ label, colour, day: new Date(day), value })) };
   });
   const pieces = stacks.flatMap((stack) => stack.pieces);
-  const heights = new Map<string, number>();
-  for (const { start, value } of slices) heights.set(start, (heights.get(start) ?? 0) + value);
-  const ticks = measure.whole ? Math.min(4, Math.max(...heights.values())) : 4;
-
-  const plot = chart(`${measure.name} by ${span.period}`, (width) => {
-    const inset = Math.min(3, Math.max(-0.5, (0.12 * width) / bars));
-    return {
-      height: width < WIDTHS.large ? 200 : 230,
-      marginTop: 10,
-      marginLeft: 50,
-      marginRight: 10,
-      marginBottom: 34,
-      x: { type: 'utc', domain: [start, end], ticks: width / 110, tickSize: 4, label: null },
-      y: { nice: ticks, ticks, tickSize: 0, tickFormat: measure.tick, label: null, grid: true },
-      color: { type: 'identity' },
-      marks: [
-        Plot.rectY(pieces, {
-          x: 'day',
-          y: 'value',
-          fill: 'colour',
-          interval,
-          insetLeft: inset,
-          insetRight: inset,
-          title: ({ label, day, value }) => `${label}, ${periodName(day, span.period)}: ${measure.text(value)}`,
-        }),
-        Plot.ruleY([0], { strokeOpacity: 0.4 }),
-      ],
-    };
-  });
+  const options = stackedBars(span, pieces, measure);
+  const plot = chart(`${measure.name} by ${span.period}`, (width) => ({
+    ...options(width),
+    height: width < WIDTHS.large ? 200 : 230,
+  }));
   const legend = stacks
     .filter((stack) => stack.pieces.length > 0)
     .map(({ label, colour }) => html`<li><i style="background:${colour}"></i><bdi>${label}</bdi></li>`);
@@ -184,11 +117,4 @@ export function weekGrid(hours: readonly Hour[]): Html {
       }),
     ],
   }));
-}
-
-/** `15 Sep 2026`, `week of 14 Sep 2026`, `Sep 2026` or `2026`, for a day that is held as UTC midnight. */
-export function periodName(start: Date, period: Period = 'day'): string {
-  const [, day, month, year] = start.toUTCString().split(' ');
-  const date = `${Number(day)} ${month} ${year}`;
-  return { day: date, week: `week of ${date}`, month: `${month} ${year}`, year: `${year}` }[period];
 }

@@ -1,13 +1,16 @@
-import { costNotes, costText, sourceNotes } from '../../library/display/cost.js';
-import { compact, isEmpty, percent } from '../../library/display/figures.js';
-import { counted, grouped, localTime } from '../../library/display/format.js';
+import { costNotes } from '../../library/display/cost.js';
+import { compact, isEmpty } from '../../library/display/figures.js';
+import { counted, localTime } from '../../library/display/format.js';
+import { sourceNotes } from '../../library/display/source-notes.js';
 import type { Report } from '../../query/stats/report.js';
-import type { Group, Grouping, Totals } from '../../query/stats/results.js';
+import type { Group, Grouping } from '../../query/stats/results.js';
+import { costOf, PROMPTS, periodName } from '../charts/measures.js';
+import { seriesBy, seriesOf } from '../charts/series.js';
+import { tilesOf } from '../charts/tiles.js';
 import { type Content, type Html, html } from '../look/html.js';
 import { offlineHead } from '../look/offline-page.js';
-import { COST, ESTIMATED_COST, type Measure, PROMPTS, periodName, ranking, timeline, weekGrid } from './charts.js';
+import { ranking, timeline, weekGrid } from './charts.js';
 import { commandList, fileList, lineCounts, sessionList } from './lists.js';
-import { seriesBy, seriesOf } from './series.js';
 
 export interface PageOptions {
   /** The filters, in words. */
@@ -56,34 +59,13 @@ function overview({ span, projects, archives }: Report): string {
 }
 
 function tiles({ totals, span }: Report): Html {
-  const { sessions, prompts, commands, edits, calls, input_tokens, output_tokens, estimated_cost_usd: cost } = totals;
-  const cached = totals.cache_read_tokens + totals.cache_write_tokens;
-  const unpriced = totals.unpriced_calls > 0 ? `, ${grouped(totals.unpriced_calls)} without a price` : '';
-  const count = (number: number): string => (number < 1e6 ? grouped(number) : compact(number));
-  const tile = (name: string, value: string | false, detail: Content): Html =>
-    value
-      ? html`<div><dt>${name}</dt><dd>${value}</dd><dd>${detail}</dd></div>`
-      : html`<div class="absent"><dt>${name}</dt><dd>–</dd><dd>none recorded</dd></div>`;
-  return html`<dl class="tiles wide">${[
-    tile('Sessions', count(sessions), span && `on ${counted(span.active_days, 'day')}`),
-    tile('Prompts', count(prompts), sessions > 0 && `${(prompts / sessions).toFixed(1)} a session`),
-    tile('Commands', commands > 0 && count(commands), `${percent(totals.failure_rate)} failed`),
-    tile('Lines changed', edits > 0 && count(totals.lines_added + totals.lines_removed), lineCounts(totals)),
-    tile(
-      'Tokens',
-      calls > 0 && compact(input_tokens + output_tokens),
-      `${compact(input_tokens)} in, ${compact(output_tokens)} out${cached > 0 ? `; ${compact(cached)} more cached` : ''}`,
-    ),
-    tile(
-      costOf(totals).name,
-      cost !== null && costText(totals, cost < 1000 ? 2 : 0),
-      `in ${counted(calls, 'call')}${unpriced}`,
-    ),
-  ]}</dl>`;
-}
-
-function costOf({ estimated_calls }: Totals): Measure {
-  return estimated_calls > 0 ? ESTIMATED_COST : COST;
+  const items = tilesOf(totals, span?.active_days ?? 0).map(({ name, value, detail }) => {
+    const note = typeof detail === 'string' ? detail : lineCounts(detail);
+    return value === null
+      ? html`<div class="absent"><dt>${name}</dt><dd>–</dd><dd>${note}</dd></div>`
+      : html`<div><dt>${name}</dt><dd>${value}</dd><dd>${note}</dd></div>`;
+  });
+  return html`<dl class="tiles wide">${items}</dl>`;
 }
 
 function chartCards({

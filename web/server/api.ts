@@ -112,8 +112,24 @@ export function createApi({ options, settings, suggest }: ApiOptions): Hono {
     '/sessions/:id/resume',
     read(async (archive, c) => resumeAdvice(await archive.resumable(idOf(c)))),
   );
+  api.get(
+    '/sessions/:id/brief',
+    read((archive, c) => archive.brief(idOf(c))),
+  );
+  api.get(
+    '/sessions/:id/patch',
+    read((archive, c) => archive.patch(idOf(c))),
+  );
+  api.get(
+    '/stats',
+    read((archive, c) => archive.stats(optionsOf(c))),
+  );
   api.get('/sessions/:id/html', async (c) => c.html(await latest.use((archive) => htmlTranscript(archive, idOf(c)))));
   api.post('/sql/csv', sql('csv', 'text/csv'));
+  api.get(
+    '/staleness',
+    read(async (archive) => ({ sentence: archive.staleness() ?? null })),
+  );
   api.get('/schema', (c) => c.json(PUBLIC_VIEWS));
   api.get('/status', async (c) => c.json(await diagnose(options, suggest)));
   api.get('/state', (c) => c.json(state()));

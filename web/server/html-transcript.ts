@@ -1,21 +1,18 @@
-import type { Archive } from '../../library/archive/archive.js';
+import { setImmediate } from 'node:timers/promises';
+import type { InternalArchive } from '../../library/archive/internal-archive.js';
 import type { TranscriptEntry } from '../../query/sessions/results.js';
 
-/** Small, so that other requests are answered in between. */
-const PIECE = 50;
-
 /** What `show --format html` prints. */
-export async function htmlTranscript(archive: Archive, id: string): Promise<string> {
+export async function htmlTranscript(archive: InternalArchive, id: string): Promise<string> {
   const { htmlHead, htmlEntry, HTML_END } = await import('../transcript/document.js');
-  let piece = await archive.show(id, { from: 0, limit: PIECE });
-  const parts = [htmlHead(piece.session)];
+  const { session, entries } = await archive.streamTranscript(id, {});
+  const parts = [htmlHead(session)];
   let previous: TranscriptEntry | undefined;
-  for (;;) {
-    for (const entry of piece.entries) {
-      parts.push(htmlEntry(entry, previous));
-      previous = entry;
-    }
-    if (piece.next === null) return [...parts, HTML_END, ''].join('\n');
-    piece = await archive.show(id, { from: piece.next, limit: PIECE });
+  for await (const entry of entries) {
+    parts.push(htmlEntry(entry, previous));
+    previous = entry;
+    // Other requests are answered in between.
+    await setImmediate();
   }
+  return [...parts, HTML_END, ''].join('\n');
 }

@@ -1,13 +1,13 @@
 import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
-import type { ShowOptions } from '../../library/archive/archive.js';
+import type { ListOptions, ShowOptions, StatsOptions } from '../../library/archive/archive.js';
 import { UserError } from '../../pipeline/errors.js';
 
 const MOST_RESULTS = 10_000;
 
 /** The parameters that have the names of the commands' flags. `Archive` checks their values. */
-export function optionsOf({ req }: Context): ShowOptions {
-  const { since, until, from, limit } = req.query();
+export function optionsOf({ req }: Context): ShowOptions & ListOptions & StatsOptions {
+  const { since, until, from, limit, sort, by } = req.query();
   if (Number(limit) > MOST_RESULTS) throw new UserError(`The limit must be at most ${MOST_RESULTS}.`);
   return {
     project: req.queries('project'),
@@ -16,6 +16,8 @@ export function optionsOf({ req }: Context): ShowOptions {
     since,
     until,
     from,
+    sort: sort as ListOptions['sort'],
+    by: by?.split(',') as StatsOptions['by'],
     limit: limit === undefined ? undefined : Number(limit),
   };
 }

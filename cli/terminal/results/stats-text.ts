@@ -1,5 +1,6 @@
 import { costText } from '../../../library/display/cost.js';
-import { compact, dollars, percent, shortName, UNNAMED } from '../../../library/display/figures.js';
+import { compact, dollars, percent, UNNAMED } from '../../../library/display/figures.js';
+import { shortName } from '../../../library/display/fit.js';
 import { grouped } from '../../../library/display/format.js';
 import type { Group, Grouping, Totals } from '../../../query/stats/results.js';
 import { style, terminalWidth } from '../output.js';

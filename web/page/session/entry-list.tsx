@@ -47,6 +47,7 @@ export function EntryList({ sessionId, places, target, pattern, unfolded, onPosi
     if (!ready || !list.current) return;
     const { scrollToIndex } = list.current;
     jumped.current = true;
+    onPosition(place.seq);
     if (place.seq !== target?.seq) return scrollToIndex(index);
     setFolds({ ...folds, [place.entry_id]: true });
     scrollToIndex(index, { offset: -MARGIN });

@@ -1,15 +1,13 @@
 import { Download, SquareTerminal } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import type { ResumeAdvice } from '../../../library/display/resume-advice.js';
 import type { SessionMap } from '../../../query/viewer/session-map.js';
 import { CodeBlock } from '../../transcript/code.js';
-import { download } from '../parts/buttons.js';
 import { Menu } from '../parts/menu.js';
 import { Sentence, Show } from '../parts/notice.js';
 import { sessionPath } from '../state/address.js';
-import { request } from '../state/api.js';
 import { useApi } from '../state/load.js';
+import { Exports } from './exports.js';
 
 export function SessionActions({ map }: { map: SessionMap }): JSX.Element {
   return (
@@ -36,29 +34,5 @@ function Resume({ sessionId }: { sessionId: string }): JSX.Element {
         </div>
       )}
     </Show>
-  );
-}
-
-function Exports({ map: { session } }: { map: SessionMap }): JSX.Element {
-  const [notes, setNotes] = useState<readonly string[]>([]);
-  const path = sessionPath(session.session_id);
-  const savePage = async (): Promise<string[]> => {
-    download(`${session.native_id}.html`, await (await request(`${path}/html`)).blob());
-    return [];
-  };
-  const item = (label: string, detail: string, act: () => Promise<readonly string[]>): JSX.Element => (
-    <button type="button" class="row" onClick={() => act().then(setNotes, (error: Error) => setNotes([error.message]))}>
-      {label} <span class="facts">{detail}</span>
-    </button>
-  );
-  return (
-    <>
-      {item('Save as a page', 'One HTML file that needs no server', savePage)}
-      <div class="menu-text" role="status">
-        {notes.map((note) => (
-          <Sentence key={note} text={note} />
-        ))}
-      </div>
-    </>
   );
 }

@@ -1,5 +1,8 @@
 import { GitBranch } from 'lucide-preact';
 import type { JSX } from 'preact';
+import { costNotes, costText } from '../../../library/display/cost.js';
+import { compact, tokenDetail } from '../../../library/display/figures.js';
+import { counted } from '../../../library/display/format.js';
 import { safeLine } from '../../../pipeline/safe-text.js';
 import type { RelatedSession, SessionMap } from '../../../query/viewer/session-map.js';
 import { Time, titleOf } from '../parts/labels.js';
@@ -15,8 +18,8 @@ const RELATIONS: Readonly<Record<RelatedSession['relation'], string>> = {
 };
 
 export function SessionHead({ map }: { map: SessionMap }): JSX.Element {
-  const { session, git_branch, related } = map;
-  const { project, project_dir, source, agent, ide, model, started_at } = session;
+  const { session, related } = map;
+  const { project, project_dir, source, agent, ide, model, git_branch, started_at } = session;
   return (
     <header class="item-head session-head">
       <div>
@@ -36,6 +39,7 @@ export function SessionHead({ map }: { map: SessionMap }): JSX.Element {
           )}
           {[sourceLabel(source), agent, ide, model].map((fact) => fact && <span key={fact}>{safeLine(fact)}</span>)}
           <Time at={started_at} full />
+          <Usage map={map} />
         </p>
         {related.length > 0 && (
           <p class="facts two-lines">
@@ -49,5 +53,21 @@ export function SessionHead({ map }: { map: SessionMap }): JSX.Element {
       </div>
       <SessionActions map={map} />
     </header>
+  );
+}
+
+function Usage({ map }: { map: SessionMap }): JSX.Element | null {
+  const { usage } = map;
+  if (usage.calls === 0) return null;
+  return (
+    <>
+      <span title={tokenDetail(usage)}>{compact(usage.input_tokens + usage.output_tokens)} tokens</span>
+      {usage.estimated_cost_usd !== null && (
+        <span title={costNotes([usage], map).join(' ')}>
+          {costText(usage)} {usage.estimated_calls > 0 && 'estimated'}
+        </span>
+      )}
+      {usage.unpriced_calls > 0 && <span>{counted(usage.unpriced_calls, 'call')} without a price</span>}
+    </>
   );
 }

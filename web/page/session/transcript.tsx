@@ -37,6 +37,10 @@ export function Transcript({ map }: { map: SessionMap }): JSX.Element {
     if (place) goTo({ seq: place.seq, match: 0 });
   }, [at]);
 
+  // A kind is read from its start. Back among all entries, the reader sees what was around the one that they had.
+  const showKind = (value: string): void =>
+    navigate(changed({ show: value, file: null }), { seq: value === '' ? position : 0 });
+
   const step = (wanted: (place: Place) => boolean, direction: 1 | -1) => (): void => {
     const beyond = places.filter((place) => wanted(place) && (place.seq - position) * direction > 0);
     const next = beyond.at(direction > 0 ? 0 : -1);
@@ -48,14 +52,9 @@ export function Transcript({ map }: { map: SessionMap }): JSX.Element {
   return (
     <>
       <div class="session-tools">
-        <Segments
-          label="Kinds of entry"
-          choices={choices}
-          value={file ? undefined : show}
-          onChange={(value) => navigate(changed({ show: value, file: null }))}
-        />
+        <Segments label="Kinds of entry" choices={choices} value={file ? undefined : show} onChange={showKind} />
         {file && (
-          <a class="file-filter" href={changed({ file: null })} title="Show every entry again">
+          <a class="chip" href={changed({ file: null })} title="Show every entry again">
             <span class="clip">{splitPath(file).name}</span> <X />
           </a>
         )}

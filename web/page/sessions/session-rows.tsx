@@ -1,5 +1,6 @@
 import { SearchX } from 'lucide-preact';
 import type { JSX } from 'preact';
+import { costText } from '../../../library/display/cost.js';
 import { counted } from '../../../library/display/format.js';
 import type { ListResult } from '../../../query/sessions/results.js';
 import { MoreButton } from '../parts/buttons.js';
@@ -7,7 +8,7 @@ import { ParameterSelect } from '../parts/filters.js';
 import { Origin, Time, titleOf } from '../parts/labels.js';
 import { Row } from '../parts/list.js';
 import { Notice } from '../parts/notice.js';
-import type { Parameters } from '../state/address.js';
+import { type Parameters, useParameters } from '../state/address.js';
 
 export interface RowsProps<Result> {
   readonly result: Result;
@@ -28,6 +29,7 @@ export function SessionRows({
   linkTo,
   showMore,
 }: RowsProps<ListResult>): JSX.Element {
+  const { sort } = useParameters();
   if (sessions.length === 0) {
     return (
       <Notice icon={SearchX} title="No sessions">
@@ -47,12 +49,14 @@ export function SessionRows({
         <Row key={session.session_id} href={linkTo(session.session_id)} current={session.session_id === openId}>
           <p class="row-title">
             <span class="clip">{titleOf(session)}</span>
-            <Time at={session.updated_at} />
+            <Time at={sort === 'started' ? session.started_at : session.updated_at} />
           </p>
           <p class="facts clip">
             <Origin of={session} />
             <span>{counted(session.prompts, 'prompt')}</span>
             {session.files_changed > 0 && <span>{counted(session.files_changed, 'file')}</span>}
+            {sort === 'size' && <span>{counted(session.entries, 'entry', 'entries')}</span>}
+            {sort === 'cost' && session.estimated_cost_usd !== null && <span>{costText(session)}</span>}
           </p>
         </Row>
       ))}

@@ -5,7 +5,7 @@ import { address } from '../state/address.js';
 import { connection, server } from '../state/server.js';
 import { useStore } from '../state/store.js';
 import { StatusView } from '../status/status-view.js';
-import { FirstRun } from '../status/update.js';
+import { FirstRun, StalenessBanner } from '../status/update.js';
 import { Rail } from './rail.js';
 import { TranscriptHost } from './transcript-host.js';
 import { viewAt } from './views.js';
@@ -20,6 +20,7 @@ export function App(): JSX.Element {
             <Sentence text="The viewer’s server has stopped. Start it again with `deja-etl ui`, and open the address that it prints." />
           </div>
         )}
+        <StalenessBanner />
         <TranscriptHost>
           <CurrentView />
         </TranscriptHost>

@@ -1,4 +1,4 @@
-import { Activity, Bug, Database, Files, type LucideIcon, MessagesSquare } from 'lucide-preact';
+import { Activity, Bug, ChartColumn, Database, Files, type LucideIcon, MessagesSquare } from 'lucide-preact';
 import type { ComponentType } from 'preact';
 import { ErrorsView } from '../errors/errors-view.js';
 import { FilesView } from '../files/files-view.js';
@@ -13,12 +13,14 @@ export interface View {
   readonly Component: ComponentType;
 }
 
+const OverviewView = onDemand(async () => (await import('../overview/overview-view.js')).OverviewView);
 const SqlView = onDemand(async () => (await import('../sql/sql-view.js')).SqlView);
 
 export const VIEWS: readonly View[] = [
   { path: '/sessions', label: 'Sessions', icon: MessagesSquare, Component: SessionsView },
   { path: '/files', label: 'Files', icon: Files, Component: FilesView },
   { path: '/errors', label: 'Errors', icon: Bug, Component: ErrorsView },
+  { path: '/overview', label: 'Overview', icon: ChartColumn, Component: OverviewView },
   { path: '/sql', label: 'SQL', icon: Database, Component: SqlView },
   { path: '/status', label: 'Status', icon: Activity, Component: StatusView },
 ];

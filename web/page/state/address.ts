@@ -45,8 +45,9 @@ export function followLinks(): void {
   addEventListener('click', (event) => {
     const anchor = event.target instanceof Element ? event.target.closest('a') : null;
     const elsewhere = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
-    if (!anchor?.getAttribute('href')?.startsWith('/') || elsewhere) return;
+    const href = anchor?.getAttribute('href');
+    if (!href?.startsWith('/') || elsewhere) return;
     event.preventDefault();
-    navigate(anchor.href);
+    navigate(href);
   });
 }

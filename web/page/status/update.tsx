@@ -5,6 +5,8 @@ import { counted } from '../../../library/display/format.js';
 import type { UpdateState } from '../../server/update-process.js';
 import { useTitle } from '../parts/labels.js';
 import { Notice, Sentence } from '../parts/notice.js';
+import { api } from '../state/api.js';
+import { useLoad } from '../state/load.js';
 import { server, updateNow } from '../state/server.js';
 import { useStore } from '../state/store.js';
 
@@ -56,5 +58,24 @@ export function FirstRun(): JSX.Element {
       <UpdateButton label="Load my history" />
       <UpdateReport />
     </Notice>
+  );
+}
+
+/** Says so, above every view, if the nightly run seems to have stopped. */
+export function StalenessBanner(): JSX.Element | null {
+  const { phase } = useUpdate();
+  const exists = Boolean(useStore(server)?.version);
+  const { data } = useLoad(
+    exists ? (signal) => api<{ sentence: string | null }>('/staleness', { signal }) : null,
+    phase,
+  );
+  if (!data?.sentence || phase === 'running') return null;
+  return (
+    <p class="banner">
+      {data.sentence}{' '}
+      <a href="/status" onClick={updateNow}>
+        Update now
+      </a>
+    </p>
   );
 }

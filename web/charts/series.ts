@@ -1,4 +1,5 @@
-import { shortName, UNNAMED } from '../../library/display/figures.js';
+import { UNNAMED } from '../../library/display/figures.js';
+import { shortName } from '../../library/display/fit.js';
 import type { Group, Grouping } from '../../query/stats/results.js';
 
 /** One project, model or archive as the charts show it, or all the small ones together. */
@@ -24,6 +25,11 @@ export function seriesBy(by: Grouping, groups: readonly Group[], measure: (group
     const [group, ...others] = series.groups;
     return { ...series, colour: (group && others.length === 0 && colours.get(group)) || REST };
   });
+}
+
+/** The colour of the series that holds a group. */
+export function colourOf(series: readonly Series[], key: string | null): string {
+  return series.find(({ groups }) => groups.some((group) => group.key === key))?.colour ?? REST;
 }
 
 function overallWeight(groups: readonly Group[]): (group: Group) => number {

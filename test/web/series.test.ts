@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { seriesBy, seriesOf } from '../../web/report/series.js';
+import { seriesBy, seriesOf } from '../../web/charts/series.js';
 
 const chatty = Array.from({ length: 7 }, (_, n) => ({ key: `chatty${n}`, prompts: 20, cost_usd: 0.05 }));
 const dear = Object.entries({ gold: 80, silver: 9, bronze: 6 }).map(([key, cost_usd]) => ({

@@ -1,0 +1,69 @@
+import { costText, ESTIMATE_MARK } from '../../library/display/cost.js';
+import { compact, dollars } from '../../library/display/figures.js';
+import { counted, grouped } from '../../library/display/format.js';
+import type { Period } from '../../query/stats/report.js';
+import type { Totals } from '../../query/stats/results.js';
+
+/** What a chart counts. */
+export interface Measure {
+  readonly name: string;
+  of(totals: Totals): number | null;
+  text(value: number): string;
+  /** A group's amount, to stand in a list. */
+  amount(totals: Totals): string;
+  tick(value: number): string;
+  /** Has no fractions, so its axis has none. */
+  readonly whole?: boolean;
+}
+
+export const PROMPTS: Measure = {
+  name: 'Prompts',
+  of: (group) => group.prompts,
+  text: (value) => counted(value, 'prompt'),
+  amount: (group) => grouped(group.prompts),
+  tick: compact,
+  whole: true,
+};
+
+const tokensOf = (group: Totals): number => group.input_tokens + group.output_tokens;
+
+/** Without those of the cache. */
+export const TOKENS: Measure = {
+  name: 'Tokens',
+  of: tokensOf,
+  text: (value) => `${compact(value)} tokens`,
+  amount: (group) => compact(tokensOf(group)),
+  tick: compact,
+  whole: true,
+};
+
+const COST: Measure = {
+  name: 'Cost',
+  of: (group) => group.estimated_cost_usd,
+  text: (value) => dollars(value),
+  amount: (group) => costText(group),
+  tick: (value) =>
+    value > 0 && value < 1 ? dollars(value, Math.max(2, compact(value).length - 2)) : `$${compact(value)}`,
+};
+
+const ESTIMATED_COST: Measure = {
+  ...COST,
+  name: 'Estimated cost',
+  text: (value) => ESTIMATE_MARK + dollars(value),
+};
+
+export function costOf({ estimated_calls }: Totals): Measure {
+  return estimated_calls > 0 ? ESTIMATED_COST : COST;
+}
+
+/** The groups that have any of the measure, with the most first. */
+export function ranked<Row extends Totals>(groups: readonly Row[], { of }: Measure): Row[] {
+  return groups.filter(of).sort((a, b) => (of(b) ?? 0) - (of(a) ?? 0));
+}
+
+/** `15 Sep 2026`, `week of 14 Sep 2026`, `Sep 2026` or `2026`, for a day that is held as UTC midnight. */
+export function periodName(start: Date, period: Period = 'day'): string {
+  const [, day, month, year] = start.toUTCString().split(' ');
+  const date = `${Number(day)} ${month} ${year}`;
+  return { day: date, week: `week of ${date}`, month: `${month} ${year}`, year: `${year}` }[period];
+}
