@@ -23,6 +23,7 @@ import type { Settings } from '../settings/settings.js';
 import type { SourceMemory } from '../settings/source-choice.js';
 import { damageFault } from './damage.js';
 import type { Fault, Suggest } from './fault.js';
+import { type MissingFolder, missingFolders } from './moved-projects.js';
 import { privacyFaults } from './privacy.js';
 
 interface Readable extends ArchiveCounts {
@@ -42,6 +43,7 @@ export interface ArchiveCheck {
   readonly records: readonly UnitRecord[];
   readonly problems: readonly Problem[];
   readonly unknownKinds: readonly UnknownKind[];
+  readonly missingFolders: readonly MissingFolder[];
   readonly faults: readonly Fault[];
 }
 
@@ -59,6 +61,7 @@ export async function checkArchive(
     records: [],
     problems: [],
     unknownKinds: [],
+    missingFolders: [],
     faults: [{ code, problem, remedy }],
   });
   let published: Published | null = null;
@@ -123,6 +126,7 @@ async function examine(
     records: await readUnits(db),
     problems: await storedProblems(db),
     unknownKinds: await unknownKinds(db),
+    missingFolders: await missingFolders(published, settings),
     faults,
   };
 }

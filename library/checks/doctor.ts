@@ -10,6 +10,7 @@ import type { RootOptions } from '../settings/source-choice.js';
 import { type ArchiveReport, checkArchive } from './archive.js';
 import type { Fault, Suggest } from './fault.js';
 import { modeFaults, sideFileFaults } from './files.js';
+import type { MissingFolder } from './moved-projects.js';
 import { type OtherStore, otherStores } from './other-stores.js';
 import { checkRoots, type RootReport } from './roots.js';
 
@@ -23,6 +24,7 @@ export interface Diagnosis {
   readonly archive: ArchiveReport;
   readonly roots: readonly RootReport[];
   readonly other_stores: readonly OtherStore[];
+  readonly missing_folders: readonly MissingFolder[];
   /** Damaged input. */
   readonly problems: readonly AdvisedProblem[];
   readonly unknown_kinds: readonly (UnknownKind & { readonly remedy: string })[];
@@ -46,6 +48,7 @@ export async function diagnose(options: SettingsOptions & RootOptions, suggest: 
     archive: stored.archive,
     roots: listed.roots,
     other_stores: await otherStores(unreadRoots(settings, options, stored.memory), suggest),
+    missing_folders: stored.missingFolders,
     problems: [...problems.values()].map(advised),
     unknown_kinds: stored.unknownKinds.map((kind) => ({ ...kind, remedy: UNKNOWN_KIND })),
     faults: [

@@ -1,10 +1,10 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
 import { readToRoot } from '../sessions/project-paths.js';
-import { stepsOf, WORKED } from '../sessions/session-steps.js';
+import { stepsOf } from '../sessions/session-steps.js';
 import { COMMAND_CHARACTERS, commandKey, partWithoutPaths, readCommandLine } from './command-line.js';
 import { resemblance, signatureOf } from './error-signature.js';
-import { type FixAttempt, fixAttemptsOf, type Step } from './fix-attempts.js';
+import { type FixAttempt, fixAttemptsOf, STEP_COLUMNS, type Step, stepsAfter } from './fix-attempts.js';
 
 /** How the latest runs of one command went, when some failed. The session and time are those of the last failure. */
 export interface CommandRecord {
@@ -67,13 +67,14 @@ export async function commandRecord(
   const owner = last && sessionOf.get(last.session_no);
   if (!last || !owner) return null;
 
-  const steps = await db.rows<RecordStep & { output: string | null }>(
-    `SELECT seq, turn, kind, path, exit_code, outcome = 'failed' AS failed, ${WORKED} AS worked, seq = $seq AS hasErrorText,
-       left(text, ${COMMAND_CHARACTERS}) AS text, CASE WHEN seq = $seq THEN right(output, ${OUTPUT_CHARACTERS}) END AS output
-     FROM ${stepsOf([last.session_no])} WHERE seq >= $seq AND kind IN ('command', 'edit') ORDER BY seq`,
+  const steps = await db.rows<RecordStep>(
+    `SELECT ${STEP_COLUMNS}, path, seq = $seq AS hasErrorText FROM ${stepsAfter(last.session_no, last.seq, last.seq)}
+     WHERE kind IN ('command', 'edit') ORDER BY seq`,
     { seq: last.seq },
   );
-  const output = steps[0]?.output ?? '';
+  const { output } = await db.row<{ output: string }>(
+    `SELECT right(coalesce(output, ''), ${OUTPUT_CHARACTERS}) AS output FROM ${stepsOf([last.session_no], `seq = ${last.seq}`)}`,
+  );
   return {
     runs: runs.length,
     failures: failures.length,

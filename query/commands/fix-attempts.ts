@@ -1,5 +1,6 @@
 import type { EntryKind } from '../../pipeline/model.js';
-import { type CommandLine, readCommandLine } from './command-line.js';
+import { stepsOf, WORKED } from '../sessions/session-steps.js';
+import { COMMAND_CHARACTERS, type CommandLine, readCommandLine } from './command-line.js';
 import type { FixOutcome } from './results.js';
 
 /** What has to be known of an entry to follow an error through a session. */
@@ -7,6 +8,7 @@ export interface Step {
   readonly seq: number;
   readonly turn: number;
   readonly kind: EntryKind;
+  /** The line of a command. */
   readonly text: string | null;
   readonly exit_code: number | null;
   readonly failed: boolean;
@@ -31,10 +33,26 @@ const MOST_TURNS = 2;
 /** Programs that only start another one, which is the one that counts: `uv run pytest` is `pytest`. */
 const RUNNER = /^(?:(?:uv|poetry|pipenv|bundle|pnpm) (?:run|exec)|npx|python[\d.]* -m|py -m|bash|sh) (?:\.\/)?/;
 
+/** Selects a `Step`, but for `hasErrorText`. */
+export const STEP_COLUMNS = `seq, turn, kind, exit_code, outcome = 'failed' AS failed, ${WORKED} AS worked,
+  CASE WHEN kind = 'command' THEN left(text, ${COMMAND_CHARACTERS}) END AS text`;
+
+/** A subquery over the steps that can tell what came of an error, given its first and last showing in a session. */
+export function stepsAfter(sessionNo: number, firstSeq: number, lastSeq: number): string {
+  return `(FROM ${stepsOf([sessionNo], `seq >= ${firstSeq}`)}
+    WHERE kind NOT IN ('usage', 'file_view', 'thought', 'plan')
+      AND turn <= (SELECT turn + ${MOST_TURNS} FROM ${stepsOf([sessionNo], `seq = ${lastSeq}`)}))`;
+}
+
 /** What was tried each time that an error came up in one session. An error that nothing followed is left out. */
 export function fixAttemptsOf<Row extends Step>(steps: readonly Row[]): FixAttempt<Row>[] {
-  const lines = new Map(steps.map((step) => [step, readCommandLine(step.kind === 'command' ? (step.text ?? '') : '')]));
-  const lineOf = (step: Row): CommandLine => lines.get(step) as CommandLine;
+  const lines = new Map<string, CommandLine>();
+  const lineOf = ({ kind, text }: Row): CommandLine => {
+    const command = kind === 'command' ? (text ?? '') : '';
+    const line = lines.get(command) ?? readCommandLine(command);
+    lines.set(command, line);
+    return line;
+  };
   const isRemedy = (step: Row): boolean => step.worked && (step.kind === 'edit' || lineOf(step).actions.length > 0);
   // A command that worked and printed the error was showing a log or a source file, unless its exit code says nothing.
   const showsError = (step: Row): boolean => {
@@ -42,12 +60,13 @@ export function fixAttemptsOf<Row extends Step>(steps: readonly Row[]): FixAttem
     return lineOf(step).actions.length > 0 && (step.exit_code === null || lineOf(step).masked);
   };
 
+  const lastOfEachTurn = (some: readonly Row[]): Map<number, Row> => new Map(some.map((step) => [step.turn, step]));
+  const lastErrors = lastOfEachTurn(steps.filter(showsError));
+  const lastAnswers = lastOfEachTurn(steps.filter(({ kind }) => kind === 'result' || kind === 'answer'));
+
   // A narrower run that passes proves nothing if the error is back before the turn ends.
-  const confirms = (at: number, failure: Row): boolean => {
-    const run = steps[at] as Row;
-    if (lineOf(run).command === lineOf(failure).command) return true;
-    return !steps.slice(at).some((step) => step.turn === run.turn && showsError(step));
-  };
+  const confirms = (run: Row, failure: Row): boolean =>
+    lineOf(run).command === lineOf(failure).command || (lastErrors.get(run.turn)?.seq ?? -1) < run.seq;
 
   const attempts: FixAttempt<Row>[] = [];
   for (let at = 0; at < steps.length; at++) {
@@ -63,7 +82,10 @@ export function fixAttemptsOf<Row extends Step>(steps: readonly Row[]): FixAttem
         [last, lastAt] = [step, at];
         // The command that brings out a pasted error is the one whose next run tells.
         if (error.kind !== 'command' && step.kind === 'command') [error, remedies] = [step, []];
-      } else if (isRerun(step, lineOf(step), [lineOf(error), lineOf(last)], remedies.length > 0) && confirms(at, last))
+      } else if (
+        isRerun(step, lineOf(step), [lineOf(error), lineOf(last)], remedies.length > 0) &&
+        confirms(step, last)
+      )
         rerun = step;
       else if (isRemedy(step)) remedies.push(step);
     }
@@ -73,10 +95,8 @@ export function fixAttemptsOf<Row extends Step>(steps: readonly Row[]): FixAttem
       remedies = later.filter(({ turn }) => turn === later[0]?.turn && turn <= last.turn + 1);
     }
     const end = rerun ?? remedies.at(-1) ?? last;
-    const answer =
-      steps.findLast(
-        ({ kind, turn, seq }) => (kind === 'result' || kind === 'answer') && turn === end.turn && seq > end.seq,
-      ) ?? null;
+    const said = lastAnswers.get(end.turn);
+    const answer = said && said.seq > end.seq ? said : null;
     const answered = answer !== null && (last.kind === 'prompt' || last.kind === 'attachment');
     const outcome = rerun === null ? 'untested' : rerun.failed ? 'changed' : 'passed';
     if (rerun !== null || remedies.length > 0 || answered) attempts.push({ error, outcome, remedies, rerun, answer });

@@ -1,30 +1,35 @@
 import { UserError } from '../../pipeline/errors.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
-import { numbered } from '../../sinks/duckdb/engine.js';
 import { type Filter, type FilterSql, filterSql } from '../filter.js';
 import type { SessionLabel } from '../sessions/results.js';
-import { LABEL_COLUMNS, labelOf } from '../sessions/session-label.js';
-import { stepsOf, WORKED } from '../sessions/session-steps.js';
-import { COMMAND_CHARACTERS } from './command-line.js';
-import { type Candidate, ERROR_TEXT, findCandidates } from './error-sessions.js';
-import { LINE_CHARACTERS, resemblance, type Signature, signatureOf } from './error-signature.js';
-import { fixAttemptsOf, type Step } from './fix-attempts.js';
+import { LABEL_COLUMNS } from '../sessions/session-label.js';
+import { entriesOf } from '../sessions/session-steps.js';
+import { findErrorLines } from './error-lines.js';
+import { type Candidate, findCandidates } from './error-sessions.js';
+import { type Resemblance, type Signature, signatureOf } from './error-signature.js';
+import { type FixAttempt, fixAttemptsOf, STEP_COLUMNS, type Step, stepsAfter } from './fix-attempts.js';
 import type { Fix, FixOutcome, FixStep } from './results.js';
 
-interface Row extends Omit<Step, 'hasErrorText'>, Omit<FixStep, 'command'> {
-  readonly session_no: number;
-  readonly entry_id: string;
-  readonly occurred_at: string | null;
-  /** Lines that may be the error, joined. */
-  readonly lines: string | null;
+interface Row extends Step {
+  readonly time: number | null;
   readonly in_filter: boolean;
 }
 
-const SESSIONS_AT_ONCE = 16;
+/** Enough of an attempt to rank it. The rest is read only for those that are returned. */
+interface Found extends FixAttempt<Row> {
+  readonly sessionNo: number;
+  readonly match: Resemblance;
+}
+
+interface Details extends Omit<FixStep, 'command'>, Pick<Fix, 'entry_id' | 'occurred_at'> {
+  readonly text: string | null;
+}
+
 /** Sessions that are read in search of each fix asked for. */
 const SESSIONS_PER_FIX = 7;
+/** How many of a session's latest entries with the error's words are read first. Each further round reads four times as many. */
+const FIRST_ROUND = 256;
 const MOST_STEPS = 20;
-const MOST_LINES = 20;
 const DIFF_CHARACTERS = 4000;
 const ANSWER_CHARACTERS = 1000;
 const OUTCOMES: readonly FixOutcome[] = ['passed', 'changed', 'untested'];
@@ -41,110 +46,113 @@ export async function findFixes(db: Database, error: string, filter: Filter, lim
   const all = await findCandidates(db, signature, { ...filter, kinds: [], to: null });
   const candidates = all.filter(({ first }) => filter.to === null || first * 1000 < filter.to);
   const sql = await filterSql(db, { ...filter, projects: [], withoutProjects: [] });
-  const found: Scored[] = [];
-  // The first sessions mostly settle it, so the batches start small.
-  const end = Math.min(candidates.length, limit * SESSIONS_PER_FIX);
-  for (let at = 0, size = limit; at < end; at += size, size *= 2) {
-    size = Math.min(size, SESSIONS_AT_ONCE, end - at);
-    found.push(...(await fixesIn(db, candidates.slice(at, at + size), signature, sql)));
-    if (found.filter(({ fix }) => isProven(fix)).length >= limit) break;
+  let best: Found[] = [];
+  for (const [read, candidate] of candidates.slice(0, limit * SESSIONS_PER_FIX).entries()) {
+    // The likeliest sessions mostly settle it.
+    if (read >= limit && best.filter(isProven).length >= limit) break;
+    best = [...best, ...(await attemptsIn(db, candidate, signature, sql, limit))].sort(byMerit).slice(0, limit);
   }
-  return found
-    .sort(byMerit)
-    .slice(0, limit)
-    .map(({ fix }) => fix);
-}
-
-interface Scored {
-  readonly fix: Fix;
-  readonly score: number;
+  const fixes: Fix[] = [];
+  for (const found of best) fixes.push(await describe(db, found));
+  return fixes;
 }
 
 /** The command passed with nothing done to it, which has little to teach. */
-function passedUnchanged({ steps, rerun, command }: Fix): boolean {
-  return steps.length === 0 && rerun?.command === command;
+function passedUnchanged({ remedies, rerun, error }: Found): boolean {
+  return remedies.length === 0 && rerun?.text === error.text;
 }
 
-function isProven(fix: Fix): boolean {
-  return fix.outcome === 'passed' && !fix.partial && !passedUnchanged(fix);
+function isProven(found: Found): boolean {
+  return found.outcome === 'passed' && !found.match.partial && !passedUnchanged(found);
 }
 
-function byMerit(a: Scored, b: Scored): number {
+function byMerit(a: Found, b: Found): number {
   return (
-    Number(a.fix.partial) - Number(b.fix.partial) ||
-    b.score - a.score ||
-    Number(passedUnchanged(a.fix)) - Number(passedUnchanged(b.fix)) ||
-    OUTCOMES.indexOf(a.fix.outcome) - OUTCOMES.indexOf(b.fix.outcome) ||
-    (b.fix.occurred_at ?? '').localeCompare(a.fix.occurred_at ?? '')
+    Number(a.match.partial) - Number(b.match.partial) ||
+    b.match.score - a.match.score ||
+    Number(passedUnchanged(a)) - Number(passedUnchanged(b)) ||
+    OUTCOMES.indexOf(a.outcome) - OUTCOMES.indexOf(b.outcome) ||
+    (b.error.time ?? 0) - (a.error.time ?? 0)
   );
 }
 
-async function fixesIn(
+/** Reads a session from its end, only as far back as it takes to find `enough` proven fixes. */
+async function attemptsIn(
   db: Database,
-  candidates: readonly Candidate[],
+  { sessionNo, seqs }: Candidate,
   signature: Signature,
-  sql: FilterSql,
-): Promise<Scored[]> {
-  const anchors = [...new Set(signature.lines.flatMap((line) => line.anchors))];
-  const sessionNos = candidates.map(({ sessionNo }) => sessionNo);
-  const places = candidates.flatMap(({ sessionNo, seqs }) => [...seqs].map((seq) => `${sessionNo} ${seq}`));
-  const rows = await db.rows<Row>(
-    `SELECT session_no, entry_id, seq, turn, occurred_at, kind, status, exit_code, path, tool AS change, lines_added,
-       lines_removed, subagent, outcome = 'failed' AS failed, ${WORKED} AS worked, coalesce(${sql.entry}, false) AS in_filter,
-       left(diff, ${DIFF_CHARACTERS}) AS diff,
-       CASE WHEN kind = 'command' THEN left(text, ${COMMAND_CHARACTERS})
-         WHEN kind IN ('answer', 'result') THEN left(text, ${ANSWER_CHARACTERS}) END AS text,
-       CASE WHEN list_contains($places, concat(session_no, ' ', seq)) THEN ${likelyLines(anchors.length)} END AS lines
-     FROM ${stepsOf(sessionNos)}
-     WHERE kind NOT IN ('usage', 'file_view', 'thought', 'plan') ORDER BY seq`,
-    { ...sql.parameters, places, ...numbered('anchor', anchors) },
-  );
-  const sessions = await db.rows<SessionLabel & { session_no: number }>(
-    `SELECT session_no, ${LABEL_COLUMNS} FROM _etl.shown_sessions WHERE session_no IN (${sessionNos.join(', ')})`,
-  );
-  return sessions.flatMap((session) => {
-    const steps = rows
-      .filter(({ session_no }) => session_no === session.session_no)
-      .map((row) => {
-        const match = row.lines ? resemblance(signature, row.lines.split('\n')) : null;
-        return { ...row, match, hasErrorText: match !== null };
+  { entry, parameters }: FilterSql,
+  enough: number,
+): Promise<Found[]> {
+  const unread = [...seqs].sort((a, b) => a - b);
+  const matches = new Map<number, Resemblance>();
+  let found: Found[] = [];
+  for (let size = FIRST_ROUND; unread.length > 0 && found.filter(isProven).length < enough; size *= 4) {
+    for (const [seq, match] of await findErrorLines(db, sessionNo, unread.splice(-size), signature))
+      matches.set(seq, match);
+    const showings = [...matches.keys()].sort((a, b) => a - b);
+    const [first, last] = [showings[0], showings.at(-1)];
+    if (first === undefined || last === undefined) continue;
+    const rows = await db.rows<Omit<Row, 'hasErrorText'>>(
+      `SELECT ${STEP_COLUMNS}, epoch_ms(occurred_at) AS time, coalesce(${entry}, false) AS in_filter
+       FROM ${stepsAfter(sessionNo, first, last)} ORDER BY seq`,
+      parameters,
+    );
+    found = fixAttemptsOf(rows.map((row) => Object.assign(row, { hasErrorText: matches.has(row.seq) })))
+      // The earliest attempt may have begun in what is still unread.
+      .slice(unread.length > 0 ? 1 : 0)
+      .flatMap((attempt) => {
+        const match = matches.get(attempt.error.seq);
+        return match && attempt.error.in_filter ? { ...attempt, sessionNo, match } : [];
       });
-    return fixAttemptsOf(steps).flatMap(({ error, outcome, remedies, rerun, answer }) => {
-      if (!error.match || !error.in_filter) return [];
-      const { entry_id, seq, occurred_at, kind, status, exit_code, text, match } = error;
-      const fix: Fix = {
-        ...labelOf(session),
-        entry_id,
-        seq,
-        occurred_at,
-        kind,
-        error: match.line,
-        partial: match.partial,
-        command: text,
-        status,
-        exit_code,
-        outcome,
-        steps: remedies.slice(-MOST_STEPS).map(fixStep),
-        steps_omitted: Math.max(0, remedies.length - MOST_STEPS),
-        rerun: rerun && fixStep(rerun),
-        answer: answer?.text ?? null,
-      };
-      return { fix, score: match.score };
-    });
-  });
+  }
+  return found;
 }
 
-/** SQL for the lines of an entry that hold the most anchors, so that a long log never leaves DuckDB. */
-function likelyLines(anchors: number): string {
-  const held = Array.from({ length: anchors }, (_, n) => `contains(lower(line), lower($anchor${n}))::INTEGER`).join(
-    ' + ',
+async function describe(
+  db: Database,
+  { sessionNo, match, error, outcome, remedies, rerun, answer }: Found,
+): Promise<Fix> {
+  const shown = remedies.slice(-MOST_STEPS);
+  const seqs = [error, ...shown, rerun, answer].flatMap((step) => step?.seq ?? []);
+  const rows = await db.rows<Details>(
+    `SELECT entry_id, seq, occurred_at, kind, status, exit_code, path, tool AS change, lines_added, lines_removed, subagent,
+       left(diff, ${DIFF_CHARACTERS}) AS diff, left(text, ${ANSWER_CHARACTERS}) AS text
+     FROM ${entriesOf(sessionNo, seqs)}`,
   );
-  return `array_to_string([likely.line FOR likely IN list_sort([
-    {lack: -(${held}), line: left(line, ${LINE_CHARACTERS})} FOR line IN string_split(${ERROR_TEXT}, chr(10))
-  ])[:${MOST_LINES}] IF likely.lack < 0], chr(10))`;
-}
-
-function fixStep(row: Row): FixStep {
-  const { seq, kind, text, status, exit_code, path, change, lines_added, lines_removed, diff, subagent } = row;
-  return { seq, kind, command: text, status, exit_code, path, change, lines_added, lines_removed, diff, subagent };
+  const detailsOf = (step: Row): Details => rows.find(({ seq }) => seq === step.seq) as Details;
+  const fixStep = (step: Row): FixStep => {
+    const { seq, kind, status, exit_code, path, change, lines_added, lines_removed, diff, subagent } = detailsOf(step);
+    return {
+      seq,
+      kind,
+      command: step.text,
+      status,
+      exit_code,
+      path,
+      change,
+      lines_added,
+      lines_removed,
+      diff,
+      subagent,
+    };
+  };
+  const { entry_id, seq, occurred_at, kind, status, exit_code } = detailsOf(error);
+  return {
+    ...(await db.row<SessionLabel>(`SELECT ${LABEL_COLUMNS} FROM _etl.sessions WHERE session_no = ${sessionNo}`)),
+    entry_id,
+    seq,
+    occurred_at,
+    kind,
+    error: match.line,
+    partial: match.partial,
+    command: error.text,
+    status,
+    exit_code,
+    outcome,
+    steps: shown.map(fixStep),
+    steps_omitted: remedies.length - shown.length,
+    rerun: rerun && fixStep(rerun),
+    answer: answer && detailsOf(answer).text,
+  };
 }

@@ -45,3 +45,10 @@ export function unknownKinds(db: Database): Promise<UnknownKind[]> {
     SELECT source, kind, sum(occurrences) AS occurrences FROM _etl.unknown_kinds JOIN _etl.units USING (unit_id)
     GROUP BY ALL ORDER BY occurrences DESC, source, kind`);
 }
+
+/** The folder of each project, the one with the latest session first. */
+export function projectFolders(db: Database): Promise<{ path: string; sessions: number }[]> {
+  return db.rows(`
+    SELECT project_root AS path, count(*) AS sessions FROM _etl.shown_sessions
+    WHERE project_root IS NOT NULL GROUP BY path ORDER BY max(updated_at) DESC, path`);
+}

@@ -9,3 +9,10 @@ export function stepsOf(sessionNos: readonly number[], condition = 'true'): stri
   const scans = sessionNos.map((no) => `FROM _etl.own_steps WHERE session_no = ${no} AND ${condition}`);
   return `(${scans.join(' UNION ALL ')})`;
 }
+
+/** A subquery over some entries of a session, which must not be none. The range lets DuckDB skip row groups. */
+export function entriesOf(sessionNo: number, seqs: readonly number[]): string {
+  const sorted = seqs.toSorted((a, b) => a - b);
+  const among = `seq IN (SELECT unnest(string_split('${sorted.join()}', ','))::INTEGER)`;
+  return `(FROM ${stepsOf([sessionNo], `seq BETWEEN ${sorted[0]} AND ${sorted.at(-1)}`)} WHERE ${among})`;
+}

@@ -1,5 +1,6 @@
 import type { ArchiveReport } from '../../../library/checks/archive.js';
 import type { AdvisedProblem, Diagnosis } from '../../../library/checks/doctor.js';
+import type { MissingFolder } from '../../../library/checks/moved-projects.js';
 import type { RootReport } from '../../../library/checks/roots.js';
 import { byteSize, counted, grouped, localTime } from '../../../library/display/format.js';
 import { safeText } from '../../../pipeline/safe-text.js';
@@ -16,6 +17,7 @@ export interface Checkup extends Diagnosis {
 }
 
 const CONFIG_STATES = { read: '', absent: ' (none; it is optional)', broken: ' (broken)' } as const;
+const FOLDERS_SHOWN = 5;
 const ORIGINS = { flag: 'a flag', environment: 'the environment', config: 'the config file' } as const;
 
 export function checkupLines({
@@ -24,6 +26,7 @@ export function checkupLines({
   archive,
   roots,
   other_stores,
+  missing_folders,
   wiring,
   problems,
   unknown_kinds,
@@ -41,6 +44,7 @@ export function checkupLines({
       'Found, but not read',
       byRemedy(other_stores.map(({ source, path, remedy }) => [`${source}: ${path}`, remedy])),
     ),
+    ...section('Project folders that are gone', missingFolderLines(missing_folders)),
     ...section('Recall', wired.length > 0 ? wired : ['Not installed in any agent.']),
     ...section('Unknown kinds of record', byRemedy(kinds)),
     ...section('Damaged input', byRemedy(problems.map(advisedProblem))),
@@ -92,6 +96,24 @@ function rootLines({ source, path, origin, exists, units, bytes, units_due, sess
     head,
     `  ${found}${sessions > 0 ? `, with ${counted(sessions, 'session')}` : ''}; ${due}`,
     ...notes.map((note) => `  ${note}`),
+  ];
+}
+
+function missingFolderLines(folders: readonly MissingFolder[]): string[] {
+  const [first] = folders;
+  if (!first) return [];
+  const alias = `${JSON.stringify(first.path)}: ${JSON.stringify(first.likely_path ?? '/its/new/folder')}`;
+  return [
+    ...folders
+      .slice(0, FOLDERS_SHOWN)
+      .map(
+        ({ path, sessions, likely_path }) =>
+          `${path} (${counted(sessions, 'session')})${likely_path ? `, perhaps now ${likely_path}` : ''}`,
+      ),
+    ...(folders.length > FOLDERS_SHOWN
+      ? [`and ${grouped(folders.length - FOLDERS_SHOWN)} more, which --json lists`]
+      : []),
+    `  → If one has moved, say so in the config file to keep it one project: "projectAliases": { ${alias} }`,
   ];
 }
 
