@@ -28,8 +28,8 @@ export interface InternalArchive extends Archive, SessionCalls, Omit<Views, 'sta
   staleness(): string | undefined;
   /** With `plain`, the query is mere words, such as a prompt: it has no operators, and gets no suggestion. */
   search(query: string, options?: SearchOptions & { readonly plain?: boolean }): Promise<SearchResult>;
-  /** The latest sessions, turn by turn. `ids` narrows them. */
-  outlines(options: LimitOptions & { readonly ids?: readonly string[] }): Promise<Outline[]>;
+  /** The latest sessions, or those of a search's `hits`, each with a few of its turns. */
+  outlines(options: LimitOptions & { readonly hits?: SearchResult['hits'] }): Promise<Outline[]>;
   /** Like `blame`, but the path is never taken to start at the current folder. */
   fileHistory(path: string, options?: LimitOptions): Promise<FileHistory[]>;
   /** Null unless the command, started in `folder`, failed in one of its latest runs. */
@@ -162,7 +162,7 @@ function restrictedCalls(db: Published['db'], { project, ...hidden }: Restrictio
     },
     async outlines(options) {
       const { outlineSessions } = await import('../../query/sessions/exchanges.js');
-      return outlineSessions(db, filter(options), limitOf('list', options), options.ids);
+      return outlineSessions(db, filter(options), limitOf('list', options), options.hits);
     },
     async commandRecord(line, folder) {
       const { commandRecord } = await import('../../query/commands/command-record.js');

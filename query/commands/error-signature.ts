@@ -67,6 +67,9 @@ const ALARM =
 const BOILERPLATE =
   /^\s*(?:at \S+(?: ?\(.*\)|:\d+.*)\s*$|File ".*", line|\.\.\. \d+ more|Traceback \(|[$>] (?:Task|Run with|Get more))|what went wrong|build failed with|execution failed for task|there (?:were|are) (?:failing tests|test failures)|complete log of this run|for more (?:information|details)|see the (?:report|full stack)|re-run maven|compilation (?:error|failed)|could not compile|ELIFECYCLE|error during collection/i;
 
+/** How much a line tells about an error. Only the lines of the highest rank make its signature. */
+const RANK = { common: -1, boilerplate: 0, plain: 1, failure: 2, alarm: 3 } as const;
+
 /** `TS2345`, `E0308`, `ORA-00942`: these numbers name the error. */
 const ERROR_CODE = /^(?:[A-Z]{1,4}\d{3,5}|[A-Z]{2,5}-\d{5})$/;
 
@@ -134,11 +137,19 @@ export function signatureOf(error: string): Signature {
   };
 }
 
+/** The first line that a program seems to have printed as an error: it sounds like one, and has a label and a colon. */
+export function errorLineIn(text: string): string | undefined {
+  return text
+    .split(/[\r\n]+/)
+    .map((line) => line.slice(0, LINE_CHARACTERS))
+    .find((line) => /\S: /.test(line) && rankOf(line, keyLineOf(line).telling.length) >= RANK.failure);
+}
+
 function rankOf(line: string, telling: number): number {
-  if (telling === 0) return -1;
-  if (BOILERPLATE.test(line)) return 0;
-  if (ALARM.test(line) && !/^\s*warn|\bwarning:/i.test(line)) return 3;
-  return /fail/i.test(line) ? 2 : 1;
+  if (telling === 0) return RANK.common;
+  if (BOILERPLATE.test(line)) return RANK.boilerplate;
+  if (ALARM.test(line) && !/^\s*warn|\bwarning:/i.test(line)) return RANK.alarm;
+  return /fail/i.test(line) ? RANK.failure : RANK.plain;
 }
 
 /** Null unless one of the stored lines is one of the error's key lines, or nearly so. */

@@ -1,6 +1,6 @@
-import type { EntryKind } from '../../pipeline/model.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
+import type { SearchHit } from '../search-result.js';
 import type { SessionLabel } from './results.js';
 import { LABEL_COLUMNS } from './session-label.js';
 import { stepsOf, WORKED } from './session-steps.js';
@@ -20,59 +20,65 @@ export interface Exchange {
 
 export interface Outline extends SessionLabel {
   readonly updated_at: string | null;
+  /** Only some turns, in order: the first, the last, the last with an answer, and those that were asked for. */
   readonly exchanges: readonly Exchange[];
 }
 
-interface Row {
-  readonly session_no: number;
-  readonly turn: number;
-  readonly seq: number;
-  readonly occurred_at: string | null;
-  readonly kind: EntryKind;
-  readonly text: string | null;
-}
+type Hit = Pick<SearchHit, 'session_id' | 'matches'>;
 
 const CHARACTERS = 1200;
+const EDITING_TURNS = 10;
+const EDIT = `kind = 'edit' AND ${WORKED}`;
+const ANSWER = "kind IN ('answer', 'result')";
+const TOLD = `(kind = 'prompt' OR ${ANSWER} OR ${EDIT})`;
 
-/** The latest sessions inside the filter, turn by turn. `ids` narrows them. */
+/** The sessions of these hits with the turns that matched, or else the latest sessions with their last edits. */
 export async function outlineSessions(
   db: Database,
   filter: Filter,
   limit: number,
-  ids?: readonly string[],
+  hits?: readonly Hit[],
 ): Promise<Outline[]> {
   const { session, parameters } = await filterSql(db, filter, '_etl.shown_sessions');
-  const sessions = await db.rows<Omit<Outline, 'exchanges'> & Pick<Row, 'session_no'>>(
+  const sessions = await db.rows<Omit<Outline, 'exchanges'> & { session_no: number }>(
     `SELECT session_no, ${LABEL_COLUMNS}, updated_at FROM _etl.shown_sessions
-     WHERE ${session} AND ${ids ? 'list_contains($ids, session_id)' : 'true'}
+     WHERE ${session} AND ${hits ? 'list_contains($ids, session_id)' : 'true'}
      ORDER BY updated_at DESC, session_id LIMIT $limit`,
-    { ...parameters, ids, limit },
+    { ...parameters, ids: hits?.map(({ session_id }) => session_id), limit },
   );
   if (sessions.length === 0) return [];
-  const rows = await db.rows<Row>(
-    `SELECT session_no, turn, seq, occurred_at, kind,
-       CASE WHEN kind = 'edit' THEN path WHEN NOT generated THEN left(text, ${CHARACTERS}) END AS text
-     FROM ${stepsOf(sessions.map(({ session_no }) => session_no))}
-     WHERE kind IN ('prompt', 'answer', 'result') OR (kind = 'edit' AND ${WORKED}) ORDER BY seq`,
+  const places = sessions.flatMap(({ session_no, session_id }) =>
+    (hits?.find((hit) => hit.session_id === session_id)?.matches ?? []).map(({ seq }) => `${session_no} ${seq}`),
   );
+  const wanted = hits
+    ? "list(turn) FILTER (list_contains($places, concat(session_no, ' ', seq)))"
+    : `list_sort(list(DISTINCT turn) FILTER (${EDIT}))[-${EDITING_TURNS}:]`;
+  const chosen = await db.rows<{ session_no: number; turns: number[] }>(
+    `SELECT session_no, list_distinct(list_concat(${wanted},
+       [min(turn) FILTER (${TOLD}), max(turn) FILTER (${TOLD}), coalesce(max(turn) FILTER (${ANSWER}), 0)])) AS turns
+     FROM _etl.own_steps WHERE session_no IN (${sessions.map(({ session_no }) => session_no).join()}) GROUP BY session_no`,
+    { places },
+  );
+  const exchanges = await readExchanges(db, chosen);
   return sessions.map(({ session_no, ...label }) => ({
     ...label,
-    exchanges: exchangesOf(rows.filter((row) => row.session_no === session_no)),
+    exchanges: exchanges.flatMap(({ session_no: owner, ...exchange }) => (owner === session_no ? exchange : [])),
   }));
 }
 
-function exchangesOf(rows: readonly Row[]): Exchange[] {
-  const turns = new Map<number, [Row, ...Row[]]>();
-  for (const row of rows) if (!turns.get(row.turn)?.push(row)) turns.set(row.turn, [row]);
-  return [...turns.values()].map((steps) => {
-    const texts = (...kinds: EntryKind[]): string[] =>
-      steps.flatMap(({ kind, text }) => (kinds.includes(kind) && text ? text : []));
-    return {
-      seq: steps[0].seq,
-      occurred_at: steps[0].occurred_at,
-      asked: texts('prompt')[0] ?? null,
-      answer: texts('answer', 'result').at(-1) ?? null,
-      files: [...new Set(texts('edit'))],
-    };
-  });
+async function readExchanges(
+  db: Database,
+  chosen: readonly { readonly session_no: number; readonly turns: readonly number[] }[],
+): Promise<(Exchange & { session_no: number })[]> {
+  if (chosen.length === 0) return [];
+  const scans = chosen.map(({ session_no, turns }) => `FROM ${stepsOf([session_no], `turn IN (${turns.join()})`)}`);
+  const rows = await db.rows<Exchange & { session_no: number }>(
+    `SELECT session_no, min(seq) AS seq, arg_min(occurred_at, seq) AS occurred_at,
+       arg_min(said, seq) FILTER (kind = 'prompt') AS asked, arg_max(said, seq) FILTER (${ANSWER}) AS answer,
+       coalesce(list(path ORDER BY seq) FILTER (kind = 'edit' AND path <> ''), []) AS files
+     FROM (SELECT *, CASE WHEN NOT generated THEN nullif(left(text, ${CHARACTERS}), '') END AS said
+       FROM (${scans.join(' UNION ALL ')}) WHERE ${TOLD})
+     GROUP BY session_no, turn ORDER BY min(seq)`,
+  );
+  return rows.map((row) => ({ ...row, files: [...new Set(row.files)] }));
 }

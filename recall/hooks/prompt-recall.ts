@@ -21,6 +21,9 @@ const SEARCHED_WORDS = 6;
 const CANDIDATES = 3;
 const SHOWN = 2;
 const LEAST_COVERAGE = 0.25;
+/** A turn is about its session's title, the files that it changed, and this much of its prompt. */
+const SUBJECT_CHARACTERS = 300;
+const SENTENCE_END = /\n|(?<=[.!?]) /;
 /** A second session is shown only if it has this share of the first one's evidence. */
 const RUNNER_UP = 0.75;
 
@@ -33,16 +36,8 @@ export async function recallFor(
   topic: Topic,
   memory: Pick<SessionMemory, 'has'>,
 ): Promise<Note> {
-  // A common word costs a search most and tells it least, and long words are seldom common.
-  const words = topic.terms
-    .filter(isSpecific)
-    .sort((a, b) => b.weight - a.weight || b.word.length - a.word.length)
-    .slice(0, SEARCHED_WORDS);
-  const query = words.map(({ word }) => word.slice(0, 200)).join(' ');
-  const found = await archive.search(query, { limit: CANDIDATES, plain: true });
-  const hits = found.hits.filter(({ coverage }) => coverage >= LEAST_COVERAGE);
-  const ids = hits.map(({ session_id }) => session_id);
-  const sessions = ids.length > 0 ? await archive.outlines({ ids, limit: ids.length }) : [];
+  const hits = await candidatesFor(archive, topic);
+  const sessions = hits.length > 0 ? await archive.outlines({ hits, limit: hits.length }) : [];
   const related = hits
     .flatMap((hit) =>
       sessions
@@ -60,37 +55,63 @@ export async function recallFor(
   return { text: frame(SUBJECT, blocks, BUDGET.prompt), marks: fresh.slice(0, blocks.length).map(markOf) };
 }
 
+async function candidatesFor(archive: RestrictedArchive, { terms, pastedError }: Topic): Promise<SearchHit[]> {
+  // A common word costs a search most and tells it least, and long words are seldom common.
+  const keywords = terms
+    .filter(isSpecific)
+    .sort((a, b) => b.weight - a.weight || b.word.length - a.word.length)
+    .slice(0, SEARCHED_WORDS)
+    .map(({ word }) => word.slice(0, 200));
+  // An error is searched for whole, since the search rewards its words for standing in the same order.
+  for (const query of [pastedError ?? [], keywords.join(' ')].flat()) {
+    const found = await archive.search(query, { limit: CANDIDATES, plain: true });
+    const hits = found.hits.filter(({ coverage }) => coverage >= LEAST_COVERAGE);
+    if (hits.length > 0) return hits;
+  }
+  return [];
+}
+
 /** The session's turn that shares most with the prompt, if that is enough. */
 function bestTurnOf(topic: Topic, { matches }: SearchHit, session: Outline): RelatedTurn[] {
-  const title = stemsIn(session.title ?? '');
+  const termsIn = (...texts: (string | null | undefined)[]): TopicTerm[] => {
+    const stems = stemsIn(texts.join('\n'));
+    return topic.terms.filter(({ stem }) => stems.has(stem));
+  };
   const named = topicOf(session.title ?? '')?.terms.filter(isSpecific) ?? [];
   const isRestated = named.length > 0 && named.every(({ stem }) => topic.terms.some((term) => term.stem === stem));
   const turns = new Set([...matches.map(({ seq }) => exchangeAt(session, seq)), session.exchanges[0]]);
   const related = [...turns].flatMap((exchange): RelatedTurn[] => {
-    const own = matches.filter(({ seq }) => exchangeAt(session, seq) === exchange);
-    const said = stemsIn([exchange?.asked, exchange?.answer, ...(exchange?.files.slice(0, 10) ?? [])].join('\n'));
-    const spoken = topic.terms.filter(({ stem }) => title.has(stem) || said.has(stem));
-    const [passage] = own
-      .map(({ snippet }) => ({ snippet, stems: stemsIn(snippet) }))
-      .map(({ snippet, stems }) => ({
-        snippet,
-        terms: topic.terms.filter((term) => stems.has(term.stem) && !spoken.includes(term)),
-      }))
+    const { asked, answer, files = [] } = exchange ?? {};
+    const inSubject = termsIn(session.title, asked?.slice(0, SUBJECT_CHARACTERS), ...files.slice(0, 10));
+    const spoken = new Set([...inSubject, ...termsIn(asked, answer)]);
+    const snippets = matches.filter(({ seq }) => exchangeAt(session, seq) === exchange).map(({ snippet }) => snippet);
+    // Words that are scattered over a long answer are there by chance, so only one passage counts.
+    const [best] = [...(answer ?? '').split(SENTENCE_END), ...snippets]
+      .map((passage) => ({ passage, terms: [...new Set([...inSubject, ...termsIn(passage)])] }))
       .sort((a, b) => weightOf(b.terms) - weightOf(a.terms));
-    const shared = [...spoken, ...(passage?.terms ?? [])];
-    if (!isEnough(topic, shared, topic.isPointed || isRestated)) return [];
-    const seen = passage?.terms.some(isSpecific) ? passage.snippet : undefined;
+    if (!best || !isEnough(topic, best.terms, inSubject, topic.isPointed || isRestated)) return [];
+    const printed = best.terms.filter((term) => !spoken.has(term));
+    const seen = printed.some(isSpecific) ? best.passage : undefined;
     // Words that were said count for more than those that a program printed.
-    return [{ session, exchange, seen, evidence: (weightOf(shared) + weightOf(spoken)) / 2 }];
+    return [{ session, exchange, seen, evidence: weightOf([...spoken]) + weightOf(printed) / 2 }];
   });
   return related.sort((a, b) => b.evidence - a.evidence).slice(0, 1);
 }
 
 /** The longer a prompt, the more of its words any turn shares by chance, and the more of them are beside the point. */
-function isEnough({ terms }: Topic, shared: readonly TopicTerm[], oneWillDo: boolean): boolean {
-  const [wanted, held] = [weightOf(terms.filter(isSpecific)), weightOf(shared.filter(isSpecific))];
-  if (wanted < 2 * WEIGHT.word) return held === wanted && (oneWillDo || wanted > WEIGHT.word);
-  return held >= 2 * WEIGHT.word && weightOf(shared) >= Math.sqrt(weightOf(terms));
+function isEnough(
+  { terms }: Topic,
+  shared: readonly TopicTerm[],
+  inSubject: readonly TopicTerm[],
+  isPointed: boolean,
+): boolean {
+  const specific = (some: readonly TopicTerm[]): number => weightOf(some.filter(isSpecific));
+  const [wanted, held] = [specific(terms), specific(shared)];
+  if (wanted < 2 * WEIGHT.word) return held === wanted && (isPointed || wanted > WEIGHT.word);
+  // Two plain words meet in some passage of any large archive.
+  const twoWillDo =
+    isPointed || specific(inSubject) >= 2 * WEIGHT.word || shared.some(({ weight }) => weight === WEIGHT.name);
+  return held >= (twoWillDo ? 2 : 3) * WEIGHT.word && weightOf(shared) >= Math.sqrt(weightOf(terms));
 }
 
 function weightOf(terms: readonly TopicTerm[]): number {

@@ -1,3 +1,4 @@
+import { errorLineIn } from '../../library/archive/command-text.js';
 import { analyse, isIdeograph, STOP_WORDS, scanWords, stemOf } from '../../library/archive/words.js';
 import { withoutHookContext } from '../../pipeline/hook-context.js';
 import { CHATTER, ROUTINE } from './plain-words.js';
@@ -7,6 +8,8 @@ export interface Topic {
   readonly terms: readonly TopicTerm[];
   /** One word may be enough: the prompt points at past work, or gives a proper name, or is that word alone. */
   readonly isPointed: boolean;
+  /** A line that reads like an error message. */
+  readonly pastedError: string | undefined;
 }
 
 export interface TopicTerm {
@@ -43,7 +46,7 @@ export function topicOf(prompt: string): Topic | null {
   const isProperName = (term: TopicTerm): boolean =>
     isSpecific(term) && /^\p{Lu}/u.test(term.word) && /[\p{Ll},] $/u.test(text.slice(0, text.indexOf(term.word)));
   const isPointed = words.length === 1 || ASKS_BACK.test(text) || [...terms.values()].some(isProperName);
-  return { terms: [...terms.values()], isPointed };
+  return { terms: [...terms.values()], isPointed, pastedError: errorLineIn(text) };
 }
 
 export function isSpecific({ weight }: TopicTerm): boolean {

@@ -18,8 +18,7 @@ export async function recall(archive: RestrictedArchive, q: string, filter: Filt
     return { subject: 'Latest sessions', blocks, otherwise: 'There are no sessions.' };
   }
   const { hits, total, total_as_typed, suggestion, corrected } = await archive.search(q, { ...filter, limit: RESULTS });
-  const ids = hits.map(({ session_id }) => session_id);
-  const outlines = await archive.outlines({ ids, limit: RESULTS });
+  const outlines = await archive.outlines({ hits, limit: RESULTS });
   const blocks = hits.map((hit) => {
     const outline = outlines.find(({ session_id }) => session_id === hit.session_id);
     const matches = hit.matches.slice(0, hit.partial ? 1 : 2);

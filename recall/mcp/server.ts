@@ -104,7 +104,7 @@ function widerProject(folder: string | undefined, settings: Settings): string[] 
   const { root } = finder.projectAt(folder);
   return root === folder
     ? []
-    : [`That folder is part of a larger project. For all of it, set project to ${excerpt(root, 300)}`];
+    : [`That folder is part of a larger project. For all of it, set project to "${excerpt(root, 300)}".`];
 }
 
 /** What may be the reason that nothing was found. */

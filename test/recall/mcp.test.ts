@@ -154,3 +154,11 @@ test('pages lose and repeat nothing', async () => {
     { numRuns: 40 },
   );
 });
+
+test("a worktree's folder selects only itself, and the answer names the whole project", async () => {
+  world.configure({});
+  expect(await ask({ q: 'hikari', project: '/src/shop-junie-wt-01' })).toMatch(
+    /^No session.* set project to "\/src\/shop"/,
+  );
+  expect(await ask({ q: 'hikari', project: '/src/shop' })).not.toContain('set project to');
+});

@@ -146,3 +146,21 @@ test('in an archive of one session, where every word is rare, words must still m
     expect.soft(await recalled(world, prompt), prompt.slice(0, 30)).toContain('The proxy buffered it');
   }
 });
+
+test('words that are scattered over an answer, or two that meet in passing, recall nothing', async () => {
+  const remarks = [
+    ' One column is too wide.',
+    ' The export is fine.',
+    ' I skipped the CSV.',
+    ' Invoices list their country.',
+  ];
+  const world = newWorld();
+  world.junie('only', [
+    s.prompt('a', 'review the release notes'),
+    s.live(s.result('r', remarks.join(' All else here reads well.'.repeat(20)))),
+  ]);
+  await world.run();
+  expect(await recalled(world, 'export each column as csv')).toBe('');
+  expect(await recalled(world, 'sort invoices by country')).toBe('');
+  expect(await recalled(world, 'did we list invoices by country before?')).toContain('release notes');
+});
