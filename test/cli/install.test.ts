@@ -76,6 +76,7 @@ test.runIf(process.platform === 'linux')('the nightly job is previewed, set up, 
     problem: 'The nightly run is broken. systemd does not report the job as active.',
     remedy: `Run: deja-etl install schedule --export ${world.path('team')} --db ${world.db} --config ${world.config}`,
   });
+  expect(world.cli(['doctor']).stdout).toMatch(/Nightly run\n {2}Set up in .*deja-etl\.service\n/);
   const { files } = JSON.parse(world.cli(['uninstall', 'schedule', '--json']).stdout);
   expect(files.map(({ action }) => action)).toEqual(['delete', 'delete', 'delete']);
 });

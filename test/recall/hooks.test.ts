@@ -132,6 +132,11 @@ describe('the note on a tool call', () => {
   ])('is silent on %o', async (tool_input) => {
     expect(await hook('hook-tool', { tool_input })).toBe('');
   });
+
+  test('notes a file that is about to be written whole', async () => {
+    const tool_input = { ...POOL_FILE.tool_input, content: 'class Pool' };
+    expect(await hook('hook-tool', { tool_name: 'Write', tool_input })).toContain('Earlier changes to Pool.kt');
+  });
 });
 
 describe('after a failed command', () => {

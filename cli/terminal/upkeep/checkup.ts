@@ -4,7 +4,7 @@ import type { MissingFolder } from '../../../library/checks/moved-projects.js';
 import type { RootReport } from '../../../library/checks/roots.js';
 import { byteSize, counted, grouped, localTime } from '../../../library/display/format.js';
 import { safeText } from '../../../pipeline/safe-text.js';
-import type { Wiring } from '../../../recall/install/inspect.js';
+import type { InstallCheckup } from '../../../recall/install/checkup.js';
 import { findSource } from '../../../sources/registry.js';
 import { style } from '../output.js';
 import { problemLine } from './warnings.js';
@@ -13,7 +13,7 @@ import { problemLine } from './warnings.js';
 export interface Checkup extends Diagnosis {
   /** No fault, and no damage in a file that still exists. */
   readonly ok: boolean;
-  readonly wiring: readonly Omit<Wiring, 'faults'>[];
+  readonly wiring: InstallCheckup['wiring'];
 }
 
 const CONFIG_STATES = { read: '', absent: ' (none; it is optional)', broken: ' (broken)' } as const;
@@ -32,7 +32,8 @@ export function checkupLines({
   unknown_kinds,
   faults,
 }: Checkup): string[] {
-  const wired = wiring.map(({ target, piece, path }) => `${target}: ${piece} in ${path}`);
+  const wired = wiring.flatMap(({ target, piece, path }) => (piece === 'job' ? [] : `${target}: ${piece} in ${path}`));
+  const job = wiring.find(({ piece }) => piece === 'job');
   const kinds = unknown_kinds.map(
     ({ source, kind, occurrences, remedy }): Advised => [`${source}: ${kind} (${grouped(occurrences)})`, remedy],
   );
@@ -46,6 +47,7 @@ export function checkupLines({
     ),
     ...section('Project folders that are gone', missingFolderLines(missing_folders)),
     ...section('Recall', wired.length > 0 ? wired : ['Not installed in any agent.']),
+    ...section('Nightly run', [job ? `Set up in ${job.path}` : 'None was set up with `deja-etl install schedule`.']),
     ...section('Unknown kinds of record', byRemedy(kinds)),
     ...section('Damaged input', byRemedy(problems.map(advisedProblem))),
     ...section(
