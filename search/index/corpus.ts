@@ -2,6 +2,7 @@ import type { EntryKind } from '../../pipeline/model.js';
 import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
 import { type DocumentTable, unpackDocuments } from './document-table.js';
 import { BULK, FIELDS, fieldOf, TITLE } from './documents.js';
+import { firstAtLeast } from './stretches.js';
 
 /** The part of the archive that a search looks at. */
 export interface Scope {
@@ -79,67 +80,59 @@ async function readSegments(db: Database): Promise<Segments> {
   return { documents, bases: new Map(rows.map(({ segment }, n) => [segment, bases[n] as number])) };
 }
 
-// In place of an entry's `seq`, which is never negative.
-const TITLE_SEQ = -1;
-const NONE_YET = -2;
-
 /** Numbers the sessions and entries that are in the scope, and measures their lengths. */
-function selectDocuments(
-  documents: DocumentTable,
-  sessionNoOf: ReadonlyMap<number, number>,
-  { kinds, from, to }: Scope,
-): Omit<Corpus, 'documents' | 'bases'> {
+function selectDocuments(documents: DocumentTable, sessionNoOf: ReadonlyMap<number, number>, { kinds, from, to }: Scope): Omit<Corpus, keyof Segments> {
   const fields = new Uint8Array(FIELDS).fill(Number(kinds.length === 0));
   for (const kind of kinds) fields[fieldOf(kind)] = fields[fieldOf(kind) | BULK] = 1;
-  const timed = from !== null || to !== null;
-  const [first, after] = [Math.max(1, (from ?? 0) / 1000), (to ?? Number.POSITIVE_INFINITY) / 1000];
-  const entryOf = new Int32Array(documents.end.length).fill(-1);
-  const sessionOf = new Int32Array(documents.end.length);
+  // A document without a time has 0, and is in no period.
+  const first = from === null && to === null ? 0 : Math.max(1, (from ?? 0) / 1000);
+  const after = (to ?? Number.POSITIVE_INFINITY) / 1000;
+
+  const { indexNo, field, seq, time, length } = documents;
+  const entryOf = new Int32Array(indexNo.length).fill(-1);
+  const sessionOf = new Int32Array(indexNo.length);
+  // By session, and then by the `BULK` bit.
+  const words = new Float64Array(2 * sessionNoOf.size);
+  const documentCounts = new Int32Array(2);
   const sessionNos: number[] = [];
   const firstDocuments: number[] = [];
-  const own: number[] = [];
-  const bulk: number[] = [];
-  let bulkDocuments = 0;
-  let ownDocuments = 0;
-  let entry = -1;
-  let session = -1;
+  let entries = 0;
 
-  let indexNo = -1;
-  let sessionNo: number | undefined;
-  let seq = NONE_YET;
-  for (let document = 0; document < documents.end.length; document++) {
-    if (documents.indexNo[document] !== indexNo) {
-      indexNo = documents.indexNo[document] as number;
-      sessionNo = sessionNoOf.get(indexNo);
-      seq = NONE_YET;
+  /** The documents of one session lie together. This loop sees every document of the archive, so it is kept small. */
+  const addEntries = (session: number, start: number, end: number): boolean => {
+    let entry = entries - 1;
+    for (let document = start, previous = -2; document < end; document++) {
+      const kind = field[document] as number;
+      if (fields[kind] === 0 || (time[document] as number) < first || (time[document] as number) >= after) continue;
+      const place = kind === TITLE ? -1 : (seq[document] as number);
+      if (place !== previous) sessionOf[++entry] = session;
+      previous = place;
+      entryOf[document] = entry;
+      (words[2 * session + (kind & BULK)] as number) += length[document] as number;
+      (documentCounts[kind & BULK] as number)++;
     }
-    const field = documents.field[document] as number;
-    if (sessionNo === undefined || fields[field] === 0) continue;
-    if (timed && !((documents.time[document] as number) >= first && (documents.time[document] as number) < after))
-      continue;
-    if (seq === NONE_YET) {
-      session = sessionNos.push(sessionNo) - 1;
-      firstDocuments.push(document);
-      own.push(0);
-      bulk.push(0);
-    }
-    const previousSeq = seq;
-    seq = field === TITLE ? TITLE_SEQ : (documents.seq[document] as number);
-    if (seq !== previousSeq) sessionOf[++entry] = session;
-    entryOf[document] = entry;
-    ((field & BULK ? bulk : own)[session] as number) += documents.length[document] as number;
-    if (field & BULK) bulkDocuments++;
-    else ownDocuments++;
+    const any = entry >= entries;
+    entries = entry + 1;
+    return any;
+  };
+  for (let start = 0, end = 0; start < indexNo.length; start = end) {
+    end = firstAtLeast(indexNo, (indexNo[start] as number) + 1, start);
+    const sessionNo = sessionNoOf.get(indexNo[start] as number);
+    if (sessionNo === undefined || !addEntries(sessionNos.length, start, end)) continue;
+    sessionNos.push(sessionNo);
+    firstDocuments.push(start);
   }
 
-  const mean = (lengths: readonly number[], count: number): number => lengths.reduce((a, b) => a + b, 0) / count || 1;
+  const own = sessionNos.map((_, session) => words[2 * session] as number);
+  const bulk = sessionNos.map((_, session) => words[2 * session + BULK] as number);
+  const mean = (lengths: readonly number[], count = 0): number => lengths.reduce((a, b) => a + b, 0) / count || 1;
   return {
     entryOf,
-    sessionOf: sessionOf.subarray(0, entry + 1),
+    sessionOf: sessionOf.subarray(0, entries),
     sessionNos,
-    firstDocuments: [...firstDocuments, documents.end.length],
+    firstDocuments: [...firstDocuments, indexNo.length],
     sessionLengths: { own, bulk },
     meanSessionLength: { own: mean(own, own.length), bulk: mean(bulk, bulk.filter(Boolean).length) },
-    meanDocumentLength: { own: mean(own, ownDocuments), bulk: mean(bulk, bulkDocuments) },
+    meanDocumentLength: { own: mean(own, documentCounts[0]), bulk: mean(bulk, documentCounts[BULK]) },
   };
 }

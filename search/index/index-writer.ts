@@ -83,9 +83,9 @@ export class IndexWriter implements SearchIndex {
     if (!this.#rebuild) {
       // The rows are compressed while the worker sorts.
       if (this.#feed.isThreaded) await this.#db.script('CHECKPOINT');
-      await this.#drain();
+      await this.#storeAll();
       await this.#dropSegments(ALL_DEAD);
-      const { small, too_dead } = await this.#wear();
+      const { small, too_dead } = await this.#measureSegments();
       if (!too_dead) return small > MAX_SMALL_SEGMENTS ? this.#joinSmallSegments() : undefined;
     }
     await this.#reset();
@@ -96,7 +96,7 @@ export class IndexWriter implements SearchIndex {
     return this.#feed.close();
   }
 
-  #wear(): Promise<{ small: number; too_dead: boolean | null }> {
+  #measureSegments(): Promise<{ small: number; too_dead: boolean | null }> {
     return this.#db.row(`
       SELECT count(*) FILTER (is_small) AS small,
         sum(characters) * ${1 - MAX_DEAD_SHARE} > (SELECT sum(characters) FROM _etl.indexed) AS too_dead
@@ -133,10 +133,10 @@ export class IndexWriter implements SearchIndex {
         await this.put(sessionNo, session.facts.title?.value, layOut(session));
       }
     }
-    await this.#drain();
+    await this.#storeAll();
   }
 
-  async #drain(): Promise<void> {
+  async #storeAll(): Promise<void> {
     await this.#feed.drain();
     if (this.#indexed.size === 0) return;
     await this.#db.run('DELETE FROM _etl.indexed WHERE session_no IN (SELECT unnest($sessions))', {

@@ -1,5 +1,5 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
-import type { Pattern } from '../text/parse-query.js';
+import type { Pattern } from '../text/clauses.js';
 import { stemOf, stemStarts } from '../text/stem.js';
 import type { Term, Word } from '../text/terms.js';
 import type { Corpus } from './corpus.js';
@@ -16,7 +16,7 @@ export interface Occurrences extends Stretches {
 }
 
 /** Which terms stand for one word of a pattern. */
-interface Lookup {
+interface TermChoice {
   readonly keyStarts: readonly string[];
   accepts(term: Term): boolean;
 }
@@ -27,19 +27,19 @@ export async function findOccurrences(
   loading: Corpus | Promise<Corpus>,
   groups: readonly (readonly Pattern[])[],
 ): Promise<Occurrences[]> {
-  const lookups = groups.flat().flatMap(spellingsOf).flat(2);
+  const choices = groups.flat().flatMap(spellingsOf).flat(2);
   const [corpus, postings] = await Promise.all([
     loading,
     readPostings(
       db,
-      lookups.flatMap((lookup) => lookup.keyStarts),
+      choices.flatMap((choice) => choice.keyStarts),
     ),
   ]);
-  const stretchesOf = ({ keyStarts, accepts }: Lookup): Stretches => {
+  const stretchesOf = ({ keyStarts, accepts }: TermChoice): Stretches => {
     const lists = keyStarts.flatMap((start) => postings.get(start) ?? []).filter(({ term }) => accepts(term));
     return union(lists.map((list) => list.stretches(corpus.bases)));
   };
-  const matchWord = (spellings: Lookup[][]): Stretches =>
+  const matchWord = (spellings: TermChoice[][]): Stretches =>
     union(spellings.map((parts) => parts.map(stretchesOf).reduce(followedBy)));
   return groups.map((patterns) =>
     locate(corpus, union(patterns.map((pattern) => spellingsOf(pattern).map(matchWord).reduce(followedBy)))),
@@ -47,16 +47,16 @@ export async function findOccurrences(
 }
 
 /** For each word, its ways to occur: whole, or as its parts in a row, which also finds it inside a longer name. */
-function spellingsOf({ words, exact, prefix }: Pattern): Lookup[][][] {
+function spellingsOf({ words, exact, prefix }: Pattern): TermChoice[][][] {
   return words.map(({ whole, parts }: Word, n) => {
     const open = prefix && n === words.length - 1;
-    const asWhole = [lookupOf(whole, exact, open)];
+    const asWhole = [termsFor(whole, exact, open)];
     if (parts.length === 1) return [asWhole];
-    return [asWhole, parts.map((part, p) => lookupOf(part, exact, open && p === parts.length - 1))];
+    return [asWhole, parts.map((part, p) => termsFor(part, exact, open && p === parts.length - 1))];
   });
 }
 
-function lookupOf(word: string, exact: boolean, prefix: boolean): Lookup {
+function termsFor(word: string, exact: boolean, prefix: boolean): TermChoice {
   if (!prefix) return { keyStarts: [`${stemOf(word)} `], accepts: (term) => !exact || term.surface === word };
   return { keyStarts: stemStarts(word), accepts: (term) => term.surface.startsWith(word) };
 }
@@ -72,7 +72,7 @@ export function locate({ documents: { end }, entryOf }: Corpus, { starts, length
   let count = 0;
   for (let at = 0, document = 0; at < starts.length; ) {
     const from = at;
-    // Striding first, for a rare word in a large archive.
+    // Long steps first: a rare word in a large archive skips most documents.
     while (document + STRIDE < end.length && (end[document + STRIDE] as number) <= (starts[from] as number))
       document += STRIDE;
     while ((end[document] as number) <= (starts[from] as number)) document++;

@@ -1,4 +1,4 @@
-/** Stretches of positions, in order of their starts. A search runs too briefly for the JIT, so these stay small integers. */
+/** Where a word or a phrase occurs: the first position and the length of each occurrence, in order. */
 export interface Stretches {
   readonly starts: Int32Array;
   readonly lengths: Uint16Array;

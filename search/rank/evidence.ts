@@ -1,7 +1,8 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
 import type { Corpus } from '../index/corpus.js';
 import { findOccurrences, type Occurrences } from '../index/occurrences.js';
-import { type Clause, clauseOf, loneWord, type Query, replaceWords, splitClause } from '../text/parse-query.js';
+import { type Clause, clauseOf, loneWord, splitClause } from '../text/clauses.js';
+import { type Query, replaceWords } from '../text/parse-query.js';
 import { analyse } from '../text/terms.js';
 import type { Correction } from './spelling.js';
 
@@ -28,7 +29,8 @@ export interface Lookup {
   readonly corrected: string | null;
 }
 
-type Wish = Omit<Evidence, 'occurrences'>;
+/** A clause that is yet to be looked up. */
+type StandIn = Omit<Evidence, 'occurrences'>;
 
 /** Looks up a query's clauses, and then what can stand in for each one that no session has. */
 export async function lookUp(db: Database, loading: Promise<Corpus>, query: Query): Promise<Lookup> {
@@ -55,19 +57,19 @@ export async function lookUp(db: Database, loading: Promise<Corpus>, query: Quer
   const evidence: Evidence[] = [];
   // A phrase splits into words, a path into names, and a name into its parts, so there are few rounds.
   while (round.length > 0) {
-    const wishes = round.flatMap((each) => {
+    const standIns = round.flatMap((each) => {
       const isMissed = isAbsent(each) && !query.plain;
-      const standIns = isMissed ? standInsFor(each, clear) : [];
-      evidence.push(standIns.length > 0 || (isMissed && each.clause.required) ? { ...each, need: 'replaced' } : each);
-      return standIns;
+      const others = isMissed ? standInsFor(each, clear) : [];
+      evidence.push(others.length > 0 || (isMissed && each.clause.required) ? { ...each, need: 'replaced' } : each);
+      return others;
     });
-    const fresh = withoutRepeats(wishes, evidence);
+    const fresh = withoutRepeats(standIns, evidence);
     const places = await findOccurrences(
       db,
       corpus,
       fresh.map(({ clause }) => clause.patterns),
     );
-    round = fresh.map((wish, n) => ({ ...wish, occurrences: places[n] as Occurrences }));
+    round = fresh.map((standIn, n) => ({ ...standIn, occurrences: places[n] as Occurrences }));
   }
   return {
     evidence,
@@ -86,7 +88,7 @@ function isAbsent({ need, occurrences }: Evidence): boolean {
   return need !== 'optional' && occurrences.documents.length === 0;
 }
 
-function standInsFor({ clause, guessed }: Evidence, correct: (word: string) => string | undefined): Wish[] {
+function standInsFor({ clause, guessed }: Evidence, correct: (word: string) => string | undefined): StandIn[] {
   const word = loneWord(clause);
   const correction = word && correct(word.whole);
   if (correction) return [{ clause: clauseOf(analyse(correction)), need: 'wanted', guessed: true }];
@@ -95,7 +97,8 @@ function standInsFor({ clause, guessed }: Evidence, correct: (word: string) => s
   return splitClause(clause).map((part) => ({ clause: part, need: 'wanted', guessed: guessed || !isPath }));
 }
 
-function withoutRepeats(wishes: readonly Wish[], known: readonly Evidence[]): Wish[] {
+function withoutRepeats(standIns: readonly StandIn[], known: readonly Evidence[]): StandIn[] {
   const seen = new Set(known.map(({ clause }) => JSON.stringify(clause)));
-  return wishes.filter(({ clause }) => seen.size < seen.add(JSON.stringify(clause)).size);
+  const byClause = new Map(standIns.map((standIn) => [JSON.stringify(standIn.clause), standIn]));
+  return [...byClause].flatMap(([key, standIn]) => (seen.has(key) ? [] : [standIn]));
 }

@@ -14,7 +14,7 @@ export interface Excerpt {
   readonly marks: readonly Mark[];
 }
 
-/** The better document of each of a session's best entries. */
+/** For each of a session's best entries, its own text or its output: whichever has more of the query. */
 export function chooseExcerpts(
   corpus: Corpus,
   session: number,
@@ -56,7 +56,7 @@ export function chooseExcerpts(
     .slice(0, MATCHES_PER_HIT)
     .map((seq) => candidates.filter((each) => each.seq === seq).reduce((a, b) => (b.clauses > a.clauses ? b : a)))
     .filter(({ field, marks }) => {
-      // A log that only repeats the words above it is noise, and is dear to fetch.
+      // Output that only repeats the words already shown tells nothing new, and is slow to fetch.
       const before = shown.size;
       for (const { clause } of marks) shown.add(clause);
       return !(field & BULK) || shown.size > before;

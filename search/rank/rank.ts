@@ -45,10 +45,7 @@ export function rank(corpus: Corpus, query: Query, { evidence, excluded, correct
   const weight = tally(corpus, clauses, ({ need, idf }) => (need === 'optional' ? 0 : idf));
   const replaced = clauses.filter(({ need }) => need === 'replaced');
 
-  const bm25 = new Float64Array(sessionNos.length);
-  for (const { sessions, scores } of clauses) {
-    for (let n = 0; n < sessions.length; n++) (bm25[sessions[n] as number] as number) += scores[n] as number;
-  }
+  const bm25 = sumScores(corpus, clauses);
   const ruledOut = new Set(scoreSessions(corpus, excluded).sessions);
   const found = [...sessionNos.keys()].filter(
     (session) => bm25[session] !== 0 && required.held[session] === required.all && !ruledOut.has(session),
@@ -59,10 +56,10 @@ export function rank(corpus: Corpus, query: Query, { evidence, excluded, correct
   const runs = runShares(corpus, query.plain ? [] : partsIn(corrected ?? query.text), clauses);
   // Squared, since any text has a pair of the query's words here and there.
   const runBonus = (share: number): number => RUN_WEIGHT * share ** 2;
-  for (const [entry, share] of runs) {
+  runs.forEach((share, entry) => {
     const session = sessionOf[entry] as number;
     bonuses[session] = Math.max(bonuses[session] as number, runBonus(share));
-  }
+  });
   // Whoever types a few words means them all. In a whole question, some words are bound to be beside the point.
   const hasAll = (session: number): boolean => wanted.held[session] === wanted.all;
   if (wanted.all <= KEYWORDS)
@@ -80,8 +77,9 @@ export function rank(corpus: Corpus, query: Query, { evidence, excluded, correct
   const shortlist = bestFirst(found).slice(0, Math.max(SHORTLIST, limit));
   const present = clauses.filter(({ sessions }) => sessions.length > 0);
   const entryScores = addBestPassages(bm25, corpus, shortlist, present);
-  for (const [entry, share] of runs)
+  runs.forEach((share, entry) => {
     (entryScores[entry] as number) += runBonus(share) * (bm25[sessionOf[entry] as number] as number);
+  });
   for (const session of shortlist)
     (bonuses[session] as number) += OPENING_WEIGHT * openingShare(corpus, session, present);
 
@@ -112,8 +110,21 @@ function tally(
   for (const clause of clauses) {
     const amount = amountOf(clause);
     all += amount;
-    for (let n = 0; amount > 0 && n < clause.sessions.length; n++)
-      (held[clause.sessions[n] as number] as number) += amount;
+    if (amount > 0) addToEach(held, clause.sessions, amount);
   }
   return { held, all };
+}
+
+// The loops over sessions have functions of their own. A search is over in a moment, and small functions compile sooner.
+
+function addToEach(totals: Float64Array, sessions: Int32Array, amount: number): void {
+  for (let n = 0; n < sessions.length; n++) (totals[sessions[n] as number] as number) += amount;
+}
+
+function sumScores({ sessionNos }: Corpus, clauses: readonly ScoredClause[]): Float64Array {
+  const sums = new Float64Array(sessionNos.length);
+  for (const { sessions, scores } of clauses) {
+    for (let n = 0; n < sessions.length; n++) (sums[sessions[n] as number] as number) += scores[n] as number;
+  }
+  return sums;
 }

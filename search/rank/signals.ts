@@ -5,7 +5,7 @@ import type { Occurrences } from '../index/occurrences.js';
 import { firstAtLeast } from '../index/stretches.js';
 import { BULK_SHARE, type EntryScores, idf, type ScoredClause } from './bm25.js';
 
-// What BM25 does not see.
+// What BM25 does not see: how near the words are, what stands beside an entry, dates, and how a session opens.
 
 /** Words further apart than this are not about each other. */
 const NEAR = 5;
@@ -14,7 +14,7 @@ const NEARNESS_SHARE = 0.5;
 const LEAST_CREDIT = 0.1;
 /** What a word counts for in an entry that is one, and two, away. A question and its answer are such a pair. */
 const NEIGHBOUR_SHARES = [1, 0.6, 0.3];
-/** A date is held by the session and by its best entry, as a word would be. */
+/** A word scores twice, for the session and for its best passage, so a date does too. */
 const DATE_WEIGHT = 2;
 /** How much of a session's prompts, from the first on, is its opening. */
 const OPENING_WORDS = 250;
@@ -69,7 +69,7 @@ export function addClause(
 ): void {
   const reach = NEIGHBOUR_SHARES.length - 1;
   const { entries, scores: entryScores } = clause;
-  /** What the entries in reach were given so far, in a ring. */
+  // What each nearby entry has had from this clause so far, by the low bits of its number.
   const given = new Float64Array(8);
   for (let n = 0, reached = -1; n < entries.length; n++) {
     const entry = entries[n] as number;

@@ -44,6 +44,7 @@ function breakAfter(text: string, from: number, limit: number): number {
   return space < 0 ? limit : from + space;
 }
 
+/** The index of the mark that starts the window with the most clauses. */
 function densest(marks: readonly Mark[]): number {
   let [best, most] = [0, 0];
   marks.forEach(({ first }, from) => {

@@ -1,27 +1,12 @@
 import { UserError } from '../../pipeline/errors.js';
 import { type NamedDates, namedDates } from './named-dates.js';
 import { readable } from './readable.js';
-import { STOP_WORDS } from './stop-words.js';
+import { type Clause, distinct, isStopWord, type Pattern } from './clauses.js';
+import { hasPastedQuotes, isPastedNot, withoutLineNumber } from './pasted-lines.js';
 import { analyse, type Word } from './terms.js';
 import { isIdeograph, scanWords } from './words.js';
 
-export const MAX_QUERY = 4000;
-
-/** Words that must follow one another. */
-export interface Pattern {
-  readonly words: readonly Word[];
-  /** Spelt as given, and not just with the same stems. */
-  readonly exact: boolean;
-  /** The last word may go on. */
-  readonly prefix: boolean;
-}
-
-/** One thing that a session has or lacks. Any of its patterns will do. */
-export interface Clause {
-  readonly patterns: readonly Pattern[];
-  /** A session without it is no hit at all. */
-  readonly required: boolean;
-}
+const MAX_QUERY = 4000;
 
 export interface Query {
   readonly text: string;
@@ -36,21 +21,6 @@ export interface Query {
 const TOKEN = /["“]([^"“”]*)["”](\*?)|[^\s"“”]+/g;
 /** What joins the words of a path, a dotted name or an address. */
 const JOINT = /^[./\\:@#]+$/;
-/** What follows NOT in errors and SQL. As an operator, it would rule out the very sessions that have the pasted text. */
-const NEGATED_IN_ERRORS =
-  /^(NULL|FOUND|EXISTS?|IN|LIKE|VALID|SET|ALLOWED|PERMITTED|AUTHORIZED|ACCEPTABLE|IMPLEMENTED|SUPPORTED|MODIFIED|AVAILABLE)\W*$/;
-
-const AUXILIARY = /^(SHOULD|MUST|MAY|CAN|COULD|WILL|WOULD|DO|DOES|DID|IS|ARE|WAS|WERE|HAS|HAVE)$/;
-
-function isMereNot(before = '', after = ''): boolean {
-  return AUXILIARY.test(before) || NEGATED_IN_ERRORS.test(after);
-}
-
-/** A line that a program printed has quotes of its own, as in `msg="no route"` or `load: cannot open the file "a.txt"`. */
-function looksPasted(text: string): boolean {
-  const outside = text.replace(/"[^"]*"/g, '"');
-  return /\w[=(]"|":/.test(outside) || (/\S: /.test(outside) && (outside.match(/\w+/g)?.length ?? 0) > 3);
-}
 
 /** Any text is a query. With `plain`, quotes, stars, OR and NOT mean nothing. */
 export function parseQuery(given: string, plain = false): Query {
@@ -58,8 +28,8 @@ export function parseQuery(given: string, plain = false): Query {
   const text = readable(given);
   const tokens = [...(plain ? text.replace(/["“”*]/g, ' ') : text).matchAll(TOKEN)];
   const isOperator = (at: number, name: string): boolean =>
-    !plain && tokens[at]?.[0] === name && !(name === 'NOT' && isMereNot(tokens[at - 1]?.[0], tokens[at + 1]?.[0]));
-  const quotesBind = !looksPasted(text);
+    !plain && tokens[at]?.[0] === name && !(name === 'NOT' && isPastedNot(tokens[at - 1]?.[0], tokens[at + 1]?.[0]));
+  const quotesBind = !hasPastedQuotes(text);
   let clauses: Clause[] = [];
   const excluded: Pattern[] = [];
   let afterClause = false;
@@ -71,7 +41,7 @@ export function parseQuery(given: string, plain = false): Query {
     // An operand is one thing, however it is punctuated.
     const operand = isOperator(at - 1, 'NOT') || isOperator(at - 1, 'OR') || isOperator(at + 1, 'OR');
     const patterns =
-      quoted === undefined && !operand ? patternsOf(token, prefix) : onePattern(token, quoted !== undefined, prefix);
+      quoted === undefined && !operand ? patternsOf(withoutLineNumber(token), prefix) : onePattern(token, quoted !== undefined, prefix);
     if (patterns.length === 0) continue;
 
     const previous = clauses.at(-1);
@@ -98,25 +68,6 @@ export function parseQuery(given: string, plain = false): Query {
   };
 }
 
-/** The clause's word, if it is one word that is matched by its stem. */
-export function loneWord({ patterns: [pattern, other] }: Clause): Word | undefined {
-  return pattern && !other && !pattern.exact && !pattern.prefix ? pattern.words[0] : undefined;
-}
-
-/** A clause for one word, in any of its forms. */
-export function clauseOf(word: Word): Clause {
-  return { patterns: [{ words: [word], exact: false, prefix: false }], required: false };
-}
-
-/** A clause for each word of a phrase or a path, or for each part of a name that is not quoted. */
-export function splitClause(clause: Clause): Clause[] {
-  const [pattern, other] = clause.patterns;
-  if (!pattern || other || pattern.words.some((word) => isIdeograph(word.whole))) return [];
-  const pieces = loneWord(clause)?.parts.map(analyse) ?? pattern.words;
-  if (pieces.length < 2) return [];
-  return pieces.filter(({ whole }) => whole !== '++' && !STOP_WORDS.has(whole)).map(clauseOf);
-}
-
 /** What a text has at each position. */
 export function partsIn(text: string): string[] {
   return wordsOf(text).flatMap(({ word }) => word.parts);
@@ -131,14 +82,6 @@ export function replaceWords(text: string, replace: (folded: string) => string |
     return kept + token.slice(words.reduce((sum, { before, written }) => sum + before.length + written.length, 0));
   });
   return replaced === text ? null : replaced;
-}
-
-function isStopWord(clause: Clause): boolean {
-  return STOP_WORDS.has(loneWord(clause)?.whole ?? '');
-}
-
-function distinct(clauses: readonly Clause[]): Clause[] {
-  return [...new Map(clauses.map((clause) => [JSON.stringify(clause), clause])).values()];
 }
 
 /** Each word, with the punctuation before it. */
@@ -161,6 +104,7 @@ export function onePattern(token: string, quoted: boolean, prefix: boolean): Pat
   return words.length === 0 ? [] : [{ words, exact: quoted || words.length > 1, prefix }];
 }
 
+/** A pattern for each word, path or dotted name of a token that is not quoted. */
 function patternsOf(token: string, prefix: boolean): Pattern[] {
   const groups: Word[][] = [];
   for (const { word, before } of wordsOf(token)) {
