@@ -81,7 +81,11 @@ async function readSegments(db: Database): Promise<Segments> {
 }
 
 /** Numbers the sessions and entries that are in the scope, and measures their lengths. */
-function selectDocuments(documents: DocumentTable, sessionNoOf: ReadonlyMap<number, number>, { kinds, from, to }: Scope): Omit<Corpus, keyof Segments> {
+function selectDocuments(
+  documents: DocumentTable,
+  sessionNoOf: ReadonlyMap<number, number>,
+  { kinds, from, to }: Scope,
+): Omit<Corpus, keyof Segments> {
   const fields = new Uint8Array(FIELDS).fill(Number(kinds.length === 0));
   for (const kind of kinds) fields[fieldOf(kind)] = fields[fieldOf(kind) | BULK] = 1;
   // A document without a time has 0, and is in no period.

@@ -44,4 +44,3 @@ export function isStopWord(clause: Clause): boolean {
 export function distinct(clauses: readonly Clause[]): Clause[] {
   return [...new Map(clauses.map((clause) => [JSON.stringify(clause), clause])).values()];
 }
-

@@ -1,8 +1,8 @@
 import { UserError } from '../../pipeline/errors.js';
-import { type NamedDates, namedDates } from './named-dates.js';
-import { readable } from './readable.js';
 import { type Clause, distinct, isStopWord, type Pattern } from './clauses.js';
+import { type NamedDates, namedDates } from './named-dates.js';
 import { hasPastedQuotes, isPastedNot, withoutLineNumber } from './pasted-lines.js';
+import { readable } from './readable.js';
 import { analyse, type Word } from './terms.js';
 import { isIdeograph, scanWords } from './words.js';
 
@@ -41,7 +41,9 @@ export function parseQuery(given: string, plain = false): Query {
     // An operand is one thing, however it is punctuated.
     const operand = isOperator(at - 1, 'NOT') || isOperator(at - 1, 'OR') || isOperator(at + 1, 'OR');
     const patterns =
-      quoted === undefined && !operand ? patternsOf(withoutLineNumber(token), prefix) : onePattern(token, quoted !== undefined, prefix);
+      quoted === undefined && !operand
+        ? patternsOf(withoutLineNumber(token), prefix)
+        : onePattern(token, quoted !== undefined, prefix);
     if (patterns.length === 0) continue;
 
     const previous = clauses.at(-1);
