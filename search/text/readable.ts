@@ -5,7 +5,8 @@ const DATA_URI = /(data:[a-z]+\/[\w.+-]+(?:;[\w=.+-]+)*,)[^\s"'`<>(){}$]{24,}/g;
 const SHORTEST_RUN = 60;
 
 const RUN = /[\w+/-]+/y;
-const NEXT_LINE = /\r?\n[ \t]*(?:[\w+/-]{60,}|[A-Za-z0-9+/]+(?===?\r?$))/my;
+/** A line that a run is wrapped onto: a full one, or a last one, which is padded or has whole groups of four. */
+const NEXT_LINE = /\r?\n[ \t]*(?:[\w+/-]{60,}|[A-Za-z0-9+/]+(?===?\r?$)|(?:[A-Za-z0-9+/]{4}){4,14}(?=\r?$))/my;
 const PADDING = /={1,2}/y;
 /** A run is judged by this many of its first characters. */
 const SAMPLE = 400;

@@ -61,6 +61,7 @@ describe('encoded data', () => {
     [`{"image":"${long}"}`, '{"image":"…"}'],
     [`{"image":"${Buffer.from(long, 'base64').toString('base64url')}"}`, '{"image":"…"}'],
     [`BEGIN\r\n${long.match(/.{1,64}/g).join('\r\n')}\r\nEND`, 'BEGIN\r\n…\r\nEND'],
+    [`${base64('mail', 90).replace(/.{76}/, '$&\n')}\nsent`, '…\nsent'],
     [`${Buffer.from('The pool ran out under load. '.repeat(9)).toString('base64')}\ndone`, '…\ndone'],
   ])('is left out (%#)', (text, kept) => {
     expect(readable(text)).toBe(kept);
