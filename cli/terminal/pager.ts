@@ -3,6 +3,8 @@ import { stripVTControlCharacters } from 'node:util';
 
 /** `less` quits at once if the text fits, keeps colours, and leaves the text on the screen. Git sets the same. */
 const DEFAULTS = { LESS: 'FRX', LV: '-c' };
+/** Our output is UTF-8 in any locale. Without one, `less` would show each arrow as three bytes. */
+const CHARSET = { LESSCHARSET: 'utf-8' };
 
 /** Takes the output of a command in a terminal. Once there is more than a screenful, it starts `$PAGER`. */
 export class Pager {
@@ -66,7 +68,7 @@ function startShell(line: string): ChildProcess | null {
   return spawn(isWindows ? line : `trap : INT; ${line}`, {
     shell: true,
     stdio: ['pipe', 'inherit', 'inherit'],
-    env: { ...DEFAULTS, ...process.env },
+    env: { ...DEFAULTS, ...CHARSET, ...process.env },
   });
 }
 

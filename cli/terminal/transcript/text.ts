@@ -38,17 +38,17 @@ function entryLines(entry: TranscriptEntry, margin: string, full: boolean): stri
   const ends = (head: number, tail: number): Partial<BlockOptions> =>
     full ? {} : { keep: [head, tail], hint: '(--full)' };
   const bulk = { indent: deeper, cut: !full, copyable: true, colour: () => style.dim, ...ends(6, 14) };
-  const number = margin + `#${seq}`.padEnd(INDENT.length - 1);
+  const number = `#${seq}`.padEnd(INDENT.length - 1);
   const remarks = safeLine(notes.join(' · '));
 
   if (kind === 'command') {
     const [first = '', ...rest] = commandLines(text, entry.exit_code, entry.status, {
-      indent: ' '.repeat(number.length + 1),
+      indent: margin + ' '.repeat(number.length + 1),
       copyable: true,
       ...ends(20, 5),
     });
     return [
-      `${style.dim(number)} ${first.trimStart()}`,
+      `${margin}${style.dim(number)} ${first.trimStart()}`,
       ...rest,
       ...blockLines(remarks && `(${remarks})`, { indent: deeper }),
       ...blockLines(output, bulk),
@@ -61,7 +61,7 @@ function entryLines(entry: TranscriptEntry, margin: string, full: boolean): stri
       ? bulk
       : { indent, ...(kind === 'tool' ? { copyable: true, ...ends(20, 5) } : { codeLines }) };
   return [
-    ...hangingLines(heading.filter(Boolean).join(' '), indent),
+    ...hangingLines(heading.filter(Boolean).join(' '), indent).map((row, n) => (n === 0 ? margin + row : row)),
     ...blockLines(text, body),
     ...blockLines(output, kind === 'question' ? { indent: deeper } : bulk),
     ...blockLines(diff, { indent, cut: !full, copyable: true, colour: diffColour, ...ends(40, 0) }),
