@@ -1,6 +1,7 @@
 import { outcomeOf } from '../../pipeline/outcome.js';
 import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/results.js';
 import { withoutOfferedPatches } from '../../sources/decoders/offered-patches.js';
+import { costNotes, costText } from './cost.js';
 import { counted, localTime } from './format.js';
 
 // The words of a transcript, whatever its format. They hold stored text, which each format makes safe in its own way.
@@ -83,9 +84,11 @@ export function sessionFacts(session: TranscriptSession): string[] {
   const { git_branch, forked_from } = session;
   const place = [project_dir ?? project, git_branch && `branch ${git_branch}`];
   const facts = [started_at && localTime(started_at).slice(0, 16), ...place, ide, agent, model];
+  const cost = session.estimated_cost_usd !== null && costText(session);
   return [
     session_id,
-    [...facts, counted(entry_count, 'entry', 'entries')].filter(Boolean).join(' · '),
+    [...facts, counted(entry_count, 'entry', 'entries'), cost].filter(Boolean).join(' · '),
+    ...(cost ? costNotes([session], session) : []),
     ...(forked_from ? [`Forked from ${forked_from}`] : []),
     ...(twin_id ? [`This is the IDE's copy. The agent's own session is ${twin_id}`] : []),
   ];

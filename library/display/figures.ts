@@ -1,5 +1,6 @@
 // How `stats`, `report` and the viewer write numbers and name what has no name.
 import type { Grouping, Totals } from '../../query/stats/results.js';
+import { grouped } from './format.js';
 
 export const UNNAMED: Readonly<Record<Grouping, string>> = {
   project: '(no project)',
@@ -12,11 +13,13 @@ export const UNNAMED: Readonly<Record<Grouping, string>> = {
   source: '(no source)',
 };
 
-const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
+/** Made on demand, since the first call of Intl is slow, and `list` and `show` load this file too. */
+let compactFormat: Intl.NumberFormat | undefined;
 
 /** `8.73K`, `1.2M`. */
 export function compact(number: number): string {
-  return COMPACT.format(number);
+  compactFormat ??= new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
+  return compactFormat.format(number);
 }
 
 /** An amount too small for its decimals is not shown as nothing. */
@@ -24,8 +27,9 @@ export function dollars(amount: number | null, decimals = 2): string {
   if (amount === null) return '–';
   const least = 10 ** -decimals;
   if (amount > 0 && amount < least / 2) return `<${dollars(least, decimals)}`;
-  const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
-  return amount.toLocaleString('en-US', { style: 'currency', currency: 'USD', ...digits });
+  // Whole units first: 1.005 is stored as slightly less, and `toFixed` alone would round it down.
+  const units = Math.round(Number((amount / least).toPrecision(15)));
+  return `$${grouped((units * least).toFixed(decimals))}`;
 }
 
 /** Only none is 0%, and only all is 100%. */

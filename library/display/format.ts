@@ -1,6 +1,6 @@
 // Written out, because the first call of Intl costs more than a search.
 
-export function grouped(number: number): string {
+export function grouped(number: number | string): string {
   return String(number).replace(/(?<!\..*)\B(?=(\d{3})+(?!\d))/g, ',');
 }
 

@@ -31,7 +31,7 @@ export interface ListResult extends PricesDate {
   readonly more: boolean;
 }
 
-export interface TranscriptSession extends SessionLabel {
+export interface TranscriptSession extends SessionLabel, Cost, PricesDate {
   readonly native_id: string;
   readonly project_dir: string | null;
   readonly ide: string | null;

@@ -4,6 +4,7 @@ import { type Filter, filterSql } from '../filter.js';
 import type { TranscriptSession } from '../sessions/results.js';
 import { resolveSessionId } from '../sessions/session-id.js';
 import { LABEL_COLUMNS } from '../sessions/session-label.js';
+import { archivePricesDate, COST_COLUMNS } from '../stats/cost.js';
 
 export interface TranscriptStart {
   /** Anything that names a session, or an `entry_id`, which also says where to start. */
@@ -49,13 +50,17 @@ export async function selectEntries(
   };
 }
 
-export function describeSession(db: Database, sessionId: string): Promise<TranscriptSession> {
-  return db.row<TranscriptSession>(
+export async function describeSession(db: Database, sessionId: string): Promise<TranscriptSession> {
+  const session = await db.row<TranscriptSession>(
     `SELECT ${LABEL_COLUMNS}, native_id, project_dir, ide, agent, agent_session_id, model, started_at, updated_at,
-       entry_count, CASE WHEN hidden THEN twin_id END AS twin_id, git_branch, forked_from
-     FROM _etl.sessions WHERE session_id = $sessionId`,
+       entry_count, CASE WHEN hidden THEN twin_id END AS twin_id, cost.*, git_branch, forked_from
+     FROM _etl.sessions, (
+       SELECT ${COST_COLUMNS} FROM _etl.own_steps
+       WHERE session_no = (SELECT session_no FROM _etl.sessions WHERE session_id = $sessionId)) cost
+     WHERE session_id = $sessionId`,
     { sessionId },
   );
+  return { ...session, ...(await archivePricesDate(db, [session])) };
 }
 
 interface Place {

@@ -87,6 +87,12 @@ test.each([['stats --by session'], ['list --sort cost']])('%s marks an estimate,
   expect(stdout).toMatch(NOTES);
 });
 
+test("a session's heading marks its estimate", () => {
+  const { stdout } = world.cli(['show', 'junie:estimated']);
+  expect(stdout).toContain('1 entry · ~$2.25\n');
+  expect(stdout).toMatch(NOTES);
+});
+
 test('an export carries the estimates and their date into a report', () => {
   world.cli(['export', 'pool']);
   world.cli(['report', '--parquet', 'pool', '--out', 'page.html']);

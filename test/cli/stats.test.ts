@@ -193,5 +193,6 @@ test('an empty selection gives zeros, and says so', () => {
 
 test('rounding never turns a little into none, or most into all', () => {
   expect([null, 0, 0.004, 1234.5].map((amount) => dollars(amount))).toEqual(['–', '$0.00', '<$0.01', '$1,234.50']);
+  expect([dollars(1.005), dollars(1234.5, 0), dollars(0.304005, 6)]).toEqual(['$1.01', '$1,235', '$0.304005']);
   expect([0, 0.001, 0.999, 1].map(percent)).toEqual(['0%', '<1%', '>99%', '100%']);
 });
