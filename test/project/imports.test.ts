@@ -64,15 +64,35 @@ test('only the server of the viewer imports a module for the network', () => {
   ]);
 });
 
-test("the package's types need none of DuckDB's", () => {
-  const files = new Set(['dist/library/index.d.ts']);
+/** The files that `entry` leads to, and the packages that they import. */
+function reachedFrom(entry: string, extension: string) {
+  const files = new Set([entry]);
   const packages = [];
   for (const file of files) {
     for (const { specifier, target } of importsOf(file, readFileSync(file, 'utf8'))) {
       if (target === null) packages.push(specifier);
-      else files.add(posix.join(posix.dirname(file), specifier).replace(/\.js$/, '.d.ts'));
+      else files.add(posix.join(posix.dirname(file), specifier).replace(/\.js$/, extension));
     }
   }
+  return { files, packages };
+}
+
+test("the package's types need none of DuckDB's", () => {
+  const { files, packages } = reachedFrom('dist/library/index.d.ts', '.d.ts');
   expect(files).toContain('dist/library/archive/archive.d.ts');
   expect(packages.filter((name) => name.startsWith('@duckdb/'))).toEqual([]);
+});
+
+test('what the library imports is installed with it, and nothing is installed that only a bundle needs', () => {
+  const packageOf = (specifier) => /^(@[^/]+\/)?[^/]+/.exec(specifier)[0];
+  const installed = Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies);
+  const ofLibrary = reachedFrom('library/index.ts', '.ts')
+    .packages.filter((name) => !name.startsWith('node:'))
+    .map(packageOf);
+  expect(ofLibrary.filter((name) => !installed.includes(name))).toEqual([]);
+  const bundle = readFileSync('dist/cli/bundle.cjs', 'utf8');
+  const leftApart = [...bundle.matchAll(/\b(?:require|loader)\("([^"]+)"/g)].map(([, specifier]) =>
+    packageOf(specifier),
+  );
+  expect(installed.filter((name) => !ofLibrary.includes(name) && !leftApart.includes(name))).toEqual([]);
 });

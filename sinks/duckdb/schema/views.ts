@@ -4,7 +4,7 @@ import type { Source } from '../../../sources/source.js';
 import { sqlString } from '../engine.js';
 
 /** Raise it with any change to a view or a comment, a new source included: the next run then makes the views anew. */
-export const VIEWS_VERSION = '5';
+export const VIEWS_VERSION = `5 ${SOURCE_NAMES.join()}`;
 
 /** A public column: its name, what it means, and its SQL where that is more than its name. */
 type Column = readonly [name: string, comment: string, expression?: string];
