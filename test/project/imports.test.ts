@@ -91,8 +91,6 @@ test('what the library imports is installed with it, and nothing is installed th
     .map(packageOf);
   expect(ofLibrary.filter((name) => !installed.includes(name))).toEqual([]);
   const bundle = readFileSync('dist/cli/bundle.cjs', 'utf8');
-  const leftApart = [...bundle.matchAll(/\b(?:require|loader)\("([^"]+)"/g)].map(([, specifier]) =>
-    packageOf(specifier),
-  );
-  expect(installed.filter((name) => !ofLibrary.includes(name) && !leftApart.includes(name))).toEqual([]);
+  const leftApart = (name) => new RegExp(`\\("${name}[/"]`).test(bundle);
+  expect(installed.filter((name) => !ofLibrary.includes(name) && !leftApart(name))).toEqual([]);
 });

@@ -3,7 +3,7 @@ import { SOURCE_NAMES, SOURCES } from '../../../sources/registry.js';
 import type { Source } from '../../../sources/source.js';
 import { sqlString } from '../engine.js';
 
-/** Raise it with any change to a view or a comment, a new source included: the next run then makes the views anew. */
+/** Raise it with any change to a view or a comment: the next run then makes the views anew. The comments name the sources. */
 export const VIEWS_VERSION = `5 ${SOURCE_NAMES.join()}`;
 
 /** A public column: its name, what it means, and its SQL where that is more than its name. */
