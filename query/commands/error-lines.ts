@@ -1,11 +1,11 @@
-import { type Database, ROW_GROUP_BYTES } from '../../sinks/duckdb/engine.js';
-import { entriesOf } from '../sessions/session-steps.js';
+import type { Database } from '../../sinks/duckdb/engine.js';
+import { entriesOf, PIECE } from '../sessions/session-steps.js';
 import { ERROR_TEXT } from './error-sessions.js';
 import { LINE_CHARACTERS, type Resemblance, resemblance, type Signature } from './error-signature.js';
 
 const MOST_LINES = 20;
 /** A field holds at most 1 MiB, so this many entries need no dividing. */
-const FEW_ENTRIES = 16;
+const FEW_ENTRIES = 8;
 
 /** The lines of an entry that hold the most anchors, so that a long log never leaves DuckDB. */
 const LIKELY_LINES = `array_to_string([likely.line FOR likely IN list_sort([
@@ -40,12 +40,11 @@ export async function findErrorLines(
   return found;
 }
 
-/** Divides entries so that no query takes apart much more text than one row group holds. */
 async function inPieces(db: Database, sessionNo: number, seqs: readonly number[]): Promise<number[][]> {
   if (seqs.length <= FEW_ENTRIES) return [[...seqs]];
   const pieces = await db.rows<{ seqs: number[] }>(
     `SELECT list(seq ORDER BY seq) AS seqs
-     FROM (SELECT seq, floor(sum(revision_size) OVER (ORDER BY seq) / ${ROW_GROUP_BYTES}) AS piece
+     FROM (SELECT seq, ${PIECE} AS piece
        FROM ${entriesOf(sessionNo, seqs)})
      GROUP BY piece`,
   );

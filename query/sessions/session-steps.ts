@@ -16,3 +16,6 @@ export function entriesOf(sessionNo: number, seqs: readonly number[]): string {
   const among = `seq IN (SELECT unnest(string_split('${sorted.join()}', ','))::INTEGER)`;
   return `(FROM ${stepsOf([sessionNo], `seq BETWEEN ${sorted[0]} AND ${sorted.at(-1)}`)} WHERE ${among})`;
 }
+
+/** Numbers steps in pieces of 8 MB. DuckDB keeps much of the text that a query unpacks, so each piece gets a query of its own. */
+export const PIECE = 'floor(sum(revision_size) OVER (ORDER BY session_no, seq) / 8e6)';
