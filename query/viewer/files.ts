@@ -3,9 +3,9 @@ import { type Filter, filterSql } from '../filter.js';
 import { blameFile } from '../sessions/blame.js';
 import { fullPath } from '../sessions/file-match.js';
 import { askedIn, promptsOf } from '../sessions/prompts.js';
-import type { SessionLabel, TranscriptEntry } from '../sessions/results.js';
+import type { FileHistory, SessionLabel, TranscriptEntry } from '../sessions/results.js';
 import { labelOf } from '../sessions/session-label.js';
-import { stepsOf, WORKED } from '../sessions/session-steps.js';
+import { WORKED } from '../sessions/session-steps.js';
 import { ENTRY_COLUMNS } from '../sessions/transcript.js';
 import type { ChangedFile } from './session-map.js';
 
@@ -51,26 +51,42 @@ export interface FileChanges {
 
 /** The changes of the latest `limit` sessions that `blame` finds. */
 export async function fileChanges(db: Database, path: string, filter: Filter, limit: number): Promise<FileChanges> {
-  const histories = await blameFile(db, path, filter, limit + 1);
-  const { time, parameters } = await filterSql(db, filter, '_etl.sessions');
+  const found = await blameFile(db, path, filter, limit + 1);
+  const histories = found.slice(0, limit);
   const changes: FileChange[] = [];
-  for (const history of histories.slice(0, limit)) {
-    const { session_no } = await db.row<{ session_no: number }>(
-      'SELECT session_no FROM _etl.sessions WHERE session_id = $id',
-      { id: history.session_id },
-    );
-    const edits = await db.rows<TranscriptEntry>(
-      `SELECT ${ENTRY_COLUMNS} FROM ${stepsOf([session_no], "kind IN ('edit', 'proposal')")}
-       WHERE list_contains($paths, path) AND ${time} ORDER BY seq`,
-      { ...parameters, paths: history.paths },
-    );
-    const prompts = edits.length > 0 ? await promptsOf(db, [session_no]) : [];
-    const turns = new Map<number, [TranscriptEntry, ...TranscriptEntry[]]>();
-    for (const edit of edits) if (!turns.get(edit.turn)?.push(edit)) turns.set(edit.turn, [edit]);
-    for (const [turn, edits] of [...turns].reverse()) {
-      changes.push({ ...labelOf(history), asked: askedIn(prompts, turn) ?? null, edits });
-    }
+  for (let at = 0; at < histories.length; at += SESSIONS_AT_ONCE) {
+    changes.push(...(await changesIn(db, histories.slice(at, at + SESSIONS_AT_ONCE), filter)));
   }
   const timeOf = ({ edits: [first] }: FileChange): string => first.occurred_at ?? '';
-  return { changes: changes.sort((a, b) => timeOf(b).localeCompare(timeOf(a))), more: histories.length > limit };
+  return { changes: changes.sort((a, b) => timeOf(b).localeCompare(timeOf(a))), more: found.length > limit };
+}
+
+const SESSIONS_AT_ONCE = 20;
+
+async function changesIn(db: Database, histories: readonly FileHistory[], filter: Filter): Promise<FileChange[]> {
+  const sessions = await db.rows<{ session_id: string; session_no: number }>(
+    'SELECT session_id, session_no FROM _etl.sessions WHERE list_contains($ids, session_id)',
+    { ids: histories.map(({ session_id }) => session_id) },
+  );
+  const sessionNos = sessions.map(({ session_no }) => session_no);
+  const { time, parameters } = await filterSql(db, filter, '_etl.sessions');
+  const edits = await db.rows<TranscriptEntry & { session_no: number }>(
+    `SELECT session_no, ${ENTRY_COLUMNS} FROM _etl.own_steps
+     WHERE session_no IN (${sessionNos.join(', ')}) AND kind IN ('edit', 'proposal') AND list_contains($paths, path) AND ${time}
+     ORDER BY seq`,
+    { ...parameters, paths: [...new Set(histories.flatMap(({ paths }) => paths))] },
+  );
+  const prompts = await promptsOf(db, sessionNos);
+  return histories.flatMap((history) => {
+    const own = sessions.find(({ session_id }) => session_id === history.session_id)?.session_no;
+    const ownPrompts = prompts.filter(({ session_no }) => session_no === own);
+    const turns = new Map<number, [TranscriptEntry, ...TranscriptEntry[]]>();
+    for (const { session_no, ...edit } of edits) {
+      if (session_no !== own || !history.paths.includes(edit.path ?? '')) continue;
+      if (!turns.get(edit.turn)?.push(edit)) turns.set(edit.turn, [edit]);
+    }
+    return [...turns]
+      .reverse()
+      .map(([turn, edits]) => ({ ...labelOf(history), asked: askedIn(ownPrompts, turn) ?? null, edits }));
+  });
 }

@@ -8,21 +8,20 @@ const PIECE_LINES = 200;
 const MOST_HIGHLIGHTED_CHARACTERS = 40_000;
 
 export function Diff({ diff, path }: { diff: string; path: string | null }): JSX.Element {
+  // The same elements again spare Preact a walk over each line whenever the transcript scrolls.
   const pieces = useMemo(() => {
     const lines = diffLines(diff);
+    const language = diff.length <= MOST_HIGHLIGHTED_CHARACTERS ? path?.split(/[./\\]/).at(-1) : undefined;
     const starts = Array.from({ length: Math.ceil(lines.length / PIECE_LINES) }, (_, n) => n * PIECE_LINES);
-    return starts.map((start) => lines.slice(start, start + PIECE_LINES));
-  }, [diff]);
-  const language = diff.length <= MOST_HIGHLIGHTED_CHARACTERS ? path?.split(/[./\\]/).at(-1) : undefined;
+    return starts.map((start) => (
+      <div key={start} class={starts.length > 1 ? 'piece' : undefined}>
+        {lines.slice(start, start + PIECE_LINES).map((line) => lineOf(line, language))}
+      </div>
+    ));
+  }, [diff, path]);
   return (
     <Block copy={diff} name="diff">
-      <Scroller>
-        {pieces.map((lines, n) => (
-          <div key={n} class={pieces.length > 1 ? 'piece' : undefined}>
-            {lines.map((line) => lineOf(line, language))}
-          </div>
-        ))}
-      </Scroller>
+      <Scroller>{pieces}</Scroller>
     </Block>
   );
 }

@@ -25,10 +25,16 @@ export function matchesIn(entry: Element | null, pattern: RegExp): Range[] {
     pieces.push({ node, start: text.length });
     text += node.nodeValue;
   }
+  let piece = 0;
+  /** Matches come in order, so the search never has to go back. */
+  const pieceAt = (offset: number) => {
+    while ((pieces[piece + 1]?.start ?? text.length) <= offset) piece++;
+    return pieces[piece];
+  };
   const ranges: Range[] = [];
   for (const { index, 0: found } of text.matchAll(pattern)) {
     const end = index + found.length;
-    const [first, last] = [index, end - 1].map((at) => pieces.findLast(({ start }) => start <= at));
+    const [first, last] = [pieceAt(index), pieceAt(end - 1)];
     if (!first || !last || ranges.length === MOST_IN_AN_ENTRY) break;
     const range = new Range();
     range.setStart(first.node, index - first.start);
@@ -51,8 +57,17 @@ export function useMarks(box: RefObject<HTMLElement | null>, pattern: RegExp | n
   useEffect(() => {
     const element = box.current;
     if (!element || !pattern) return;
-    const mark = (): void => {
-      const ranges = [...element.querySelectorAll('.entry')].flatMap((entry) => matchesIn(entry, pattern));
+    // Scrolling changes few entries, and one of them can hold a megabyte.
+    const known = new WeakMap<Element, Range[]>();
+    const mark = (changes: readonly MutationRecord[] = []): void => {
+      for (const { target } of changes) {
+        const entry = (target instanceof Element ? target : target.parentElement)?.closest('.entry');
+        if (entry) known.delete(entry);
+      }
+      const ranges = [...element.querySelectorAll('.entry')].flatMap((entry) => {
+        if (!known.has(entry)) known.set(entry, matchesIn(entry, pattern));
+        return known.get(entry) ?? [];
+      });
       CSS.highlights?.set('match', new Highlight(...ranges));
     };
     const observer = new MutationObserver(mark);

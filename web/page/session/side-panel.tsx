@@ -84,7 +84,9 @@ function ChangedFiles({ files }: { files: readonly ChangedFile[] }): JSX.Element
                 <span class="clip">{name}</span>
                 <LineCounts of={file} />
               </p>
-              <p class="facts clip">{folder}</p>
+              <p class="facts clip path">
+                <bdi>{folder}</bdi>
+              </p>
             </a>
             <a
               class="icon-button"
