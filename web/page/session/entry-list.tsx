@@ -3,6 +3,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
 import type { Place } from '../../../query/viewer/session-map.js';
 import { Entry } from '../../transcript/entry.js';
+import { Sentence } from '../parts/notice.js';
 import { EntryActions } from './entry-actions.js';
 import { revealMatch, useMarks } from './marks.js';
 import { useEntries } from './use-entries.js';
@@ -31,7 +32,7 @@ const MARGIN = 40;
 export function EntryList({ sessionId, places, target, pattern, unfolded, onPosition }: EntryListProps): JSX.Element {
   const box = useRef<HTMLElement>(null);
   const list = useRef<VirtualizerHandle>(null);
-  const entryAt = useEntries(sessionId, places);
+  const { entryAt, error } = useEntries(sessionId, places);
   const [folds, setFolds] = useState<Readonly<Record<string, boolean>>>({});
   const indexOf = (seq: number): number => places.findIndex((place) => place.seq >= seq);
   useMarks(box, pattern);
@@ -83,7 +84,9 @@ export function EntryList({ sessionId, places, target, pattern, unfolded, onPosi
             <EntryActions sessionId={sessionId} entry={entry} failed={place.failed} />
           </Entry>
         ) : (
-          <div class="entry-pending" />
+          <div class={error ? 'entry-pending failed' : 'entry-pending'}>
+            {error && <Sentence text={error.message} />}
+          </div>
         )}
       </div>
     );

@@ -7,24 +7,39 @@ import { connection } from '../state/server.js';
 import { useStore } from '../state/store.js';
 
 const PIECE = 50;
+/** The next piece is fetched this many entries before it is needed, in either direction. */
+const AHEAD = 15;
 
-/** Gives the entry at a place. If it is not here yet, its piece of the session is fetched, and the caller drawn again. */
-export function useEntries(sessionId: string, places: readonly Place[]): (place: Place) => TranscriptEntry | undefined {
+export interface Entries {
+  /** If the entry is not here yet, its piece of the session is fetched, and the caller is drawn again. */
+  entryAt(place: Place): TranscriptEntry | undefined;
+  /** Why the latest piece could not be fetched. */
+  readonly error: Error | undefined;
+}
+
+export function useEntries(sessionId: string, places: readonly Place[]): Entries {
   const [entries] = useState(() => new Map<string, TranscriptEntry>());
-  const [, setArrivals] = useState(0);
+  const [{ error }, setLatest] = useState<{ error?: Error }>({});
   // A new archive brings new places, and a server that is back may answer what failed.
   const requested = useMemo(() => new Set<number>(), [places, useStore(connection)]);
 
-  const fetchPiece = async (from: number): Promise<void> => {
-    const piece = await api<Transcript>(sessionPath(sessionId), { parameters: { from, limit: PIECE } });
-    for (const entry of piece.entries) entries.set(entry.entry_id, entry);
-    setArrivals((arrivals) => arrivals + 1);
-  };
-  return ({ entry_id, seq }) => {
+  const fetchPieceOf = (seq: number): void => {
     const from = seq - (seq % PIECE);
-    // The page says so by itself if the server has stopped, or the session is gone.
-    if (!requested.has(from)) fetchPiece(from).catch(() => {});
+    if (seq < 0 || seq > (places.at(-1)?.seq ?? 0) || requested.has(from)) return;
     requested.add(from);
-    return entries.get(entry_id);
+    api<Transcript>(sessionPath(sessionId), { parameters: { from, limit: PIECE } }).then(
+      (piece) => {
+        for (const entry of piece.entries) entries.set(entry.entry_id, entry);
+        setLatest({});
+      },
+      (error: Error) => setLatest({ error }),
+    );
+  };
+  return {
+    error,
+    entryAt({ entry_id, seq }) {
+      for (const near of [seq, seq + AHEAD, seq - AHEAD]) fetchPieceOf(near);
+      return entries.get(entry_id);
+    },
   };
 }

@@ -1,0 +1,42 @@
+import { type Context, Hono } from 'hono';
+import type { InternalArchive } from '../../library/archive/internal-archive.js';
+import { resumeAdvice } from '../../library/display/resume-advice.js';
+import { htmlTranscript } from './html-transcript.js';
+import type { LatestArchive } from './latest-archive.js';
+import { optionsOf, requiredField, requiredParameter } from './request.js';
+
+type Answer = (archive: InternalArchive, c: Context) => Promise<object>;
+
+const idOf = (c: Context): string => c.req.param('id') ?? '';
+
+const ANSWERS: Readonly<Record<string, Answer>> = {
+  // These three are public, as `POST /sql` is: see docs/viewer.md.
+  'GET /search': (archive, c) => archive.search(requiredParameter(c, 'q'), optionsOf(c)),
+  'GET /sessions': (archive, c) => archive.list(optionsOf(c)),
+  'GET /sessions/:id': (archive, c) => archive.show(idOf(c), optionsOf(c)),
+
+  'GET /sessions/:id/map': (archive, c) => archive.sessionMap(idOf(c)),
+  'GET /sessions/:id/find': (archive, c) => archive.findInSession(idOf(c), requiredParameter(c, 'q')),
+  'GET /sessions/:id/resume': async (archive, c) => resumeAdvice(await archive.resumable(idOf(c))),
+  'GET /sessions/:id/brief': (archive, c) => archive.brief(idOf(c)),
+  'GET /sessions/:id/patch': (archive, c) => archive.patch(idOf(c)),
+  'GET /choices': (archive) => archive.choices(),
+  'GET /files': (archive, c) => archive.editedFiles(c.req.query('q') ?? '', optionsOf(c)),
+  'GET /changes': (archive, c) => archive.fileChanges(requiredParameter(c, 'path'), optionsOf(c)),
+  'GET /errors': (archive, c) => archive.recurringErrors(optionsOf(c)),
+  'POST /fixes': async (archive, c) => archive.fix(await requiredField(c, 'error'), optionsOf(c)),
+  'GET /stats': (archive, c) => archive.stats(optionsOf(c)),
+  'GET /staleness': async (archive) => ({ sentence: archive.staleness() ?? null }),
+};
+
+/** The routes that read the open archive. */
+export function archiveRoutes(latest: LatestArchive): Hono {
+  const routes = new Hono();
+  for (const [route, answer] of Object.entries(ANSWERS)) {
+    const [method = '', path = ''] = route.split(' ');
+    routes.on(method, path, async (c) => c.json(await latest.use((archive) => answer(archive, c))));
+  }
+  return routes.get('/sessions/:id/html', async (c) =>
+    c.html(await latest.use((archive) => htmlTranscript(archive, idOf(c)))),
+  );
+}
