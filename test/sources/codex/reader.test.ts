@@ -1,9 +1,9 @@
 // What each record of a rollout becomes.
 import { describe, expect, test } from 'vitest';
+import * as c from '../../../fixtures/codex-log.js';
 import { jsonl } from '../../../fixtures/stores.js';
 import { codex } from '../../../sources/codex/source.js';
 import { loadStates, ScratchStore } from '../../support/scratch-store.js';
-import * as c from './log.js';
 
 const file = (...lines) => ({
   [c.fileOf(c.ROOT)]: c.rollout([c.meta(c.ROOT), ...c.turn(c.uuid(101)), ...lines.flat()]),

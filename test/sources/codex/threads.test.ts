@@ -2,12 +2,12 @@
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import * as c from '../../../fixtures/codex-log.js';
 import { jsonl } from '../../../fixtures/stores.js';
 import { codex } from '../../../sources/codex/source.js';
 import { MAX_LINE_BYTES } from '../../../sources/io/limits.js';
 import { MemoryArchive } from '../../support/memory-archive.js';
 import { loadStates, ScratchStore } from '../../support/scratch-store.js';
-import * as c from './log.js';
 
 const FILE = c.fileOf(c.ROOT);
 const exchange = (turnId, word, total) => [

@@ -1,6 +1,6 @@
+import * as c from '../../../fixtures/codex-log.js';
 import { jsonl } from '../../../fixtures/stores.js';
 import type { StoreFixture } from '../../support/store-fixture.js';
-import * as c from '../codex/log.js';
 
 const file = c.fileOf(c.ROOT);
 const changes = (note: string) => ({
