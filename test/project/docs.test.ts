@@ -26,9 +26,9 @@ const world = new World();
 const demo = world.path('data/demo.duckdb');
 const node = (...args) => promisify(execFile)(process.execPath, args, { env: world.env, cwd: world.dir });
 
-/** Runs a line of the docs on the demo, with a scratch folder for the team's. */
+/** Runs a line of the docs on the demo, without its comment or redirection, and with a scratch folder for the team's. */
 function deja(line) {
-  return node(BIN, '--demo', ...split(line.replace(/\s+#.*/, '').replace('/team/history', 'team')).slice(1));
+  return node(BIN, '--demo', ...split(line.replace(/\s+(#|> \S+$).*/, '').replace('/team/history', 'team')).slice(1));
 }
 
 beforeAll(() => world.run({ demo: true, db: demo }));
