@@ -140,11 +140,13 @@ test('an error that recurs, or one that is pasted, leads to its fix', async () =
 test('the overview has the figures of `stats`, and a bar leads to its sessions', async () => {
   const { page, events } = await open('/overview?count=cost&period=month');
   const { total, groups } = JSON.parse(world.cli(['stats', '--demo', '--json', '--by', 'project']).stdout);
-  const dollars = ({ estimated_cost_usd }) => `$${estimated_cost_usd.toFixed(2)}`;
+  const dollars = ({ estimated_cost_usd, estimated_calls }) =>
+    `${estimated_calls > 0 ? '~' : ''}$${estimated_cost_usd.toFixed(2)}`;
   await texts(page, '.tiles dt + dd').toEqual(
     expect.arrayContaining([String(total.sessions), String(total.prompts), dollars(total)]),
   );
   await texts(page, '.halves > :first-child .amount').toEqual(groups.map(dollars));
+  await texts(page, '.cost-notes').toEqual([expect.stringContaining('~ marks an estimate: list prices of')]);
   await page.locator('.bar-chart rect', { hasText: 'shop, Sep 2026' }).click();
   await texts(page, '.bar-sessions .row .clip').toEqual([POOL_TITLE]);
   await page.getByRole('link', { name: POOL_TITLE }).click();

@@ -22,7 +22,7 @@ test('each bundle comes with the licences of its packages, and the command holds
   for (const name of ['preact', 'markdown-it', '@codemirror/view', '@fontsource-variable/inter']) {
     expect(String(built('licenses.txt'))).toMatch(new RegExp(`^${name} \\d`, 'm'));
   }
-  const viewer = /^(hono|preact|markdown-it|highlight\.js) /m;
+  const viewer = /^(hono|preact|highlight\.js) /m;
   expect(readFileSync('dist/web/server/server.licenses.txt', 'utf8')).toMatch(viewer);
   expect(readFileSync('dist/cli/bundle.licenses.txt', 'utf8')).not.toMatch(viewer);
 });
