@@ -1,0 +1,23 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { World } from '../support/world.js';
+
+const demo = new World();
+beforeAll(() => demo.run({ demo: true }));
+afterAll(() => demo.dispose());
+
+test('the demo loads with no problem, no unknown kind and a cost for every call', async () => {
+  expect(await demo.rows('FROM problems')).toEqual([]);
+  expect(await demo.rows('FROM _etl.unknown_kinds')).toEqual([]);
+  expect(await demo.rows('SELECT model FROM usage WHERE estimated_cost_usd IS NULL')).toEqual([]);
+});
+
+test('three agents change one file', async () => {
+  const sources = await demo.rows("SELECT DISTINCT source FROM edits WHERE path = 'src/cart/total.ts' ORDER BY 1");
+  expect(sources.flat()).toEqual(['claude', 'codex', 'junie']);
+});
+
+test('the chat that was handed to Codex is one session', async () => {
+  expect(await demo.rows("SELECT source, ide, git_branch FROM sessions WHERE title LIKE 'Swiss francs%'")).toEqual([
+    ['codex', 'WebStorm2026.2', 'feature/switzerland'],
+  ]);
+});
