@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { PLATFORM_FOLDERS } from '../library/settings/settings.js';
 import { messageOf } from '../pipeline/errors.js';
-import { safeText } from '../pipeline/safe-text.js';
+import { safeText } from '../pipeline/text/safe-text.js';
 import { answerHook, isHookName } from '../recall/hooks/answer.js';
 import { readPayload } from '../recall/hooks/payload.js';
 

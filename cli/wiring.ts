@@ -1,6 +1,6 @@
 import { Argument, type Command } from 'commander';
-import { safeText } from '../pipeline/safe-text.js';
-import { unifiedDiff } from '../pipeline/unified-diff.js';
+import { safeText } from '../pipeline/text/safe-text.js';
+import { unifiedDiff } from '../pipeline/text/unified-diff.js';
 import { applyPlan } from '../recall/install/apply.js';
 import type { Change } from '../recall/install/plan.js';
 import { SCHEDULE, type SchedulePlan } from '../recall/install/schedule/schedule.js';

@@ -1,9 +1,9 @@
 import { UserError } from '../pipeline/errors.js';
 import { ENTRY_KINDS, type EntryKind } from '../pipeline/model.js';
-import { ProjectFinder } from '../pipeline/project-finder.js';
-import { inProjects, isListed, PROJECT_COLUMNS, type Project } from '../pipeline/projects.js';
+import { projectSelector } from '../pipeline/paths/typed-paths.js';
+import { ProjectFinder } from '../pipeline/projects/project-finder.js';
+import { inProjects, isListed, PROJECT_COLUMNS, type Project } from '../pipeline/projects/projects.js';
 import { parseTimeRange } from '../pipeline/time-range.js';
-import { projectSelector } from '../pipeline/typed-paths.js';
 import type { Database, Parameters } from '../sinks/duckdb/engine.js';
 import { requireSource, SOURCES } from '../sources/registry.js';
 import type { FilterOptions } from './filter-options.js';

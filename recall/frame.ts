@@ -1,4 +1,4 @@
-import { safeLine, safeText } from '../pipeline/safe-text.js';
+import { safeLine, safeText } from '../pipeline/text/safe-text.js';
 
 /** The most that each kind of text takes of an agent's context, in UTF-8 bytes, its heading included. */
 export const BUDGET = { digest: 1500, prompt: 1500, tool: 480, fix: 420, compaction: 4000, page: 4000 } as const;

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { DEFAULT_LIMITS } from '../../library/archive/options.js';
 import { changeName, lineCounts } from '../../library/display/entry-label.js';
 import { counted } from '../../library/display/format.js';
-import { safeLine } from '../../pipeline/safe-text.js';
+import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { FileHistory } from '../../query/sessions/results.js';
 import { withArchive } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlags } from '../options.js';

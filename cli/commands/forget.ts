@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { counted, localDay } from '../../library/display/format.js';
 import { forget, forgetSource } from '../../library/write/forget.js';
 import { UserError } from '../../pipeline/errors.js';
-import { safeLine } from '../../pipeline/safe-text.js';
+import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { Forgettable } from '../../query/sessions/forgettable.js';
 import { settingsOf, withArchive } from '../context.js';
 import { interruptible } from '../interrupt.js';

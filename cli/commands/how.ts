@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { DEFAULT_LIMITS } from '../../library/archive/options.js';
 import { grouped } from '../../library/display/format.js';
-import { safeLine } from '../../pipeline/safe-text.js';
+import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { WorkingCommand } from '../../query/commands/results.js';
 import { withArchive } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlags } from '../options.js';

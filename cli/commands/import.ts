@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { describeChanges } from '../../library/display/changes.js';
 import { importArchive } from '../../library/write/import.js';
-import { safeLine } from '../../pipeline/safe-text.js';
+import { safeLine } from '../../pipeline/text/safe-text.js';
 import { settingsOf } from '../context.js';
 import { interruptible } from '../interrupt.js';
 import { addExamples, jsonOption } from '../options.js';

@@ -4,7 +4,7 @@ import { sep } from 'node:path';
 import type { Command } from 'commander';
 import { currentEnvironment } from '../../library/settings/environment.js';
 import { UserError } from '../../pipeline/errors.js';
-import { absolutePath } from '../../pipeline/typed-paths.js';
+import { absolutePath } from '../../pipeline/paths/typed-paths.js';
 import type { Launch } from '../../recall/install/piece.js';
 import { planInstall } from '../../recall/install/plan.js';
 import { jobOf } from '../../recall/install/schedule/job.js';

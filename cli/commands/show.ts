@@ -3,7 +3,7 @@ import type { PatchOptions } from '../../library/archive/archive.js';
 import type { InternalArchive } from '../../library/archive/internal-archive.js';
 import { DEFAULT_LIMITS, startOf } from '../../library/archive/options.js';
 import { NotFoundError, UserError } from '../../pipeline/errors.js';
-import { safeLine } from '../../pipeline/safe-text.js';
+import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { TranscriptSession } from '../../query/sessions/results.js';
 import { withArchive } from '../context.js';
 import { addExamples, addFilterOptions, limitOption } from '../options.js';

@@ -5,7 +5,7 @@ import type { Views } from '../../library/archive/views.js';
 import { costNotes } from '../../library/display/cost.js';
 import { isEmpty } from '../../library/display/figures.js';
 import { sourceNotes } from '../../library/display/source-notes.js';
-import { safeText } from '../../pipeline/safe-text.js';
+import { safeText } from '../../pipeline/text/safe-text.js';
 import type { StatsResult } from '../../query/stats/results.js';
 import { parquetOption, withViews } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption, repeated } from '../options.js';

@@ -1,7 +1,7 @@
 import wrapAnsi from 'wrap-ansi';
 import { fit } from '../../library/display/fit.js';
 import { counted } from '../../library/display/format.js';
-import { safeText } from '../../pipeline/safe-text.js';
+import { safeText } from '../../pipeline/text/safe-text.js';
 import { style, terminalWidth } from './output.js';
 
 export interface BlockOptions {

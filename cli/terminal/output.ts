@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import colors from 'picocolors';
 import { escapeControls } from '../../library/display/json.js';
 import { systemCode } from '../../pipeline/errors.js';
-import { safeText } from '../../pipeline/safe-text.js';
+import { safeText } from '../../pipeline/text/safe-text.js';
 import type { Pager } from './pager.js';
 
 /** Picocolors alone would also colour a pipe under CI, and on Windows. */

@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
 import { fit } from '../../library/display/fit.js';
-import { safeLine } from '../../pipeline/safe-text.js';
+import { safeLine } from '../../pipeline/text/safe-text.js';
 import { style, terminalWidth } from './output.js';
 
 export interface TableColumn {

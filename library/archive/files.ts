@@ -1,4 +1,4 @@
-import { realPath } from '../../pipeline/real-path.js';
+import { realPath } from '../../pipeline/paths/real-path.js';
 import { sideFiles } from '../../sinks/duckdb/publish/side-files.js';
 
 /** Whether a path, with links followed, is the archive or one of the files that are kept beside it. */

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { UserError } from '../../pipeline/errors.js';
-import { scratchFolder } from '../../pipeline/scratch-folder.js';
+import { scratchFolder } from '../../pipeline/paths/scratch-folder.js';
 import { openPublished, type Published, type ReadOptions } from '../../sinks/duckdb/publish/published.js';
 import { hasCurrentTables, isUpToDate } from './up-to-date.js';
 

@@ -1,5 +1,5 @@
 import { UserError } from '../../pipeline/errors.js';
-import { absolutePath } from '../../pipeline/typed-paths.js';
+import { absolutePath } from '../../pipeline/paths/typed-paths.js';
 import { parseFilter } from '../../query/filter.js';
 import type { FilterOptions } from '../../query/filter-options.js';
 import type { SqlColumn, SqlOptions, SqlResult } from '../../query/sql.js';

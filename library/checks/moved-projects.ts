@@ -1,5 +1,5 @@
 import { isAbsolute } from 'node:path';
-import { lastSegment } from '../../pipeline/paths.js';
+import { lastSegment } from '../../pipeline/paths/logged-paths.js';
 import { projectFolders } from '../../query/health/contents.js';
 import type { Published } from '../../sinks/duckdb/publish/published.js';
 import { fileState } from '../../sources/io/files.js';

@@ -1,6 +1,6 @@
 import { quote } from 'shlex';
 import { hashOf } from '../../pipeline/hash.js';
-import { inProjects, isListed } from '../../pipeline/projects.js';
+import { inProjects, isListed } from '../../pipeline/projects/projects.js';
 import type { Redactor } from '../../pipeline/secrets/redactor.js';
 import { matchedExclusions, sessionProjects } from '../../query/health/privacy.js';
 import type { Published } from '../../sinks/duckdb/publish/published.js';

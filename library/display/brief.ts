@@ -1,4 +1,4 @@
-import { safeLine } from '../../pipeline/safe-text.js';
+import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { ChangedFile, LastRun, Listed, Said, Standing } from '../../query/transcript/standing.js';
 import { commandEnding, lineCounts, sessionFacts, shownText } from './entry-label.js';
 import { grouped } from './format.js';

@@ -1,5 +1,5 @@
 import { quote } from 'shlex';
-import { safeText } from '../../pipeline/safe-text.js';
+import { safeText } from '../../pipeline/text/safe-text.js';
 import type { CommandLine } from '../../sources/source.js';
 
 /** A flag, which no shell changes. */

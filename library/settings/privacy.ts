@@ -1,6 +1,6 @@
 import { hashOf } from '../../pipeline/hash.js';
 import type { Privacy } from '../../pipeline/merge/dedup.js';
-import { ProjectFinder } from '../../pipeline/project-finder.js';
+import { ProjectFinder } from '../../pipeline/projects/project-finder.js';
 import type { Redactor } from '../../pipeline/secrets/redactor.js';
 import { SOURCES } from '../../sources/registry.js';
 import type { Settings } from './settings.js';

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
 import { hashOf } from '../../pipeline/hash.js';
-import { realPath } from '../../pipeline/real-path.js';
-import { absolutePath, projectSelector } from '../../pipeline/typed-paths.js';
+import { realPath } from '../../pipeline/paths/real-path.js';
+import { absolutePath, projectSelector } from '../../pipeline/paths/typed-paths.js';
 import { sqlString } from '../../sinks/duckdb/engine.js';
 import { isDuckDbError } from '../../sinks/duckdb/errors.js';
 import { withLock } from '../../sinks/duckdb/publish/lock.js';

@@ -3,7 +3,7 @@ import { UserError } from '../../pipeline/errors.js';
 import { type Delivery, mergeDeliveries } from '../../pipeline/merge/dedup.js';
 import { mergeFacts } from '../../pipeline/merge/merge.js';
 import { type Session, splitSessionId } from '../../pipeline/model.js';
-import { realPath } from '../../pipeline/real-path.js';
+import { realPath } from '../../pipeline/paths/real-path.js';
 import { priceSession } from '../../pipeline/stages/price.js';
 import { redactSession } from '../../pipeline/stages/redact.js';
 import { type Damage, findDamage } from '../../query/health/damage.js';

@@ -1,7 +1,7 @@
 import { type Entry, type Session, sizeOf } from '../model.js';
 import type { ArchiveWriter, Reading, SessionChange, Stage } from '../ports.js';
-import type { ProjectFinder } from '../project-finder.js';
-import { isListed } from '../projects.js';
+import type { ProjectFinder } from '../projects/project-finder.js';
+import { isListed } from '../projects/projects.js';
 import { mergeSession } from './merge.js';
 
 /** A session as one supplier has it. */

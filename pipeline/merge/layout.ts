@@ -1,6 +1,6 @@
 import type { Entry, Session } from '../model.js';
-import { projectPath } from '../paths.js';
-import { type Project, projectOf } from '../projects.js';
+import { projectPath } from '../paths/logged-paths.js';
+import { type Project, projectOf } from '../projects/projects.js';
 
 /** An entry with all that follows from its place in the session. */
 export interface PlacedEntry {

@@ -1,5 +1,5 @@
 import type { Entry, Session } from '../model.js';
-import { mapText } from '../text-fields.js';
+import { mapText } from '../text/text-fields.js';
 import { eachSession } from './each-session.js';
 
 export const MAX_FIELD_BYTES = 2 ** 20;

@@ -1,5 +1,5 @@
 import type { Content, DiffFit, Draft, Entry, FileChange, Session } from '../model.js';
-import { unifiedDiff } from '../unified-diff.js';
+import { unifiedDiff } from '../text/unified-diff.js';
 import { eachSession } from './each-session.js';
 
 type Diff = Pick<Content, 'diff' | 'diffFit' | 'linesAdded' | 'linesRemoved'>;

@@ -1,6 +1,6 @@
 import type { Draft, Session } from '../model.js';
 import { outcomeOf } from '../outcome.js';
-import { isAbsolute, lastSegment, slashed } from '../paths.js';
+import { isAbsolute, lastSegment, slashed } from '../paths/logged-paths.js';
 import { eachSession } from './each-session.js';
 
 const NEEDS_TEXT: ReadonlySet<Draft['kind']> = new Set([

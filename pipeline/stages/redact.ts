@@ -1,8 +1,8 @@
 import type { Draft, Entry, FileChange, Session } from '../model.js';
 import type { Reading, Stage } from '../ports.js';
 import type { Redactor } from '../secrets/redactor.js';
-import { mapText } from '../text-fields.js';
-import { unifiedDiff } from '../unified-diff.js';
+import { mapText } from '../text/text-fields.js';
+import { unifiedDiff } from '../text/unified-diff.js';
 import { eachSession } from './each-session.js';
 
 /** It follows the fold, since a secret can span chunks, and precedes the diff and the cap, which could cut one. */

@@ -1,6 +1,6 @@
 import stripAnsi from 'strip-ansi';
-import { withoutHookContext } from '../hook-context.js';
 import type { Draft, Session } from '../model.js';
+import { withoutHookContext } from '../text/hook-context.js';
 import { eachSession } from './each-session.js';
 
 /** Kinds whose text can follow hook context: prompts, results, and the notes that stand for a file tool's result. */

@@ -1,4 +1,4 @@
-import { lastSegment, slashed } from '../../pipeline/paths.js';
+import { lastSegment, slashed } from '../../pipeline/paths/logged-paths.js';
 import { fullPath, tidyPath } from '../sessions/file-match.js';
 import type { ToRoot } from '../sessions/project-paths.js';
 

@@ -1,5 +1,5 @@
 import { UserError } from '../../pipeline/errors.js';
-import { below, projectPath } from '../../pipeline/paths.js';
+import { below, projectPath } from '../../pipeline/paths/logged-paths.js';
 import { stemOf } from '../../search/text/stem.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { numbered } from '../../sinks/duckdb/engine.js';

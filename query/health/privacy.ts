@@ -1,4 +1,4 @@
-import { PROJECT_COLUMNS, type Project } from '../../pipeline/projects.js';
+import { PROJECT_COLUMNS, type Project } from '../../pipeline/projects/projects.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 
 export interface SessionProject extends Project {

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { UserError } from '../../pipeline/errors.js';
-import { lastSegment, projectPath } from '../../pipeline/paths.js';
-import { PROJECT_COLUMNS, type Project } from '../../pipeline/projects.js';
-import { absolutePath } from '../../pipeline/typed-paths.js';
+import { lastSegment, projectPath } from '../../pipeline/paths/logged-paths.js';
+import { absolutePath } from '../../pipeline/paths/typed-paths.js';
+import { PROJECT_COLUMNS, type Project } from '../../pipeline/projects/projects.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { numbered } from '../../sinks/duckdb/engine.js';
 import { type Filter, type FilterSql, filterSql } from '../filter.js';

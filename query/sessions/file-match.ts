@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { below, isAbsolute, slashed, withoutFileScheme } from '../../pipeline/paths.js';
-import type { Project } from '../../pipeline/projects.js';
+import { below, isAbsolute, slashed, withoutFileScheme } from '../../pipeline/paths/logged-paths.js';
+import type { Project } from '../../pipeline/projects/projects.js';
 
 /** A path as it is pasted from a stack trace or an IDE, without its scheme, its line number or a leading `./`. */
 export function tidyPath(typed: string): string {

@@ -1,7 +1,7 @@
 import { NotFoundError, UserError } from '../../pipeline/errors.js';
-import { isAbsolute } from '../../pipeline/paths.js';
-import { inProjects } from '../../pipeline/projects.js';
-import { projectSelector } from '../../pipeline/typed-paths.js';
+import { isAbsolute } from '../../pipeline/paths/logged-paths.js';
+import { projectSelector } from '../../pipeline/paths/typed-paths.js';
+import { inProjects } from '../../pipeline/projects/projects.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Exclusions, excludeTwins } from '../../sinks/duckdb/write/exclusions.js';
 import { resolveIdToErase } from './session-id.js';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { below, folderKey, isAbsolute, slashed } from '../../pipeline/paths.js';
+import { below, folderKey, isAbsolute, slashed } from '../../pipeline/paths/logged-paths.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { readWorktrees } from '../../sinks/duckdb/write/projects.js';
 import { diskProjectFinder } from '../filter.js';

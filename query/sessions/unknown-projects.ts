@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
-import { lastSegment } from '../../pipeline/paths.js';
-import { inProjects, isListed, PROJECT_COLUMNS, type Project } from '../../pipeline/projects.js';
+import { lastSegment } from '../../pipeline/paths/logged-paths.js';
+import { inProjects, isListed, PROJECT_COLUMNS, type Project } from '../../pipeline/projects/projects.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { filterSelector } from '../filter.js';
 

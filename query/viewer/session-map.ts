@@ -1,5 +1,5 @@
 import type { EntryKind } from '../../pipeline/model.js';
-import type { Project } from '../../pipeline/projects.js';
+import type { Project } from '../../pipeline/projects/projects.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { parseFilter } from '../filter.js';
 import { fullPath } from '../sessions/file-match.js';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { projectFinder } from '../../library/settings/privacy.js';
 import { loadSettings, type Settings, type SettingsOptions } from '../../library/settings/settings.js';
 import { outcomeOf } from '../../pipeline/outcome.js';
-import { isListed } from '../../pipeline/projects.js';
+import { isListed } from '../../pipeline/projects/projects.js';
 import { endSession, enterSession, type LiveOptions, type LiveSession } from './live-session.js';
 import type { Lookup, Note } from './lookups.js';
 import type { Payload } from './payload.js';

@@ -1,6 +1,6 @@
 import type { Draft } from '../../pipeline/model.js';
 import { outcomeOf } from '../../pipeline/outcome.js';
-import { projectPath } from '../../pipeline/paths.js';
+import { projectPath } from '../../pipeline/paths/logged-paths.js';
 import type { Batch } from '../../pipeline/ports.js';
 import { createRedactor } from '../../pipeline/secrets/redactor.js';
 import { SessionFold } from '../../pipeline/stages/fold.js';

@@ -1,8 +1,8 @@
 import { currentEnvironment } from '../../library/settings/environment.js';
 import { rootNames } from '../../library/settings/root-names.js';
 import type { Settings } from '../../library/settings/settings.js';
-import { below, isAbsolute } from '../../pipeline/paths.js';
-import { absolutePath } from '../../pipeline/typed-paths.js';
+import { below, isAbsolute } from '../../pipeline/paths/logged-paths.js';
+import { absolutePath } from '../../pipeline/paths/typed-paths.js';
 import { junie as agent } from '../../sources/junie/source.js';
 import type { LiveLog } from '../../sources/live.js';
 import type { Payload } from './payload.js';

@@ -1,5 +1,5 @@
 import { commandKey, readCommandLine, tidyPath } from '../../library/archive/command-text.js';
-import { isAbsolute } from '../../pipeline/paths.js';
+import { isAbsolute } from '../../pipeline/paths/logged-paths.js';
 import type { LoggedStep } from '../../sources/live.js';
 import type { LiveSession } from './live-session.js';
 import type { Payload } from './payload.js';

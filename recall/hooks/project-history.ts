@@ -6,7 +6,7 @@ import {
 } from '../../library/archive/internal-archive.js';
 import { asStored } from '../../library/settings/privacy.js';
 import type { Settings } from '../../library/settings/settings.js';
-import { below } from '../../pipeline/paths.js';
+import { below } from '../../pipeline/paths/logged-paths.js';
 import { createRedactor } from '../../pipeline/secrets/redactor.js';
 import { junie as agent } from '../../sources/junie/source.js';
 

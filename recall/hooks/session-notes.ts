@@ -1,4 +1,4 @@
-import { lastSegment } from '../../pipeline/paths.js';
+import { lastSegment } from '../../pipeline/paths/logged-paths.js';
 import type { Outline } from '../../query/sessions/exchanges.js';
 import { cite, exchangeLines } from '../cite.js';
 import { BUDGET, excerpt, fitting, frame } from '../frame.js';

@@ -1,6 +1,6 @@
 import { errorLineIn } from '../../library/archive/command-text.js';
 import { analyse, isIdeograph, STOP_WORDS, scanWords, stemOf } from '../../library/archive/words.js';
-import { withoutHookContext } from '../../pipeline/hook-context.js';
+import { withoutHookContext } from '../../pipeline/text/hook-context.js';
 import { CHATTER, ROUTINE } from './plain-words.js';
 
 /** What a prompt is about. */

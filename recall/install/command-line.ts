@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { join, split } from 'shlex';
 import { UserError } from '../../pipeline/errors.js';
-import { isAbsolute, lastSegment, slashed } from '../../pipeline/paths.js';
+import { isAbsolute, lastSegment, slashed } from '../../pipeline/paths/logged-paths.js';
 import type { Launch } from './piece.js';
 
 /** What follows `node` to run one of our commands. */

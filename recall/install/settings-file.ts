@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, type Stats, statSync } from 'node:fs';
 import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
-import { isLink, realPath } from '../../pipeline/real-path.js';
+import { isLink, realPath } from '../../pipeline/paths/real-path.js';
 import type { Launch, Place } from './piece.js';
 
 /** A file of the person's, as it was when read. */

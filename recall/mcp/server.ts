@@ -5,7 +5,7 @@ import { openInternalArchive, type RestrictedArchive } from '../../library/archi
 import { asStored, projectFinder } from '../../library/settings/privacy.js';
 import { loadSettings, type Settings, type SettingsOptions } from '../../library/settings/settings.js';
 import { messageOf, NotFoundError, UserError } from '../../pipeline/errors.js';
-import { isAbsolute } from '../../pipeline/paths.js';
+import { isAbsolute } from '../../pipeline/paths/logged-paths.js';
 import { createRedactor } from '../../pipeline/secrets/redactor.js';
 import { SOURCE_NAMES } from '../../sources/registry.js';
 import { BUDGET, clip, excerpt, inert } from '../frame.js';

@@ -1,4 +1,4 @@
-import { safeText } from '../../pipeline/safe-text.js';
+import { safeText } from '../../pipeline/text/safe-text.js';
 import type { SearchMatch } from '../match.js';
 import { widthOf } from '../text/terms.js';
 import { scanWords } from '../text/words.js';

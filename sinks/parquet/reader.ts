@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, UserError } from '../../pipeline/errors.js';
-import { scratchFolder } from '../../pipeline/scratch-folder.js';
+import { scratchFolder } from '../../pipeline/paths/scratch-folder.js';
 import { Database, sqlString } from '../duckdb/engine.js';
 import { dataFiles, TABLES } from './layout.js';
 import { exportViewsSql } from './views.js';

@@ -1,5 +1,5 @@
 import { NotFoundError, UserError } from '../../pipeline/errors.js';
-import { inProjects, PROJECT_COLUMNS, type Project } from '../../pipeline/projects.js';
+import { inProjects, PROJECT_COLUMNS, type Project } from '../../pipeline/projects/projects.js';
 import type { Database } from '../duckdb/engine.js';
 import { FIRST_SOURCES } from '../duckdb/schema/migrations.js';
 import { dataFiles, NO_MONTH, TABLES } from './layout.js';

@@ -1,5 +1,5 @@
 import type { Item } from '../../pipeline/model.js';
-import { isAbsolute } from '../../pipeline/paths.js';
+import { isAbsolute } from '../../pipeline/paths/logged-paths.js';
 import { hunksOf, patchItems } from '../decoders/patch.js';
 import { createdFile } from '../decoders/tool-calls.js';
 import { type Fields, fieldsOf, joined, textOf, wordsOf } from '../io/fields.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { realPath } from '../../pipeline/paths/real-path.js';
 import { ReadReport } from '../../pipeline/read-report.js';
-import { realPath } from '../../pipeline/real-path.js';
 import { listFolder } from '../io/files.js';
 import type { Environment, Source } from '../source.js';
 import { cacheFolder } from '../system-folders.js';

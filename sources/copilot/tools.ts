@@ -1,5 +1,5 @@
 import type { Item } from '../../pipeline/model.js';
-import { slashed } from '../../pipeline/paths.js';
+import { slashed } from '../../pipeline/paths/logged-paths.js';
 import { questionItem, replyItem } from '../decoders/dialogue.js';
 import { hunksOf, patchItems } from '../decoders/patch.js';
 import { createdFile, inputText, lineRange, replacedPassage } from '../decoders/tool-calls.js';

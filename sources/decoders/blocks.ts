@@ -1,7 +1,7 @@
-import { withoutHookContext } from '../../pipeline/hook-context.js';
 import type { Item } from '../../pipeline/model.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { ownToolIn } from '../../pipeline/stages/drop-recalled.js';
+import { withoutHookContext } from '../../pipeline/text/hook-context.js';
 import { exitCodeOf, type Fields, fieldsOf, joined, listOf, simpleName, textOf, wordsOf } from '../io/fields.js';
 import { compactionCause } from './dialogue.js';
 import { editItems, viewItems } from './file-blocks.js';

@@ -4,8 +4,8 @@ import { closeSync, constants, copyFileSync, openSync, readSync, statSync, symli
 import { join } from 'node:path';
 import sqlite from 'node-sqlite3-wasm';
 import { systemCode } from '../../pipeline/errors.js';
+import { scratchFolder } from '../../pipeline/paths/scratch-folder.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
-import { scratchFolder } from '../../pipeline/scratch-folder.js';
 import type { Fields } from './fields.js';
 import { fileState } from './files.js';
 

@@ -1,6 +1,6 @@
 import { hashOf } from '../../pipeline/hash.js';
-import { withoutHookContext } from '../../pipeline/hook-context.js';
 import type { Update } from '../../pipeline/model.js';
+import { withoutHookContext } from '../../pipeline/text/hook-context.js';
 import { Occurrences } from '../decoders/occurrences.js';
 
 /** What the IDE can leave out when it writes XML: the characters that XML forbids, and those beyond U+FFFF such as emoji. */

@@ -1,6 +1,6 @@
 import { hashOf } from '../../pipeline/hash.js';
 import type { Facts, Item, Update } from '../../pipeline/model.js';
-import { withoutFileScheme } from '../../pipeline/paths.js';
+import { withoutFileScheme } from '../../pipeline/paths/logged-paths.js';
 import type { Batch } from '../../pipeline/ports.js';
 import { claims } from '../decoders/claim.js';
 import { Occurrences } from '../decoders/occurrences.js';

@@ -1,5 +1,5 @@
 import type { Update } from '../../pipeline/model.js';
-import { below, isAbsolute } from '../../pipeline/paths.js';
+import { below, isAbsolute } from '../../pipeline/paths/logged-paths.js';
 
 /** A task log names no project. This finds the recent one that holds most of the files that the log names. */
 export class ProjectGuess {

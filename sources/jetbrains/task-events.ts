@@ -1,6 +1,6 @@
 import { hashOf } from '../../pipeline/hash.js';
 import type { Item, Update } from '../../pipeline/model.js';
-import { withoutFileScheme } from '../../pipeline/paths.js';
+import { withoutFileScheme } from '../../pipeline/paths/logged-paths.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { decodeBlock, planIdentity } from '../decoders/blocks.js';
 import { Occurrences } from '../decoders/occurrences.js';

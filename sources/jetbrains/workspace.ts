@@ -1,5 +1,5 @@
 import type { Facts } from '../../pipeline/model.js';
-import { isAbsolute, withoutFileScheme } from '../../pipeline/paths.js';
+import { isAbsolute, withoutFileScheme } from '../../pipeline/paths/logged-paths.js';
 import type { Batch } from '../../pipeline/ports.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { claims } from '../decoders/claim.js';

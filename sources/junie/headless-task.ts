@@ -1,6 +1,6 @@
 import { hashOf } from '../../pipeline/hash.js';
-import { withoutHookContext } from '../../pipeline/hook-context.js';
 import type { Update } from '../../pipeline/model.js';
+import { withoutHookContext } from '../../pipeline/text/hook-context.js';
 import { type Fields, textOf } from '../io/fields.js';
 
 /** Works out whether the task in `state.json` is missing from the log, and where it belongs. */

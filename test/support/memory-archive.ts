@@ -3,7 +3,7 @@ import { layOut } from '../../pipeline/merge/layout.js';
 import type { Entry, Problem, Session } from '../../pipeline/model.js';
 import { planRun } from '../../pipeline/plan.js';
 import type { ArchiveWriter, Exclusion, Reader, SessionChange, UnitOutcome } from '../../pipeline/ports.js';
-import { ProjectFinder } from '../../pipeline/project-finder.js';
+import { ProjectFinder } from '../../pipeline/projects/project-finder.js';
 import { type LoadTally, loadUnits } from '../../pipeline/run.js';
 import { createRedactor } from '../../pipeline/secrets/redactor.js';
 

@@ -1,4 +1,4 @@
-import { safeLine } from '../../pipeline/safe-text.js';
+import { safeLine } from '../../pipeline/text/safe-text.js';
 
 /** Markup that is known to be safe. Anything else that goes into a template is escaped. */
 export interface Html {

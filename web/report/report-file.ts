@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } fr
 import { dirname, join } from 'node:path';
 import { isFileOfArchive } from '../../library/archive/files.js';
 import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
-import { realPath } from '../../pipeline/real-path.js';
+import { realPath } from '../../pipeline/paths/real-path.js';
 
 /** Where the report goes, with links followed. A slip of the shell's completion must not cost anyone a file. */
 export function reportTarget(out: string, archive: string): string {

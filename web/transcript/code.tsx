@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useContext, useMemo } from 'preact/hooks';
-import { safeText } from '../../pipeline/safe-text.js';
+import { safeText } from '../../pipeline/text/safe-text.js';
 import { HostContext } from './host.js';
 
 /** Whole lines, where they are short enough. The browser lays out only the pieces that are in view. */

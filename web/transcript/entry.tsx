@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { entryLabel, shownText } from '../../library/display/entry-label.js';
 import type { EntryKind } from '../../pipeline/model.js';
-import { safeLine } from '../../pipeline/safe-text.js';
+import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { TranscriptEntry } from '../../query/sessions/results.js';
 import { Output } from './code.js';
 import { Markdown, TypedText } from './markdown.js';

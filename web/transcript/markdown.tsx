@@ -2,7 +2,7 @@
 import MarkdownIt, { type Token } from 'markdown-it';
 import { type ComponentChild, h, type JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { safeText } from '../../pipeline/safe-text.js';
+import { safeText } from '../../pipeline/text/safe-text.js';
 import { CodeBlock, Output, Scroller } from './code.js';
 
 /** Longer text is a pasted log or file, and is shown as one. */

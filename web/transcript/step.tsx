@@ -14,7 +14,7 @@ import {
 import type { JSX } from 'preact';
 import { entryLabel } from '../../library/display/entry-label.js';
 import { outcomeOf } from '../../pipeline/outcome.js';
-import { safeLine } from '../../pipeline/safe-text.js';
+import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { TranscriptEntry } from '../../query/sessions/results.js';
 import { CodeBlock, Output } from './code.js';
 import { Diff, LineCounts } from './diff.js';

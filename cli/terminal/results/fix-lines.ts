@@ -1,7 +1,7 @@
 import { codeLines } from '../../../library/display/code-blocks.js';
 import { changeName, lineCounts } from '../../../library/display/entry-label.js';
 import { counted } from '../../../library/display/format.js';
-import { safeLine } from '../../../pipeline/safe-text.js';
+import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { Fix, FixStep } from '../../../query/commands/results.js';
 import { blockLines, diffColour } from '../block.js';
 import { style } from '../output.js';

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { quote } from 'shlex';
 import { localDay } from '../../../library/display/format.js';
-import { safeLine } from '../../../pipeline/safe-text.js';
+import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { SessionLabel } from '../../../query/sessions/results.js';
 import { suggestion } from '../../invocation.js';
 import { style } from '../output.js';

@@ -1,7 +1,7 @@
 import { rowObject } from '../../../library/archive/views.js';
 import { counted } from '../../../library/display/format.js';
 import { cellText, toJson } from '../../../library/display/json.js';
-import { safeText } from '../../../pipeline/safe-text.js';
+import { safeText } from '../../../pipeline/text/safe-text.js';
 import type { SqlResult } from '../../../query/sql.js';
 import type { SqlValue } from '../../../query/sql-value.js';
 import { style } from '../output.js';

@@ -1,5 +1,5 @@
 import { grouped } from '../../../library/display/format.js';
-import { safeLine } from '../../../pipeline/safe-text.js';
+import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { SessionOutline } from '../../../query/transcript/results.js';
 import { tableLines } from '../table.js';
 import { textHead } from './text.js';

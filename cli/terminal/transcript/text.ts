@@ -1,7 +1,7 @@
 import { codeLines } from '../../../library/display/code-blocks.js';
 import { commandEnding, entryLabel, sessionFacts, shownText } from '../../../library/display/entry-label.js';
 import { outcomeOf } from '../../../pipeline/outcome.js';
-import { safeLine } from '../../../pipeline/safe-text.js';
+import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { TranscriptEntry, TranscriptSession } from '../../../query/sessions/results.js';
 import { type BlockOptions, blockLines, diffColour, hangingLines } from '../block.js';
 import { style } from '../output.js';

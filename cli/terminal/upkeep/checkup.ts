@@ -3,7 +3,7 @@ import type { AdvisedProblem, Diagnosis } from '../../../library/checks/doctor.j
 import type { MissingFolder } from '../../../library/checks/moved-projects.js';
 import type { RootReport } from '../../../library/checks/roots.js';
 import { byteSize, counted, grouped, localTime } from '../../../library/display/format.js';
-import { safeText } from '../../../pipeline/safe-text.js';
+import { safeText } from '../../../pipeline/text/safe-text.js';
 import type { InstallCheckup } from '../../../recall/install/checkup.js';
 import { findSource } from '../../../sources/registry.js';
 import { style } from '../output.js';

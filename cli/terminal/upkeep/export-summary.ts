@@ -1,5 +1,5 @@
 import { counted } from '../../../library/display/format.js';
-import { safeLine } from '../../../pipeline/safe-text.js';
+import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { ExportResult } from '../../../sinks/parquet/exported.js';
 
 export function describeExport(result: ExportResult): string[] {

@@ -3,7 +3,7 @@ import { describeChanges } from '../../../library/display/changes.js';
 import { byteSize, counted } from '../../../library/display/format.js';
 import { rootFlags } from '../../../library/settings/root-names.js';
 import type { RunResult } from '../../../library/write/run.js';
-import { safeLine } from '../../../pipeline/safe-text.js';
+import { safeLine } from '../../../pipeline/text/safe-text.js';
 import { findSource, SOURCES } from '../../../sources/registry.js';
 import { suggestion } from '../../invocation.js';
 import { describeExport } from './export-summary.js';

@@ -1,5 +1,5 @@
 import type { DiffFit } from '../../../pipeline/model.js';
-import { isAbsolute, projectPath } from '../../../pipeline/paths.js';
+import { isAbsolute, projectPath } from '../../../pipeline/paths/logged-paths.js';
 import { maskMarkers } from '../../../pipeline/secrets/markers.js';
 import type { Database } from '../../../sinks/duckdb/engine.js';
 import { namesFile, tidyPath } from '../../sessions/file-match.js';

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { below, folderKey, lastSegment } from '../../../pipeline/paths.js';
-import type { ProjectFinder } from '../../../pipeline/project-finder.js';
-import { isListed, PROJECT_COLUMNS, type Project } from '../../../pipeline/projects.js';
+import { below, folderKey, lastSegment } from '../../../pipeline/paths/logged-paths.js';
+import type { ProjectFinder } from '../../../pipeline/projects/project-finder.js';
+import { isListed, PROJECT_COLUMNS, type Project } from '../../../pipeline/projects/projects.js';
 import type { Database } from '../engine.js';
 
 /** Each worktree that the archive knows of, and its main checkout. */

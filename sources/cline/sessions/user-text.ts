@@ -1,5 +1,5 @@
 import type { Item } from '../../../pipeline/model.js';
-import { lastSegment } from '../../../pipeline/paths.js';
+import { lastSegment } from '../../../pipeline/paths/logged-paths.js';
 import { promptItems, withoutLeadingTags } from '../../decoders/prompt-text.js';
 import { type Fields, integerOf, textOf, wordsOf } from '../../io/fields.js';
 

@@ -1,5 +1,5 @@
 import type { Item } from '../../../pipeline/model.js';
-import { unifiedDiff } from '../../../pipeline/unified-diff.js';
+import { unifiedDiff } from '../../../pipeline/text/unified-diff.js';
 import { patchItems } from '../../decoders/patch.js';
 import { createdFile, inputText, lineRange, replacedPassage } from '../../decoders/tool-calls.js';
 import { type Fields, integerOf, textOf, wordsOf } from '../../io/fields.js';

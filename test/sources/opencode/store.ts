@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sqlite from 'node-sqlite3-wasm';
-import { scratchFolder } from '../../../pipeline/scratch-folder.js';
+import { scratchFolder } from '../../../pipeline/paths/scratch-folder.js';
 
 type Json = Record<string, unknown>;
 

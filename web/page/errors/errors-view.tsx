@@ -1,7 +1,7 @@
 import { ClipboardPaste, SearchX } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { counted } from '../../../library/display/format.js';
-import { safeLine } from '../../../pipeline/safe-text.js';
+import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { RecurringError } from '../../../query/viewer/errors.js';
 import { MoreButton } from '../parts/buttons.js';
 import { Filters, useFilters } from '../parts/filters.js';

@@ -2,7 +2,7 @@ import { SearchX } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { counted } from '../../../library/display/format.js';
-import { safeLine } from '../../../pipeline/safe-text.js';
+import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { TranscriptEntry } from '../../../query/sessions/results.js';
 import type { FileChange, FileChanges } from '../../../query/viewer/files.js';
 import { Step } from '../../transcript/step.js';

@@ -1,7 +1,7 @@
 import { Files, SearchX } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { counted } from '../../../library/display/format.js';
-import { safeLine } from '../../../pipeline/safe-text.js';
+import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { EditedFile } from '../../../query/viewer/files.js';
 import { LineCounts } from '../../transcript/diff.js';
 import { MoreButton } from '../parts/buttons.js';

@@ -1,5 +1,5 @@
 import { UNNAMED } from '../../../library/display/figures.js';
-import { safeLine } from '../../../pipeline/safe-text.js';
+import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { Group, Totals } from '../../../query/stats/results.js';
 import { costOf, type Measure, PROMPTS, TOKENS } from '../../charts/measures.js';
 import { sourceLabel } from '../state/server.js';

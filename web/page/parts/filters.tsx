@@ -2,7 +2,7 @@ import { X } from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { localDay } from '../../../library/display/format.js';
-import { safeLine } from '../../../pipeline/safe-text.js';
+import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { Choices } from '../../../query/viewer/choices.js';
 import { changed, navigate, type Parameters, useParameters } from '../state/address.js';
 import { useApi } from '../state/load.js';

@@ -1,6 +1,6 @@
 import { CircleAlert, type LucideIcon } from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
-import { safeText } from '../../../pipeline/safe-text.js';
+import { safeText } from '../../../pipeline/text/safe-text.js';
 import { withCodeSpans } from '../../transcript/markdown.js';
 import type { Loaded } from '../state/load.js';
 

@@ -3,7 +3,7 @@ import type { JSX } from 'preact';
 import { costNotes, costText } from '../../../library/display/cost.js';
 import { compact, tokenDetail } from '../../../library/display/figures.js';
 import { counted } from '../../../library/display/format.js';
-import { safeLine } from '../../../pipeline/safe-text.js';
+import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { RelatedSession, SessionMap } from '../../../query/viewer/session-map.js';
 import { Time, titleOf } from '../parts/labels.js';
 import { link, sessionPath } from '../state/address.js';

@@ -2,7 +2,7 @@ import { History } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { counted, grouped } from '../../../library/display/format.js';
-import { safeLine } from '../../../pipeline/safe-text.js';
+import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { ChangedFile, SessionMap } from '../../../query/viewer/session-map.js';
 import { LineCounts } from '../../transcript/diff.js';
 import { Segments } from '../parts/buttons.js';

@@ -1,7 +1,7 @@
 import { SearchX } from 'lucide-preact';
 import type { ComponentChild, JSX } from 'preact';
 import { counted } from '../../../library/display/format.js';
-import { safeText } from '../../../pipeline/safe-text.js';
+import { safeText } from '../../../pipeline/text/safe-text.js';
 import type { SearchHit, SearchMatch, SearchResult } from '../../../query/search-result.js';
 import { MoreButton } from '../parts/buttons.js';
 import { Origin, Time, titleOf } from '../parts/labels.js';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { cellText } from '../../../library/display/json.js';
-import { safeLine } from '../../../pipeline/safe-text.js';
+import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { SqlValue } from '../../../query/sql-value.js';
 import type { SqlReply } from '../../server/sql-process.js';
 import { Output } from '../../transcript/code.js';

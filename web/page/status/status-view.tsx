@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { ArchiveReport } from '../../../library/checks/archive.js';
 import type { Diagnosis } from '../../../library/checks/doctor.js';
 import { byteSize, counted } from '../../../library/display/format.js';
-import { safeLine } from '../../../pipeline/safe-text.js';
+import { safeLine } from '../../../pipeline/text/safe-text.js';
 import { Time, useTitle } from '../parts/labels.js';
 import { Sentence, Show } from '../parts/notice.js';
 import { api } from '../state/api.js';

@@ -1,0 +1,93 @@
+import { readFileSync, statSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { systemCode } from '../errors.js';
+import type { Facts } from '../model.js';
+import { below, lastSegment } from '../paths/logged-paths.js';
+import { type Project, projectOf } from './projects.js';
+
+/** Folders, and the folder that stands for each. */
+export type FolderMap = ReadonlyMap<string, string>;
+
+export interface ProjectRules {
+  /** Moved or renamed folders, from the config file. */
+  readonly aliases: FolderMap;
+  /** What agents add to a checkout's path to name a worktree of it. That still tells once the folder is gone. */
+  readonly worktreeSuffixes: readonly RegExp[];
+}
+
+/** Tells which project a folder belongs to, through git worktrees and aliases. */
+export class ProjectFinder {
+  /** Each known worktree, and its main checkout. */
+  readonly worktrees = new Map<string, string>();
+  readonly #aliases: FolderMap;
+  readonly #suffixes: readonly RegExp[];
+  readonly #redact: (text: string) => string;
+  readonly #seen = new Set<string>();
+
+  /** Folders are compared as they are stored, which is after `redact`. */
+  constructor({ aliases, worktreeSuffixes }: ProjectRules, redact: (text: string) => string = (text) => text) {
+    this.#aliases = new Map([...aliases].map(([old, now]) => [redact(old), redact(now)]));
+    this.#suffixes = worktreeSuffixes;
+    this.#redact = redact;
+  }
+
+  /** Looks on the disk for a worktree that holds this folder. */
+  lookAt(dir: string): void {
+    if (this.#seen.has(dir)) return;
+    this.#seen.add(dir);
+    const worktree = worktreeAround(dir);
+    if (worktree) this.worktrees.set(this.#redact(worktree.folder), this.#redact(worktree.checkout));
+  }
+
+  /** Takes up a worktree that was seen earlier, unless the disk says otherwise now. */
+  remember(folder: string, checkout: string): void {
+    if (!this.worktrees.has(this.#redact(folder))) this.worktrees.set(this.#redact(folder), this.#redact(checkout));
+  }
+
+  projectOf(facts: Facts): Project {
+    return facts.projectDir ? this.projectAt(facts.projectDir.value) : projectOf(facts);
+  }
+
+  projectAt(dir: string): Project & { readonly root: string } {
+    let root = moved(dir, this.worktrees) ?? this.#suffixes.reduce((path, suffix) => path.replace(suffix, ''), dir);
+    // A folder can have moved more than once.
+    for (let moves = 0; moves < this.#aliases.size; moves++) root = moved(root, this.#aliases) ?? root;
+    return { dir, root, name: lastSegment(root) };
+  }
+}
+
+/** Where `dir` lies by the innermost entry that holds it. */
+function moved(dir: string, folders: FolderMap): string | undefined {
+  const [entry] = [...folders].filter(([old]) => below(old, dir) !== null).sort(([a], [b]) => b.length - a.length);
+  if (!entry) return undefined;
+  const [old, now] = entry;
+  // A folder that was moved into a subfolder of itself has arrived once it lies there.
+  if (below(old, now) !== null && below(now, dir) !== null) return undefined;
+  return [now, below(old, dir)].filter(Boolean).join('/');
+}
+
+function worktreeAround(dir: string): { folder: string; checkout: string } | undefined {
+  // A path of another system means nothing here, and looking at a share would use the network.
+  if (!isAbsolute(dir) || /^[\\/]{2}|\0/.test(dir)) return undefined;
+  try {
+    for (let folder = resolve(dir); folder !== dirname(folder); folder = dirname(folder)) {
+      const git = statSync(join(folder, '.git'), { throwIfNoEntry: false });
+      if (!git) continue;
+      const checkout = git.isFile() ? checkoutOf(folder) : undefined;
+      if (checkout !== undefined) return { folder, checkout };
+    }
+  } catch (error) {
+    if (systemCode(error) === undefined) throw error;
+  }
+  return undefined;
+}
+
+/** A worktree's `.git` file leads to `<repository>/worktrees/<name>`. A submodule's leads elsewhere. */
+function checkoutOf(worktree: string): string | undefined {
+  const target = /^gitdir: *(.*\S)/.exec(readFileSync(join(worktree, '.git'), 'utf8'))?.[1];
+  const above = target && dirname(resolve(worktree, target));
+  if (!above || basename(above) !== 'worktrees') return undefined;
+  const repository = dirname(above);
+  // A bare repository is `shop.git`, or by custom `shop/.bare`.
+  return basename(repository).startsWith('.') ? dirname(repository) : repository.replace(/\.git$/, '');
+}

@@ -1,0 +1,88 @@
+import { appendFileSync, existsSync, symlinkSync, utimesSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { digest, say } from '../../support/archive-probes.js';
+import { newWorld } from '../../support/world.js';
+
+test('exit 0 comes with a summary and a query to try, and with nothing at all under --quiet', () => {
+  const world = newWorld();
+  say(world, 'a', 'one', 'two');
+  expect(world.cli(['run'])).toEqual({
+    status: 0,
+    stdout: expect.stringMatching(/1 new session, 2 new entries\.\nArchive: [\s\S]*deja-etl sql /),
+    stderr: '',
+  });
+  expect(world.cli(['run', '--quiet'])).toEqual({ status: 0, stdout: '', stderr: '' });
+});
+
+test('exit 1 lists where it looked, and makes no archive', () => {
+  const world = newWorld();
+  const { status, stdout, stderr } = world.cli(['run']);
+  expect([status, stdout, existsSync(world.db)]).toEqual([1, '', false]);
+  for (const source of ['junie', 'jetbrains']) expect(stderr).toContain(`${source}: ${world.path(source)}`);
+});
+
+test('exit 2 is for bad usage, a named root that is missing, and a config file that cannot be read', () => {
+  const world = newWorld();
+  say(world, 'a', 'one');
+  const refusal = (cause: string) => ({ status: 2, stdout: '', stderr: expect.stringContaining(cause) });
+  expect(world.cli(['run', '--nope'])).toEqual(refusal('--nope'));
+  expect(world.cli(['run', '--junie-root', 'gone'])).toEqual(refusal(`--junie-root names ${world.path('gone')}`));
+  world.remove(world.config);
+  symlinkSync(world.path('gone'), world.config);
+  expect(world.cli(['run'])).toEqual(refusal('config.jsonc cannot be read'));
+  expect(existsSync(world.db)).toBe(false);
+});
+
+test('exit 3 is for damage, which is named without its content, and for a configured root that is away', () => {
+  const world = newWorld();
+  say(world, 'a', 'one');
+  appendFileSync(world.path('junie/a/events.jsonl'), '{"quokka\n');
+  const damaged = world.cli(['run', '--json']);
+  expect([damaged.status, damaged.stderr]).toEqual([3, expect.stringContaining('events.jsonl:2')]);
+  expect(JSON.parse(damaged.stdout)).toMatchObject({
+    archive: world.db,
+    entries_added: 1,
+    damaged: 1,
+    problems: [{ line: 2 }],
+  });
+  expect(damaged.stdout + damaged.stderr).not.toContain('quokka');
+
+  world.env.DEJA_JUNIE_ROOT = undefined;
+  world.configure({ junieRoots: [world.path('junie'), world.path('away')] });
+  expect(world.cli(['run'])).toMatchObject({
+    status: 3,
+    stderr: expect.stringMatching(/^[^\n]*away, which is not there.\n$/),
+  });
+});
+
+test('readers say when the archive was last checked over three days ago, until a run that finds nothing new', async () => {
+  const world = newWorld();
+  say(world, 'a', 'one');
+  await world.run();
+  const before = digest(world.db);
+  const then = new Date(Date.now() - 3.1 * 86_400_000);
+  for (const path of [world.db, `${world.db}.checked`]) utimesSync(path, then, then);
+  const read = () => world.cli(['sql', '--format', 'csv', 'SELECT text FROM entries']);
+  expect(read()).toEqual({
+    status: 0,
+    stdout: 'text\none\n',
+    stderr: expect.stringContaining('last checked 3 days ago'),
+  });
+  await world.run();
+  expect([read().stderr, digest(world.db)]).toEqual(['', before]);
+});
+
+test('the demo gets an archive of its own, and import reports what it merged', async () => {
+  const [world, other] = [newWorld(), newWorld()];
+  expect(JSON.parse(world.cli(['run', '--demo', '--json']).stdout)).toMatchObject({
+    archive: world.path('data/demo.duckdb'),
+    damaged: 0,
+  });
+  expect(existsSync(world.db)).toBe(false);
+  say(other, 'a', 'one');
+  await other.run();
+  expect(world.cli(['import', other.db])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('1 new session'),
+  });
+});

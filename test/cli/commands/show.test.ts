@@ -1,0 +1,137 @@
+import MarkdownIt from 'markdown-it';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { codeBlocksOf } from '../../../library/display/code-blocks.js';
+import { type Archive, openArchive } from '../../../library/index.js';
+import { edited, ran, said, useHistory } from '../../support/history.js';
+
+const CODE = 'if (a) {\r\n\tb("\u001b[1m")  \r\n}\r\n';
+const HOSTILE = '`[<😀*_\n```\n'.repeat(900);
+const SCOUT = { agent: { kind: 'SubAgent', id: 'scout', name: 'scout' } };
+const many = (count, beats) => Array.from({ length: count }, (_, n) => beats(n)).flat();
+
+const { world } = useHistory({
+  work: [
+    'checkout hangs',
+    ran('make lint'),
+    ran('make test', 1, 'compiling\nError: pool is empty\ndone'),
+    ran('make e2e', 1, 'starting\nError: the browser timed out\nbye'),
+    ran('cat missing', 1),
+    edited('db/Pool.kt'),
+    edited('broken', { status: 'FAILED' }),
+    said(`Use this:\r\n\r\n\`\`\`kotlin\r\n${CODE}\`\`\`\r\n`),
+    'try again',
+    ran('cd /src/shop && make test'),
+    ran('make e2e | tail'),
+    said('The leak is still there.\n\n```sh\nmake leak'),
+  ],
+  huge: many(45, (n) => [
+    `${n} ${HOSTILE}`,
+    ran(`pass${n} ${HOSTILE}`),
+    ran(`fail${n} ${HOSTILE}`, 1, `Error: ${'`word '.repeat(900)}`),
+    edited(`${n}${'`_'.repeat(200)}`),
+    said(HOSTILE),
+  ]),
+  team: ['go', ran('ls', 0, 'a', SCOUT), ran('pwd', 0, '', SCOUT), ran('make')],
+  bulky: ['go', ...many(12, (n) => ran(`step ${n}`, 0, 'long line\n'.repeat(90_000)))],
+});
+
+let archive: Archive;
+beforeAll(async () => {
+  archive = await openArchive(world.db);
+});
+afterAll(() => archive.close());
+
+test('the outline counts the work after each prompt', async () => {
+  expect((await archive.outline('work')).prompts).toMatchObject([
+    { seq: 0, text: 'checkout hangs', commands: 4, failures: 4, edits: 1 },
+    { seq: 8, text: 'try again', commands: 2, failures: 0, edits: 0 },
+  ]);
+  expect(world.cli(['show', 'work', '--outline', '--from', '1']).stdout).toMatch(
+    /prompt\n(?:[─ ]*\n)? *#8 +2 +0 +0 +try again\n$/,
+  );
+});
+
+describe('a brief', () => {
+  test('says where each command last stood', async () => {
+    const { markdown } = await archive.brief('work');
+    expect(markdown.slice(markdown.indexOf('## Asked')).split('\n').filter(Boolean)).toEqual([
+      '## Asked',
+      '> checkout hangs',
+      'Then:',
+      '- try again (#8)',
+      '## Files changed',
+      '- `db/Pool.kt` +1 -1',
+      '## Passed',
+      '- `cd /src/shop && make test` (#9)',
+      '- `make lint` (#1, before the last edit)',
+      '## Still failing',
+      '- `make e2e` → exit 1 (#3, before the last edit)',
+      '  `Error: the browser timed out`',
+      '## Last answer (#11)',
+      '> The leak is still there.',
+      '>',
+      '> ```sh',
+      '> make leak',
+      '> ```',
+    ]);
+  });
+
+  test('keeps its size and every section, whatever the session holds', async () => {
+    const { markdown } = await archive.brief('huge');
+    expect(markdown.length).toBeLessThanOrEqual(6000);
+    expect(markdown.isWellFormed()).toBe(true);
+    const html = new MarkdownIt({ html: true }).render(markdown);
+    expect(html.match(/(?<=<h2>)\w+/g)).toEqual(['Asked', 'Files', 'Passed', 'Still', 'Last']);
+    expect(markdown).toMatch(/Then 37 more, and last:.*\n- 44 .*- and \d+ more/s);
+  });
+});
+
+describe('code', () => {
+  test('reaches a pipe byte for byte', () => {
+    expect(world.cli(['show', 'work', '--format', 'code']).stdout).toBe(`${CODE}make leak\n`);
+  });
+
+  test('can be that of one answer', async () => {
+    expect((await archive.code('work', { from: 7, limit: 1 })).blocks).toMatchObject([
+      { seq: 7, language: 'kotlin', code: CODE },
+    ]);
+    expect(world.cli(['show', 'bulky', '--format', 'code'])).toMatchObject({ status: 1, stdout: '' });
+  });
+
+  test('is found in lists and quotes, and may hold fences', () => {
+    const text = '1. Run `x`:\n   ```py\n   if a:\n   \tb\n   ```\n\n> ~~~\n> q\n> ~~~\n\n````md\n```\n````\n';
+    expect(codeBlocksOf(text).map(({ code }) => code)).toEqual(['if a:\n\tb\n', 'q\n', '```\n']);
+  });
+});
+
+test('a patch names what it leaves out, and exits 3', () => {
+  expect(world.cli(['show', 'work', '--format', 'patch'])).toEqual({
+    status: 3,
+    stdout: expect.stringMatching(/^diff --git a\/db\/Pool.kt /),
+    stderr: 'Left out #6 broken: it failed.\n',
+  });
+  const { status, stdout } = world.cli(['show', 'work', '--format', 'patch', '--path', 'db', '--json']);
+  expect([status, JSON.parse(stdout)]).toMatchObject([0, { edits: 1, left_out: [] }]);
+});
+
+test("a sub-agent's steps are indented under its name", () => {
+  expect(world.cli(['show', 'team']).stdout.split('\n').slice(4).filter(Boolean)).toEqual([
+    expect.stringMatching(/^#0 {2}You/),
+    '    go',
+    '    ↳ sub-agent scout',
+    '    #1  $ ls → exit 0',
+    '          a',
+    '    #2  $ pwd → exit 0',
+    '#3  $ make → exit 0',
+  ]);
+});
+
+test('flags that do not go together are refused', () => {
+  expect(world.cli(['show', 'work', '--path', 'db'])).toMatchObject({ status: 2, stdout: '' });
+  expect(world.cli(['show', 'work', '--outline', '--format', 'code'])).toMatchObject({ status: 2, stdout: '' });
+});
+
+test('JSON that is written in several batches is that of the whole transcript', async () => {
+  const whole = `${JSON.stringify(await archive.show('bulky', { limit: 12 }), null, 2)}\n`;
+  expect(world.cli(['show', 'bulky', '--json', '--limit', '12']).stdout === whole).toBe(true);
+});

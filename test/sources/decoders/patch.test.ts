@@ -1,0 +1,34 @@
+import { expect, test } from 'vitest';
+import { hunksOf, patchItems } from '../../../sources/decoders/patch.js';
+
+test('an envelope gives an edit for each file', () => {
+  const patch = [
+    '*** Begin Patch',
+    '*** Add File: new.txt',
+    '+one',
+    '+',
+    '*** Update File: old.txt',
+    '*** Move to: moved.txt',
+    ' kept',
+    '',
+    '-gone',
+    '+come',
+    '*** End of File',
+    '*** Delete File: dead.txt',
+    '*** End Patch',
+  ].join('\r\n');
+  expect(patchItems(patch, 'completed')).toMatchObject([
+    { tool: 'create', path: 'new.txt', change: { before: '', after: 'one\n\n' } },
+    { tool: 'rename', path: 'moved.txt', summary: 'renamed from old.txt', diff: '@@\n kept\n \n-gone\n+come\n' },
+    { tool: 'delete', path: 'dead.txt', status: 'completed' },
+  ]);
+});
+
+test('text that is no patch gives no edit', () => {
+  expect(patchItems('please change the file', null)).toEqual([]);
+});
+
+test("a diff's file names are left out", () => {
+  expect(hunksOf('--- a/x\n+++ b/x\n@@ -1 +1 @@\n-a\n+b')).toBe('@@ -1 +1 @@\n-a\n+b\n');
+  expect(hunksOf('Binary files differ\n')).toBe('');
+});

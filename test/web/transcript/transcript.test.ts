@@ -1,0 +1,72 @@
+import fc from 'fast-check';
+import { parseHTML } from 'linkedom';
+import { expect, test } from 'vitest';
+import { ENTRY_KINDS } from '../../../pipeline/model.js';
+import { diffLines } from '../../../web/transcript/diff-lines.js';
+import { htmlEntry } from '../../../web/transcript/document.js';
+import { MARKUP } from '../../support/hostile-history.js';
+
+const FIELDS = ['text', 'output', 'summary', 'status', 'tool', 'path', 'diff', 'subagent'];
+
+function drawn(fields) {
+  const empty = Object.fromEntries([...FIELDS, 'exit_code', 'occurred_at'].map((name) => [name, null]));
+  return parseHTML(`<html><body>${htmlEntry({ ...empty, seq: 0, ...fields }, undefined)}</body></html>`).document.body;
+}
+
+test.each(ENTRY_KINDS)('markup in any field of a %s stays text', (kind) => {
+  for (const markup of MARKUP) {
+    const body = drawn({ kind, ...Object.fromEntries(FIELDS.map((name) => [name, markup])) });
+    expect(body.querySelectorAll('img, script, iframe, b, [onerror], [onmouseover]')).toHaveLength(0);
+    expect(body.textContent).toContain(markup);
+  }
+});
+
+test('Markdown links only to the web, and fetches nothing', () => {
+  const text =
+    '[a](https://example.com/a) [b](javascript:alert(1)) [c](/api/update) ![d](https://example.com/d.png) main.py';
+  const body = drawn({ kind: 'answer', text });
+  expect([...body.querySelectorAll('[href], [src]')].map((link) => link.getAttribute('href'))).toEqual([
+    'https://example.com/a',
+  ]);
+  expect(body.textContent).toBe('a [b](javascript:alert(1)) c ![d](https://example.com/d.png) main.py');
+});
+
+test('an answer is Markdown with coloured code', () => {
+  const body = drawn({ kind: 'answer', text: '3. **one**\n\n|a|\n|-|\n|b|\n\n```kt\nval x = "<b>"\n```' });
+  const texts = ['ol[start="3"] strong', 'td', '.hljs-keyword', 'pre'].map(
+    (selector) => body.querySelector(selector).textContent,
+  );
+  expect(texts).toEqual(['one', 'b', 'val', 'val x = "<b>"']);
+});
+
+test('what a person pasted is not taken for Markdown', () => {
+  const text = '# not a title\n    def __init__(*args):';
+  expect(drawn({ kind: 'prompt', text }).querySelector('.prose').textContent).toBe(text);
+});
+
+test('output of any shape is drawn whole', () => {
+  const line = fc.tuple(fc.constantFrom('a', '🧪', '\n'), fc.nat(9000)).map(([piece, times]) => piece.repeat(times));
+  fc.assert(
+    fc.property(fc.array(line, { maxLength: 4 }), (lines) => {
+      const output = `${lines.join('\n')}end`;
+      const pieces = [...drawn({ kind: 'command', output }).querySelectorAll('pre')].map((piece) => piece.textContent);
+      expect(pieces.join('')).toBe(output);
+      expect(pieces.every((piece) => piece.isWellFormed())).toBe(true);
+    }),
+    { numRuns: 25 },
+  );
+});
+
+test("a diff's lines have their numbers in the file", () => {
+  const lines = diffLines('@@ -10,3 +20,3 @@\n a\n-b\n+c\n\\ No newline\n d\n@@\n--e\n');
+  expect(lines.map(({ type, number, text }) => `${type} ${number} ${text}`)).toEqual([
+    'hunk null @@ -10,3 +20,3 @@',
+    'same 20 a',
+    'remove 11 b',
+    'add 21 c',
+    'hunk null \\ No newline',
+    'same 22 d',
+    'hunk null @@',
+    'remove null -e',
+  ]);
+});
