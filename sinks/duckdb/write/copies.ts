@@ -3,7 +3,8 @@ import type { Session } from '../../../pipeline/model.js';
 import type { SessionChange } from '../../../pipeline/ports.js';
 import type { Database } from '../engine.js';
 import type { Exclusions } from './exclusions.js';
-import { type Cell, RowAppender } from './row-appender.js';
+import { RowAppender } from './row-appender.js';
+import type { Cell } from './row-chunk.js';
 import type { SessionStore } from './session-store.js';
 
 /** A row of `_etl.withheld_work`. */

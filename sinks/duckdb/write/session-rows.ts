@@ -1,6 +1,6 @@
 import type { Layout, PlacedEntry } from '../../../pipeline/merge/layout.js';
 import { type Entry, type Session, splitSessionId } from '../../../pipeline/model.js';
-import type { Cell } from './row-appender.js';
+import type { Cell } from './row-chunk.js';
 
 /** A row of `_etl.sessions`. What depends on other sessions is settled when all are stored. */
 export function sessionCells(sessionNo: number, { id, facts }: Session, layout: Layout, runId: string): Cell[] {
