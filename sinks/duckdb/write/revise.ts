@@ -94,10 +94,11 @@ async function revise(archive: string, job: WriteJob, work: Work, memoryLimit: s
 async function isWorn(snapshot: Snapshot, { fresh_bytes }: Meta, archive: string): Promise<boolean> {
   const fresh = Number(fresh_bytes || statSync(archive).size);
   if (!fresh_bytes) await writeMeta(snapshot.db, { fresh_bytes: String(fresh) });
-  return (await snapshot.size()) > MOST_GROWTH * fresh;
+  return (await snapshot.size()) > Math.max(MOST_GROWTH * fresh, NEGLIGIBLE_BYTES);
 }
 
 const MOST_GROWTH = 1.25;
+const NEGLIGIBLE_BYTES = 2_000_000;
 
 const INTACT = 'The archive is as it was. A run needs free space for a second copy of it, and at times for a third.';
 
