@@ -15,11 +15,6 @@ export function jsonOption(): Option {
   return new Option('--json', 'print JSON');
 }
 
-export function sourceOption(): Option {
-  return new Option('--source <name>', 'only this source').choices(SOURCE_NAMES);
-}
-
-/** For the commands that take several. */
 export function sourcesOption(): Option {
   return new Option('--source <name>', `only this source; may repeat: ${SOURCE_NAMES.join(', ')}`).argParser(repeated);
 }
@@ -43,9 +38,7 @@ export interface ResultFlags extends FilterOptions {
 
 /** The flags of `FilterOptions`. */
 export function addFilterOptions(command: Command, { kind = true } = {}): Command {
-  command
-    .addOption(projectOption())
-    .option('--source <name>', `only this source; may repeat: ${SOURCE_NAMES.join(', ')}`, repeated);
+  command.addOption(projectOption()).addOption(sourcesOption());
   if (kind)
     command.option('--kind <kind>', `only entries of this kind; may repeat: ${ENTRY_KINDS.join(', ')}`, repeated);
   return command

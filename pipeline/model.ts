@@ -121,6 +121,9 @@ export interface Session<Row extends Entry = Entry> {
   readonly repeats?: readonly string[];
 }
 
+/** How the `summary` of an edit that renames a file starts. The old path follows. */
+export const RENAMED_FROM = 'renamed from ';
+
 /** The two sides of an edit. They live only until the diff stage. */
 export interface FileChange {
   readonly before: string;

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
 import { hashOf } from './hash.js';
+import { groupBy } from './lists.js';
 import type { Found, Part, Reader, Unit, UnitRecord } from './ports.js';
 
 export interface Discovery {
@@ -88,16 +89,13 @@ export function wholeOf({ id }: UnitRecord): string | undefined {
 
 /** The units that discovery lists, each with the sessions of its parts. */
 export function wholeUnits(records: readonly UnitRecord[]): UnitRecord[] {
-  const held = new Map<string, string[]>();
-  for (const record of records) {
-    const whole = wholeOf(record);
-    if (whole === undefined) continue;
-    if (!held.has(whole)) held.set(whole, []);
-    held.get(whole)?.push(...record.sessionIds);
-  }
+  const parts = groupBy(records, wholeOf);
   return records
     .filter((record) => wholeOf(record) === undefined)
-    .map((record) => ({ ...record, sessionIds: record.sessionIds.concat(held.get(record.id) ?? []) }));
+    .map((whole) => ({
+      ...whole,
+      sessionIds: [whole, ...(parts.get(whole.id) ?? [])].flatMap(({ sessionIds }) => sessionIds),
+    }));
 }
 
 /**

@@ -5,7 +5,7 @@ import { ProjectFinder } from '../pipeline/projects/project-finder.js';
 import { inProjects, isListed, PROJECT_COLUMNS, type Project } from '../pipeline/projects/projects.js';
 import { parseTimeRange } from '../pipeline/time-range.js';
 import type { Database, Parameters } from '../sinks/duckdb/engine.js';
-import { requireSource, SOURCES } from '../sources/registry.js';
+import { requireSource, WORKTREE_SUFFIXES } from '../sources/registry.js';
 import type { FilterOptions } from './filter-options.js';
 
 /** Checked filter options. An empty list lets everything through. */
@@ -48,15 +48,12 @@ export function parseFilter(options: FilterOptions = {}): Filter {
 export function filterSelector(typed: string): string {
   const selector = projectSelector(typed);
   if (!/^\.[\\/]?$/.test(typed)) return selector;
-  const finder = diskProjectFinder();
-  finder.lookAt(selector);
-  return finder.projectAt(selector).root;
+  return diskProjectFinder().projectOnDisk(selector).root;
 }
 
-/** For a reader, which finds what the aliases did in `project_root`. */
+/** A finder for queries. It needs no aliases, since `project_root` already follows them. */
 export function diskProjectFinder(): ProjectFinder {
-  const worktreeSuffixes = SOURCES.flatMap(({ worktreeSuffix }) => worktreeSuffix ?? []);
-  return new ProjectFinder({ aliases: new Map(), worktreeSuffixes });
+  return new ProjectFinder({ aliases: new Map(), worktreeSuffixes: WORKTREE_SUFFIXES });
 }
 
 function kindOf(name: string): EntryKind {

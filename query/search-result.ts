@@ -1,5 +1,6 @@
 import type { SearchMatch } from '../search/match.js';
 import type { FilterOptions } from './filter-options.js';
+import type { SessionLabel } from './sessions/results.js';
 
 export type { SearchMatch };
 
@@ -22,12 +23,7 @@ export interface SearchResult {
   readonly corrected: string | null;
 }
 
-export interface SearchHit {
-  readonly session_id: string;
-  readonly source: string;
-  readonly project: string | null;
-  /** The session's title, or else the start of its first prompt. */
-  readonly title: string | null;
+export interface SearchHit extends SessionLabel {
   readonly updated_at: string | null;
   /** Compares hits of one search only. */
   readonly score: number;

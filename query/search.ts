@@ -1,4 +1,3 @@
-import { UserError } from '../pipeline/errors.js';
 import type { Scope } from '../search/index/corpus.js';
 import { readMatches } from '../search/rank/matches.js';
 import { findSessions } from '../search/search.js';
@@ -8,8 +7,6 @@ import type { SearchHit, SearchResult } from './search-result.js';
 import type { SessionLabel } from './sessions/results.js';
 import { LABEL_COLUMNS } from './sessions/session-label.js';
 
-export const DEFAULT_HITS = 10;
-
 type Heading = SessionLabel & Pick<SearchHit, 'updated_at'>;
 
 /** With `plain`, the query is mere words, such as a prompt: it has no operators, and nothing is corrected or loosened. */
@@ -17,10 +14,9 @@ export async function search(
   db: Database,
   query: string,
   filter: Filter,
-  limit: number = DEFAULT_HITS,
+  limit: number,
   { plain = false } = {},
 ): Promise<SearchResult> {
-  if (!Number.isInteger(limit) || limit < 1) throw new UserError('The limit must be a whole number from 1.');
   const { total, totalAsTyped, sessions, suggestion, corrected } = await findSessions(
     db,
     query,

@@ -1,4 +1,5 @@
 import { UserError } from '../pipeline/errors.js';
+import { sentenceList } from '../pipeline/lists.js';
 import { claude } from './claude/source.js';
 import { cline } from './cline/source.js';
 import { codex } from './codex/source.js';
@@ -27,6 +28,9 @@ export const SOURCES: readonly Source[] = Object.values(REGISTRY);
 
 export const SOURCE_NAMES: readonly string[] = SOURCES.map(({ name }) => name);
 
+/** What the agents add to a checkout's path to name a worktree of it. */
+export const WORKTREE_SUFFIXES: readonly RegExp[] = SOURCES.flatMap(({ worktreeSuffix }) => worktreeSuffix ?? []);
+
 /** Undefined for a name that this release does not know, as an imported archive can hold. */
 export function findSource(name: string): Source | undefined {
   return SOURCES.find((source) => source.name === name);
@@ -36,9 +40,7 @@ export function findSource(name: string): Source | undefined {
 export function requireSource(name: string): Source {
   const source = findSource(name);
   if (source) return source;
-  throw new UserError(
-    `There is no source "${name}". The sources are ${new Intl.ListFormat('en-GB').format(SOURCE_NAMES)}.`,
-  );
+  throw new UserError(`There is no source "${name}". The sources are ${sentenceList(SOURCE_NAMES)}.`);
 }
 
 /** The source that reads the store of the agent that an AI Assistant chat names. */

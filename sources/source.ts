@@ -24,6 +24,11 @@ export interface CommandLine {
   readonly variables?: Readonly<Record<string, string>>;
 }
 
+/** A flag and its value, as words of a `CommandLine`. A value that would read as a flag itself is joined on with `=`. */
+export function flagWords(flag: string, value: string): string[] {
+  return value.startsWith('-') ? [`${flag}=${value}`] : [flag, value];
+}
+
 /** The settings file in which an agent lists its MCP servers. */
 export interface McpConfigFile {
   /** The files that `install` writes: one, unless the agent comes in forms that each have their own. */

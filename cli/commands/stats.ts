@@ -5,11 +5,10 @@ import type { Views } from '../../library/archive/views.js';
 import { costNotes } from '../../library/display/cost.js';
 import { isEmpty } from '../../library/display/figures.js';
 import { sourceNotes } from '../../library/display/source-notes.js';
-import { safeText } from '../../pipeline/text/safe-text.js';
 import type { StatsResult } from '../../query/stats/results.js';
 import { parquetOption, withViews } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption, repeated } from '../options.js';
-import { print, printJson, style, warn } from '../terminal/output.js';
+import { print, printJson, style, warn, writeVerbatim } from '../terminal/output.js';
 import { groupLines, totalLines } from '../terminal/results/stats-text.js';
 
 const FORMATS = ['table', 'csv', 'json'] as const;
@@ -51,8 +50,7 @@ export function define(command: Command): void {
 
 async function printCsv(result: StatsResult): Promise<void> {
   const { statsCsv } = await import('../terminal/results/stats-csv.js');
-  const text = statsCsv(result).replace(/\n$/, '');
-  await print([process.stdout.isTTY ? safeText(text) : text]);
+  await writeVerbatim(statsCsv(result));
 }
 
 async function notesOn(result: StatsResult, flags: Flags, views: Views): Promise<string[]> {

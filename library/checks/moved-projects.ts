@@ -1,5 +1,5 @@
-import { isAbsolute } from 'node:path';
 import { lastSegment } from '../../pipeline/paths/logged-paths.js';
+import { isLocalPath } from '../../pipeline/projects/project-finder.js';
 import { projectFolders } from '../../query/health/contents.js';
 import type { Published } from '../../sinks/duckdb/publish/published.js';
 import { fileState } from '../../sources/io/files.js';
@@ -30,7 +30,7 @@ export async function missingFolders({ db, meta }: Published, settings: Settings
     .sort((a, b) => Number(a.likely_path === null) - Number(b.likely_path === null));
 }
 
-/** A share would take the network, and a redacted path or one of another system names nothing here. */
+/** A redacted path names nothing on the disk. */
 function canLookAt(path: string): boolean {
-  return isAbsolute(path) && !/^[\\/]{2}|\0|\[redacted:/i.test(path);
+  return isLocalPath(path) && !/\[redacted:/i.test(path);
 }

@@ -1,3 +1,4 @@
+import { sentenceList } from '../../pipeline/lists.js';
 import { SOURCES } from '../../sources/registry.js';
 import type { Source } from '../../sources/source.js';
 
@@ -7,8 +8,7 @@ export function sourceNotes(names?: readonly string[]): string[] {
     const labels = SOURCES.flatMap(({ name, label, records }) =>
       (names?.includes(name) ?? true) && lacks(records) ? label : [],
     );
-    const subject = labels.join(', ').replace(/, (?=[^,]*$)/, ' and ');
-    return labels.length > 0 ? [`${subject} ${labels.length > 1 ? 'record' : 'records'} ${what}.`] : [];
+    return labels.length > 0 ? [`${sentenceList(labels)} ${labels.length > 1 ? 'record' : 'records'} ${what}.`] : [];
   };
   return [
     ...note(({ usage, cost }) => usage && !cost, 'tokens but no cost'),

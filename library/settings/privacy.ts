@@ -2,7 +2,7 @@ import { hashOf } from '../../pipeline/hash.js';
 import type { Privacy } from '../../pipeline/merge/dedup.js';
 import { ProjectFinder } from '../../pipeline/projects/project-finder.js';
 import type { Redactor } from '../../pipeline/secrets/redactor.js';
-import { SOURCES } from '../../sources/registry.js';
+import { WORKTREE_SUFFIXES } from '../../sources/registry.js';
 import type { Settings } from './settings.js';
 
 /** The ids let a run see that the config file has changed. */
@@ -12,9 +12,8 @@ export interface NamedPrivacy extends Privacy {
 }
 
 export function projectFinder({ projectAliases }: Settings, redactor?: Redactor): ProjectFinder {
-  const worktreeSuffixes = SOURCES.flatMap(({ worktreeSuffix }) => worktreeSuffix ?? []);
   return new ProjectFinder(
-    { aliases: projectAliases, worktreeSuffixes },
+    { aliases: projectAliases, worktreeSuffixes: WORKTREE_SUFFIXES },
     redactor && ((text) => redactor.redact(text)),
   );
 }

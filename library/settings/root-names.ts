@@ -1,3 +1,4 @@
+import { sentenceList } from '../../pipeline/lists.js';
 import type { SourceName } from '../../sources/registry.js';
 
 /** For each source, folders to read in place of its default: `junieRoots`, `claudeRoots` and so on. */
@@ -14,5 +15,5 @@ export function rootNames(source: string): { flag: string; variable: string; key
 
 /** The flags that name such roots, to stand in a sentence. */
 export function rootFlags(roots: readonly { readonly source: string }[]): string {
-  return new Intl.ListFormat('en-GB').format(new Set(roots.map(({ source }) => rootNames(source).flag)));
+  return sentenceList([...new Set(roots.map(({ source }) => rootNames(source).flag))]);
 }

@@ -39,6 +39,12 @@ export class ProjectFinder {
     if (worktree) this.worktrees.set(this.#redact(worktree.folder), this.#redact(worktree.checkout));
   }
 
+  /** Like `projectAt`, for a folder that is in use now and may lie in a new worktree. */
+  projectOnDisk(dir: string): Project & { readonly root: string } {
+    this.lookAt(dir);
+    return this.projectAt(dir);
+  }
+
   /** Takes up a worktree that was seen earlier, unless the disk says otherwise now. */
   remember(folder: string, checkout: string): void {
     if (!this.worktrees.has(this.#redact(folder))) this.worktrees.set(this.#redact(folder), this.#redact(checkout));
@@ -66,9 +72,13 @@ function moved(dir: string, folders: FolderMap): string | undefined {
   return [now, below(old, dir)].filter(Boolean).join('/');
 }
 
+/** A path of another system means nothing here, and looking at a share would use the network. */
+export function isLocalPath(path: string): boolean {
+  return isAbsolute(path) && !/^[\\/]{2}|\0/.test(path);
+}
+
 function worktreeAround(dir: string): { folder: string; checkout: string } | undefined {
-  // A path of another system means nothing here, and looking at a share would use the network.
-  if (!isAbsolute(dir) || /^[\\/]{2}|\0/.test(dir)) return undefined;
+  if (!isLocalPath(dir)) return undefined;
   try {
     for (let folder = resolve(dir); folder !== dirname(folder); folder = dirname(folder)) {
       const git = statSync(join(folder, '.git'), { throwIfNoEntry: false });

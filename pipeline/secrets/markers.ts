@@ -1,6 +1,6 @@
 import type { RankedFinding } from './scanner.js';
 
-const MARKER = /\[redacted:[\w-]+\]/g;
+export const MARKER = /\[redacted:[\w-]+\]/g;
 
 /** Hides markers from a pattern, keeping every offset. U+FFFC is neither a letter nor a space. */
 export function maskMarkers(text: string): string {

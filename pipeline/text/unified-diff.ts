@@ -15,7 +15,10 @@ interface Replacement {
   readonly added: number;
 }
 
-const CONTEXT = 3;
+/** The unchanged lines that a hunk shows on each side of a change. */
+export const CONTEXT_LINES = 3;
+export const NO_NEWLINE = '\\ No newline at end of file';
+
 // Myers' search costs about edits × (edits + lines). A budget of steps, unlike a timeout, gives the same diff every run.
 const MAX_EDITS = 1000;
 const MAX_STEPS = 20_000_000;
@@ -29,7 +32,7 @@ export function unifiedDiff(before: string, after: string): UnifiedDiff {
   for (const next of replacements) {
     const hunk = hunks.at(-1);
     const last = hunk?.at(-1);
-    if (hunk && last && next.oldAt - (last.oldAt + last.removed) <= 2 * CONTEXT) hunk.push(next);
+    if (hunk && last && next.oldAt - (last.oldAt + last.removed) <= 2 * CONTEXT_LINES) hunk.push(next);
     else hunks.push([next]);
   }
   return {
@@ -43,7 +46,7 @@ function linesOf(text: string): string[] {
   const lines = text.replaceAll('\r\n', '\n').split('\n');
   const unfinished = lines.pop();
   // With the note attached, the line differs from its finished twin, as it does for git.
-  if (unfinished) lines.push(`${unfinished}\n\\ No newline at end of file`);
+  if (unfinished) lines.push(`${unfinished}\n${NO_NEWLINE}`);
   return lines;
 }
 
@@ -98,7 +101,7 @@ function* commonLines(oldLines: readonly string[], newLines: readonly string[]):
 
 function formatHunk(hunk: readonly Replacement[], oldLines: readonly string[], newLines: readonly string[]): string {
   const { oldAt = 0, newAt = 0 } = hunk[0] ?? {};
-  const lead = Math.min(CONTEXT, oldAt);
+  const lead = Math.min(CONTEXT_LINES, oldAt);
   const marked = (mark: string, lines: readonly string[]): string => lines.map((line) => `${mark}${line}\n`).join('');
   let body = '';
   let at = oldAt - lead;
@@ -110,9 +113,12 @@ function formatHunk(hunk: readonly Replacement[], oldLines: readonly string[], n
       marked('-', oldLines.slice(part.oldAt, at)) + marked('+', newLines.slice(part.newAt, part.newAt + part.added));
     growth += part.added - part.removed;
   }
-  const trail = oldLines.slice(at, at + CONTEXT);
+  const trail = oldLines.slice(at, at + CONTEXT_LINES);
   const oldCount = at + trail.length - (oldAt - lead);
-  // An empty range names the line before it.
-  const range = (start: number, count: number): string => `${count === 0 ? start : start + 1},${count}`;
-  return `@@ -${range(oldAt - lead, oldCount)} +${range(newAt - lead, oldCount + growth)} @@\n${body}${marked(' ', trail)}`;
+  return `@@ -${hunkRange(oldAt - lead, oldCount)} +${hunkRange(newAt - lead, oldCount + growth)} @@\n${body}${marked(' ', trail)}`;
+}
+
+/** One side of a hunk's header, for `count` lines from the index `start`. An empty range names the line before it. */
+export function hunkRange(start: number, count: number): string {
+  return `${count === 0 ? start : start + 1},${count}`;
 }

@@ -1,4 +1,5 @@
 import stripAnsi from 'strip-ansi';
+import { MARKER } from '../../pipeline/secrets/markers.js';
 
 /** The lines that tell an error from others, as words without the numbers, paths and addresses of one occurrence. */
 export interface Signature {
@@ -46,7 +47,7 @@ const PARTICULARS = new RegExp(
     /\b(?:localhost|[a-z][\w-]*(?:\.[\w-]+)+)(?=:\d)/,
     /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|\b0x[\da-f]+|\b(?=[a-f]*\d)[\da-f]{6,}\b/,
     /(?<![\w:])[\da-f]{0,4}(?::[\da-f]{0,4}){2,7}(?![\w:])/,
-    /\[redacted:[\w-]+\]/,
+    MARKER,
     // A number goes with its unit, and a time with its T and Z.
     /\b\d[\da-z]*/,
   ]

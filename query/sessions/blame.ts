@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { UserError } from '../../pipeline/errors.js';
+import { RENAMED_FROM } from '../../pipeline/model.js';
 import { lastSegment, projectPath } from '../../pipeline/paths/logged-paths.js';
 import { absolutePath } from '../../pipeline/paths/typed-paths.js';
 import { PROJECT_COLUMNS, type Project } from '../../pipeline/projects/projects.js';
@@ -11,6 +12,7 @@ import { readToRoot } from './project-paths.js';
 import { askedIn, promptsOf } from './prompts.js';
 import type { BlameResult, FileHistory } from './results.js';
 import { LABEL_COLUMNS, labelOf } from './session-label.js';
+import { LINE_TOTALS } from './session-steps.js';
 
 /** A stored path, with the one that an edit renamed to it. */
 interface Name extends Project {
@@ -28,7 +30,7 @@ const SESSIONS_AT_ONCE = 50;
 
 const TOUCHES = `_etl.own_steps JOIN _etl.shown_sessions USING (session_no)
   WHERE path IS NOT NULL AND outcome <> 'failed' AND coalesce(status, '') NOT IN ('cancelled', 'canceled', 'rejected')`;
-const FORMER = "CASE WHEN tool = 'rename' THEN substr(summary, length('renamed from ') + 1) END";
+const FORMER = `CASE WHEN tool = 'rename' THEN substr(summary, ${RENAMED_FROM.length + 1}) END`;
 
 /** `blameFile` for a path as a person types it. */
 export async function blameTypedPath(db: Database, typed: string, filter: Filter, limit: number): Promise<BlameResult> {
@@ -60,8 +62,7 @@ export async function blameFile(db: Database, path: string, filter: Filter, limi
     `SELECT session_no, ${LABEL_COLUMNS}, list_sort(list(DISTINCT path)) AS paths,
        count(*) FILTER (kind = 'edit') AS edits, count(*) FILTER (kind = 'proposal') AS proposals,
        count(*) FILTER (kind NOT IN ('edit', 'proposal')) AS reads,
-       coalesce(sum(lines_added) FILTER (kind = 'edit'), 0) AS lines_added,
-       coalesce(sum(lines_removed) FILTER (kind = 'edit'), 0) AS lines_removed,
+       ${LINE_TOTALS},
        list_sort(list_distinct(list(CASE WHEN kind = 'edit' THEN tool END))) AS changes,
        list_sort(list_distinct(coalesce(
          list(turn) FILTER (kind = 'edit'), list(turn) FILTER (kind = 'proposal'), list(turn)

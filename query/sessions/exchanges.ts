@@ -3,7 +3,7 @@ import { type Filter, filterSql } from '../filter.js';
 import type { SearchHit } from '../search-result.js';
 import type { SessionLabel } from './results.js';
 import { LABEL_COLUMNS } from './session-label.js';
-import { stepsOf, WORKED } from './session-steps.js';
+import { IS_ANSWER, IS_MADE_EDIT, stepsOf } from './session-steps.js';
 
 /** One turn, in short. */
 export interface Exchange {
@@ -28,9 +28,7 @@ type Hit = Pick<SearchHit, 'session_id' | 'matches'>;
 
 const CHARACTERS = 1200;
 const EDITING_TURNS = 10;
-const EDIT = `kind = 'edit' AND ${WORKED}`;
-const ANSWER = "kind IN ('answer', 'result')";
-const TOLD = `(kind = 'prompt' OR ${ANSWER} OR ${EDIT})`;
+const IS_OUTLINED = `(kind = 'prompt' OR ${IS_ANSWER} OR ${IS_MADE_EDIT})`;
 
 /** The sessions of these hits with the turns that matched, or else the latest sessions with their last edits. */
 export async function outlineSessions(
@@ -52,10 +50,10 @@ export async function outlineSessions(
   );
   const wanted = hits
     ? "list(turn) FILTER (list_contains($places, concat(session_no, ' ', seq)))"
-    : `list_sort(list(DISTINCT turn) FILTER (${EDIT}))[-${EDITING_TURNS}:]`;
+    : `list_sort(list(DISTINCT turn) FILTER (${IS_MADE_EDIT}))[-${EDITING_TURNS}:]`;
   const chosen = await db.rows<{ session_no: number; turns: number[] }>(
     `SELECT session_no, list_distinct(list_concat(${wanted},
-       [min(turn) FILTER (${TOLD}), max(turn) FILTER (${TOLD}), coalesce(max(turn) FILTER (${ANSWER}), 0)])) AS turns
+       [min(turn) FILTER (${IS_OUTLINED}), max(turn) FILTER (${IS_OUTLINED}), coalesce(max(turn) FILTER (${IS_ANSWER}), 0)])) AS turns
      FROM _etl.own_steps WHERE session_no IN (${sessions.map(({ session_no }) => session_no).join()}) GROUP BY session_no`,
     { places },
   );
@@ -74,10 +72,10 @@ async function readExchanges(
   const scans = chosen.map(({ session_no, turns }) => `FROM ${stepsOf([session_no], `turn IN (${turns.join()})`)}`);
   const rows = await db.rows<Exchange & { session_no: number }>(
     `SELECT session_no, min(seq) AS seq, arg_min(occurred_at, seq) AS occurred_at,
-       arg_min(said, seq) FILTER (kind = 'prompt') AS asked, arg_max(said, seq) FILTER (${ANSWER}) AS answer,
+       arg_min(said, seq) FILTER (kind = 'prompt') AS asked, arg_max(said, seq) FILTER (${IS_ANSWER}) AS answer,
        coalesce(list(path ORDER BY seq) FILTER (kind = 'edit' AND path <> ''), []) AS files
      FROM (SELECT *, CASE WHEN NOT generated THEN nullif(left(text, ${CHARACTERS}), '') END AS said
-       FROM (${scans.join(' UNION ALL ')}) WHERE ${TOLD})
+       FROM (${scans.join(' UNION ALL ')}) WHERE ${IS_OUTLINED})
      GROUP BY session_no, turn ORDER BY min(seq)`,
   );
   return rows.map((row) => ({ ...row, files: [...new Set(row.files)] }));

@@ -1,6 +1,17 @@
 /** A condition: the step ran to its end. Logs often give an edit no status, and only record one that was made. */
 export const WORKED = "(outcome = 'passed' OR (outcome = 'unknown' AND kind = 'edit' AND status IS NULL))";
 
+/** A condition: the step changed a file. */
+export const IS_MADE_EDIT = `kind = 'edit' AND ${WORKED}`;
+
+/** A condition: the step is what the assistant said in answer. */
+export const IS_ANSWER = "kind IN ('answer', 'result')";
+
+/** Selects the lines that the edits in a group of steps added and removed. */
+export const LINE_TOTALS = `
+  coalesce(sum(lines_added) FILTER (kind = 'edit'), 0) AS lines_added,
+  coalesce(sum(lines_removed) FILTER (kind = 'edit'), 0) AS lines_removed`;
+
 /**
  * A subquery over the steps of a few sessions, which must not be none. DuckDB applies `IN (…)` after it has
  * decompressed a whole row group, but an equality before, so each session gets a scan of its own.

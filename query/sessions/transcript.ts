@@ -2,6 +2,7 @@ import type { Database } from '../../sinks/duckdb/engine.js';
 import type { Filter } from '../filter.js';
 import { type Selection, selectEntries, type TranscriptStart } from '../transcript/selection.js';
 import type { Transcript, TranscriptEntry } from './results.js';
+import { IS_ANSWER } from './session-steps.js';
 
 /** Selects a `TranscriptEntry` from the steps. */
 export const ENTRY_COLUMNS = `
@@ -31,7 +32,7 @@ export function streamAnswers(
   db: Database,
   selection: Selection,
 ): AsyncGenerator<Pick<TranscriptEntry, 'entry_id' | 'seq' | 'kind' | 'text'>> {
-  return streamRows(db, selection, 'entry_id, seq, kind, text', "kind IN ('answer', 'result')");
+  return streamRows(db, selection, 'entry_id, seq, kind, text', IS_ANSWER);
 }
 
 /** The selected rows that meet a condition, in order. Only a few megabytes are held at a time. */

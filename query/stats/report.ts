@@ -1,3 +1,4 @@
+import { LINE_TOTALS } from '../sessions/session-steps.js';
 import { COST_COLUMNS, pricesDateOf, sumOf } from './cost.js';
 import type { Cost, Group, PricesDate, Totals } from './results.js';
 import { groups, sourcesIn, totals } from './stats.js';
@@ -106,7 +107,7 @@ export async function readReport(scope: Scope): Promise<Report> {
     ),
     editedFiles: await scope.rows(
       `SELECT ${cut('path')} AS path, project, count(*) AS edits,
-         coalesce(sum(lines_added), 0) AS lines_added, coalesce(sum(lines_removed), 0) AS lines_removed
+         ${LINE_TOTALS}
        FROM facts WHERE kind = 'edit' AND path IS NOT NULL GROUP BY facts.path, project
        ORDER BY edits DESC, sum(lines_added + lines_removed) DESC, 1, project LIMIT $rows`,
       LIMITS,

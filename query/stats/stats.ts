@@ -1,3 +1,4 @@
+import { LINE_TOTALS } from '../sessions/session-steps.js';
 import { COST_COLUMNS, pricesDateOf, sumOf } from './cost.js';
 import type { Group, Grouping, StatsResult, Totals } from './results.js';
 import type { Scope } from './stats-scope.js';
@@ -18,8 +19,7 @@ const TOTALS = `
   count(*) FILTER (failed) AS failed_commands,
   round(count(*) FILTER (failed) / nullif(count(*) FILTER (kind = 'command'), 0), 6) AS failure_rate,
   count(*) FILTER (kind = 'edit') AS edits,
-  coalesce(sum(lines_added) FILTER (kind = 'edit'), 0) AS lines_added,
-  coalesce(sum(lines_removed) FILTER (kind = 'edit'), 0) AS lines_removed,
+  ${LINE_TOTALS},
   ${USAGE_COLUMNS}`;
 
 export async function totals(scope: Scope): Promise<Totals> {

@@ -1,5 +1,5 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
-import { WORKED } from '../sessions/session-steps.js';
+import { IS_MADE_EDIT } from '../sessions/session-steps.js';
 import type { OutlinePrompt, SessionOutline } from './results.js';
 import type { Selection } from './selection.js';
 
@@ -11,7 +11,7 @@ export async function readOutline(db: Database, { session, steps, parameters }: 
      JOIN (
        SELECT turn, count(*) FILTER (kind = 'command') AS commands,
          count(*) FILTER (outcome = 'failed' OR kind = 'failure') AS failures,
-         count(*) FILTER (kind = 'edit' AND ${WORKED}) AS edits
+         count(*) FILTER (${IS_MADE_EDIT}) AS edits
        FROM ${steps} GROUP BY turn
      ) USING (turn)
      ORDER BY seq`,

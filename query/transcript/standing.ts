@@ -3,7 +3,7 @@ import type { Database } from '../../sinks/duckdb/engine.js';
 import { readCommandLine } from '../commands/command-line.js';
 import { resemblance, signatureOf } from '../commands/error-signature.js';
 import type { TranscriptEntry, TranscriptSession } from '../sessions/results.js';
-import { WORKED } from '../sessions/session-steps.js';
+import { IS_ANSWER, IS_MADE_EDIT, LINE_TOTALS } from '../sessions/session-steps.js';
 import type { Selection } from './selection.js';
 
 /** Where a session's work stands: the facts of a brief. */
@@ -51,13 +51,13 @@ const TEXT_CHARACTERS = 20_000;
 const COMMAND_CHARACTERS = 2000;
 const END_LINES = 200;
 const LINE_CHARACTERS = 500;
-const EDITED = `kind = 'edit' AND ${WORKED} AND path IS NOT NULL`;
+const EDITED = `${IS_MADE_EDIT} AND path IS NOT NULL`;
 
 export async function readStanding(db: Database, selection: Selection): Promise<Standing> {
   const { session, steps, parameters } = selection;
   const places = await db.row<Record<'answer' | 'failure' | 'edit', number | null> & { prompts: number[] | null }>(
     `SELECT list(seq ORDER BY seq) FILTER (kind = 'prompt' AND NOT generated) AS prompts,
-       max(seq) FILTER (kind IN ('answer', 'result') AND revision_size > 0 AND subagent IS NULL) AS answer,
+       max(seq) FILTER (${IS_ANSWER} AND revision_size > 0 AND subagent IS NULL) AS answer,
        max(seq) FILTER (kind = 'failure' AND subagent IS NULL) AS failure, max(seq) FILTER (${EDITED}) AS edit
      FROM ${steps}`,
     parameters,
@@ -83,7 +83,7 @@ async function changedFiles(db: Database, { steps, parameters }: Selection): Pro
     `SELECT path, count(*) OVER () AS total,
        CASE WHEN arg_max(tool, seq) = 'delete' THEN 'delete'
          WHEN arg_min(tool, seq) IN ('create', 'rename') THEN arg_min(tool, seq) ELSE 'modify' END AS change,
-       coalesce(sum(lines_added), 0) AS lines_added, coalesce(sum(lines_removed), 0) AS lines_removed
+       ${LINE_TOTALS}
      FROM ${steps} AND ${EDITED} GROUP BY path
      ORDER BY coalesce(sum(lines_added + lines_removed), 0) DESC, path LIMIT ${MOST.files}`,
     parameters,

@@ -1,3 +1,4 @@
+import { groupBy } from '../../pipeline/lists.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
 import { blameFile } from '../sessions/blame.js';
@@ -5,7 +6,7 @@ import { fullPath } from '../sessions/file-match.js';
 import { askedIn, promptsOf } from '../sessions/prompts.js';
 import type { FileHistory, SessionLabel, TranscriptEntry } from '../sessions/results.js';
 import { labelOf } from '../sessions/session-label.js';
-import { WORKED } from '../sessions/session-steps.js';
+import { IS_MADE_EDIT, LINE_TOTALS } from '../sessions/session-steps.js';
 import { ENTRY_COLUMNS } from '../sessions/transcript.js';
 import type { ChangedFile } from './session-map.js';
 
@@ -20,9 +21,9 @@ export async function editedFiles(db: Database, words: string, filter: Filter, l
   const { session, time, parameters } = await filterSql(db, filter, '_etl.sessions');
   const rows = await db.rows<Omit<EditedFile, 'full_path'> & { dir: string | null }>(
     `SELECT path, project, project_root AS dir, count(*) AS edits, count(DISTINCT session_no) AS sessions,
-       coalesce(sum(lines_added), 0) AS lines_added, coalesce(sum(lines_removed), 0) AS lines_removed,
+       ${LINE_TOTALS},
        max(occurred_at) AS updated_at
-     FROM _etl.shown_steps WHERE kind = 'edit' AND ${WORKED} AND path IS NOT NULL AND ${session} AND ${time}
+     FROM _etl.shown_steps WHERE ${IS_MADE_EDIT} AND path IS NOT NULL AND ${session} AND ${time}
      GROUP BY path, project, project_root
      HAVING list_bool_and([contains(lower(concat(project_root, '/', path)), lower(word)) FOR word IN $words])
      ORDER BY updated_at DESC, path, dir LIMIT $limit`,
@@ -80,11 +81,10 @@ async function changesIn(db: Database, histories: readonly FileHistory[], filter
   return histories.flatMap((history) => {
     const own = sessions.find(({ session_id }) => session_id === history.session_id)?.session_no;
     const ownPrompts = prompts.filter(({ session_no }) => session_no === own);
-    const turns = new Map<number, [TranscriptEntry, ...TranscriptEntry[]]>();
-    for (const { session_no, ...edit } of edits) {
-      if (session_no !== own || !history.paths.includes(edit.path ?? '')) continue;
-      if (!turns.get(edit.turn)?.push(edit)) turns.set(edit.turn, [edit]);
-    }
+    const ownEdits = edits.flatMap(({ session_no, ...edit }) =>
+      session_no === own && history.paths.includes(edit.path ?? '') ? edit : [],
+    );
+    const turns = groupBy(ownEdits, ({ turn }) => turn);
     return [...turns]
       .reverse()
       .map(([turn, edits]) => ({ ...labelOf(history), asked: askedIn(ownPrompts, turn) ?? null, edits }));

@@ -1,11 +1,11 @@
 import type { EntryKind } from '../../pipeline/model.js';
-import type { Project } from '../../pipeline/projects/projects.js';
+import { PROJECT_COLUMNS, type Project } from '../../pipeline/projects/projects.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { parseFilter } from '../filter.js';
 import { fullPath } from '../sessions/file-match.js';
 import type { SessionLabel, TranscriptSession } from '../sessions/results.js';
 import { LABEL_COLUMNS } from '../sessions/session-label.js';
-import { WORKED } from '../sessions/session-steps.js';
+import { IS_MADE_EDIT, LINE_TOTALS } from '../sessions/session-steps.js';
 import { archivePricesDate } from '../stats/cost.js';
 import type { Cost, PricesDate, Totals } from '../stats/results.js';
 import { USAGE_COLUMNS } from '../stats/stats.js';
@@ -67,9 +67,8 @@ export async function mapSession(db: Database, name: string): Promise<SessionMap
   );
   const usage = await db.row<SessionUsage>(`SELECT ${USAGE_COLUMNS} FROM ${SESSION_STEPS}`, { id });
   const files = await db.rows<Omit<ChangedFile, 'full_path'>>(
-    `SELECT path, count(*) AS edits, coalesce(sum(lines_added), 0) AS lines_added,
-       coalesce(sum(lines_removed), 0) AS lines_removed
-     FROM ${SESSION_STEPS} AND kind = 'edit' AND ${WORKED} AND path IS NOT NULL GROUP BY path ORDER BY path`,
+    `SELECT path, count(*) AS edits, ${LINE_TOTALS}
+     FROM ${SESSION_STEPS} AND ${IS_MADE_EDIT} AND path IS NOT NULL GROUP BY path ORDER BY path`,
     { id },
   );
   const related = await db.rows<RelatedSession>(
@@ -79,10 +78,7 @@ export async function mapSession(db: Database, name: string): Promise<SessionMap
      WHERE relation IS NOT NULL AND entry_count > 0 ORDER BY started_at, session_id`,
     { id },
   );
-  const project = await db.row<Project>(
-    'SELECT project_dir AS dir, project_root AS root, project AS name FROM _etl.sessions WHERE session_id = $id',
-    { id },
-  );
+  const project = await db.row<Project>(`SELECT ${PROJECT_COLUMNS} FROM _etl.sessions WHERE session_id = $id`, { id });
   return {
     session,
     usage,

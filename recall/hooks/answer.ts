@@ -37,9 +37,7 @@ export async function answerHook(
   const settings = await loadSettings(options);
   const live = await enterSession(payload, settings, options);
   if (!live) return '';
-  const finder = projectFinder(settings);
-  finder.lookAt(live.folder);
-  const project = finder.projectAt(live.folder);
+  const project = projectFinder(settings).projectOnDisk(live.folder);
   if (isListed(project, settings.noRecall)) return '';
 
   const notes = await notesOf(name, payload, options, { settings, live, root: project.root, signal });

@@ -99,9 +99,7 @@ async function answer(input: z.infer<typeof INPUT>, options: SettingsOptions): P
 /** An agent names the folder that it runs in, and may not know that this is a worktree, which selects only itself. */
 function widerProject(folder: string | undefined, settings: Settings): string[] {
   if (folder === undefined || !isAbsolute(folder)) return [];
-  const finder = projectFinder(settings);
-  finder.lookAt(folder);
-  const { root } = finder.projectAt(folder);
+  const { root } = projectFinder(settings).projectOnDisk(folder);
   return root === folder
     ? []
     : [`That folder is part of a larger project. For all of it, set project to "${excerpt(root, 300)}".`];

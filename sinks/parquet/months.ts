@@ -1,4 +1,5 @@
 import { hashOf } from '../../pipeline/hash.js';
+import { groupBy } from '../../pipeline/lists.js';
 import { sqlString } from '../duckdb/engine.js';
 import type { Meta } from '../duckdb/schema/meta.js';
 import { NO_MONTH, type Table } from './layout.js';
@@ -32,12 +33,7 @@ const WHOLE_CHATS = `
 
 /** There is always a month, so that every table has a file. */
 export function monthsOf(meta: Meta, sessions: readonly SelectedSession[], content: boolean): Month[] {
-  const byMonth = new Map<string, SelectedSession[]>();
-  for (const session of sessions) {
-    const members = byMonth.get(session.month) ?? [];
-    byMonth.set(session.month, members);
-    members.push(session);
-  }
+  const byMonth: Map<string, SelectedSession[]> = groupBy(sessions, ({ month }) => month);
   if (byMonth.size === 0) byMonth.set(NO_MONTH, []);
   const shape = `${meta.format_version} ${meta.views_version} ${content}`;
   return [...byMonth].map(([month, members]) => ({

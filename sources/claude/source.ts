@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Environment, Source } from '../source.js';
+import { type Environment, flagWords, type Source } from '../source.js';
 import { discoverRoot } from './discover.js';
 
 const movedHome = (env: Environment): string | undefined => env.variables.CLAUDE_CONFIG_DIR || undefined;
@@ -23,9 +23,8 @@ export const claude: Source = {
     'Claude Code deletes its logs after 30 days, unless cleanupPeriodDays in its settings.json says otherwise. ' +
       'The archive keeps them, so run more often than that.',
   ],
-  // The id must not read as a flag.
   resume: ({ nativeId }) => ({
-    words: ['claude', ...(nativeId.startsWith('-') ? [`--resume=${nativeId}`] : ['--resume', nativeId])],
+    words: ['claude', ...flagWords('--resume', nativeId)],
   }),
   mcp: {
     paths: (env) => [join(movedHome(env) ?? env.home, '.claude.json')],

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Environment, Source } from '../source.js';
+import { type Environment, flagWords, type Source } from '../source.js';
 import { configFolder } from '../system-folders.js';
 import { discoverRoots } from './discover.js';
 
@@ -27,8 +27,7 @@ export const cline: Source = {
   resume({ nativeId, units }) {
     // A task reopens only from the history in Cline's own window.
     if (units.length > 0 && units.every((unit) => basename(dirname(unit)) === 'tasks')) return undefined;
-    // The id must not read as a flag.
-    return { words: ['cline', ...(nativeId.startsWith('-') ? [`--id=${nativeId}`] : ['--id', nativeId])] };
+    return { words: ['cline', ...flagWords('--id', nativeId)] };
   },
   mcp: {
     paths: (env) => [

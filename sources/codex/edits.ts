@@ -1,6 +1,6 @@
 import type { Item } from '../../pipeline/model.js';
 import { isAbsolute } from '../../pipeline/paths/logged-paths.js';
-import { hunksOf, patchItems } from '../decoders/patch.js';
+import { hunksOf, patchItems, renameFields } from '../decoders/patch.js';
 import { createdFile } from '../decoders/tool-calls.js';
 import { type Fields, fieldsOf, joined, textOf, wordsOf } from '../io/fields.js';
 
@@ -32,7 +32,7 @@ function editItem(path: string, change: Fields): Item {
     return { ...edit, tool: 'delete', change: sides };
   }
   const movedTo = wordsOf(change.move_path);
-  const renamed = movedTo && { tool: 'rename', path: movedTo, summary: `renamed from ${path}` };
+  const renamed = movedTo && renameFields(path, movedTo);
   return { ...edit, tool: 'modify', diff: hunksOf(textOf(change.unified_diff) ?? ''), diffFit: 'exact', ...renamed };
 }
 

@@ -1,4 +1,4 @@
-import type { Item } from '../../pipeline/model.js';
+import { type Item, RENAMED_FROM } from '../../pipeline/model.js';
 import { type Fields, fieldsOf, integerOf, joined, listOf, textOf, wordsOf } from '../io/fields.js';
 
 /** An entry for each file that a block read, or tried to. */
@@ -39,7 +39,7 @@ export function editItems(block: Fields, status: string | null, restated: boolea
         status,
         tool,
         text: restated ? null : joined(block.details),
-        summary: renamed ? `renamed from ${oldPath}` : null,
+        summary: renamed ? RENAMED_FROM + oldPath : null,
         change: { before: before ?? '', after: after ?? '', binary: before === null || after === null, restated },
       },
     ];

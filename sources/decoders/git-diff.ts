@@ -1,5 +1,5 @@
 import type { Item } from '../../pipeline/model.js';
-import { hunksOf } from './patch.js';
+import { hunksOf, renameFields } from './patch.js';
 
 const GIT_HEADER = /^(?=diff --git )/m;
 const PLAIN_HEADER = /^(?=--- .+\n\+\+\+ .+\n@@)/m;
@@ -20,6 +20,6 @@ export function gitDiffItems(patch: string, status: string | null): Item[] {
     const edit = { kind: 'edit', path: to, status, diff: hunksOf(section), diffFit: 'loose' } as const;
     if (from === '/dev/null' || /^new file mode/m.test(head)) return [{ ...edit, tool: 'create' }];
     if (to === '/dev/null' || /^deleted file mode/m.test(head)) return [{ ...edit, tool: 'delete', path: from }];
-    return [from === to ? { ...edit, tool: 'modify' } : { ...edit, tool: 'rename', summary: `renamed from ${from}` }];
+    return [from === to ? { ...edit, tool: 'modify' } : { ...edit, ...renameFields(from, to) }];
   });
 }

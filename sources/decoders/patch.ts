@@ -1,4 +1,4 @@
-import type { Item } from '../../pipeline/model.js';
+import { type Item, RENAMED_FROM } from '../../pipeline/model.js';
 
 const SECTION = /^\*\*\* (Add|Update|Delete) File: (.+)$/m;
 const MOVE = /^\*\*\* Move to: (.+)$/m;
@@ -21,7 +21,7 @@ export function patchItems(patch: string, status: string | null): Item[] {
       items.push({ ...edit, tool: 'create', change: { before: '', after, binary: false, restated: false } });
     } else {
       const movedTo = MOVE.exec(body)?.[1]?.trim();
-      const renamed = movedTo && { tool: 'rename', path: movedTo, summary: `renamed from ${edit.path}` };
+      const renamed = movedTo && renameFields(edit.path, movedTo);
       items.push({ ...edit, tool: 'modify', diff: unnumberedHunks(lines), diffFit: 'loose', ...renamed });
     }
   }
@@ -37,4 +37,9 @@ function unnumberedHunks(lines: readonly string[]): string {
 export function hunksOf(diff: string): string {
   const start = diff.search(/^@@/m);
   return start < 0 ? '' : diff.slice(start).replace(/(?<!\n)$/, '\n');
+}
+
+/** The fields that make an edit a rename. */
+export function renameFields(from: string, to: string): Pick<Item, 'tool' | 'path' | 'summary'> {
+  return { tool: 'rename', path: to, summary: RENAMED_FROM + from };
 }

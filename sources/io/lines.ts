@@ -20,7 +20,7 @@ export interface Line extends Span {
   readonly tooLong: boolean;
 }
 
-const LINE_FEED = 0x0a;
+export const LINE_FEED = 0x0a;
 const SPACE = 0x20;
 const TAB = 0x09;
 const BATCH_LINES = 10_000;

@@ -5,11 +5,11 @@ import { decodeBlock } from '../decoders/blocks.js';
 import { TERMINAL_TOOL } from '../decoders/ide-tools.js';
 import { fieldsOf, idOf } from '../io/fields.js';
 import { parseRecord } from '../io/json-record.js';
+import { LINE_FEED } from '../io/lines.js';
 import type { LoggedStep, WatchedKind } from '../live.js';
 import { TERMINAL } from './peek.js';
 
 const TAIL_BYTES = 8 * 2 ** 20;
-const LINE_FEED = 0x0a;
 
 /** Junie has no hook after a tool or before a compaction, so both are learnt from the end of its log. */
 export function latestSteps(log: string): Record<WatchedKind, LoggedStep | null> {

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { type Child, fileState, inside, listFolder, rootUnit } from '../io/files.js';
-import type { Source } from '../source.js';
+import { flagWords, type Source } from '../source.js';
 import { junieHome } from './home.js';
 import { liveSessions } from './live.js';
 import type { SessionFolder } from './read-session.js';
@@ -23,8 +23,7 @@ export const junie: Source & Required<Pick<Source, 'live'>> = {
   worktreeSuffix: /-junie-wt-\d+(?=[\\/]|$)/,
   linkPrefix: 'junie://sessions/',
   resume({ nativeId }) {
-    // The id must not read as a flag.
-    const id = nativeId.startsWith('-') ? [`--session-id=${nativeId}`] : ['--session-id', nativeId];
+    const id = flagWords('--session-id', nativeId);
     return { words: ['junie', ...id, '--resume'] };
   },
   live: liveSessions,

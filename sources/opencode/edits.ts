@@ -1,5 +1,5 @@
 import type { Item } from '../../pipeline/model.js';
-import { hunksOf, patchItems } from '../decoders/patch.js';
+import { hunksOf, patchItems, renameFields } from '../decoders/patch.js';
 import { createdFile, replacedPassage } from '../decoders/tool-calls.js';
 import { type Fields, fieldsOf, listOf, textOf, wordsOf } from '../io/fields.js';
 import type { ToolCall } from './tools.js';
@@ -60,7 +60,7 @@ function patchedFile(file: Fields): Item[] {
   const path = wordsOf(file.filePath) ?? wordsOf(file.file);
   if (path === null) return [];
   const movedTo = wordsOf(file.movePath);
-  const renamed = movedTo && { tool: 'rename', path: movedTo, summary: `renamed from ${path}` };
+  const renamed = movedTo && renameFields(path, movedTo);
   const tool = ACTIONS.get(file.type ?? file.status) ?? 'modify';
   return [{ kind: 'edit', tool, path, status: DONE, ...changeIn(file), ...renamed }];
 }

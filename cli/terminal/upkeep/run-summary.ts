@@ -3,6 +3,7 @@ import { describeChanges } from '../../../library/display/changes.js';
 import { byteSize, counted } from '../../../library/display/format.js';
 import { rootFlags } from '../../../library/settings/root-names.js';
 import type { RunResult } from '../../../library/write/run.js';
+import { sentenceList } from '../../../pipeline/lists.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import { findSource, SOURCES } from '../../../sources/registry.js';
 import { suggestion } from '../../invocation.js';
@@ -50,7 +51,10 @@ export async function otherStoreLines({ unread_roots }: RunResult, command: Comm
 export function noHistoryLines({ roots }: RunResult): string[] {
   if (roots.length === 0) return ['No source is left to read. `deja-etl doctor` says why.'];
   const sources = SOURCES.filter(({ name }) => roots.some(({ source }) => source === name));
-  const labels = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(sources.map(({ label }) => label));
+  const labels = sentenceList(
+    sources.map(({ label }) => label),
+    'or',
+  );
   const existing = sources.filter(({ name }) => roots.some(({ source, exists }) => source === name && exists));
   return [
     `Found no ${labels} history. Looked in:`,

@@ -1,3 +1,5 @@
+import { hunkRange, NO_NEWLINE } from '../../../pipeline/text/unified-diff.js';
+
 /** A line of a diff. Its text has the ending that it has in the file, which for the last line may be none. */
 export interface DiffLine {
   readonly mark: ' ' | '-' | '+';
@@ -11,7 +13,6 @@ export interface Hunk {
 }
 
 const HEADER = /^@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
-const NO_NEWLINE = '\\ No newline at end of file';
 /** No file that an agent edits is longer. A wrong number would otherwise cost memory without end. */
 const MOST_LINES = 5_000_000;
 
@@ -44,13 +45,12 @@ export function parseHunks(diff: string, ending: string): Hunk[] | null {
 
 /** Hunks of one file, in order, as git writes them. */
 export function formatHunks(hunks: readonly Hunk[]): string {
-  const range = (at: number, count: number): string => `${count === 0 ? at : at + 1},${count}`;
   let growth = 0;
   let patch = '';
   for (const hunk of hunks) {
     const at = hunk.at ?? 0;
     const [found, left] = [sideOf(hunk.lines, '-').length, sideOf(hunk.lines, '+').length];
-    patch += `@@ -${range(at, found)} +${range(at + growth, left)} @@\n`;
+    patch += `@@ -${hunkRange(at, found)} +${hunkRange(at + growth, left)} @@\n`;
     for (const { mark, text } of hunk.lines) patch += mark + text + (text.endsWith('\n') ? '' : `\n${NO_NEWLINE}\n`);
     growth += left - found;
   }

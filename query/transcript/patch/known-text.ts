@@ -1,6 +1,5 @@
+import { CONTEXT_LINES } from '../../../pipeline/text/unified-diff.js';
 import { type DiffLine, type Hunk, sideOf } from './hunks.js';
-
-const CONTEXT = 3;
 
 /** A stretch of the file as it is now: a line that the session wrote, or lines of the original, `from` up to `to`. */
 type Piece = string | { readonly from: number; readonly to: number };
@@ -82,9 +81,9 @@ export class KnownText {
     let reached = 0;
     for (const [n, { from, to, written }] of replacements.entries()) {
       let at = from;
-      while (at > Math.max(reached, from - CONTEXT) && this.#original.has(at - 1)) at--;
+      while (at > Math.max(reached, from - CONTEXT_LINES) && this.#original.has(at - 1)) at--;
       if (hunks.length === 0 || at > reached) hunks.push({ at, lines: [] });
-      const limit = Math.min(to + CONTEXT, replacements[n + 1]?.from ?? Number.POSITIVE_INFINITY);
+      const limit = Math.min(to + CONTEXT_LINES, replacements[n + 1]?.from ?? Number.POSITIVE_INFINITY);
       for (reached = to; reached < limit && this.#original.has(reached); ) reached++;
       const lines = hunks.at(-1)?.lines ?? [];
       const copy = (mark: DiffLine['mark'], start: number, end: number): void => {

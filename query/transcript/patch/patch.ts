@@ -1,4 +1,4 @@
-import type { DiffFit } from '../../../pipeline/model.js';
+import { type DiffFit, RENAMED_FROM } from '../../../pipeline/model.js';
 import { isAbsolute, projectPath } from '../../../pipeline/paths/logged-paths.js';
 import { maskMarkers } from '../../../pipeline/secrets/markers.js';
 import type { Database } from '../../../sinks/duckdb/engine.js';
@@ -82,8 +82,8 @@ function oldPathOf(
   { path, tool, summary }: Pick<Row, 'path' | 'tool' | 'summary'>,
   session: TranscriptSession,
 ): string {
-  const logged = tool === 'rename' ? /^renamed from (.+)$/s.exec(summary ?? '')?.[1] : undefined;
-  return logged === undefined ? path : projectPath(logged, session.project_dir);
+  const logged = tool === 'rename' && summary?.startsWith(RENAMED_FROM) && summary.slice(RENAMED_FROM.length);
+  return logged ? projectPath(logged, session.project_dir) : path;
 }
 
 function mayHaveChangedFile({ kind, worked, status }: Row): boolean {

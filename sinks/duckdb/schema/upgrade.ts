@@ -23,9 +23,9 @@ export function newMeta(demo: boolean): Meta {
 }
 
 /** Brings a writable copy to this release's format, one version at a time. */
-export async function upgrade(db: Database, meta: Meta, migrations: readonly string[] = MIGRATIONS): Promise<void> {
-  if (Number(meta.format_version) === migrations.length && meta.views_version === VIEWS_VERSION) return;
-  for (const migration of migrations.slice(Number(meta.format_version))) await db.script(migration);
+export async function upgrade(db: Database, meta: Meta): Promise<void> {
+  if (Number(meta.format_version) === MIGRATIONS.length && meta.views_version === VIEWS_VERSION) return;
+  for (const migration of MIGRATIONS.slice(Number(meta.format_version))) await db.script(migration);
   await db.script(`BEGIN; ${PRIVATE_VIEWS} ${viewsSql()} COMMIT;`);
-  await writeMeta(db, { ...meta, format_version: String(migrations.length), views_version: VIEWS_VERSION });
+  await writeMeta(db, { ...meta, format_version: String(MIGRATIONS.length), views_version: VIEWS_VERSION });
 }

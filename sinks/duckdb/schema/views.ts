@@ -1,3 +1,5 @@
+import { sentenceList } from '../../../pipeline/lists.js';
+import { ENTRY_KINDS } from '../../../pipeline/model.js';
 import { OUTCOME_SQL } from '../../../pipeline/outcome.js';
 import { SOURCE_NAMES, SOURCES } from '../../../sources/registry.js';
 import type { Source } from '../../../sources/source.js';
@@ -79,10 +81,7 @@ export const STORED_VIEWS: readonly View[] = [
       ...COMMON.map(
         ([name, comment]): Column => [name, comment, name === 'time_is_exact' ? 'logged_ms IS NOT NULL' : name],
       ),
-      [
-        'kind',
-        'prompt, attachment, answer, result, thought, question, reply, plan, command, file_view, edit, tool, compaction, failure or proposal',
-      ],
+      ['kind', sentenceList(ENTRY_KINDS, 'or')],
       ['text', 'What was said, the command line, or the input of a tool'],
       ['output', 'What a command or a tool gave back'],
       STATUS,

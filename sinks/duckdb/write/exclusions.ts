@@ -15,7 +15,7 @@ export async function readExclusions(db: Database): Promise<Exclusions> {
 }
 
 /** A tombstone is for ever, so it is never lowered to an exclusion. Returns whether anything changed. */
-export function addExclusion(exclusions: Exclusions, sessionId: string, reason: Exclusion): boolean {
+function addExclusion(exclusions: Exclusions, sessionId: string, reason: Exclusion): boolean {
   const known = exclusions.get(sessionId);
   if (known === reason || known === 'forgotten') return false;
   exclusions.set(sessionId, reason);

@@ -2,6 +2,7 @@ import type { Facts, Update } from '../../../pipeline/model.js';
 import type { Batch } from '../../../pipeline/ports.js';
 import type { ReadReport } from '../../../pipeline/read-report.js';
 import { claims } from '../../decoders/claim.js';
+import { compactionCause } from '../../decoders/dialogue.js';
 import { inTimeOrder } from '../../decoders/time-order.js';
 import { type Fields, fieldsOf, idOf, integerOf, isoTimeOf, textOf, timeOf, wordsOf } from '../../io/fields.js';
 import type { FileState } from '../../io/files.js';
@@ -79,7 +80,7 @@ function readCompaction(file: FileState, report: ReadReport): Update[] {
       kind: 'compaction',
       status: 'completed',
       text,
-      summary: tokens ? `at ${tokens} tokens` : null,
+      summary: compactionCause(null, tokens || null),
     } as const;
     updates.push({ step, origin: `${step} ${text}`, time, ordinal: 0, items: [item] });
   }
