@@ -144,7 +144,7 @@ export interface Draft extends Entry {
 /** The allow-listed fields that may leave a decoder. An edit has a `change`, or else a logged `diff` and its `diffFit`. */
 export type Item = Pick<Content, 'kind'> & Partial<Content> & { readonly change?: FileChange | null };
 
-/** One log record's word on one step. */
+/** What one log record says about one step. */
 export interface Update {
   /** Names the step within its session, for ever: entry keys are made from it. */
   readonly step: string;
@@ -156,7 +156,7 @@ export interface Update {
   readonly revisedAt?: number | null;
   readonly subagent?: string | null;
   readonly alias?: string | undefined;
-  /** Names the work across the source's sessions, where a fork or a resume can copy it. It must never be a lookalike's. */
+  /** Names the work across the source's sessions, where a fork or a resume can copy it. Steps that only look alike must not share it. */
   readonly origin?: string | undefined;
   /** The store shows that this step is a copy. It still stands in if the session that did it is not archived. */
   readonly inherited?: boolean | undefined;

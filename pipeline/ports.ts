@@ -5,7 +5,7 @@ import type { ReadReport } from './read-report.js';
 export interface Reader {
   /** The first half of its session ids. */
   readonly name: string;
-  /** Raise it when the reader learns something: every unit is then read again. */
+  /** Raise it when the reader's output changes: every unit is then read again. */
   readonly readerVersion: number;
   /** Lists the units under these existing folders, in reading order, without opening them. */
   discover(roots: readonly string[]): Promise<Found[]>;
@@ -104,7 +104,7 @@ export interface ArchiveWriter {
   exclusionOf(sessionId: string): Exclusion | undefined;
   /** `entries` are those of `exclude` that it matches. */
   keepOut(sessionId: string, reason: Exclusion, entries?: readonly string[]): void;
-  /** Lifts the doubt about a session that was `unsure`. */
+  /** Lets in a session whose exclusion was `unsure`. */
   admit(sessionId: string): void;
   /** Notes the work of a session that is kept out, so that copies of it are kept out too. */
   withhold(session: Session): void;

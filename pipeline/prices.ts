@@ -3,7 +3,10 @@ import { createRequire } from 'node:module';
 import type * as PriceList from '@pydantic/genai-prices';
 import type { Usage } from './model.js';
 
-/** The version of the package, and the day that it was published. A new day makes the next run price every call again. */
+/**
+ * The version of the package, and the day that it was published. Change both with the pin in `package.json`.
+ * A new day makes the next run price every call again.
+ */
 export const PRICES = { version: '0.1.13', date: '2026-10-15' } as const;
 
 type Listing = PriceList.PriceCalculation;
@@ -11,7 +14,7 @@ type Listing = PriceList.PriceCalculation;
 /** Such as `us.anthropic.claude-…`, alone or at the end of an ARN. */
 const BEDROCK_NAME = /(^|\/)([a-z-]+\.)+[a-z][^/]*$/;
 /** Such as `deepseek-r1:14b`, which is how a model on one's own machine is named. */
-const LOCAL_NAME = /:(latest|[\d.]+b)\b/;
+const LOCAL_NAME = /:(lastListings|[\d.]+b)\b/;
 /** A price can change with the day and with the time of day, but only on a quarter of an hour. */
 const QUARTER_MS = 15 * 60_000;
 /** In tokens, for a model whose own limit is not listed. */
@@ -19,7 +22,7 @@ const LONGEST_PROMPT = 2 ** 21;
 
 let priceList: typeof PriceList | undefined;
 /** A lookup costs far more than the arithmetic, and a session's calls follow each other closely. */
-const latest = new Map<string, { readonly quarter: number; readonly listing: Listing | null }>();
+const lastListings = new Map<string, { readonly quarter: number; readonly listing: Listing | null }>();
 
 /** List prices at the time of the call times its tokens, in US dollars. Null for an unknown model, or without tokens. */
 export function estimateCost(usage: Usage, time: number | null): number | null {
@@ -30,7 +33,7 @@ export function estimateCost(usage: Usage, time: number | null): number | null {
 
   const [input = 0, cacheRead = 0, cacheWrite = 0, output = 0] = counts.map((count) => Math.max(0, count ?? 0));
   const sent = input + cacheRead + cacheWrite;
-  // A long prompt has higher prices. More tokens than the model can take are not one, but the sum of several calls.
+  // A long prompt has higher prices. A count above the model's limit is the sum of several calls, not a long prompt.
   const promptSize = sent > (listing.model.context_window ?? LONGEST_PROMPT) ? 0 : sent;
   const { input_mtok, cache_read_mtok = input_mtok, cache_write_mtok = input_mtok, output_mtok } = listing.model_price;
   const microdollars =
@@ -49,17 +52,17 @@ function rateOf(price: PriceList.ModelPrice[string], promptSize: number): number
 
 function listingAt(model: string, time: number): Listing | null {
   const quarter = Math.floor(time / QUARTER_MS);
-  const known = latest.get(model);
+  const known = lastListings.get(model);
   if (known && (known.quarter === quarter || known.listing === null)) return known.listing;
   const listing = lookUp(model.toLowerCase(), new Date(time));
-  latest.set(model, { quarter, listing });
+  lastListings.set(model, { quarter, listing });
   return listing;
 }
 
 function lookUp(model: string, timestamp: Date): Listing | null {
   // Loaded on demand: it is large, and many runs have no call that lacks a cost.
   priceList ??= createRequire(import.meta.url)('@pydantic/genai-prices') as typeof PriceList;
-  for (const [name, seller] of waysToBuy(model)) {
+  for (const [name, seller] of sellersToTry(model)) {
     const listing = priceList.calcPrice({}, name, { timestamp, ...(seller && { providerId: seller }) });
     if (listing) return listing;
   }
@@ -67,7 +70,7 @@ function lookUp(model: string, timestamp: Date): Listing | null {
 }
 
 /** Logs name a model but not who sold it, so the form of the name decides. Without a seller, it is the model's maker. */
-function waysToBuy(model: string): [name: string, seller?: string][] {
+function sellersToTry(model: string): [name: string, seller?: string][] {
   if (LOCAL_NAME.test(model)) return [];
   const name = model.slice(model.lastIndexOf('/') + 1);
   if (BEDROCK_NAME.test(model)) return [[name, 'aws'], [name]];

@@ -63,7 +63,7 @@ export async function loadUnits(
     operator(price),
     operator(dedup(archive, options)),
   );
-  const report = progressOf(units, options);
+  const reportProgress = progressReporter(units, options);
   // Units with a part that must be read again. A unit ends after its parts, so this is known in time.
   const unfinished = new Set<string>();
 
@@ -71,10 +71,10 @@ export async function loadUnits(
     await archive.save(changes);
     for (const id of waiting) tally.waiting.add(id);
     for (const reading of readings) {
-      const outcome = outcomeOf(reading, waiting, unfinished, options.redactor);
+      const outcome = unitOutcomeOf(reading, waiting, unfinished, options.redactor);
       archive.saveUnit(outcome);
       const whole = wholeOf(reading.unit);
-      if (whole === undefined) report(reading.unit);
+      if (whole === undefined) reportProgress(reading.unit);
       else if (outcome.record.fingerprint === null) unfinished.add(whole);
       tally.sawHistory ||= reading.sessions.some((session) => session.entries.length > 0);
       tally.ignored += reading.report.ignored;
@@ -91,7 +91,7 @@ function operator<In, Out>(stage: Stage<In, Out>): (input: AsyncIterable<In>) =>
   return (input) => AsyncIterableX.as(stage(input));
 }
 
-function progressOf(units: readonly Unit[], { onProgress }: LoadOptions): (unit: Unit) => void {
+function progressReporter(units: readonly Unit[], { onProgress }: LoadOptions): (unit: Unit) => void {
   const bytesDue = units.reduce((sum, unit) => sum + unit.size, 0);
   let unitsRead = 0;
   let bytesRead = 0;
@@ -101,7 +101,7 @@ function progressOf(units: readonly Unit[], { onProgress }: LoadOptions): (unit:
   };
 }
 
-function outcomeOf(
+function unitOutcomeOf(
   { unit, sessions, report }: Reading<Entry>,
   waiting: ReadonlySet<string>,
   unfinished: ReadonlySet<string>,

@@ -25,11 +25,11 @@ export function sessionCalls(db: Database, filter: (options: FilterOptions) => F
   };
   return {
     async show(id, options = {}) {
-      const { readTranscript } = await import('../../query/sessions/transcript.js');
+      const { readTranscript } = await import('../../query/transcript/entries.js');
       return readTranscript(db, { id, from: startOf(options.from) }, filter(options), limitOf('show', options));
     },
     async streamTranscript(id, options) {
-      const { ENTRY_COLUMNS, streamRows } = await import('../../query/sessions/transcript.js');
+      const { ENTRY_COLUMNS, streamRows } = await import('../../query/transcript/entries.js');
       const selection = await select(id, options);
       return { session: selection.session, entries: streamRows(db, selection, ENTRY_COLUMNS), next: selection.next };
     },
@@ -38,13 +38,13 @@ export function sessionCalls(db: Database, filter: (options: FilterOptions) => F
       return readOutline(db, await select(id, options));
     },
     async brief(id, options) {
-      const { readStanding } = await import('../../query/transcript/standing.js');
+      const { readBriefFacts } = await import('../../query/transcript/brief-facts.js');
       const { briefMarkdown } = await import('../display/brief.js');
-      const standing = await readStanding(db, await select(id, options));
-      return { session: standing.session, markdown: briefMarkdown(standing) };
+      const facts = await readBriefFacts(db, await select(id, options));
+      return { session: facts.session, markdown: briefMarkdown(facts) };
     },
     async code(id, options) {
-      const { streamAnswers } = await import('../../query/sessions/transcript.js');
+      const { streamAnswers } = await import('../../query/transcript/entries.js');
       const { codeBlocksOf } = await import('../display/code-blocks.js');
       const { shownText } = await import('../display/entry-label.js');
       const selection = await select(id, options);

@@ -14,7 +14,7 @@ export function sideFileFaults(db: string, suggest: Suggest): Fault[] {
   const wal = strayWal(db);
   if (wal) faults.push({ code: wal.code, problem: wal.problem, remedy: wal.remedy });
   const { staging } = sideFiles(db);
-  // Trying the lock would tell which, but could turn a run away.
+  // Taking the lock would show whether a run is going, but could make a run that starts just then fail.
   if (existsSync(staging)) {
     faults.push({
       code: 'staging-left',
@@ -61,7 +61,7 @@ export function modeFaults({ db, configPath, redact }: Settings): Fault[] {
   const folder = dirname(db);
   const ours = [db, ...Object.values(sideFiles(db))];
   const owned = statSync(folder).uid === uid;
-  // A folder that has other uses, such as the home folder, is the person's own affair.
+  // A folder that has other uses, such as the home folder, may have any mode.
   if (owned && readdirSync(folder).every((name) => name.includes('.duckdb') || ours.includes(`${folder}/${name}`))) {
     check(folder, OTHERS, '700', `The archive's folder ${folder} is open to other accounts.`);
   }

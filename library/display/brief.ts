@@ -1,5 +1,5 @@
 import { safeLine } from '../../pipeline/text/safe-text.js';
-import type { ChangedFile, LastRun, Listed, Said, Standing } from '../../query/transcript/standing.js';
+import type { BriefFacts, ChangedFile, LastRun, Listed, Message } from '../../query/transcript/brief-facts.js';
 import { commandEnding, lineCounts, sessionFacts, shownText } from './entry-label.js';
 import { grouped } from './format.js';
 import { codeSpan, plain, quoted } from './markdown.js';
@@ -10,7 +10,7 @@ const ROOM = { asked: 1500, files: 800, passed: 600, failing: 1000 };
 const CHANGES: Readonly<Record<string, string>> = { create: 'new', delete: 'deleted', rename: 'moved here' };
 
 /** Markdown for a colleague or another agent to go on from. A section with nothing to say is left out. */
-export function briefMarkdown({ session, asked, files, passed, failing, answer, failure }: Standing): string {
+export function briefMarkdown({ session, asked, files, passed, failing, answer, failure }: BriefFacts): string {
   const failed = (run: (typeof failing.items)[number]): string =>
     runLine(run, commandEnding(run.exit_code, run.status)) + (run.error ? `\n  ${code(run.error, 200)}` : '');
   const worked = (run: LastRun): string => runLine(run, run.masked ? '(the line hides its exit code)' : '');
@@ -35,7 +35,7 @@ function section(title: string, body: string): string[] {
 }
 
 /** The first prompt says what the work is for, and the latest ones where it has got to. */
-function askedText({ items: [first, ...later], total }: Listed<Said>): string {
+function askedText({ items: [first, ...later], total }: Listed<Message>): string {
   if (!first) return '';
   const lines = later.map(({ seq, text }, n) => `- ${prose(text ?? '', n === later.length - 1 ? 240 : 80)} (#${seq})`);
   const skipped = total - 1 - later.length;
@@ -72,7 +72,7 @@ function code(text: string, room: number): string {
   return within(room, safeLine(text), codeSpan);
 }
 
-function quote(said: Said, room: number): string {
+function quote(said: Message, room: number): string {
   const text = shownText(said)?.trim();
   return text ? within(room, text, (start) => quoted(start).join('\n')) : '';
 }

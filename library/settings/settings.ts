@@ -41,7 +41,7 @@ export const PLATFORM_FOLDERS = envPaths('deja-etl', { suffix: '' });
 export async function loadSettings(options: SettingsOptions = {}, { ignoreConfig = false } = {}): Promise<Settings> {
   if (options.db === '') throw new UserError('The path of the archive is empty.');
   const configPath = absolutePath(options.config ?? join(PLATFORM_FOLDERS.config, 'config.jsonc'));
-  const hasConfig = options.config !== undefined || isListed(configPath);
+  const hasConfig = options.config !== undefined || isInItsFolder(configPath);
   const config: Config = hasConfig && !ignoreConfig ? (await import('./config-file.js')).readConfig(configPath) : {};
   // A scheduler runs in some other folder, so paths in the file count from the file.
   const base = dirname(configPath);
@@ -74,6 +74,6 @@ export async function loadSettings(options: SettingsOptions = {}, { ignoreConfig
 }
 
 /** A broken link counts: to run without the file would archive the projects that it excludes. */
-function isListed(path: string): boolean {
+function isInItsFolder(path: string): boolean {
   return existsSync(dirname(path)) && lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 }

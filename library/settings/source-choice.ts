@@ -20,7 +20,7 @@ export interface SourceMemory {
 /** Why a source is not read. */
 export type SkipReason = 'other-source' | 'forgotten' | 'config' | 'named-roots' | 'older-archive';
 
-/** Undefined for a source that this call reads. The first rule that speaks of the source decides. */
+/** Undefined for a source that this call reads. The first rule that applies decides. */
 export function whySkipped(
   source: string,
   settings: Settings,
@@ -55,7 +55,7 @@ export function namesIn(list = ''): string[] {
   return list.split(' ').filter(Boolean);
 }
 
-/** By this very call, as against a standing setting. */
+/** Whether this call's own options name the source. The config file and the environment do not count. */
 function isAskedFor(source: string, options: RootOptions): boolean {
   const only = namedSources(options);
   if (only.length > 0) return only.includes(source);

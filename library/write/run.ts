@@ -87,7 +87,7 @@ async function load(settings: Settings, options: RunOptions): Promise<Omit<RunRe
   const { signal, onProgress } = options;
   requireNamedRoots(resolveRoots(settings, options));
 
-  return asWriter(settings, { command: 'run', signal, look: readUnits }, async (job, records = []) => {
+  return asWriter(settings, { command: 'run', signal, readFirst: readUnits }, async (job, records = []) => {
     const { meta, redactor, excludeId, aliasesId } = job;
     const memory = meta ?? {};
     const roots = resolveRoots(settings, options, memory);

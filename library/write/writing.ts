@@ -10,11 +10,11 @@ import { isUpToDate } from '../archive/up-to-date.js';
 import { privacyOf } from '../settings/privacy.js';
 import type { Settings } from '../settings/settings.js';
 
-export interface WriteRequest<Seen> {
+export interface WriteRequest<Read> {
   readonly command: WriteJob['command'];
   readonly signal?: AbortSignal | undefined;
   /** Reads what the job needs from the archive as it stands. It is not called if there is none. */
-  look?(db: Database): Promise<Seen>;
+  readFirst?(db: Database): Promise<Read>;
 }
 
 /** Loaded on demand: on most nights there is nothing to index. */
@@ -22,10 +22,10 @@ const openIndex: OpenIndex = async (...args) =>
   (await import('../../search/index/index-writer.js')).IndexWriter.open(...args);
 
 /** What every command that changes the archive does first: take the lock, and see that the file is the right one. */
-export function asWriter<Seen, Result>(
+export function asWriter<Read, Result>(
   settings: Settings,
-  { command, signal, look }: WriteRequest<Seen>,
-  work: (job: WriteJob, seen: Seen | undefined) => Promise<Result>,
+  { command, signal, readFirst }: WriteRequest<Read>,
+  work: (job: WriteJob, read: Read | undefined) => Promise<Result>,
 ): Promise<Result> {
   const { db, demo } = settings;
   const startedAt = new Date();
@@ -33,7 +33,7 @@ export function asWriter<Seen, Result>(
   const privacy = privacyOf(settings, redactor);
   return withLock(db, async () => {
     const published = await openPublished(db);
-    let seen: Seen | undefined;
+    let read: Read | undefined;
     try {
       if (published && command !== 'forget' && published.meta.demo !== String(demo)) {
         const holds = demo
@@ -41,12 +41,12 @@ export function asWriter<Seen, Result>(
           : 'the demo, which real history must not join';
         throw new UserError(`${db} holds ${holds}. Name another archive with --db.`);
       }
-      if (published) seen = await look?.(published.db);
+      if (published) read = await readFirst?.(published.db);
     } finally {
       published?.close();
     }
     const meta = published?.meta ?? null;
     const outdated = meta !== null && !(isUpToDate(meta) && meta.prices_date === PRICES.date);
-    return work({ command, startedAt, meta, outdated, openIndex, demo, redactor, ...privacy, signal }, seen);
+    return work({ command, startedAt, meta, outdated, openIndex, demo, redactor, ...privacy, signal }, read);
   });
 }

@@ -36,7 +36,7 @@ export function withCopiesMarked(session: Session, holders: ReadonlyMap<string, 
     const owner = ownerOf([self, ...others.filter((holder) => holder.sessionId !== sessionId)]) ?? self;
     return owner.withheld ? null : { ...entry, copyOf: owner === self ? null : owner.sessionId };
   });
-  // A title tells of the opening prompt, often word for word, so it goes with that.
+  // A title often repeats the opening prompt, so it is dropped when that prompt is.
   const { title: _, ...untitled } = facts;
   const lostOpening = marked[session.entries.findIndex(({ kind }) => kind === 'prompt')] === null;
   return { id: sessionId, facts: lostOpening ? untitled : facts, entries: marked.filter((entry) => entry !== null) };

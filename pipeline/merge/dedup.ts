@@ -34,7 +34,7 @@ const GROUP_SESSIONS = 200;
 /** Merges readings into the archived sessions. The consumer must save each result before it asks for the next. */
 export function dedup(archive: ArchiveWriter, privacy: Privacy): Stage<Reading<Entry>, Merged> {
   return async function* (input) {
-    for await (const readings of grouped(input, (reading) => reading.sessions)) {
+    for await (const readings of inGroups(input, (reading) => reading.sessions)) {
       const deliveries = readings.flatMap(deliveriesOf);
       const archived = await archive.load(deliveries.map(({ session }) => session.id));
       yield { readings, ...mergeDeliveries(archive, archived, deliveries, privacy) };
@@ -43,7 +43,7 @@ export function dedup(archive: ArchiveWriter, privacy: Privacy): Stage<Reading<E
 }
 
 /** Gathers items until their sessions are worth a round trip to the archive. */
-async function* grouped<T>(input: AsyncIterable<T>, sessionsOf: (item: T) => readonly Session[]): AsyncIterable<T[]> {
+async function* inGroups<T>(input: AsyncIterable<T>, sessionsOf: (item: T) => readonly Session[]): AsyncIterable<T[]> {
   let group: T[] = [];
   let characters = 0;
   let sessions = 0;

@@ -54,7 +54,7 @@ export function layOut({ facts, entries }: Session): Layout {
     opening: opening?.replace(/\s+/g, ' ').trim().slice(0, OPENING_CHARACTERS).toWellFormed() ?? null,
     entryCount,
     startedAt: start,
-    // A chat has no exact times, so its `modifiedAt` always counts. An index is no match for the times in a log.
+    // A chat has no exact times, so its `modifiedAt` always counts. Where a log has times, they are more exact.
     updatedAt: span([...times, exact.first === null ? (facts.modifiedAt?.value ?? null) : null]).last,
   };
 }

@@ -25,7 +25,7 @@ export function holdsOptionalEscape(text: string): boolean {
 
 /**
  * Adds what `search` finds inside the strings of a text to what was `found` in the text as it stands. Inside a JSON
- * value the search of the unescaped text has the last word, since only it cannot cut an escape or a quote.
+ * value only the findings in the unescaped text count, since the others could cut an escape or a quote in two.
  */
 export function withJsonStrings(text: string, found: RankedFinding[], search: Search): RankedFinding[] {
   const findings: RankedFinding[] = [];

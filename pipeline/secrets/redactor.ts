@@ -11,7 +11,7 @@ import { privateKeyRules } from './rules/private-keys.js';
 import { providerRules } from './rules/providers.js';
 import { secretStoreRules } from './rules/secret-stores.js';
 import { urlRules } from './rules/urls.js';
-import { valueSources } from './rules/values.js';
+import { valuePatterns } from './rules/values.js';
 import { createScanner, type RankedFinding, type Scan, type Search } from './scanner.js';
 
 export interface Redactor {
@@ -52,9 +52,9 @@ function scan(text: string): RankedFinding[] | undefined {
   return scanner(text);
 }
 
-function identify(extraPatterns: readonly string[]): string {
-  const rules = RULES.map(({ triggers, sources }) => [triggers, sources.map(String)]);
-  const everything = JSON.stringify([LOGIC_VERSION, rules, valueSources.map(String), extraPatterns]);
+function rulesIdOf(extraPatterns: readonly string[]): string {
+  const rules = RULES.map(({ triggers, definition }) => [triggers, definition.map(String)]);
+  const everything = JSON.stringify([LOGIC_VERSION, rules, valuePatterns.map(String), extraPatterns]);
   return createHash('sha256').update(everything).digest('hex').slice(0, 16);
 }
 
@@ -82,7 +82,7 @@ export function createRedactor(extraPatterns: readonly string[] = []): Redactor 
   }
 
   return {
-    rulesId: identify(extraPatterns),
+    rulesId: rulesIdOf(extraPatterns),
     redact: (text) => replaceAll(text, search),
     redactDiff: (diff) => (scan(diff) || mayHideMore(diff) ? replaceAll(diff, searchDiff) : diff),
   };

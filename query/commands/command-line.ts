@@ -2,7 +2,7 @@ import { lastSegment, slashed } from '../../pipeline/paths/logged-paths.js';
 import { fullPath, tidyPath } from '../sessions/file-match.js';
 import type { ToRoot } from '../sessions/project-paths.js';
 
-/** What a logged command line is for, whichever way an agent dressed it. It is read for comparing, never for running. */
+/** A logged command line, apart from what agents add around it. It is read for comparing, never for running. */
 export interface CommandLine {
   /** The line without a leading `cd` and without a trailing `2>&1 | tail`. */
   readonly command: string;
@@ -19,7 +19,7 @@ export const COMMAND_CHARACTERS = 20_000;
 
 const LEADING_CD =
   /^(?:cd|pushd|Set-Location)[ \t]+(?:(?:\/d|--)[ \t]+)?("[^"]*"|'[^']*'|(?:\\ |[^\s;&|])+)[ \t]*(?:&&|;|\r?\n)\s*(?=\S)/i;
-const TRAILING_VIEW = /(?:2>&1|(?<!\|)\|&? ?(?:(?:tail|head)(?: +(?:-[nc] *)?[-+]?\d+)?|cat))$/;
+const TRAILING_OUTPUT_FILTER = /(?:2>&1|(?<!\|)\|&? ?(?:(?:tail|head)(?: +(?:-[nc] *)?[-+]?\d+)?|cat))$/;
 const HERE_DOCUMENT = /<<-? ?(['"]?)(\w+)\1([^\n]*)\n[\s\S]*?(?:\n\t*\2(?=\n|$)|$)/g;
 const TOKEN = /\d?>>?(?:&\d)?|&&|\|\||[|;\n]|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s|;&>()])+/gs;
 const ABSOLUTE_PATH = /(?<=^|[\s'"=])(?:[A-Za-z]:)?[\\/][^\s'"`;&|:)]+/g;
@@ -27,7 +27,8 @@ const SEPARATOR = /^(?:&&|\|\||[|;\n])$/;
 /** Words that come before the program. */
 const PRELUDE = /^(?:\w+=.*|sudo|time|env|timeout|nohup|exec|do|then|else|if|[{}!]|\d+[smh]?|-.*)$/s;
 
-const LOOKS = new RegExp(
+/** Commands that change nothing, such as `ls` and `git diff`. */
+const ONLY_READS = new RegExp(
   `^(?:${[
     'ls|ll|dir|tree|pwd|cd|pushd|popd|cat|bat|type|head|tail|less|more|nl|wc|stat|file|du|df|diff|sort|uniq|cut|tr|tee|awk|jq',
     'grep|egrep|rg|ag|fd|findstr|which|where|whoami|echo|printf|printenv|date|ps|lsof|sleep|true|clear|for|done|fi|#\\S*',
@@ -45,18 +46,18 @@ export function readCommandLine(text: string): CommandLine {
   let directory: string | null = null;
   const cd = LEADING_CD.exec(command);
   if (cd) [command, directory] = [command.slice(cd[0].length), unquoted(cd[1] ?? '').replaceAll('\\ ', ' ')];
-  for (let view = trailingView(command); view > 0; view = trailingView(command)) {
-    command = command.slice(0, -view).trimEnd();
+  for (let length = trailingFilterLength(command); length > 0; length = trailingFilterLength(command)) {
+    command = command.slice(0, -length).trimEnd();
   }
   const stages = stagesOf(whole);
-  const acting = stages.filter(({ words, writes }) => writes || !LOOKS.test(words.join(' ')));
+  const acting = stages.filter(({ words, writes }) => writes || !ONLY_READS.test(words.join(' ')));
   const last = acting.at(-1);
   const masked = last !== undefined && stages.slice(stages.indexOf(last) + 1).some(({ after }) => after !== '&&');
   return { command: command || whole, directory, actions: acting.map(({ words }) => words), masked };
 }
 
-function trailingView(command: string): number {
-  return TRAILING_VIEW.exec(command.slice(-40))?.[0].length ?? 0;
+function trailingFilterLength(command: string): number {
+  return TRAILING_OUTPUT_FILTER.exec(command.slice(-40))?.[0].length ?? 0;
 }
 
 interface Stage {

@@ -3,8 +3,9 @@ import { type Filter, filterSql } from '../filter.js';
 import { readToRoot } from '../sessions/project-paths.js';
 import { stepsOf } from '../sessions/session-steps.js';
 import { COMMAND_CHARACTERS, commandKey, partWithoutPaths, readCommandLine } from './command-line.js';
-import { resemblance, signatureOf } from './error-signature.js';
+import { signatureOf } from './error-signature.js';
 import { type FixAttempt, fixAttemptsOf, STEP_COLUMNS, type Step, stepsAfter } from './fix-attempts.js';
+import { resemblance } from './resemblance.js';
 
 /** How the latest runs of one command went, when some failed. The session and time are those of the last failure. */
 export interface CommandRecord {

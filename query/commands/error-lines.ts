@@ -1,7 +1,8 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { entriesOf, PIECE } from '../sessions/session-steps.js';
 import { ERROR_TEXT } from './error-sessions.js';
-import { LINE_CHARACTERS, type Resemblance, resemblance, type Signature } from './error-signature.js';
+import { LINE_CHARACTERS, type Signature } from './error-signature.js';
+import { type Resemblance, resemblance } from './resemblance.js';
 
 const MOST_LINES = 20;
 /** A field holds at most 1 MiB, so this many entries need no dividing. */

@@ -9,22 +9,13 @@ export interface Signature {
 export interface KeyLine {
   readonly words: readonly string[];
   /** The words that are not in every other error. */
-  readonly telling: readonly string[];
+  readonly distinctive: readonly string[];
   /** Words in quotes. With another name there, it is another error. */
   readonly names: readonly string[];
   /** The longest of its words, spelt as they are in the line, to look it up by. */
   readonly anchors: readonly string[];
-  /** With no telling word, as in "exit code 137", the numbers are all that tells it apart. */
+  /** With no distinctive word, as in "exit code 137", the numbers are all that tells it apart. */
   readonly numbers: readonly string[];
-}
-
-export interface Resemblance {
-  /** The stored line that is most like the error. */
-  readonly line: string;
-  /** Above 0 and up to 1, over all the key lines. */
-  readonly score: number;
-  /** No key line was there word for word, or most of them were missing. */
-  readonly partial: boolean;
 }
 
 export const LINE_CHARACTERS = 1000;
@@ -33,9 +24,9 @@ const MOST_WORDS = 40;
 const MOST_ANCHORS = 5;
 /** Of a long log, this much of each end is read. */
 const END_CHARACTERS = 32_000;
-const LEAST_SHARE = 0.75;
 
-const PARTICULARS = new RegExp(
+/** What differs from one occurrence of an error to the next: addresses, paths, ids and numbers. */
+const VARYING_PARTS = new RegExp(
   [
     /\b[a-z][a-z+]{1,15}:\/\/\S+/,
     // A path has a root, two slashes, or a file's extension. "I/O" and "@scope/package" have none.
@@ -62,14 +53,14 @@ const COMMON = new Set(
    build task tasks test tests suites files passed skipped total completed execution command process finished exit
    exited code status npm yarn make line found java lang`.split(/\s+/),
 );
-const ALARM =
+const ERROR_WORDS =
   /error|exception|panic|fatal|\berr\b|^\s*e:? |cannot|can't|could ?n[o']t|unable|\bnot? |denied|refused|invalid|unresolved|undefined|unknown|missing|timed out|fault|conflict|expected/i;
 /** Stack frames, and what build tools say after any failure. */
 const BOILERPLATE =
   /^\s*(?:at \S+(?: ?\(.*\)|:\d+.*)\s*$|File ".*", line|\.\.\. \d+ more|Traceback \(|[$>] (?:Task|Run with|Get more))|what went wrong|build failed with|execution failed for task|there (?:were|are) (?:failing tests|test failures)|complete log of this run|for more (?:information|details)|see the (?:report|full stack)|re-run maven|compilation (?:error|failed)|could not compile|ELIFECYCLE|error during collection/i;
 
 /** How much a line tells about an error. Only the lines of the highest rank make its signature. */
-const RANK = { common: -1, boilerplate: 0, plain: 1, failure: 2, alarm: 3 } as const;
+const RANK = { common: -1, boilerplate: 0, plain: 1, failure: 2, error: 3 } as const;
 
 /** `TS2345`, `E0308`, `ORA-00942`: these numbers name the error. */
 const ERROR_CODE = /^(?:[A-Z]{1,4}\d{3,5}|[A-Z]{2,5}-\d{5})$/;
@@ -79,7 +70,7 @@ function spellingsOf(line: string): [spelling: string, word: string][] {
   const general = line
     .slice(0, LINE_CHARACTERS)
     .normalize('NFC')
-    .replace(PARTICULARS, (found, at: number, whole: string) =>
+    .replace(VARYING_PARTS, (found, at: number, whole: string) =>
       /^\d{5}$/.test(found) && /\b[A-Z]{2,5}-$/.test(whole.slice(Math.max(0, at - 6), at)) ? found : ' ',
     );
   return (general.match(/\b[A-Z]{2,5}-\d{5}\b|[\p{L}_][\p{L}\p{M}\d_]*/gu) ?? []).map((spelling) => [
@@ -88,30 +79,30 @@ function spellingsOf(line: string): [spelling: string, word: string][] {
   ]);
 }
 
-function wordsOf(line: string): string[] {
+export function wordsOf(line: string): string[] {
   return spellingsOf(line).map(([, word]) => word);
 }
 
-function numbersOf(line: string): string[] {
+export function numbersOf(line: string): string[] {
   return line.match(/\d+/g) ?? [];
 }
 
 function keyLineOf(line: string): KeyLine {
   const spellings = spellingsOf(line).slice(0, MOST_WORDS);
   const words = spellings.map(([, word]) => word);
-  const telling = spellings.filter(([, word]) => !COMMON.has(word));
+  const distinctive = spellings.filter(([, word]) => !COMMON.has(word));
   const quoted = line.match(/(?<!\w)(['"`])[^'"`]+\1/g) ?? [];
   const names = quoted.flatMap(wordsOf).filter((word) => words.includes(word));
-  const numbers = telling.length > 0 ? [] : numbersOf(line);
-  // A word with a number in it may have had another then.
-  const steady = telling.filter(([spelling, word]) => spelling.length === word.length);
+  const numbers = distinctive.length > 0 ? [] : numbersOf(line);
+  // A word with digits may have had other digits in an earlier session, so it is a poor one to look up.
+  const withoutDigits = distinctive.filter(([spelling, word]) => spelling.length === word.length);
   const weight = ([, word]: [string, string]): number => word.length + (names.includes(word) ? 100 : 0);
-  const anchors = [...([steady, telling].find((some) => some.length > 0) ?? spellings)]
+  const anchors = [...([withoutDigits, distinctive].find((some) => some.length > 0) ?? spellings)]
     .sort((a, b) => weight(b) - weight(a))
     .map(([spelling]) => spelling);
   return {
     words,
-    telling: [...new Set(telling.map(([, word]) => word))],
+    distinctive: [...new Set(distinctive.map(([, word]) => word))],
     names,
     anchors: [...new Set([...numbers.slice(0, 2), ...anchors])].slice(0, MOST_ANCHORS),
     numbers,
@@ -128,7 +119,7 @@ export function signatureOf(error: string): Signature {
   for (const whole of plain.split(/[\r\n]+/)) {
     const line = whole.slice(0, LINE_CHARACTERS);
     const key = keyLineOf(line);
-    if (key.words.length > 0) ranked.set(key.words.join(' '), { ...key, rank: rankOf(line, key.telling.length) });
+    if (key.words.length > 0) ranked.set(key.words.join(' '), { ...key, rank: rankOf(line, key.distinctive.length) });
   }
   const best = Math.max(...[...ranked.values()].map(({ rank }) => rank));
   const lines = [...ranked.values()].filter(({ rank }) => rank === best);
@@ -143,41 +134,12 @@ export function errorLineIn(text: string): string | undefined {
   return text
     .split(/[\r\n]+/)
     .map((line) => line.slice(0, LINE_CHARACTERS))
-    .find((line) => /\S: /.test(line) && rankOf(line, keyLineOf(line).telling.length) >= RANK.failure);
+    .find((line) => /\S: /.test(line) && rankOf(line, keyLineOf(line).distinctive.length) >= RANK.failure);
 }
 
-function rankOf(line: string, telling: number): number {
-  if (telling === 0) return RANK.common;
+function rankOf(line: string, distinctive: number): number {
+  if (distinctive === 0) return RANK.common;
   if (BOILERPLATE.test(line)) return RANK.boilerplate;
-  if (ALARM.test(line) && !/^\s*warn|\bwarning:/i.test(line)) return RANK.alarm;
+  if (ERROR_WORDS.test(line) && !/^\s*warn|\bwarning:/i.test(line)) return RANK.error;
   return /fail/i.test(line) ? RANK.failure : RANK.plain;
-}
-
-/** Null unless one of the stored lines is one of the error's key lines, or nearly so. */
-export function resemblance({ lines }: Signature, stored: readonly string[]): Resemblance | null {
-  const candidates = stored.map((line) => ({ line, words: wordsOf(line) }));
-  let best = { line: '', share: 0 };
-  let sum = 0;
-  for (const key of lines) {
-    let most = 0;
-    for (const { line, words } of candidates) {
-      const share = key.numbers.every((number) => numbersOf(line).includes(number)) ? shareOf(key, words) : 0;
-      most = Math.max(most, share);
-      if (share > best.share) best = { line, share };
-    }
-    sum += most;
-  }
-  const score = sum / lines.length;
-  return score === 0 ? null : { line: best.line.trim(), score, partial: best.share < 1 || score < 0.5 };
-}
-
-function shareOf({ words, telling, names }: KeyLine, stored: readonly string[]): number {
-  const [wanted, found] = [` ${words.join(' ')} `, ` ${stored.join(' ')} `];
-  if (found.includes(wanted)) return 1;
-  if (telling.length === 0 || !names.every((name) => stored.includes(name))) return 0;
-  const shared = telling.filter((word) => stored.includes(word)).length;
-  // The pasted line has more around it, such as the name of a logger.
-  if (shared >= 3 && wanted.includes(found)) return 0.95;
-  const share = shared / telling.length;
-  return shared >= 2 && share >= LEAST_SHARE ? 0.9 * share : 0;
 }

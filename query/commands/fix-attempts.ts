@@ -28,7 +28,7 @@ export interface FixAttempt<Row extends Step> {
   readonly answer: Row | null;
 }
 
-/** Turns after the error's last showing in which a new run still counts as its test. */
+/** A rerun counts only within this many turns of the error's last occurrence. */
 const MOST_TURNS = 2;
 /** Programs that only start another one, which is the one that counts: `uv run pytest` is `pytest`. */
 const RUNNER = /^(?:(?:uv|poetry|pipenv|bundle|pnpm) (?:run|exec)|npx|python[\d.]* -m|py -m|bash|sh) (?:\.\/)?/;
@@ -37,7 +37,7 @@ const RUNNER = /^(?:(?:uv|poetry|pipenv|bundle|pnpm) (?:run|exec)|npx|python[\d.
 export const STEP_COLUMNS = `seq, turn, kind, exit_code, outcome = 'failed' AS failed, ${WORKED} AS worked,
   CASE WHEN kind = 'command' THEN left(text, ${COMMAND_CHARACTERS}) END AS text`;
 
-/** A subquery over the steps that can tell what came of an error, given its first and last showing in a session. */
+/** A subquery over the steps that can tell what came of an error, given its first and last occurrence in a session. */
 export function stepsAfter(sessionNo: number, firstSeq: number, lastSeq: number): string {
   return `(FROM ${stepsOf([sessionNo], `seq >= ${firstSeq}`)}
     WHERE kind NOT IN ('usage', 'file_view', 'thought', 'plan')
@@ -80,7 +80,7 @@ export function fixAttemptsOf<Row extends Step>(steps: readonly Row[]): FixAttem
       const step = steps[++at] as Row;
       if (showsError(step)) {
         [last, lastAt] = [step, at];
-        // The command that brings out a pasted error is the one whose next run tells.
+        // Once a command reproduces a pasted error, the next run of that command decides the outcome.
         if (error.kind !== 'command' && step.kind === 'command') [error, remedies] = [step, []];
       } else if (
         isRerun(step, lineOf(step), [lineOf(error), lineOf(last)], remedies.length > 0) &&
@@ -90,7 +90,7 @@ export function fixAttemptsOf<Row extends Step>(steps: readonly Row[]): FixAttem
       else if (isRemedy(step)) remedies.push(step);
     }
     if (rerun === null) {
-      // With no run to end them, the remedies are those of one turn, and those that the error outlived do not count.
+      // Without a rerun, only the remedies of one turn count, and only those after the error's last occurrence.
       const later = remedies.filter(({ seq }) => seq > last.seq);
       remedies = later.filter(({ turn }) => turn === later[0]?.turn && turn <= last.turn + 1);
     }

@@ -6,8 +6,9 @@ import { LABEL_COLUMNS } from '../sessions/session-label.js';
 import { entriesOf } from '../sessions/session-steps.js';
 import { findErrorLines } from './error-lines.js';
 import { type Candidate, findCandidates } from './error-sessions.js';
-import { type Resemblance, type Signature, signatureOf } from './error-signature.js';
+import { type Signature, signatureOf } from './error-signature.js';
 import { type FixAttempt, fixAttemptsOf, STEP_COLUMNS, type Step, stepsAfter } from './fix-attempts.js';
+import type { Resemblance } from './resemblance.js';
 import type { Fix, FixOutcome, FixStep } from './results.js';
 
 interface Row extends Step {
@@ -16,7 +17,7 @@ interface Row extends Step {
 }
 
 /** Enough of an attempt to rank it. The rest is read only for those that are returned. */
-interface Found extends FixAttempt<Row> {
+interface RankedAttempt extends FixAttempt<Row> {
   readonly sessionNo: number;
   readonly match: Resemblance;
 }
@@ -42,31 +43,31 @@ export async function findFixes(db: Database, error: string, filter: Filter, lim
   if (error.trim() === '') throw new UserError('Give the error: as an argument, or on stdin.');
   const signature = signatureOf(error);
   if (signature.lines.length === 0) return [];
-  // The filter is for the error's first showing. A later one must still be seen, or it would pass for a fix.
+  // The filter is for the error's first occurrence. A later one must still be seen, or it would pass for a fix.
   const all = await findCandidates(db, signature, { ...filter, kinds: [], to: null });
   const candidates = all.filter(({ first }) => filter.to === null || first * 1000 < filter.to);
   const sql = await filterSql(db, { ...filter, projects: [], withoutProjects: [] });
-  let best: Found[] = [];
+  let best: RankedAttempt[] = [];
   for (const [read, candidate] of candidates.slice(0, limit * SESSIONS_PER_FIX).entries()) {
-    // The likeliest sessions mostly settle it.
+    // The likeliest sessions come first, so stop once there are enough proven fixes.
     if (read >= limit && best.filter(isProven).length >= limit) break;
-    best = [...best, ...(await attemptsIn(db, candidate, signature, sql, limit))].sort(byMerit).slice(0, limit);
+    best = [...best, ...(await attemptsIn(db, candidate, signature, sql, limit))].sort(bestFirst).slice(0, limit);
   }
   const fixes: Fix[] = [];
   for (const found of best) fixes.push(await describe(db, found));
   return fixes;
 }
 
-/** The command passed with nothing done to it, which has little to teach. */
-function passedUnchanged({ remedies, rerun, error }: Found): boolean {
+/** The same command passed on a plain retry, which shows no fix. */
+function passedUnchanged({ remedies, rerun, error }: RankedAttempt): boolean {
   return remedies.length === 0 && rerun?.text === error.text;
 }
 
-function isProven(found: Found): boolean {
+function isProven(found: RankedAttempt): boolean {
   return found.outcome === 'passed' && !found.match.partial && !passedUnchanged(found);
 }
 
-function byMerit(a: Found, b: Found): number {
+function bestFirst(a: RankedAttempt, b: RankedAttempt): number {
   return (
     Number(a.match.partial) - Number(b.match.partial) ||
     b.match.score - a.match.score ||
@@ -83,15 +84,15 @@ async function attemptsIn(
   signature: Signature,
   { entry, parameters }: FilterSql,
   enough: number,
-): Promise<Found[]> {
+): Promise<RankedAttempt[]> {
   const unread = [...seqs].sort((a, b) => a - b);
   const matches = new Map<number, Resemblance>();
-  let found: Found[] = [];
+  let found: RankedAttempt[] = [];
   for (let size = FIRST_ROUND; unread.length > 0 && found.filter(isProven).length < enough; size *= 4) {
     for (const [seq, match] of await findErrorLines(db, sessionNo, unread.splice(-size), signature))
       matches.set(seq, match);
-    const showings = [...matches.keys()].sort((a, b) => a - b);
-    const [first, last] = [showings[0], showings.at(-1)];
+    const errorSeqs = [...matches.keys()].sort((a, b) => a - b);
+    const [first, last] = [errorSeqs[0], errorSeqs.at(-1)];
     if (first === undefined || last === undefined) continue;
     const rows = await db.rows<Omit<Row, 'hasErrorText'>>(
       `SELECT ${STEP_COLUMNS}, epoch_ms(occurred_at) AS time, coalesce(${entry}, false) AS in_filter
@@ -111,7 +112,7 @@ async function attemptsIn(
 
 async function describe(
   db: Database,
-  { sessionNo, match, error, outcome, remedies, rerun, answer }: Found,
+  { sessionNo, match, error, outcome, remedies, rerun, answer }: RankedAttempt,
 ): Promise<Fix> {
   const shown = remedies.slice(-MOST_STEPS);
   const seqs = [error, ...shown, rerun, answer].flatMap((step) => step?.seq ?? []);

@@ -48,7 +48,7 @@ export async function findCommands(
 ): Promise<WorkingCommand[]> {
   const typed = query.toLowerCase().match(/\S+/g) ?? [];
   if (typed.length === 0) throw new UserError('Give a word of the command, such as "gradlew" or "docker compose".');
-  // A question, such as "how do I run the tests?", is tried by the roots of its telling words if it is no command.
+  // A question, such as "how do I run the tests?", matches no command as typed, so the roots of its main words are tried.
   const roots = typed.flatMap((word) => (FILLER.test(word) ? [] : rootOf(word.replace(/(?<=.)\?$/, ''))));
   const spellings = await spellingsWith(db, roots.length > 0 ? roots : typed, filter);
   const toRoot = await readToRoot(db);
@@ -97,7 +97,7 @@ function groupsOf(spellings: readonly Spelling[], words: readonly string[], toRo
     group.failed += spelling.failed;
     if (lastTime(spelling) > lastTime(group.latest)) group.latest = spelling;
   }
-  // A command that fails is not redeemed by piping it into `tail`.
+  // Runs that passed only because of a pipe, such as `| tail`, count only if they outnumber the failures.
   return [...groups.values()]
     .filter(({ worked, masked, failed }) => worked > masked || worked > failed)
     .sort((a, b) => b.fit - a.fit || b.worked - a.worked || lastTime(b.latest) - lastTime(a.latest));

@@ -15,12 +15,12 @@ import { LABEL_COLUMNS, labelOf } from './session-label.js';
 import { LINE_TOTALS } from './session-steps.js';
 
 /** A stored path, with the one that an edit renamed to it. */
-interface Name extends Project {
+interface StoredPath extends Project {
   readonly path: string;
   readonly former: string | null;
 }
 
-type Touched = Omit<FileHistory, 'asked'> & { readonly session_no: number; readonly turns: readonly number[] };
+type TouchingSession = Omit<FileHistory, 'asked'> & { readonly session_no: number; readonly turns: readonly number[] };
 
 const MOST_RENAMES = 8;
 const MOST_ASKED = 3;
@@ -28,13 +28,13 @@ const MOST_ASKED = 3;
 const MOST_TURNS = 20;
 const SESSIONS_AT_ONCE = 50;
 
-const TOUCHES = `_etl.own_steps JOIN _etl.shown_sessions USING (session_no)
+const FILE_STEPS = `_etl.own_steps JOIN _etl.shown_sessions USING (session_no)
   WHERE path IS NOT NULL AND outcome <> 'failed' AND coalesce(status, '') NOT IN ('cancelled', 'canceled', 'rejected')`;
-const FORMER = `CASE WHEN tool = 'rename' THEN substr(summary, ${RENAMED_FROM.length + 1}) END`;
+const FORMER_PATH = `CASE WHEN tool = 'rename' THEN substr(summary, ${RENAMED_FROM.length + 1}) END`;
 
 /** `blameFile` for a path as a person types it. */
 export async function blameTypedPath(db: Database, typed: string, filter: Filter, limit: number): Promise<BlameResult> {
-  for (const path of readingsOf(typed)) {
+  for (const path of pathsMeantBy(typed)) {
     const sessions = await blameFile(db, path, filter, limit);
     if (sessions.length > 0) return { path, sessions };
   }
@@ -42,7 +42,7 @@ export async function blameTypedPath(db: Database, typed: string, filter: Filter
 }
 
 /** A path that leads to a file from here means that file first, and not every `README.md` of every project. */
-function readingsOf(typed: string): string[] {
+function pathsMeantBy(typed: string): string[] {
   if (typed.trim() === '') return [typed];
   const here = absolutePath(tidyPath(typed));
   return here !== typed && (existsSync(here) || /^(?:~|\.\.?)[\\/]/.test(typed)) ? [here, typed] : [typed];
@@ -58,7 +58,7 @@ export async function blameFile(db: Database, path: string, filter: Filter, limi
   const paths = [...new Set(names.map((name) => name.path))];
   const narrowing = paths.length === 1 ? 'path = $path' : 'true';
   const first = "(kind <> 'edit', kind <> 'proposal', seq)";
-  const sessions = await db.rows<Touched>(
+  const sessions = await db.rows<TouchingSession>(
     `SELECT session_no, ${LABEL_COLUMNS}, list_sort(list(DISTINCT path)) AS paths,
        count(*) FILTER (kind = 'edit') AS edits, count(*) FILTER (kind = 'proposal') AS proposals,
        count(*) FILTER (kind NOT IN ('edit', 'proposal')) AS reads,
@@ -68,7 +68,7 @@ export async function blameFile(db: Database, path: string, filter: Filter, limi
          list(turn) FILTER (kind = 'edit'), list(turn) FILTER (kind = 'proposal'), list(turn)
        )))[:${MOST_TURNS}] AS turns,
        arg_min(entry_id, ${first}) AS entry_id, arg_min(seq, ${first}) AS seq, arg_min(occurred_at, ${first}) AS occurred_at
-     FROM ${TOUCHES} AND ${sql.session} AND ${sql.entry}
+     FROM ${FILE_STEPS} AND ${sql.session} AND ${sql.entry}
        AND ${narrowing} AND concat_ws(chr(10), project_dir, project, path) IN (SELECT unnest($names))
      GROUP BY ALL ORDER BY occurred_at DESC, session_id LIMIT $limit`,
     { ...sql.parameters, limit, path: paths[0], names: names.map(keyOf) },
@@ -80,27 +80,27 @@ export async function blameFile(db: Database, path: string, filter: Filter, limi
   return histories;
 }
 
-function keyOf({ dir, name, path }: Name): string {
+function keyOf({ dir, name, path }: StoredPath): string {
   return [dir, name, path].filter((part) => part !== null).join('\n');
 }
 
 /** Every stored spelling of the file: in the checkout, in its worktrees, in its old place, and before a rename. */
-async function namesOf(db: Database, wanted: string, { session, parameters }: FilterSql): Promise<Name[]> {
-  const alike = (paths: readonly string[]): Promise<Name[]> => {
+async function namesOf(db: Database, wanted: string, { session, parameters }: FilterSql): Promise<StoredPath[]> {
+  const alike = (paths: readonly string[]): Promise<StoredPath[]> => {
     const holds = (column: string): string =>
       paths.map((_, n) => `contains(lower(${column}), lower($end${n}))`).join(' OR ');
     // A scan for each column, because DuckDB tests a condition on one column before it joins.
     const scans = [holds('path'), `tool = 'rename' AND (${holds('summary')})`, holds('project')].map(
-      (condition) => `SELECT ${PROJECT_COLUMNS}, path, ${FORMER} AS former
-        FROM ${TOUCHES} AND ${session} AND (${condition})`,
+      (condition) => `SELECT ${PROJECT_COLUMNS}, path, ${FORMER_PATH} AS former
+        FROM ${FILE_STEPS} AND ${session} AND (${condition})`,
     );
-    return db.rows<Name>(scans.join(' UNION '), { ...parameters, ...numbered('end', paths.map(lastSegment)) });
+    return db.rows<StoredPath>(scans.join(' UNION '), { ...parameters, ...numbered('end', paths.map(lastSegment)) });
   };
   const toRoot = await readToRoot(db, wanted);
   const wantedAtRoot = toRoot(wanted);
   const atRoot = (path: string, project: Project): string => toRoot(fullPath(path, project));
   const candidates = await alike([...new Set([wanted, wantedAtRoot])]);
-  const named = (names: typeof namesFile): Name[] =>
+  const named = (names: typeof namesFile): StoredPath[] =>
     candidates.filter((name) =>
       [name.path, name.former].some(
         (path) =>
@@ -123,7 +123,7 @@ async function namesOf(db: Database, wanted: string, { session, parameters }: Fi
   return found;
 }
 
-async function withPrompts(db: Database, sessions: readonly Touched[]): Promise<FileHistory[]> {
+async function withPrompts(db: Database, sessions: readonly TouchingSession[]): Promise<FileHistory[]> {
   const sessionNos = sessions.map(({ session_no }) => session_no);
   const prompts = await promptsOf(db, sessionNos, Math.max(...sessions.flatMap(({ turns }) => turns)));
   return sessions.map(({ session_no, turns, ...history }) => {

@@ -22,7 +22,7 @@ export function promptsOf(
   );
 }
 
-/** Of one session's prompts, the one that asked for a turn's work. "Yes, go on" gives way to what it agrees to. */
+/** Of one session's prompts, the one that asked for a turn's work. For "Yes, go on", that is the prompt before it. */
 export function askedIn(prompts: readonly Prompt[], turn: number): string | undefined {
   const earlier = prompts.filter((prompt) => prompt.turn <= turn);
   return (earlier.findLast(({ text }) => !isAssent(text)) ?? earlier.at(-1))?.text;

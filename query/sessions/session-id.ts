@@ -31,18 +31,18 @@ interface Candidate {
 export async function resolveSessionId(db: Database, id: string, filter: Filter = parseFilter()): Promise<string> {
   const { session, parameters } = await filterSql(db, filter, '_etl.sessions');
   const inFilter = `absence IS NULL AND session_id IN (SELECT session_id FROM _etl.sessions WHERE ${session})`;
-  return (await onlyFit(db, id, inFilter, parameters)).session_id;
+  return (await onlyMatch(db, id, inFilter, parameters)).session_id;
 }
 
-/** Like `resolveSessionId`, but a session that is gone still answers to its id, so that no other is erased in its place. */
+/** Like `resolveSessionId`, but a session that is gone is still matched by its id, so that no other is erased in its place. */
 export async function resolveIdToErase(db: Database, id: string): Promise<string> {
-  const { session_id, absence } = await onlyFit(db, id, 'true');
+  const { session_id, absence } = await onlyMatch(db, id, 'true');
   if (absence !== null) throw new NotFoundError(`The session ${session_id} ${absence}. Nothing was erased.`);
   return session_id;
 }
 
 /** A whole id wins over a part of one, and a session over the chat that repeats it. */
-async function onlyFit(db: Database, id: string, condition: string, parameters: Parameters = {}): Promise<Candidate> {
+async function onlyMatch(db: Database, id: string, condition: string, parameters: Parameters = {}): Promise<Candidate> {
   if (id.trim() === '') throw new UserError('The session id is empty.');
   const candidates = await db.rows<Candidate>(
     `SELECT session_id, title, absence FROM ${KNOWN_IDS}

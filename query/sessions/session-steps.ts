@@ -13,7 +13,7 @@ export const LINE_TOTALS = `
   coalesce(sum(lines_removed) FILTER (kind = 'edit'), 0) AS lines_removed`;
 
 /**
- * A subquery over the steps of a few sessions, which must not be none. DuckDB applies `IN (…)` after it has
+ * A subquery over the steps of a few sessions, at least one. DuckDB applies `IN (…)` after it has
  * decompressed a whole row group, but an equality before, so each session gets a scan of its own.
  */
 export function stepsOf(sessionNos: readonly number[], condition = 'true'): string {
@@ -21,7 +21,7 @@ export function stepsOf(sessionNos: readonly number[], condition = 'true'): stri
   return `(${scans.join(' UNION ALL ')})`;
 }
 
-/** A subquery over some entries of a session, which must not be none. The range lets DuckDB skip row groups. */
+/** A subquery over some entries of a session, at least one. The range lets DuckDB skip row groups. */
 export function entriesOf(sessionNo: number, seqs: readonly number[]): string {
   const sorted = seqs.toSorted((a, b) => a - b);
   const among = `seq IN (SELECT unnest(string_split('${sorted.join()}', ','))::INTEGER)`;

@@ -21,7 +21,7 @@ export interface Scope extends Pick<StatsSource, 'pricesDate'> {
 }
 
 /** Sessions, and those that logged model calls but no entry: they are not in `sessions`, yet their cost is real. */
-function ownersSql(archive: string): string {
+function sessionsSql(archive: string): string {
   return `(
     SELECT session_id, source, project, project_dir, project_root, model, coalesce(title, opening) AS title,
       ${archive} AS archive, true AS listed
@@ -33,10 +33,10 @@ function ownersSql(archive: string): string {
 }
 
 export async function scopeOf({ db, archive, pricesDate }: StatsSource, filter: Filter): Promise<Scope> {
-  const { session, entry, parameters } = await filterSql(db, filter, ownersSql('NULL'));
+  const { session, entry, parameters } = await filterSql(db, filter, sessionsSql('NULL'));
   const { zone, localTime } = await localClock(db);
   const facts = `
-    WITH owners AS (FROM ${ownersSql(archive === null ? 'archive' : '$archive_name::VARCHAR')} WHERE ${session}),
+    WITH owners AS (FROM ${sessionsSql(archive === null ? 'archive' : '$archive_name::VARCHAR')} WHERE ${session}),
     steps AS NOT MATERIALIZED (
       SELECT session_id, occurred_at, kind, text, path, lines_added, lines_removed,
         kind = 'command' AND ${OUTCOME_SQL} = 'failed' AS failed

@@ -1,7 +1,7 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
 
 /** A project or a source, and what the archive holds of it. */
-export interface Holding {
+export interface Choice {
   readonly name: string;
   readonly sessions: number;
   readonly entries: number;
@@ -10,15 +10,15 @@ export interface Holding {
 
 /** What the filters can choose from, with the latest first. */
 export interface Choices {
-  readonly projects: readonly Holding[];
-  readonly sources: readonly Holding[];
+  readonly projects: readonly Choice[];
+  readonly sources: readonly Choice[];
 }
 
 export async function readChoices(db: Database): Promise<Choices> {
-  const holdings = (column: 'project' | 'source'): Promise<Holding[]> =>
+  const choices = (column: 'project' | 'source'): Promise<Choice[]> =>
     db.rows(
       `SELECT ${column} AS name, count(*) AS sessions, sum(entry_count) AS entries, max(updated_at) AS updated_at
        FROM _etl.shown_sessions WHERE ${column} IS NOT NULL GROUP BY ALL ORDER BY updated_at DESC, name`,
     );
-  return { projects: await holdings('project'), sources: await holdings('source') };
+  return { projects: await choices('project'), sources: await choices('source') };
 }

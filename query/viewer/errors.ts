@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Database } from '../../sinks/duckdb/engine.js';
-import { resemblance, signatureOf } from '../commands/error-signature.js';
+import { signatureOf } from '../commands/error-signature.js';
+import { resemblance } from '../commands/resemblance.js';
 import { type Filter, filterSql } from '../filter.js';
 import { PIECE } from '../sessions/session-steps.js';
 
@@ -47,7 +48,7 @@ export async function recurringErrors(db: Database, filter: Filter, limit: numbe
     const output = outputs.get(entry_id) ?? '';
     // Other requests are answered in between.
     await setImmediate();
-    const line = signatureOf(output).lines.findLast(({ telling }) => telling.length > 0);
+    const line = signatureOf(output).lines.findLast(({ distinctive }) => distinctive.length > 0);
     if (!line) continue;
     const key = line.words.join(' ');
     if (groups.get(key)?.sessionIds.push(failure.session_id)) continue;

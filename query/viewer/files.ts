@@ -7,7 +7,7 @@ import { askedIn, promptsOf } from '../sessions/prompts.js';
 import type { FileHistory, SessionLabel, TranscriptEntry } from '../sessions/results.js';
 import { labelOf } from '../sessions/session-label.js';
 import { IS_MADE_EDIT, LINE_TOTALS } from '../sessions/session-steps.js';
-import { ENTRY_COLUMNS } from '../sessions/transcript.js';
+import { ENTRY_COLUMNS } from '../transcript/entries.js';
 import type { ChangedFile } from './session-map.js';
 
 export interface EditedFile extends ChangedFile {

@@ -60,7 +60,7 @@ async function notesOf(name: HookName, payload: Payload, { once, stamps }: HookO
   const { settings, live } = call;
   if (name === 'hook-context') {
     if (once && live.memory.has(DIGEST)) return [];
-    // Here too, since sessions that are killed never tell of their end.
+    // Here too, since a session that is killed never calls the hook for its end.
     removeExpired(stamps);
     return lookUp(
       [async (history) => (await import('./session-notes.js')).digest(await history, once ? [DIGEST] : [])],

@@ -41,8 +41,8 @@ export async function fixNote({ archive, redact }: ProjectHistory, output: strin
   // The archive holds the error in this form.
   const error = redact(withoutHookContext(stripAnsi(output)));
   // "BUILD FAILED" alone is like every other failure.
-  const isTelling = signatureOf(error).lines.some(({ telling }) => telling.length > 0);
-  const [fix] = isTelling ? (await archive.fix(error, { limit: 1 })).fixes : [];
+  const isDistinctive = signatureOf(error).lines.some(({ distinctive }) => distinctive.length > 0);
+  const [fix] = isDistinctive ? (await archive.fix(error, { limit: 1 })).fixes : [];
   if (!fix || !isWorthTelling(fix)) return SILENCE;
   const subject = fix.partial ? 'A similar error came up before' : 'That error came up before';
   return { text: failureNote(subject, fix, BUDGET.fix), marks: [`fix ${fix.entry_id}`] };

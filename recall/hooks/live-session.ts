@@ -48,7 +48,7 @@ export async function enterSession(
 
   // Calls that name no session share a memory for the day. No id holds a slash, so the two cannot meet.
   const memory = new SessionMemory(stamps, id ?? `${project}/${new Date().toDateString()}`);
-  // A guess renews no stamp, or that of a session which was killed would never expire.
+  // Only a payload with an id renews the stamp. Otherwise the stamp of a killed session would never expire.
   if (payload.sessionId !== null) memory.stamp({ sessionId: payload.sessionId, project });
   return { id, folder: project, log: latest?.log ?? null, memory };
 }

@@ -46,7 +46,7 @@ export async function recallFor(
     )
     .sort((a, b) => b.evidence - a.evidence);
 
-  // What was told is dropped last, so that asking again does not dredge up weaker matches.
+  // Sessions that were already recalled are dropped last, so that a repeated prompt does not bring up weaker matches.
   const fresh = related
     .filter(({ evidence }) => evidence >= RUNNER_UP * (related[0]?.evidence ?? 0))
     .slice(0, SHOWN)
@@ -56,7 +56,7 @@ export async function recallFor(
 }
 
 async function candidatesFor(archive: RestrictedArchive, { terms, pastedError }: Topic): Promise<SearchHit[]> {
-  // A common word costs a search most and tells it least, and long words are seldom common.
+  // Common words are slow to search for and say little, so long words, which are seldom common, come first.
   const keywords = terms
     .filter(isSpecific)
     .sort((a, b) => b.weight - a.weight || b.word.length - a.word.length)
@@ -89,7 +89,7 @@ function bestTurnOf(topic: Topic, { matches }: SearchHit, session: Outline): Rel
     const [best] = [...(answer ?? '').split(SENTENCE_END), ...snippets]
       .map((passage) => ({ passage, terms: [...new Set([...inSubject, ...termsIn(passage)])] }))
       .sort((a, b) => weightOf(b.terms) - weightOf(a.terms));
-    if (!best || !isEnough(topic, best.terms, inSubject, topic.isPointed || isRestated)) return [];
+    if (!best || !isEnough(topic, best.terms, inSubject, topic.oneWordIsEnough || isRestated)) return [];
     const printed = best.terms.filter((term) => !spoken.has(term));
     const seen = printed.some(isSpecific) ? best.passage : undefined;
     // Words that were said count for more than those that a program printed.
@@ -103,14 +103,14 @@ function isEnough(
   { terms }: Topic,
   shared: readonly TopicTerm[],
   inSubject: readonly TopicTerm[],
-  isPointed: boolean,
+  oneWordIsEnough: boolean,
 ): boolean {
   const specific = (some: readonly TopicTerm[]): number => weightOf(some.filter(isSpecific));
   const [wanted, held] = [specific(terms), specific(shared)];
-  if (wanted < 2 * WEIGHT.word) return held === wanted && (isPointed || wanted > WEIGHT.word);
-  // Two plain words meet in some passage of any large archive.
+  if (wanted < 2 * WEIGHT.word) return held === wanted && (oneWordIsEnough || wanted > WEIGHT.word);
+  // In a large archive, some passage holds any two plain words by chance.
   const twoWillDo =
-    isPointed || specific(inSubject) >= 2 * WEIGHT.word || shared.some(({ weight }) => weight === WEIGHT.name);
+    oneWordIsEnough || specific(inSubject) >= 2 * WEIGHT.word || shared.some(({ weight }) => weight === WEIGHT.name);
   return held >= (twoWillDo ? 2 : 3) * WEIGHT.word && weightOf(shared) >= Math.sqrt(weightOf(terms));
 }
 

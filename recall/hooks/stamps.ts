@@ -10,7 +10,7 @@ export interface Stamp {
 }
 
 const DAY = 86_400_000;
-/** Junie tells of no end when it is killed, so a session that has been quiet this long has ended. */
+/** Junie calls no hook when it is killed, so a session that has been quiet this long has ended. */
 const STAMP_LIFE = DAY;
 /** A session that is resumed still holds what it was told. */
 const MEMORY_LIFE = 30 * DAY;

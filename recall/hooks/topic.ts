@@ -6,8 +6,8 @@ import { CHATTER, ROUTINE } from './plain-words.js';
 /** What a prompt is about. */
 export interface Topic {
   readonly terms: readonly TopicTerm[];
-  /** One word may be enough: the prompt points at past work, or gives a proper name, or is that word alone. */
-  readonly isPointed: boolean;
+  /** The prompt points at past work, or gives a proper name, or is that word alone. */
+  readonly oneWordIsEnough: boolean;
   /** A line that reads like an error message. */
   readonly pastedError: string | undefined;
 }
@@ -24,7 +24,7 @@ export const WEIGHT = { name: 2, word: 1, pair: 0.5, routine: 0.25 } as const;
 
 /** A prompt says what it wants at the start. The rest is mostly pasted. */
 const CHARACTERS = 1500;
-const ASKS_BACK =
+const REFERS_TO_THE_PAST =
   /\b(?:again|before|earlier|previously|remember|recall|remind|last (?:time|week|month)|(?:did|have|how do) (?:we|you|i))\b/i;
 /** Kana alone are mostly grammar. */
 const GRAMMAR = /^\p{sc=Hiragana}+$/u;
@@ -32,7 +32,7 @@ const GRAMMAR = /^\p{sc=Hiragana}+$/u;
 /** Null for small talk, and for a prompt that could belong to any task, such as "run the tests". */
 export function topicOf(prompt: string): Topic | null {
   const text = withoutHookContext(prompt).trim().slice(0, CHARACTERS);
-  // A slash command is Junie's to read, and `/deja` asks the tool itself.
+  // Junie handles a slash command, and `/deja` already calls our tool.
   if (/^\/[\w-]+(?:\s|$)/.test(text)) return null;
   const words = wordsIn(text);
   const terms = new Map<string, TopicTerm>();
@@ -45,8 +45,8 @@ export function topicOf(prompt: string): Topic | null {
   if (![...terms.values()].some(isSpecific)) return null;
   const isProperName = (term: TopicTerm): boolean =>
     isSpecific(term) && /^\p{Lu}/u.test(term.word) && /[\p{Ll},] $/u.test(text.slice(0, text.indexOf(term.word)));
-  const isPointed = words.length === 1 || ASKS_BACK.test(text) || [...terms.values()].some(isProperName);
-  return { terms: [...terms.values()], isPointed, pastedError: errorLineIn(text) };
+  const oneWordIsEnough = words.length === 1 || REFERS_TO_THE_PAST.test(text) || [...terms.values()].some(isProperName);
+  return { terms: [...terms.values()], oneWordIsEnough, pastedError: errorLineIn(text) };
 }
 
 export function isSpecific({ weight }: TopicTerm): boolean {

@@ -33,8 +33,8 @@ export function applyPlan(plan: readonly Change[]): void {
       try {
         step(change);
       } catch (error) {
-        for (const temporary of staged.values()) attempt(() => rmSync(temporary));
-        for (const folder of newFolders.toReversed()) attempt(() => rmdirSync(folder));
+        for (const temporary of staged.values()) ignoringSystemErrors(() => rmSync(temporary));
+        for (const folder of newFolders.toReversed()) ignoringSystemErrors(() => rmdirSync(folder));
         if (!(error instanceof UserError || systemCode(error))) throw error;
         const cause = error instanceof UserError ? error.message : `cannot be written (${messageOf(error)}).`;
         const outcome = done.length > 0 ? `Already changed: ${done.join(', ')}.` : 'Nothing was written.';
@@ -48,7 +48,7 @@ export function applyPlan(plan: readonly Change[]): void {
     const temporary = `${change.before.realPath}.${randomUUID()}.tmp`;
     staged.set(change, temporary);
     makeFolder(dirname(temporary), newFolders);
-    writeLike(temporary, change);
+    writeWithSameMode(temporary, change);
   });
   forEachChange(({ path, before }) => {
     if (readSettingsFile(path).text !== before.text) throw new UserError('was changed by another program. Try again.');
@@ -59,7 +59,7 @@ export function applyPlan(plan: readonly Change[]): void {
       renameSync(temporary, change.before.realPath);
     } else {
       rmSync(change.path);
-      if (change.piece.owns === 'folder') attempt(() => rmdirSync(dirname(change.path)));
+      if (change.piece.owns === 'folder') ignoringSystemErrors(() => rmdirSync(dirname(change.path)));
     }
     done.push(change.path);
   });
@@ -73,7 +73,7 @@ function makeFolder(folder: string, made: string[]): void {
 }
 
 /** The copy has the old file's owner and mode before it has any content: other servers' tokens may be in it. */
-function writeLike(path: string, { piece, before: { stats, bom }, after }: Change): void {
+function writeWithSameMode(path: string, { piece, before: { stats, bom }, after }: Change): void {
   // A new list of servers is private from the start, since the agent will put such tokens there.
   const descriptor = openSync(path, 'wx', stats || piece.name === 'server' ? 0o600 : 0o666);
   try {
@@ -90,7 +90,7 @@ function writeLike(path: string, { piece, before: { stats, bom }, after }: Chang
 }
 
 /** For tidying up, where a file that is already gone or a folder that is not empty is no failure. */
-function attempt(tidy: () => void): void {
+function ignoringSystemErrors(tidy: () => void): void {
   try {
     tidy();
   } catch (error) {

@@ -69,7 +69,7 @@ export function hookLine(words: readonly string[], platform: NodeJS.Platform = p
  * The reverse of `hookLine`. A line that does not split, or that chains commands, is the person's own work:
  * it has no words, and so is never taken for ours.
  */
-export function wordsOf(line: string): string[] {
+export function splitHookLine(line: string): string[] {
   if (/[;&|\n]/.test(line.replace(/'[^']*'|"[^"]*"|>&/g, ''))) return [];
   if (line.startsWith('call "')) return [...line.slice(5).matchAll(/"([^"]*)"|\S+/g)].map((word) => word[1] ?? word[0]);
   try {

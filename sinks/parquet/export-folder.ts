@@ -7,7 +7,7 @@ import { sync } from '../duckdb/publish/snapshot.js';
 import { dataFiles, TABLES } from './layout.js';
 import { MANIFESTS, manifestFile, type WrittenFile } from './manifest.js';
 
-/** One archive's hold on a shared folder. Files are made where no reader looks, and arrive whole, by rename. */
+/** One archive's files in a shared folder. Files are made where no reader looks, and arrive whole, by rename. */
 export class ExportFolder {
   readonly #root: string;
   readonly #name: string;
@@ -29,7 +29,7 @@ export class ExportFolder {
     await rm(staging, { recursive: true, force: true });
     await mkdir(staging, { recursive: true });
     try {
-      // The lock does not reach a copy of the archive. With drafts of its own, neither can publish half of the other's.
+      // A copy of the archive has another lock, so each export gets its own folder for drafts.
       return await work(new ExportFolder(root, name, await mkdtemp(join(staging, 'drafts-'))));
     } finally {
       await rm(staging, { recursive: true, force: true });

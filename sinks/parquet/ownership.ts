@@ -12,7 +12,7 @@ export interface Exporter {
 }
 
 /** What a folder already holds of an archive. */
-export interface Holdings {
+export interface EarlierExports {
   readonly own: Manifest | undefined;
   /** Names under which this very file exported before it was renamed. */
   readonly formerNames: readonly string[];
@@ -27,7 +27,7 @@ export interface Holdings {
 const RENAME = 'Give this archive a name of its own, such as { "name": "my-laptop" } in the config file.';
 
 /** Refuses if the name is not this archive's to write under. */
-export function holdingsOf(folder: string, { name, archiveId, location, runIds }: Exporter): Holdings {
+export function earlierExportsOf(folder: string, { name, archiveId, location, runIds }: Exporter): EarlierExports {
   const manifests = readManifests(folder);
   const ourRun = ({ last_run_id }: Manifest): boolean => last_run_id === null || runIds.includes(last_run_id);
   const own = manifests.get(name);

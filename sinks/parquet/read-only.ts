@@ -1,12 +1,12 @@
 import { UserError } from '../../pipeline/errors.js';
 import type { Database } from '../duckdb/engine.js';
 
-/** They pay no heed to locked settings, and a log file that is not allowed fails in a way that ends the process. */
+/** These functions ignore locked settings, and a log file that is not allowed fails in a way that ends the process. */
 const WRITING_FUNCTIONS = 'enable_logging|enable_profiling';
 /** A keyword has no other spelling, so SQL without these words holds no such statement, not even under EXPLAIN. */
 const WRITING_WORD = new RegExp(`(?<![a-z_])(copy|export|attach|${WRITING_FUNCTIONS})(?![a-z_])`, 'i');
 const WRITING_CALL = new RegExp(`"function_name":"(${WRITING_FUNCTIONS})"`, 'i');
-/** `query()` runs the SQL in a string, so there a string is no alibi. */
+/** `query()` runs the SQL in a string, so inside it the words count even in a string. */
 const NESTED_CALL = new RegExp(`"function_name":"query".*(${WRITING_FUNCTIONS})`, 'i');
 
 /** DuckDB lets SQL write any file that it may read, which here is every file of the export. */

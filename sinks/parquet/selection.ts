@@ -4,7 +4,7 @@ import type { Database } from '../duckdb/engine.js';
 import { FIRST_SOURCES } from '../duckdb/schema/migrations.js';
 import { dataFiles, NO_MONTH, TABLES } from './layout.js';
 import type { Selection } from './manifest.js';
-import type { Holdings } from './ownership.js';
+import type { EarlierExports } from './ownership.js';
 
 /** What is left out stays as the last export to the folder had it. An empty list selects all. */
 export interface SelectionChange {
@@ -57,13 +57,13 @@ export function selectSessions(
 /** Each part is kept until it is named again, so that naming a project never starts to share content. */
 export function selectionOf(
   { folder, name, projects, sources, content }: SelectionChange & { readonly folder: string; readonly name: string },
-  { own, earlier, formerNames, hasOlderExport }: Holdings,
+  { own, earlier, formerNames, hasOlderExport }: EarlierExports,
   sessions: readonly StoredSession[],
 ): Selection {
   const unknown = projects?.find((project) => !sessions.some((session) => inProjects(session, [project])));
   if (unknown !== undefined)
     throw new NotFoundError(`No session is in the project "${unknown}". Nothing was exported.`);
-  // Where letter case is no matter, the files of a former name can pass for those of the new one.
+  // On a disk that ignores letter case, the files of a former name can pass for those of the new one.
   const unlisted =
     !own && formerNames.length === 0 && TABLES.some((table) => dataFiles(folder, table, name).length > 0);
   if (unlisted && (projects === undefined || content === undefined)) {

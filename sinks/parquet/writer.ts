@@ -15,7 +15,7 @@ import {
   type WrittenMonth,
 } from './manifest.js';
 import { copySql, type Month, monthsOf } from './months.js';
-import { type Exporter, holdingsOf } from './ownership.js';
+import { type Exporter, earlierExportsOf } from './ownership.js';
 import { type SelectionChange, selectionOf, selectSessions, storedSessions } from './selection.js';
 import { VIEWS_FILE, VIEWS_MARK, viewsFileText } from './views.js';
 
@@ -29,19 +29,20 @@ export interface ExportJob extends SelectionChange {
 export async function writeExport(archive: Published, job: ExportJob): Promise<ExportResult> {
   const { name } = job;
   const exporter = await exporterOf(archive, name);
-  const holdings = holdingsOf(job.folder, exporter);
+  const earlierExports = earlierExportsOf(job.folder, exporter);
   const sessions = await storedSessions(archive.db);
-  const selection = selectionOf(job, holdings, sessions);
+  const selection = selectionOf(job, earlierExports, sessions);
   const months = monthsOf(archive.meta, selectSessions(sessions, selection), selection.content);
 
   return ExportFolder.use(job.folder, name, async (folder) => {
     let removed = 0;
-    for (const former of holdings.formerNames) removed += await folder.retire(former, holdings.own !== undefined);
+    for (const former of earlierExports.formerNames)
+      removed += await folder.retire(former, earlierExports.own !== undefined);
 
     const filesOf = ({ month }: Month): string[] => TABLES.map((table) => dataFile(table, name, month));
     const written = new Map<string, WrittenMonth>();
     for (const { month, state } of months) {
-      const known = holdings.own?.months[month];
+      const known = earlierExports.own?.months[month];
       if (known?.state !== state) continue;
       const intact = await Promise.all(TABLES.map((table) => folder.holds(dataFile(table, name, month), known[table])));
       if (intact.every(Boolean)) written.set(month, known);
@@ -81,7 +82,7 @@ export async function writeExport(archive: Published, job: ExportJob): Promise<E
       months_written: due.map(({ month }) => month),
       months_unchanged: months.length - due.length,
       files_removed: removed,
-      other_names: holdings.copyNames,
+      other_names: earlierExports.copyNames,
     };
   });
 }

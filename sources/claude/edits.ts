@@ -40,7 +40,7 @@ function originalIn(details: Fields): string | null {
   return textOf(details.originalFile) ?? textOf(details.originalFileContents);
 }
 
-/** The result's word comes first, since the person can amend an edit before accepting it. */
+/** The result's text is preferred to the call's, since the person can amend an edit before accepting it. */
 function replacementsOf(input: Fields, details: Fields): Replacement[] {
   const edits = Array.isArray(input.edits) ? input.edits.map(fieldsOf) : [input];
   return edits.map((edit) => ({

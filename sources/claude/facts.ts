@@ -2,7 +2,7 @@ import type { Facts } from '../../pipeline/model.js';
 import { claims } from '../decoders/claim.js';
 import { type Fields, fieldsOf, isoTimeOf, wordsOf } from '../io/fields.js';
 
-// How far each word on a session is trusted. A sub-agent can run in another folder and on another branch.
+// How far each kind of line is trusted for a session's facts. A sub-agent can run in another folder and on another branch.
 const FROM_SUBAGENT = 0;
 const FROM_LOG = 1;
 const FROM_AI_TITLE = 2;

@@ -8,7 +8,7 @@ import { readRecords } from './records.js';
 import { rootOf, type Thread, threadOf, turnIdsIn } from './thread.js';
 import { Turns } from './turns.js';
 
-// How far each place's word on a session is trusted.
+// How far each file is trusted for a session's facts. The higher rank wins.
 const FROM_SUBAGENT = 0;
 const FROM_LATER_LINES = 1;
 const FROM_REVERT = 2;

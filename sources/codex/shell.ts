@@ -30,7 +30,7 @@ export function commandLine(command: unknown): string | null {
   return isScript ? (words.at(-1) ?? null) : shellLine(words);
 }
 
-/** Reads both forms: header lines and then the text, or JSON. Anything else is Codex's word on why nothing ran. */
+/** Reads both forms: header lines and then the text, or JSON. Anything else is Codex's reason for running nothing. */
 export function shellOutput(text: string): ShellOutput {
   const json = fieldsOf(text.startsWith('{') ? parseRecord(text) : null);
   if (typeof json.output === 'string') {

@@ -1,6 +1,6 @@
 import { hashOf } from '../../pipeline/hash.js';
 import type { Item, Update } from '../../pipeline/model.js';
-import { Occurrences } from '../decoders/occurrences.js';
+import { Occurrences } from '../decoders/steps.js';
 import type { LogRecord } from './records.js';
 import type { Thread } from './thread.js';
 

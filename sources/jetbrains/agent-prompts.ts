@@ -1,7 +1,7 @@
 import { hashOf } from '../../pipeline/hash.js';
 import type { Update } from '../../pipeline/model.js';
 import { withoutHookContext } from '../../pipeline/text/hook-context.js';
-import { Occurrences } from '../decoders/occurrences.js';
+import { Occurrences } from '../decoders/steps.js';
 
 /** What the IDE can leave out when it writes XML: the characters that XML forbids, and those beyond U+FFFF such as emoji. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters that XML forbids

@@ -1,4 +1,4 @@
-/** How far each place's word on a chat's project and agent is trusted. */
+/** How far each file is trusted for a chat's project and agent. The higher rank wins. */
 export const FROM_TASK_LOG = 0;
 export const FROM_WORKSPACE = 1;
 export const FROM_ANOTHER_IDE = 2;

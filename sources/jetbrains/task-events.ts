@@ -3,7 +3,7 @@ import type { Item, Update } from '../../pipeline/model.js';
 import { withoutFileScheme } from '../../pipeline/paths/logged-paths.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { decodeBlock, planIdentity } from '../decoders/blocks.js';
-import { Occurrences } from '../decoders/occurrences.js';
+import { Occurrences } from '../decoders/steps.js';
 import { type Fields, fieldsOf, idOf, listOf, simpleName, textOf, wordsOf } from '../io/fields.js';
 import { mayBeDamagedInXml, type PromptNames, promptNamer, promptStep } from './agent-prompts.js';
 

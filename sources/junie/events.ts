@@ -4,7 +4,7 @@ import type { Facts, Item, Update } from '../../pipeline/model.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { decodeBlock, planIdentity } from '../decoders/blocks.js';
 import { claims } from '../decoders/claim.js';
-import { Occurrences } from '../decoders/occurrences.js';
+import { Occurrences } from '../decoders/steps.js';
 import { type Fields, fieldsOf, idOf, joined, listOf, textOf, timeOf, wordsOf } from '../io/fields.js';
 import { HeadlessTask } from './headless-task.js';
 import { answerItem, promptItem, usageItem } from './items.js';

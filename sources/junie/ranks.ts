@@ -1,4 +1,4 @@
-/** How far each place's word on a session's title, project and start is trusted. */
+/** How far each file is trusted for a session's title, project and start. The higher rank wins. */
 export const FROM_FOLDER_NAME = 0;
 export const FROM_STATE = 1;
 export const FROM_LOG = 2;

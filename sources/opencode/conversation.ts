@@ -1,7 +1,7 @@
 import { hashOf } from '../../pipeline/hash.js';
 import type { Item, Update } from '../../pipeline/model.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
-import { Occurrences } from '../decoders/occurrences.js';
+import { Occurrences } from '../decoders/steps.js';
 import { type Fields, fieldsOf, textOf, timeOf, wordsOf } from '../io/fields.js';
 import { ModelCalls } from './model-calls.js';
 import type { Message, StoredSession } from './stored-session.js';

@@ -56,7 +56,7 @@ const PATTERNS = {
   compound: /^[_$]*[A-Za-z][a-z]*(?:(?:_|(?=[A-Z]))[A-Za-z][a-z]+)+\d?$|^[A-Z]+(?:_[A-Z]+)+\d?$/,
 };
 
-export const assignedValueSources = Object.values(PATTERNS);
+export const assignedValuePatterns = Object.values(PATTERNS);
 
 /** `ACCESS_TOKEN = "access_token"`, `passwordEnv = "DB_PASSWORD"` and `secret: shop-tls` hold the name of a secret. */
 function isName(value: string, name: string): boolean {

@@ -1,6 +1,6 @@
 // A secret that is known only by the name it is given. This file finds the name, and the syntax that leads to the value.
-import { assignedValueSources, readAssignedValue } from './assigned-value.js';
-import { classifyName, nameSources } from './names.js';
+import { assignedValuePatterns, readAssignedValue } from './assigned-value.js';
+import { classifyName, namePatterns } from './names.js';
 import { type Finding, matchAt, type Rule } from './rule.js';
 import { SYNTAXES } from './syntaxes.js';
 
@@ -41,11 +41,11 @@ function findAssignment(text: string, at: number): Finding | undefined {
 
 export const assignmentRule: Rule = {
   triggers: ['pass', 'pwd', '_pw', 'tpw', 'dpw', 'secret', 'token', 'key', 'credential', '_pat='],
-  sources: [
+  definition: [
     ...SYNTAXES.flatMap((syntax) => Object.entries(syntax).map(String)),
     ...Object.values(PATTERNS),
-    ...nameSources,
-    ...assignedValueSources,
+    ...namePatterns,
+    ...assignedValuePatterns,
   ],
   find: findAssignment,
 };

@@ -76,12 +76,12 @@ function findColumn(text: string, at: number): Finding[] {
   return findings;
 }
 
-const sources = Object.values(PATTERNS);
+const definition = Object.values(PATTERNS);
 
 export const blockRules: readonly Rule[] = [
-  { triggers: ['kind: secret'], sources, find: findSecretData },
-  { triggers: ['password', 'secret', 'token', '_key', 'apikey'], sources, find: findValueBeforeName },
-  { triggers: ['password', 'secret', 'token', 'api key'], sources, find: findColumn },
+  { triggers: ['kind: secret'], definition, find: findSecretData },
+  { triggers: ['password', 'secret', 'token', '_key', 'apikey'], definition, find: findValueBeforeName },
+  { triggers: ['password', 'secret', 'token', 'api key'], definition, find: findColumn },
   patternRule(
     'secret',
     ['variable "', 'variable \\'],

@@ -21,7 +21,7 @@ function holdsSession(cookies: string): boolean {
   });
 }
 
-const withWordLists = (rule: Rule): Rule => ({ ...rule, sources: [...rule.sources, PROSE, NAME] });
+const withWordLists = (rule: Rule): Rule => ({ ...rule, definition: [...rule.definition, PROSE, NAME] });
 
 export const headerRules: readonly Rule[] = [
   withWordLists(

@@ -29,7 +29,7 @@ const PATTERNS = {
     /(?:^| )(?:cache|primary|foreign|partition|sort|row|object|storage|idempotency|gpg|host|site|project|index|lookup|hash|map|routing|s 3) key$/,
 };
 
-export const nameSources = Object.values(PATTERNS);
+export const namePatterns = Object.values(PATTERNS);
 
 export function wordsOf(name: string): string[] {
   return (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? []).map((word) => word.toLowerCase());
@@ -43,7 +43,7 @@ export function isPublicName(name: string): boolean {
   return PATTERNS.public.test(wordsOf(name).join(' '));
 }
 
-/** Code repeats a few names over and over, and splitting them into words is the dearest step of a scan. */
+/** Code repeats a few names over and over, and splitting them into words is the slowest step of a scan. */
 const classified = new Map<string, SecretName | undefined>();
 const MAX_CLASSIFIED = 4096;
 
@@ -51,7 +51,7 @@ export function classifyName(name: string): SecretName | undefined {
   if (classified.has(name)) return classified.get(name);
   if (classified.size === MAX_CLASSIFIED) classified.clear();
   const secret = classifyWords(name);
-  // The copy lets go of the text that the name was sliced from.
+  // A slice would keep the whole text in memory, so the name is copied.
   classified.set(structuredClone(name), secret);
   return secret;
 }

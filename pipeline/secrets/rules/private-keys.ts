@@ -76,12 +76,12 @@ function fromPuttyFile(text: string, at: number): Finding | undefined {
   return end === undefined ? undefined : { kind: PRIVATE_KEY, start: bodyStart + gap, end };
 }
 
-const sources = Object.values(PATTERNS);
+const definition = Object.values(PATTERNS);
 
 export const privateKeyRules: readonly Rule[] = [
-  { triggers: ['begin '], sources, find: fromBeginLine },
-  { triggers: ['-end '], sources, find: fromEndLine },
-  { triggers: ['private-lines: '], sources, find: fromPuttyFile },
+  { triggers: ['begin '], definition, find: fromBeginLine },
+  { triggers: ['-end '], definition, find: fromEndLine },
+  { triggers: ['private-lines: '], definition, find: fromPuttyFile },
   // Kubernetes keeps the whole PEM file in base64. These are its RSA, PKCS #8, EC and OpenSSH BEGIN lines.
   patternRule(
     PRIVATE_KEY,

@@ -17,7 +17,7 @@ export interface Rule {
   /** Lower-case ASCII, three characters or more, matched in either case. One with a quote needs a twin with a backslash in its place, for JSON. */
   readonly triggers: readonly string[];
   /** Everything that decides what the rule finds. It goes into `rulesId`. */
-  readonly sources: readonly (RegExp | string)[];
+  readonly definition: readonly (RegExp | string)[];
   find(text: string, at: number): Finding | Finding[] | undefined;
 }
 
@@ -42,7 +42,7 @@ export function patternRule(
   let sticky: RegExp | undefined;
   return {
     triggers,
-    sources: [kind, pattern],
+    definition: [kind, pattern],
     find(text, at) {
       sticky ??= new RegExp(pattern, `${pattern.flags}dy`);
       const range = secretRange(matchAt(sticky, text, at));

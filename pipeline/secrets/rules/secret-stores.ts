@@ -6,9 +6,9 @@ import { isLiteral, mixesLettersAndDigits } from './values.js';
 
 /** `@file` reads the value from a file, and a JSON object has names of its own to go by. */
 const isValue = (word: string): boolean => isLiteral(word) && !/^(?:@|\{\\*")/.test(word);
-const stored = commandRule('secret', isValue);
+const afterCommand = commandRule('secret', isValue);
 /** For a word that only its position identifies: it may be the next word of a sentence about the command. */
-const storedByPosition = commandRule('secret', (word) => isValue(word) && mixesLettersAndDigits(word));
+const afterCommandByPosition = commandRule('secret', (word) => isValue(word) && mixesLettersAndDigits(word));
 
 const NAME = /(?!(?:to|for|and|or|is|in|with|command) )["']?[\w:./-]{1,128}["']?/.source;
 const OPTIONS = /(?:(?:-p|--project|--id|-s|--stack) \S{1,200} |--(?:secret|path) ){0,3}/.source;
@@ -47,11 +47,11 @@ function findPairs(text: string, at: number): Finding[] {
 }
 
 export const secretStoreRules: readonly Rule[] = [
-  stored('secret set', /secret set/, `(?:--body[ =]|-b ?|--value[ =])${WORD}`),
-  stored('secretsmanager', /secretsmanager/, `--secret-string[ =]${WORD}`),
-  stored('put-parameter', new RegExp(`put-parameter(?=${ARGUMENTS}SecureString)`), `--value[ =]${WORD}`),
-  stored('securestring', /SecureString(?<=ConvertTo-SecureString)/, `(?<=String )(?=["'])${WORD}`),
-  stored('encrypt_string', /encrypt_string/, `(?<!--[\\w-]{1,24} )(?=["'])${WORD}`),
+  afterCommand('secret set', /secret set/, `(?:--body[ =]|-b ?|--value[ =])${WORD}`),
+  afterCommand('secretsmanager', /secretsmanager/, `--secret-string[ =]${WORD}`),
+  afterCommand('put-parameter', new RegExp(`put-parameter(?=${ARGUMENTS}SecureString)`), `--value[ =]${WORD}`),
+  afterCommand('securestring', /SecureString(?<=ConvertTo-SecureString)/, `(?<=String )(?=["'])${WORD}`),
+  afterCommand('encrypt_string', /encrypt_string/, `(?<!--[\\w-]{1,24} )(?=["'])${WORD}`),
   patternRule(
     'secret',
     ['user-secrets ', 'doppler secrets set', 'pulumi config set'],
@@ -60,7 +60,7 @@ export const secretStoreRules: readonly Rule[] = [
     ),
     isValue,
   ),
-  storedByPosition(
+  afterCommandByPosition(
     'vault login,operator unseal,authtoken,wandb login,cargo login,snyk auth',
     /(?:vault|wandb|cargo) login|snyk auth|operator unseal|authtoken/,
     `(?<=(?:login|auth|unseal|authtoken)(?: -\\S{1,80}){0,3} )(?![\\w-]{1,16}=[^=])${WORD}`,
@@ -79,7 +79,7 @@ export const secretStoreRules: readonly Rule[] = [
   ),
   {
     triggers: ['create secret', 'secrets set', 'secrets create', 'vault kv', 'vault write'],
-    sources: Object.values(PAIRS),
+    definition: Object.values(PAIRS),
     find: findPairs,
   },
 ];

@@ -1,4 +1,4 @@
-// Judges a value by its own looks. What stands around it is the business of the rules.
+// Judges a value by itself. The rules judge the text around it.
 
 /** No secret needs more than this to be recognised, and the bound keeps every test below cheap. */
 export const JUDGED_LENGTH = 160;
@@ -19,12 +19,13 @@ const PATTERNS = {
   /** Words with digits in them that say nothing about randomness. */
   technicalWord:
     /base(?:32|58|64)|b64|(?:sha|md|rsa|aes|hs|rs|es|utf|u?int|float|bytes|vec)[_-]?\d+|pbkdf2|argon2|oauth2|x509|pkcs-?\d+|ed25519|i18n|\b[uif](?:8|16|32|64)\b/gi,
-  seam: /[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])/g,
+  /** Where case changes, or letters meet digits. */
+  change: /[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])/g,
   word: /[A-Z]?[a-z]{3,}/g,
   keyAlphabet: /^[\w+/=.~:|%-]+$/,
 };
 
-export const valueSources = Object.values(PATTERNS);
+export const valuePatterns = Object.values(PATTERNS);
 
 /** Whether the value only stands for a secret, points at one, or is plainly something else. */
 export function isPlaceholder(value: string): boolean {
@@ -53,9 +54,9 @@ export function looksRandom(value: string, minLength = 16): boolean {
   const head = value.slice(0, JUDGED_LENGTH);
   if (head.length < minLength || !PATTERNS.keyAlphabet.test(head)) return false;
   const rest = head.replace(PATTERNS.technicalWord, '');
-  const seams = rest.match(PATTERNS.seam)?.length ?? 0;
+  const changes = rest.match(PATTERNS.change)?.length ?? 0;
   const inWords = rest.match(PATTERNS.word)?.join('').length ?? 0;
   const digits = rest.replace(/\D/g, '').length;
-  if (digits >= 6 && seams >= 1 && /[A-Za-z\d]{16}/.test(rest)) return true;
-  return seams >= Math.max(3, head.length / 8) && inWords < head.length * (digits >= 3 ? 0.8 : 0.55);
+  if (digits >= 6 && changes >= 1 && /[A-Za-z\d]{16}/.test(rest)) return true;
+  return changes >= Math.max(3, head.length / 8) && inWords < head.length * (digits >= 3 ? 0.8 : 0.55);
 }

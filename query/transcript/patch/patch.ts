@@ -5,7 +5,7 @@ import type { Database } from '../../../sinks/duckdb/engine.js';
 import { namesFile, tidyPath } from '../../sessions/file-match.js';
 import type { TranscriptEntry, TranscriptSession } from '../../sessions/results.js';
 import { WORKED } from '../../sessions/session-steps.js';
-import { streamRows } from '../../sessions/transcript.js';
+import { streamRows } from '../entries.js';
 import type { LeftOutEdit, SessionPatch } from '../results.js';
 import type { Selection } from '../selection.js';
 import { type Hunk, parseHunks } from './hunks.js';

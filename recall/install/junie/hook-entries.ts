@@ -1,5 +1,5 @@
 import { getNodeValue, type Node } from 'jsonc-parser';
-import { argumentsFor, hookLine, type Invocation, invocationOf, wordsOf } from '../command-line.js';
+import { argumentsFor, hookLine, type Invocation, invocationOf, splitHookLine } from '../command-line.js';
 import type { Flaw, Piece } from '../piece.js';
 import { firstLaxLine, member, settingsOf, withItem, without, withoutIfEmpty, withReplaced } from '../text/json.js';
 
@@ -128,7 +128,7 @@ function wiredIn(text: string): Wired[] {
     items(member(events, event)).flatMap((group) =>
       items(member(group, 'hooks')).flatMap((handler) => {
         const line = member(handler, 'command');
-        const found = line?.type === 'string' ? invocationOf(wordsOf(line.value)) : null;
+        const found = line?.type === 'string' ? invocationOf(splitHookLine(line.value)) : null;
         return line && found?.command.startsWith('hook-') ? [{ ...found, event, group, handler, line }] : [];
       }),
     ),

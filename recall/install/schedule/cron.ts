@@ -1,6 +1,6 @@
 import type { Environment } from '../../../sources/source.js';
-import { HOUR, type Job, MINUTE, wordsOf } from './job.js';
-import { ask, failure, type Scheduler, tell } from './scheduler.js';
+import { HOUR, type Job, jobWords, MINUTE } from './job.js';
+import { commandError, runCommand, type Scheduler, tryCommand } from './scheduler.js';
 
 /** Ends our line. To the shell it is a comment. */
 const MARK = '# deja-etl install schedule';
@@ -47,20 +47,20 @@ const isLive = (line: string): boolean => !isTheirs(line) && !line.trimStart().s
 
 function readLines(env: Environment): string[] {
   const list = ['crontab', '-l'] as const;
-  const answer = ask(list, env);
+  const result = tryCommand(list, env);
   // Any other failure must stop us: to take it for an empty crontab would erase the person's lines.
-  if (!answer.ok && !/no crontab|no such file/i.test(answer.complaint)) throw failure(list, answer);
-  const text = answer.output.toString(BYTES);
+  if (!result.ok && !/no crontab|no such file/i.test(result.errorText)) throw commandError(list, result);
+  const text = result.output.toString(BYTES);
   return text === '' ? [] : text.replace(/\n$/, '').split('\n');
 }
 
 function writeLines(lines: readonly string[], env: Environment): void {
-  tell(['crontab', '-'], env, Buffer.from(lines.map((line) => `${line}\n`).join(''), BYTES));
+  runCommand(['crontab', '-'], env, Buffer.from(lines.map((line) => `${line}\n`).join(''), BYTES));
 }
 
 function commandOf(job: Job): string {
   const variables = Object.entries(job.variables).map(([name, value]) => `${name}=${quoted(value)}`);
-  return [...variables, ...wordsOf(job).map(quoted)].join(' ');
+  return [...variables, ...jobWords(job).map(quoted)].join(' ');
 }
 
 /**

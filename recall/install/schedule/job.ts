@@ -37,7 +37,7 @@ export function jobOf(launch: Launch, flags: readonly string[], env: Environment
   // A scheduler gives a job the account's home folder.
   const home = env.home === env.accountHome ? [] : [env.platform === 'win32' ? 'USERPROFILE' : 'HOME'];
   const job = { launch, flags, variables: valuesOf([...home, ...AGENT_VARIABLES, ...OWN_VARIABLES], env) };
-  const unsafe = [...wordsOf(job), ...Object.values(job.variables)].find((text) => /\p{Cc}/u.test(text));
+  const unsafe = [...jobWords(job), ...Object.values(job.variables)].find((text) => /\p{Cc}/u.test(text));
   if (unsafe !== undefined) {
     const path = JSON.stringify(unsafe);
     throw new UserError(`A scheduler cannot take ${path}, which has a control character. Use another path.`);
@@ -56,6 +56,6 @@ export function valuesOf(names: readonly string[], env: Environment): Record<str
   );
 }
 
-export function wordsOf({ launch, flags }: Job): string[] {
+export function jobWords({ launch, flags }: Job): string[] {
   return [launch.node, ...argumentsFor(launch, ['run', '--quiet', ...flags])];
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { NOTICE } from '../own-file.js';
-import { HOUR, type Job, MINUTE, wordsOf } from './job.js';
+import { HOUR, type Job, jobWords, MINUTE } from './job.js';
 import { type Commands, type Scheduler, setupByCommands, xmlText } from './scheduler.js';
 
 const LABEL = 'local.deja-etl';
@@ -25,7 +25,7 @@ export const launchd: Scheduler = {
 
 function propertyList(job: Job, log: string): string {
   const string = (text: string): string => `<string>${xmlText(text)}</string>`;
-  const words = wordsOf(job).map((word) => `\n    ${string(word)}`);
+  const words = jobWords(job).map((word) => `\n    ${string(word)}`);
   const variables = Object.entries(job.variables).map(([name, value]) => `\n    <key>${name}</key>${string(value)}`);
   return `<?xml version="1.0" encoding="UTF-8"?>
 <!-- ${NOTICE} -->

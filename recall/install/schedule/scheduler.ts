@@ -30,31 +30,31 @@ export interface Setup {
 
 type Words = readonly [program: string, ...args: string[]];
 
-export interface Answer {
+export interface CommandResult {
   readonly ok: boolean;
   readonly output: Buffer;
   /** What it wrote to stderr, or why it did not start. */
-  readonly complaint: string;
+  readonly errorText: string;
 }
 
 const TIMEOUT_MS = 30_000;
 
-export function ask([program, ...args]: Words, env: Environment, input?: Buffer): Answer {
+export function tryCommand([program, ...args]: Words, env: Environment, input?: Buffer): CommandResult {
   const options = { env: { ...env.variables, LC_ALL: 'C' }, input, timeout: TIMEOUT_MS };
   const { status, stdout, stderr, error } = spawnSync(program, args, options);
-  if (!error) return { ok: status === 0, output: stdout, complaint: stderr.toString().trim() };
-  const complaint = systemCode(error) === 'ENOENT' ? `${program} is not on the PATH.` : messageOf(error);
-  return { ok: false, output: Buffer.alloc(0), complaint };
+  if (!error) return { ok: status === 0, output: stdout, errorText: stderr.toString().trim() };
+  const errorText = systemCode(error) === 'ENOENT' ? `${program} is not on the PATH.` : messageOf(error);
+  return { ok: false, output: Buffer.alloc(0), errorText };
 }
 
-/** Like `ask`, for a command that has to succeed. */
-export function tell(words: Words, env: Environment, input?: Buffer): void {
-  const answer = ask(words, env, input);
-  if (!answer.ok) throw failure(words, answer);
+/** Like `tryCommand`, for a command that has to succeed. */
+export function runCommand(words: Words, env: Environment, input?: Buffer): void {
+  const result = tryCommand(words, env, input);
+  if (!result.ok) throw commandError(words, result);
 }
 
-export function failure(words: Words, { complaint }: Answer): UserError {
-  return new UserError(`\`${shellLine(words)}\` failed${complaint ? `: ${complaint}` : '.'}`);
+export function commandError(words: Words, { errorText }: CommandResult): UserError {
+  return new UserError(`\`${shellLine(words)}\` failed${errorText ? `: ${errorText}` : '.'}`);
 }
 
 export interface Commands {
@@ -69,15 +69,15 @@ export interface Commands {
 /** The setup for a scheduler that reads files and is then told about them. */
 export function setupByCommands(files: Setup['files'], commands: Commands, env: Environment): Setup {
   const steps = (list: readonly Words[]): string[] => list.map((words) => `run ${shellLine(words, env.platform)}`);
-  const isActive = (): boolean => ask(commands.check, env).ok;
+  const isActive = (): boolean => tryCommand(commands.check, env).ok;
   function remove(): void {
-    const answer = ask(commands.remove, env);
+    const result = tryCommand(commands.remove, env);
     // A job that the scheduler has already lost is no failure.
-    if (!answer.ok && isActive()) throw failure(commands.remove, answer);
+    if (!result.ok && isActive()) throw commandError(commands.remove, result);
   }
   function add(): void {
     if (commands.removesFirst && isActive()) remove();
-    for (const words of commands.add) tell(words, env);
+    for (const words of commands.add) runCommand(words, env);
   }
   return { files, steps: { add: steps(commands.add), remove: steps([commands.remove]) }, isActive, add, remove };
 }

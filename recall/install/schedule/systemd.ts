@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { configFolder } from '../../../sources/system-folders.js';
 import { NOTICE } from '../own-file.js';
-import { DESCRIPTION, type Job, TIME, wordsOf } from './job.js';
-import { ask, type Commands, type Scheduler, setupByCommands } from './scheduler.js';
+import { DESCRIPTION, type Job, jobWords, TIME } from './job.js';
+import { type Commands, type Scheduler, setupByCommands, tryCommand } from './scheduler.js';
 
 const SERVICE = 'deja-etl.service';
 const TIMER = 'deja-etl.timer';
@@ -24,7 +24,7 @@ export const systemd: Scheduler = {
   name: 'systemd',
   program: 'systemctl',
   note: `A missed run is made up after sleep or at the next login. To read its messages: journalctl --user -u ${SERVICE}`,
-  isRunning: (env) => ask([...SYSTEMCTL, 'show-environment'], env).ok,
+  isRunning: (env) => tryCommand([...SYSTEMCTL, 'show-environment'], env).ok,
   setupOf(job, env) {
     const folder = join(configFolder(env), 'systemd', 'user');
     const service = { path: join(folder, SERVICE), content: serviceUnit(job) };
@@ -46,7 +46,7 @@ export const systemd: Scheduler = {
 function serviceUnit(job: Job): string {
   const variables = Object.entries(job.variables).map(([name, value]) => `Environment=${quoted(`${name}=${value}`)}\n`);
   // systemd takes these characters in an argument, but not in the path of the program.
-  const words = [...(/["'\\$]/.test(job.launch.node) ? ['/usr/bin/env'] : []), ...wordsOf(job)];
+  const words = [...(/["'\\$]/.test(job.launch.node) ? ['/usr/bin/env'] : []), ...jobWords(job)];
   return `# ${NOTICE}
 [Unit]
 Description=${DESCRIPTION}

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { UserError } from '../../../pipeline/errors.js';
 import { NOTICE } from '../own-file.js';
-import { DESCRIPTION, type Job, TIME, wordsOf } from './job.js';
+import { DESCRIPTION, type Job, jobWords, TIME } from './job.js';
 import { scheduleFolder } from './record.js';
 import { type Commands, type Scheduler, setupByCommands, xmlText } from './scheduler.js';
 
@@ -28,7 +28,7 @@ function startScript(job: Job): string {
   return `// ${NOTICE}
 import { spawnSync } from 'node:child_process';
 
-const [node, ...args] = ${JSON.stringify(wordsOf(job), null, 2)};
+const [node, ...args] = ${JSON.stringify(jobWords(job), null, 2)};
 const variables = ${JSON.stringify(job.variables, null, 2)};
 process.exitCode = spawnSync(node, args, { env: { ...process.env, ...variables }, stdio: 'inherit' }).status ?? 2;
 `;

@@ -11,7 +11,7 @@ export async function copyDatabase(db: Database, from: string, to: string): Prom
   for (const { name } of tables) {
     const copy = `INSERT INTO ${to}.${name} FROM ${from}.${name}`;
     let start = 0;
-    for (const end of name === '"_etl"."steps"' ? await earlyEnds(db, from) : []) {
+    for (const end of name === '"_etl"."steps"' ? await rowGroupEnds(db, from) : []) {
       await db.script(`${copy} WHERE rowid BETWEEN ${start} AND ${end}; CHECKPOINT ${to}`);
       start = end + 1;
     }
@@ -20,7 +20,7 @@ export async function copyDatabase(db: Database, from: string, to: string): Prom
 }
 
 /** The steps after which a row group must end, so that none holds much more than `ROW_GROUP_BYTES`. */
-async function earlyEnds(db: Database, from: string): Promise<number[]> {
+async function rowGroupEnds(db: Database, from: string): Promise<number[]> {
   // The size from before the cap and the diff is an upper bound, and spares reading the text.
   const large = await db.rows<{ row: number; size: number }>(`
     SELECT rowid AS row, revision_size AS size FROM ${from}._etl.steps

@@ -21,7 +21,7 @@ export async function withLock<Result>(
 ): Promise<Result> {
   // DuckDB reads what follows it as the query of a URL, and then cannot find its own files.
   if (archive.includes('?')) throw new UserError(`The path of an archive cannot have a "?" in it: ${archive}`);
-  if (heldHere.has(archive)) throw held(subject, `this process (PID ${process.pid})`);
+  if (heldHere.has(archive)) throw busyError(subject, `this process (PID ${process.pid})`);
   heldHere.add(archive);
   try {
     const lock = await acquire(archive, subject);
@@ -46,7 +46,7 @@ async function acquire(archive: string, subject: string): Promise<Database> {
     if (isFirst) await create(archive);
     return await Database.open(lock, { threads: '1' });
   } catch (error) {
-    if (isDuckDbError(error, 'locked')) throw held(subject, lockHolder(error) ?? 'another process');
+    if (isDuckDbError(error, 'locked')) throw busyError(subject, lockHolder(error) ?? 'another process');
     const advice = existsSync(lock) ? '\nIt holds no data. If no run is going, delete it.' : '';
     throw new UserError(`Cannot take the lock ${lock}: ${messageOf(error)}${advice}`);
   }
@@ -69,6 +69,6 @@ async function create(archive: string): Promise<void> {
   }
 }
 
-function held(subject: string, holder: string): UserError {
+function busyError(subject: string, holder: string): UserError {
   return new UserError(`${subject} is being written by ${holder}. Try again when that has finished.`);
 }

@@ -83,7 +83,7 @@ export class Copies {
     return changes.map(({ before, after }) => ({ before, after: withCopiesMarked(after, holders) }));
   }
 
-  /** Call it when all sessions are stored, so that their order is no matter. */
+  /** Call it when all sessions are stored, so that their order does not matter. */
   async settle(): Promise<void> {
     await this.#flush();
     if (this.#newlyWithheld) {

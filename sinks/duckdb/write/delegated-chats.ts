@@ -38,7 +38,7 @@ const PAIRS = `
 
 /**
  * Hides each delegated chat whose agent's session holds all of it, and of the others what that session repeats.
- * Call it when all sessions are stored, so that their order is no matter.
+ * Call it when all sessions are stored, so that their order does not matter.
  *
  * @param all Whether to look at the pairs that this run did not change, too.
  */

@@ -37,7 +37,7 @@ export async function settleProjects(
       { runId, dirs: [...changed.keys()], roots: [...changed.values()], names: [...changed.values()].map(lastSegment) },
     );
   }
-  // A worktree's path names its project, so it is kept only while it serves: not after `forget`.
+  // A worktree's path names its project, so it is kept only while a session or an exclusion needs it.
   const inUse = [...finder.worktrees].filter(
     ([folder]) => stored.some(({ dir }) => below(folder, dir) !== null) || isListed(finder.projectAt(folder), exclude),
   );

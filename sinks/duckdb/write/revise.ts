@@ -74,14 +74,14 @@ async function revise(archive: string, job: WriteJob, work: Work, memoryLimit: s
     if (!worthKeeping) return { run_id: null, ...intake, ...changes };
     const revised = { run_id: runId, ...intake, ...changes };
     await recordRun(snapshot, job, revised);
-    if (outcome.erased || (before && (await isWorn(snapshot, before, archive)))) {
+    if (outcome.erased || (before && (await needsCompacting(snapshot, before, archive)))) {
       await writeMeta(snapshot.db, { fresh_bytes: '' });
       await snapshot.purge();
     }
     await snapshot.publish(archive, signal);
     return revised;
   } catch (error) {
-    throw explained(error, archive);
+    throw withAdvice(error, archive);
   } finally {
     await snapshot?.discard();
   }
@@ -91,7 +91,7 @@ async function revise(archive: string, job: WriteJob, work: Work, memoryLimit: s
  * Each night leaves dead rows, free blocks and a short row group. To write the file afresh whenever it has grown by a
  * quarter bounds that waste, and over the archive's life costs a few copies of it.
  */
-async function isWorn(snapshot: Snapshot, { fresh_bytes }: Meta, archive: string): Promise<boolean> {
+async function needsCompacting(snapshot: Snapshot, { fresh_bytes }: Meta, archive: string): Promise<boolean> {
   const fresh = Number(fresh_bytes || statSync(archive).size);
   if (!fresh_bytes) await writeMeta(snapshot.db, { fresh_bytes: String(fresh) });
   return (await snapshot.size()) > Math.max(MOST_GROWTH * fresh, NEGLIGIBLE_BYTES);
@@ -102,7 +102,7 @@ const NEGLIGIBLE_BYTES = 2_000_000;
 
 const INTACT = 'The archive is as it was. A run needs free space for a second copy of it, and at times for a third.';
 
-function explained(error: unknown, archive: string): unknown {
+function withAdvice(error: unknown, archive: string): unknown {
   if (systemCode(error) !== undefined || isDuckDbError(error, 'cannot-write')) {
     return new UserError(`Cannot write beside ${archive}: ${messageOf(error)}\n${INTACT}`);
   }

@@ -1,6 +1,6 @@
 /** What a command took in. */
 export interface Intake {
-  /** Session folders, workspace files and task logs that were opened. */
+  /** Logs, session folders and other units that were opened. */
   readonly units_read: number;
   readonly bytes_read: number;
   /** Records that hold no history, or are of an unknown kind. */

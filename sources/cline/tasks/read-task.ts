@@ -3,7 +3,7 @@ import type { Batch } from '../../../pipeline/ports.js';
 import type { ReadReport } from '../../../pipeline/read-report.js';
 import { claims } from '../../decoders/claim.js';
 import { questionItem, replyItem } from '../../decoders/dialogue.js';
-import { Occurrences } from '../../decoders/occurrences.js';
+import { Occurrences } from '../../decoders/steps.js';
 import { cacheInclusiveUsageItem, usageItem } from '../../decoders/usage.js';
 import { type Fields, fieldsOf, integerOf, textOf, timeOf, wordsOf } from '../../io/fields.js';
 import { readJsonList } from '../../io/json-list.js';
@@ -12,7 +12,7 @@ import type { TaskFolder } from '../discover.js';
 import { Actions, type Place } from './actions.js';
 import { Outcomes } from './outcomes.js';
 
-// How far each place's word on a task is trusted.
+// How far each file is trusted for a task's facts. The higher rank wins.
 const FROM_MESSAGES = 0;
 const FROM_INDEX = 1;
 

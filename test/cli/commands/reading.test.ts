@@ -4,7 +4,7 @@ import * as s from '../../../fixtures/stores.js';
 import { resumeLine } from '../../../library/display/resume-line.js';
 import { parseFilter } from '../../../query/filter.js';
 import { listSessions } from '../../../query/sessions/list.js';
-import { readTranscript } from '../../../query/sessions/transcript.js';
+import { readTranscript } from '../../../query/transcript/entries.js';
 import { edited, ran, said, useHistory } from '../../support/history.js';
 
 const EVIL = '\u001b]0;x\u0007\u009b2J\u202e';

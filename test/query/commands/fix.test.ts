@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import * as s from '../../../fixtures/stores.js';
-import { resemblance, signatureOf } from '../../../query/commands/error-signature.js';
+import { signatureOf } from '../../../query/commands/error-signature.js';
 import { findFixes } from '../../../query/commands/fix.js';
+import { resemblance } from '../../../query/commands/resemblance.js';
 import { type Filter, parseFilter } from '../../../query/filter.js';
 import { edited, ran, read, said, useHistory } from '../../support/history.js';
 

@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { SaxesParser } from 'saxes';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { inspectSchedule } from '../../../recall/install/schedule/inspect.js';
-import { jobOf, wordsOf } from '../../../recall/install/schedule/job.js';
+import { jobOf, jobWords } from '../../../recall/install/schedule/job.js';
 import { chooseScheduler, planSchedule, planUnschedule } from '../../../recall/install/schedule/schedule.js';
 import { at, env, files, launch, read, write } from './machine.js';
 
@@ -185,7 +185,7 @@ describe.skipIf(process.platform === 'win32')('the nightly job', () => {
       write('active', Buffer.from(table().replace('17 3 * * *', '@hourly') + below, 'latin1'));
       Object.assign(launch, { archive: at('other.duckdb') });
       schedule();
-      expect(table()).toBe(`${above}@hourly ${wordsOf(job()).join(' ')} # deja-etl install schedule\n${below}`);
+      expect(table()).toBe(`${above}@hourly ${jobWords(job()).join(' ')} # deja-etl install schedule\n${below}`);
       unschedule();
       expect(table()).toBe(above + below);
     });

@@ -1,8 +1,8 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
 import type { Filter } from '../filter.js';
-import { type Selection, selectEntries, type TranscriptStart } from '../transcript/selection.js';
-import type { Transcript, TranscriptEntry } from './results.js';
-import { IS_ANSWER } from './session-steps.js';
+import type { Transcript, TranscriptEntry } from '../sessions/results.js';
+import { IS_ANSWER } from '../sessions/session-steps.js';
+import { type Selection, selectEntries, type TranscriptStart } from './selection.js';
 
 /** Selects a `TranscriptEntry` from the steps. */
 export const ENTRY_COLUMNS = `

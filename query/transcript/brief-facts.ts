@@ -1,25 +1,26 @@
 import type { Outcome } from '../../pipeline/outcome.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { readCommandLine } from '../commands/command-line.js';
-import { resemblance, signatureOf } from '../commands/error-signature.js';
+import { signatureOf } from '../commands/error-signature.js';
+import { resemblance } from '../commands/resemblance.js';
 import type { TranscriptEntry, TranscriptSession } from '../sessions/results.js';
 import { IS_ANSWER, IS_MADE_EDIT, LINE_TOTALS } from '../sessions/session-steps.js';
 import type { Selection } from './selection.js';
 
 /** Where a session's work stands: the facts of a brief. */
-export interface Standing {
+export interface BriefFacts {
   readonly session: TranscriptSession;
   /** The first prompt, and the latest others. */
-  readonly asked: Listed<Said>;
+  readonly asked: Listed<Message>;
   /** The most changed first. */
   readonly files: Listed<ChangedFile>;
   /** Commands whose last run passed, the latest first. Those that only look, such as `ls`, are in neither list. */
   readonly passed: Listed<LastRun>;
   readonly failing: Listed<LastRun & { readonly error: string | null }>;
   /** The last answer or result. */
-  readonly answer: Said | null;
+  readonly answer: Message | null;
   /** The agent's own failure, such as a rate limit, if no answer followed it. */
-  readonly failure: Said | null;
+  readonly failure: Message | null;
 }
 
 /** The start of a list, and its whole length. */
@@ -28,7 +29,7 @@ export interface Listed<Item> {
   readonly total: number;
 }
 
-export type Said = Pick<TranscriptEntry, 'seq' | 'kind' | 'text'>;
+export type Message = Pick<TranscriptEntry, 'seq' | 'kind' | 'text'>;
 
 export interface ChangedFile {
   readonly path: string;
@@ -53,7 +54,7 @@ const END_LINES = 200;
 const LINE_CHARACTERS = 500;
 const EDITED = `${IS_MADE_EDIT} AND path IS NOT NULL`;
 
-export async function readStanding(db: Database, selection: Selection): Promise<Standing> {
+export async function readBriefFacts(db: Database, selection: Selection): Promise<BriefFacts> {
   const { session, steps, parameters } = selection;
   const places = await db.row<Record<'answer' | 'failure' | 'edit', number | null> & { prompts: number[] | null }>(
     `SELECT list(seq ORDER BY seq) FILTER (kind = 'prompt' AND NOT generated) AS prompts,
@@ -62,10 +63,13 @@ export async function readStanding(db: Database, selection: Selection): Promise<
      FROM ${steps}`,
     parameters,
   );
-  const said = (seq: number): Promise<Said> =>
-    db.row<Said>(`SELECT seq, kind, left(text, ${TEXT_CHARACTERS}) AS text FROM ${steps} AND seq = ${seq}`, parameters);
+  const said = (seq: number): Promise<Message> =>
+    db.row<Message>(
+      `SELECT seq, kind, left(text, ${TEXT_CHARACTERS}) AS text FROM ${steps} AND seq = ${seq}`,
+      parameters,
+    );
   const prompts = places.prompts ?? [];
-  const asked: Said[] = [];
+  const asked: Message[] = [];
   for (const seq of prompts.toSpliced(1, prompts.length - MOST.prompts)) asked.push(await said(seq));
   const { answer, failure } = places;
   return {
@@ -78,7 +82,7 @@ export async function readStanding(db: Database, selection: Selection): Promise<
   };
 }
 
-async function changedFiles(db: Database, { steps, parameters }: Selection): Promise<Standing['files']> {
+async function changedFiles(db: Database, { steps, parameters }: Selection): Promise<BriefFacts['files']> {
   const items = await db.rows<ChangedFile & { total: number }>(
     `SELECT path, count(*) OVER () AS total,
        CASE WHEN arg_max(tool, seq) = 'delete' THEN 'delete'
@@ -95,7 +99,7 @@ async function lastRuns(
   db: Database,
   { steps, parameters }: Selection,
   lastEdit: number,
-): Promise<Pick<Standing, 'passed' | 'failing'>> {
+): Promise<Pick<BriefFacts, 'passed' | 'failing'>> {
   const lines = await db.rows<{ line: string; seq: number; outcome: Outcome }>(
     `SELECT left(text, ${COMMAND_CHARACTERS}) AS line, max(seq) AS seq, arg_max(outcome, seq) AS outcome
      FROM ${steps} AND kind = 'command' AND outcome <> 'unknown' AND text IS NOT NULL GROUP BY line ORDER BY 2 DESC`,
@@ -105,13 +109,13 @@ async function lastRuns(
   for (const run of lines) {
     const { command, actions, masked } = readCommandLine(run.line);
     const later = latest.get(command);
-    // A command that fails is not redeemed by piping it into `tail`.
+    // A later run that passed only because of a pipe, such as `| tail`, does not cancel a failure.
     const decides = !later || (later.masked && later.outcome === 'passed' && !masked && run.outcome === 'failed');
     if (actions.length > 0 && decides) latest.set(command, { ...run, masked });
   }
-  const listed = async (outcome: Outcome, most: number): Promise<Standing['failing']> => {
+  const listed = async (outcome: Outcome, most: number): Promise<BriefFacts['failing']> => {
     const runs = [...latest.values()].filter((run) => run.outcome === outcome).sort((a, b) => b.seq - a.seq);
-    const items: Standing['failing']['items'][number][] = [];
+    const items: BriefFacts['failing']['items'][number][] = [];
     for (const { line, seq, masked } of runs.slice(0, most)) {
       const { output, ...ending } = await db.row<Pick<TranscriptEntry, 'status' | 'exit_code' | 'output'>>(
         `SELECT status, exit_code, ${outcome === 'failed' ? '' : 'NULL AS'} output FROM ${steps} AND seq = ${seq}`,
