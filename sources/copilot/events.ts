@@ -20,9 +20,9 @@ interface LogFacts {
   forkedFrom?: string;
 }
 
-/** Types of event that hold no history, where they are not handled by name. Several repeat the conversation. */
+/** Known types of event that may hold no history, such as a message that the program put in. Several repeat the conversation. */
 const NOISE =
-  /^(?:abort$|(?:session|model|permission|hook|skill|system|subagent)\.|assistant\.(?:turn_|intent|usage)|tool\.execution_p)/;
+  /^(?:abort$|user\.message$|(?:session|model|permission|hook|skill|system|subagent)\.|assistant\.(?:turn_|intent|usage)|tool\.execution_)/;
 const INJECTED_SOURCE = /^(?:agent|skill)-/;
 const FORK_NOTE = /^Forked from .*\(([^()\s]+)\) as .*\(([^()\s]+)\)\.$/s;
 

@@ -16,7 +16,7 @@ export const copilot: Source = {
   readerVersion: 1,
   rootIs: "Copilot CLI's home",
   rootHolds: 'A Copilot CLI root has a folder "session-state", with a folder for each session.',
-  unitIs: 'session',
+  unitIs: 'log',
   defaultRoots(env) {
     // Versions of 2025 followed XDG_CONFIG_HOME.
     const { COPILOT_HOME, XDG_CONFIG_HOME } = env.variables;

@@ -1,5 +1,7 @@
 import { applyPatch } from 'diff';
 import { describe, expect, test } from 'vitest';
+import { ReadReport } from '../../../pipeline/read-report.js';
+import { EventLog } from '../../../sources/copilot/events.js';
 import { copilot } from '../../../sources/copilot/source.js';
 import { MemoryArchive } from '../../support/memory-archive.js';
 import { loadStates, ScratchStore } from '../../support/scratch-store.js';
@@ -199,4 +201,17 @@ test('a root is the home or its sessions, in either layout', async () => {
     await archive.run(copilot, [scratch.path(root)]);
     expect([...archive.sessions.keys()]).toEqual(['copilot:early', 'copilot:one']);
   }
+});
+
+test('a known event that gives nothing is not of an unknown kind', () => {
+  const report = new ReadReport();
+  const log = new EventLog('one', report);
+  const events = [
+    c.ask('go on', { isAutopilotContinuation: true }),
+    { ...c.ask('count'), agentId: 'a1' },
+    c.event('tool.execution_complete', { toolCallId: 'never-started' }),
+    c.event('teleport', {}),
+  ];
+  for (const [n, event] of events.entries()) log.add({ ...event, id: `e${n}` }, n);
+  expect([[...report.unknownKinds.keys()], report.ignored]).toEqual([['teleport'], 4]);
 });
