@@ -11,6 +11,8 @@ type Format = (result: SqlResult, raw: boolean) => AsyncIterable<string>;
 
 export const SQL_FORMATS = { table, json, jsonl, csv } satisfies Record<string, Format>;
 
+const ROWS_MEASURED = 1000;
+
 async function* table({ columns, batches }: SqlResult): AsyncIterable<string> {
   if (columns.map(({ name }) => name).join() === 'explain_key,explain_value') {
     // A plan is a drawing, which a cell would put on one line.
@@ -22,7 +24,7 @@ async function* table({ columns, batches }: SqlResult): AsyncIterable<string> {
   const text = (lines: readonly string[]): string => lines.map((line) => `${line}\n`).join('');
   let layout: ReturnType<typeof layOutTable> | undefined;
   let count = 0;
-  for await (const batch of batches) {
+  for await (const batch of withFullFirstBatch(batches)) {
     const rows = batch.map((row) => row.map((value, n) => cellText(value, columns[n]?.type)));
     if (!layout) {
       layout = layOutTable(heads, rows);
@@ -37,6 +39,19 @@ async function* table({ columns, batches }: SqlResult): AsyncIterable<string> {
     if (fits) yield text(head);
   }
   if (process.stdout.isTTY) yield text([style.dim(counted(count, 'row'))]);
+}
+
+/** A table takes its widths from the first batch, and DuckDB may give even a short result in several. */
+async function* withFullFirstBatch(batches: SqlResult['batches']): SqlResult['batches'] {
+  let first: SqlValue[][] | null = [];
+  for await (const batch of batches) {
+    if (first === null) yield batch;
+    else if (first.push(...batch) >= ROWS_MEASURED) {
+      yield first;
+      first = null;
+    }
+  }
+  if (first?.length) yield first;
 }
 
 async function* json({ columns, batches }: SqlResult): AsyncIterable<string> {

@@ -93,3 +93,8 @@ test('a closed pipe ends an endless result quietly', async () => {
   child.stdout.once('data', () => child.stdout.destroy());
   expect(await Promise.all([text(child.stderr), once(child, 'exit')])).toEqual(['', [0, null]]);
 });
+
+test('a table lines up, though its rows come in several batches', async () => {
+  const table = await formatted('table', "SELECT 'a' AS s, 1 AS n UNION ALL SELECT 'jetbrains', 200");
+  expect(table).toBe('s            n\n─────────  ───\na            1\njetbrains  200\n');
+});
