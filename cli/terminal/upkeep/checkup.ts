@@ -50,10 +50,7 @@ export function checkupLines({
     ...section('Nightly run', [job ? `Set up in ${job.path}` : 'None was set up with `deja-etl install schedule`.']),
     ...section('Unknown kinds of record', byRemedy(kinds)),
     ...section('Damaged input', byRemedy(problems.map(advisedProblem))),
-    ...section(
-      'To mend',
-      faults.flatMap(({ problem, remedy }) => byRemedy([[problem, remedy]])),
-    ),
+    ...section('To mend', byRemedy(faults.map(({ problem, remedy }) => [problem, remedy]))),
     ...(ok ? ['Nothing to mend.', ''] : []),
   ].slice(0, -1);
 }

@@ -1,5 +1,6 @@
 import { appendFileSync, chmodSync, readdirSync, readFileSync, statSync, utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { checkupLines } from '../../../cli/terminal/upkeep/checkup.js';
 import * as s from '../../../fixtures/stores.js';
 import { diagnose } from '../../../library/checks/doctor.js';
 import { ADVICE } from '../../../sources/problem-advice.js';
@@ -150,4 +151,10 @@ test('the command exits 0 whatever it finds, and notices wiring that points at n
       faults: [{ code: 'wiring-node-missing', remedy: expect.stringContaining('install jetbrains') }],
     },
   ]);
+});
+
+test('a remedy for several faults is said once', async () => {
+  const faults = ['One.', 'Two.'].map((problem) => ({ code: 'stale', problem, remedy: 'Run it.' }));
+  const lines = checkupLines({ ...(await doctor(await loaded())), wiring: [], faults, ok: false });
+  expect(lines.slice(-3)).toEqual(['  One.', '  Two.', '    → Run it.']);
 });
