@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { UserError } from '../../pipeline/errors.js';
 import type { CommandRecord } from '../../query/commands/command-record.js';
 import { type Filter, parseFilter } from '../../query/filter.js';
@@ -80,8 +81,12 @@ export async function openInternalArchive({ db, name }: Location): Promise<Inter
   return archiveOf(await openReader(db), name);
 }
 
-/** For a hook, which has no time to upgrade a copy. */
-export async function openWithoutUpgrade({ db, name }: Location): Promise<InternalArchive> {
+/** A copy of this size is upgraded in about a second. */
+const QUICK_UPGRADE_BYTES = 4_000_000;
+
+/** For a hook, which has time to upgrade a copy only of a small archive. */
+export async function openQuickly({ db, name }: Location): Promise<InternalArchive> {
+  if (statSync(db).size <= QUICK_UPGRADE_BYTES) return openInternalArchive({ db, name });
   const published = await openPublished(db);
   if (published && isUpToDate(published.meta)) return archiveOf(published, name);
   published?.close();

@@ -107,7 +107,10 @@ async function examine(
   if (stale) mendedByRun('stale', stale, 'If a scheduler should run it, look at its log. ');
   const current = isUpToDate(meta);
   if (!current)
-    mendedByRun('older-archive', 'Another release wrote the archive. Reading it is slow until a run upgrades it.');
+    mendedByRun(
+      'older-archive',
+      'Another release wrote the archive. Until a run upgrades it, reading is slow and hooks may recall nothing.',
+    );
   if (redactor && meta.rules_id !== redactor.rulesId) {
     mendedByRun('rules-changed', 'The redaction rules have changed, and the archived rows have not been through them.');
   }

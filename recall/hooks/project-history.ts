@@ -1,9 +1,5 @@
 import { homedir } from 'node:os';
-import {
-  type InternalArchive,
-  openWithoutUpgrade,
-  type RestrictedArchive,
-} from '../../library/archive/internal-archive.js';
+import { type InternalArchive, openQuickly, type RestrictedArchive } from '../../library/archive/internal-archive.js';
 import { asStored } from '../../library/settings/privacy.js';
 import type { Settings } from '../../library/settings/settings.js';
 import { below } from '../../pipeline/paths/logged-paths.js';
@@ -25,7 +21,7 @@ export async function openProjectHistory(
   signal: AbortSignal,
 ): Promise<ProjectHistory> {
   const redactor = createRedactor(settings.redact);
-  const whole = await openWithoutUpgrade(settings);
+  const whole = await openQuickly(settings);
   // A process cannot exit while a query runs.
   signal.addEventListener('abort', whole.interrupt);
   signal.throwIfAborted();

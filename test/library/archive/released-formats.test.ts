@@ -3,18 +3,28 @@ import { brotliDecompressSync } from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { summarize, type ViewSummary } from '../../../fixtures/archive-summary.js';
 import { openArchive } from '../../../library/archive/archive.js';
+import { diagnose } from '../../../library/checks/doctor.js';
+import { hashOf } from '../../../pipeline/hash.js';
+import { answerHook } from '../../../recall/hooks/answer.js';
+import { payloadOf } from '../../../recall/hooks/payload.js';
 import { MIGRATIONS } from '../../../sinks/duckdb/schema/migrations.js';
-import { hits, say, storedIds } from '../../support/archive-probes.js';
+import { hits, say, storedIds, tamper } from '../../support/archive-probes.js';
 import { newWorld } from '../../support/world.js';
 
 const FORMATS = MIGRATIONS.map((_, n) => n + 1);
 const FORGOTTEN = 'junie:session-260624-134751-c5rt';
 
-test.each(FORMATS)('a released archive of format %i opens whole, and takes a further run', async (format) => {
+function worldOfFormat(format: number) {
   const world = newWorld();
-  const fixture = `fixtures/archives/format-${format}`;
-  const views: Record<string, ViewSummary> = JSON.parse(readFileSync(`${fixture}.json`, 'utf8'));
-  world.write(world.db, brotliDecompressSync(readFileSync(`${fixture}.duckdb.br`)));
+  world.write(world.db, brotliDecompressSync(readFileSync(`fixtures/archives/format-${format}.duckdb.br`)));
+  return world;
+}
+
+test.each(FORMATS)('a released archive of format %i opens whole, and takes a further run', async (format) => {
+  const world = worldOfFormat(format);
+  const views: Record<string, ViewSummary> = JSON.parse(
+    readFileSync(`fixtures/archives/format-${format}.json`, 'utf8'),
+  );
 
   const archive = await openArchive(world.db);
   onTestFinished(archive.close);
@@ -34,4 +44,22 @@ test.each(FORMATS)('a released archive of format %i opens whole, and takes a fur
   expect(held.flat()).toEqual(expect.arrayContaining(entries));
   expect(await hits(world, 'walrus')).toEqual(['junie:later']);
   expect(await storedIds(world)).not.toContain(FORGOTTEN);
+});
+
+test('hooks recall from a small archive of format 1 before any run has upgraded it', async () => {
+  const world = worldOfFormat(1);
+  const payload = payloadOf({ project_path: '/home/dev/src/shop', prompt: 'connection pool exhausted under load' });
+  const options = { db: world.db, config: world.config, stamps: world.path('stamps') };
+  const note = await answerHook('hook-prompt', payload, options, new AbortController().signal);
+  expect(note).toContain('Connection pool exhausted under load');
+});
+
+test('doctor calls no exclusion a typing mistake before a run has upgraded the archive', async () => {
+  const world = worldOfFormat(1);
+  world.configure({ exclude: ['diary'] });
+  await tamper(world, `UPDATE _etl.meta SET value = '${hashOf('diary')}' WHERE key = 'exclude_id'`);
+  const options = { db: world.db, config: world.config, junieRoots: [], jetbrainsRoots: [] };
+  const codes = (await diagnose(options, String)).faults.map(({ code }) => code);
+  expect(codes).toContain('older-archive');
+  expect(codes).not.toContain('unmatched-entry');
 });

@@ -1,6 +1,6 @@
 import { execSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, copyFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, truncateSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import * as s from '../../../fixtures/stores.js';
@@ -82,6 +82,8 @@ test('a hook that cannot do its work exits 0 in silence, and tells the cause on 
   const old = await Database.open(world.path('old.duckdb'));
   await old.script("UPDATE _etl.meta SET value = '0' WHERE key = 'index_version'");
   old.close();
+  // Too large for a hook to upgrade a copy.
+  truncateSync(world.path('old.duckdb'), 8 * 2 ** 20);
   const cases: [args: string[], input: string, cause: string][] = [
     [['hook-prompt'], 'not json', 'not a JSON object'],
     [['--confg', 'hook-context'], PAYLOAD, '--confg'],
