@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from 'node:path';
 import { fileState } from '../io/files.js';
-import type { Environment, Source } from '../source.js';
+import { type Environment, flagWords, type Source } from '../source.js';
 import { discoverRoot } from './discover.js';
 
 /** opencode, or a fork of it that keeps its format. `name` is also that of its folders, files, command and variables. */
@@ -29,7 +29,7 @@ export function opencodeSource(name: string, label: string): Source {
     variables: ['XDG_DATA_HOME', databaseVariable],
     agentIds: [`acp.registry.${name}`],
     records: { usage: true, cost: true, times: true },
-    resume: ({ nativeId }) => ({ words: [name, '--session', nativeId] }),
+    resume: ({ nativeId }) => ({ words: [name, ...flagWords('--session', nativeId)] }),
     mcp: {
       paths(env) {
         const plain = join(configFolder(env), `${name}.json`);
