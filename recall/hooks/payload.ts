@@ -1,5 +1,5 @@
 import { UserError } from '../../pipeline/errors.js';
-import { type Fields, fieldsOf, isFields, wordsOf } from '../../sources/io/fields.js';
+import { type Fields, fieldsOf, isFields, nonBlankOf } from '../../sources/io/fields.js';
 import { parseRecord } from '../../sources/io/json-record.js';
 
 /** What the agent tells a hook. Any of it may be missing. */
@@ -36,14 +36,14 @@ export async function readPayload(input: AsyncIterable<Buffer> | Iterable<Buffer
 }
 
 export function payloadOf(fields: Fields): Payload {
-  const id = wordsOf(fields.session_id);
+  const id = nonBlankOf(fields.session_id);
   const input = fieldsOf(fields.tool_input);
   return {
     sessionId: id === null || /^\.\.?$|[\\/\0]/.test(id) ? null : id,
-    projectPath: wordsOf(fields.project_path),
-    cwd: wordsOf(fields.cwd),
-    prompt: wordsOf(fields.prompt),
-    command: wordsOf(input.command),
-    filePath: wordsOf(input.file_path) ?? wordsOf(input.path),
+    projectPath: nonBlankOf(fields.project_path),
+    cwd: nonBlankOf(fields.cwd),
+    prompt: nonBlankOf(fields.prompt),
+    command: nonBlankOf(input.command),
+    filePath: nonBlankOf(input.file_path) ?? nonBlankOf(input.path),
   };
 }

@@ -60,12 +60,12 @@ export function parseQuery(given: string, plain = false): Query {
     afterClause = !excluding;
   }
 
-  const telling = clauses.filter((clause) => !isStopWord(clause));
+  const withoutStopWords = clauses.filter((clause) => !isStopWord(clause));
   return {
     text,
     plain,
     dates: namedDates(text),
-    clauses: distinct(telling.length > 0 || plain ? telling : clauses),
+    clauses: distinct(withoutStopWords.length > 0 || plain ? withoutStopWords : clauses),
     excluded,
   };
 }

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
-import { type Child, type FileState, fileState, inside, listFolder, rootUnit } from '../io/files.js';
+import { type Child, childPath, type FileState, fileState, listFolder, rootUnit } from '../io/files.js';
 
 /** The files that are read as one. */
 export interface SessionFiles {
@@ -60,7 +60,7 @@ function projectUnits(root: string, project: Pick<Child, 'name' | 'path'>, repor
 
 function folderFiles(folder: string | undefined, report: ReadReport): Pick<SessionFiles, 'subagents' | 'sideCalls'> {
   if (folder === undefined) return { subagents: [], sideCalls: null };
-  const files = filesBelow(inside(folder, 'subagents'), SUBAGENT_DEPTH, report);
+  const files = filesBelow(childPath(folder, 'subagents'), SUBAGENT_DEPTH, report);
   const paths = new Map(files.map(({ name, path }) => [name, path]));
   const named = (name: string): FileState | null => {
     const path = paths.get(name);

@@ -1,6 +1,6 @@
 import type { Item } from '../../pipeline/model.js';
 import { createdFile, replacedPassage } from '../decoders/tool-calls.js';
-import { type Fields, fieldsOf, integerOf, listOf, textOf, wordsOf } from '../io/fields.js';
+import { type Fields, fieldsOf, integerOf, listOf, nonBlankOf, textOf } from '../io/fields.js';
 import type { ToolResult } from './tools.js';
 
 interface Hunk {
@@ -20,7 +20,7 @@ const LEADING_TABS = /^\t+/gm;
 
 /** The edit that a successful `Edit`, `MultiEdit`, `Write` or `NotebookEdit` made. */
 export function editItems(input: Fields, { text, details }: ToolResult): Item[] {
-  const path = wordsOf(input.file_path) ?? wordsOf(input.notebook_path);
+  const path = nonBlankOf(input.file_path) ?? nonBlankOf(input.notebook_path);
   if (path === null) return [];
   const replacements = replacementsOf(input, details);
   const written = replacements[0]?.after ?? '';

@@ -1,6 +1,6 @@
 import type { Facts } from '../../pipeline/model.js';
 import { claims } from '../decoders/claim.js';
-import { type Fields, fieldsOf, isoTimeOf, wordsOf } from '../io/fields.js';
+import { type Fields, fieldsOf, isoTimeOf, nonBlankOf } from '../io/fields.js';
 
 // How far each kind of line is trusted for a session's facts. A sub-agent can run in another folder and on another branch.
 const FROM_SUBAGENT = 0;
@@ -42,13 +42,14 @@ export class LogFacts {
       this.#parent = parent;
       this.#createdAt = Math.max(this.#createdAt ?? 0, isoTimeOf(record.timestamp) ?? 0) || null;
     }
-    if (record.type === 'custom-title') this.#customTitle = wordsOf(record.customTitle);
-    else if (record.type === 'ai-title') this.#aiTitle = wordsOf(record.aiTitle) ?? this.#aiTitle;
-    else if (record.type === 'summary') this.#summaries.set(wordsOf(record.leafUuid) ?? '', wordsOf(record.summary));
+    if (record.type === 'custom-title') this.#customTitle = nonBlankOf(record.customTitle);
+    else if (record.type === 'ai-title') this.#aiTitle = nonBlankOf(record.aiTitle) ?? this.#aiTitle;
+    else if (record.type === 'summary')
+      this.#summaries.set(nonBlankOf(record.leafUuid) ?? '', nonBlankOf(record.summary));
   }
 
   addSubagent(record: Fields): void {
-    this.#id ??= wordsOf(record.sessionId);
+    this.#id ??= nonBlankOf(record.sessionId);
     notePlace(this.#subagentPlace, record);
   }
 
@@ -71,14 +72,14 @@ export class LogFacts {
   /** The other session that a line of the conversation names as its source. Each version names it in its own way. */
   #copiedFrom(record: Fields): string | null {
     if (record.type !== 'user' && record.type !== 'assistant') return null;
-    const named = wordsOf(fieldsOf(record.forkedFrom).sessionId ?? record.requestSessionId ?? record.sessionId);
+    const named = nonBlankOf(fieldsOf(record.forkedFrom).sessionId ?? record.requestSessionId ?? record.sessionId);
     return named === this.#id ? null : named;
   }
 }
 
 /** The first folder and branch count: the agent can leave both. */
 function notePlace(place: Place, record: Fields): void {
-  place.projectDir ??= wordsOf(record.cwd);
+  place.projectDir ??= nonBlankOf(record.cwd);
   // `HEAD` is logged where there is no branch.
-  if (record.gitBranch !== 'HEAD') place.gitBranch ??= wordsOf(record.gitBranch);
+  if (record.gitBranch !== 'HEAD') place.gitBranch ??= nonBlankOf(record.gitBranch);
 }

@@ -1,5 +1,5 @@
 import { type Moment, recordName, type Step } from '../decoders/steps.js';
-import { type Fields, fieldsOf, isoTimeOf, wordsOf } from '../io/fields.js';
+import { type Fields, fieldsOf, isoTimeOf, nonBlankOf } from '../io/fields.js';
 
 /** A line of a conversation. */
 export interface LogLine extends Moment {
@@ -11,7 +11,7 @@ export interface LogLine extends Moment {
 export function logLine(record: Fields, ordinal: number): LogLine {
   const time = isoTimeOf(record.timestamp);
   // A fork that renames the lines notes their old names.
-  const uuid = wordsOf(fieldsOf(record.forkedFrom).messageUuid) ?? wordsOf(record.uuid);
+  const uuid = nonBlankOf(fieldsOf(record.forkedFrom).messageUuid) ?? nonBlankOf(record.uuid);
   return { record, name: recordName(uuid, time, record.message ?? record.attachment ?? null), time, ordinal };
 }
 

@@ -1,7 +1,7 @@
 import type { Item } from '../../pipeline/model.js';
 import { isUnique, newStep, revise, type Step } from '../decoders/steps.js';
 import { usageItem } from '../decoders/usage.js';
-import { type Fields, fieldsOf, idOf, integerOf, isFields, wordsOf } from '../io/fields.js';
+import { type Fields, fieldsOf, idOf, integerOf, isFields, nonBlankOf } from '../io/fields.js';
 import type { LogLine, Seen } from './log-line.js';
 
 /** The "model" of messages that the program wrote itself. */
@@ -32,10 +32,10 @@ export function sideCallReader(): (line: LogLine) => Step[] {
   const models = new Map<string | null, unknown>();
   return (line) => {
     const { source, sent, came } = fieldsOf(line.record.attachment);
-    if (isFields(sent)) models.set(wordsOf(source), sent.model);
+    if (isFields(sent)) models.set(nonBlankOf(source), sent.model);
     const { usage } = fieldsOf(came);
     return isFields(usage)
-      ? [newStep(`usage:${line.name}`, [callItem(models.get(wordsOf(source)), usage)], line, null)]
+      ? [newStep(`usage:${line.name}`, [callItem(models.get(nonBlankOf(source)), usage)], line, null)]
       : [];
   };
 }

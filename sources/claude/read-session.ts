@@ -2,7 +2,7 @@ import type { Batch } from '../../pipeline/ports.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import type { Step } from '../decoders/steps.js';
 import { inTimeOrder } from '../decoders/time-order.js';
-import { type Fields, wordsOf } from '../io/fields.js';
+import { type Fields, nonBlankOf } from '../io/fields.js';
 import type { FileState } from '../io/files.js';
 import { readJsonFile } from '../io/json-file.js';
 import { readRecords } from '../io/json-lines.js';
@@ -69,5 +69,5 @@ export function* readSession(files: SessionFiles, report: ReadReport, parserFor 
 
 /** The kind of a sub-agent, such as `Explore`, where a file beside its log tells it. */
 function nameOf({ name, meta }: SubagentFiles, report: ReadReport): string {
-  return wordsOf(meta && readJsonFile(meta, report)?.agentType) ?? name;
+  return nonBlankOf(meta && readJsonFile(meta, report)?.agentType) ?? name;
 }

@@ -1,7 +1,17 @@
 import type { Item } from '../../pipeline/model.js';
 import { questionItem, replyItem, todoPlan } from '../decoders/dialogue.js';
 import { contentText, inputText, lineRange } from '../decoders/tool-calls.js';
-import { exitCodeOf, type Fields, fieldsOf, idOf, integerOf, joined, listOf, textOf, wordsOf } from '../io/fields.js';
+import {
+  exitCodeOf,
+  type Fields,
+  fieldsOf,
+  idOf,
+  integerOf,
+  joined,
+  listOf,
+  nonBlankOf,
+  textOf,
+} from '../io/fields.js';
 import { editItems } from './edits.js';
 
 export interface ToolCall {
@@ -48,7 +58,7 @@ function workDone({ name, input }: ToolCall, result: ToolResult, taskSubjects: M
     case 'TodoWrite':
       return [todoPlan(input.todos)];
     case 'ExitPlanMode': {
-      const text = wordsOf(result.details.plan) ?? wordsOf(input.plan);
+      const text = nonBlankOf(result.details.plan) ?? nonBlankOf(input.plan);
       return text === null ? [] : [{ kind: 'plan', text }];
     }
     case 'TaskCreate': {
@@ -58,7 +68,7 @@ function workDone({ name, input }: ToolCall, result: ToolResult, taskSubjects: M
       return [todoPlan([{ content, status: 'pending' }])];
     }
     case 'TaskUpdate': {
-      const content = wordsOf(input.subject) ?? taskSubjects.get(idOf(input.taskId) ?? '');
+      const content = nonBlankOf(input.subject) ?? taskSubjects.get(idOf(input.taskId) ?? '');
       return content && input.status ? [todoPlan([{ content, status: input.status }])] : [];
     }
     default:
@@ -97,7 +107,7 @@ function plainTool({ name, input }: ToolCall, result: ToolResult | null): Item {
 
 function command(input: Fields, result: ToolResult | null): Item {
   const text = textOf(input.command);
-  const summary = wordsOf(input.description);
+  const summary = nonBlankOf(input.description);
   if (!result) return { kind: 'command', text, summary, status: 'running' };
 
   const { stdout, stderr, isImage, interrupted, backgroundTaskId, returnCodeInterpretation } = result.details;
@@ -119,7 +129,7 @@ function fileView(input: Fields): Item {
   const first = integerOf(input.offset);
   const count = integerOf(input.limit);
   const summary = lineRange(first, count === null ? null : (first || 1) + count - 1);
-  return { kind: 'file_view', path: wordsOf(input.file_path), status: 'completed', summary };
+  return { kind: 'file_view', path: nonBlankOf(input.file_path), status: 'completed', summary };
 }
 
 /** The replies follow all the questions, so that each question keeps its place in the step when they come. */

@@ -3,7 +3,7 @@ import type { ReadReport } from '../../pipeline/read-report.js';
 import { compactionCause } from '../decoders/dialogue.js';
 import { isUnique, newStep, revise, type Step } from '../decoders/steps.js';
 import { contentText, textParts } from '../decoders/tool-calls.js';
-import { type Fields, fieldsOf, idOf, listOf, textOf, wordsOf } from '../io/fields.js';
+import { type Fields, fieldsOf, idOf, listOf, nonBlankOf, textOf } from '../io/fields.js';
 import { type LogLine, logLine, type Seen } from './log-line.js';
 import { countModelCall, NO_MODEL } from './model-calls.js';
 import { FACT_TYPES, NOISE_TYPES } from './noise.js';
@@ -80,7 +80,7 @@ export class Transcript {
     const { message, isApiErrorMessage, error, apiErrorType } = line.record;
     const { content, model } = fieldsOf(message);
     if (isApiErrorMessage === true) {
-      const code = wordsOf(apiErrorType) ?? (error === 'unknown' ? null : wordsOf(error));
+      const code = nonBlankOf(apiErrorType) ?? (error === 'unknown' ? null : nonBlankOf(error));
       this.#push(line.name, [{ kind: 'failure', status: 'failed', text: contentText(content), tool: code }], line);
       return;
     }
@@ -103,7 +103,7 @@ export class Transcript {
     if (this.#seen.toolCalls.has(name)) return;
     this.#seen.toolCalls.add(name);
     this.isIdle = false;
-    const call = { name: wordsOf(block.name), input: fieldsOf(block.input) };
+    const call = { name: nonBlankOf(block.name), input: fieldsOf(block.input) };
     const result = this.#earlyResults.get(name) ?? null;
     const step = this.#push(name, toolItems(call, result, this.#taskSubjects), line);
     if (result) this.#earlyResults.delete(name);

@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
-import { type Child, type FileState, fileState, inside, listFolder, rootUnit } from '../io/files.js';
+import { type Child, childPath, type FileState, fileState, listFolder, rootUnit } from '../io/files.js';
 import { TaskIndex } from './tasks/task-index.js';
 
 /** The history files in the folder of a session. */
@@ -57,7 +57,7 @@ function storesOf(root: string, report: ReadReport): string[] {
 }
 
 function sessionUnit(root: string, { name: id, path }: Child, names: readonly string[]): Found {
-  const file = (name: string): FileState => fileState(inside(path, name));
+  const file = (name: string): FileState => fileState(childPath(path, name));
   const agents = names.filter((name) => name.endsWith(MESSAGES) && name !== id + MESSAGES);
   const folder: SessionFolder = {
     id,
@@ -77,8 +77,8 @@ function sessionUnit(root: string, { name: id, path }: Child, names: readonly st
 }
 
 function taskUnit(root: string, { name: id, path }: Child, index: TaskIndex): Found {
-  const shown = fileState(inside(path, SHOWN));
-  const sent = fileState(inside(path, 'api_conversation_history.json'));
+  const shown = fileState(childPath(path, SHOWN));
+  const sent = fileState(childPath(path, 'api_conversation_history.json'));
   return {
     ...placeOf(root, path, [shown, sent]),
     async *read(report) {

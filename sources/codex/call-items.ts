@@ -1,7 +1,7 @@
 import type { Item } from '../../pipeline/model.js';
 import { questionItem, replyItem, todoPlan } from '../decoders/dialogue.js';
 import { contentText, inputText } from '../decoders/tool-calls.js';
-import { type Fields, fieldsOf, idOf, isFields, joined, listOf, textOf, wordsOf } from '../io/fields.js';
+import { type Fields, fieldsOf, idOf, isFields, joined, listOf, nonBlankOf, textOf } from '../io/fields.js';
 import { parseRecord } from '../io/json-record.js';
 import { appliedPatchItems, type Patch, patchInCommand, resolved } from './edits.js';
 import { commandLine, shellOutput } from './shell.js';
@@ -29,7 +29,7 @@ export function callOf(payload: Fields, cwd: string | null): Call {
   if (SHELL_TOOLS.includes(tool) && isFields(parsed)) return shellCall(args, cwd);
   if (tool === 'apply_patch')
     return { type: 'patch', patch: { text: textOf(args.input ?? logged) ?? '', folder: cwd } };
-  if (tool === 'write_stdin') return { type: 'stdin', processId: idOf(args.session_id), chars: wordsOf(args.chars) };
+  if (tool === 'write_stdin') return { type: 'stdin', processId: idOf(args.session_id), chars: nonBlankOf(args.chars) };
   if (tool === 'exec' || (tool === 'wait' && 'cell_id' in args))
     return { type: 'script', tool, source: textOf(payload.input) };
   if (tool === 'update_plan' && Array.isArray(args.plan)) return { type: 'plan', tool, input: args };
@@ -40,7 +40,7 @@ export function callOf(payload: Fields, cwd: string | null): Call {
 }
 
 function shellCall({ cmd, command, workdir }: Fields, cwd: string | null): Call {
-  const folder = wordsOf(workdir) === null ? cwd : resolved(String(workdir), cwd);
+  const folder = nonBlankOf(workdir) === null ? cwd : resolved(String(workdir), cwd);
   const [program, text] = listOf(command);
   if (program === 'apply_patch') return { type: 'patch', patch: { text: textOf(text) ?? '', folder } };
   const line = commandLine(cmd ?? command);
@@ -49,7 +49,7 @@ function shellCall({ cmd, command, workdir }: Fields, cwd: string | null): Call 
 }
 
 function toolName({ type, name, namespace }: Fields): string {
-  const tool = wordsOf(name) ?? textOf(type) ?? '';
+  const tool = nonBlankOf(name) ?? textOf(type) ?? '';
   const server = textOf(namespace);
   return server?.startsWith('mcp__') ? `${server.replace(/__$/, '')}__${tool.replace(/^__/, '')}` : tool;
 }
@@ -101,7 +101,7 @@ export function mcpItem(record: Fields): Item {
   const { server, tool, arguments: input } = isFields(record.invocation) ? record.invocation : record;
   const outcome = fieldsOf(record.result);
   const result = fieldsOf(outcome.Ok ?? outcome);
-  const error = wordsOf(outcome.Err) ?? wordsOf(fieldsOf(record.error).message);
+  const error = nonBlankOf(outcome.Err) ?? nonBlankOf(fieldsOf(record.error).message);
   const failed = error !== null || result.isError === true || record.status === 'failed';
   return {
     kind: 'tool',

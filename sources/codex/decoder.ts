@@ -2,7 +2,7 @@ import type { Update } from '../../pipeline/model.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { insideTag } from '../decoders/prompt-text.js';
 import { inputText, textParts } from '../decoders/tool-calls.js';
-import { type Fields, fieldsOf, idOf, textOf, wordsOf } from '../io/fields.js';
+import { type Fields, fieldsOf, idOf, nonBlankOf, textOf } from '../io/fields.js';
 import { mcpItem } from './call-items.js';
 import { Calls } from './calls.js';
 import { fileChangeItems } from './edits.js';
@@ -67,8 +67,8 @@ export class RolloutDecoder {
         return this.#messages.compaction(textOf(payload.message) ?? '');
       case 'turn_context':
         this.#turns.enter(idOf(payload.turn_id));
-        this.#tokens.model = wordsOf(payload.model) ?? this.#tokens.model;
-        this.#moveTo(wordsOf(payload.cwd));
+        this.#tokens.model = nonBlankOf(payload.model) ?? this.#tokens.model;
+        this.#moveTo(nonBlankOf(payload.cwd));
         return [];
       case 'session_meta':
         this.#turns.noteAncestor(idOf(payload.id) ?? this.#thread.id);
@@ -108,7 +108,7 @@ export class RolloutDecoder {
       case 'web_search_end':
         return this.#messages.webSearch(event, 'event');
       case 'thread_name_updated':
-        if (this.#isPersonsOwn()) this.facts.title = wordsOf(event.thread_name);
+        if (this.#isPersonsOwn()) this.facts.title = nonBlankOf(event.thread_name);
         return [];
       default:
         return this.#skip(event.type);
@@ -174,7 +174,7 @@ export class RolloutDecoder {
     if (command) return this.#messages.shellCommand([command], 'response');
     if (!bare) return [];
     const context = parts.find((part) => part.startsWith('<environment_context>'));
-    this.#moveTo(wordsOf(insideTag(context ?? '', 'cwd')));
+    this.#moveTo(nonBlankOf(insideTag(context ?? '', 'cwd')));
     return this.#messages.prompt(parts, 'response');
   }
 

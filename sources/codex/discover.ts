@@ -1,8 +1,8 @@
 import { basename, dirname, join } from 'node:path';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
-import { textOf, wordsOf } from '../io/fields.js';
-import { attempt, type FileState, fileState, listFolder, rootUnit } from '../io/files.js';
+import { nonBlankOf, textOf } from '../io/fields.js';
+import { type FileState, fileState, listFolder, rootUnit, tryReading } from '../io/files.js';
 import { recordOn } from '../io/json-record.js';
 import { readLines } from '../io/lines.js';
 
@@ -73,11 +73,11 @@ function rolloutsIn(folder: string, levels: number, report: ReadReport): Rollout
 function readTitles(home: string, report: ReadReport): Map<string, string> {
   const file = fileState(join(home, 'session_index.jsonl'));
   const titles = new Map<string, string>();
-  attempt(file, report, () => {
+  tryReading(file, report, () => {
     for (const lines of readLines(file.path)) {
       for (const line of lines) {
         const row = recordOn(line, file.path, report);
-        const [id, title] = [textOf(row?.id), wordsOf(row?.thread_name)];
+        const [id, title] = [textOf(row?.id), nonBlankOf(row?.thread_name)];
         if (id !== null && title !== null) titles.set(id, title);
       }
     }

@@ -2,7 +2,7 @@ import type { Item } from '../../pipeline/model.js';
 import { isAbsolute } from '../../pipeline/paths/logged-paths.js';
 import { hunksOf, patchItems, renameFields } from '../decoders/patch.js';
 import { createdFile } from '../decoders/tool-calls.js';
-import { type Fields, fieldsOf, joined, textOf, wordsOf } from '../io/fields.js';
+import { type Fields, fieldsOf, joined, nonBlankOf, textOf } from '../io/fields.js';
 
 /** Codex takes such a command line for a call of its patch tool, and starts no shell. */
 const PATCH_COMMAND = /^\s*(?:cd\s+(\S+)\s*&&\s*)?apply_?patch\s[^\n]*?\n?(?=\*\*\* Begin Patch)/;
@@ -31,7 +31,7 @@ function editItem(path: string, change: Fields): Item {
     const sides = content === null ? null : { before: content, after: '', binary: false, restated: false };
     return { ...edit, tool: 'delete', change: sides };
   }
-  const movedTo = wordsOf(change.move_path);
+  const movedTo = nonBlankOf(change.move_path);
   const renamed = movedTo && renameFields(path, movedTo);
   return { ...edit, tool: 'modify', diff: hunksOf(textOf(change.unified_diff) ?? ''), diffFit: 'exact', ...renamed };
 }

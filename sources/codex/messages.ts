@@ -2,7 +2,7 @@ import { hashOf } from '../../pipeline/hash.js';
 import type { Item } from '../../pipeline/model.js';
 import { promptItems, withoutLeadingTags } from '../decoders/prompt-text.js';
 import { inputText } from '../decoders/tool-calls.js';
-import { type Fields, fieldsOf, textOf, wordsOf } from '../io/fields.js';
+import { type Fields, fieldsOf, nonBlankOf, textOf } from '../io/fields.js';
 import { parseRecord } from '../io/json-record.js';
 import type { Thread } from './thread.js';
 import type { Channel, Step, Turns } from './turns.js';
@@ -51,19 +51,19 @@ export class Messages {
 
   /** One that the server made has no readable summary. */
   compaction(message: string): Step[] {
-    const text = wordsOf(message.replace(SUMMARY_PREAMBLE, ''));
+    const text = nonBlankOf(message.replace(SUMMARY_PREAMBLE, ''));
     return this.#step(`compaction ${hashOf(message)}`, [{ kind: 'compaction', status: 'completed', text }], 'event');
   }
 
   /** The message of a failed request is often the server's answer, in JSON. */
   failure(error: unknown, channel: Channel): Step[] {
     const { message, codex_error_info: code } = fieldsOf(error);
-    const text = wordsOf(message) ?? wordsOf(error);
+    const text = nonBlankOf(message) ?? nonBlankOf(error);
     const answer = fieldsOf(fieldsOf(parseRecord(text ?? '')).error);
     const tool = textOf(answer.code) ?? textOf(answer.type) ?? (code === 'other' ? null : textOf(code));
     return this.#step(
       'failure',
-      [{ kind: 'failure', status: 'failed', text: wordsOf(answer.message) ?? text, tool }],
+      [{ kind: 'failure', status: 'failed', text: nonBlankOf(answer.message) ?? text, tool }],
       channel,
     );
   }
@@ -75,7 +75,7 @@ export class Messages {
 
   webSearch({ action, query }: Fields, channel: Channel): Step[] {
     const { type: _, ...request } = fieldsOf(action);
-    const text = inputText(request) ?? wordsOf(query);
+    const text = inputText(request) ?? nonBlankOf(query);
     return this.#step('search', [{ kind: 'tool', tool: 'web_search', text, status: 'completed' }], channel);
   }
 

@@ -2,7 +2,7 @@ import { join as shellLine } from 'shlex';
 import type { Item } from '../../pipeline/model.js';
 import { insideTag, pathOfUrl } from '../decoders/prompt-text.js';
 import { textParts } from '../decoders/tool-calls.js';
-import { exitCodeOf, type Fields, fieldsOf, joined, listOf, textOf, wordsOf } from '../io/fields.js';
+import { exitCodeOf, type Fields, fieldsOf, joined, listOf, nonBlankOf, textOf } from '../io/fields.js';
 import { parseRecord } from '../io/json-record.js';
 import { resolved } from './edits.js';
 
@@ -56,12 +56,12 @@ export function executionItems(execution: Fields): Item[] {
   const output = textOf(aggregated_output) || (joined(stdout, stderr) ?? textOf(formatted_output) ?? '');
   const exitCode = exitCodeOf(execution.exit_code);
   const command = commandItem(commandLine(execution.command), { output, exitCode, processId: null });
-  const logged = wordsOf(execution.status);
+  const logged = nonBlankOf(execution.status);
   const status = logged === 'in_progress' ? 'running' : exitCode && logged === 'completed' ? 'failed' : logged;
   const outcome = { status: status ?? command.status ?? null };
-  const cwd = wordsOf(execution.cwd);
+  const cwd = nonBlankOf(execution.cwd);
   const views = listOf(execution.parsed_cmd).flatMap((part): Item[] => {
-    const path = fieldsOf(part).type === 'read' ? wordsOf(fieldsOf(part).path) : null;
+    const path = fieldsOf(part).type === 'read' ? nonBlankOf(fieldsOf(part).path) : null;
     return path === null
       ? []
       : [{ kind: 'file_view', path: resolved(path, cwd && (pathOfUrl(cwd) ?? cwd)), ...outcome }];

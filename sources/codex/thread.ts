@@ -1,5 +1,5 @@
 import { ReadReport } from '../../pipeline/read-report.js';
-import { fieldsOf, idOf, isoTimeOf, wordsOf } from '../io/fields.js';
+import { fieldsOf, idOf, isoTimeOf, nonBlankOf } from '../io/fields.js';
 import type { Rollout, Threads } from './discover.js';
 import { type LogRecord, readRecords } from './records.js';
 
@@ -32,11 +32,11 @@ export function threadOf(rollout: Rollout, first: LogRecord | undefined): Thread
   return {
     id,
     createdAt: isoTimeOf(meta.timestamp),
-    cwd: wordsOf(meta.cwd),
-    branch: wordsOf(fieldsOf(meta.git).branch),
+    cwd: nonBlankOf(meta.cwd),
+    branch: nonBlankOf(fieldsOf(meta.git).branch),
     forkedFrom: idOf(meta.forked_from_id),
     pointsBack: Boolean(meta.history_base),
-    subagent: role ? (names.map(wordsOf).find(Boolean) ?? id) : null,
+    subagent: role ? (names.map(nonBlankOf).find(Boolean) ?? id) : null,
     startedBy: role ? (starters.map(idOf).find((other) => other !== null && other !== id) ?? null) : null,
   };
 }

@@ -1,6 +1,6 @@
 import type { Item } from '../../pipeline/model.js';
 import { cacheInclusiveUsageItem } from '../decoders/usage.js';
-import { type Fields, fieldsOf, idOf, integerOf, isFields, wordsOf } from '../io/fields.js';
+import { type Fields, fieldsOf, idOf, integerOf, isFields, nonBlankOf } from '../io/fields.js';
 import type { Step, Turns } from './turns.js';
 
 /** Finds each model call once. Running totals are never used as amounts: a fork's start from its parent's. */
@@ -27,7 +27,7 @@ export class TokenCounts {
     if (!isFields(usage)) return [];
     this.#hasRecords = true;
     const id = idOf(response_id) ?? integerOf(usage.total_tokens);
-    return [{ name: this.#turns.name(`usage ${id}`), items: [this.#item(usage, wordsOf(model))] }];
+    return [{ name: this.#turns.name(`usage ${id}`), items: [this.#item(usage, nonBlankOf(model))] }];
   }
 
   /** A `token_count` event. Most are written twice, and one after a compaction is an estimate: neither moves the total. */

@@ -1,6 +1,6 @@
 import { hashOf } from '../../pipeline/hash.js';
 import type { Item, Update } from '../../pipeline/model.js';
-import { Occurrences } from '../decoders/steps.js';
+import { RepeatCounter } from '../decoders/steps.js';
 import type { LogRecord } from './records.js';
 import type { Thread } from './thread.js';
 
@@ -27,7 +27,7 @@ export class Turns {
   /** Keeps these steps apart from those of the session's other files. */
   readonly #prefix: string;
   readonly #turnIdsOf: (threadId: string) => ReadonlySet<string>;
-  readonly #occurrences = new Occurrences();
+  readonly #occurrences = new RepeatCounter();
   #turnId: string | null = null;
   /** Empty unless the turn's id is a UUID. Old logs have none, or a count that starts again in every thread. */
   #uuid = '';

@@ -3,7 +3,7 @@ import type { ReadReport } from '../../pipeline/read-report.js';
 import { compactionCause } from '../decoders/dialogue.js';
 import { promptItems } from '../decoders/prompt-text.js';
 import { type Moment, newStep, recordName, revise, type Step } from '../decoders/steps.js';
-import { type Fields, fieldsOf, idOf, isFields, isoTimeOf, listOf, textOf, wordsOf } from '../io/fields.js';
+import { type Fields, fieldsOf, idOf, isFields, isoTimeOf, listOf, nonBlankOf, textOf } from '../io/fields.js';
 import { toolItems } from './tools.js';
 import { callItem, RunTotals } from './usage.js';
 
@@ -55,7 +55,7 @@ export class EventLog {
     const name = recordName(idOf(record.id), time, record);
     const agentId = idOf(record.agentId ?? data.parentToolCallId ?? fieldsOf(data.usage).parentToolCallId);
     if (type === 'subagent.started') {
-      for (const id of [agentId, idOf(data.toolCallId)]) this.#subagents.set(id, wordsOf(data.agentName) ?? 'agent');
+      for (const id of [agentId, idOf(data.toolCallId)]) this.#subagents.set(id, nonBlankOf(data.agentName) ?? 'agent');
     }
     const subagent = agentId === null ? null : (this.#subagents.get(agentId) ?? 'agent');
     const isRepeat = this.#seen.has(name);
@@ -109,8 +109,8 @@ export class EventLog {
         break;
       case 'session.error':
       case 'subagent.failed': {
-        const text = wordsOf(data.message) ?? wordsOf(data.error);
-        this.#push(event, [{ kind: 'failure', status: 'failed', text, tool: wordsOf(data.errorType) }]);
+        const text = nonBlankOf(data.message) ?? nonBlankOf(data.error);
+        this.#push(event, [{ kind: 'failure', status: 'failed', text, tool: nonBlankOf(data.errorType) }]);
         break;
       }
       default:
@@ -128,8 +128,8 @@ export class EventLog {
   #startRun({ data, subagent }: LogEvent): void {
     if (subagent !== null) return;
     const { cwd, branch } = fieldsOf(data.context);
-    this.facts.projectDir ??= wordsOf(cwd);
-    this.facts.gitBranch ??= wordsOf(branch);
+    this.facts.projectDir ??= nonBlankOf(cwd);
+    this.facts.gitBranch ??= nonBlankOf(branch);
     this.facts.createdAt ??= isoTimeOf(data.startTime);
     this.#totals.startRun();
     this.#runStep = null;
@@ -154,7 +154,7 @@ export class EventLog {
 
   /** A thought can be logged both as an event and on the message. */
   #think(event: LogEvent, value: unknown): void {
-    const text = wordsOf(value);
+    const text = nonBlankOf(value);
     if (text !== null && text !== this.#lastThought) this.#push(event, [{ kind: 'thought', text }], ':thought');
     this.#lastThought = text;
   }
@@ -185,7 +185,12 @@ function isInjected({ content, source, isAutopilotContinuation }: Fields): boole
 /** Only a selection has its text in the log. */
 function attachment(value: unknown): Item {
   const { text, displayName, filePath, path } = fieldsOf(value);
-  return { kind: 'attachment', text: textOf(text), summary: wordsOf(displayName), path: wordsOf(filePath ?? path) };
+  return {
+    kind: 'attachment',
+    text: textOf(text),
+    summary: nonBlankOf(displayName),
+    path: nonBlankOf(filePath ?? path),
+  };
 }
 
 /** The call that wrote the summary is counted nowhere else. */

@@ -4,8 +4,8 @@ import type { Facts } from '../../pipeline/model.js';
 import type { Batch } from '../../pipeline/ports.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { claims } from '../decoders/claim.js';
-import { wordsOf } from '../io/fields.js';
-import { attempt, type FileState } from '../io/files.js';
+import { nonBlankOf } from '../io/fields.js';
+import { type FileState, tryReading } from '../io/files.js';
 import { readRecords } from '../io/json-lines.js';
 import { EventLog } from './events.js';
 
@@ -32,7 +32,7 @@ export function* readSession({ id, events, workspace }: SessionFiles, report: Re
 }
 
 function readWorkspace(file: FileState, report: ReadReport): Facts {
-  const text = file.size > MAX_WORKSPACE_BYTES ? null : attempt(file, report, () => readFileSync(file.path, 'utf8'));
+  const text = file.size > MAX_WORKSPACE_BYTES ? null : tryReading(file, report, () => readFileSync(file.path, 'utf8'));
   if (text === undefined) return {};
   // With this schema every value is text, as a title such as `2026` must be.
   const document = text === null ? null : parseDocument(text, { schema: 'failsafe' });
@@ -40,7 +40,7 @@ function readWorkspace(file: FileState, report: ReadReport): Facts {
     report.damage(file.path, null, 'bad-yaml', 'not YAML in UTF-8 of at most 1 MiB');
     return {};
   }
-  const field = (name: string): string | null => wordsOf(document.get(name));
+  const field = (name: string): string | null => nonBlankOf(document.get(name));
   return claims([FROM_WORKSPACE], {
     title: field('name') ?? field('summary'),
     projectDir: field('cwd'),

@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
-import { type Child, fileState, inside, listFolder, rootUnit } from '../io/files.js';
+import { type Child, childPath, fileState, listFolder, rootUnit } from '../io/files.js';
 import type { Environment, Source } from '../source.js';
 
 const SESSIONS = 'session-state';
@@ -50,9 +50,9 @@ function discoverRoot(root: string): Found[] {
 /** A session is a folder, or in early versions a log by itself. */
 function sessionUnit(root: string, { name, path, isFolder }: Child): Found[] {
   if (!isFolder && !name.endsWith(LOG)) return [];
-  const events = fileState(isFolder ? inside(path, 'events.jsonl') : path);
+  const events = fileState(isFolder ? childPath(path, 'events.jsonl') : path);
   if (!events.exists) return [];
-  const workspace = isFolder ? fileState(inside(path, 'workspace.yaml')) : null;
+  const workspace = isFolder ? fileState(childPath(path, 'workspace.yaml')) : null;
   const id = isFolder ? name : name.slice(0, -LOG.length);
   return [
     {

@@ -3,7 +3,7 @@ import { slashed } from '../../pipeline/paths/logged-paths.js';
 import { questionItem, replyItem } from '../decoders/dialogue.js';
 import { hunksOf, patchItems } from '../decoders/patch.js';
 import { createdFile, inputText, lineRange, replacedPassage } from '../decoders/tool-calls.js';
-import { exitCodeOf, type Fields, fieldsOf, integerOf, listOf, textOf, wordsOf } from '../io/fields.js';
+import { exitCodeOf, type Fields, fieldsOf, integerOf, listOf, nonBlankOf, textOf } from '../io/fields.js';
 
 const DONE = 'completed';
 /** The last is the person's own `!` command. */
@@ -31,7 +31,9 @@ export function toolItems(call: Fields, completion: Fields | null): Item[] {
   const items = completion && status === DONE ? fileWork(builtIn, call.arguments, completion) : [];
   if (items.length > 0) return items;
   const tool =
-    wordsOf(mcpServerName) && wordsOf(mcpToolName) ? `${mcpServerName}-${mcpToolName}` : wordsOf(call.toolName);
+    nonBlankOf(mcpServerName) && nonBlankOf(mcpToolName)
+      ? `${mcpServerName}-${mcpToolName}`
+      : nonBlankOf(call.toolName);
   const truncated = output?.startsWith(PREVIEW) ?? false;
   return [{ kind: 'tool', tool, status, text: inputText(call.arguments), output, truncated }];
 }
@@ -58,7 +60,7 @@ function command(input: Fields, completion: Fields | null): Item {
   return {
     kind: 'command',
     text: textOf(input.command),
-    summary: wordsOf(input.description),
+    summary: nonBlankOf(input.description),
     output: marker && told ? told.slice(0, Math.max(0, lastBreak)) : told,
     status,
     exitCode,
@@ -70,7 +72,7 @@ function command(input: Fields, completion: Fields | null): Item {
 function fileWork(tool: unknown, args: unknown, completion: Fields): Item[] {
   const input = fieldsOf(args);
   if (tool === 'apply_patch') return patchEdits(textOf(args) ?? textOf(input.input ?? input.patch) ?? '', completion);
-  const path = wordsOf(input.path);
+  const path = nonBlankOf(input.path);
   if (path === null) return [];
   // Early versions had one tool for all three.
   switch (tool === 'str_replace_editor' ? input.command : tool) {
@@ -93,7 +95,7 @@ function fileWork(tool: unknown, args: unknown, completion: Fields): Item[] {
 
 /** A patch's paths can be relative to wherever the agent was. The completion has them in full. */
 function patchEdits(patch: string, completion: Fields): Item[] {
-  const paths = listOf(completion.fileEdits).flatMap((edit) => wordsOf(fieldsOf(edit).path) ?? []);
+  const paths = listOf(completion.fileEdits).flatMap((edit) => nonBlankOf(fieldsOf(edit).path) ?? []);
   return patchItems(patch, DONE).map((item) => {
     const candidates = paths.filter((path) => slashed(path).endsWith(`/${slashed(item.path ?? '')}`));
     const [path] = candidates.sort((a, b) => a.length - b.length);

@@ -1,6 +1,6 @@
 import type { Item } from '../../pipeline/model.js';
 import { cacheInclusiveUsageItem, usageItem } from '../decoders/usage.js';
-import { type Fields, fieldsOf, idOf, integerOf, numberOf, wordsOf } from '../io/fields.js';
+import { type Fields, fieldsOf, idOf, integerOf, nonBlankOf, numberOf } from '../io/fields.js';
 
 const NANO_AIU_PER_DOLLAR = 1e11;
 const COUNTS = ['inputTokens', 'outputTokens', 'cacheReadTokens', 'cacheWriteTokens', 'totalNanoAiu'] as const;
@@ -48,7 +48,7 @@ export class RunTotals {
     const output = Math.max(known, integerOf(message.outputTokens) ?? 0);
     this.#outputByCall.set(call, output);
     this.#output += output - known;
-    this.#model = wordsOf(message.model) ?? this.#model;
+    this.#model = nonBlankOf(message.model) ?? this.#model;
     return this.#fromMessages();
   }
 

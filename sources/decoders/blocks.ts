@@ -2,7 +2,7 @@ import type { Item } from '../../pipeline/model.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { ownToolIn } from '../../pipeline/stages/drop-recalled.js';
 import { withoutHookContext } from '../../pipeline/text/hook-context.js';
-import { exitCodeOf, type Fields, fieldsOf, joined, listOf, simpleName, textOf, wordsOf } from '../io/fields.js';
+import { exitCodeOf, type Fields, fieldsOf, joined, listOf, nonBlankOf, simpleName, textOf } from '../io/fields.js';
 import { compactionCause } from './dialogue.js';
 import { editItems, viewItems } from './file-blocks.js';
 import { ideToolItems } from './ide-tools.js';
@@ -22,7 +22,7 @@ const DECODERS: ReadonlyMap<string, Decoder> = new Map<string, Decoder>([
   ['ViewFilesBlockUpdatedEvent', (block, status) => orTool(viewItems(block, status), block, status)],
   ['FileChangesBlockUpdatedEvent', (block, status) => orTool(editItems(block, status, false), block, status)],
   ['ResultBlockUpdatedEvent', result],
-  ['ToolBlockUpdatedEvent', (block, status) => [tool(block, status, wordsOf(block.toolType))]],
+  ['ToolBlockUpdatedEvent', (block, status) => [tool(block, status, nonBlankOf(block.toolType))]],
   ['McpBlockUpdatedEvent', mcpCall],
   ['AskAsyncRequestUpdatedEvent', question],
   ['AskRequestUpdatedEvent', question],
@@ -36,7 +36,9 @@ const DECODERS: ReadonlyMap<string, Decoder> = new Map<string, Decoder>([
   ['CustomAgentBlockUpdatedEvent', (block, status) => [tool(block, status, 'subagent')]],
   [
     'AgentFailureEvent',
-    (block) => [{ kind: 'failure', status: 'failed', text: wordsOf(block.message), tool: wordsOf(block.errorCode) }],
+    (block) => [
+      { kind: 'failure', status: 'failed', text: nonBlankOf(block.message), tool: nonBlankOf(block.errorCode) },
+    ],
   ],
 ]);
 
@@ -72,7 +74,7 @@ export function planIdentity(block: Fields): string {
 }
 
 function statusOf(value: unknown): string | null {
-  const word = wordsOf(value)?.toLowerCase() ?? null;
+  const word = nonBlankOf(value)?.toLowerCase() ?? null;
   return word === 'in_progress' ? 'running' : word;
 }
 
@@ -82,7 +84,7 @@ function proseOf(block: Fields): string | null {
 
 /** Arguments and results are logged as JSON in a string by some agents, and as plain JSON by others. */
 function dataOf(value: unknown): string | null {
-  return typeof value === 'object' && value !== null ? JSON.stringify(value) : wordsOf(value);
+  return typeof value === 'object' && value !== null ? JSON.stringify(value) : nonBlankOf(value);
 }
 
 /** A part of a tool's result. Once parts are joined, hook context at the front of a later one could not be told from text. */
@@ -97,7 +99,7 @@ function command(block: Fields, status: string | null): Item[] {
       kind: 'command',
       text: textOf(block.command),
       output: textOf(block.output) ?? textOf(block.presentableOutput),
-      summary: wordsOf(block.details),
+      summary: nonBlankOf(block.details),
       exitCode: exitCodeOf(block.exitCode),
       status,
     },
@@ -108,7 +110,7 @@ function result(block: Fields): Item[] {
   const status = block.cancelled === true ? 'cancelled' : null;
   // `errorCode` is left out: it is set on success too.
   return [
-    { kind: 'result', text: textOf(block.result), summary: wordsOf(block.title), status },
+    { kind: 'result', text: textOf(block.result), summary: nonBlankOf(block.title), status },
     ...editItems(block, 'completed', true),
   ];
 }
@@ -126,11 +128,11 @@ function tool(block: Fields, status: string | null, name: string | null): Item {
 
 /** A file block that names no file may still say why. */
 function orTool(items: Item[], block: Fields, status: string | null): Item[] {
-  return items.length === 0 && wordsOf(block.details) ? [tool(block, status, null)] : items;
+  return items.length === 0 && nonBlankOf(block.details) ? [tool(block, status, null)] : items;
 }
 
 function mcpCall(block: Fields, status: string | null): Item[] {
-  const name = wordsOf(block.toolName);
+  const name = nonBlankOf(block.toolName);
   const input = dataOf(block.input) ?? dataOf(block.arguments);
   // While a call runs, its details repeat its input.
   const note = dataOf(block.details) === input ? null : resultText(block.details);
@@ -149,7 +151,7 @@ function question(block: Fields, status: string | null): Item[] {
     {
       kind: 'question',
       status,
-      text: wordsOf(request.question) ?? joined(block.title, request.text),
+      text: nonBlankOf(request.question) ?? joined(block.title, request.text),
       output: joined(...choices),
     },
   ];
@@ -158,11 +160,11 @@ function question(block: Fields, status: string | null): Item[] {
 function plan(block: Fields): Item[] {
   const sections = listOf(block.sections).map((section) => {
     const { name, content } = fieldsOf(section);
-    return joined(wordsOf(name) && `## ${name}`, content);
+    return joined(nonBlankOf(name) && `## ${name}`, content);
   });
   const steps = [...listOf(block.items), ...listOf(block.deliveryPlan)].flatMap((step) => {
     const { status, name, description } = fieldsOf(step);
-    const text = joined(name, description)?.replace('\n', wordsOf(name) ? ': ' : '\n');
+    const text = joined(name, description)?.replace('\n', nonBlankOf(name) ? ': ' : '\n');
     return text ? [`- ${statusOf(status) ? `[${statusOf(status)}] ` : ''}${text}`] : [];
   });
   return [{ kind: 'plan', text: [...sections, steps.join('\n')].filter(Boolean).join('\n\n') }];

@@ -1,16 +1,16 @@
 import { type Item, RENAMED_FROM } from '../../pipeline/model.js';
-import { type Fields, fieldsOf, integerOf, joined, listOf, textOf, wordsOf } from '../io/fields.js';
+import { type Fields, fieldsOf, integerOf, joined, listOf, nonBlankOf, textOf } from '../io/fields.js';
 
 /** An entry for each file that a block read, or tried to. */
 export function viewItems(block: Fields, status: string | null): Item[] {
   const view = (file: unknown, outcome: string | null): Item[] => {
     const { relativePath, path, lineFrom, lineTo } = fieldsOf(file);
-    const logged = wordsOf(file) ?? wordsOf(relativePath) ?? wordsOf(path);
+    const logged = nonBlankOf(file) ?? nonBlankOf(relativePath) ?? nonBlankOf(path);
     const summary = integerOf(lineFrom) === null ? null : `lines ${lineFrom}-${integerOf(lineTo) ?? ''}`;
     // A failed open can be marked completed and told only in the details.
     return logged === null
       ? []
-      : [{ kind: 'file_view', path: logged, status: outcome, text: wordsOf(block.details), summary }];
+      : [{ kind: 'file_view', path: logged, status: outcome, text: nonBlankOf(block.details), summary }];
   };
   return [
     ...listOf(block.files).flatMap((file) => view(file, status)),
@@ -22,8 +22,8 @@ export function viewItems(block: Fields, status: string | null): Item[] {
 export function editItems(block: Fields, status: string | null, restated: boolean): Item[] {
   return listOf(block.changes).flatMap((value): Item[] => {
     const change = fieldsOf(value);
-    const oldPath = wordsOf(change.beforeRelativePath) ?? wordsOf(change.beforePath);
-    const newPath = wordsOf(change.afterRelativePath) ?? wordsOf(change.afterPath);
+    const oldPath = nonBlankOf(change.beforeRelativePath) ?? nonBlankOf(change.beforePath);
+    const newPath = nonBlankOf(change.afterRelativePath) ?? nonBlankOf(change.afterPath);
     const path = newPath ?? oldPath;
     if (path === null) return [];
     const before = sideOf(change.beforeContent);

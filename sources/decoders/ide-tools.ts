@@ -1,5 +1,5 @@
 import type { Item } from '../../pipeline/model.js';
-import { exitCodeOf, type Fields, fieldsOf, integerOf, textOf, wordsOf } from '../io/fields.js';
+import { exitCodeOf, type Fields, fieldsOf, integerOf, nonBlankOf, textOf } from '../io/fields.js';
 import { parseRecord } from '../io/json-record.js';
 import { gitDiffItems } from './git-diff.js';
 import { patchItems } from './patch.js';
@@ -47,7 +47,7 @@ export function ideToolItems(call: McpCall): Item[] {
 }
 
 function command(args: Fields, { status, note, answer }: McpCall): Item[] {
-  const text = wordsOf(args.command);
+  const text = nonBlankOf(args.command);
   if (text === null) return [];
   const result = fieldsOf(answer && parseRecord(answer));
   return [
@@ -63,7 +63,7 @@ function command(args: Fields, { status, note, answer }: McpCall): Item[] {
 }
 
 function create(args: Fields, call: McpCall): Item[] {
-  const path = wordsOf(args.pathInProject);
+  const path = nonBlankOf(args.pathInProject);
   if (path === null) return [];
   const text = textOf(args.text) ?? '';
   // What an overwritten file held before is not logged, so the diff cannot be exact.
@@ -73,19 +73,19 @@ function create(args: Fields, call: McpCall): Item[] {
 }
 
 function replace(args: Fields, call: McpCall): Item[] {
-  const [path, before, after] = [wordsOf(args.pathInProject), textOf(args.oldText), textOf(args.newText)];
+  const [path, before, after] = [nonBlankOf(args.pathInProject), textOf(args.oldText), textOf(args.newText)];
   if (path === null || before === null || after === null) return [];
   return [{ ...replacedPassage(path, before, after, call.status), text: noteOf(call) }];
 }
 
 function patch(args: Fields, call: McpCall): Item[] {
-  const text = wordsOf(args.patch) ?? wordsOf(args.input) ?? '';
+  const text = nonBlankOf(args.patch) ?? nonBlankOf(args.input) ?? '';
   const decode = text.trimStart().startsWith('*** ') ? patchItems : gitDiffItems;
   return decode(text, call.status).map((edit) => ({ ...edit, text: noteOf(call) }));
 }
 
 function view(args: Fields, call: McpCall): Item[] {
-  const path = wordsOf(args.pathInProject) ?? wordsOf(args.file_path);
+  const path = nonBlankOf(args.pathInProject) ?? nonBlankOf(args.file_path);
   if (path === null) return [];
   const first = integerOf(args.start_line) ?? integerOf(args.offset);
   const count = integerOf(args.max_lines) ?? integerOf(args.limit);

@@ -1,5 +1,5 @@
 import type { Item } from '../../pipeline/model.js';
-import { wordsOf } from '../io/fields.js';
+import { nonBlankOf } from '../io/fields.js';
 import { replacedPassage } from './tool-calls.js';
 
 const OPEN = '<llm-patch';
@@ -35,17 +35,17 @@ function piecesOf(answer: string): { proposal: Item | null; prose: string }[] {
 /** `patch` runs from the tag's attributes to its closing tag. */
 function proposalOf(patch: string): Item | null {
   const [attributes = ''] = TAG_END.exec(patch) ?? [];
-  const path = wordsOf(/\spath="([^"]*)"/.exec(attributes)?.[1]);
+  const path = nonBlankOf(/\spath="([^"]*)"/.exec(attributes)?.[1]);
   if (path === null) return null;
   const body = patch.slice(attributes.length);
   const [description, sides = ''] = splitOnce(body, body.includes(SEPARATOR) ? SEPARATOR : /^(?=Before:)/m);
   const [old, rest] = splitOnce(splitOnce(sides, BEFORE)[1] ?? '', BETWEEN);
   const removes = /\sremove="?true/.test(attributes);
-  const about = { kind: 'proposal', path, text: wordsOf(description.trim()) } as const;
+  const about = { kind: 'proposal', path, text: nonBlankOf(description.trim()) } as const;
   // With sides in a form that we do not know, it still tells which file the answer was about.
   if (rest === undefined) return { ...about, tool: removes ? 'delete' : 'modify' };
-  const before = wordsOf(old) ?? '';
-  const after = wordsOf(rest.replace(/(?<!`)`{3,}\s*$/, '')) ?? '';
+  const before = nonBlankOf(old) ?? '';
+  const after = nonBlankOf(rest.replace(/(?<!`)`{3,}\s*$/, '')) ?? '';
   const tool = before === '' ? 'create' : 'modify';
   return { ...replacedPassage(path, before, after, null), ...about, tool: removes ? 'delete' : tool };
 }

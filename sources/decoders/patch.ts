@@ -1,4 +1,5 @@
 import { type Item, RENAMED_FROM } from '../../pipeline/model.js';
+import { createdFile } from './tool-calls.js';
 
 const SECTION = /^\*\*\* (Add|Update|Delete) File: (.+)$/m;
 const MOVE = /^\*\*\* Move to: (.+)$/m;
@@ -18,7 +19,7 @@ export function patchItems(patch: string, status: string | null): Item[] {
     if (action === 'Delete') items.push({ ...edit, tool: 'delete' });
     else if (action === 'Add') {
       const after = lines.flatMap((line) => (line.startsWith('+') ? `${line.slice(1)}\n` : [])).join('');
-      items.push({ ...edit, tool: 'create', change: { before: '', after, binary: false, restated: false } });
+      items.push(createdFile(edit.path, after, status));
     } else {
       const movedTo = MOVE.exec(body)?.[1]?.trim();
       const renamed = movedTo && renameFields(edit.path, movedTo);

@@ -33,7 +33,7 @@ export function recordName(id: string | null, time: number | null, content: unkn
 }
 
 /** Names things that have no id by their hash and how often it came before, so two equal records stay two. */
-export class Occurrences {
+export class RepeatCounter {
   readonly #counts = new Map<string, number>();
 
   next(hash: string): string {

@@ -1,10 +1,10 @@
 import type { Item } from '../../pipeline/model.js';
-import { fieldsOf, isFields, listOf, textOf, wordsOf } from '../io/fields.js';
+import { fieldsOf, isFields, listOf, nonBlankOf, textOf } from '../io/fields.js';
 
 /** A tool's input as a person would read it: a line for each argument, with text unescaped so that it can be searched. */
 export function inputText(input: unknown): string | null {
   const shown = (value: unknown): string => textOf(value) ?? JSON.stringify(value);
-  if (!isFields(input)) return input === null || input === undefined ? null : wordsOf(shown(input));
+  if (!isFields(input)) return input === null || input === undefined ? null : nonBlankOf(shown(input));
   const lines = Object.entries(input).map(([name, value]) => `${name}: ${shown(value)}`);
   return lines.join('\n') || null;
 }

@@ -1,5 +1,5 @@
 import type { Item, Usage } from '../../pipeline/model.js';
-import { integerOf, numberOf, wordsOf } from '../io/fields.js';
+import { integerOf, nonBlankOf, numberOf } from '../io/fields.js';
 
 /** A model call's fields, as logged. */
 type Logged = { readonly [Name in Exclude<keyof Usage, 'estimatedCostUsd'>]?: unknown };
@@ -9,7 +9,7 @@ export function usageItem(call: Logged): Item {
   return {
     kind: 'usage',
     usage: {
-      model: wordsOf(call.model),
+      model: nonBlankOf(call.model),
       inputTokens: integerOf(call.inputTokens),
       outputTokens: integerOf(call.outputTokens),
       cacheReadTokens: integerOf(call.cacheReadTokens),

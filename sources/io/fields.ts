@@ -5,7 +5,7 @@ const LAST_TIME = Date.UTC(9999, 0);
 const INT32 = 2 ** 31;
 const DECIMAL = /^-?\d+(?:\.\d+)?(?:e[-+]?\d+)?$/i;
 
-// A field of the wrong type reads as a missing one: neither format has a version number to warn of a change.
+// A field of the wrong type reads as a missing one: most stores have no version number to warn of a change.
 
 export function isFields(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -24,13 +24,13 @@ export function textOf(value: unknown): string | null {
 }
 
 /** Text that is not blank. */
-export function wordsOf(value: unknown): string | null {
+export function nonBlankOf(value: unknown): string | null {
   return typeof value === 'string' && value.trim() !== '' ? value : null;
 }
 
 /** An id, whether it was written as text or as a number. */
 export function idOf(value: unknown): string | null {
-  return typeof value === 'number' ? String(value) : wordsOf(value);
+  return typeof value === 'number' ? String(value) : nonBlankOf(value);
 }
 
 /** A number, also when it is written as text, as it always is in XML. */
@@ -63,7 +63,7 @@ export function isoTimeOf(value: unknown): number | null {
 
 /** The distinct, non-blank texts among these values, a line each. */
 export function joined(...values: readonly unknown[]): string | null {
-  return [...new Set(values.map(wordsOf).filter((text) => text !== null))].join('\n') || null;
+  return [...new Set(values.map(nonBlankOf).filter((text) => text !== null))].join('\n') || null;
 }
 
 /** A Kotlin class name without its package. */

@@ -31,7 +31,7 @@ export function fileState(path: string): FileState {
 }
 
 /** `path.join` without its normalising, which costs as much as the `stat` that follows. */
-export function inside(folder: string, name: string): string {
+export function childPath(folder: string, name: string): string {
   return folder.endsWith(sep) ? folder + name : folder + sep + name;
 }
 
@@ -55,7 +55,7 @@ export function listFolder(folder: string, report: ReadReport): Child[] {
 
 function childOf(folder: string, entry: Dirent, report: ReadReport): Child[] {
   const { name } = entry;
-  const path = inside(folder, name);
+  const path = childPath(folder, name);
   if (!entry.isSymbolicLink()) return [{ name, path, isFolder: entry.isDirectory() }];
   try {
     return [{ name, path: realpathSync(path), isFolder: statSync(path).isDirectory() }];
@@ -70,7 +70,7 @@ function isAbsent(error: unknown): boolean {
 }
 
 /** Runs a read of one file of a unit. If the system refuses it, that is a problem and the result is undefined. */
-export function attempt<T>(file: FileState, report: ReadReport, read: () => T): T | undefined {
+export function tryReading<T>(file: FileState, report: ReadReport, read: () => T): T | undefined {
   if (!file.exists) return undefined;
   try {
     return read();

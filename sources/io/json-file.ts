@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import type { Fields } from './fields.js';
-import { attempt, type FileState } from './files.js';
+import { type FileState, tryReading } from './files.js';
 import { JSON_DAMAGE, parseRecord } from './json-record.js';
 import { inMiB, MAX_LINE_BYTES } from './limits.js';
 
@@ -11,7 +11,7 @@ export function readJsonFile(file: FileState, report: ReadReport): Fields | null
     report.damage(file.path, null, 'file-too-large', `the file is larger than the limit of ${inMiB(MAX_LINE_BYTES)}`);
     return null;
   }
-  const text = attempt(file, report, () => readFileSync(file.path, 'utf8'))?.trim();
+  const text = tryReading(file, report, () => readFileSync(file.path, 'utf8'))?.trim();
   const record = text ? parseRecord(text) : null;
   if (typeof record !== 'string') return record;
   report.damage(file.path, null, record, JSON_DAMAGE[record]);

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { ReadReport } from '../../pipeline/read-report.js';
-import { attempt, type FileState } from './files.js';
+import { type FileState, tryReading } from './files.js';
 import { inMiB, MAX_XML_BYTES } from './limits.js';
 
 /**
@@ -12,7 +12,7 @@ export function readXmlFile(file: FileState, root: string, marker: string, repor
     report.damage(file.path, null, 'file-too-large', `the file is larger than the limit of ${inMiB(MAX_XML_BYTES)}`);
     return null;
   }
-  const bytes = attempt(file, report, () => readFileSync(file.path));
+  const bytes = tryReading(file, report, () => readFileSync(file.path));
   if (!bytes) return null;
   if (bytes.lastIndexOf(`</${root}`) < 0 && !holdsNothing(bytes.toString(), root)) {
     report.damage(file.path, null, 'cut-xml', `no closing </${root}>: the file is cut short, or is not XML in UTF-8`);

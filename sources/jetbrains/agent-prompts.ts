@@ -1,7 +1,7 @@
 import { hashOf } from '../../pipeline/hash.js';
 import type { Update } from '../../pipeline/model.js';
 import { withoutHookContext } from '../../pipeline/text/hook-context.js';
-import { Occurrences } from '../decoders/steps.js';
+import { RepeatCounter } from '../decoders/steps.js';
 
 /** What the IDE can leave out when it writes XML: the characters that XML forbids, and those beyond U+FFFF such as emoji. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters that XML forbids
@@ -16,7 +16,7 @@ export interface PromptNames {
 
 /** Names a chat's prompts, in order, by text and occurrence: the one thing on which its XML and its task log agree. */
 export function promptNamer(): (text: string) => PromptNames {
-  const [steps, exacts] = [new Occurrences(), new Occurrences()];
+  const [steps, exacts] = [new RepeatCounter(), new RepeatCounter()];
   return (text) => {
     const whole = withoutHookContext(text).replaceAll('\r\n', '\n');
     return {

@@ -4,8 +4,8 @@ import { withoutFileScheme } from '../../pipeline/paths/logged-paths.js';
 import type { Batch } from '../../pipeline/ports.js';
 import { claims } from '../decoders/claim.js';
 import { proposalItems } from '../decoders/offered-patches.js';
-import { Occurrences } from '../decoders/steps.js';
-import { timeOf, wordsOf } from '../io/fields.js';
+import { RepeatCounter } from '../decoders/steps.js';
+import { nonBlankOf, timeOf } from '../io/fields.js';
 import { descendants, option, optionValue, type XmlElement } from '../io/xml-tree.js';
 import { promptNamer, promptStep } from './agent-prompts.js';
 import { belowProject, expandMacros, type Macros } from './macros.js';
@@ -25,14 +25,14 @@ const OPENED_BY_HAND = /^(?:NEW_CHAT|CUSTOM_CHAT|$)/;
 
 /** Decodes a `SerializedChat`; null if it has no uid, which is written last. */
 export function decodeChat(chat: XmlElement, context: ChatContext): Batch | null {
-  const uid = wordsOf(optionValue(chat, 'uid'))?.toWellFormed() ?? null;
+  const uid = nonBlankOf(optionValue(chat, 'uid'))?.toWellFormed() ?? null;
   if (uid === null) return null;
   const statistics = option(chat, 'statisticInformation')?.children[0];
   const messages = [...descendants(option(chat, 'messages'), 'SerializedChatMessage')];
   const modifiedAt = timeOf(optionValue(chat, 'modifiedAt'));
-  const modelId = wordsOf(optionValue(chat, 'chatModelId'));
+  const modelId = nonBlankOf(optionValue(chat, 'chatModelId'));
   const agent = modelId?.startsWith(AGENT_PREFIX) ? modelId.slice(AGENT_PREFIX.length) : null;
-  const title = wordsOf(optionValue(option(chat, 'title')?.children[0], 'text'));
+  const title = nonBlankOf(optionValue(option(chat, 'title')?.children[0], 'text'));
   // A copy can be continued while its `modifiedAt` stays the same.
   const own = claims([FROM_WORKSPACE, modifiedAt ?? 0, messages.length, context.version], {
     title: title && expandMacros(title, context.macros),
@@ -68,13 +68,13 @@ function decodeMessages(
   { byText, openedByAction }: { byText: boolean; openedByAction: boolean },
 ): Omit<Update, 'ordinal'>[] {
   const namePrompt = promptNamer();
-  const occurrences = new Occurrences();
+  const occurrences = new RepeatCounter();
   return messages.map((message, index) => {
-    const shown = wordsOf(optionValue(message, 'displayContent'));
-    const internal = wordsOf(optionValue(message, 'internalContent'));
+    const shown = nonBlankOf(optionValue(message, 'displayContent'));
+    const internal = nonBlankOf(optionValue(message, 'internalContent'));
     const text = expandMacros(shown ?? internal ?? '', macros);
     const author = optionValue(message, 'author');
-    const uid = wordsOf(optionValue(message, 'uid'));
+    const uid = nonBlankOf(optionValue(message, 'uid'));
     const step = `message:${uid === null ? occurrences.next(hashOf(author, shown ?? internal)) : bareUid(uid)}`;
     if (author === 'Assistant') return { step, items: answerItems(text) };
 
@@ -94,7 +94,7 @@ function answerItems(text: string): Item[] {
 
 function attachmentItem(attachment: XmlElement, macros: Macros): Item {
   const [text, url, name] = ['text', 'url', 'name'].map((field) => {
-    const value = wordsOf(optionValue(attachment, field));
+    const value = nonBlankOf(optionValue(attachment, field));
     return value && expandMacros(value, macros);
   });
   const path = url ? belowProject(withoutFileScheme(url)) : null;

@@ -7,7 +7,7 @@ import { configFolder } from '../system-folders.js';
 export const WORKSPACES = 'workspace';
 export const TASK_LOGS = 'aia-task-history';
 
-/** Android Studio keeps the same files under this vendor's name, beside Chrome and others that are none of our business. */
+/** Android Studio keeps the same files under this vendor's name, beside Chrome and others that are not read. */
 const GOOGLE = 'Google';
 /** A Gateway backend has a folder for each project below this one. */
 const GATEWAY = /^RemoteDev-/;

@@ -3,8 +3,8 @@ import type { Item, Update } from '../../pipeline/model.js';
 import { withoutFileScheme } from '../../pipeline/paths/logged-paths.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { decodeBlock, planIdentity } from '../decoders/blocks.js';
-import { Occurrences } from '../decoders/steps.js';
-import { type Fields, fieldsOf, idOf, listOf, simpleName, textOf, wordsOf } from '../io/fields.js';
+import { RepeatCounter } from '../decoders/steps.js';
+import { type Fields, fieldsOf, idOf, listOf, nonBlankOf, simpleName, textOf } from '../io/fields.js';
 import { mayBeDamagedInXml, type PromptNames, promptNamer, promptStep } from './agent-prompts.js';
 
 /** The later version of an entry wins. With this time, the log's whole text wins over what the XML kept of it. */
@@ -17,7 +17,7 @@ export class TaskDecoder {
 
   readonly #report: ReadReport;
   readonly #namePrompt = promptNamer();
-  readonly #occurrences = new Occurrences();
+  readonly #occurrences = new RepeatCounter();
   /** The step that a record id was given to. A record that returns under its id belongs there, even after a prompt. */
   readonly #byRecord = new Map<string, string>();
   /** The same for prompts. */
@@ -101,7 +101,7 @@ function attachmentItem(value: unknown): Item {
   return {
     kind: 'attachment',
     text: textOf(text),
-    path: wordsOf(url) && withoutFileScheme(String(url)),
-    summary: wordsOf(name),
+    path: nonBlankOf(url) && withoutFileScheme(String(url)),
+    summary: nonBlankOf(name),
   };
 }

@@ -2,8 +2,8 @@ import type { Facts } from '../../pipeline/model.js';
 import type { Batch } from '../../pipeline/ports.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { claims } from '../decoders/claim.js';
-import { timeOf, wordsOf } from '../io/fields.js';
-import { attempt, type FileState } from '../io/files.js';
+import { nonBlankOf, timeOf } from '../io/fields.js';
+import { type FileState, tryReading } from '../io/files.js';
 import { lineText, readLines } from '../io/lines.js';
 import { sourceOfAgent } from '../registry.js';
 import { ProjectGuess } from './project-guess.js';
@@ -36,7 +36,7 @@ export function* readTaskLog({ uid, events, pointer, facts, projects }: TaskLog,
     project.see(updates);
     yield { sessionId, updates };
   }
-  // These stand in where no chat says better. Of the times that the file has had, the earliest is nearest to the start.
+  // These facts count only where no chat has them. Of the times that the file has had, the earliest is nearest to the start.
   const modifiedAt = timeOf(events.modifiedAt);
   const guessed = claims([FROM_TASK_LOG], { agent: decoder.agent, projectDir: project.among(projects), modifiedAt });
   const start = claims([START_FROM_FILE, -events.modifiedAt], { startedAt: modifiedAt });
@@ -54,13 +54,13 @@ function readPointer(file: FileState, report: ReadReport): Facts {
     );
     return {};
   }
-  const text = attempt(file, report, () => {
+  const text = tryReading(file, report, () => {
     for (const lines of readLines(file.path)) for (const line of lines) if (lineText(line)) return lineText(line);
     return '';
   });
   const [agent = '', ...rest] = (text ?? '').split(':');
-  const agentSessionId = wordsOf(rest.join(':'));
+  const agentSessionId = nonBlankOf(rest.join(':'));
   const source = sourceOfAgent(agent)?.name;
   const twin = source && agentSessionId && `${source}:${agentSessionId}`;
-  return claims([FROM_TASK_LOG, 1], { agent: wordsOf(agent), agentSessionId, twin });
+  return claims([FROM_TASK_LOG, 1], { agent: nonBlankOf(agent), agentSessionId, twin });
 }

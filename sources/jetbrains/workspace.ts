@@ -3,7 +3,7 @@ import { isAbsolute, withoutFileScheme } from '../../pipeline/paths/logged-paths
 import type { Batch } from '../../pipeline/ports.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { claims } from '../decoders/claim.js';
-import { wordsOf } from '../io/fields.js';
+import { nonBlankOf } from '../io/fields.js';
 import type { FileState } from '../io/files.js';
 import { readXmlFile } from '../io/xml-file.js';
 import { descendants, type Fragment, fragments, optionValue, parseElement, type XmlElement } from '../io/xml-tree.js';
@@ -78,5 +78,5 @@ function shownFolder(view: XmlElement | null, home: string): string | null {
 /** The IDE names the first group of bookmarks after the project. */
 function bookmarkGroup(bookmarks: XmlElement | null): string | null {
   const [group] = descendants(bookmarks, 'GroupState');
-  return wordsOf(optionValue(group, 'name'));
+  return nonBlankOf(optionValue(group, 'name'));
 }

@@ -4,10 +4,10 @@ import type { Facts, Item, Update } from '../../pipeline/model.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { decodeBlock, planIdentity } from '../decoders/blocks.js';
 import { claims } from '../decoders/claim.js';
-import { Occurrences } from '../decoders/steps.js';
-import { type Fields, fieldsOf, idOf, joined, listOf, textOf, timeOf, wordsOf } from '../io/fields.js';
+import { RepeatCounter } from '../decoders/steps.js';
+import { type Fields, fieldsOf, idOf, joined, listOf, nonBlankOf, textOf, timeOf } from '../io/fields.js';
 import { HeadlessTask } from './headless-task.js';
-import { answerItem, promptItem, usageItem } from './items.js';
+import { answerItem, modelCallItem, promptItem } from './items.js';
 import { IDLE_KINDS } from './noise.js';
 import { Origins } from './origins.js';
 import { FROM_LOG, FROM_RENAME } from './ranks.js';
@@ -24,7 +24,7 @@ export class EventDecoder {
   facts: Facts = {};
 
   readonly #report: ReadReport;
-  readonly #occurrences = new Occurrences();
+  readonly #occurrences = new RepeatCounter();
   readonly #origins = new Origins();
   /** Prompts that have left Junie's own history. They are archived all the same, with a status. */
   readonly #withdrawn = new Set<string>();
@@ -67,7 +67,7 @@ export class EventDecoder {
           return this.#failure(fields, stamp, joined(fields.text, fields.details));
         break;
       case 'SessionTitleSetEvent':
-        this.#claim(claims([FROM_RENAME, stamp.time ?? 0], { title: wordsOf(fields.name) }));
+        this.#claim(claims([FROM_RENAME, stamp.time ?? 0], { title: nonBlankOf(fields.name) }));
         return [];
       default: {
         const kind = textOf(fields.kind) ?? '';
@@ -84,13 +84,13 @@ export class EventDecoder {
     switch (event.kind) {
       case 'LlmResponseMetadataEvent':
         // Calls are never replayed, whatever the task's state.
-        return [this.#unnamedUpdate(event, stamp, listOf(event.modelUsage).map(usageItem), subagent)];
+        return [this.#unnamedUpdate(event, stamp, listOf(event.modelUsage).map(modelCallItem), subagent)];
       case 'CurrentDirectoryUpdatedEvent':
         // The first one, since the agent may move about later.
-        if (!this.facts.projectDir) this.#claim(claims([FROM_LOG], { projectDir: wordsOf(event.currentDirectory) }));
+        if (!this.facts.projectDir) this.#claim(claims([FROM_LOG], { projectDir: nonBlankOf(event.currentDirectory) }));
         return [];
       case 'AgentTaskNameUpdatedEvent':
-        if (!this.facts.title && subagent === null) this.#claim(claims([FROM_LOG], { title: wordsOf(event.name) }));
+        if (!this.facts.title && subagent === null) this.#claim(claims([FROM_LOG], { title: nonBlankOf(event.name) }));
         return [];
     }
     const block = decodeBlock(event, this.#report);
@@ -179,5 +179,5 @@ function updateOf(
 
 function subagentOf(event: Fields): string | null {
   const { kind, id, name } = fieldsOf(event.agent);
-  return kind === 'MainAgent' || id === 'main' ? null : (wordsOf(name) ?? wordsOf(id));
+  return kind === 'MainAgent' || id === 'main' ? null : (nonBlankOf(name) ?? nonBlankOf(id));
 }

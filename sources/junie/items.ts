@@ -1,5 +1,5 @@
 import type { Item } from '../../pipeline/model.js';
-import { type Fields, fieldsOf, integerOf, listOf, numberOf, simpleName, textOf, wordsOf } from '../io/fields.js';
+import { type Fields, fieldsOf, integerOf, listOf, nonBlankOf, numberOf, simpleName, textOf } from '../io/fields.js';
 
 const GENERATED_BY: ReadonlySet<string> = new Set(['PlanAttachment', 'ContinueTaskAttachment']);
 
@@ -9,7 +9,7 @@ export function promptItem(event: Fields): Item {
   const delivery = textOf(event.delivery) ?? textOf(fieldsOf(event.delivery).kind);
   return {
     kind: 'prompt',
-    text: wordsOf(event.presentablePrompt) ?? textOf(event.prompt),
+    text: nonBlankOf(event.presentablePrompt) ?? textOf(event.prompt),
     generated: attachments.some((kind) => GENERATED_BY.has(kind)),
     status: simpleName(delivery) === 'Failed' ? 'failed' : null,
   };
@@ -18,13 +18,14 @@ export function promptItem(event: Fields): Item {
 /** One of the person's answers to the agent's questions. */
 export function answerItem(entry: unknown): Item {
   const { question, answer } = fieldsOf(entry);
-  return { kind: 'reply', text: textOf(answer), summary: wordsOf(question) };
+  return { kind: 'reply', text: textOf(answer), summary: nonBlankOf(question) };
 }
 
-export function usageItem(value: unknown): Item {
+/** Unlike `usageItem`, it keeps a logged cost of 0. */
+export function modelCallItem(value: unknown): Item {
   const call = fieldsOf(value);
   const usage = {
-    model: wordsOf(call.model),
+    model: nonBlankOf(call.model),
     inputTokens: integerOf(call.inputTokens),
     outputTokens: integerOf(call.outputTokens),
     cacheReadTokens: integerOf(call.cacheInputTokens),

@@ -6,7 +6,7 @@ const UNIQUE_ID = /^(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?:prompt|task)-
  * and a copy is hidden, so only strong evidence counts: an id that cannot be equal by chance, with an equal time.
  */
 export class Origins {
-  /** The origin of the current prompt or task, which vouches for the records in it that have no id. */
+  /** The origin of the current prompt or task, from which records without an id take theirs. */
   #task: string | undefined;
 
   /** For a prompt or the start of a task. */

@@ -3,7 +3,7 @@ import type { Facts, Update } from '../../pipeline/model.js';
 import type { Batch } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { claims } from '../decoders/claim.js';
-import { timeOf, wordsOf } from '../io/fields.js';
+import { nonBlankOf, timeOf } from '../io/fields.js';
 import { type FileState, fileState } from '../io/files.js';
 import { type Line, readLines, splitLines } from '../io/lines.js';
 import { EventDecoder } from './events.js';
@@ -79,7 +79,7 @@ export async function* readSession(
   yield {
     sessionId,
     updates: decoder.headless.update(task),
-    facts: claims([FROM_STATE], { projectDir: wordsOf(directory) }),
+    facts: claims([FROM_STATE], { projectDir: nonBlankOf(directory) }),
   };
 }
 

@@ -2,8 +2,8 @@ import { join } from 'node:path';
 import type { Facts } from '../../pipeline/model.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { claims } from '../decoders/claim.js';
-import { type Fields, textOf, timeOf, wordsOf } from '../io/fields.js';
-import { attempt, type FileState, fileState } from '../io/files.js';
+import { type Fields, nonBlankOf, textOf, timeOf } from '../io/fields.js';
+import { type FileState, fileState, tryReading } from '../io/files.js';
 import { readJsonFile } from '../io/json-file.js';
 import { recordOn } from '../io/json-record.js';
 import { readLines } from '../io/lines.js';
@@ -13,7 +13,7 @@ import { FROM_INDEX, FROM_SUMMARY } from './ranks.js';
 export function readIndex(root: string, report: ReadReport): Map<string, Facts> {
   const file = fileState(join(root, 'index.jsonl'));
   const index = new Map<string, Facts>();
-  attempt(file, report, () => {
+  tryReading(file, report, () => {
     report.projectUnread = file.size === 0;
     for (const lines of readLines(file.path)) {
       for (const line of lines) {
@@ -35,8 +35,8 @@ export function readSummary(file: FileState, report: ReadReport): Facts {
 function factsOf(row: Fields, trust: number): Facts {
   const [createdAt, modifiedAt] = [timeOf(row.createdAt), timeOf(row.updatedAt)];
   return claims([trust, modifiedAt ?? 0], {
-    title: wordsOf(row.taskName),
-    projectDir: wordsOf(row.projectDir),
+    title: nonBlankOf(row.taskName),
+    projectDir: nonBlankOf(row.projectDir),
     createdAt,
     startedAt: createdAt,
     modifiedAt,

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
-import { type Child, fileState, inside, listFolder, rootUnit } from '../io/files.js';
+import { type Child, childPath, fileState, listFolder, rootUnit } from '../io/files.js';
 import { flagWords, type Source } from '../source.js';
 import { junieHome } from './home.js';
 import { liveSessions } from './live.js';
@@ -43,7 +43,7 @@ function discoverRoot(root: string): Found[] {
   let folders = listFolder(root, report).filter((child) => child.isFolder);
   // People also name Junie's home, or a backup of it. Nothing but its `sessions` is looked at then.
   const inner = folders.find(
-    ({ name, path }) => name === 'sessions' && !fileState(inside(path, 'events.jsonl')).exists,
+    ({ name, path }) => name === 'sessions' && !fileState(childPath(path, 'events.jsonl')).exists,
   );
   if (inner) {
     store = inner.path;
@@ -55,10 +55,10 @@ function discoverRoot(root: string): Found[] {
 }
 
 function sessionUnit(root: string, { name, path }: Child, indexed: SessionFolder['indexed']): Found[] {
-  const events = fileState(inside(path, 'events.jsonl'));
-  const state = fileState(inside(path, 'state.json'));
+  const events = fileState(childPath(path, 'events.jsonl'));
+  const state = fileState(childPath(path, 'state.json'));
   if (!events.exists && !state.exists) return [];
-  const summary = fileState(inside(path, 'summary.json'));
+  const summary = fileState(childPath(path, 'summary.json'));
   return [
     {
       root,

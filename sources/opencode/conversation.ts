@@ -1,8 +1,8 @@
 import { hashOf } from '../../pipeline/hash.js';
 import type { Item, Update } from '../../pipeline/model.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
-import { Occurrences } from '../decoders/steps.js';
-import { type Fields, fieldsOf, textOf, timeOf, wordsOf } from '../io/fields.js';
+import { RepeatCounter } from '../decoders/steps.js';
+import { type Fields, fieldsOf, nonBlankOf, textOf, timeOf } from '../io/fields.js';
 import { ModelCalls } from './model-calls.js';
 import type { Message, StoredSession } from './stored-session.js';
 import { ownCommand, toolCall, toolItems } from './tools.js';
@@ -53,8 +53,8 @@ export class Conversation {
     const { id, createdAt, updatedAt, data, parts } = message;
     const work = this.#workIn(message);
     if (work.length === 0) return void this.#report.ignored++;
-    if (this.#session.parentId !== null) this.#subagent ??= wordsOf(data.agent) ?? wordsOf(data.mode) ?? 'agent';
-    const counts = new Occurrences();
+    if (this.#session.parentId !== null) this.#subagent ??= nonBlankOf(data.agent) ?? nonBlankOf(data.mode) ?? 'agent';
+    const counts = new RepeatCounter();
     let latest = createdAt;
     for (const { kind, items, likeness, time, namedAfter = id } of work) {
       const name = counts.next(kind);
@@ -80,7 +80,8 @@ export class Conversation {
     if (type === 'assistant') return this.#fromModel(message);
     if (type === 'shell') return [{ kind: 'tool', items: [ownCommand(data)], likeness: data.command }];
     if (type === 'compaction') {
-      const summary = data.status === 'completed' ? this.#compaction(textOf(data.summary), wordsOf(data.reason)) : [];
+      const summary =
+        data.status === 'completed' ? this.#compaction(textOf(data.summary), nonBlankOf(data.reason)) : [];
       return [...summary, ...this.#modelCall(data, data), ...failureIn(data)];
     }
     if (!NOISE_MESSAGES.has(type ?? '')) this.#report.unknown(type ?? '');
@@ -88,7 +89,7 @@ export class Conversation {
   }
 
   #fromUser({ id, data, parts }: Message): Work[] {
-    const texts = [wordsOf(data.text)];
+    const texts = [nonBlankOf(data.text)];
     for (const part of parts) {
       if (part?.type === 'compaction') this.#request = { id, reason: part.auto === true ? 'auto' : 'manual' };
       else if (part?.type === 'text') texts.push(ownText(part));
@@ -157,7 +158,7 @@ export class Conversation {
 
 /** Null for a blank text, and for one that the program put in, such as a reminder or a file's content. */
 function ownText(part: Fields): string | null {
-  return part.synthetic === true || part.ignored === true ? null : wordsOf(part.text);
+  return part.synthetic === true || part.ignored === true ? null : nonBlankOf(part.text);
 }
 
 function promptWithFiles(texts: readonly string[]): Item[] {
@@ -181,8 +182,8 @@ function promptWithFiles(texts: readonly string[]): Item[] {
 function failureIn(message: Fields): Work[] {
   if (!message.error) return [];
   const error = fieldsOf(message.error);
-  const code = wordsOf(error.name) ?? wordsOf(error.type);
+  const code = nonBlankOf(error.name) ?? nonBlankOf(error.type);
   if (INTERRUPT.test(code ?? '')) return [];
-  const text = wordsOf(fieldsOf(error.data).message) ?? wordsOf(error.message) ?? wordsOf(message.error);
+  const text = nonBlankOf(fieldsOf(error.data).message) ?? nonBlankOf(error.message) ?? nonBlankOf(message.error);
   return [{ kind: 'failure', items: [{ kind: 'failure', status: 'failed', text, tool: code }], likeness: text }];
 }

@@ -1,7 +1,7 @@
 // The database also holds credentials, and a table `event` that repeats everything. Only these tables are queried.
 import { basename } from 'node:path';
 import type { ReadReport } from '../../pipeline/read-report.js';
-import { type Fields, fieldsOf, listOf, textOf, timeOf, wordsOf } from '../io/fields.js';
+import { type Fields, fieldsOf, listOf, nonBlankOf, textOf, timeOf } from '../io/fields.js';
 import { JSON_DAMAGE, parseRecord } from '../io/json-record.js';
 import { inMiB, MAX_LINE_BYTES } from '../io/limits.js';
 import { type LiveDatabase, type Query, tableNames } from '../io/sqlite.js';
@@ -91,11 +91,11 @@ function storedSession(db: LiveDatabase, tables: Tables, row: Fields): StoredSes
     id,
     database: basename(db.path),
     generation: tables.generation,
-    parentId: wordsOf(row.parent_id),
-    forkedFrom: wordsOf(row.fork_session_id),
-    directory: wordsOf(row.directory),
-    title: wordsOf(row.title),
-    version: wordsOf(row.version),
+    parentId: nonBlankOf(row.parent_id),
+    forkedFrom: nonBlankOf(row.fork_session_id),
+    directory: nonBlankOf(row.directory),
+    title: nonBlankOf(row.title),
+    version: nonBlankOf(row.version),
     createdAt: timeOf(row.time_created),
     updatedAt: timeOf(row.time_updated),
     state: (report) =>
@@ -117,7 +117,7 @@ function* messagesOf(db: LiveDatabase, tables: Tables, sessionId: string, report
     if (!data || !partRows) continue;
     yield {
       id,
-      type: wordsOf(row.type) ?? wordsOf(data.role),
+      type: nonBlankOf(row.type) ?? nonBlankOf(data.role),
       // A copy's row can be newer than the message.
       createdAt: timeOf(fieldsOf(data.time).created) ?? timeOf(row.time_created),
       // A part can be rewritten without its message.

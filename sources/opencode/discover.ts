@@ -3,7 +3,7 @@ import { basename, dirname } from 'node:path';
 import { hashOf } from '../../pipeline/hash.js';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
-import { type Child, type FileState, fileState, inside, listFolder, rootUnit } from '../io/files.js';
+import { type Child, childPath, type FileState, fileState, listFolder, rootUnit } from '../io/files.js';
 
 /** What a data folder holds. Each upgrade copies sessions to a new place and leaves the old ones, so it can have all. */
 export interface StoreFiles {
@@ -41,7 +41,7 @@ export function discoverRoot(source: string, root: string, namedDatabase?: strin
   const storage = children.find(({ name, isFolder }) => isFolder && name === STORAGE)?.path;
   const tree = storage === undefined ? [] : treeSessions(storage, report);
 
-  const path = databases[0] ?? (tree[0] && inside(tree[0].storage, 'session'));
+  const path = databases[0] ?? (tree[0] && childPath(tree[0].storage, 'session'));
   if (path === undefined) return [rootUnit(root, report)];
   const files = [
     ...databases.flatMap((database) => [fileState(database), fileState(`${database}-wal`)]),
@@ -77,11 +77,11 @@ function isJson({ name, isFolder }: Child): boolean {
 
 /** The files of messages' parts are many, and are not listed: a message's own file is rewritten when it ends. */
 function treeSessions(storage: string, report: ReadReport): TreeSession[] {
-  const projects = listFolder(inside(storage, 'session'), report).filter(({ isFolder }) => isFolder);
+  const projects = listFolder(childPath(storage, 'session'), report).filter(({ isFolder }) => isFolder);
   return projects
     .flatMap(({ path }) => jsonFilesIn(path, report))
     .map((file) => {
       const id = basename(file.path, '.json');
-      return { storage, id, file, messages: jsonFilesIn(inside(inside(storage, 'message'), id), report) };
+      return { storage, id, file, messages: jsonFilesIn(childPath(childPath(storage, 'message'), id), report) };
     });
 }

@@ -1,7 +1,7 @@
 import type { Item } from '../../pipeline/model.js';
 import { hunksOf, patchItems, renameFields } from '../decoders/patch.js';
 import { createdFile, replacedPassage } from '../decoders/tool-calls.js';
-import { type Fields, fieldsOf, listOf, textOf, wordsOf } from '../io/fields.js';
+import { type Fields, fieldsOf, listOf, nonBlankOf, textOf } from '../io/fields.js';
 import type { ToolCall } from './tools.js';
 
 const DONE = 'completed';
@@ -14,7 +14,7 @@ const ACTIONS: ReadonlyMap<unknown, string> = new Map([
 const LINE_AT_MARGIN = /^[-+ ]\S/m;
 
 export function pathIn(input: Fields): string | null {
-  return wordsOf(input.filePath) ?? wordsOf(input.path);
+  return nonBlankOf(input.filePath) ?? nonBlankOf(input.path);
 }
 
 /** The edits of a call that completed. None if it is not of a tool that edits. */
@@ -57,9 +57,9 @@ function loggedEdit(path: string, { diff, filediff, files }: Fields): Item | nul
 }
 
 function patchedFile(file: Fields): Item[] {
-  const path = wordsOf(file.filePath) ?? wordsOf(file.file);
+  const path = nonBlankOf(file.filePath) ?? nonBlankOf(file.file);
   if (path === null) return [];
-  const movedTo = wordsOf(file.movePath);
+  const movedTo = nonBlankOf(file.movePath);
   const renamed = movedTo && renameFields(path, movedTo);
   const tool = ACTIONS.get(file.type ?? file.status) ?? 'modify';
   return [{ kind: 'edit', tool, path, status: DONE, ...changeIn(file), ...renamed }];
@@ -70,7 +70,7 @@ function changeIn({ before, after, patch, diff }: Fields): Partial<Item> | null 
   if (typeof before === 'string' && typeof after === 'string') {
     return { change: { before, after, binary: false, restated: false } };
   }
-  const text = wordsOf(patch) ?? wordsOf(diff);
+  const text = nonBlankOf(patch) ?? nonBlankOf(diff);
   return text === null ? null : hunksIn(text, false);
 }
 

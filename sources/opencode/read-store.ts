@@ -80,7 +80,7 @@ function* readFamily(source: string, family: Family, report: ReadReport): Iterab
     for (const message of session.messages(report)) {
       conversation.add(message);
       if (message.type === 'compaction' && !message.data.tokens) uncounted.add(message.id);
-      // An empty batch lets the pipeline see to signals in a long session.
+      // An empty batch lets the pipeline handle Ctrl-C in a long session.
       yield { sessionId, updates: [] };
     }
     logs.push(conversation.updates);

@@ -3,7 +3,7 @@ import { ownToolIn } from '../../pipeline/stages/drop-recalled.js';
 import { questionItem, replyItem, todoPlan } from '../decoders/dialogue.js';
 import { insideTag } from '../decoders/prompt-text.js';
 import { inputText, lineRange, textParts } from '../decoders/tool-calls.js';
-import { exitCodeOf, type Fields, fieldsOf, integerOf, joined, listOf, textOf, wordsOf } from '../io/fields.js';
+import { exitCodeOf, type Fields, fieldsOf, integerOf, joined, listOf, nonBlankOf, textOf } from '../io/fields.js';
 import { editItems, pathIn } from './edits.js';
 
 export interface ToolCall {
@@ -24,18 +24,18 @@ const SUBAGENT_REPORT = /^<subagent [^>]*>\n([\s\S]*)\n<\/subagent>$/;
 export function toolCall(part: Fields): ToolCall {
   const { status, input, output, content, error, metadata } = fieldsOf(part.state);
   return {
-    name: wordsOf(part.tool) ?? wordsOf(part.name),
+    name: nonBlankOf(part.tool) ?? nonBlankOf(part.name),
     status: status === 'completed' ? status : status === 'error' ? 'failed' : 'running',
     input,
     texts: textParts(output ?? content),
-    error: wordsOf(error) ?? wordsOf(fieldsOf(error).message),
+    error: nonBlankOf(error) ?? nonBlankOf(fieldsOf(error).message),
     metadata: fieldsOf(metadata),
   };
 }
 
 export function toolItems(call: ToolCall): Item[] {
   const input = fieldsOf(call.input);
-  if ((call.name === 'bash' || call.name === 'shell') && wordsOf(input.command)) return [command(call, input)];
+  if ((call.name === 'bash' || call.name === 'shell') && nonBlankOf(input.command)) return [command(call, input)];
   if (call.name === 'question' && listOf(input.questions).length > 0) return dialogue(call, input);
   // A call that failed, or may yet be refused, is no view, edit or plan.
   const items = call.status === 'completed' ? workDone(call, input) : [];
@@ -79,7 +79,7 @@ function command(call: ToolCall, input: Fields): Item {
   return {
     kind: 'command',
     text: textOf(input.command),
-    summary: wordsOf(input.description),
+    summary: nonBlankOf(input.description),
     status,
     exitCode,
     output: output === NO_OUTPUT ? '' : output,
@@ -106,14 +106,14 @@ function plainTool(call: ToolCall): Item {
     status: name === 'invalid' ? 'failed' : call.status,
     text: inputText(input),
     output: told !== null && (name === 'task' || name === 'subagent') ? reportIn(told) : told,
-    path: wordsOf(fieldsOf(input).filePath),
+    path: nonBlankOf(fieldsOf(input).filePath),
     truncated: metadata.truncated === true,
   };
 }
 
 /** 2.x calls MCP tools from a script. Ours is named first, so that a later stage drops what it answered. */
 function scriptedTools({ metadata, input }: ToolCall): string | null {
-  const logged = listOf(metadata.toolCalls).flatMap((call) => wordsOf(fieldsOf(call).tool) ?? []);
+  const logged = listOf(metadata.toolCalls).flatMap((call) => nonBlankOf(fieldsOf(call).tool) ?? []);
   const written = Array.from(
     textOf(fieldsOf(input).code)?.matchAll(/\btools\.(\w+\.\w+)/g) ?? [],
     ([, name = '']) => name,

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import type { ReadReport } from '../../pipeline/read-report.js';
-import { fieldsOf, timeOf, wordsOf } from '../io/fields.js';
+import { fieldsOf, nonBlankOf, timeOf } from '../io/fields.js';
 import { readJsonFile } from '../io/json-file.js';
 import { jsonFilesIn, stateOf, type TreeSession } from './discover.js';
 import { GENERATION, type Message, type StoredSession } from './stored-session.js';
@@ -15,11 +15,11 @@ export function treeSession(files: TreeSession, report: ReadReport): StoredSessi
       id: files.id,
       database: null,
       generation: GENERATION.tree,
-      parentId: wordsOf(info.parentID),
+      parentId: nonBlankOf(info.parentID),
       forkedFrom: null,
-      directory: wordsOf(info.directory),
-      title: wordsOf(info.title),
-      version: wordsOf(info.version),
+      directory: nonBlankOf(info.directory),
+      title: nonBlankOf(info.title),
+      version: nonBlankOf(info.version),
       createdAt: timeOf(time.created),
       updatedAt: timeOf(time.updated),
       state: () => stateOf([files.file, ...files.messages]),
@@ -36,7 +36,7 @@ function* messagesOf({ storage, messages }: TreeSession, report: ReadReport): It
     const data = { ...record, summary: record.summary === true };
     const time = fieldsOf(record.time);
     const [createdAt, updatedAt] = [timeOf(time.created), timeOf(time.completed)];
-    return { id: basename(file.path, '.json'), type: wordsOf(record.role), createdAt, updatedAt, data };
+    return { id: basename(file.path, '.json'), type: nonBlankOf(record.role), createdAt, updatedAt, data };
   });
   // They are listed by id, which only breaks a tie: the clock inside ids wrapped in August 2026.
   for (const head of heads.sort((a, b) => (a.createdAt ?? 0) - (b.createdAt ?? 0))) {

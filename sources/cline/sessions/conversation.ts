@@ -1,9 +1,9 @@
 import { hashOf } from '../../../pipeline/hash.js';
 import type { Item, Update } from '../../../pipeline/model.js';
 import type { ReadReport } from '../../../pipeline/read-report.js';
-import { Occurrences } from '../../decoders/steps.js';
+import { RepeatCounter } from '../../decoders/steps.js';
 import { cacheInclusiveUsageItem } from '../../decoders/usage.js';
-import { type Fields, fieldsOf, idOf, isFields, listOf, textOf, timeOf, wordsOf } from '../../io/fields.js';
+import { type Fields, fieldsOf, idOf, isFields, listOf, nonBlankOf, textOf, timeOf } from '../../io/fields.js';
 import { toolItems } from './tools.js';
 import { endsConvertedTask, isProgramsMessage, userItems } from './user-text.js';
 
@@ -16,7 +16,7 @@ export class Conversation {
   readonly #agentFile: string | null;
   readonly #defaultModel: string | null;
   readonly #report: ReadReport;
-  readonly #occurrences = new Occurrences();
+  readonly #occurrences = new RepeatCounter();
   /** Ids repeat, so a result belongs to the latest call with its id. */
   readonly #openCalls = new Map<string | null, { readonly call: Fields; readonly update: Update }>();
   #ordinal = 0;
@@ -36,7 +36,7 @@ export class Conversation {
     else if (role === 'assistant') this.#addAssistants(blocks, fieldsOf(message.metadata), put);
     else this.#report.unknown(textOf(role) ?? '');
     if (role !== 'assistant' || !isFields(metrics)) return;
-    const model = wordsOf(fieldsOf(message.modelInfo).id) ?? this.#defaultModel;
+    const model = nonBlankOf(fieldsOf(message.modelInfo).id) ?? this.#defaultModel;
     put('usage', [cacheInclusiveUsageItem({ ...metrics, model, costUsd: metrics.cost })]);
   }
 

@@ -4,7 +4,7 @@ import type { ReadReport } from '../../../pipeline/read-report.js';
 import { claims } from '../../decoders/claim.js';
 import { compactionCause } from '../../decoders/dialogue.js';
 import { inTimeOrder } from '../../decoders/time-order.js';
-import { type Fields, fieldsOf, idOf, integerOf, isoTimeOf, textOf, timeOf, wordsOf } from '../../io/fields.js';
+import { type Fields, fieldsOf, idOf, integerOf, isoTimeOf, nonBlankOf, textOf, timeOf } from '../../io/fields.js';
 import type { FileState } from '../../io/files.js';
 import { readJsonFile } from '../../io/json-file.js';
 import { readJsonList } from '../../io/json-list.js';
@@ -29,7 +29,7 @@ export function readSession(folder: SessionFolder, report: ReadReport): Batch {
     report.damage(folder.manifest.path, null, 'unknown-version', 'the session is of a version later than 1');
   }
   const read = (file: FileState, agentFile: string | null): Update[] => {
-    const conversation = new Conversation(agentFile, wordsOf(manifest.model), report);
+    const conversation = new Conversation(agentFile, nonBlankOf(manifest.model), report);
     for (const message of readJsonList(file, 'messages', report)) conversation.add(message);
     return conversation.updates;
   };
@@ -59,9 +59,9 @@ function factsOf(id: string, manifest: Fields, forkedFrom: string | null): Facts
   // A restored checkpoint names no parent, so the session that began first owns what both hold. An id starts with that time.
   const createdAt = timeOf(/^\d{13}(?!\d)/.exec(id)?.[0]) ?? isoTimeOf(manifest.started_at);
   return claims([FROM_MANIFEST], {
-    title: wordsOf(title),
-    projectDir: wordsOf(manifest.cwd) ?? wordsOf(manifest.workspace_root),
-    gitBranch: wordsOf(fieldsOf(git).branch),
+    title: nonBlankOf(title),
+    projectDir: nonBlankOf(manifest.cwd) ?? nonBlankOf(manifest.workspace_root),
+    gitBranch: nonBlankOf(fieldsOf(git).branch),
     startedAt: isoTimeOf(manifest.started_at) ?? createdAt,
     createdAt,
     forkedFrom,
@@ -74,7 +74,7 @@ function readCompaction(file: FileState, report: ReadReport): Update[] {
   for (const message of readJsonList(file, 'messages', report)) {
     const { kind, summary, generatedAt, tokensBefore } = fieldsOf(message.metadata);
     if (kind !== 'compaction_summary') continue;
-    const [time, text, tokens] = [timeOf(generatedAt), wordsOf(summary), integerOf(tokensBefore)];
+    const [time, text, tokens] = [timeOf(generatedAt), nonBlankOf(summary), integerOf(tokensBefore)];
     const step = `compaction ${time}`;
     const item = {
       kind: 'compaction',

@@ -1,5 +1,5 @@
 import { contentText, inputText } from '../../decoders/tool-calls.js';
-import { type Fields, fieldsOf, isFields, joined, listOf, textOf, wordsOf } from '../../io/fields.js';
+import { type Fields, fieldsOf, isFields, joined, listOf, nonBlankOf, textOf } from '../../io/fields.js';
 import { parseRecord } from '../../io/json-record.js';
 
 /** How a call went, or one of the commands or files that it asked for. */
@@ -18,7 +18,7 @@ export function outcomesOf({ content, is_error }: Fields): Outcome[] {
   return values.map((value) => {
     const text = textOf(value) ?? textOf(fieldsOf(value).text);
     const fields = fieldsOf(text?.startsWith('{') ? parseRecord(text) : value);
-    const error = wordsOf(fields.error);
+    const error = nonBlankOf(fields.error);
     const failed = is_error === true || fields.isError === true || (fields.success ?? !error) === false;
     const said = fields.result ?? fields.content ?? fields.text ?? (error ? null : (text ?? value));
     return { status: failed ? 'failed' : 'completed', text: readable(said), error };

@@ -1,7 +1,7 @@
 import type { Item } from '../../../pipeline/model.js';
 import { lastSegment } from '../../../pipeline/paths/logged-paths.js';
 import { promptItems, withoutLeadingTags } from '../../decoders/prompt-text.js';
-import { type Fields, integerOf, textOf, wordsOf } from '../../io/fields.js';
+import { type Fields, integerOf, nonBlankOf, textOf } from '../../io/fields.js';
 
 // What is inside these tags is not escaped, so they are no XML.
 const WRAPPER = /^<user_(input|command)\b([^>]*)>([\s\S]*)<\/user_\1>/;
@@ -31,7 +31,7 @@ export function userItems(blocks: readonly Fields[]): Item[] {
   const said: string[] = [];
   const files: Item[] = [];
   for (const block of blocks) {
-    if (block.type === 'file') files.push(attachment(wordsOf(block.path), textOf(block.content)));
+    if (block.type === 'file') files.push(attachment(nonBlankOf(block.path), textOf(block.content)));
     const [words = '', ...attached] = unwrapped(textOf(block.text) ?? '').split(ATTACHMENT_START);
     if (PROGRAMS_TEXT.test(words)) continue;
     said.push(attached.length > 0 ? words.trimEnd() : words);

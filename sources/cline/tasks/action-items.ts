@@ -2,7 +2,7 @@ import type { Item } from '../../../pipeline/model.js';
 import { unifiedDiff } from '../../../pipeline/text/unified-diff.js';
 import { patchItems } from '../../decoders/patch.js';
 import { createdFile, inputText, lineRange, replacedPassage } from '../../decoders/tool-calls.js';
-import { type Fields, integerOf, textOf, wordsOf } from '../../io/fields.js';
+import { type Fields, integerOf, nonBlankOf, textOf } from '../../io/fields.js';
 import type { Outcome } from './outcomes.js';
 
 /** A command or tool call of a task, with what later entries and the model's history add to it. */
@@ -39,13 +39,13 @@ export function actionItems({ name, input, output: lines, outcome, passed, tenta
   const items = status === 'completed' ? fileItems(input) : [];
   if (items.length > 0) return items;
   const { tool, content, operationIsLocatedInWorkspace: _, ...rest } = input;
-  return [{ kind: 'tool', tool: textOf(tool), text: inputText(rest), output: output ?? wordsOf(content), status }];
+  return [{ kind: 'tool', tool: textOf(tool), text: inputText(rest), output: output ?? nonBlankOf(content), status }];
 }
 
 function fileItems(input: Fields): Item[] {
   const content = textOf(input.diff) ?? textOf(input.content) ?? '';
-  if (input.tool === 'summarizeTask') return [{ kind: 'compaction', status: 'completed', text: wordsOf(content) }];
-  const path = wordsOf(input.path);
+  if (input.tool === 'summarizeTask') return [{ kind: 'compaction', status: 'completed', text: nonBlankOf(content) }];
+  const path = nonBlankOf(input.path);
   if (path === null) return [];
   switch (input.tool) {
     case 'readFile': {

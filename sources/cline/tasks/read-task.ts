@@ -3,9 +3,9 @@ import type { Batch } from '../../../pipeline/ports.js';
 import type { ReadReport } from '../../../pipeline/read-report.js';
 import { claims } from '../../decoders/claim.js';
 import { questionItem, replyItem } from '../../decoders/dialogue.js';
-import { Occurrences } from '../../decoders/steps.js';
+import { RepeatCounter } from '../../decoders/steps.js';
 import { cacheInclusiveUsageItem, usageItem } from '../../decoders/usage.js';
-import { type Fields, fieldsOf, integerOf, textOf, timeOf, wordsOf } from '../../io/fields.js';
+import { type Fields, fieldsOf, integerOf, nonBlankOf, textOf, timeOf } from '../../io/fields.js';
 import { readJsonList } from '../../io/json-list.js';
 import { parseRecord } from '../../io/json-record.js';
 import type { TaskFolder } from '../discover.js';
@@ -31,7 +31,10 @@ export function readTask({ id, shown, sent }: TaskFolder, indexed: Fields, repor
   for (const entry of readJsonList(shown, null, report)) updates.push(...decoder.decode(entry));
   const facts = {
     ...claims([FROM_MESSAGES], { projectDir: outcomes.projectDir }),
-    ...claims([FROM_INDEX], { projectDir: wordsOf(indexed.cwdOnTaskInitialization), title: wordsOf(indexed.task) }),
+    ...claims([FROM_INDEX], {
+      projectDir: nonBlankOf(indexed.cwdOnTaskInitialization),
+      title: nonBlankOf(indexed.task),
+    }),
   };
   return { sessionId: `cline:${id}`, updates: [...updates, ...actions.finish()], facts };
 }
@@ -40,7 +43,7 @@ export function readTask({ id, shown, sent }: TaskFolder, indexed: Fields, repor
 class TaskDecoder {
   readonly #actions: Actions;
   readonly #report: ReadReport;
-  readonly #occurrences = new Occurrences();
+  readonly #occurrences = new RepeatCounter();
   /** The question that the next feedback answers, and the step of its reply. */
   #asked: { readonly question: unknown; readonly step: string } | null = null;
   #lastModelCall = '';
@@ -77,7 +80,7 @@ class TaskDecoder {
         return only({ kind: 'plan', text });
       case 'error':
       case 'api_req_failed':
-        return only({ kind: 'failure', status: 'failed', text: wordsOf(json().message) ?? wordsOf(text) });
+        return only({ kind: 'failure', status: 'failed', text: nonBlankOf(json().message) ?? nonBlankOf(text) });
       case 'command':
         return this.#actions.start(place, name, { command: text.replace(/REQ_APP$/, '') }, entry);
       case 'tool':
@@ -110,7 +113,7 @@ class TaskDecoder {
     const step = `${place.step} reply`;
     this.#asked = { question, step };
     const asking = { ...place, items: [questionItem(question, options, null)] };
-    return wordsOf(selected) ? [asking, { ...place, step, items: [replyItem(question, selected)] }] : [asking];
+    return nonBlankOf(selected) ? [asking, { ...place, step, items: [replyItem(question, selected)] }] : [asking];
   }
 
   #feedback(place: Place, text: string): Update[] {
