@@ -58,9 +58,9 @@ export async function loadUnits(
     operator(prune),
     operator(findWorktrees(options.projects)),
     operator(redact(options.redactor)),
+    operator(price),
     operator(diff),
     operator(cap),
-    operator(price),
     operator(dedup(archive, options)),
   );
   const reportProgress = progressReporter(units, options);

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { counted } from '../../library/display/format.js';
 import { type RunOptions, type RunResult, run } from '../../library/write/run.js';
@@ -43,6 +44,8 @@ export function define(command: Command): void {
 }
 
 async function runWithProgress(flags: Flags): Promise<RunResult> {
+  // Left to itself, V8 lets the heap grow to four times what is in use before it collects.
+  setFlagsFromString('--heap-growing-percent=100');
   const watched = process.stderr.isTTY && !flags.quiet;
   const progress = watched ? (await import('../terminal/upkeep/progress.js')).startProgress() : undefined;
   return interruptible((signal) =>

@@ -28,7 +28,7 @@ export interface Merged {
 }
 
 // One query fetches the archived copies for a whole group. The bounds keep a group small beside the process.
-const GROUP_CHARACTERS = 2_000_000;
+const GROUP_CHARACTERS = 500_000;
 const GROUP_SESSIONS = 200;
 
 /** Merges readings into the archived sessions. The consumer must save each result before it asks for the next. */

@@ -3,10 +3,10 @@ import type { Reading, Stage } from '../ports.js';
 import { estimateCost } from '../prices.js';
 import { eachSession } from './each-session.js';
 
-export const price: Stage<Reading<Entry>, Reading<Entry>> = eachSession(priceSession);
+export const price: Stage<Reading, Reading> = eachSession(priceSession);
 
 /** Estimates the cost of each model call that logged none. A model that has left the price list keeps its estimate. */
-export function priceSession(session: Session): Session {
+export function priceSession<Row extends Entry>(session: Session<Row>): Session<Row> {
   const entries = session.entries.map((entry) => {
     const { usage, time } = entry;
     if (!usage || usage.costUsd !== null) return entry;

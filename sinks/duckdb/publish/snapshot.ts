@@ -36,11 +36,12 @@ export class Snapshot {
       temp_directory: join(folder, 'spill'),
       // Else each checkpoint would join tonight's few rows with the row group before them, and pack all that again.
       max_vacuum_tasks: '0',
-      // Trying FSST on each column of each small row group takes longer than zstd does, and it hardly ever wins.
-      disabled_compression_methods: 'fsst',
     });
     const snapshot = new Snapshot(db, folder, file);
     try {
+      // Trying FSST on each column of each small row group takes longer than zstd does, and it hardly ever wins.
+      // DuckDB ignores this setting when it is given on opening.
+      await db.script("SET disabled_compression_methods = 'fsst'");
       if (archive !== null) {
         await copyFile(archive, file, constants.COPYFILE_FICLONE);
         await chmod(file, 0o600);
