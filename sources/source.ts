@@ -1,7 +1,7 @@
 import type { Found, Reader } from '../pipeline/ports.js';
 import type { LiveSessions } from './live.js';
 
-/** The machine, as a source may see it. A source never reads `process.env` or asks for the home folder itself. */
+/** The machine. A source finds its store and its settings from this alone, so a test can give it another. */
 export interface Environment {
   /** `os.homedir()` */
   readonly home: string;

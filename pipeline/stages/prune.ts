@@ -17,7 +17,7 @@ const NEEDS_TEXT: ReadonlySet<Draft['kind']> = new Set([
 /** Drops blank messages, and what a result says a second time: the answer before it, and the task's edits. */
 export const prune = eachSession(pruneSession);
 
-export function pruneSession(session: Session<Draft>): Session<Draft> {
+function pruneSession(session: Session<Draft>): Session<Draft> {
   const entries: Draft[] = [];
   const repeats = [...(session.repeats ?? [])];
   const files = new EditedFiles();

@@ -34,16 +34,22 @@ function deja(line) {
 beforeAll(() => world.run({ demo: true, db: demo }));
 afterAll(() => world.dispose());
 
-describe.concurrent('examples', () => {
-  // The others need another machine's archive, or change the setup. Their own tests run them.
-  const runnable = (line) => /^deja-etl (?!import|forget|install|uninstall|hook-|mcp)/.test(line);
-  const scripts = blocks('sh')
-    .map((block) => block.split('\n').filter(runnable))
-    .filter((lines) => lines.length > 0);
+// The others need another machine's archive, change the setup or wait for a client. Their own tests run them.
+const runnable = (line) => /^deja-etl (?!import|forget|install|uninstall|hook-|mcp|ui)/.test(line);
+const scripts = blocks('sh')
+  .map((block) => block.split('\n').filter(runnable))
+  .filter((lines) => lines.length > 0)
+  .map((lines) => [lines[0], lines]);
+const takesLock = ([, lines]) => lines.some((line) => /^deja-etl (run|export)/.test(line));
 
-  test.each(scripts.map((lines) => [lines[0], lines]))('%s', async (_, lines) => {
-    for (const line of lines) expect((await deja(line)).stdout).not.toBe('');
-  });
+async function expectOutput(_, lines) {
+  for (const line of lines) expect((await deja(line)).stdout).not.toBe('');
+}
+
+test.each(scripts.filter(takesLock))('%s', expectOutput);
+
+describe.concurrent('examples that only read', () => {
+  test.each(scripts.filter((script) => !takesLock(script)))('%s', expectOutput);
 
   const transcripts = blocks('console').filter((block) => !block.startsWith('$ deja-etl run'));
   test.each(transcripts.map((block) => block.slice(2).trimEnd().split('\n')))('%s', async (line, ...shown) => {

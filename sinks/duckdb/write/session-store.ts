@@ -70,11 +70,9 @@ export class SessionStore {
 
   /** Counts only sessions that the public views show, so that a first run's figures agree with them. */
   async changes(): Promise<Changes> {
-    const rows = await this.#db.rows<{ session_no: number }>(
-      'SELECT session_no FROM _etl.sessions WHERE hidden OR entry_count = 0',
-    );
-    const unseen = new Set(rows.map((row) => row.session_no));
-    const touched = [...this.#touched].filter(([sessionNo]) => !unseen.has(sessionNo));
+    const rows = await this.#db.rows<{ session_no: number }>('SELECT session_no FROM _etl.shown_sessions');
+    const shown = new Set(rows.map((row) => row.session_no));
+    const touched = [...this.#touched].filter(([sessionNo]) => shown.has(sessionNo));
     const added = touched.filter(([sessionNo]) => sessionNo > this.#lastArchivedNo).length;
     return {
       sessions_added: added,

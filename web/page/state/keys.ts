@@ -5,7 +5,7 @@ export type Keys = Readonly<Record<string, () => void>>;
 
 export const MOD = /Mac/.test(navigator.userAgent) ? '⌘' : 'Ctrl';
 
-export function keyName({ key, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): string {
+function keyName({ key, ctrlKey, metaKey, shiftKey, altKey }: KeyboardEvent): string {
   // Many layouts type brackets with Alt, or with AltGr, which reads as Ctrl and Alt.
   if (altKey) return /^[^\w\s]$/.test(key) ? key : `Alt+${key}`;
   return `${ctrlKey || metaKey ? 'Mod+' : ''}${shiftKey && key.length > 1 ? 'Shift+' : ''}${key}`;
