@@ -62,28 +62,38 @@ async function onlyMatch(db: Database, id: string, condition: string, parameters
 
 /** For each session, a short end of its id that names it alone. Ids that start with a date differ only there. */
 export async function shortIds(db: Database, sessionIds: readonly string[]): Promise<Map<string, string>> {
-  const { ids } = await db.row<{ ids: string | null }>(
-    'SELECT string_agg(session_id, chr(0)) AS ids FROM (SELECT session_id FROM _etl.sessions UNION ALL SELECT session_id FROM _etl.barred)',
-  );
-  const claims = new Map(sessionIds.flatMap(shortForms).map((form) => [form, new Set<string>()]));
-  const lengths = [...new Set([...claims.keys()].map((form) => form.length))];
-  const all = ids?.split('\0') ?? [];
-  const short = new Map<string, string>();
-  // From the shortest, so that the long forms are seldom looked for.
-  for (const length of lengths.sort((a, b) => a - b)) {
-    if (short.size === new Set(sessionIds).size) break;
-    for (const id of all) {
-      const native = id.indexOf(':') + 1;
-      claims.get(id.slice(-length))?.add(id);
-      claims.get(id.slice(0, length))?.add(id);
-      claims.get(id.slice(native, native + length))?.add(id);
-    }
-    for (const id of sessionIds) {
-      const form = shortForms(id).find((each) => each.length === length);
-      if (form && claims.get(form)?.size === 1 && !short.has(id)) short.set(id, form);
-    }
+  const short = new Map(sessionIds.map((id) => [id, id]));
+  // Each round tries the next longer form, so the long ones are seldom looked for.
+  for (let round = 0, left = [...short.keys()]; left.length > 0; round++) {
+    const tried = left.flatMap((id) =>
+      shortForms(id)
+        .slice(round, round + 1)
+        .map((form) => ({ id, form })),
+    );
+    const shared = await sharedForms(
+      db,
+      tried.map(({ form }) => form),
+    );
+    for (const { id, form } of tried) if (!shared.has(form)) short.set(id, form);
+    left = tried.flatMap(({ id, form }) => (shared.has(form) ? id : []));
   }
-  return new Map(sessionIds.map((id) => [id, short.get(id) ?? id]));
+  return short;
+}
+
+/** Those of the forms that fit more than one known id. */
+async function sharedForms(db: Database, forms: readonly string[]): Promise<Set<string>> {
+  if (forms.length === 0) return new Set();
+  const pieces = [...new Set(forms.map((form) => [...form].length))].map(
+    (n) => `right(session_id, ${n}), left(session_id, ${n}), substr(session_id, instr(session_id, ':') + 1, ${n})`,
+  );
+  const rows = await db.rows<{ form: string }>(
+    `SELECT form FROM (
+       SELECT session_id, unnest([${pieces.join()}]) AS form
+       FROM (SELECT session_id FROM _etl.sessions UNION ALL SELECT session_id FROM _etl.barred)
+     ) WHERE form IN (SELECT unnest($forms)) GROUP BY form HAVING min(session_id) <> max(session_id)`,
+    { forms },
+  );
+  return new Set(rows.map(({ form }) => form));
 }
 
 /** From the shortest. None starts with a dash, which would read as a flag. */
