@@ -15,23 +15,47 @@ function columnsOf({ field }: Excerpt): string {
   return field & BULK ? bulkColumnOf(kindOf(field)) : 'text, summary, tool, path';
 }
 
+/** The text that an excerpt is cut from. */
+type Passage = Pick<SearchMatch, 'entry_id' | 'seq' | 'kind'> & { readonly text: string };
+
+/** Typing on, or asking for more hits, mostly shows the same entries again. An open archive never changes. */
+const remembered = new WeakMap<Database, Map<string, Passage>>();
+const PASSAGES_KEPT = 500;
+const LONGEST_KEPT = 20_000;
+
 /** Fetches the text of each excerpt, and cuts its snippet. */
 export async function readMatches(db: Database, excerpts: readonly Excerpt[]): Promise<Map<Excerpt, SearchMatch>> {
-  const batches = [...new Set(excerpts.map(columnsOf))].flatMap((columns) =>
-    halves(excerpts.filter((excerpt) => columnsOf(excerpt) === columns)).map((wanted) => ({ columns, wanted })),
+  const known = remembered.get(db) ?? new Map<string, Passage>();
+  const missing = excerpts.filter((excerpt) => !known.has(keyOf(excerpt)));
+  const batches = [...new Set(missing.map(columnsOf))].flatMap((columns) =>
+    halves(missing.filter((excerpt) => columnsOf(excerpt) === columns)).map((wanted) =>
+      readPassages(db, columns, wanted),
+    ),
   );
-  const reads = batches.map(async ({ columns, wanted }) => {
-    // The first condition skips row groups, and the second picks rows.
-    const steps = await db.rowsApart<Step>(`
-      SELECT session_no, seq, entry_id, kind, ${columns} FROM _etl.own_steps
-      WHERE session_no IN (${[...new Set(wanted.map(({ sessionNo }) => sessionNo))].join()})
-        AND list_contains([${wanted.map(({ sessionNo, seq }) => placeOf(sessionNo, seq)).join()}], session_no::BIGINT * ${SEQS} + seq)`);
-    const stepOf = new Map(steps.map((step) => [placeOf(step.session_no, step.seq), step]));
-    return wanted.map(
-      (excerpt) => [excerpt, matchOf(excerpt, stepOf.get(placeOf(excerpt.sessionNo, excerpt.seq)) as Step)] as const,
-    );
+  const passages = new Map([...known, ...(await Promise.all(batches)).flat()]);
+  remembered.set(
+    db,
+    new Map([...passages].filter(([, { text }]) => text.length <= LONGEST_KEPT).slice(-PASSAGES_KEPT)),
+  );
+  return new Map(excerpts.map((excerpt) => [excerpt, matchOf(excerpt, passages.get(keyOf(excerpt)) as Passage)]));
+}
+
+async function readPassages(db: Database, columns: string, wanted: readonly Excerpt[]): Promise<[string, Passage][]> {
+  // The first condition skips row groups, and the second picks rows.
+  const steps = await db.rowsApart<Step>(`
+    SELECT session_no, seq, entry_id, kind, ${columns} FROM _etl.own_steps
+    WHERE session_no IN (${[...new Set(wanted.map(({ sessionNo }) => sessionNo))].join()})
+      AND list_contains([${wanted.map(({ sessionNo, seq }) => placeOf(sessionNo, seq)).join()}], session_no::BIGINT * ${SEQS} + seq)`);
+  const stepOf = new Map(steps.map((step) => [placeOf(step.session_no, step.seq), step]));
+  return wanted.map((excerpt) => {
+    const step = stepOf.get(placeOf(excerpt.sessionNo, excerpt.seq)) as Step;
+    const text = readable(searchableText(step)[excerpt.field & BULK ? 'bulk' : 'own']);
+    return [keyOf(excerpt), { entry_id: step.entry_id, seq: step.seq, kind: step.kind, text }];
   });
-  return new Map((await Promise.all(reads)).flat());
+}
+
+function keyOf({ sessionNo, seq, field }: Excerpt): string {
+  return `${sessionNo} ${seq} ${field}`;
 }
 
 /** DuckDB scans so few rows on one thread. Halves by session share at most one row group, and use two cores. */
@@ -44,16 +68,7 @@ function placeOf(sessionNo: number, seq: number): number {
   return sessionNo * SEQS + seq;
 }
 
-function matchOf({ field, marks }: Excerpt, step: Step): SearchMatch {
-  const text = readable(searchableText(step)[field & BULK ? 'bulk' : 'own']);
-  const { entry_id, seq, kind } = step;
-  return {
-    entry_id,
-    seq,
-    kind,
-    ...snippetOf(
-      text,
-      marks.toSorted((a, b) => a.first - b.first),
-    ),
-  };
+function matchOf({ marks }: Excerpt, { text, ...entry }: Passage): SearchMatch {
+  const inOrder = marks.toSorted((a, b) => a.first - b.first);
+  return { ...entry, ...snippetOf(text, inOrder) };
 }

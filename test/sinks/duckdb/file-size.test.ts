@@ -10,9 +10,10 @@ const printed = (id, output) => s.live(s.terminal(id, 'cat data', { exitCode: 0,
 
 test('after many nights the archive is not much larger than a fresh load of the same history', async () => {
   const world = newWorld();
-  for (let night = 0; night < 10; night++) {
-    // The same step is revised each night, which leaves its old row dead.
-    world.junie('one', [s.prompt('p', 'go'), printed('t', noise(`${night}`, 400_000))], s.T0 + night * 1000);
+  for (let night = 0; night < 4; night++) {
+    // The same steps are revised each night, which leaves their old rows dead.
+    const outputs = ['a', 'b', 'c'].map((id) => printed(id, noise(`${id}${night}`, 700_000)));
+    world.junie('one', [s.prompt('p', 'go'), ...outputs], s.T0 + night * 1000);
     await world.run();
   }
   await world.run({ db: world.path('fresh.duckdb') });
