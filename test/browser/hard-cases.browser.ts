@@ -86,8 +86,12 @@ test('of 10,000 entries, only those in view are fetched and drawn, and any can b
   // The word is at the end of a folded output of 1 MiB.
   await page.getByLabel('Find in session').fill('needle');
   await expect.poll(() => isInView(page, '[...(CSS.highlights.get("current") ?? [])][0]')).toBe(true);
-  await page.getByLabel('Transcript', { exact: true }).evaluate((list) => list.scrollTo(0, list.scrollHeight));
-  await inView(9990);
+  // The list's height is an estimate until its rows are measured, so a reader too may have to scroll on.
+  const scrolledToEnd = async () => {
+    await page.getByLabel('Transcript', { exact: true }).evaluate((list) => list.scrollTo(0, list.scrollHeight));
+    return isInView(page, "document.getElementById('entry-9990')");
+  };
+  await expect.poll(scrolledToEnd, { interval: 300 }).toBe(true);
   expect(await page.locator('.entry').count()).toBeLessThan(100);
   expect(
     await page.evaluate('performance.getEntriesByType("resource").filter(({ name }) => name.includes("from=")).length'),

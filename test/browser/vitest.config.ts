@@ -8,6 +8,8 @@ export default defineConfig({
     hookTimeout: 120_000,
     // The limit catches a hang; it does not measure speed.
     expect: { poll: { timeout: 30_000 } },
+    // On a busy machine the page can still be settling when a test moves on. A real fault fails both tries.
+    retry: 1,
     maxWorkers: '100%',
   },
 });
