@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { BAD_LIMIT } from '../library/archive/options.js';
 import { rootNames } from '../library/settings/root-names.js';
 import type { RootOptions } from '../library/settings/source-choice.js';
-import { ENTRY_KINDS } from '../pipeline/model.js';
+import { ENTRY_KINDS } from '../pipeline/kinds.js';
 import type { FilterOptions } from '../query/filter-options.js';
 import { SOURCE_NAMES, SOURCES } from '../sources/registry.js';
 

@@ -1,22 +1,4 @@
-export const ENTRY_KINDS = [
-  'prompt',
-  'attachment',
-  'answer',
-  'result',
-  'thought',
-  'question',
-  'reply',
-  'plan',
-  'command',
-  'file_view',
-  'edit',
-  'tool',
-  'compaction',
-  'failure',
-  'proposal',
-] as const;
-
-export type EntryKind = (typeof ENTRY_KINDS)[number];
+import type { EntryKind } from './kinds.js';
 
 export interface Usage {
   readonly model: string | null;

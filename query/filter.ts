@@ -1,5 +1,5 @@
 import { UserError } from '../pipeline/errors.js';
-import { ENTRY_KINDS, type EntryKind } from '../pipeline/model.js';
+import { ENTRY_KINDS, type EntryKind } from '../pipeline/kinds.js';
 import { projectSelector } from '../pipeline/paths/typed-paths.js';
 import { ProjectFinder } from '../pipeline/projects/project-finder.js';
 import { inProjects, isListed, PROJECT_COLUMNS, type Project } from '../pipeline/projects/projects.js';

@@ -1,4 +1,5 @@
-import type { EntryKind, Item } from '../pipeline/model.js';
+import type { EntryKind } from '../pipeline/kinds.js';
+import type { Item } from '../pipeline/model.js';
 import type { Batch } from '../pipeline/ports.js';
 
 /** A finished step, as it was logged: not yet redacted. */

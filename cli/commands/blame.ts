@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
+import { changeName, lineCounts } from '../../display/entry-label.js';
+import { counted } from '../../display/format.js';
 import { DEFAULT_LIMITS } from '../../library/archive/options.js';
-import { changeName, lineCounts } from '../../library/display/entry-label.js';
-import { counted } from '../../library/display/format.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { FileHistory } from '../../query/sessions/results.js';
 import { withArchive } from '../context.js';

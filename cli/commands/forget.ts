@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
-import { counted, localDay } from '../../library/display/format.js';
+import { counted, localDay } from '../../display/format.js';
 import { forget, forgetSource } from '../../library/write/forget.js';
 import { UserError } from '../../pipeline/errors.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';

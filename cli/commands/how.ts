@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
+import { grouped } from '../../display/format.js';
 import { DEFAULT_LIMITS } from '../../library/archive/options.js';
-import { grouped } from '../../library/display/format.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { WorkingCommand } from '../../query/commands/results.js';
 import { withArchive } from '../context.js';

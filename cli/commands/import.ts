@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { describeChanges } from '../../library/display/changes.js';
+import { describeChanges } from '../../display/changes.js';
 import { importArchive } from '../../library/write/import.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import { settingsOf } from '../context.js';

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
+import { costNotes, costText } from '../../display/cost.js';
+import { grouped, localDay } from '../../display/format.js';
 import { DEFAULT_LIMITS, LIST_ORDERS } from '../../library/archive/options.js';
-import { costNotes, costText } from '../../library/display/cost.js';
-import { grouped, localDay } from '../../library/display/format.js';
 import type { ListedSession, ListOrder } from '../../query/sessions/results.js';
 import { withArchive } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlags } from '../options.js';

@@ -1,7 +1,7 @@
 import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
-import { isEmpty } from '../../library/display/figures.js';
-import { counted } from '../../library/display/format.js';
+import { isEmpty } from '../../display/figures.js';
+import { counted } from '../../display/format.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { FilterOptions } from '../../query/filter-options.js';
 import { reportTarget, writeReport } from '../../web/report/report-file.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { resumeAdvice } from '../../library/display/resume-advice.js';
+import { resumeAdvice } from '../../library/resume-advice.js';
 import { withArchive } from '../context.js';
 import { addExamples, jsonOption } from '../options.js';
 import { EXIT, print, printJson, warn } from '../terminal/output.js';

@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
-import { counted } from '../../library/display/format.js';
+import { counted } from '../../display/format.js';
 import { type RunOptions, type RunResult, run } from '../../library/write/run.js';
 import { interruptible } from '../interrupt.js';
 import {

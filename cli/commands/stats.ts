@@ -1,10 +1,10 @@
 import { type Command, Option } from 'commander';
+import { costNotes } from '../../display/cost.js';
+import { isEmpty } from '../../display/figures.js';
+import { sourceNotes } from '../../display/source-notes.js';
 import type { StatsOptions } from '../../library/archive/archive.js';
 import { GROUPINGS, groupingsOf } from '../../library/archive/options.js';
 import type { Views } from '../../library/archive/views.js';
-import { costNotes } from '../../library/display/cost.js';
-import { isEmpty } from '../../library/display/figures.js';
-import { sourceNotes } from '../../library/display/source-notes.js';
 import type { StatsResult } from '../../query/stats/results.js';
 import { parquetOption, withViews } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption, repeated } from '../options.js';

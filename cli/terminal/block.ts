@@ -1,6 +1,6 @@
 import wrapAnsi from 'wrap-ansi';
-import { fit } from '../../library/display/fit.js';
-import { counted } from '../../library/display/format.js';
+import { fit } from '../../display/fit.js';
+import { counted } from '../../display/format.js';
 import { safeText } from '../../pipeline/text/safe-text.js';
 import { style, terminalWidth } from './output.js';
 

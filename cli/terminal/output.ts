@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import colors from 'picocolors';
-import { escapeControls } from '../../library/display/json.js';
+import { escapeControls } from '../../display/json.js';
 import { systemCode } from '../../pipeline/errors.js';
 import { safeText } from '../../pipeline/text/safe-text.js';
 import type { Pager } from './pager.js';

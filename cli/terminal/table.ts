@@ -1,5 +1,5 @@
 import stringWidth from 'string-width';
-import { fit } from '../../library/display/fit.js';
+import { fit } from '../../display/fit.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import { style, terminalWidth } from './output.js';
 

@@ -39,14 +39,14 @@ export function sessionCalls(db: Database, filter: (options: FilterOptions) => F
     },
     async brief(id, options) {
       const { readBriefFacts } = await import('../../query/transcript/brief-facts.js');
-      const { briefMarkdown } = await import('../display/brief.js');
+      const { briefMarkdown } = await import('../../display/brief.js');
       const facts = await readBriefFacts(db, await select(id, options));
       return { session: facts.session, markdown: briefMarkdown(facts) };
     },
     async code(id, options) {
       const { streamAnswers } = await import('../../query/transcript/entries.js');
-      const { codeBlocksOf } = await import('../display/code-blocks.js');
-      const { shownText } = await import('../display/entry-label.js');
+      const { codeBlocksOf } = await import('../../display/code-blocks.js');
+      const { shownText } = await import('../../display/entry-label.js');
       const selection = await select(id, options);
       const blocks: CodeBlock[] = [];
       for await (const { entry_id, seq, ...answer } of streamAnswers(db, selection)) {

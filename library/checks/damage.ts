@@ -1,8 +1,8 @@
 import { quote } from 'shlex';
+import { counted } from '../../display/format.js';
 import { messageOf } from '../../pipeline/errors.js';
 import type { Damage } from '../../query/health/damage.js';
 import { isDuckDbError } from '../../sinks/duckdb/errors.js';
-import { counted } from '../display/format.js';
 import type { Fault, Suggest } from './fault.js';
 
 const IDS_SHOWN = 5;

@@ -1,4 +1,4 @@
-import type { EntryKind } from '../../pipeline/model.js';
+import type { EntryKind } from '../../pipeline/kinds.js';
 import { stepsOf, WORKED } from '../sessions/session-steps.js';
 import { COMMAND_CHARACTERS, type CommandLine, readCommandLine } from './command-line.js';
 import type { FixOutcome } from './results.js';

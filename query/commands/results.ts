@@ -1,4 +1,4 @@
-import type { EntryKind } from '../../pipeline/model.js';
+import type { EntryKind } from '../../pipeline/kinds.js';
 import type { SessionLabel } from '../sessions/results.js';
 /** A command that worked. The session, entry, time and directory are those of the last time that it did. */
 export interface WorkingCommand extends SessionLabel {

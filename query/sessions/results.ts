@@ -1,4 +1,4 @@
-import type { EntryKind } from '../../pipeline/model.js';
+import type { EntryKind } from '../../pipeline/kinds.js';
 import type { Cost, PricesDate } from '../stats/results.js';
 
 /** What every result says of the session that it comes from. */

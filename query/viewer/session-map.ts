@@ -1,4 +1,4 @@
-import type { EntryKind } from '../../pipeline/model.js';
+import type { EntryKind } from '../../pipeline/kinds.js';
 import { PROJECT_COLUMNS, type Project } from '../../pipeline/projects/projects.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { parseFilter } from '../filter.js';

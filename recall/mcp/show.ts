@@ -1,5 +1,5 @@
+import { commandEnding, shownText } from '../../display/entry-label.js';
 import type { RestrictedArchive } from '../../library/archive/internal-archive.js';
-import { commandEnding, shownText } from '../../library/display/entry-label.js';
 import { NotFoundError } from '../../pipeline/errors.js';
 import type { FilterOptions } from '../../query/filter-options.js';
 import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/results.js';

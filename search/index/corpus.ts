@@ -1,4 +1,4 @@
-import type { EntryKind } from '../../pipeline/model.js';
+import type { EntryKind } from '../../pipeline/kinds.js';
 import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
 import { type DocumentTable, unpackDocuments } from './document-table.js';
 import { BULK, FIELDS, fieldOf, TITLE } from './documents.js';

@@ -1,5 +1,5 @@
+import { ENTRY_KINDS, type EntryKind } from '../../pipeline/kinds.js';
 import type { Layout } from '../../pipeline/merge/layout.js';
-import { ENTRY_KINDS, type EntryKind } from '../../pipeline/model.js';
 
 // A field says what a document is. Its lowest bit is `BULK`, and the other bits number the title and then the kinds.
 

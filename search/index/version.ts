@@ -1,4 +1,4 @@
-import { ENTRY_KINDS } from '../../pipeline/model.js';
+import { ENTRY_KINDS } from '../../pipeline/kinds.js';
 
 /** Raise it with any change to the words, terms, documents or tables of the index. */
 const LAYOUT = 7;

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { expect, test } from 'vitest';
 
-const LAYERS = ['cli', 'web', 'recall', 'library', 'query', 'search', 'sinks', 'sources', 'pipeline'];
+const LAYERS = ['cli', 'web', 'recall', 'library', 'display', 'query', 'search', 'sinks', 'sources', 'pipeline'];
 const ABOVE_THE_LIBRARY = ['cli', 'web', 'recall'];
 const BEHIND_THE_LIBRARY = ['query', 'search', 'sinks'];
 

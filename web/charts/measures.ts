@@ -1,6 +1,6 @@
-import { costText, ESTIMATE_MARK } from '../../library/display/cost.js';
-import { compact, dollars } from '../../library/display/figures.js';
-import { counted, grouped } from '../../library/display/format.js';
+import { costText, ESTIMATE_MARK } from '../../display/cost.js';
+import { compact, dollars } from '../../display/figures.js';
+import { counted, grouped } from '../../display/format.js';
 import type { Period } from '../../query/stats/report.js';
 import type { Totals } from '../../query/stats/results.js';
 

@@ -1,5 +1,5 @@
-import { UNNAMED } from '../../library/display/figures.js';
-import { shortName } from '../../library/display/fit.js';
+import { UNNAMED } from '../../display/figures.js';
+import { shortName } from '../../display/fit.js';
 import type { Group, Grouping } from '../../query/stats/results.js';
 
 /** One project, model or archive as the charts show it, or all the small ones together. */

@@ -1,6 +1,6 @@
-import { costText } from '../../library/display/cost.js';
-import { compact, percent, tokenDetail } from '../../library/display/figures.js';
-import { counted, grouped } from '../../library/display/format.js';
+import { costText } from '../../display/cost.js';
+import { compact, percent, tokenDetail } from '../../display/figures.js';
+import { counted, grouped } from '../../display/format.js';
 import type { Totals } from '../../query/stats/results.js';
 import { costOf, TOKENS } from './measures.js';
 

@@ -1,7 +1,7 @@
 import type * as PlotTypes from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
-import { percent } from '../../library/display/figures.js';
-import { shortName } from '../../library/display/fit.js';
+import { percent } from '../../display/figures.js';
+import { shortName } from '../../display/fit.js';
 import type { Hour, Slice, Span } from '../../query/stats/report.js';
 import { type Measure, PROMPTS } from '../charts/measures.js';
 import { type Series, sum } from '../charts/series.js';

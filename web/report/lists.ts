@@ -1,7 +1,7 @@
-import { costText } from '../../library/display/cost.js';
-import { percent, UNNAMED } from '../../library/display/figures.js';
-import { shortName } from '../../library/display/fit.js';
-import { counted, grouped, localDay } from '../../library/display/format.js';
+import { costText } from '../../display/cost.js';
+import { percent, UNNAMED } from '../../display/figures.js';
+import { shortName } from '../../display/fit.js';
+import { counted, grouped, localDay } from '../../display/format.js';
 import type { EditedFile, FailingCommand, TopSession } from '../../query/stats/report.js';
 import { periodName } from '../charts/measures.js';
 import { type Content, type Html, html } from '../look/html.js';

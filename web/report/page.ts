@@ -1,7 +1,7 @@
-import { costNotes } from '../../library/display/cost.js';
-import { compact, isEmpty } from '../../library/display/figures.js';
-import { counted, localTime } from '../../library/display/format.js';
-import { sourceNotes } from '../../library/display/source-notes.js';
+import { costNotes } from '../../display/cost.js';
+import { compact, isEmpty } from '../../display/figures.js';
+import { counted, localTime } from '../../display/format.js';
+import { sourceNotes } from '../../display/source-notes.js';
 import type { Report } from '../../query/stats/report.js';
 import type { Group, Grouping } from '../../query/stats/results.js';
 import { costOf, PROMPTS, periodName } from '../charts/measures.js';

@@ -1,6 +1,6 @@
 import { type Context, Hono } from 'hono';
 import type { InternalArchive } from '../../library/archive/internal-archive.js';
-import { resumeAdvice } from '../../library/display/resume-advice.js';
+import { resumeAdvice } from '../../library/resume-advice.js';
 import { htmlTranscript } from './html-transcript.js';
 import type { LatestArchive } from './latest-archive.js';
 import { optionsOf, requiredField, requiredParameter } from './request.js';

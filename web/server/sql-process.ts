@@ -1,6 +1,7 @@
 // Runs one query for the viewer's server. It ends when the server hangs up, which is also how a query is cancelled.
+
+import { csvLines } from '../../display/csv.js';
 import { type InternalArchive, openInternalArchive } from '../../library/archive/internal-archive.js';
-import { csvLines } from '../../library/display/csv.js';
 import { messageOf } from '../../pipeline/errors.js';
 import type { SqlColumn } from '../../query/sql.js';
 import type { SqlValue } from '../../query/sql-value.js';

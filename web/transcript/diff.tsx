@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { grouped } from '../../library/display/format.js';
+import { grouped } from '../../display/format.js';
 import { Block, Code, Scroller } from './code.js';
 import { type DiffLine, diffLines } from './diff-lines.js';
 

@@ -1,6 +1,6 @@
 // A transcript as one HTML file, written an entry at a time.
 import { renderToString } from 'preact-render-to-string';
-import { sessionFacts } from '../../library/display/entry-label.js';
+import { sessionFacts } from '../../display/entry-label.js';
 import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/results.js';
 import { html } from '../look/html.js';
 import { offlineHead } from '../look/offline-page.js';

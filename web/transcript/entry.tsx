@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { entryLabel, shownText } from '../../library/display/entry-label.js';
-import type { EntryKind } from '../../pipeline/model.js';
+import { entryLabel, shownText } from '../../display/entry-label.js';
+import type { EntryKind } from '../../pipeline/kinds.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { TranscriptEntry } from '../../query/sessions/results.js';
 import { Output } from './code.js';

@@ -12,7 +12,7 @@ import {
   Wrench,
 } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { entryLabel } from '../../library/display/entry-label.js';
+import { entryLabel } from '../../display/entry-label.js';
 import { outcomeOf } from '../../pipeline/outcome.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { TranscriptEntry } from '../../query/sessions/results.js';

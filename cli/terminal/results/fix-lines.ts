@@ -1,6 +1,6 @@
-import { codeLines } from '../../../library/display/code-blocks.js';
-import { changeName, lineCounts } from '../../../library/display/entry-label.js';
-import { counted } from '../../../library/display/format.js';
+import { codeLines } from '../../../display/code-blocks.js';
+import { changeName, lineCounts } from '../../../display/entry-label.js';
+import { counted } from '../../../display/format.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { Fix, FixStep } from '../../../query/commands/results.js';
 import { blockLines, diffColour } from '../block.js';

@@ -1,4 +1,4 @@
-import { fit } from '../../../library/display/fit.js';
+import { fit } from '../../../display/fit.js';
 import { style, terminalWidth } from '../output.js';
 import type { ShortIds } from './place.js';
 import { type Place, placeOf, titleOf } from './place.js';

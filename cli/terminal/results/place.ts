@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { quote } from 'shlex';
-import { localDay } from '../../../library/display/format.js';
+import { localDay } from '../../../display/format.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { SessionLabel } from '../../../query/sessions/results.js';
 import { suggestion } from '../../invocation.js';

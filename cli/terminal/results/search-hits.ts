@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { counted } from '../../../library/display/format.js';
+import { counted } from '../../../display/format.js';
 import type { SearchMatch, SearchResult } from '../../../query/search-result.js';
 import { style, terminalWidth } from '../output.js';
 import type { ShortIds } from './place.js';

@@ -1,4 +1,4 @@
-import { csvLines } from '../../../library/display/csv.js';
+import { csvLines } from '../../../display/csv.js';
 import type { SqlValue } from '../../../query/sql-value.js';
 import type { Group, StatsResult } from '../../../query/stats/results.js';
 

@@ -1,7 +1,7 @@
-import { costText } from '../../../library/display/cost.js';
-import { compact, dollars, percent, UNNAMED } from '../../../library/display/figures.js';
-import { shortName } from '../../../library/display/fit.js';
-import { grouped } from '../../../library/display/format.js';
+import { costText } from '../../../display/cost.js';
+import { compact, dollars, percent, UNNAMED } from '../../../display/figures.js';
+import { shortName } from '../../../display/fit.js';
+import { grouped } from '../../../display/format.js';
 import type { Group, Grouping, Totals } from '../../../query/stats/results.js';
 import { style, terminalWidth } from '../output.js';
 import { type TableColumn, tableLines } from '../table.js';

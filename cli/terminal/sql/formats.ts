@@ -1,6 +1,6 @@
+import { counted } from '../../../display/format.js';
+import { cellText, toJson } from '../../../display/json.js';
 import { rowObject } from '../../../library/archive/views.js';
-import { counted } from '../../../library/display/format.js';
-import { cellText, toJson } from '../../../library/display/json.js';
 import { safeText } from '../../../pipeline/text/safe-text.js';
 import type { SqlResult } from '../../../query/sql.js';
 import type { SqlValue } from '../../../query/sql-value.js';
@@ -68,7 +68,7 @@ async function* jsonl({ columns, batches }: SqlResult): AsyncIterable<string> {
 }
 
 async function* csv({ columns, batches }: SqlResult, raw: boolean): AsyncIterable<string> {
-  const { csvLines } = await import('../../../library/display/csv.js');
+  const { csvLines } = await import('../../../display/csv.js');
   const lines = (rows: SqlValue[][]): string =>
     process.stdout.isTTY ? safeText(csvLines(rows, raw)) : csvLines(rows, raw);
   yield lines([columns.map(({ name }) => name)]);

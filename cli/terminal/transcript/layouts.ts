@@ -1,4 +1,4 @@
-import { escapeControls } from '../../../library/display/json.js';
+import { escapeControls } from '../../../display/json.js';
 import type { TranscriptEntry, TranscriptSession } from '../../../query/sessions/results.js';
 
 export type TranscriptFormat = 'text' | 'markdown' | 'html' | 'json';

@@ -1,5 +1,5 @@
-import { commandEnding, entryLabel, sessionFacts, shownText } from '../../../library/display/entry-label.js';
-import { fenced, plain, quoted } from '../../../library/display/markdown.js';
+import { commandEnding, entryLabel, sessionFacts, shownText } from '../../../display/entry-label.js';
+import { fenced, plain, quoted } from '../../../display/markdown.js';
 import type { TranscriptEntry, TranscriptSession } from '../../../query/sessions/results.js';
 import { titleOf } from '../results/place.js';
 

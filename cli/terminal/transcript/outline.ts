@@ -1,4 +1,4 @@
-import { grouped } from '../../../library/display/format.js';
+import { grouped } from '../../../display/format.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { SessionOutline } from '../../../query/transcript/results.js';
 import { tableLines } from '../table.js';

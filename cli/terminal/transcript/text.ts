@@ -1,5 +1,5 @@
-import { codeLines } from '../../../library/display/code-blocks.js';
-import { commandEnding, entryLabel, sessionFacts, shownText } from '../../../library/display/entry-label.js';
+import { codeLines } from '../../../display/code-blocks.js';
+import { commandEnding, entryLabel, sessionFacts, shownText } from '../../../display/entry-label.js';
 import { outcomeOf } from '../../../pipeline/outcome.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { TranscriptEntry, TranscriptSession } from '../../../query/sessions/results.js';

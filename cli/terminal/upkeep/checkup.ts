@@ -1,8 +1,8 @@
+import { byteSize, counted, grouped, localTime } from '../../../display/format.js';
 import type { ArchiveReport } from '../../../library/checks/archive.js';
 import type { AdvisedProblem, Diagnosis } from '../../../library/checks/doctor.js';
 import type { MissingFolder } from '../../../library/checks/moved-projects.js';
 import type { RootReport } from '../../../library/checks/roots.js';
-import { byteSize, counted, grouped, localTime } from '../../../library/display/format.js';
 import { safeText } from '../../../pipeline/text/safe-text.js';
 import type { InstallCheckup } from '../../../recall/install/checkup.js';
 import { findSource } from '../../../sources/registry.js';

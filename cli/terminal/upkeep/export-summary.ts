@@ -1,4 +1,4 @@
-import { counted } from '../../../library/display/format.js';
+import { counted } from '../../../display/format.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { ExportResult } from '../../../sinks/parquet/exported.js';
 

@@ -1,5 +1,5 @@
 import yoctoSpinner from 'yocto-spinner';
-import { describeProgress } from '../../../library/display/changes.js';
+import { describeProgress } from '../../../display/changes.js';
 import type { Progress } from '../../../pipeline/run.js';
 
 /** A line on stderr that follows a run. */

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { describeChanges } from '../../../library/display/changes.js';
-import { byteSize, counted } from '../../../library/display/format.js';
+import { describeChanges } from '../../../display/changes.js';
+import { byteSize, counted } from '../../../display/format.js';
 import { rootFlags } from '../../../library/settings/root-names.js';
 import type { RunResult } from '../../../library/write/run.js';
 import { sentenceList } from '../../../pipeline/lists.js';

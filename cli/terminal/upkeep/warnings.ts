@@ -1,6 +1,6 @@
 import { quote } from 'shlex';
+import { counted } from '../../../display/format.js';
 import { describeUnmatched } from '../../../library/checks/fault.js';
-import { counted } from '../../../library/display/format.js';
 import type { RunResult } from '../../../library/write/run.js';
 import type { Problem } from '../../../pipeline/model.js';
 

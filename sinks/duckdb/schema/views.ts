@@ -1,5 +1,5 @@
+import { ENTRY_KINDS } from '../../../pipeline/kinds.js';
 import { sentenceList } from '../../../pipeline/lists.js';
-import { ENTRY_KINDS } from '../../../pipeline/model.js';
 import { OUTCOME_SQL } from '../../../pipeline/outcome.js';
 import { SOURCE_NAMES, SOURCES } from '../../../sources/registry.js';
 import type { Source } from '../../../sources/source.js';

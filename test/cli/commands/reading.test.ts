@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
+import { resumeLine } from '../../../display/resume-line.js';
 import * as s from '../../../fixtures/stores.js';
-import { resumeLine } from '../../../library/display/resume-line.js';
 import { parseFilter } from '../../../query/filter.js';
 import { listSessions } from '../../../query/sessions/list.js';
 import { readTranscript } from '../../../query/transcript/entries.js';

@@ -1,6 +1,6 @@
 import MarkdownIt from 'markdown-it';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { codeBlocksOf } from '../../../library/display/code-blocks.js';
+import { codeBlocksOf } from '../../../display/code-blocks.js';
 import { type Archive, openArchive } from '../../../library/index.js';
 import { edited, ran, said, useHistory } from '../../support/history.js';
 

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { statsCsv } from '../../../cli/terminal/results/stats-csv.js';
+import { dollars, percent } from '../../../display/figures.js';
 import {
   answered,
   asked,
@@ -15,7 +16,6 @@ import {
   usage,
   workspace,
 } from '../../../fixtures/stores.js';
-import { dollars, percent } from '../../../library/display/figures.js';
 import { openArchive } from '../../../library/index.js';
 import { parseFilter } from '../../../query/filter.js';
 import type { FilterOptions } from '../../../query/filter-options.js';

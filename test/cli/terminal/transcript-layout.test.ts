@@ -7,7 +7,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { blockLines } from '../../../cli/terminal/block.js';
 import { SQL_FORMATS } from '../../../cli/terminal/sql/formats.js';
 import { commandLines } from '../../../cli/terminal/transcript/text.js';
-import { fenced, plain, quoted } from '../../../library/display/markdown.js';
+import { fenced, plain, quoted } from '../../../display/markdown.js';
 
 vi.mock('../../../cli/terminal/output.js', async (original) => ({
   ...(await original<object>()),

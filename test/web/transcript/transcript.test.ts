@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { parseHTML } from 'linkedom';
 import { expect, test } from 'vitest';
-import { ENTRY_KINDS } from '../../../pipeline/model.js';
+import { ENTRY_KINDS } from '../../../pipeline/kinds.js';
 import { diffLines } from '../../../web/transcript/diff-lines.js';
 import { htmlEntry } from '../../../web/transcript/document.js';
 import { MARKUP } from '../../support/hostile-history.js';

@@ -1,6 +1,6 @@
 import { ClipboardPaste, SearchX } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { counted } from '../../../library/display/format.js';
+import { counted } from '../../../display/format.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { RecurringError } from '../../../query/viewer/errors.js';
 import { MoreButton } from '../parts/buttons.js';

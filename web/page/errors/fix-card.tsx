@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { changeName } from '../../../library/display/entry-label.js';
-import { counted } from '../../../library/display/format.js';
+import { changeName } from '../../../display/entry-label.js';
+import { counted } from '../../../display/format.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { Fix, FixOutcome, FixStep } from '../../../query/commands/results.js';
 import { CodeBlock } from '../../transcript/code.js';

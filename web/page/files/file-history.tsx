@@ -1,7 +1,7 @@
 import { SearchX } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { counted } from '../../../library/display/format.js';
+import { counted } from '../../../display/format.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { TranscriptEntry } from '../../../query/sessions/results.js';
 import type { FileChange, FileChanges } from '../../../query/viewer/files.js';

@@ -1,6 +1,6 @@
 import { Files, SearchX } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { counted } from '../../../library/display/format.js';
+import { counted } from '../../../display/format.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { EditedFile } from '../../../query/viewer/files.js';
 import { LineCounts } from '../../transcript/diff.js';

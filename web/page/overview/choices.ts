@@ -1,4 +1,4 @@
-import { UNNAMED } from '../../../library/display/figures.js';
+import { UNNAMED } from '../../../display/figures.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { Group, Totals } from '../../../query/stats/results.js';
 import { costOf, type Measure, PROMPTS, TOKENS } from '../../charts/measures.js';

@@ -1,7 +1,7 @@
 import { SearchX } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { costNotes } from '../../../library/display/cost.js';
-import { isEmpty } from '../../../library/display/figures.js';
+import { costNotes } from '../../../display/cost.js';
+import { isEmpty } from '../../../display/figures.js';
 import type { StatsResult } from '../../../query/stats/results.js';
 import { seriesOf } from '../../charts/series.js';
 import { tilesOf } from '../../charts/tiles.js';

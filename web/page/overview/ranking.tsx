@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { counted } from '../../../library/display/format.js';
+import { counted } from '../../../display/format.js';
 import type { Group } from '../../../query/stats/results.js';
 import { ranked } from '../../charts/measures.js';
 import { colourOf, type Series } from '../../charts/series.js';

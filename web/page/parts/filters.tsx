@@ -1,7 +1,7 @@
 import { X } from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { localDay } from '../../../library/display/format.js';
+import { localDay } from '../../../display/format.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { Choices } from '../../../query/viewer/choices.js';
 import { changed, navigate, type Parameters, useParameters } from '../state/address.js';

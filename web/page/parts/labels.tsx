@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { localTime } from '../../../library/display/format.js';
+import { localTime } from '../../../display/format.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { SessionLabel } from '../../../query/sessions/results.js';
 import { sourceLabel } from '../state/server.js';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { counted } from '../../../library/display/format.js';
+import { counted } from '../../../display/format.js';
 import type { SessionBrief, SessionPatch } from '../../../query/transcript/results.js';
 import type { SessionMap } from '../../../query/viewer/session-map.js';
 import { download } from '../parts/buttons.js';

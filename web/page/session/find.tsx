@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronUp } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
-import { grouped } from '../../../library/display/format.js';
+import { grouped } from '../../../display/format.js';
 import type { Place } from '../../../query/viewer/session-map.js';
 import { IconButton } from '../parts/buttons.js';
 import { focusField, SearchField } from '../parts/search-field.js';

@@ -1,4 +1,4 @@
-import type { EntryKind } from '../../../pipeline/model.js';
+import type { EntryKind } from '../../../pipeline/kinds.js';
 import type { Place } from '../../../query/viewer/session-map.js';
 import { MESSAGE_KINDS } from '../../transcript/entry.js';
 

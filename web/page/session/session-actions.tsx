@@ -1,6 +1,6 @@
 import { Download, SquareTerminal } from 'lucide-preact';
 import type { JSX } from 'preact';
-import type { ResumeAdvice } from '../../../library/display/resume-advice.js';
+import type { ResumeAdvice } from '../../../library/resume-advice.js';
 import type { SessionMap } from '../../../query/viewer/session-map.js';
 import { CodeBlock } from '../../transcript/code.js';
 import { Menu } from '../parts/menu.js';

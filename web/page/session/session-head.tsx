@@ -1,8 +1,8 @@
 import { GitBranch } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { costNotes, costText } from '../../../library/display/cost.js';
-import { compact, tokenDetail } from '../../../library/display/figures.js';
-import { counted } from '../../../library/display/format.js';
+import { costNotes, costText } from '../../../display/cost.js';
+import { compact, tokenDetail } from '../../../display/figures.js';
+import { counted } from '../../../display/format.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { RelatedSession, SessionMap } from '../../../query/viewer/session-map.js';
 import { Time, titleOf } from '../parts/labels.js';

@@ -1,7 +1,7 @@
 import { History } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { counted, grouped } from '../../../library/display/format.js';
+import { counted, grouped } from '../../../display/format.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { ChangedFile, SessionMap } from '../../../query/viewer/session-map.js';
 import { LineCounts } from '../../transcript/diff.js';

@@ -1,7 +1,7 @@
 import { PanelRight, X } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
-import { grouped } from '../../../library/display/format.js';
+import { grouped } from '../../../display/format.js';
 import type { Place, SessionMap } from '../../../query/viewer/session-map.js';
 import { IconButton, Segments } from '../parts/buttons.js';
 import { splitPath } from '../parts/labels.js';

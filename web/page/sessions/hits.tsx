@@ -1,6 +1,6 @@
 import { SearchX } from 'lucide-preact';
 import type { ComponentChild, JSX } from 'preact';
-import { counted } from '../../../library/display/format.js';
+import { counted } from '../../../display/format.js';
 import { safeText } from '../../../pipeline/text/safe-text.js';
 import type { SearchHit, SearchMatch, SearchResult } from '../../../query/search-result.js';
 import { MoreButton } from '../parts/buttons.js';

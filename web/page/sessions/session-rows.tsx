@@ -1,7 +1,7 @@
 import { SearchX } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { costText } from '../../../library/display/cost.js';
-import { counted } from '../../../library/display/format.js';
+import { costText } from '../../../display/cost.js';
+import { counted } from '../../../display/format.js';
 import type { ListResult } from '../../../query/sessions/results.js';
 import { MoreButton } from '../parts/buttons.js';
 import { ParameterSelect } from '../parts/filters.js';

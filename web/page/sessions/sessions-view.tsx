@@ -1,6 +1,6 @@
 import { MessagesSquare } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { ENTRY_KINDS } from '../../../pipeline/model.js';
+import { ENTRY_KINDS } from '../../../pipeline/kinds.js';
 import type { ListResult } from '../../../query/sessions/results.js';
 import { Filters, ParameterSelect, useFilters } from '../parts/filters.js';
 import { useTitle } from '../parts/labels.js';

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { cellText } from '../../../library/display/json.js';
+import { cellText } from '../../../display/json.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { SqlValue } from '../../../query/sql-value.js';
 import type { SqlReply } from '../../server/sql-process.js';

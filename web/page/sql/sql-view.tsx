@@ -1,7 +1,7 @@
 import { Database, Download, Play, Square } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { counted } from '../../../library/display/format.js';
+import { counted } from '../../../display/format.js';
 import { safeText } from '../../../pipeline/text/safe-text.js';
 import type { View } from '../../../sinks/duckdb/schema/views.js';
 import { SQL_LIMITS } from '../../server/sql-limits.js';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
+import { grouped } from '../../../display/format.js';
 import type { Diagnosis } from '../../../library/checks/doctor.js';
 import type { RootReport } from '../../../library/checks/roots.js';
-import { grouped } from '../../../library/display/format.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { Choices } from '../../../query/viewer/choices.js';
 import { Time } from '../parts/labels.js';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
+import { byteSize, counted } from '../../../display/format.js';
 import type { ArchiveReport } from '../../../library/checks/archive.js';
 import type { Diagnosis } from '../../../library/checks/doctor.js';
-import { byteSize, counted } from '../../../library/display/format.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import { Time, useTitle } from '../parts/labels.js';
 import { Sentence, Show } from '../parts/notice.js';

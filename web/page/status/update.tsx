@@ -1,7 +1,7 @@
 import { Archive, RefreshCw } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { describeChanges, describeProgress } from '../../../library/display/changes.js';
-import { counted } from '../../../library/display/format.js';
+import { describeChanges, describeProgress } from '../../../display/changes.js';
+import { counted } from '../../../display/format.js';
 import type { UpdateState } from '../../server/update-process.js';
 import { useTitle } from '../parts/labels.js';
 import { Notice, Sentence } from '../parts/notice.js';

@@ -1,4 +1,4 @@
-import { safeLine, safeText } from '../../pipeline/text/safe-text.js';
+import { safeLine, safeText } from '../pipeline/text/safe-text.js';
 
 // Stored text in Markdown. It never ends its own block, and never becomes HTML, a link or an image.
 

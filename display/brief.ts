@@ -1,5 +1,5 @@
-import { safeLine } from '../../pipeline/text/safe-text.js';
-import type { BriefFacts, ChangedFile, LastRun, Listed, Message } from '../../query/transcript/brief-facts.js';
+import { safeLine } from '../pipeline/text/safe-text.js';
+import type { BriefFacts, ChangedFile, LastRun, Listed, Message } from '../query/transcript/brief-facts.js';
 import { commandEnding, lineCounts, sessionFacts, shownText } from './entry-label.js';
 import { grouped } from './format.js';
 import { codeSpan, plain, quoted } from './markdown.js';

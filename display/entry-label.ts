@@ -1,6 +1,6 @@
-import { outcomeOf } from '../../pipeline/outcome.js';
-import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/results.js';
-import { withoutOfferedPatches } from '../../sources/decoders/offered-patches.js';
+import { outcomeOf } from '../pipeline/outcome.js';
+import type { TranscriptEntry, TranscriptSession } from '../query/sessions/results.js';
+import { withoutOfferedPatches } from '../sources/decoders/offered-patches.js';
 import { costNotes, costText } from './cost.js';
 import { counted, localTime } from './format.js';
 

@@ -1,6 +1,6 @@
-import { sentenceList } from '../../pipeline/lists.js';
-import { SOURCES } from '../../sources/registry.js';
-import type { Source } from '../../sources/source.js';
+import { sentenceList } from '../pipeline/lists.js';
+import { SOURCES } from '../sources/registry.js';
+import type { Source } from '../sources/source.js';
 
 /** Which of these sources record no tokens, and which record tokens but no cost. Without names, of all sources. */
 export function sourceNotes(names?: readonly string[]): string[] {

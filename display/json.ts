@@ -1,5 +1,5 @@
-import type { SqlColumn } from '../../query/sql.js';
-import type { SqlValue } from '../../query/sql-value.js';
+import type { SqlColumn } from '../query/sql.js';
+import type { SqlValue } from '../query/sql-value.js';
 import { localTime } from './format.js';
 
 /** JSON lets some controls through that a terminal obeys. */

@@ -1,5 +1,5 @@
-import type { Progress } from '../../pipeline/run.js';
-import type { Changes } from '../../sinks/duckdb/write/revised.js';
+import type { Progress } from '../pipeline/run.js';
+import type { Changes } from '../sinks/duckdb/write/revised.js';
 import { byteSize, counted, grouped } from './format.js';
 
 /** What a run or an import changed, as a phrase. Empty if nothing. */

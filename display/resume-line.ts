@@ -1,6 +1,6 @@
 import { quote } from 'shlex';
-import { safeText } from '../../pipeline/text/safe-text.js';
-import type { CommandLine } from '../../sources/source.js';
+import { safeText } from '../pipeline/text/safe-text.js';
+import type { CommandLine } from '../sources/source.js';
 
 /** A flag, which no shell changes. */
 const PLAIN = /^--?[a-z][a-z-]*$/;

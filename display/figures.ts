@@ -1,5 +1,5 @@
 // How `stats`, `report` and the viewer write numbers and name what has no name.
-import type { Grouping, Totals } from '../../query/stats/results.js';
+import type { Grouping, Totals } from '../query/stats/results.js';
 import { grouped } from './format.js';
 
 export const UNNAMED: Readonly<Record<Grouping, string>> = {

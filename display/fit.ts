@@ -1,6 +1,6 @@
 import cliTruncate from 'cli-truncate';
 import stringWidth from 'string-width';
-import { safeLine } from '../../pipeline/text/safe-text.js';
+import { safeLine } from '../pipeline/text/safe-text.js';
 
 /** Cuts a line, which may be coloured, to a width in terminal cells. */
 export function fit(line: string, width: number): string {

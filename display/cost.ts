@@ -1,5 +1,5 @@
 // How a cost is written, so that an estimate never passes for what a log said.
-import type { Cost, PricesDate } from '../../query/stats/results.js';
+import type { Cost, PricesDate } from '../query/stats/results.js';
 import { dollars } from './figures.js';
 import { counted } from './format.js';
 

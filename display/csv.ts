@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import type { SqlValue } from '../../query/sql-value.js';
+import type { SqlValue } from '../query/sql-value.js';
 import { toJson } from './json.js';
 
 /** `raw` keeps the cells that a spreadsheet would run as a formula. */

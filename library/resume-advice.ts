@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import type { TranscriptSession } from '../../query/sessions/results.js';
-import type { Resumable } from '../../query/sessions/resume.js';
-import { findSource } from '../../sources/registry.js';
-import { currentEnvironment } from '../settings/environment.js';
-import { localDay } from './format.js';
-import { resumeLine } from './resume-line.js';
+import { localDay } from '../display/format.js';
+import { resumeLine } from '../display/resume-line.js';
+import type { TranscriptSession } from '../query/sessions/results.js';
+import type { Resumable } from '../query/sessions/resume.js';
+import { findSource } from '../sources/registry.js';
+import { currentEnvironment } from './settings/environment.js';
 
 export interface ResumeAdvice {
   /** The shell line that reopens the session. Null if there is none. */
