@@ -12,8 +12,9 @@ const IMPORT = /^(?:import|export)( type)?\b[^;'=]*? from '([^']+)'|\bimport[( ]
 function importsOf(file: string, text: string) {
   return [...text.matchAll(IMPORT)].map(([, type, named, dynamic]) => {
     const specifier = named ?? dynamic;
-    const target = specifier.startsWith('.') ? posix.join(posix.dirname(file), specifier).split('/')[0] : null;
-    return { file, folder: file.split('/')[0], specifier, target, onlyTypes: type !== undefined };
+    const path = specifier.startsWith('.') ? posix.join(posix.dirname(file), specifier) : null;
+    const target = path?.split('/')[0] ?? null;
+    return { file, folder: file.split('/')[0], specifier, path, target, onlyTypes: type !== undefined };
   });
 }
 
@@ -49,11 +50,33 @@ test('imports point down the layers', () => {
   expect(own.filter(({ folder, target }) => LAYERS.indexOf(target) < LAYERS.indexOf(folder))).toEqual([]);
 });
 
-test('the command line, the viewer and recall read through the library', () => {
-  const reaching = imports.filter(
-    ({ folder, target }) => ABOVE_THE_LIBRARY.includes(folder) && BEHIND_THE_LIBRARY.includes(target),
-  );
-  expect(reaching.filter(({ onlyTypes }) => !onlyTypes)).toEqual([]);
+/** The files that `entry` leads to by the imports that `counts`, and the packages that they import. */
+function reachedFrom(entry: string, extension: string, counts = (_) => true) {
+  const files = new Set([entry]);
+  const packages = [];
+  for (const file of files) {
+    for (const { specifier, path } of importsOf(file, readFileSync(file, 'utf8')).filter(counts)) {
+      if (path === null) packages.push(specifier);
+      else files.add(path.replace(/\.js$/, extension));
+    }
+  }
+  return { files, packages };
+}
+
+test('the command line, the viewer and recall reach the database only through the library', () => {
+  const atRunTime = ({ onlyTypes }) => !onlyTypes;
+  const loadsDuckDb = (file) =>
+    reachedFrom(file, '.ts', atRunTime).packages.some((name) => name.startsWith('@duckdb/'));
+  expect(['query/sql.ts', 'search/text/terms.ts'].map(loadsDuckDb)).toEqual([true, false]);
+  const reaching = imports
+    .filter(atRunTime)
+    .filter(({ folder }) => ABOVE_THE_LIBRARY.includes(folder))
+    .filter(({ specifier, target, path }) =>
+      BEHIND_THE_LIBRARY.includes(target)
+        ? loadsDuckDb(path.replace(/\.js$/, '.ts'))
+        : specifier.startsWith('@duckdb/'),
+    );
+  expect(reaching).toEqual([]);
 });
 
 test('only the server of the viewer imports a module for the network', () => {
@@ -63,19 +86,6 @@ test('only the server of the viewer imports a module for the network', () => {
     ['web/server/server.ts', '@hono/node-server'],
   ]);
 });
-
-/** The files that `entry` leads to, and the packages that they import. */
-function reachedFrom(entry: string, extension: string) {
-  const files = new Set([entry]);
-  const packages = [];
-  for (const file of files) {
-    for (const { specifier, target } of importsOf(file, readFileSync(file, 'utf8'))) {
-      if (target === null) packages.push(specifier);
-      else files.add(posix.join(posix.dirname(file), specifier).replace(/\.js$/, extension));
-    }
-  }
-  return { files, packages };
-}
 
 test("the package's types need none of DuckDB's", () => {
   const { files, packages } = reachedFrom('dist/library/index.d.ts', '.d.ts');
