@@ -1,5 +1,6 @@
 // A diff's marks, and the lines of its other side, would hide a secret of several lines. So each side is put together
 // as the file had it, and searched as a text of its own.
+import { diffRows } from '../text/hunks.js';
 import { mergeOverlaps } from './markers.js';
 import type { RankedFinding, Search } from './scanner.js';
 
@@ -8,9 +9,6 @@ interface Line {
   readonly text: string;
   readonly at: number;
 }
-
-/** What a line of a diff has in front of the file's text. After a hunk's header, git quotes an earlier line. */
-const MARK = /^(?:[-+ ]|@@(?: -[\d,]+ \+[\d,]+ @@)? ?|\\ No newline at end of file$)?/;
 
 /** Whether the text holds a unified diff or an `apply_patch` envelope, as a command or its output may. */
 export function holdsDiff(text: string): boolean {
@@ -22,11 +20,10 @@ export function searchSides(diff: string, search: Search): RankedFinding[] {
   const before: Line[] = [];
   const after: Line[] = [];
   let at = 0;
-  for (const marked of diff.split('\n')) {
-    const mark = MARK.exec(marked)?.[0] ?? '';
-    const line = { text: marked.slice(mark.length), at: at + mark.length };
-    at += marked.length + 1;
-    if (mark.length > 1 && line.text === '') continue;
+  for (const { mark, text } of diffRows(diff)) {
+    const line = { text, at: at + mark.length };
+    at = line.at + text.length + 1;
+    if (mark.length > 1 && text === '') continue;
     if (mark !== '+') before.push(line);
     if (mark !== '-') after.push(line);
   }

@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff';
+import { type DiffLine, formatHunks, type Hunk } from './hunks.js';
 
 export interface UnifiedDiff {
   /** Hunks only: the path has a column of its own. */
@@ -17,7 +18,6 @@ interface Replacement {
 
 /** The unchanged lines that a hunk shows on each side of a change. */
 export const CONTEXT_LINES = 3;
-export const NO_NEWLINE = '\\ No newline at end of file';
 
 // Myers' search costs about edits × (edits + lines). A budget of steps, unlike a timeout, gives the same diff every run.
 const MAX_EDITS = 1000;
@@ -36,18 +36,15 @@ export function unifiedDiff(before: string, after: string): UnifiedDiff {
     else hunks.push([next]);
   }
   return {
-    diff: hunks.map((hunk) => formatHunk(hunk, oldLines, newLines)).join(''),
+    diff: formatHunks(hunks.map((hunk) => withContext(hunk, oldLines, newLines))),
     linesAdded: replacements.reduce((sum, { added }) => sum + added, 0),
     linesRemoved: replacements.reduce((sum, { removed }) => sum + removed, 0),
   };
 }
 
+/** With their endings, so that an unfinished last line differs from its finished twin, as it does for git. */
 function linesOf(text: string): string[] {
-  const lines = text.replaceAll('\r\n', '\n').split('\n');
-  const unfinished = lines.pop();
-  // With the note attached, the line differs from its finished twin, as it does for git.
-  if (unfinished) lines.push(`${unfinished}\n${NO_NEWLINE}`);
-  return lines;
+  return text.replaceAll('\r\n', '\n').match(/[^\n]+\n?|\n/g) ?? [];
 }
 
 function replacementsOf(oldLines: readonly string[], newLines: readonly string[]): Replacement[] {
@@ -99,26 +96,19 @@ function* commonLines(oldLines: readonly string[], newLines: readonly string[]):
   }
 }
 
-function formatHunk(hunk: readonly Replacement[], oldLines: readonly string[], newLines: readonly string[]): string {
-  const { oldAt = 0, newAt = 0 } = hunk[0] ?? {};
-  const lead = Math.min(CONTEXT_LINES, oldAt);
-  const marked = (mark: string, lines: readonly string[]): string => lines.map((line) => `${mark}${line}\n`).join('');
-  let body = '';
-  let at = oldAt - lead;
-  let growth = 0;
-  for (const part of hunk) {
-    body += marked(' ', oldLines.slice(at, part.oldAt));
-    at = part.oldAt + part.removed;
-    body +=
-      marked('-', oldLines.slice(part.oldAt, at)) + marked('+', newLines.slice(part.newAt, part.newAt + part.added));
-    growth += part.added - part.removed;
+function withContext(parts: readonly Replacement[], oldLines: readonly string[], newLines: readonly string[]): Hunk {
+  const lines: DiffLine[] = [];
+  const copy = (mark: DiffLine['mark'], from: number, count: number): void => {
+    for (const text of (mark === '+' ? newLines : oldLines).slice(from, from + count)) lines.push({ mark, text });
+  };
+  const at = Math.max(0, (parts[0]?.oldAt ?? 0) - CONTEXT_LINES);
+  let reached = at;
+  for (const { oldAt, removed, newAt, added } of parts) {
+    copy(' ', reached, oldAt - reached);
+    copy('-', oldAt, removed);
+    copy('+', newAt, added);
+    reached = oldAt + removed;
   }
-  const trail = oldLines.slice(at, at + CONTEXT_LINES);
-  const oldCount = at + trail.length - (oldAt - lead);
-  return `@@ -${hunkRange(oldAt - lead, oldCount)} +${hunkRange(newAt - lead, oldCount + growth)} @@\n${body}${marked(' ', trail)}`;
-}
-
-/** One side of a hunk's header, for `count` lines from the index `start`. An empty range names the line before it. */
-export function hunkRange(start: number, count: number): string {
-  return `${count === 0 ? start : start + 1},${count}`;
+  copy(' ', reached, CONTEXT_LINES);
+  return { at, lines };
 }

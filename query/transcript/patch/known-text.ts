@@ -1,5 +1,5 @@
+import { type DiffLine, type Hunk, sideOf } from '../../../pipeline/text/hunks.js';
 import { CONTEXT_LINES } from '../../../pipeline/text/unified-diff.js';
-import { type DiffLine, type Hunk, sideOf } from './hunks.js';
 
 /** A stretch of the file as it is now: a line that the session wrote, or lines of the original, `from` up to `to`. */
 type Piece = string | { readonly from: number; readonly to: number };

@@ -1,6 +1,7 @@
 import { type DiffFit, RENAMED_FROM } from '../../../pipeline/model.js';
 import { isAbsolute, projectPath } from '../../../pipeline/paths/logged-paths.js';
 import { maskMarkers } from '../../../pipeline/secrets/markers.js';
+import { type Hunk, parseHunks } from '../../../pipeline/text/hunks.js';
 import type { Database } from '../../../sinks/duckdb/engine.js';
 import { namesFile, tidyPath } from '../../sessions/file-match.js';
 import type { TranscriptEntry, TranscriptSession } from '../../sessions/results.js';
@@ -8,7 +9,6 @@ import { WORKED } from '../../sessions/session-steps.js';
 import { streamRows } from '../entries.js';
 import type { LeftOutEdit, SessionPatch } from '../results.js';
 import type { Selection } from '../selection.js';
-import { type Hunk, parseHunks } from './hunks.js';
 import { UNPLACED, WorkTree } from './work-tree.js';
 
 interface Row extends Pick<TranscriptEntry, 'entry_id' | 'seq' | 'kind' | 'tool' | 'status' | 'diff' | 'truncated'> {

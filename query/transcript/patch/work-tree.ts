@@ -1,4 +1,4 @@
-import { type DiffLine, formatHunks, type Hunk, sideOf } from './hunks.js';
+import { type DiffLine, formatHunks, type Hunk, sideOf } from '../../../pipeline/text/hunks.js';
 import { KnownText } from './known-text.js';
 
 /** An edit whose diff can be trusted. */

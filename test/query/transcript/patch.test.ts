@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import * as s from '../../../fixtures/stores.js';
 import { openArchive } from '../../../library/index.js';
-import { parseHunks } from '../../../query/transcript/patch/hunks.js';
+import { parseHunks } from '../../../pipeline/text/hunks.js';
 import { WorkTree } from '../../../query/transcript/patch/work-tree.js';
 import { Database } from '../../../sinks/duckdb/engine.js';
 import { newWorld } from '../../support/world.js';

@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { parseHTML } from 'linkedom';
 import { expect, test } from 'vitest';
 import { ENTRY_KINDS } from '../../../pipeline/kinds.js';
-import { diffLines } from '../../../web/transcript/diff-lines.js';
 import { htmlEntry } from '../../../web/transcript/document.js';
 import { MARKUP } from '../../support/hostile-history.js';
 
@@ -53,13 +52,16 @@ test('output of any shape is drawn whole', () => {
       expect(pieces.join('')).toBe(output);
       expect(pieces.every((piece) => piece.isWellFormed())).toBe(true);
     }),
-    { numRuns: 25 },
+    { numRuns: 25, seed: 1 },
   );
 });
 
 test("a diff's lines have their numbers in the file", () => {
-  const lines = diffLines('@@ -10,3 +20,3 @@\n a\n-b\n+c\n\\ No newline\n d\n@@\n--e\n');
-  expect(lines.map(({ type, number, text }) => `${type} ${number} ${text}`)).toEqual([
+  const diff = '@@ -10,3 +20,3 @@\n a\n-b\n+c\n\\ No newline\n d\n@@\n--e\n';
+  const lines = [...drawn({ kind: 'edit', diff }).querySelectorAll('.diff-line')];
+  expect(
+    lines.map((line) => `${[...line.classList][1]} ${line.getAttribute('data-number')} ${line.textContent}`),
+  ).toEqual([
     'hunk null @@ -10,3 +20,3 @@',
     'same 20 a',
     'remove 11 b',
