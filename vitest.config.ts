@@ -1,11 +1,12 @@
 import { defineConfig } from 'vitest/config';
+import { SCRATCH } from './test/support/scratch-config.js';
 
 export default defineConfig({
   // Vite would look for the command's files under their built names.
   build: { dynamicImportVarsOptions: { exclude: ['**/cli/program.ts'] } },
   test: {
     include: ['test/**/*.test.ts'],
-    setupFiles: ['test/support/setup.ts'],
+    ...SCRATCH,
     // Most tests start real processes. The limit catches a hang; it does not measure speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -2,8 +2,13 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { afterAll } from 'vitest';
+import { afterAll, vi } from 'vitest';
 import './scratch-account.cjs';
+
+vi.mock('env-paths', async (original) => {
+  const { followingHome } = await import('./platform-folders.js');
+  return { default: followingHome((await original<typeof import('env-paths')>()).default) };
+});
 
 // Properties are seeded, so a failure repeats. PROPERTY_SEED explores other cases.
 fc.configureGlobal({ seed: Number(process.env.PROPERTY_SEED ?? 20_260_901) });

@@ -1,11 +1,13 @@
 import { spawn, spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { type Fields, junieLog } from '../../fixtures/stores.js';
 import { type RunOptions, run } from '../../library/write/run.js';
 import { Database } from '../../sinks/duckdb/engine.js';
+import { attached } from './attached.js';
+import { type CommandResult, callCommand } from './in-process.js';
 
 export const BIN = resolve('dist/cli/main.js');
 
@@ -63,8 +65,20 @@ export class World {
     return run({ db: this.db, config: this.config, ...roots, ...options });
   }
 
-  /** Runs the built command. */
-  cli(args: readonly string[], input = '') {
+  /** Takes a copy of an archive that is already built, which is far quicker than a run. */
+  copyArchive(from: string, to = this.db): void {
+    mkdirSync(dirname(to), { recursive: true, mode: 0o700 });
+    rmSync(to, { force: true });
+    copyFileSync(from, to);
+  }
+
+  /** Calls the command in this process, with the world's variables and folder. */
+  call(args: readonly string[], input = ''): Promise<CommandResult> {
+    return callCommand(args, { env: this.env, cwd: this.dir, input });
+  }
+
+  /** Runs the built command, for tests of the process itself. It takes several times as long as `call`. */
+  cli(args: readonly string[], input = ''): CommandResult {
     const options = { env: this.env, cwd: this.dir, input, encoding: 'utf8', maxBuffer: 2 ** 28 } as const;
     const { status, stdout, stderr } = spawnSync(process.execPath, [BIN, ...args], options);
     return { status, stdout, stderr };
@@ -82,7 +96,7 @@ export class World {
 
   /** The values of each row. */
   rows(sql: string): Promise<unknown[][]> {
-    return this.open(async (db) => (await db.rows<object>(sql)).map(Object.values));
+    return attached(this.db, async (db) => (await db.rows<object>(sql)).map(Object.values));
   }
 
   dispose(): void {
