@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import { type InternalArchive, openInternalArchive } from '../library/archive/internal-archive.js';
-import { checkFilter } from '../library/archive/options.js';
-import { type Views, withParquetViews } from '../library/archive/views.js';
+import { Archive } from '../library/archive/archive.js';
+import type { Views } from '../library/archive/views.js';
 import { loadSettings, type Settings, type SettingsOptions } from '../library/settings/settings.js';
 import { UserError } from '../pipeline/errors.js';
+import { parseFilter } from '../query/filter.js';
 import { EXIT, warn } from './terminal/output.js';
 
 export function settingsOf(command: Command): Promise<Settings> {
@@ -23,11 +23,11 @@ export async function settingsToRead(command: Command): Promise<Settings> {
 /** Lends the archive to a command that reads it, and says so if the nightly run seems to have stopped. */
 export async function withArchive<Result>(
   command: Command,
-  work: (archive: InternalArchive) => Promise<Result>,
+  work: (archive: Archive) => Promise<Result>,
 ): Promise<Result> {
   // Wrong flags are told first, also where there is no archive.
-  checkFilter(command.opts());
-  const archive = await openInternalArchive(await settingsToRead(command));
+  parseFilter(command.opts());
+  const archive = await Archive.open(await settingsToRead(command));
   try {
     const stale = archive.staleness();
     if (stale) warn(`${stale} Run \`deja-etl run\` to bring it up to date.`);
@@ -40,7 +40,7 @@ export async function withArchive<Result>(
 }
 
 /** A mistyped project would otherwise pass for a history that lacks the answer. */
-async function warnOfUnknownProjects(command: Command, archive: InternalArchive): Promise<void> {
+async function warnOfUnknownProjects(command: Command, archive: Archive): Promise<void> {
   const { project, json } = command.opts<{ project?: string[]; json?: boolean }>();
   if (project === undefined || json) return;
   for (const { selector, near } of await archive.unknownProjects(project)) {
@@ -54,9 +54,10 @@ export function parquetOption(): Option {
 }
 
 /** Lends the public views: the archive's, or under `--parquet` those of a folder. */
-export function withViews<Result>(command: Command, work: (views: Views) => Promise<Result>): Promise<Result> {
+export async function withViews<Result>(command: Command, work: (views: Views) => Promise<Result>): Promise<Result> {
   const { parquet } = command.opts<{ parquet?: string }>();
-  if (parquet !== undefined) return withParquetViews(parquet, work);
+  if (parquet !== undefined)
+    return (await import('../library/archive/export-views.js')).withParquetViews(parquet, work);
   return withArchive(command, async (archive) => {
     await warnOfUnknownProjects(command, archive);
     return work(archive);

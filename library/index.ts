@@ -24,13 +24,6 @@ export type {
   SessionPatch,
 } from '../query/transcript/results.js';
 export type { ExportResult } from '../sinks/parquet/exported.js';
-export {
-  type Archive,
-  type LimitOptions,
-  type ListOptions,
-  openArchive,
-  type PatchOptions,
-  type ShowOptions,
-  type StatsOptions,
-} from './archive/archive.js';
+export { type Archive, openArchive } from './archive/archive.js';
+export type { LimitOptions, ListOptions, PatchOptions, ShowOptions, StatsOptions } from './archive/options.js';
 export { type RunOptions, type RunResult, run } from './write/run.js';

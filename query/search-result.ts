@@ -7,6 +7,8 @@ export type { SearchMatch };
 export interface SearchOptions extends FilterOptions {
   /** At most this many hits. The default is 10. */
   readonly limit?: number | undefined;
+  /** @internal The query is mere words, such as a prompt: it has no operators, and gets no suggestion. */
+  readonly plain?: boolean;
 }
 
 /** What `search --json` prints. */

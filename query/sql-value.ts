@@ -8,3 +8,10 @@ export type SqlParameter = null | boolean | number | bigint | string;
 
 /** A list fills `$1`, `$2` or `?`. An object fills `$name`. */
 export type SqlParameters = readonly SqlParameter[] | Readonly<Record<string, SqlParameter>>;
+
+export function rowObject(
+  columns: readonly { readonly name: string }[],
+  row: readonly SqlValue[],
+): Record<string, SqlValue> {
+  return Object.fromEntries(columns.map(({ name }, n) => [name, row[n] ?? null]));
+}

@@ -1,8 +1,9 @@
 import { type Command, Option } from 'commander';
 import { costNotes, costText } from '../../display/cost.js';
 import { grouped, localDay } from '../../display/format.js';
-import { DEFAULT_LIMITS, LIST_ORDERS } from '../../library/archive/options.js';
+import { DEFAULT_LIMITS } from '../../library/archive/options.js';
 import type { ListedSession, ListOrder } from '../../query/sessions/results.js';
+import { LIST_ORDERS } from '../../query/sessions/results.js';
 import { withArchive } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlags } from '../options.js';
 import { EXIT, print, printJson, style, warn } from '../terminal/output.js';

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { PatchOptions } from '../../library/archive/archive.js';
-import type { InternalArchive } from '../../library/archive/internal-archive.js';
+import type { Archive } from '../../library/archive/archive.js';
+import type { PatchOptions } from '../../library/archive/options.js';
 import { DEFAULT_LIMITS, startOf } from '../../library/archive/options.js';
 import { NotFoundError, UserError } from '../../pipeline/errors.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
@@ -64,7 +64,7 @@ function checkFlags({ format, outline, path }: Flags): void {
   }
 }
 
-function show(archive: InternalArchive, id: string, flags: Flags): Promise<void> {
+function show(archive: Archive, id: string, flags: Flags): Promise<void> {
   if (flags.outline) return showOutline(archive, id, flags);
   if (flags.format === 'brief') return showBrief(archive, id, flags);
   if (flags.format === 'code') return showCode(archive, id, flags);
@@ -72,12 +72,7 @@ function show(archive: InternalArchive, id: string, flags: Flags): Promise<void>
   return showTranscript(archive, id, flags, flags.format);
 }
 
-async function showTranscript(
-  archive: InternalArchive,
-  id: string,
-  flags: Flags,
-  format: TranscriptFormat,
-): Promise<void> {
+async function showTranscript(archive: Archive, id: string, flags: Flags, format: TranscriptFormat): Promise<void> {
   const { session, entries, next } = await archive.streamTranscript(id, flags);
   const first = await entries.next();
   if (first.done) throw nothingIn(session, flags, `No entry of the session ${session.session_id} passes the filters.`);
@@ -99,7 +94,7 @@ async function showTranscript(
   if (next !== null && format !== 'json') warn(`\nThere is more: add --from ${next}.`);
 }
 
-async function showOutline(archive: InternalArchive, id: string, flags: Flags): Promise<void> {
+async function showOutline(archive: Archive, id: string, flags: Flags): Promise<void> {
   const outline = await archive.outline(id, flags);
   if (outline.prompts.length === 0) throw nothingIn(outline.session, flags, 'There is no prompt to outline.');
   if (flags.format === 'json') return printJson(outline);
@@ -107,12 +102,12 @@ async function showOutline(archive: InternalArchive, id: string, flags: Flags): 
   await print(outlineLines(outline));
 }
 
-async function showBrief(archive: InternalArchive, id: string, flags: Flags): Promise<void> {
+async function showBrief(archive: Archive, id: string, flags: Flags): Promise<void> {
   const brief = await archive.brief(id, flags);
   await (flags.json ? printJson(brief) : write(brief.markdown));
 }
 
-async function showCode(archive: InternalArchive, id: string, flags: Flags): Promise<void> {
+async function showCode(archive: Archive, id: string, flags: Flags): Promise<void> {
   const found = await archive.code(id, flags);
   if (found.blocks.length === 0) throw nothingIn(found.session, flags, 'No answer has a code block.');
   if (flags.json) return printJson(found);
@@ -120,7 +115,7 @@ async function showCode(archive: InternalArchive, id: string, flags: Flags): Pro
   await writeVerbatim(found.blocks.map(({ code }) => (/[\r\n]$/.test(code) ? code : `${code}\n`)).join(''));
 }
 
-async function showPatch(archive: InternalArchive, id: string, flags: Flags): Promise<void> {
+async function showPatch(archive: Archive, id: string, flags: Flags): Promise<void> {
   const result = await archive.patch(id, flags);
   const { session, patch, edits, left_out, line_endings_unknown } = result;
   if (edits + left_out.length === 0) {

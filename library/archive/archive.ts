@@ -1,37 +1,81 @@
+import { shownText } from '../../display/entry-label.js';
+import { type CommandRecord, commandRecord } from '../../query/commands/command-record.js';
+import { findFixes } from '../../query/commands/fix.js';
+import { findCommands } from '../../query/commands/how.js';
 import type { FixResult, HowResult } from '../../query/commands/results.js';
-import type { FilterOptions } from '../../query/filter-options.js';
+import { search } from '../../query/search.js';
 import type { SearchOptions, SearchResult } from '../../query/search-result.js';
-import type { BlameResult, ListOrder, ListResult, Transcript } from '../../query/sessions/results.js';
-import type { SqlParameters, SqlValue } from '../../query/sql-value.js';
-import type { Grouping, StatsResult } from '../../query/stats/results.js';
-import type { SessionBrief, SessionCode, SessionOutline, SessionPatch } from '../../query/transcript/results.js';
+import { blameFile, blameTypedPath } from '../../query/sessions/blame.js';
+import { type Outline, outlineSessions } from '../../query/sessions/exchanges.js';
+import { type Forgettable, findForgettable, sessionsOfSource } from '../../query/sessions/forgettable.js';
+import { listSessions } from '../../query/sessions/list.js';
+import type {
+  BlameResult,
+  FileHistory,
+  ListResult,
+  Transcript,
+  TranscriptEntry,
+} from '../../query/sessions/results.js';
+import { findResumable, type Resumable } from '../../query/sessions/resume.js';
+import { shortIds } from '../../query/sessions/session-id.js';
+import { type UnknownProject, unknownProjects } from '../../query/sessions/unknown-projects.js';
+import { readBriefFacts } from '../../query/transcript/brief-facts.js';
+import { ENTRY_COLUMNS, readTranscript, streamAnswers, streamRows } from '../../query/transcript/entries.js';
+import { readOutline } from '../../query/transcript/outline.js';
+import { readPatch } from '../../query/transcript/patch/patch.js';
+import type {
+  CodeBlock,
+  SessionBrief,
+  SessionCode,
+  SessionOutline,
+  SessionPatch,
+} from '../../query/transcript/results.js';
+import { type Selection, selectEntries } from '../../query/transcript/selection.js';
+import { type Choices, readChoices } from '../../query/viewer/choices.js';
+import { type RecurringError, recurringErrors } from '../../query/viewer/errors.js';
+import { type EditedFile, editedFiles, type FileChanges, fileChanges } from '../../query/viewer/files.js';
+import { findInSession, mapSession, type SessionMap } from '../../query/viewer/session-map.js';
+import type { Published } from '../../sinks/duckdb/publish/published.js';
+import { lastChecked } from '../../sinks/duckdb/publish/side-files.js';
 import { loadSettings } from '../settings/settings.js';
-import { openInternalArchive } from './internal-archive.js';
+import {
+  type LimitOptions,
+  type ListOptions,
+  limitOf,
+  orderOf,
+  type PatchOptions,
+  type ShowOptions,
+  startOf,
+} from './options.js';
+import { openReader, type ReaderOptions } from './reader.js';
+import { stalenessOf } from './staleness.js';
+import { type Restriction, Views } from './views.js';
 
-export interface LimitOptions extends FilterOptions {
-  /** At most this many results. Each call has the default of its command. */
-  readonly limit?: number | undefined;
+/** A transcript whose entries are fetched as they are read. */
+export interface StreamedTranscript extends Omit<Transcript, 'entries'> {
+  readonly entries: AsyncGenerator<TranscriptEntry>;
 }
 
-export interface ListOptions extends LimitOptions {
-  /** The latest or largest comes first. `cost` includes estimates, and `size` counts entries. */
-  readonly sort?: ListOrder | undefined;
+/** `Settings` will do. */
+interface ArchiveLocation {
+  readonly db: string;
+  /** Replaces the name that the archive has recorded. */
+  readonly name?: string | null | undefined;
 }
 
-export interface ShowOptions extends LimitOptions {
-  /** The first entry wanted: its `seq` or its `entry_id`. */
-  readonly from?: number | string | undefined;
-}
-
-export interface PatchOptions extends ShowOptions {
-  /** Only the edits of this file, or of the files in this folder. Any end of a path will do. */
-  readonly path?: string | undefined;
-}
-
-export interface StatsOptions extends FilterOptions {
-  /** Adds a row of totals for each project, model, week and so on. With several, for each combination. */
-  readonly by?: Grouping | readonly Grouping[] | undefined;
-}
+/** @internal What an agent is given: the calls that obey a restriction. */
+export type RestrictedArchive = Omit<
+  Archive,
+  | 'sql'
+  | 'streamSql'
+  | 'choices'
+  | 'sessionMap'
+  | 'findInSession'
+  | 'resumable'
+  | 'forgettable'
+  | 'sessionsOfSource'
+  | 'restrictedTo'
+>;
 
 /**
  * An open archive. It stays as it was opened; open it again to see a later run.
@@ -39,37 +83,198 @@ export interface StatsOptions extends FilterOptions {
  * Each call returns what the command of its name prints with `--json`. Its options are that command's flags, and a
  * wrong one throws the message that the command would print.
  */
-export interface Archive {
+export class Archive extends Views {
+  readonly #published: Published;
+  readonly #name: string;
+
+  /** @internal */
+  private constructor(published: Published, name: string, restriction?: Restriction) {
+    const { db, meta } = published;
+    super({ db, archive: name, pricesDate: async () => meta.prices_date ?? null }, restriction);
+    this.#published = published;
+    this.#name = name;
+  }
+
+  /** @internal */
+  static async open({ db, name }: ArchiveLocation, options?: ReaderOptions): Promise<Archive> {
+    const published = await openReader(db, options);
+    return new Archive(published, name ?? published.meta.archive_name);
+  }
+
   /** Sessions that hold the words, best first. 10 by default. */
-  search(query: string, options?: SearchOptions): Promise<SearchResult>;
+  async search(query: string, options: SearchOptions = {}): Promise<SearchResult> {
+    return search(this.db, query, this.filter(options), limitOf('search', options), options);
+  }
+
   /** Sessions, latest first unless sorted otherwise. 20 by default. */
-  list(options?: ListOptions): Promise<ListResult>;
+  async list(options: ListOptions = {}): Promise<ListResult> {
+    return listSessions(this.db, this.filter(options), limitOf('list', options), orderOf(options));
+  }
+
   /** A session and its entries. `id` is a session id, a unique start or end of one, or an `entry_id` to start at. */
-  show(id: string, options?: ShowOptions): Promise<Transcript>;
+  async show(id: string, options: ShowOptions = {}): Promise<Transcript> {
+    return readTranscript(this.db, { id, from: startOf(options.from) }, this.filter(options), limitOf('show', options));
+  }
+
   /** A session's prompts, each with counts of the work that followed: `show --outline`. */
-  outline(id: string, options?: ShowOptions): Promise<SessionOutline>;
+  async outline(id: string, options?: ShowOptions): Promise<SessionOutline> {
+    return readOutline(this.db, await this.#select(id, options));
+  }
+
   /** Where a session's work stands, for someone else to go on from: `show --format brief`. */
-  brief(id: string, options?: ShowOptions): Promise<SessionBrief>;
+  async brief(id: string, options?: ShowOptions): Promise<SessionBrief> {
+    const { briefMarkdown } = await import('../../display/brief.js');
+    const facts = await readBriefFacts(this.db, await this.#select(id, options));
+    return { session: facts.session, markdown: briefMarkdown(facts) };
+  }
+
   /** The code blocks of a session's answers: `show --format code`. */
-  code(id: string, options?: ShowOptions): Promise<SessionCode>;
+  async code(id: string, options?: ShowOptions): Promise<SessionCode> {
+    const { codeBlocksOf } = await import('../../display/code-blocks.js');
+    const selection = await this.#select(id, options);
+    const blocks: CodeBlock[] = [];
+    for await (const { entry_id, seq, ...answer } of streamAnswers(this.db, selection)) {
+      for (const block of codeBlocksOf(shownText(answer) ?? '')) blocks.push({ entry_id, seq, ...block });
+    }
+    return { session: selection.session, blocks };
+  }
+
   /** A session's edits as one patch for `git apply`, and those that had to be left out: `show --format patch`. */
-  patch(id: string, options?: PatchOptions): Promise<SessionPatch>;
+  async patch(id: string, options: PatchOptions = {}): Promise<SessionPatch> {
+    return readPatch(this.db, await this.#select(id, options), options.path);
+  }
+
   /** Commands that hold the words and have worked, most used first. 10 by default. */
-  how(words: string, options?: Omit<LimitOptions, 'kind'>): Promise<HowResult>;
+  async how(words: string, options: Omit<LimitOptions, 'kind'> = {}): Promise<HowResult> {
+    return {
+      query: words,
+      commands: await findCommands(this.db, words, this.filter(options), limitOf('how', options)),
+    };
+  }
+
   /** What followed an error before. Give one line of it, or a whole log. 3 by default. */
-  fix(error: string, options?: LimitOptions): Promise<FixResult>;
+  async fix(error: string, options: LimitOptions = {}): Promise<FixResult> {
+    return { fixes: await findFixes(this.db, error, this.filter(options), limitOf('fix', options)) };
+  }
+
   /** Sessions that read or changed a file, or the files of a folder, latest first. 10 by default. */
-  blame(path: string, options?: LimitOptions): Promise<BlameResult>;
-  /** Totals of work, tokens and cost. */
-  stats(options?: StatsOptions): Promise<StatsResult>;
-  /** Runs read-only SQL over the public views, and returns an object for each row. */
-  sql(text: string, parameters?: SqlParameters): Promise<Record<string, SqlValue>[]>;
-  close(): Promise<void>;
+  async blame(path: string, options: LimitOptions = {}): Promise<BlameResult> {
+    return blameTypedPath(this.db, path, this.filter(options), limitOf('blame', options));
+  }
+
+  /** It can be passed on by itself, as in `finally(archive.close)`. */
+  readonly close = async (): Promise<void> => this.#published.close();
+
+  // The calls below serve the command line, the viewer and recall. They are left out of the package's types.
+
+  /** @internal */
+  override get isDemo(): boolean {
+    return this.#published.meta.demo === 'true';
+  }
+
+  /** @internal The same open archive, as an agent may see it. */
+  restrictedTo(restriction: Restriction): RestrictedArchive {
+    return new Archive(this.#published, this.#name, restriction);
+  }
+
+  /** @internal Stops the query that is running, which then throws. SQL is stopped by its own signal. */
+  interrupt(): void {
+    this.db.connection.interrupt();
+  }
+
+  /** @internal When a run last compared the archive with its stores. */
+  lastChecked(): Date {
+    return lastChecked(this.#published.path);
+  }
+
+  /** @internal A sentence, if the nightly run seems to have stopped. */
+  staleness(): string | undefined {
+    return stalenessOf(this.#published);
+  }
+
+  /** @internal Like `show`, but it holds only a few megabytes at a time. */
+  async streamTranscript(id: string, options?: ShowOptions): Promise<StreamedTranscript> {
+    const selection = await this.#select(id, options);
+    return { session: selection.session, entries: streamRows(this.db, selection, ENTRY_COLUMNS), next: selection.next };
+  }
+
+  /** @internal The latest sessions, or those of a search's `hits`, each with a few of its turns. */
+  async outlines(options: LimitOptions & { readonly hits?: SearchResult['hits'] }): Promise<Outline[]> {
+    return outlineSessions(this.db, this.filter(options), limitOf('list', options), options.hits);
+  }
+
+  /** @internal Like `blame`, but the path is never taken to start at the current folder. */
+  async fileHistory(path: string, options: LimitOptions = {}): Promise<FileHistory[]> {
+    return blameFile(this.db, path, this.filter(options), limitOf('blame', options));
+  }
+
+  /** @internal Null unless the command, started in `folder`, failed in one of its latest runs. */
+  commandRecord(line: string, folder: string): Promise<CommandRecord | null> {
+    return commandRecord(this.db, line, folder, this.filter());
+  }
+
+  /** @internal Those of the projects that no session belongs to, each with the name that was probably meant. */
+  unknownProjects(projects: readonly string[]): Promise<UnknownProject[]> {
+    return unknownProjects(this.db, projects, this.filter().withoutProjects);
+  }
+
+  /** @internal */
+  override shortIds(sessions: readonly { readonly session_id: string }[]): Promise<ReadonlyMap<string, string>> {
+    const ids = sessions.map(({ session_id }) => session_id);
+    return shortIds(this.db, ids);
+  }
+
+  /** @internal */
+  resumable(id: string): Promise<Resumable> {
+    return findResumable(this.db, id);
+  }
+
+  /** @internal All that forgetting these sessions and projects would erase. */
+  forgettable(ids: readonly string[], projects: readonly string[]): Promise<Forgettable[]> {
+    return findForgettable(this.db, ids, projects);
+  }
+
+  /** @internal All that forgetting a source would erase. */
+  sessionsOfSource(source: string): Promise<Forgettable[]> {
+    return sessionsOfSource(this.db, source);
+  }
+
+  /** @internal What the viewer's filters offer. */
+  choices(): Promise<Choices> {
+    return readChoices(this.db);
+  }
+
+  /** @internal */
+  sessionMap(id: string): Promise<SessionMap> {
+    return mapSession(this.db, id);
+  }
+
+  /** @internal The `seq` of each entry that holds the text. `sessionId` is whole. */
+  findInSession(sessionId: string, text: string): Promise<number[]> {
+    return findInSession(this.db, sessionId, text);
+  }
+
+  /** @internal */
+  async editedFiles(words: string, options: LimitOptions): Promise<EditedFile[]> {
+    return editedFiles(this.db, words, this.filter(options), limitOf('list', options));
+  }
+
+  /** @internal */
+  async fileChanges(path: string, options: LimitOptions): Promise<FileChanges> {
+    return fileChanges(this.db, path, this.filter(options), limitOf('blame', options));
+  }
+
+  /** @internal */
+  async recurringErrors(options: LimitOptions): Promise<RecurringError[]> {
+    return recurringErrors(this.db, this.filter(options), limitOf('list', options));
+  }
+
+  #select(id: string, options: ShowOptions = {}): Promise<Selection> {
+    return selectEntries(this.db, { id, from: startOf(options.from) }, this.filter(options), limitOf('show', options));
+  }
 }
 
 /** Opens an archive for reading, which never blocks a run. Without a path, it opens the one that `run` writes. */
 export async function openArchive(path?: string): Promise<Archive> {
-  const archive = await openInternalArchive(path === undefined ? await loadSettings() : { db: path });
-  const { search, list, show, outline, brief, code, patch, how, fix, blame, stats, sql, close } = archive;
-  return { search, list, show, outline, brief, code, patch, how, fix, blame, stats, sql, close };
+  return Archive.open(path === undefined ? await loadSettings() : { db: path });
 }

@@ -1,21 +1,37 @@
 import { UserError } from '../../pipeline/errors.js';
-import { parseFilter } from '../../query/filter.js';
 import type { FilterOptions } from '../../query/filter-options.js';
 import { LIST_ORDERS, type ListOrder } from '../../query/sessions/results.js';
 import { GROUPINGS, type Grouping } from '../../query/stats/results.js';
-import type { LimitOptions, ListOptions, StatsOptions } from './archive.js';
 
-export { GROUPINGS, LIST_ORDERS };
+export interface LimitOptions extends FilterOptions {
+  /** At most this many results. Each call has the default of its command. */
+  readonly limit?: number | undefined;
+}
+
+export interface ListOptions extends LimitOptions {
+  /** The latest or largest comes first. `cost` includes estimates, and `size` counts entries. */
+  readonly sort?: ListOrder | undefined;
+}
+
+export interface ShowOptions extends LimitOptions {
+  /** The first entry wanted: its `seq` or its `entry_id`. */
+  readonly from?: number | string | undefined;
+}
+
+export interface PatchOptions extends ShowOptions {
+  /** Only the edits of this file, or of the files in this folder. Any end of a path will do. */
+  readonly path?: string | undefined;
+}
+
+export interface StatsOptions extends FilterOptions {
+  /** Adds a row of totals for each project, model, week and so on. With several, for each combination. */
+  readonly by?: Grouping | readonly Grouping[] | undefined;
+}
 
 /** How many results each call gives when no limit is named. */
 export const DEFAULT_LIMITS = { search: 10, list: 20, show: 2 ** 31 - 1, how: 10, fix: 3, blame: 10 } as const;
 
 export const BAD_LIMIT = 'The limit must be a whole number from 1.';
-
-/** Throws what a call would, before anything is opened. */
-export function checkFilter(options: FilterOptions): void {
-  parseFilter(options);
-}
 
 export function limitOf(call: keyof typeof DEFAULT_LIMITS, { limit = DEFAULT_LIMITS[call] }: LimitOptions): number {
   if (!Number.isSafeInteger(limit) || limit < 1) throw new UserError(BAD_LIMIT);

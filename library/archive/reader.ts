@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { UserError } from '../../pipeline/errors.js';
 import { scratchFolder } from '../../pipeline/paths/scratch-folder.js';
 import { openPublished, type Published, type ReadOptions } from '../../sinks/duckdb/publish/published.js';
@@ -11,7 +11,12 @@ export function noArchive(path: string): UserError {
 export interface ReaderOptions extends ReadOptions {
   /** For a reader that never searches. It saves most of an upgrade, and reads no text that may be damaged. */
   readonly withoutIndex?: boolean;
+  /** For a hook, which has time to upgrade a copy only of a small archive. */
+  readonly inHaste?: boolean;
 }
+
+/** A copy of this size is upgraded in about a second. */
+const QUICK_UPGRADE_BYTES = 4_000_000;
 
 /** Opens an archive as this release would have written it. One of an earlier release is upgraded in a temporary copy. */
 export async function openReader(path: string, options: ReaderOptions = {}): Promise<Published> {
@@ -19,6 +24,9 @@ export async function openReader(path: string, options: ReaderOptions = {}): Pro
   if (!published) throw noArchive(path);
   if ((options.withoutIndex ? hasCurrentTables : isUpToDate)(published.meta)) return published;
   published.close();
+  if (options.inHaste && statSync(path).size > QUICK_UPGRADE_BYTES) {
+    throw new UserError('the archive needs a `deja-etl run` of this release.');
+  }
 
   const { folder, remove } = scratchFolder();
   try {

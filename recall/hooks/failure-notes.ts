@@ -1,6 +1,6 @@
 import stripAnsi from 'strip-ansi';
-import { signatureOf } from '../../library/archive/command-text.js';
 import { withoutHookContext } from '../../pipeline/text/hook-context.js';
+import { signatureOf } from '../../query/commands/error-signature.js';
 import type { Fix, FixOutcome } from '../../query/commands/results.js';
 import { cite, outcomeSentence, remedyOf } from '../cite.js';
 import { BUDGET, excerpt, frame, listed, roomBeside } from '../frame.js';

@@ -1,5 +1,6 @@
-import { commandKey, readCommandLine, tidyPath } from '../../library/archive/command-text.js';
 import { isAbsolute } from '../../pipeline/paths/logged-paths.js';
+import { commandKey, readCommandLine } from '../../query/commands/command-line.js';
+import { tidyPath } from '../../query/sessions/file-match.js';
 import type { LoggedStep } from '../../sources/live.js';
 import type { LiveSession } from './live-session.js';
 import type { Payload } from './payload.js';

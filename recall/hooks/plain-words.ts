@@ -1,4 +1,4 @@
-import { stemOf } from '../../library/archive/words.js';
+import { stemOf } from '../../search/text/stem.js';
 
 function stems(words: string): ReadonlySet<string> {
   return new Set(words.split(/\s+/).map(stemOf));

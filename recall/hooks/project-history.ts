@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { type InternalArchive, openQuickly, type RestrictedArchive } from '../../library/archive/internal-archive.js';
+import { Archive, type RestrictedArchive } from '../../library/archive/archive.js';
 import { asStored } from '../../library/settings/privacy.js';
 import type { Settings } from '../../library/settings/settings.js';
 import { below } from '../../pipeline/paths/logged-paths.js';
@@ -21,9 +21,9 @@ export async function openProjectHistory(
   signal: AbortSignal,
 ): Promise<ProjectHistory> {
   const redactor = createRedactor(settings.redact);
-  const whole = await openQuickly(settings);
+  const whole = await Archive.open(settings, { inHaste: true });
   // A process cannot exit while a query runs.
-  signal.addEventListener('abort', whole.interrupt);
+  signal.addEventListener('abort', () => whole.interrupt());
   signal.throwIfAborted();
   const project = redactor.redact(root);
   const archive = whole.restrictedTo({
@@ -35,7 +35,7 @@ export async function openProjectHistory(
 }
 
 /** A project covers its subfolders, but those of the home folder are projects of their own. */
-async function otherProjects(archive: InternalArchive, root: string, storedRoot: string): Promise<string[]> {
+async function otherProjects(archive: Archive, root: string, storedRoot: string): Promise<string[]> {
   if (below(root, homedir()) === null) return [];
   const rows = await archive.sql(
     'SELECT DISTINCT unnest([project_dir, project_root]) AS dir FROM sessions WHERE project_dir IS NOT NULL',

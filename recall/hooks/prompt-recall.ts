@@ -1,4 +1,4 @@
-import type { RestrictedArchive } from '../../library/archive/internal-archive.js';
+import type { RestrictedArchive } from '../../library/archive/archive.js';
 import type { SearchHit } from '../../query/search-result.js';
 import type { Exchange, Outline } from '../../query/sessions/exchanges.js';
 import { cite, exchangeAt, exchangeLines } from '../cite.js';

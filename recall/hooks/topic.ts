@@ -1,6 +1,9 @@
-import { errorLineIn } from '../../library/archive/command-text.js';
-import { analyse, isIdeograph, STOP_WORDS, scanWords, stemOf } from '../../library/archive/words.js';
 import { withoutHookContext } from '../../pipeline/text/hook-context.js';
+import { errorLineIn } from '../../query/commands/error-signature.js';
+import { stemOf } from '../../search/text/stem.js';
+import { STOP_WORDS } from '../../search/text/stop-words.js';
+import { analyse } from '../../search/text/terms.js';
+import { isIdeograph, scanWords } from '../../search/text/words.js';
 import { CHATTER, ROUTINE } from './plain-words.js';
 
 /** What a prompt is about. */

@@ -1,4 +1,4 @@
-import type { RestrictedArchive } from '../../library/archive/internal-archive.js';
+import type { RestrictedArchive } from '../../library/archive/archive.js';
 import type { Fix } from '../../query/commands/results.js';
 import type { FilterOptions } from '../../query/filter-options.js';
 import type { SessionLabel } from '../../query/sessions/results.js';

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { z } from 'zod';
-import { openInternalArchive, type RestrictedArchive } from '../../library/archive/internal-archive.js';
+import { Archive, type RestrictedArchive } from '../../library/archive/archive.js';
 import { asStored, projectFinder } from '../../library/settings/privacy.js';
 import { loadSettings, type Settings, type SettingsOptions } from '../../library/settings/settings.js';
 import { messageOf, NotFoundError, UserError } from '../../pipeline/errors.js';
@@ -73,7 +73,7 @@ async function answer(input: z.infer<typeof INPUT>, options: SettingsOptions): P
   const { mode = 'recall', q = '', page = 1, ...filter } = input;
   if (mode !== 'recall' && q === '') throw new UserError(`The mode ${mode} needs a q.`);
   const settings = await loadSettings(options);
-  const whole = await openInternalArchive(settings);
+  const whole = await Archive.open(settings);
   try {
     const archive = whole.restrictedTo({
       withoutProjects: asStored(settings.noRecall, createRedactor(settings.redact)),

@@ -1,5 +1,5 @@
 import { commandEnding, shownText } from '../../display/entry-label.js';
-import type { RestrictedArchive } from '../../library/archive/internal-archive.js';
+import type { RestrictedArchive } from '../../library/archive/archive.js';
 import { NotFoundError } from '../../pipeline/errors.js';
 import type { FilterOptions } from '../../query/filter-options.js';
 import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/results.js';

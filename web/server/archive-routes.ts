@@ -1,11 +1,11 @@
 import { type Context, Hono } from 'hono';
-import type { InternalArchive } from '../../library/archive/internal-archive.js';
+import type { Archive } from '../../library/archive/archive.js';
 import { resumeAdvice } from '../../library/resume-advice.js';
 import { htmlTranscript } from './html-transcript.js';
 import type { LatestArchive } from './latest-archive.js';
 import { optionsOf, requiredField, requiredParameter } from './request.js';
 
-type Answer = (archive: InternalArchive, c: Context) => Promise<object>;
+type Answer = (archive: Archive, c: Context) => Promise<object>;
 
 const idOf = (c: Context): string => c.req.param('id') ?? '';
 

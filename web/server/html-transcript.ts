@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
-import type { InternalArchive } from '../../library/archive/internal-archive.js';
+import type { Archive } from '../../library/archive/archive.js';
 import type { TranscriptEntry } from '../../query/sessions/results.js';
 
 /** What `show --format html` prints. */
-export async function htmlTranscript(archive: InternalArchive, id: string): Promise<string> {
+export async function htmlTranscript(archive: Archive, id: string): Promise<string> {
   const { htmlHead, htmlEntry, HTML_END } = await import('../transcript/document.js');
   const { session, entries } = await archive.streamTranscript(id, {});
   const parts = [htmlHead(session)];

@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
-import { type InternalArchive, openInternalArchive } from '../../library/archive/internal-archive.js';
+import { Archive } from '../../library/archive/archive.js';
 import type { Settings } from '../../library/settings/settings.js';
 
 interface Opened {
   readonly version: string | null;
-  readonly archive: Promise<InternalArchive>;
+  readonly archive: Promise<Archive>;
   /** The requests that are reading it. */
   readonly readers: Set<Promise<unknown>>;
 }
@@ -32,7 +32,7 @@ export class LatestArchive {
     }
   }
 
-  async use<Result>(work: (archive: InternalArchive) => Promise<Result>): Promise<Result> {
+  async use<Result>(work: (archive: Archive) => Promise<Result>): Promise<Result> {
     this.#closeIfReplaced();
     this.#opened ??= this.#open();
     const { archive, readers } = this.#opened;
@@ -44,7 +44,7 @@ export class LatestArchive {
   #open(): Opened {
     const opened: Opened = {
       version: this.version(),
-      archive: openInternalArchive(this.#settings),
+      archive: Archive.open(this.#settings),
       readers: new Set(),
     };
     // The cause may pass, such as another program's lock, so the next request tries again.

@@ -1,6 +1,6 @@
 import type { Context } from 'hono';
 import { HTTPException } from 'hono/http-exception';
-import type { ListOptions, ShowOptions, StatsOptions } from '../../library/archive/archive.js';
+import type { ListOptions, ShowOptions, StatsOptions } from '../../library/archive/options.js';
 import { UserError } from '../../pipeline/errors.js';
 
 const MOST_RESULTS = 10_000;

@@ -1,7 +1,7 @@
 // Runs one query for the viewer's server. It ends when the server hangs up, which is also how a query is cancelled.
 
 import { csvLines } from '../../display/csv.js';
-import { type InternalArchive, openInternalArchive } from '../../library/archive/internal-archive.js';
+import { Archive } from '../../library/archive/archive.js';
 import { messageOf } from '../../pipeline/errors.js';
 import type { SqlColumn } from '../../query/sql.js';
 import type { SqlValue } from '../../query/sql-value.js';
@@ -29,7 +29,7 @@ const WATCH_EVERY_MS = 50;
 const end = (): void => void process.kill(process.pid, 'SIGKILL');
 
 process.once('message', async ({ db, sql, format }: SqlJob) => {
-  const opening = openInternalArchive({ db });
+  const opening = Archive.open({ db });
   // Opening an older archive makes a copy of it, which must not be left behind.
   process.once('disconnect', () => opening.then(end, end));
   try {
@@ -45,7 +45,7 @@ function send(answer: SqlAnswer): void {
   if (process.connected) process.send?.(answer);
 }
 
-async function limitedQuery(archive: InternalArchive, sql: string): Promise<SqlReply> {
+async function limitedQuery(archive: Archive, sql: string): Promise<SqlReply> {
   // DuckDB refuses cleanly at its own limit, but does not count all that it allocates.
   await archive.sql(`SET memory_limit = '${SQL_LIMITS.memoryMib / 2}MiB'; SET lock_configuration = true`);
   setInterval(() => process.memoryUsage.rss() > SQL_LIMITS.memoryMib * 2 ** 20 && end(), WATCH_EVERY_MS);

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { InternalArchive } from '../../../library/archive/internal-archive.js';
+import type { Archive } from '../../../library/archive/archive.js';
 import { EXIT, print, printJson, style, warn } from '../output.js';
 import type { Place, ShortIds } from './place.js';
 import { readFirstHint } from './place.js';
@@ -16,7 +16,7 @@ interface Results<Row> {
 /** Prints results that each point into a session, and in a terminal, how to read on from the first. */
 export async function printResults<Row extends Place>(
   command: Command,
-  archive: InternalArchive,
+  archive: Archive,
   { rows, json, nothing, lines }: Results<Row>,
 ): Promise<void> {
   const [first] = rows;

@@ -1,9 +1,9 @@
 import { counted } from '../../../display/format.js';
 import { cellText, toJson } from '../../../display/json.js';
-import { rowObject } from '../../../library/archive/views.js';
 import { safeText } from '../../../pipeline/text/safe-text.js';
 import type { SqlResult } from '../../../query/sql.js';
 import type { SqlValue } from '../../../query/sql-value.js';
+import { rowObject } from '../../../query/sql-value.js';
 import { style } from '../output.js';
 
 /** Turns a result into text, a batch at a time. `raw` keeps CSV cells that a spreadsheet would run. */

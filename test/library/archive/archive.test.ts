@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
-import { openInternalArchive } from '../../../library/archive/internal-archive.js';
-import { type Archive, openArchive } from '../../../library/index.js';
+import { Archive } from '../../../library/archive/archive.js';
+import { openArchive } from '../../../library/index.js';
 import { edited, ran, useHistory } from '../../support/history.js';
 
 const ERROR = 'Error: pool exhausted after 30000 ms';
@@ -70,7 +70,9 @@ test('a time has a zone only if it has one in SQL, and any year is printed', asy
 });
 
 test('a signal stops a query', async () => {
-  const { streamSql, close } = await openInternalArchive(world);
-  const endless = streamSql('SELECT sum(hash(range)) FROM range(1e15::BIGINT)', { signal: AbortSignal.timeout(50) });
-  await expect(endless.finally(close)).rejects.toMatchObject({ name: 'TimeoutError' });
+  const own = await Archive.open(world);
+  const endless = own.streamSql('SELECT sum(hash(range)) FROM range(1e15::BIGINT)', {
+    signal: AbortSignal.timeout(50),
+  });
+  await expect(endless.finally(() => own.close())).rejects.toMatchObject({ name: 'TimeoutError' });
 });

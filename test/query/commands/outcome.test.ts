@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { commandEnding } from '../../../display/entry-label.js';
 import { openArchive } from '../../../library/archive/archive.js';
-import { withParquetViews } from '../../../library/archive/views.js';
+import { withParquetViews } from '../../../library/archive/export-views.js';
 import { outcomeOf } from '../../../pipeline/outcome.js';
 import { commandRecord } from '../../../query/commands/command-record.js';
 import { parseFilter } from '../../../query/filter.js';

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
-import { type InternalArchive, openInternalArchive } from '../../../library/archive/internal-archive.js';
+import { Archive } from '../../../library/archive/archive.js';
 import { loadSettings } from '../../../library/settings/settings.js';
 import { forget } from '../../../library/write/forget.js';
 import { useHistory } from '../../support/history.js';
@@ -8,7 +8,7 @@ const GONE = ['task-3', 'monday-12345678'];
 const KEPT = ['task-30', 'old-task-3', 'friday-12345678'];
 const { world } = useHistory(Object.fromEntries([...GONE, ...KEPT].map((id) => [id, ['hello']])));
 
-let archive: InternalArchive;
+let archive: Archive;
 beforeAll(async () => {
   const settings = await loadSettings({ db: world.db });
   await forget(
@@ -16,7 +16,7 @@ beforeAll(async () => {
     GONE.map((id) => `junie:${id}`),
     new AbortController().signal,
   );
-  archive = await openInternalArchive(settings);
+  archive = await Archive.open(settings);
   return archive.close;
 });
 

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import * as s from '../../../fixtures/stores.js';
-import { openInternalArchive } from '../../../library/archive/internal-archive.js';
+import { Archive } from '../../../library/archive/archive.js';
 import { recallFor } from '../../../recall/hooks/prompt-recall.js';
 import { topicOf } from '../../../recall/hooks/topic.js';
 import { newWorld, World } from '../../support/world.js';
@@ -110,7 +110,7 @@ afterAll(() => demo.dispose());
 async function recalled(world: World, prompt: string, project?: string): Promise<string> {
   const topic = topicOf(prompt);
   if (!topic) return '';
-  const archive = await openInternalArchive(world);
+  const archive = await Archive.open(world);
   const note = await recallFor(archive.restrictedTo({ project }), topic, { has: () => false }).finally(archive.close);
   return note.text;
 }

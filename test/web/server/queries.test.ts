@@ -1,5 +1,5 @@
-import { expect, test } from 'vitest';
-import { viewerCalls } from '../../../library/archive/viewer-calls.js';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { Archive } from '../../../library/archive/archive.js';
 import { edited, ran, read, said, useHistory } from '../../support/history.js';
 
 const history = useHistory({
@@ -21,10 +21,14 @@ const history = useHistory({
     edited('src/pool.kt'),
   ],
 });
-const calls = () => viewerCalls(history.db);
+let archive: Archive;
+beforeAll(async () => {
+  archive = await Archive.open(history.world);
+});
+afterAll(() => archive.close());
 
 test("a session's map has every entry, and its files", async () => {
-  const { places, files } = await calls().sessionMap('first');
+  const { places, files } = await archive.sessionMap('first');
   expect(places.map(({ kind, failed }) => (failed ? 'failed' : kind)).join(' ')).toBe(
     'prompt file_view failed edit result prompt edit edit',
   );
@@ -32,7 +36,7 @@ test("a session's map has every entry, and its files", async () => {
     ['/src/shop/README.md', 1],
     ['/src/shop/src/pool.kt', 2],
   ]);
-  expect((await calls().sessionMap(places[3].entry_id)).places).toEqual(places);
+  expect((await archive.sessionMap(places[3].entry_id)).places).toEqual(places);
 });
 
 test.each([
@@ -42,12 +46,12 @@ test.each([
   ['junie:first', '%', []],
   ['junie:other', '0%_s', [1]],
 ])('in %s, "%s" is in the entries %j', async (id, text, seqs) => {
-  expect(await calls().findInSession(id, text)).toEqual(seqs);
+  expect(await archive.findInSession(id, text)).toEqual(seqs);
 });
 
 test('changed files are found by parts of their path, and are apart by project', async () => {
   const found = async (words, options = {}) =>
-    (await calls().editedFiles(words, options)).map(({ full_path, sessions }) => [full_path, sessions]);
+    (await archive.editedFiles(words, options)).map(({ full_path, sessions }) => [full_path, sessions]);
   expect(await found('Pool src')).toEqual([
     ['/src/auth/src/pool.kt', 1],
     ['/src/shop/src/pool.kt', 2],
@@ -56,7 +60,7 @@ test('changed files are found by parts of their path, and are apart by project',
 });
 
 test("a file's changes come latest first, each with its diff and the prompt that asked", async () => {
-  const { changes, more } = await calls().fileChanges('/src/shop/src/pool.kt', {});
+  const { changes, more } = await archive.fileChanges('/src/shop/src/pool.kt', {});
   expect(
     changes.map(({ session_id, asked, edits }) => [
       session_id,
@@ -68,13 +72,13 @@ test("a file's changes come latest first, each with its diff and the prompt that
     ['junie:first', 'Raise the pool', ['+new s6']],
     ['junie:first', 'Raise the pool', ['+new s3']],
   ]);
-  expect([more, (await calls().fileChanges('/src/shop/src/pool.kt', { limit: 1 })).more]).toEqual([false, true]);
+  expect([more, (await archive.fileChanges('/src/shop/src/pool.kt', { limit: 1 })).more]).toEqual([false, true]);
 });
 
 test('failures with the same error are one, whatever its numbers', async () => {
-  expect(await calls().recurringErrors({})).toMatchObject([
+  expect(await archive.recurringErrors({})).toMatchObject([
     { error: 'Error: port 9090 is taken by pid 7', command: 'make run', failures: 2, sessions: 2 },
     { error: 'KeyError: 100%_sure', failures: 1 },
   ]);
-  expect(await calls().recurringErrors({ project: 'auth' })).toHaveLength(1);
+  expect(await archive.recurringErrors({ project: 'auth' })).toHaveLength(1);
 });
