@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { type Command, Option } from 'commander';
+import { describeUnknownProject } from '../display/findings.js';
 import { Archive } from '../library/archive/archive.js';
 import type { Views } from '../library/archive/views.js';
 import { loadSettings, type Settings, type SettingsOptions } from '../library/settings/settings.js';
@@ -43,9 +44,8 @@ export async function withArchive<Result>(
 async function warnOfUnknownProjects(command: Command, archive: Archive): Promise<void> {
   const { project, json } = command.opts<{ project?: string[]; json?: boolean }>();
   if (project === undefined || json) return;
-  for (const { selector, near } of await archive.unknownProjects(project)) {
-    const advice = near === undefined ? '`deja-etl stats --by project` lists the projects.' : `Did you mean "${near}"?`;
-    warn(`No session belongs to the project "${selector}". ${advice}`);
+  for (const unknown of await archive.unknownProjects(project)) {
+    warn(describeUnknownProject(unknown, '`deja-etl stats --by project` lists the projects.'));
   }
 }
 

@@ -1,8 +1,9 @@
 import { safeLine } from '../pipeline/text/safe-text.js';
 import type { BriefFacts, ChangedFile, LastRun, Listed, Message } from '../query/transcript/brief-facts.js';
-import { commandEnding, lineCounts, sessionFacts, shownText } from './entry-label.js';
+import { commandEnding, lineCounts, shownText } from './entry-label.js';
 import { grouped } from './format.js';
 import { codeSpan, plain, quoted } from './markdown.js';
+import { sessionFacts, titleOf } from './session-label.js';
 
 const BRIEF_CHARACTERS = 6000;
 /** The most that each list takes. The last answer gets all that they leave. */
@@ -15,7 +16,7 @@ export function briefMarkdown({ session, asked, files, passed, failing, answer, 
     runLine(run, commandEnding(run.exit_code, run.status)) + (run.error ? `\n  ${code(run.error, 200)}` : '');
   const worked = (run: LastRun): string => runLine(run, run.masked ? '(the line hides its exit code)' : '');
   const front = [
-    `# ${prose(session.title ?? 'Untitled session', 120)}`,
+    `# ${prose(titleOf(session), 120)}`,
     sessionFacts(session)
       .map((fact) => `- ${prose(fact, 220)}`)
       .join('\n'),

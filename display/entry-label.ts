@@ -1,8 +1,7 @@
 import { outcomeOf } from '../pipeline/outcome.js';
-import type { TranscriptEntry, TranscriptSession } from '../query/sessions/results.js';
+import type { TranscriptEntry } from '../query/sessions/results.js';
 import { withoutOfferedPatches } from '../sources/decoders/offered-patches.js';
-import { costNotes, costText } from './cost.js';
-import { counted, localTime } from './format.js';
+import { localMinute } from './format.js';
 
 // The words of a transcript, whatever its format. They hold stored text, which each format makes safe in its own way.
 
@@ -26,6 +25,11 @@ const NAMES: Readonly<Record<TranscriptEntry['kind'], string>> = {
 const CHANGES: Readonly<Record<string, string>> = { create: 'Created', delete: 'Deleted', rename: 'Moved to' };
 const PROPOSED: Readonly<Record<string, string>> = { create: 'new file', delete: 'to delete' };
 
+/** `file view`, for `file_view`. */
+export function kindName(kind: string): string {
+  return kind.replace('_', ' ');
+}
+
 export function changeName(change: string | null): string {
   return CHANGES[change ?? ''] ?? NAMES.edit;
 }
@@ -37,10 +41,18 @@ export function lineCounts({
   return lines_added || lines_removed ? `+${lines_added ?? 0} -${lines_removed ?? 0}` : '';
 }
 
+/** How a command ended, in a word or two: `exit 2`, `failed`, `refused`. */
+export function shortEnding(exitCode: number | null, status: string | null): string {
+  if (exitCode === null || status === 'refused') return status ?? 'no outcome';
+  return exitCode === 0 && outcomeOf({ status, exitCode }) === 'failed' ? 'failed' : `exit ${exitCode}`;
+}
+
+/** `shortEnding` for the end of the command's line, with what the log leaves in doubt. */
 export function commandEnding(exitCode: number | null, status: string | null): string {
-  if (exitCode === 0 && outcomeOf({ status, exitCode }) === 'failed') return '→ failed, though with exit 0';
-  if (exitCode !== null) return `→ exit ${exitCode}`;
-  return `→ ${status === 'running' ? 'still running' : (status ?? 'ended')}, no exit code`;
+  const ending = shortEnding(exitCode, status);
+  if (status === 'refused') return `→ ${ending}`;
+  if (exitCode === null) return `→ ${status === 'running' ? 'still running' : (status ?? 'ended')}, no exit code`;
+  return `→ ${ending === 'failed' ? 'failed, though with exit 0' : ending}`;
 }
 
 /** An entry's text as a transcript shows it. The patches in an answer are entries of their own. */
@@ -48,7 +60,7 @@ export function shownText({ kind, text }: Pick<TranscriptEntry, 'kind' | 'text'>
   return kind === 'answer' && text ? withoutOfferedPatches(text) : text;
 }
 
-export interface EntryLabel {
+interface EntryLabel {
   readonly name: string;
   /** The file or the tool. */
   readonly subject: string | null;
@@ -61,7 +73,7 @@ export function entryLabel(entry: TranscriptEntry): EntryLabel {
     kind === 'tool' && tool && path ? `${tool} ${path}` : (path ?? (kind === 'attachment' ? summary : tool));
   const unusual = status !== 'completed' && kind !== 'command' && kind !== 'failure';
   const notes = [
-    kind === 'prompt' && entry.time_is_exact && occurred_at && localTime(occurred_at).slice(0, 16),
+    kind === 'prompt' && entry.time_is_exact && occurred_at && localMinute(occurred_at),
     kind === 'proposal' && PROPOSED[tool ?? ''],
     lineCounts(entry),
     !(summary && subject?.endsWith(summary)) && summary,
@@ -78,18 +90,4 @@ export function entryLabel(entry: TranscriptEntry): EntryLabel {
   };
 }
 
-/** What to say under a session's title. */
-export function sessionFacts(session: TranscriptSession): string[] {
-  const { session_id, project_dir, project, ide, agent, model, started_at, entry_count, twin_id } = session;
-  const { git_branch, forked_from } = session;
-  const place = [project_dir ?? project, git_branch && `branch ${git_branch}`];
-  const facts = [started_at && localTime(started_at).slice(0, 16), ...place, ide, agent, model];
-  const cost = session.estimated_cost_usd !== null && costText(session);
-  return [
-    session_id,
-    [...facts, counted(entry_count, 'entry', 'entries'), cost].filter(Boolean).join(' · '),
-    ...(cost ? costNotes([session], session) : []),
-    ...(forked_from ? [`Forked from ${forked_from}`] : []),
-    ...(twin_id ? [`This is the IDE's copy. The agent's own session is ${twin_id}`] : []),
-  ];
-}
+export { sessionFacts } from './session-label.js';

@@ -43,10 +43,19 @@ export function isEmpty({ sessions, calls }: Totals): boolean {
   return sessions + calls === 0;
 }
 
-export function tokenDetail(
-  tokens: Pick<Totals, `${'input' | 'output' | 'cache_read' | 'cache_write'}_tokens`>,
-): string {
-  const cached = tokens.cache_read_tokens + tokens.cache_write_tokens;
+type Tokens = Pick<Totals, `${'input' | 'output' | 'cache_read' | 'cache_write'}_tokens`>;
+
+/** Without those of the cache. */
+export function tokensOf({ input_tokens, output_tokens }: Tokens): number {
+  return input_tokens + output_tokens;
+}
+
+export function cachedTokensOf({ cache_read_tokens, cache_write_tokens }: Tokens): number {
+  return cache_read_tokens + cache_write_tokens;
+}
+
+export function tokenDetail(tokens: Tokens): string {
+  const cached = cachedTokensOf(tokens);
   const more = cached > 0 ? `; ${compact(cached)} more cached` : '';
   return `${compact(tokens.input_tokens)} in, ${compact(tokens.output_tokens)} out${more}`;
 }

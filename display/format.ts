@@ -4,7 +4,7 @@ export function grouped(number: number | string): string {
   return String(number).replace(/(?<!\..*)\B(?=(\d{3})+(?!\d))/g, ',');
 }
 
-export function counted(count: number, one: string, many = `${one}s`): string {
+export function counted(count: number, one: string, many = `${one.replace(/(?<=[^aeou])y$/, 'ie')}s`): string {
   return `${grouped(count)} ${count === 1 ? one : many}`;
 }
 
@@ -18,6 +18,11 @@ export function localTime(iso: string): string {
   const time = new Date(iso);
   const shifted = new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toJSON();
   return shifted?.slice(0, -'.000Z'.length).replace('T', ' ') ?? iso;
+}
+
+/** `2026-09-15 14:02`. */
+export function localMinute(iso: string): string {
+  return localTime(iso).slice(0, 16);
 }
 
 export function localDay(iso: string | null): string {

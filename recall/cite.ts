@@ -1,3 +1,5 @@
+import { FIX_OUTCOMES } from '../display/findings.js';
+import { localDay } from '../display/format.js';
 import type { FixOutcome } from '../query/commands/results.js';
 import type { Exchange, Outline } from '../query/sessions/exchanges.js';
 import type { SessionLabel } from '../query/sessions/results.js';
@@ -7,7 +9,7 @@ import { excerpt, listed } from './frame.js';
 /** Names a session so that an agent can tell the person, and can ask the tool for more. */
 export function cite(session: Pick<SessionLabel, 'session_id'> & Partial<SessionLabel>, time: string | null): string {
   const title = session.title ? ` "${excerpt(session.title, 80)}"` : '';
-  return `${time?.slice(0, 10) ?? 'undated'}${title} (${excerpt(session.session_id, 100)})`;
+  return `${localDay(time)}${title} (${excerpt(session.session_id, 100)})`;
 }
 
 /** An indented line for each part that there is, each within its bytes. */
@@ -32,7 +34,7 @@ export function remedyOf(path: string | null, command: string | null, bytes: num
 }
 
 export function outcomeSentence(outcome: FixOutcome, rerun: string | null, bytes: number): string {
-  if (outcome === 'untested') return 'No later run shows whether that helped.';
+  if (outcome === 'untested') return `${FIX_OUTCOMES.untested}.`;
   return `Then ${code(rerun, bytes)} ${outcome === 'passed' ? 'passed' : 'failed in another way'}.`;
 }
 

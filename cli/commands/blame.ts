@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import { changeName, lineCounts } from '../../display/entry-label.js';
-import { counted } from '../../display/format.js';
+import { describeFileWork, NOTHING_FOUND } from '../../display/findings.js';
 import { DEFAULT_LIMITS } from '../../library/archive/options.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { FileHistory } from '../../query/sessions/results.js';
@@ -23,7 +22,7 @@ export function define(command: Command): void {
     .action((path: string, flags: ResultFlags) =>
       withArchive(command, async (archive) => {
         const result = await archive.blame(path, flags);
-        const nothing = `No session read or changed ${path}.`;
+        const nothing = `${NOTHING_FOUND.blame(path)}.`;
         await printResults(command, archive, { rows: result.sessions, json: result, nothing, lines });
       }),
     );
@@ -31,20 +30,12 @@ export function define(command: Command): void {
 }
 
 function lines(history: FileHistory, ids: ShortIds): string[] {
-  const { paths, edits, proposals, reads, changes, asked } = history;
-  const unchanged = proposals > 0 ? 'Proposed a change to' : 'Read';
-  const verb = edits === 0 ? unchanged : changeName(changes.length === 1 ? (changes[0] ?? null) : null);
-  const counts = [
-    edits > 0 && counted(edits, 'edit'),
-    lineCounts(history),
-    proposals > 0 && counted(proposals, 'proposal'),
-    reads > 0 && counted(reads, 'read'),
-  ];
+  const { paths, asked } = history;
   const others = paths.length > PATHS_SHOWN ? ` and ${paths.length - PATHS_SHOWN} more` : '';
   const files = safeLine(paths.slice(0, PATHS_SHOWN).join(', ')) + others;
   return [
     ...headingLines(history, ids),
-    ...blockLines(`${verb} ${files} (${counts.filter(Boolean).join(', ')})`, { indent: '  ' }),
+    ...blockLines(describeFileWork(history, files), { indent: '  ' }),
     ...asked.map((prompt) => fitted(`  ${style.dim('Asked:')} ${safeLine(prompt)}`)),
   ];
 }

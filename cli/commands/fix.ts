@@ -1,12 +1,13 @@
 import { text } from 'node:stream/consumers';
 import type { Command } from 'commander';
+import { NOTHING_FOUND } from '../../display/findings.js';
 import { DEFAULT_LIMITS } from '../../library/archive/options.js';
 import { withArchive } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlags } from '../options.js';
 import { fixLines } from '../terminal/results/fix-lines.js';
 import { printResults } from '../terminal/results/print-results.js';
 
-const NOTHING = 'No session shows a fix for this error. `deja-etl search` also finds errors that were never fixed.';
+const NOTHING = `${NOTHING_FOUND.fix}. \`deja-etl search\` also finds errors that were never fixed.`;
 
 export function define(command: Command): void {
   addFilterOptions(command.argument('[error...]', 'a line of the error, or all of it; without it, stdin is read'))

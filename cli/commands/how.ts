@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { grouped } from '../../display/format.js';
+import { NOTHING_FOUND, runRecord } from '../../display/findings.js';
+import { titleOf } from '../../display/session-label.js';
 import { DEFAULT_LIMITS } from '../../library/archive/options.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { WorkingCommand } from '../../query/commands/results.js';
@@ -9,7 +10,7 @@ import { blockLines } from '../terminal/block.js';
 import { style } from '../terminal/output.js';
 import { fitted } from '../terminal/results/heading.js';
 import type { ShortIds } from '../terminal/results/place.js';
-import { placeOf, titleOf } from '../terminal/results/place.js';
+import { placeOf } from '../terminal/results/place.js';
 import { printResults } from '../terminal/results/print-results.js';
 
 export function define(command: Command): void {
@@ -19,7 +20,7 @@ export function define(command: Command): void {
     .action((words: string[], flags: ResultFlags) =>
       withArchive(command, async (archive) => {
         const result = await archive.how(words.join(' '), flags);
-        const nothing = 'No command with these words has worked.';
+        const nothing = `${NOTHING_FOUND.how}.`;
         await printResults(command, archive, { rows: result.commands, json: result, nothing, lines });
       }),
     );
@@ -27,15 +28,10 @@ export function define(command: Command): void {
 }
 
 function lines(found: WorkingCommand, ids: ShortIds): string[] {
-  const { command, directory, worked, confirmed, failed } = found;
-  const record = [
-    `worked ${grouped(worked)}×${worked > confirmed ? ` (${grouped(worked - confirmed)} without an exit code of its own)` : ''}`,
-    failed > 0 && `failed ${grouped(failed)}×`,
-    directory !== null && `last in ${safeLine(directory)}`,
-  ];
+  const { command, directory } = found;
   return [
     ...blockLines(command, { indent: '', keep: [8, 1], copyable: true, colour: () => style.bold }),
-    fitted(`  ${record.filter(Boolean).join(', ')}`),
+    fitted(`  ${runRecord(found)}${directory === null ? '' : `, last in ${safeLine(directory)}`}`),
     fitted(`  ${placeOf(found, ids)}  ${style.dim(titleOf(found))}`),
   ];
 }

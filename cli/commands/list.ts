@@ -1,6 +1,8 @@
 import { type Command, Option } from 'commander';
 import { costNotes, costText } from '../../display/cost.js';
+import { NOTHING_FOUND } from '../../display/findings.js';
 import { grouped, localDay } from '../../display/format.js';
+import { titleOf } from '../../display/session-label.js';
 import { DEFAULT_LIMITS } from '../../library/archive/options.js';
 import type { ListedSession, ListOrder } from '../../query/sessions/results.js';
 import { LIST_ORDERS } from '../../query/sessions/results.js';
@@ -8,7 +10,6 @@ import { withArchive } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlags } from '../options.js';
 import { EXIT, print, printJson, style, warn } from '../terminal/output.js';
 import type { ShortIds } from '../terminal/results/place.js';
-import { titleOf } from '../terminal/results/place.js';
 import { tableLines } from '../terminal/table.js';
 
 interface Flags extends ResultFlags {
@@ -30,7 +31,7 @@ export function define(command: Command): void {
         const { sessions, more } = result;
         if (sessions.length === 0) process.exitCode = EXIT.nothingFound;
         if (flags.json) return printJson(result);
-        if (sessions.length === 0) return warn('No session matches.');
+        if (sessions.length === 0) return warn(`${NOTHING_FOUND.sessions}.`);
         const notes = flags.sort === 'cost' ? costNotes(sessions, result) : [];
         const table = sessionTable(sessions, await archive.shortIds(sessions), flags.sort);
         await print(notes.length > 0 ? [...table, '', ...notes.map(style.dim)] : table);

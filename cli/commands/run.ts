@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
-import { counted } from '../../display/format.js';
+import { describeDamage, problemLine } from '../../display/changes.js';
 import { type RunOptions, type RunResult, run } from '../../library/write/run.js';
 import { interruptible } from '../interrupt.js';
 import {
@@ -13,7 +13,7 @@ import {
 } from '../options.js';
 import { EXIT, print, printJson, warn } from '../terminal/output.js';
 import { noHistoryLines, otherStoreLines, runSummary } from '../terminal/upkeep/run-summary.js';
-import { privacyWarnings, problemLine } from '../terminal/upkeep/warnings.js';
+import { privacyWarnings } from '../terminal/upkeep/warnings.js';
 
 interface Flags extends RootFlags, Pick<RunOptions, 'db' | 'config' | 'demo' | 'full' | 'export'> {
   readonly json?: boolean;
@@ -59,7 +59,7 @@ function reportTrouble(result: RunResult): number {
   const missing = roots.filter(({ origin, exists }) => origin === 'config' && !exists);
   for (const { path } of missing) warn(`The config file names the root ${path}, which is not there.`);
   if (damaged > 0) {
-    warn(`Skipped ${counted(damaged, 'damaged piece')} of input, and loaded the rest:`);
+    warn(`${describeDamage(damaged)}:`);
     for (const problem of problems.slice(0, PROBLEMS_SHOWN)) warn(`  ${problemLine(problem)}`);
     warn('`deja-etl doctor` lists every problem, and what to do about it.');
   }

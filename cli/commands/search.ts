@@ -1,8 +1,8 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
+import { searchNotes } from '../../display/findings.js';
 import { DEFAULT_LIMITS } from '../../library/archive/options.js';
 import { UserError } from '../../pipeline/errors.js';
-import type { SearchResult } from '../../query/search-result.js';
 import { withArchive } from '../context.js';
 import type { ResultFlags } from '../options.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption } from '../options.js';
@@ -25,7 +25,7 @@ export function define(command: Command): void {
         if (result.total_as_typed === 0) process.exitCode = EXIT.nothingFound;
         if (flags.json) return printJson(result);
         if (result.total > 0) await print(await searchLines(result, await archive.shortIds(result.hits), command));
-        for (const note of notesOn(result)) warn(note);
+        for (const note of searchNotes(result)) warn(note);
       });
     });
   addExamples(
@@ -34,15 +34,4 @@ export function define(command: Command): void {
     `search '"connection refused" kafka OR rabbit* NOT docker'`,
     'search maximumPoolSize --project shop --since 3m',
   );
-}
-
-/** Says how the hits differ from what was asked for. */
-function notesOn({ total, total_as_typed, corrected, suggestion }: SearchResult): string[] {
-  const notes: string[] = [];
-  if (total === 0) notes.push('No session matches.');
-  else if (total_as_typed === 0)
-    notes.push(`No session matches as typed.${corrected === null ? ' These come nearest.' : ''}`);
-  if (corrected !== null) notes.push(`Also searched for: ${corrected}`);
-  if (suggestion !== corrected) notes.push(`Did you mean: ${suggestion}`);
-  return notes;
 }

@@ -14,7 +14,7 @@ import type { OutlinePrompt } from '../transcript/results.js';
 import { selectEntries } from '../transcript/selection.js';
 
 /** An entry without its text. */
-export interface Place {
+export interface MappedEntry {
   readonly entry_id: string;
   readonly seq: number;
   readonly turn: number;
@@ -23,6 +23,8 @@ export interface Place {
   /** The file of an edit or a proposal. */
   readonly path: string | null;
 }
+
+export type Place = MappedEntry;
 
 export interface ChangedFile {
   readonly path: string;
@@ -38,14 +40,14 @@ export interface RelatedSession extends SessionLabel {
   readonly relation: 'parent' | 'fork' | 'agent' | 'chat';
 }
 
-export type SessionUsage = Cost &
+type SessionUsage = Cost &
   Pick<Totals, 'calls' | 'input_tokens' | 'output_tokens' | 'cache_read_tokens' | 'cache_write_tokens'>;
 
 /** Enough of a session to lay it out and move about in it, before any entry is fetched. */
 export interface SessionMap extends PricesDate {
   readonly session: TranscriptSession;
   readonly usage: SessionUsage;
-  readonly places: readonly Place[];
+  readonly places: readonly MappedEntry[];
   readonly outline: readonly OutlinePrompt[];
   readonly files: readonly ChangedFile[];
   readonly related: readonly RelatedSession[];
@@ -59,7 +61,7 @@ export async function mapSession(db: Database, name: string): Promise<SessionMap
   const selection = await selectEntries(db, { id: name, from: 0 }, parseFilter(), Number.POSITIVE_INFINITY);
   const { session, prompts: outline } = await readOutline(db, selection);
   const id = session.session_id;
-  const places = await db.rows<Place>(
+  const places = await db.rows<MappedEntry>(
     `SELECT entry_id, seq, turn, kind, outcome = 'failed' AS failed,
        CASE WHEN kind IN ('edit', 'proposal') THEN path END AS path
      FROM ${SESSION_STEPS} AND seq IS NOT NULL ORDER BY seq`,

@@ -1,5 +1,6 @@
+import { shortEnding } from '../../display/entry-label.js';
 import type { Draft } from '../../pipeline/model.js';
-import { outcomeOf } from '../../pipeline/outcome.js';
+import { isMadeEdit, outcomeOf } from '../../pipeline/outcome.js';
 import { projectPath } from '../../pipeline/paths/logged-paths.js';
 import type { Batch } from '../../pipeline/ports.js';
 import { createRedactor } from '../../pipeline/secrets/redactor.js';
@@ -22,10 +23,12 @@ export async function compactionNote(log: LiveLog, project: string, patterns: re
   const [task, ...later] = entries.filter(
     ({ kind, text, generated, status }) => kind === 'prompt' && text?.trim() && !generated && status === null,
   );
-  const edits = entries.filter(({ kind, status }) => kind === 'edit' && (status ?? 'completed') === 'completed');
+  const edits = entries.filter(isMadeEdit);
   const files = new Set(edits.reverse().map(({ path }) => redact(projectPath(path ?? '', project))));
   const commands = entries.filter(({ kind, status }) => kind === 'command' && status !== 'running');
-  const lastRuns = new Map(commands.map((command) => [command.text, command]));
+  const lastRuns = new Map(
+    commands.filter(({ status }) => status !== 'refused').map((command) => [command.text, command]),
+  );
   const recent = commands.slice(-COMMANDS_SHOWN);
   const failure = recent.findLast(
     (command) => outcomeOf(command) === 'failed' && lastRuns.get(command.text) === command,
@@ -36,7 +39,9 @@ export async function compactionNote(log: LiveLog, project: string, patterns: re
     ...later.slice(-2).map(({ text }) => `Later request: ${quote(text, 300)}`),
     files.size > 0 && `Files changed, latest first: ${listed([...files], 700)}`,
     recent.length > 0 && 'Last commands:',
-    ...recent.map((command) => `  ${quote(command.text, 120)} → ${quote(endOf(command), 20)}`),
+    ...recent.map(
+      (command) => `  ${quote(command.text, 120)} → ${quote(shortEnding(command.exitCode, command.status), 20)}`,
+    ),
     failure && `Open failure: ${quote(failure.text, 120)}`,
     ...lastLines(redact(failure?.output ?? '')).map((line) => `  ${excerpt(line, 130)}`),
   ].filter((line) => typeof line === 'string');
@@ -49,10 +54,6 @@ async function entriesOf(batches: AsyncIterable<Batch>): Promise<readonly Draft[
   const fold = new SessionFold('');
   for await (const batch of batches) fold.add(batch);
   return stripSession(fold.finish({ id: '', readerVersion: 0 })).entries;
-}
-
-function endOf({ exitCode, status }: Draft): string {
-  return exitCode === null ? (status ?? 'no outcome') : `exit ${exitCode}`;
 }
 
 function lastLines(output: string): string[] {

@@ -1,4 +1,6 @@
+import { describeFileWork, NOTHING_FOUND, runRecord, searchNotes } from '../../display/findings.js';
 import type { RestrictedArchive } from '../../library/archive/archive.js';
+import { hasTraits } from '../../pipeline/kinds.js';
 import type { Fix } from '../../query/commands/results.js';
 import type { FilterOptions } from '../../query/filter-options.js';
 import type { SessionLabel } from '../../query/sessions/results.js';
@@ -15,15 +17,16 @@ export async function recall(archive: RestrictedArchive, q: string, filter: Filt
   if (q === '') {
     const { sessions } = await archive.list({ ...filter, limit: RESULTS });
     const blocks = sessions.map((session) => item(session, session.updated_at, []));
-    return { subject: 'Latest sessions', blocks, otherwise: 'There are no sessions.' };
+    return { subject: 'Latest sessions', blocks, otherwise: `${NOTHING_FOUND.sessions}.` };
   }
-  const { hits, total, total_as_typed, suggestion, corrected } = await archive.search(q, { ...filter, limit: RESULTS });
+  const result = await archive.search(q, { ...filter, limit: RESULTS });
+  const { hits, total, suggestion, corrected } = result;
   const outlines = await archive.outlines({ hits, limit: RESULTS });
   const blocks = hits.map((hit) => {
     const outline = outlines.find(({ session_id }) => session_id === hit.session_id);
     const matches = hit.matches.slice(0, hit.partial ? 1 : 2);
     const answer = outline && exchangeAt(outline, matches[0]?.seq ?? 0)?.answer;
-    const isAnswered = matches.some(({ kind }) => kind === 'answer' || kind === 'result');
+    const isAnswered = matches.some(({ kind }) => hasTraits(kind, 'answer'));
     return item(hit, hit.updated_at, [
       hit.partial && 'Has only some of the words.',
       ...matches.map(({ kind, entry_id, snippet }) => `${kind} ${entry_id}: ${excerpt(snippet, 260)}`),
@@ -32,23 +35,27 @@ export async function recall(archive: RestrictedArchive, q: string, filter: Filt
   });
   const subject = `Sessions that match, ${total > hits.length ? `the best ${hits.length} of ${total}` : 'best first'}`;
   const advice = suggestion === null ? 'Try fewer or other words.' : `Try "${excerpt(suggestion, 200)}".`;
-  if (corrected !== null && blocks.length > 0)
-    blocks.unshift(`A word is in no session, so "${excerpt(corrected, 200)}" was searched for too.`);
-  else if (suggestion !== null && blocks.length > 0) blocks.unshift(`A word is in no session. ${advice}`);
-  else if (total_as_typed === 0 && blocks.length > 0)
-    blocks.unshift('No session matches as typed. These come nearest.');
-  return { subject, blocks, otherwise: `No session matches. ${advice}` };
+  const notes =
+    corrected !== null
+      ? [`A word is in no session, so "${excerpt(corrected, 200)}" was searched for too.`]
+      : suggestion !== null
+        ? [`A word is in no session. ${advice}`]
+        : searchNotes(result);
+  return {
+    subject,
+    blocks: blocks.length > 0 ? [...notes, ...blocks] : [],
+    otherwise: `${NOTHING_FOUND.sessions}. ${advice}`,
+  };
 }
 
 export async function how(archive: RestrictedArchive, q: string, filter: FilterOptions): Promise<Answer> {
   const { commands } = await archive.how(q, { ...filter, limit: RESULTS });
   const blocks = commands.map((found) => {
-    const { command, directory, worked, confirmed, failed } = found;
-    const runs = `worked ${worked}×${confirmed === 0 ? ' (no exit code confirms it)' : ''}, failed ${failed}×`;
+    const { command, directory } = found;
     const where = directory === null ? '' : ` in ${excerpt(directory, 150)}`;
-    return `- \`${clip(command, 600)}\`${where}: ${runs}\n  Last: ${origin(found, found.occurred_at)}`;
+    return `- \`${clip(command, 600)}\`${where}: ${runRecord(found)}\n  Last: ${origin(found, found.occurred_at)}`;
   });
-  return { subject: 'Commands that worked', blocks, otherwise: 'No command with those words has worked.' };
+  return { subject: 'Commands that worked', blocks, otherwise: `${NOTHING_FOUND.how}.` };
 }
 
 export async function fix(archive: RestrictedArchive, q: string, filter: FilterOptions): Promise<Answer> {
@@ -62,20 +69,17 @@ export async function fix(archive: RestrictedArchive, q: string, filter: FilterO
       found.answer && `Answer: ${excerpt(found.answer, 300)}`,
     ]),
   );
-  return { subject: 'What followed this error', blocks, otherwise: 'No session met this error and acted on it.' };
+  return { subject: 'What followed this error', blocks, otherwise: `${NOTHING_FOUND.fix}.` };
 }
 
 export async function blame(archive: RestrictedArchive, q: string, filter: FilterOptions): Promise<Answer> {
-  const blocks = (await archive.fileHistory(q, { ...filter, limit: RESULTS })).map((found) => {
-    const { edits, proposals, lines_added, lines_removed, paths, entry_id, asked } = found;
-    const done =
-      edits > 0 ? `Changed (+${lines_added} -${lines_removed})` : proposals > 0 ? 'Proposed a patch' : 'Read';
-    return item(found, found.occurred_at, [
-      `${done} ${entry_id}: ${listed(paths, 200)}`,
-      ...asked.slice(0, 2).map((prompt) => `Asked: ${excerpt(prompt, 200)}`),
-    ]);
-  });
-  return { subject: 'Sessions that touched it, latest first', blocks, otherwise: 'No session read or changed it.' };
+  const blocks = (await archive.fileHistory(q, { ...filter, limit: RESULTS })).map((found) =>
+    item(found, found.occurred_at, [
+      `${describeFileWork(found, listed(found.paths, 200))}, from entry ${found.entry_id}`,
+      ...found.asked.slice(0, 2).map((prompt) => `Asked: ${excerpt(prompt, 200)}`),
+    ]),
+  );
+  return { subject: 'Sessions that touched it, latest first', blocks, otherwise: `${NOTHING_FOUND.blame('it')}.` };
 }
 
 function remediesOf({ steps }: Fix): string[] {

@@ -1,6 +1,8 @@
 import { createRequire } from 'node:module';
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import { z } from 'zod';
+import { describeUnknownProject } from '../../display/findings.js';
+import { localDay } from '../../display/format.js';
 import { Archive, type RestrictedArchive } from '../../library/archive/archive.js';
 import { asStored, projectFinder } from '../../library/settings/privacy.js';
 import { loadSettings, type Settings, type SettingsOptions } from '../../library/settings/settings.js';
@@ -88,7 +90,7 @@ async function answer(input: z.infer<typeof INPUT>, options: SettingsOptions): P
         found.otherwise,
         ...(await filterNotes(archive, filter)),
         ...wider,
-        `The archive was last brought up to date on ${whole.lastChecked().toISOString().slice(0, 10)}.`,
+        `The archive was last brought up to date on ${localDay(whole.lastChecked().toISOString())}.`,
       ].join(' ');
     return (await pageOf(found, page, wider)) ?? inert(await otherwise());
   } finally {
@@ -111,10 +113,9 @@ async function filterNotes(
   { project, source, since, until }: Omit<z.infer<typeof INPUT>, 'mode' | 'q' | 'page'>,
 ): Promise<string[]> {
   const [unknown] = project ? await archive.unknownProjects([project]) : [];
-  const advice = unknown?.near ? `Did you mean "${excerpt(unknown.near, 200)}"?` : 'Leave it out to search them all.';
   return [
     project && `Only the project ${excerpt(project, 200)} was searched.`,
-    unknown && `No session belongs to it. ${advice}`,
+    unknown && excerpt(describeUnknownProject(unknown, 'Leave it out to search them all.'), 500),
     source && `Only the source ${source} was searched.`,
     (since ?? until) && 'Only the given dates were searched.',
   ].flatMap((note) => note || []);

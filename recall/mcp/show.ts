@@ -1,6 +1,7 @@
 import { commandEnding, shownText } from '../../display/entry-label.js';
 import type { RestrictedArchive } from '../../library/archive/archive.js';
 import { NotFoundError } from '../../pipeline/errors.js';
+import { hasTraits } from '../../pipeline/kinds.js';
 import type { FilterOptions } from '../../query/filter-options.js';
 import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/results.js';
 import { clip } from '../frame.js';
@@ -51,7 +52,7 @@ async function refuseHiddenTwin(
 function blockOf(entry: TranscriptEntry): string {
   const { kind, output, tool, path, diff, status, exit_code, subagent } = entry;
   const text = shownText(entry);
-  const isMessage = ['prompt', 'reply', 'answer', 'result', 'question', 'plan'].includes(kind);
+  const isMessage = hasTraits(kind, 'message') || kind === 'plan';
   const outcome =
     exit_code !== null ? commandEnding(exit_code, status) : status !== null && status !== 'completed' && `→ ${status}`;
   const label = `[${[kind, subagent && `by ${subagent}`].filter(Boolean).join(' ')}]`;

@@ -1,5 +1,6 @@
 import { codeLines } from '../../../display/code-blocks.js';
 import { changeName, lineCounts } from '../../../display/entry-label.js';
+import { errorName, FIX_OUTCOMES } from '../../../display/findings.js';
 import { counted } from '../../../display/format.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { Fix, FixStep } from '../../../query/commands/results.js';
@@ -14,12 +15,11 @@ const COMMAND = { indent: INDENT, keep: [6, 2], copyable: true } as const;
 
 /** The error as it was then, what was done, and how that ended. */
 export function fixLines(fix: Fix, ids: ShortIds): string[] {
-  const { kind, command, status, exit_code, error, partial, steps, steps_omitted, rerun, outcome, answer } = fix;
+  const { command, status, exit_code, error, steps, steps_omitted, rerun, outcome, answer } = fix;
   const label = (text: string): string => fitted(`  ${style.yellow(text)}`);
-  const pasted = kind === 'prompt' || kind === 'reply' || kind === 'attachment';
   return [
     ...headingLines(fix, ids),
-    label(`${partial ? 'A similar' : 'The'} error${pasted ? ', as you pasted it' : ''}:`),
+    label(`${errorName(fix)}:`),
     ...(command === null ? [] : commandLines(command, exit_code, status, COMMAND)),
     ...blockLines(error, { indent: `${INDENT}  ` }),
     ...(steps.length > 0
@@ -27,9 +27,7 @@ export function fixLines(fix: Fix, ids: ShortIds): string[] {
       : []),
     ...(steps_omitted > 0 ? [INDENT + style.dim(`… ${counted(steps_omitted, 'earlier step')}`)] : []),
     ...steps.flatMap(stepLines),
-    ...(rerun
-      ? [label(outcome === 'passed' ? 'Then it was gone:' : 'Then it failed in another way:'), ...stepLines(rerun)]
-      : []),
+    ...(rerun ? [label(`${FIX_OUTCOMES[outcome]}:`), ...stepLines(rerun)] : []),
     ...(answer
       ? [label('The assistant said:'), ...blockLines(answer, { indent: INDENT, keep: [6, 0], codeLines })]
       : []),

@@ -1,7 +1,8 @@
 import { fit } from '../../../display/fit.js';
+import { titleOf } from '../../../display/session-label.js';
 import { style, terminalWidth } from '../output.js';
 import type { ShortIds } from './place.js';
-import { type Place, placeOf, titleOf } from './place.js';
+import { placeOf, type ResultPlace } from './place.js';
 
 /** A line that is safe already, cut to the terminal. */
 export function fitted(line: string): string {
@@ -9,6 +10,6 @@ export function fitted(line: string): string {
 }
 
 /** The session's title, and under it the place. */
-export function headingLines(place: Place, ids: ShortIds): string[] {
+export function headingLines(place: ResultPlace, ids: ShortIds): string[] {
   return [style.bold(titleOf(place)), `  ${placeOf(place, ids)}`].map(fitted);
 }

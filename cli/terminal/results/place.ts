@@ -8,17 +8,13 @@ import { style } from '../output.js';
 // Search uses this file, so it must not load what measures the width of text: that takes longer than a search.
 
 /** Where a result is in the history: at one entry, or without `seq` in a session as a whole. */
-export interface Place extends SessionLabel {
+export interface ResultPlace extends SessionLabel {
   readonly seq?: number | undefined;
   readonly occurred_at: string | null;
 }
 
-export function titleOf({ title }: SessionLabel): string {
-  return safeLine(title ?? '') || '(untitled)';
-}
-
 /** Where and when something was: `140237-p7qx #5  2026-09-15  shop`. */
-export function placeOf({ session_id, seq, occurred_at, project }: Place, ids: ShortIds): string {
+export function placeOf({ session_id, seq, occurred_at, project }: ResultPlace, ids: ShortIds): string {
   const id = style.cyan(safeLine(ids.get(session_id) ?? session_id));
   return [seq === undefined ? id : `${id} ${style.dim(`#${seq}`)}`, localDay(occurred_at), safeLine(project ?? '')]
     .filter(Boolean)
@@ -28,7 +24,7 @@ export function placeOf({ session_id, seq, occurred_at, project }: Place, ids: S
 /** Tells how to open the first result. */
 export function readFirstHint(
   command: Command,
-  { session_id, seq }: Omit<Place, 'occurred_at'>,
+  { session_id, seq }: Omit<ResultPlace, 'occurred_at'>,
   ids: ShortIds,
 ): string {
   const show = `show ${quote(ids.get(session_id) ?? session_id)}${seq === undefined ? '' : ` --from ${seq}`}`;

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { Archive } from '../../../library/archive/archive.js';
 import { EXIT, print, printJson, style, warn } from '../output.js';
-import type { Place, ShortIds } from './place.js';
+import type { ResultPlace, ShortIds } from './place.js';
 import { readFirstHint } from './place.js';
 
 interface Results<Row> {
@@ -14,7 +14,7 @@ interface Results<Row> {
 }
 
 /** Prints results that each point into a session, and in a terminal, how to read on from the first. */
-export async function printResults<Row extends Place>(
+export async function printResults<Row extends ResultPlace>(
   command: Command,
   archive: Archive,
   { rows, json, nothing, lines }: Results<Row>,

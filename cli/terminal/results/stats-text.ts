@@ -1,5 +1,5 @@
 import { costText } from '../../../display/cost.js';
-import { compact, dollars, percent, UNNAMED } from '../../../display/figures.js';
+import { cachedTokensOf, compact, dollars, percent, tokensOf, UNNAMED } from '../../../display/figures.js';
 import { shortName } from '../../../display/fit.js';
 import { grouped } from '../../../display/format.js';
 import type { Group, Grouping, Totals } from '../../../query/stats/results.js';
@@ -12,9 +12,12 @@ function costDecimals({ estimated_cost_usd }: Totals): number {
   return (estimated_cost_usd ?? 0) < 1 ? 6 : 2;
 }
 
+function lineTotals({ lines_added, lines_removed }: Totals): string {
+  return `+${grouped(lines_added)} -${grouped(lines_removed)}`;
+}
+
 export function totalLines(total: Totals): string[] {
   const failures = `${grouped(total.failed_commands)} failed (${percent(total.failure_rate)})`;
-  const lines = `+${grouped(total.lines_added)} -${grouped(total.lines_removed)} lines`;
   const cache = `${grouped(total.cache_read_tokens)} more read from the cache, ${grouped(total.cache_write_tokens)} written to it`;
   const decimals = costDecimals(total);
   const logged = `${dollars(total.cost_usd, decimals)} of it logged`;
@@ -22,9 +25,9 @@ export function totalLines(total: Totals): string[] {
     ['Sessions', grouped(total.sessions)],
     ['Prompts', grouped(total.prompts)],
     ['Commands', grouped(total.commands), total.commands > 0 && failures],
-    ['Edits', grouped(total.edits), total.edits > 0 && lines],
+    ['Edits', grouped(total.edits), total.edits > 0 && `${lineTotals(total)} lines`],
     ['Model calls', grouped(total.calls)],
-    ['Input tokens', grouped(total.input_tokens), total.cache_read_tokens + total.cache_write_tokens > 0 && cache],
+    ['Input tokens', grouped(total.input_tokens), cachedTokensOf(total) > 0 && cache],
     ['Output tokens', grouped(total.output_tokens)],
     ['Cost', costText(total, decimals), total.estimated_calls > 0 && total.cost_usd !== null && logged],
   ];
@@ -67,23 +70,20 @@ function nameColumns(name: Grouping, ids: ShortIds): NameColumn[] {
   ];
 }
 
-type Figures = Record<string, (row: Totals) => string>;
+type FigureColumns = Record<string, (row: Totals) => string>;
 
-function figureColumns(total: Totals, nameCount: number, countsSessions: boolean): Figures {
+function figureColumns(total: Totals, nameCount: number, countsSessions: boolean): FigureColumns {
   const width = terminalWidth();
-  const work: Figures = {
+  const work: FigureColumns = {
     commands: (row) => grouped(row.commands),
     failed: (row) => percent(row.failure_rate),
-    lines: (row) =>
-      width < ROOMY
-        ? compact(row.lines_added + row.lines_removed)
-        : `+${grouped(row.lines_added)} -${grouped(row.lines_removed)}`,
+    lines: (row) => (width < ROOMY ? compact(row.lines_added + row.lines_removed) : lineTotals(row)),
   };
-  const rounded: Figures = {
-    tokens: (row) => compact(row.input_tokens + row.output_tokens),
-    cached: (row) => compact(row.cache_read_tokens + row.cache_write_tokens),
+  const rounded: FigureColumns = {
+    tokens: (row) => compact(tokensOf(row)),
+    cached: (row) => compact(cachedTokensOf(row)),
   };
-  const exact: Figures = {
+  const exact: FigureColumns = {
     calls: (row) => grouped(row.calls),
     'tokens in': (row) => grouped(row.input_tokens),
     'tokens out': (row) => grouped(row.output_tokens),

@@ -1,10 +1,8 @@
-import { commandEnding, entryLabel, sessionFacts, shownText } from '../../../display/entry-label.js';
+import { commandEnding, entryLabel, shownText } from '../../../display/entry-label.js';
 import { fenced, plain, quoted } from '../../../display/markdown.js';
+import { sessionFacts, titleOf } from '../../../display/session-label.js';
+import { hasTraits } from '../../../pipeline/kinds.js';
 import type { TranscriptEntry, TranscriptSession } from '../../../query/sessions/results.js';
-import { titleOf } from '../results/place.js';
-
-/** What the assistant writes is Markdown. What a person types or pastes is not. */
-const PROSE: ReadonlySet<string> = new Set(['answer', 'result', 'thought', 'question', 'plan', 'compaction']);
 
 export function markdownHead(session: TranscriptSession): string[] {
   return [`# ${plain(titleOf(session))}`, ...sessionFacts(session).flatMap((fact) => ['', plain(fact)])];
@@ -21,7 +19,8 @@ export function markdownEntry(entry: TranscriptEntry): string[] {
 }
 
 function textBlock(kind: TranscriptEntry['kind'], text: string): string[] {
-  if (PROSE.has(kind)) return quoted(text);
+  // What the assistant writes is Markdown. What a person types or pastes is not.
+  if (hasTraits(kind, 'prose')) return quoted(text);
   if (kind === 'command') return fenced(text, 'sh');
-  return (kind === 'prompt' || kind === 'reply') && !/[\r\n]/.test(text.trim()) ? [`> ${plain(text)}`] : fenced(text);
+  return hasTraits(kind, 'person', 'message') && !/[\r\n]/.test(text.trim()) ? [`> ${plain(text)}`] : fenced(text);
 }

@@ -1,12 +1,13 @@
 import { codeLines } from '../../../display/code-blocks.js';
-import { commandEnding, entryLabel, sessionFacts, shownText } from '../../../display/entry-label.js';
+import { commandEnding, entryLabel, shownText } from '../../../display/entry-label.js';
+import { sessionFacts, titleOf } from '../../../display/session-label.js';
+import { hasTraits } from '../../../pipeline/kinds.js';
 import { outcomeOf } from '../../../pipeline/outcome.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { TranscriptEntry, TranscriptSession } from '../../../query/sessions/results.js';
 import { type BlockOptions, blockLines, diffColour, hangingLines } from '../block.js';
 import { style } from '../output.js';
 import { fitted } from '../results/heading.js';
-import { titleOf } from '../results/place.js';
 
 const INDENT = '    ';
 const OUTPUT = `${INDENT}  `;
@@ -54,7 +55,7 @@ function entryLines(entry: TranscriptEntry, margin: string, full: boolean): stri
       ...blockLines(output, bulk),
     ];
   }
-  const paint = kind === 'failure' ? style.red : kind === 'prompt' || kind === 'reply' ? style.cyan : String;
+  const paint = kind === 'failure' ? style.red : hasTraits(kind, 'person', 'message') ? style.cyan : String;
   const heading = [style.dim(number), style.bold(paint(name)), safeLine(subject ?? ''), remarks && style.dim(remarks)];
   const body =
     kind === 'attachment'

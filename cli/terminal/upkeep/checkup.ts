@@ -1,3 +1,4 @@
+import { describeHoldings, problemLine } from '../../../display/changes.js';
 import { byteSize, counted, grouped, localTime } from '../../../display/format.js';
 import type { ArchiveReport } from '../../../library/checks/archive.js';
 import type { AdvisedProblem, Diagnosis } from '../../../library/checks/doctor.js';
@@ -7,7 +8,6 @@ import { safeText } from '../../../pipeline/text/safe-text.js';
 import type { InstallCheckup } from '../../../recall/install/checkup.js';
 import { findSource } from '../../../sources/registry.js';
 import { style } from '../output.js';
-import { problemLine } from './warnings.js';
 
 /** What `doctor --json` prints. */
 export interface Checkup extends Diagnosis {
@@ -62,17 +62,10 @@ function section(title: string, lines: readonly string[]): string[] {
 
 function archiveLines(archive: ArchiveReport): string[] {
   if (!('bytes' in archive)) return [`${archive.path} (${archive.state})`];
-  const { sessions_forgotten: forgotten, sessions_excluded: excluded, changed_at: changed } = archive;
-  const held = [
-    byteSize(archive.bytes),
-    counted(archive.sessions, 'session'),
-    counted(archive.entries, 'entry', 'entries'),
-    ...(forgotten > 0 ? [`${counted(forgotten, 'session')} forgotten`] : []),
-    ...(excluded > 0 ? [`${counted(excluded, 'session')} kept out`] : []),
-  ];
+  const changed = archive.changed_at;
   return [
     `${archive.path} (${archive.name}, format ${archive.format_version})`,
-    held.join(', '),
+    describeHoldings(archive),
     `Last checked ${localTime(archive.checked_at)}${changed ? `, last changed ${localTime(changed)}` : ''}`,
   ];
 }

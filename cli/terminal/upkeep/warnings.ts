@@ -2,7 +2,6 @@ import { quote } from 'shlex';
 import { counted } from '../../../display/format.js';
 import { describeUnmatched } from '../../../library/checks/fault.js';
 import type { RunResult } from '../../../library/write/run.js';
-import type { Problem } from '../../../pipeline/model.js';
 
 const IDS_SHOWN = 10;
 
@@ -25,8 +24,4 @@ export function privacyWarnings({
     );
   }
   return lines;
-}
-
-export function problemLine({ path, line, detail, occurrences }: Problem): string {
-  return `${path}${line === null ? '' : `:${line}`}: ${detail}${occurrences > 1 ? ` (${occurrences} times)` : ''}`;
 }
