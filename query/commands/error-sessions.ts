@@ -1,3 +1,4 @@
+import { hasTraitsSql, kindsWith } from '../../pipeline/kinds.js';
 import { loadCorpus } from '../../search/index/corpus.js';
 import { BULK, fieldOf } from '../../search/index/documents.js';
 import { findOccurrences } from '../../search/index/occurrences.js';
@@ -9,12 +10,12 @@ import type { Signature } from './error-signature.js';
 
 /** Where an entry would hold an error: a program prints one, and a person pastes one. */
 export const ERROR_TEXT = `CASE WHEN kind IN ('command', 'tool') THEN output
-  WHEN kind IN ('prompt', 'reply', 'attachment', 'failure') THEN text END`;
+  WHEN ${hasTraitsSql('person')} OR kind = 'failure' THEN text END`;
 
 /** The same places in the index. */
 const ERROR_FIELDS = new Set([
   ...(['command', 'tool', 'attachment'] as const).map((kind) => fieldOf(kind) | BULK),
-  ...(['prompt', 'reply', 'failure'] as const).map(fieldOf),
+  ...[...kindsWith('person', 'message'), 'failure' as const].map(fieldOf),
 ]);
 
 /** A line that is similar to the error has most of its anchors. */

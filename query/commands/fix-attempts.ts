@@ -1,4 +1,4 @@
-import type { EntryKind } from '../../pipeline/kinds.js';
+import { type EntryKind, hasTraits } from '../../pipeline/kinds.js';
 import { stepsOf, WORKED } from '../sessions/session-steps.js';
 import { COMMAND_CHARACTERS, type CommandLine, readCommandLine } from './command-line.js';
 import type { FixOutcome } from './results.js';
@@ -62,7 +62,7 @@ export function fixAttemptsOf<Row extends Step>(steps: readonly Row[]): FixAttem
 
   const lastOfEachTurn = (some: readonly Row[]): Map<number, Row> => new Map(some.map((step) => [step.turn, step]));
   const lastErrors = lastOfEachTurn(steps.filter(showsError));
-  const lastAnswers = lastOfEachTurn(steps.filter(({ kind }) => kind === 'result' || kind === 'answer'));
+  const lastAnswers = lastOfEachTurn(steps.filter(({ kind }) => hasTraits(kind, 'answer')));
 
   // A narrower run that passes proves nothing if the error is back before the turn ends.
   const confirms = (run: Row, failure: Row): boolean =>

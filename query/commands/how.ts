@@ -1,8 +1,8 @@
 import { UserError } from '../../pipeline/errors.js';
+import { IS_RUN } from '../../pipeline/outcome.js';
 import { below, projectPath } from '../../pipeline/paths/logged-paths.js';
 import { stemOf } from '../../search/text/stem.js';
-import type { Database } from '../../sinks/duckdb/engine.js';
-import { numbered } from '../../sinks/duckdb/engine.js';
+import { type Database, numbered } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
 import { readToRoot, type ToRoot } from '../sessions/project-paths.js';
 import type { SessionLabel } from '../sessions/results.js';
@@ -73,7 +73,7 @@ async function spellingsWith(db: Database, words: readonly string[], filter: Fil
        arg_max(struct_pack(session_no, entry_id, seq, occurred_at), (coalesce(epoch_ms(occurred_at), 0), seq))
          FILTER (outcome = 'passed') AS last
      FROM _etl.own_steps
-     WHERE kind = 'command' AND text IS NOT NULL AND ${time}
+     WHERE ${IS_RUN} AND text IS NOT NULL AND ${time}
        AND session_no IN (SELECT session_no FROM _etl.shown_sessions WHERE ${session})
        AND ${words.map((_, n) => `contains(lower(concat(text, ' ', summary)), $word${n})`).join(' AND ')}
      GROUP BY text ORDER BY count(*) DESC, last_ms DESC, text LIMIT ${MOST_SPELLINGS}`,

@@ -1,18 +1,18 @@
 import { existsSync } from 'node:fs';
 import { UserError } from '../../pipeline/errors.js';
+import { hasTraitsSql } from '../../pipeline/kinds.js';
 import { RENAMED_FROM } from '../../pipeline/model.js';
 import { lastSegment, projectPath } from '../../pipeline/paths/logged-paths.js';
 import { absolutePath } from '../../pipeline/paths/typed-paths.js';
 import { PROJECT_COLUMNS, type Project } from '../../pipeline/projects/projects.js';
-import type { Database } from '../../sinks/duckdb/engine.js';
-import { numbered } from '../../sinks/duckdb/engine.js';
+import { type Database, numbered } from '../../sinks/duckdb/engine.js';
 import { type Filter, type FilterSql, filterSql } from '../filter.js';
 import { fullPath, namesCopy, namesFile, tidyPath } from './file-match.js';
 import { readToRoot } from './project-paths.js';
 import { askedIn, promptsOf } from './prompts.js';
 import type { BlameResult, FileHistory } from './results.js';
 import { LABEL_COLUMNS, labelOf } from './session-label.js';
-import { LINE_TOTALS } from './session-steps.js';
+import { EDIT_TOTALS, TOUCHED_FILE } from './session-steps.js';
 
 /** A stored path, with the one that an edit renamed to it. */
 interface StoredPath extends Project {
@@ -28,8 +28,7 @@ const MOST_ASKED = 3;
 const MOST_TURNS = 20;
 const SESSIONS_AT_ONCE = 50;
 
-const FILE_STEPS = `_etl.own_steps JOIN _etl.shown_sessions USING (session_no)
-  WHERE path IS NOT NULL AND outcome <> 'failed' AND coalesce(status, '') NOT IN ('cancelled', 'canceled', 'rejected')`;
+const FILE_STEPS = `_etl.own_steps JOIN _etl.shown_sessions USING (session_no) WHERE ${TOUCHED_FILE}`;
 const FORMER_PATH = `CASE WHEN tool = 'rename' THEN substr(summary, ${RENAMED_FROM.length + 1}) END`;
 
 /** `blameFile` for a path as a person types it. */
@@ -60,9 +59,8 @@ export async function blameFile(db: Database, path: string, filter: Filter, limi
   const first = "(kind <> 'edit', kind <> 'proposal', seq)";
   const sessions = await db.rows<TouchingSession>(
     `SELECT session_no, ${LABEL_COLUMNS}, list_sort(list(DISTINCT path)) AS paths,
-       count(*) FILTER (kind = 'edit') AS edits, count(*) FILTER (kind = 'proposal') AS proposals,
-       count(*) FILTER (kind NOT IN ('edit', 'proposal')) AS reads,
-       ${LINE_TOTALS},
+       ${EDIT_TOTALS},
+       count(*) FILTER (kind = 'proposal') AS proposals, count(*) FILTER (NOT ${hasTraitsSql('diff')}) AS reads,
        list_sort(list_distinct(list(CASE WHEN kind = 'edit' THEN tool END))) AS changes,
        list_sort(list_distinct(coalesce(
          list(turn) FILTER (kind = 'edit'), list(turn) FILTER (kind = 'proposal'), list(turn)

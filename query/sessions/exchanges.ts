@@ -1,9 +1,10 @@
+import { IS_MADE_EDIT } from '../../pipeline/outcome.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
 import type { SearchHit } from '../search-result.js';
 import type { SessionLabel } from './results.js';
 import { LABEL_COLUMNS } from './session-label.js';
-import { IS_ANSWER, IS_MADE_EDIT, stepsOf } from './session-steps.js';
+import { IS_ANSWER, stepsOf } from './session-steps.js';
 
 /** One turn, in short. */
 export interface Exchange {

@@ -1,3 +1,4 @@
+import { IS_MADE_EDIT, IS_RUN } from '../../pipeline/outcome.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
 import { archivePricesDate, BEST_COST, COST_COLUMNS, sumOf } from '../stats/cost.js';
@@ -32,8 +33,8 @@ export async function listSessions(
      SELECT * EXCLUDE (session_no, sort_value) FROM (
        SELECT chosen.*,
          count(*) FILTER (kind = 'prompt') AS prompts,
-         count(*) FILTER (kind = 'command') AS commands,
-         count(DISTINCT path) FILTER (kind = 'edit') AS files_changed,
+         count(*) FILTER (${IS_RUN}) AS commands,
+         count(DISTINCT path) FILTER (${IS_MADE_EDIT}) AS files_changed,
          ${COST_COLUMNS}
        FROM chosen JOIN _etl.own_steps USING (session_no) GROUP BY ALL)
      ${ORDER}`,

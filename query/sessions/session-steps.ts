@@ -1,16 +1,20 @@
-/** A condition: the step ran to its end. Logs often give an edit no status, and only record one that was made. */
-export const WORKED = "(outcome = 'passed' OR (outcome = 'unknown' AND kind = 'edit' AND status IS NULL))";
+import { hasTraitsSql } from '../../pipeline/kinds.js';
+import { IS_MADE_EDIT } from '../../pipeline/outcome.js';
 
-/** A condition: the step changed a file. */
-export const IS_MADE_EDIT = `kind = 'edit' AND ${WORKED}`;
+/** A condition: the step ran to its end. */
+export const WORKED = `(outcome = 'passed' OR ${IS_MADE_EDIT})`;
 
-/** A condition: the step is what the assistant said in answer. */
-export const IS_ANSWER = "kind IN ('answer', 'result')";
+/** A condition: the step changed, read or offered to change a file, and did not just try to. */
+export const TOUCHED_FILE = `path IS NOT NULL AND (${IS_MADE_EDIT}
+  OR (kind <> 'edit' AND outcome <> 'failed' AND coalesce(status, '') NOT IN ('refused', 'cancelled', 'canceled', 'rejected')))`;
 
-/** Selects the lines that the edits in a group of steps added and removed. */
-export const LINE_TOTALS = `
-  coalesce(sum(lines_added) FILTER (kind = 'edit'), 0) AS lines_added,
-  coalesce(sum(lines_removed) FILTER (kind = 'edit'), 0) AS lines_removed`;
+export const IS_ANSWER = hasTraitsSql('answer');
+
+/** Selects how many edits a group of steps made, and the lines that they added and removed. */
+export const EDIT_TOTALS = `
+  count(*) FILTER (${IS_MADE_EDIT}) AS edits,
+  coalesce(sum(lines_added) FILTER (${IS_MADE_EDIT}), 0) AS lines_added,
+  coalesce(sum(lines_removed) FILTER (${IS_MADE_EDIT}), 0) AS lines_removed`;
 
 /**
  * A subquery over the steps of a few sessions, at least one. DuckDB applies `IN (…)` after it has

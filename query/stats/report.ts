@@ -1,4 +1,5 @@
-import { LINE_TOTALS } from '../sessions/session-steps.js';
+import { IS_MADE_EDIT, IS_RUN } from '../../pipeline/outcome.js';
+import { EDIT_TOTALS } from '../sessions/session-steps.js';
 import { COST_COLUMNS, pricesDateOf, sumOf } from './cost.js';
 import type { Cost, Group, PricesDate, Totals } from './results.js';
 import { groups, sourcesIn, totals } from './stats.js';
@@ -101,14 +102,13 @@ export async function readReport(scope: Scope): Promise<Report> {
     // `npm test` in one project says nothing about `npm test` in another.
     failingCommands: await scope.rows(
       `SELECT ${cut('text')} AS command, project, count(*) AS runs, count(*) FILTER (failed) AS failures
-       FROM facts WHERE kind = 'command' AND text IS NOT NULL GROUP BY text, project HAVING failures > 0
+       FROM facts WHERE ${IS_RUN} AND text IS NOT NULL GROUP BY text, project HAVING failures > 0
        ORDER BY failures DESC, max(occurred_at) FILTER (failed) DESC, command, project LIMIT $rows`,
       LIMITS,
     ),
     editedFiles: await scope.rows(
-      `SELECT ${cut('path')} AS path, project, count(*) AS edits,
-         ${LINE_TOTALS}
-       FROM facts WHERE kind = 'edit' AND path IS NOT NULL GROUP BY facts.path, project
+      `SELECT ${cut('path')} AS path, project, ${EDIT_TOTALS}
+       FROM facts WHERE ${IS_MADE_EDIT} AND path IS NOT NULL GROUP BY facts.path, project
        ORDER BY edits DESC, sum(lines_added + lines_removed) DESC, 1, project LIMIT $rows`,
       LIMITS,
     ),

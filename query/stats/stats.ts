@@ -1,4 +1,5 @@
-import { LINE_TOTALS } from '../sessions/session-steps.js';
+import { IS_RUN } from '../../pipeline/outcome.js';
+import { EDIT_TOTALS } from '../sessions/session-steps.js';
 import { COST_COLUMNS, pricesDateOf, sumOf } from './cost.js';
 import type { Group, Grouping, StatsResult, Totals } from './results.js';
 import type { Scope } from './stats-scope.js';
@@ -15,11 +16,10 @@ export const USAGE_COLUMNS = `
 const TOTALS = `
   count(DISTINCT session_id) FILTER (listed) AS sessions,
   count(*) FILTER (kind = 'prompt') AS prompts,
-  count(*) FILTER (kind = 'command') AS commands,
+  count(*) FILTER (${IS_RUN}) AS commands,
   count(*) FILTER (failed) AS failed_commands,
-  round(count(*) FILTER (failed) / nullif(count(*) FILTER (kind = 'command'), 0), 6) AS failure_rate,
-  count(*) FILTER (kind = 'edit') AS edits,
-  ${LINE_TOTALS},
+  round(count(*) FILTER (failed) / nullif(count(*) FILTER (${IS_RUN}), 0), 6) AS failure_rate,
+  ${EDIT_TOTALS},
   ${USAGE_COLUMNS}`;
 
 export async function totals(scope: Scope): Promise<Totals> {

@@ -1,10 +1,11 @@
 import type { Outcome } from '../../pipeline/outcome.js';
+import { IS_MADE_EDIT } from '../../pipeline/outcome.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { readCommandLine } from '../commands/command-line.js';
 import { signatureOf } from '../commands/error-signature.js';
 import { resemblance } from '../commands/resemblance.js';
 import type { TranscriptEntry, TranscriptSession } from '../sessions/results.js';
-import { IS_ANSWER, IS_MADE_EDIT, LINE_TOTALS } from '../sessions/session-steps.js';
+import { EDIT_TOTALS, IS_ANSWER } from '../sessions/session-steps.js';
 import type { Selection } from './selection.js';
 
 /** Where a session's work stands: the facts of a brief. */
@@ -87,7 +88,7 @@ async function changedFiles(db: Database, { steps, parameters }: Selection): Pro
     `SELECT path, count(*) OVER () AS total,
        CASE WHEN arg_max(tool, seq) = 'delete' THEN 'delete'
          WHEN arg_min(tool, seq) IN ('create', 'rename') THEN arg_min(tool, seq) ELSE 'modify' END AS change,
-       ${LINE_TOTALS}
+       ${EDIT_TOTALS}
      FROM ${steps} AND ${EDITED} GROUP BY path
      ORDER BY coalesce(sum(lines_added + lines_removed), 0) DESC, path LIMIT ${MOST.files}`,
     parameters,

@@ -1,5 +1,5 @@
+import { IS_MADE_EDIT, IS_RUN } from '../../pipeline/outcome.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
-import { IS_MADE_EDIT } from '../sessions/session-steps.js';
 import type { OutlinePrompt, SessionOutline } from './results.js';
 import type { Selection } from './selection.js';
 
@@ -9,7 +9,7 @@ export async function readOutline(db: Database, { session, steps, parameters }: 
     `SELECT entry_id, seq, occurred_at, text, commands, failures, edits
      FROM (SELECT turn, entry_id, seq, occurred_at, left(text, 200) AS text FROM ${steps} AND kind = 'prompt')
      JOIN (
-       SELECT turn, count(*) FILTER (kind = 'command') AS commands,
+       SELECT turn, count(*) FILTER (${IS_RUN}) AS commands,
          count(*) FILTER (outcome = 'failed' OR kind = 'failure') AS failures,
          count(*) FILTER (${IS_MADE_EDIT}) AS edits
        FROM ${steps} GROUP BY turn

@@ -1,4 +1,6 @@
+import { hasTraitsSql } from '../../pipeline/kinds.js';
 import { groupBy } from '../../pipeline/lists.js';
+import { IS_MADE_EDIT } from '../../pipeline/outcome.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
 import { blameFile } from '../sessions/blame.js';
@@ -6,7 +8,7 @@ import { fullPath } from '../sessions/file-match.js';
 import { askedIn, promptsOf } from '../sessions/prompts.js';
 import type { FileHistory, SessionLabel, TranscriptEntry } from '../sessions/results.js';
 import { labelOf } from '../sessions/session-label.js';
-import { IS_MADE_EDIT, LINE_TOTALS } from '../sessions/session-steps.js';
+import { EDIT_TOTALS, TOUCHED_FILE } from '../sessions/session-steps.js';
 import { ENTRY_COLUMNS } from '../transcript/entries.js';
 import type { ChangedFile } from './session-map.js';
 
@@ -20,8 +22,7 @@ export interface EditedFile extends ChangedFile {
 export async function editedFiles(db: Database, words: string, filter: Filter, limit: number): Promise<EditedFile[]> {
   const { session, time, parameters } = await filterSql(db, filter, '_etl.sessions');
   const rows = await db.rows<Omit<EditedFile, 'full_path'> & { dir: string | null }>(
-    `SELECT path, project, project_root AS dir, count(*) AS edits, count(DISTINCT session_no) AS sessions,
-       ${LINE_TOTALS},
+    `SELECT path, project, project_root AS dir, ${EDIT_TOTALS}, count(DISTINCT session_no) AS sessions,
        max(occurred_at) AS updated_at
      FROM _etl.shown_steps WHERE ${IS_MADE_EDIT} AND path IS NOT NULL AND ${session} AND ${time}
      GROUP BY path, project, project_root
@@ -29,10 +30,7 @@ export async function editedFiles(db: Database, words: string, filter: Filter, l
      ORDER BY updated_at DESC, path, dir LIMIT $limit`,
     { ...parameters, words: words.trim().split(/\s+/), limit },
   );
-  return rows.map(({ dir, ...file }) => ({
-    ...file,
-    full_path: fullPath(file.path, { dir }),
-  }));
+  return rows.map(({ dir, ...file }) => ({ ...file, full_path: fullPath(file.path, { dir }) }));
 }
 
 /** What one prompt led to in a file. */
@@ -73,7 +71,8 @@ async function changesIn(db: Database, histories: readonly FileHistory[], filter
   const { time, parameters } = await filterSql(db, filter, '_etl.sessions');
   const edits = await db.rows<TranscriptEntry & { session_no: number }>(
     `SELECT session_no, ${ENTRY_COLUMNS} FROM _etl.own_steps
-     WHERE session_no IN (${sessionNos.join(', ')}) AND kind IN ('edit', 'proposal') AND list_contains($paths, path) AND ${time}
+     WHERE session_no IN (${sessionNos.join(', ')}) AND ${hasTraitsSql('diff')} AND ${TOUCHED_FILE}
+       AND list_contains($paths, path) AND ${time}
      ORDER BY seq`,
     { ...parameters, paths: [...new Set(histories.flatMap(({ paths }) => paths))] },
   );

@@ -1,11 +1,12 @@
-import type { EntryKind } from '../../pipeline/kinds.js';
+import { type EntryKind, hasTraitsSql } from '../../pipeline/kinds.js';
+import { IS_MADE_EDIT } from '../../pipeline/outcome.js';
 import { PROJECT_COLUMNS, type Project } from '../../pipeline/projects/projects.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { parseFilter } from '../filter.js';
 import { fullPath } from '../sessions/file-match.js';
 import type { SessionLabel, TranscriptSession } from '../sessions/results.js';
 import { LABEL_COLUMNS } from '../sessions/session-label.js';
-import { IS_MADE_EDIT, LINE_TOTALS } from '../sessions/session-steps.js';
+import { EDIT_TOTALS, TOUCHED_FILE } from '../sessions/session-steps.js';
 import { archivePricesDate } from '../stats/cost.js';
 import type { Cost, PricesDate, Totals } from '../stats/results.js';
 import { USAGE_COLUMNS } from '../stats/stats.js';
@@ -20,7 +21,7 @@ export interface MappedEntry {
   readonly turn: number;
   readonly kind: EntryKind;
   readonly failed: boolean;
-  /** The file of an edit or a proposal. */
+  /** The file of a proposal, or of an edit that was made. */
   readonly path: string | null;
 }
 
@@ -63,13 +64,13 @@ export async function mapSession(db: Database, name: string): Promise<SessionMap
   const id = session.session_id;
   const places = await db.rows<MappedEntry>(
     `SELECT entry_id, seq, turn, kind, outcome = 'failed' AS failed,
-       CASE WHEN kind IN ('edit', 'proposal') THEN path END AS path
+       CASE WHEN ${hasTraitsSql('diff')} AND ${TOUCHED_FILE} THEN path END AS path
      FROM ${SESSION_STEPS} AND seq IS NOT NULL ORDER BY seq`,
     { id },
   );
   const usage = await db.row<SessionUsage>(`SELECT ${USAGE_COLUMNS} FROM ${SESSION_STEPS}`, { id });
   const files = await db.rows<Omit<ChangedFile, 'full_path'>>(
-    `SELECT path, count(*) AS edits, ${LINE_TOTALS}
+    `SELECT path, ${EDIT_TOTALS}
      FROM ${SESSION_STEPS} AND ${IS_MADE_EDIT} AND path IS NOT NULL GROUP BY path ORDER BY path`,
     { id },
   );
