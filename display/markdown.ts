@@ -1,4 +1,5 @@
 import { safeLine, safeText } from '../pipeline/text/safe-text.js';
+import { codeBlocksOf } from './code-blocks.js';
 
 // Stored text in Markdown. It never ends its own block, and never becomes HTML, a link or an image.
 
@@ -26,27 +27,16 @@ export function fenced(text: string, language = 'text'): string[] {
 
 /** Text that was written as Markdown. It keeps its lists, emphasis and code, inside a quote that ends whatever it leaves open. */
 export function quoted(text: string): string[] {
+  const markdown = safeText(text).trimEnd();
+  const lines = markdown.split('\n');
   const blocks: string[][] = [];
-  const lines = safeText(text).trimEnd().split('\n');
-  for (let at = 0; at < lines.length; at++) {
-    const line = lines[at] as string;
-    const [, margin = '', fence, language = ''] = /^( *)(`{3,}(?!.*`)|~{3,}) *([\w+#-]*)/.exec(line) ?? [];
-    if (fence === undefined) {
-      blocks.push([inert(line)]);
-      continue;
-    }
-    const code: string[] = [];
-    while (++at < lines.length && !closes(fence, lines[at] as string)) {
-      code.push((lines[at] as string).replace(/^ +/, (spaces) => spaces.slice(margin.length)));
-    }
+  let reached = 0;
+  for (const { code, language, lines: range } of codeBlocksOf(markdown)) {
     // Fenced anew, so that a renderer cannot disagree on where the code ends.
-    blocks.push(fenced(code.join('\n'), language));
+    blocks.push(lines.slice(reached, range[0]).map(inert), fenced(code, language?.match(/^[\w+#-]+/)?.[0] ?? ''));
+    reached = range[1];
   }
-  return blocks.flat().map((line) => (line ? `> ${line}` : '>'));
-}
-
-function closes(fence: string, line: string): boolean {
-  return line.trim().startsWith(fence) && /^(?:`+|~+)$/.test(line.trim());
+  return [...blocks.flat(), ...lines.slice(reached).map(inert)].map((line) => (line ? `> ${line}` : '>'));
 }
 
 /** An escape; a code span that no table cell or bare link can split; or a character that could open something. */
