@@ -1,6 +1,5 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { grouped } from '../../display/format.js';
 import { type DiffRow, diffRows } from '../../pipeline/text/hunks.js';
 import { Block, Code, Scroller } from './code.js';
 
@@ -32,19 +31,5 @@ function lineOf({ type, mark, text, number }: DiffRow, language: string | undefi
     <div class={`diff-line ${isCode ? type : 'hunk'}`} data-number={number}>
       {isCode ? <Code text={text} language={language} /> : <Code text={mark + text} />}
     </div>
-  );
-}
-
-interface LineCountsProps {
-  readonly of: { readonly lines_added: number | null; readonly lines_removed: number | null };
-}
-
-export function LineCounts({ of: { lines_added, lines_removed } }: LineCountsProps): JSX.Element | null {
-  if (!lines_added && !lines_removed) return null;
-  return (
-    <span class="line-counts">
-      <span class="added">+{grouped(lines_added ?? 0)}</span>{' '}
-      <span class="removed">−{grouped(lines_removed ?? 0)}</span>
-    </span>
   );
 }

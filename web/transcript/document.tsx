@@ -1,17 +1,24 @@
 // A transcript as one HTML file, written an entry at a time.
 import { renderToString } from 'preact-render-to-string';
 import { sessionFacts } from '../../display/entry-label.js';
+import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/results.js';
-import { html } from '../look/html.js';
-import { offlineHead } from '../look/offline-page.js';
+import { titleOf } from '../look/names.js';
+import { OFFLINE_END, offlineStart } from '../look/offline-page.js';
 import { Entry } from './entry.js';
 import { highlight } from './highlight.js';
 import { HostContext } from './host.js';
 
 export function htmlHead(session: TranscriptSession): string {
-  const title = session.title ?? 'Untitled';
-  const facts = sessionFacts(session).map((line) => html`<p>${line}</p>`);
-  return html`${offlineHead(title, 'transcript')}<body><header><h1>${title}</h1>${facts}</header><main>`.markup;
+  const header = (
+    <header>
+      <h1>{titleOf(session)}</h1>
+      {sessionFacts(session).map((line) => (
+        <p class="facts">{safeLine(line)}</p>
+      ))}
+    </header>
+  );
+  return `${offlineStart(titleOf(session), 'transcript', header)}<main>`;
 }
 
 export function htmlEntry(entry: TranscriptEntry, previous: TranscriptEntry | undefined): string {
@@ -22,4 +29,4 @@ export function htmlEntry(entry: TranscriptEntry, previous: TranscriptEntry | un
   );
 }
 
-export const HTML_END = '</main></body></html>';
+export const HTML_END = `</main>${OFFLINE_END}`;

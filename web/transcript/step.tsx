@@ -16,8 +16,9 @@ import { entryLabel } from '../../display/entry-label.js';
 import { outcomeOf } from '../../pipeline/outcome.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { TranscriptEntry } from '../../query/sessions/results.js';
+import { LineCounts } from '../look/parts.js';
 import { CodeBlock, Output } from './code.js';
-import { Diff, LineCounts } from './diff.js';
+import { Diff } from './diff.js';
 import { Markdown } from './markdown.js';
 
 export interface Folding {

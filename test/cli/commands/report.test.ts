@@ -63,7 +63,7 @@ test('it ranks commands and files within their project, and sessions by cost', a
     { path: 'x.c', project: 'shop', edits: 2, lines_added: 2, lines_removed: 2 },
     { path: 'x.c', project: 'blog', edits: 1, lines_added: 1, lines_removed: 1 },
   ]);
-  expect(cards(pageOf(report))['Most expensive sessions']).toMatch(/Work on blog\s+\$2\.00.*junie:blog.*junie:shop/s);
+  expect(cards(pageOf(report))['Most expensive sessions']).toMatch(/Work on blog\$2\.00.*junie:blog.*junie:shop/s);
 });
 
 test('bars are weeks from Monday over a few months, and days within two', async () => {

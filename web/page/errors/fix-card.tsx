@@ -3,11 +3,13 @@ import { changeName } from '../../../display/entry-label.js';
 import { counted } from '../../../display/format.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { Fix, FixOutcome, FixStep } from '../../../query/commands/results.js';
+import { titleOf } from '../../look/names.js';
+import { LineCounts } from '../../look/parts.js';
 import { CodeBlock } from '../../transcript/code.js';
-import { Diff, LineCounts } from '../../transcript/diff.js';
+import { Diff } from '../../transcript/diff.js';
 import { Markdown } from '../../transcript/markdown.js';
 import { OutcomeBadge } from '../../transcript/step.js';
-import { Origin, Time, titleOf } from '../parts/labels.js';
+import { Origin, Time } from '../parts/labels.js';
 import { link, sessionPath } from '../state/address.js';
 
 const OUTCOMES: Readonly<Record<FixOutcome, { label: string; tone: string }>> = {

@@ -2,9 +2,10 @@ import { X } from 'lucide-preact';
 import type { JSX } from 'preact';
 import type { StatsResult } from '../../../query/stats/results.js';
 import { periodName, ranked } from '../../charts/measures.js';
+import { titleOf } from '../../look/names.js';
+import { Card } from '../../look/parts.js';
 import { MoreButton } from '../parts/buttons.js';
 import { Select, useFilters } from '../parts/filters.js';
-import { titleOf } from '../parts/labels.js';
 import { Show } from '../parts/notice.js';
 import { changed, navigate, sessionPath, useParameters } from '../state/address.js';
 import { useApi, useLimit } from '../state/load.js';
@@ -22,9 +23,10 @@ export function BarSessions({ measure, by, period, starts }: Breakdown & { start
   const rows = ranked(inside ?? [], measure);
   const periods = starts.toReversed().map((value) => ({ value, label: periodName(new Date(value), period) }));
   return (
-    <section class="card bar-sessions">
-      <div class="heading">
-        <h2>{measure.name} by session</h2>
+    <Card
+      title={`${measure.name} by session`}
+      class="bar-sessions"
+      aside={
         <div class="filters">
           {group && (
             <a class="chip" href={changed({ group: null })} title={`Show every ${by} again`}>
@@ -39,7 +41,8 @@ export function BarSessions({ measure, by, period, starts }: Breakdown & { start
             onChange={(value) => navigate(changed({ start: value, period }))}
           />
         </div>
-      </div>
+      }
+    >
       <Show loaded={loaded.loading ? { ...loaded, data: undefined } : loaded}>
         {() =>
           rows.slice(0, limit).map((row) => (
@@ -53,6 +56,6 @@ export function BarSessions({ measure, by, period, starts }: Breakdown & { start
         }
       </Show>
       {rows.length > limit && <MoreButton onClick={showMore} />}
-    </section>
+    </Card>
   );
 }

@@ -1,15 +1,13 @@
-import { SearchX } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { costNotes } from '../../../display/cost.js';
 import { isEmpty } from '../../../display/figures.js';
 import type { StatsResult } from '../../../query/stats/results.js';
 import { seriesOf } from '../../charts/series.js';
-import { tilesOf } from '../../charts/tiles.js';
-import { LineCounts } from '../../transcript/diff.js';
+import { Tiles } from '../../charts/tiles.js';
 import { Segments } from '../parts/buttons.js';
 import { Filters, useFilters } from '../parts/filters.js';
 import { useTitle } from '../parts/labels.js';
-import { Notice, Show } from '../parts/notice.js';
+import { NothingFits, Show } from '../parts/notice.js';
 import { changed, navigate, type Parameters, useParameters } from '../state/address.js';
 import { api } from '../state/api.js';
 import { useLoad } from '../state/load.js';
@@ -40,7 +38,13 @@ export function OverviewView(): JSX.Element {
         <Filters />
       </header>
       <Show loaded={loaded}>
-        {(figures) => (isEmpty(figures.shares.total) ? <Nothing /> : <Overview {...figures} />)}
+        {(figures) =>
+          isEmpty(figures.shares.total) ? (
+            <NothingFits title="No work to show" view="/overview" />
+          ) : (
+            <Overview {...figures} />
+          )
+        }
       </Show>
     </div>
   );
@@ -75,15 +79,7 @@ function Overview({ by, period, days, shares, bars }: Figures): JSX.Element {
   const series = seriesOf(by, shares.groups);
   return (
     <>
-      <dl class="tiles">
-        {tilesOf(shares.total, days.length).map(({ name, value, detail }) => (
-          <div key={name} class={value === null ? 'absent' : undefined}>
-            <dt>{name}</dt>
-            <dd>{value ?? '–'}</dd>
-            <dd>{typeof detail === 'string' ? detail : <LineCounts of={detail} />}</dd>
-          </div>
-        ))}
-      </dl>
+      <Tiles totals={shares.total} activeDays={days.length} />
       {notes !== '' && <p class="facts cost-notes">{notes}</p>}
       <section class="card" aria-label="Over time">
         <div class="chart-tools">
@@ -114,15 +110,5 @@ function Overview({ by, period, days, shares, bars }: Figures): JSX.Element {
         <BarSessions {...breakdown} starts={[...new Set(bars.groups.flatMap(({ key }) => key ?? []))]} />
       </div>
     </>
-  );
-}
-
-function Nothing(): JSX.Element {
-  return (
-    <Notice icon={SearchX} title="No work to show">
-      <p>
-        <a href="/overview">Clear the filters</a>, or see in <a href="/status">Status</a> what was found.
-      </p>
-    </Notice>
   );
 }

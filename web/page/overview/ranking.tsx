@@ -2,7 +2,8 @@ import type { JSX } from 'preact';
 import { counted } from '../../../display/format.js';
 import type { Group } from '../../../query/stats/results.js';
 import { ranked } from '../../charts/measures.js';
-import { colourOf, type Series } from '../../charts/series.js';
+import { colourOf, type Series, sum } from '../../charts/series.js';
+import { Card, Share } from '../../look/parts.js';
 import { MoreButton } from '../parts/buttons.js';
 import { changed, useParameters } from '../state/address.js';
 import { useLimit } from '../state/load.js';
@@ -18,14 +19,9 @@ export function Ranking({ measure, by, groups, series }: RankingProps): JSX.Elem
   const { group: open } = useParameters();
   const [limit, showMore] = useLimit(10, by);
   const rows = ranked(groups, measure);
-  const most = (rows[0] && measure.of(rows[0])) || 1;
+  const total = sum(rows, measure.of);
   return (
-    <section class="card">
-      <div class="heading">
-        <h2>
-          {measure.name} by {by}
-        </h2>
-      </div>
+    <Card title={`${measure.name} by ${by}`}>
       {rows.slice(0, limit).map((row) => {
         const key = keyOf(row, by);
         return (
@@ -35,19 +31,17 @@ export function Ranking({ measure, by, groups, series }: RankingProps): JSX.Elem
             href={changed({ group: key === open ? null : key, start: null })}
             aria-current={key === open || undefined}
           >
-            <p class="row-title">
-              <span class="clip">{nameOf(key, by)}</span>
-              <span class="facts">{counted(row.sessions, 'session')}</span>
-              <span class="amount">{measure.amount(row)}</span>
-            </p>
-            <i
-              class="share"
-              style={{ width: `${(100 * (measure.of(row) ?? 0)) / most}%`, background: colourOf(series, row.key) }}
+            <Share
+              name={nameOf(key, by)}
+              note={counted(row.sessions, 'session')}
+              amount={measure.amount(row)}
+              share={(measure.of(row) ?? 0) / total}
+              colour={colourOf(series, row.key)}
             />
           </a>
         );
       })}
       {rows.length > limit && <MoreButton onClick={showMore} />}
-    </section>
+    </Card>
   );
 }

@@ -23,10 +23,6 @@ export function Time({ at, full = false }: { at: string | null; full?: boolean }
   );
 }
 
-export function titleOf({ title }: Pick<SessionLabel, 'title'>): string {
-  return safeLine(title ?? '') || 'Untitled';
-}
-
 /** A session's project and source, as two `facts`. */
 export function Origin({ of: { project, source } }: { of: Pick<SessionLabel, 'project' | 'source'> }): JSX.Element {
   return (
@@ -35,11 +31,6 @@ export function Origin({ of: { project, source } }: { of: Pick<SessionLabel, 'pr
       <span>{sourceLabel(source)}</span>
     </>
   );
-}
-
-export function splitPath(path: string): { name: string; folder: string } {
-  const [, folder = '', name = ''] = /^(?:(.*)[\\/])?(.*)$/.exec(safeLine(path)) ?? [];
-  return { name: name || folder, folder };
 }
 
 /** Names the tab, and so the bookmark and the entry in the browser's history. */

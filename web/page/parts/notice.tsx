@@ -1,4 +1,4 @@
-import { CircleAlert, type LucideIcon } from 'lucide-preact';
+import { CircleAlert, type LucideIcon, SearchX } from 'lucide-preact';
 import type { ComponentChildren, JSX } from 'preact';
 import { safeText } from '../../../pipeline/text/safe-text.js';
 import { withCodeSpans } from '../../transcript/markdown.js';
@@ -18,6 +18,17 @@ export function Notice({ icon: Icon, title, children }: NoticeProps): JSX.Elemen
       <h2>{title}</h2>
       {children}
     </div>
+  );
+}
+
+/** `view` is the address of the view with no filters. */
+export function NothingFits({ title, view }: { title: string; view: string }): JSX.Element {
+  return (
+    <Notice icon={SearchX} title={title}>
+      <p>
+        <a href={view}>Clear the filters</a>, or see in <a href="/status">Status</a> what was found.
+      </p>
+    </Notice>
   );
 }
 

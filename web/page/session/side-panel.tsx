@@ -4,9 +4,9 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { counted, grouped } from '../../../display/format.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { ChangedFile, SessionMap } from '../../../query/viewer/session-map.js';
-import { LineCounts } from '../../transcript/diff.js';
+import { splitPath } from '../../look/names.js';
+import { LineCounts } from '../../look/parts.js';
 import { Segments } from '../parts/buttons.js';
-import { splitPath } from '../parts/labels.js';
 import { changed, link, navigate, useParameters } from '../state/address.js';
 import type { Target } from './entry-list.js';
 

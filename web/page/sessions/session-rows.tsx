@@ -1,13 +1,13 @@
-import { SearchX } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { costText } from '../../../display/cost.js';
 import { counted } from '../../../display/format.js';
 import type { ListResult } from '../../../query/sessions/results.js';
+import { titleOf } from '../../look/names.js';
 import { MoreButton } from '../parts/buttons.js';
 import { ParameterSelect } from '../parts/filters.js';
-import { Origin, Time, titleOf } from '../parts/labels.js';
+import { Origin, Time } from '../parts/labels.js';
 import { Row } from '../parts/list.js';
-import { Notice } from '../parts/notice.js';
+import { NothingFits } from '../parts/notice.js';
 import { type Parameters, useParameters } from '../state/address.js';
 
 export interface RowsProps<Result> {
@@ -30,15 +30,7 @@ export function SessionRows({
   showMore,
 }: RowsProps<ListResult>): JSX.Element {
   const { sort } = useParameters();
-  if (sessions.length === 0) {
-    return (
-      <Notice icon={SearchX} title="No sessions">
-        <p>
-          <a href="/sessions">Clear the filters</a>, or see in <a href="/status">Status</a> what was found.
-        </p>
-      </Notice>
-    );
-  }
+  if (sessions.length === 0) return <NothingFits title="No sessions" view="/sessions" />;
   return (
     <>
       <p class="rows-note">

@@ -4,6 +4,7 @@ import type { Diagnosis } from '../../../library/checks/doctor.js';
 import type { RootReport } from '../../../library/checks/roots.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { Choices } from '../../../query/viewer/choices.js';
+import { Card } from '../../look/parts.js';
 import { Time } from '../parts/labels.js';
 import { link } from '../state/address.js';
 import { useApi } from '../state/load.js';
@@ -14,10 +15,7 @@ export function Sources({ diagnosis: { archive, roots } }: { diagnosis: Diagnosi
   const held = useApi<Choices>('sessions' in archive ? '/choices' : null).data?.sources ?? [];
   const names = new Set([...held.map(({ name }) => name), ...roots.map(({ source }) => source)]);
   return (
-    <section class="card">
-      <div class="heading">
-        <h2>Sources</h2>
-      </div>
+    <Card title="Sources">
       <table class="table sources">
         <thead>
           <tr>
@@ -47,7 +45,7 @@ export function Sources({ diagnosis: { archive, roots } }: { diagnosis: Diagnosi
           })}
         </tbody>
       </table>
-    </section>
+    </Card>
   );
 }
 

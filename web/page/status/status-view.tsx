@@ -3,6 +3,7 @@ import { byteSize, counted } from '../../../display/format.js';
 import type { ArchiveReport } from '../../../library/checks/archive.js';
 import type { Diagnosis } from '../../../library/checks/doctor.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
+import { Card } from '../../look/parts.js';
 import { Time, useTitle } from '../parts/labels.js';
 import { Sentence, Show } from '../parts/notice.js';
 import { api } from '../state/api.js';
@@ -38,10 +39,7 @@ export function StatusView(): JSX.Element {
 
 function ArchiveCard({ archive }: { archive: ArchiveReport }): JSX.Element {
   return (
-    <section class="card">
-      <div class="heading">
-        <h2>Archive</h2>
-      </div>
+    <Card title="Archive">
       <dl class="pairs">
         <dt>File</dt>
         <dd>
@@ -66,7 +64,7 @@ function ArchiveCard({ archive }: { archive: ArchiveReport }): JSX.Element {
           </>
         )}
       </dl>
-    </section>
+    </Card>
   );
 }
 
@@ -93,11 +91,12 @@ function Problems({
     })),
   ];
   return (
-    <section class="card">
-      <div class="heading">
-        <h2>Problems</h2>
-        {all.length > MOST_PROBLEMS && <Sentence text={`The first ${MOST_PROBLEMS}. \`deja-etl doctor\` lists all.`} />}
-      </div>
+    <Card
+      title="Problems"
+      aside={
+        all.length > MOST_PROBLEMS && <Sentence text={`The first ${MOST_PROBLEMS}. \`deja-etl doctor\` lists all.`} />
+      }
+    >
       {all.length === 0 && <p class="soft">Nothing is wrong.</p>}
       <ul class="problems">
         {all.slice(0, MOST_PROBLEMS).map(({ problem, remedy }) => (
@@ -107,6 +106,6 @@ function Problems({
           </li>
         ))}
       </ul>
-    </section>
+    </Card>
   );
 }

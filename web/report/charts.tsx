@@ -1,12 +1,12 @@
-import type * as PlotTypes from '@observablehq/plot';
+import type { PlotOptions } from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
+import type { JSX } from 'preact';
 import { percent } from '../../display/figures.js';
-import { shortName } from '../../display/fit.js';
 import type { Hour, Slice, Span } from '../../query/stats/report.js';
 import { type Measure, PROMPTS } from '../charts/measures.js';
 import { type Series, sum } from '../charts/series.js';
 import { Plot, stackedBars } from '../charts/stacked-bars.js';
-import { type Html, html } from '../look/html.js';
+import { Share } from '../look/parts.js';
 
 /** The stylesheet shows the one that is nearest to the room there is. */
 const WIDTHS = { small: 320, medium: 480, large: 700, huge: 1000 } as const;
@@ -15,18 +15,28 @@ const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Satur
 const { document } = parseHTML('<!doctype html><html><body></body></html>');
 
 /** Text in an SVG shrinks with it, and the page has no script, so each chart is drawn at several widths. */
-function chart(ariaLabel: string, draw: (width: number) => PlotTypes.PlotOptions): Html {
+function chart(ariaLabel: string, draw: (width: number) => PlotOptions): JSX.Element {
   const drawings = Object.entries(WIDTHS).map(([size, width]) => {
     const svg = Plot.plot({ document, width, ariaLabel, className: size, ...draw(width) });
     svg.querySelector('style')?.remove();
     svg.setAttribute('role', 'img');
-    // Plot sets labels as text nodes, which linkedom escapes.
-    return { markup: svg.outerHTML };
+    return svg.outerHTML;
   });
-  return html`<div class="chart">${drawings}</div>`;
+  // Plot sets labels as text nodes, which linkedom escapes.
+  return <div class="chart soft" dangerouslySetInnerHTML={{ __html: drawings.join('') }} />;
 }
 
-export function timeline(span: Span, slices: readonly Slice[], series: readonly Series[], measure: Measure): Html {
+interface SeriesProps {
+  readonly series: readonly Series[];
+  readonly measure: Measure;
+}
+
+export function Timeline({
+  span,
+  slices,
+  series,
+  measure,
+}: SeriesProps & { span: Span; slices: readonly Slice[] }): JSX.Element {
   const stacks = series.map(({ label, colour, groups }) => {
     const keys = new Set(groups.map((group) => group.key));
     const values = new Map<string, number>();
@@ -41,57 +51,42 @@ export function timeline(span: Span, slices: readonly Slice[], series: readonly 
   }));
   const legend = stacks
     .filter((stack) => stack.pieces.length > 0)
-    .map(({ label, colour }) => html`<li><i style="background:${colour}"></i><bdi>${label}</bdi></li>`);
-  return html`${plot}<ul class="legend">${legend}</ul>`;
+    .map(({ label, colour }) => (
+      <li>
+        <i style={{ background: colour }} />
+        <bdi>{label}</bdi>
+      </li>
+    ));
+  return (
+    <>
+      {plot}
+      <ul class="legend soft">{legend}</ul>
+    </>
+  );
 }
 
-/** A bar for each series, under its name and amount. */
-export function ranking(title: string, series: readonly Series[], measure: Measure): Html {
+export function Ranking({ series, measure }: SeriesProps): JSX.Element {
   const rows = series
     .map(({ label, colour, groups }) => ({ label, colour, rest: groups.length > 1, value: sum(groups, measure.of) }))
     .filter(({ value }) => value > 0)
     .sort((a, b) => Number(a.rest) - Number(b.rest) || b.value - a.value);
   const total = sum(rows, (row) => row.value);
-  // Two names can be the same once they are shortened, so the position is the key.
-  const y = (_: unknown, n: number): number => n;
-  const bar = { y, insetTop: 22, insetBottom: 10, rx: 4 };
-  const text = { y, dy: -9, fontSize: 13, fill: 'var(--text)' };
-  return chart(title, (width) => ({
-    height: 40 * rows.length,
-    margin: 0,
-    x: { axis: null, domain: [0, total] },
-    y: { axis: null, type: 'band', padding: 0 },
-    color: { type: 'identity' },
-    marks: [
-      Plot.barX(rows, { ...bar, x1: 0, x2: total, fill: 'var(--track)' }),
-      Plot.barX(rows, { ...bar, x1: 0, x2: ({ value }) => Math.max(value, total / 100), fill: 'colour' }),
-      Plot.text(rows, {
-        ...text,
-        // Plot takes a CJK character to be as narrow as a letter.
-        text: ({ label }) => shortName(label, Math.floor((width - 150) / 6.5)),
-        frameAnchor: 'left',
-        lineWidth: (width - 150) / 12,
-        textOverflow: 'ellipsis',
-      }),
-      Plot.text(rows, {
-        ...text,
-        text: ({ value }) => measure.text(value),
-        frameAnchor: 'right',
-        dx: -44,
-        fontWeight: 600,
-      }),
-      Plot.text(rows, {
-        ...text,
-        text: ({ value }) => percent(value / total),
-        frameAnchor: 'right',
-        fill: 'currentColor',
-      }),
-    ],
-  }));
+  const items = rows.map(({ label, colour, value }) => (
+    <li>
+      <Share
+        name={label}
+        note={percent(value / total)}
+        amount={measure.text(value)}
+        share={value / total}
+        colour={colour}
+      />
+    </li>
+  ));
+  return <ol class="ranking">{items}</ol>;
 }
 
 /** Prompts by weekday and hour. */
-export function weekGrid(hours: readonly Hour[]): Html {
+export function WeekGrid({ hours }: { hours: readonly Hour[] }): JSX.Element {
   const day = [...Array(24).keys()];
   const most = Math.max(...hours.map((hour) => hour.prompts));
   const clock = (hour: number): string => `${String(hour).padStart(2, '0')}:00`;
