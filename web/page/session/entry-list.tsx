@@ -1,12 +1,13 @@
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
-import type { Place } from '../../../query/viewer/session-map.js';
+import type { MappedEntry } from '../../../query/viewer/session-map.js';
 import { Entry } from '../../transcript/entry.js';
 import { Sentence } from '../parts/notice.js';
 import { EntryActions } from './entry-actions.js';
 import { revealMatch, useMarks } from './marks.js';
 import { useEntries } from './use-entries.js';
+import { useJump } from './use-jump.js';
 
 /** An entry to scroll to and unfold. Each new object is a new jump. */
 export interface Target {
@@ -17,7 +18,7 @@ export interface Target {
 
 interface EntryListProps {
   readonly sessionId: string;
-  readonly places: readonly Place[];
+  readonly places: readonly MappedEntry[];
   readonly target: Target | undefined;
   readonly pattern: RegExp | null;
   /** Every step starts open. */
@@ -35,6 +36,7 @@ export function EntryList({ sessionId, places, target, pattern, unfolded, onPosi
   const { entryAt, error } = useEntries(sessionId, places);
   const [folds, setFolds] = useState<Readonly<Record<string, boolean>>>({});
   const indexOf = (seq: number): number => places.findIndex((place) => place.seq >= seq);
+  const jump = useJump(box, list);
   useMarks(box, pattern);
 
   // After a reload or Back, the reader is where they were, and not where the address first took them.
@@ -45,15 +47,14 @@ export function EntryList({ sessionId, places, target, pattern, unfolded, onPosi
   const place = places[index];
   const ready = place !== undefined && entryAt(place) !== undefined;
   useLayoutEffect(() => {
-    if (!ready || !list.current) return;
-    const { scrollToIndex } = list.current;
+    if (!ready) return;
     jumped.current = true;
     onPosition(place.seq);
-    if (place.seq !== target?.seq) return scrollToIndex(index);
+    if (place.seq !== target?.seq) return jump.to(index, 0);
     setFolds({ ...folds, [place.entry_id]: true });
-    scrollToIndex(index, { offset: -MARGIN });
+    jump.to(index, -MARGIN);
     if (target.match === undefined || !pattern) return;
-    return revealMatch(place.seq, pattern, target.match, (offset) => scrollToIndex(index, { offset }));
+    return revealMatch(place.seq, pattern, target.match, (offset) => jump.to(index, offset));
   }, [target, ready]);
 
   // The keys that scroll work at once, unless the reader is busy in the list or a field.
@@ -61,15 +62,16 @@ export function EntryList({ sessionId, places, target, pattern, unfolded, onPosi
     if (document.activeElement === document.body) box.current?.focus({ preventScroll: true });
   }, []);
 
-  const placeAt = (offset: number): Place | undefined => places[list.current?.findItemIndex(offset) ?? 0];
+  const placeAt = (offset: number): MappedEntry | undefined => places[list.current?.findItemIndex(offset) ?? 0];
   const onScroll = (offset: number): void => {
+    jump.onScroll();
     const [top = 0, bottom = 0] = [offset, offset + (list.current?.viewportSize ?? 0)].map((at) => placeAt(at)?.seq);
     onPosition(target && target.seq >= top && target.seq <= bottom ? target.seq : top);
   };
   const onScrollEnd = (): void =>
     history.replaceState({ seq: placeAt((list.current?.scrollOffset ?? 0) + MARGIN + 1)?.seq }, '');
 
-  const row = (place: Place, n: number): JSX.Element => {
+  const row = (place: MappedEntry, n: number): JSX.Element => {
     const entry = entryAt(place);
     const before = places[n - 1];
     return (
@@ -79,7 +81,10 @@ export function EntryList({ sessionId, places, target, pattern, unfolded, onPosi
             entry={entry}
             continues={before && entryAt(before)?.subagent === entry.subagent}
             open={folds[place.entry_id] ?? (unfolded || undefined)}
-            onToggle={(open) => setFolds({ ...folds, [place.entry_id]: open })}
+            onToggle={(open) => {
+              jump.release();
+              setFolds({ ...folds, [place.entry_id]: open });
+            }}
           >
             <EntryActions sessionId={sessionId} entry={entry} failed={place.failed} />
           </Entry>
@@ -99,6 +104,7 @@ export function EntryList({ sessionId, places, target, pattern, unfolded, onPosi
         data={places}
         itemSize={60}
         bufferSize={600}
+        onResize={jump.onResize}
         onScroll={onScroll}
         onScrollEnd={onScrollEnd}
       >
