@@ -1,5 +1,5 @@
 import { costText, ESTIMATE_MARK } from '../../display/cost.js';
-import { compact, dollars } from '../../display/figures.js';
+import { compact, dollars, tokensOf } from '../../display/figures.js';
 import { counted, grouped } from '../../display/format.js';
 import type { Period } from '../../query/stats/report.js';
 import type { Totals } from '../../query/stats/results.js';
@@ -25,9 +25,6 @@ export const PROMPTS: Measure = {
   whole: true,
 };
 
-const tokensOf = (group: Totals): number => group.input_tokens + group.output_tokens;
-
-/** Without those of the cache. */
 export const TOKENS: Measure = {
   name: 'Tokens',
   of: tokensOf,

@@ -3,11 +3,12 @@ import { costText } from '../../display/cost.js';
 import { percent, UNNAMED } from '../../display/figures.js';
 import { shortName } from '../../display/fit.js';
 import { counted, grouped, localDay } from '../../display/format.js';
+import { titleOf } from '../../display/session-label.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { EditedFile, FailingCommand, TopSession } from '../../query/stats/report.js';
 import { periodName } from '../charts/measures.js';
-import { splitPath, titleOf } from '../look/names.js';
 import { LineCounts, Meter } from '../look/parts.js';
+import { splitPath } from '../look/split-path.js';
 
 interface ListRowProps {
   readonly name: JSX.Element;

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { costNotes } from '../../display/cost.js';
-import { compact, isEmpty } from '../../display/figures.js';
-import { counted, localTime } from '../../display/format.js';
+import { cachedTokensOf, compact, isEmpty } from '../../display/figures.js';
+import { counted, localMinute } from '../../display/format.js';
 import { sourceNotes } from '../../display/source-notes.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { Report } from '../../query/stats/report.js';
@@ -25,7 +25,7 @@ const NO_CONTENT = 'The export was made without content.';
 
 export function reportPage(report: Report, { selection, demo, writtenAt }: PageOptions): string {
   const { totals } = report;
-  const cached = totals.cache_read_tokens + totals.cache_write_tokens;
+  const cached = cachedTokensOf(totals);
   const notes = [...costNotes([totals], report), ...sourceNotes(report.sources)];
   if (cached > 0)
     notes.push(`The count of tokens leaves out ${compact(cached)} that were read from or written to the cache.`);
@@ -55,8 +55,8 @@ export function reportPage(report: Report, { selection, demo, writtenAt }: PageO
       <footer class="soft">
         <p>{safeLine(notes.join(' '))} A chat's prompts all count at its start.</p>
         <p>
-          Written {localTime(writtenAt.toISOString()).slice(0, 16)}. Times are in {safeLine(report.zone)}. This page can
-          hold titles, commands and paths: read it before you share it.
+          Written {localMinute(writtenAt.toISOString())}. Times are in {safeLine(report.zone)}. This page can hold
+          titles, commands and paths: read it before you share it.
         </p>
       </footer>
     </>

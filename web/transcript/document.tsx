@@ -1,9 +1,8 @@
 // A transcript as one HTML file, written an entry at a time.
 import { renderToString } from 'preact-render-to-string';
-import { sessionFacts } from '../../display/entry-label.js';
+import { sessionFacts, titleOf } from '../../display/session-label.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/results.js';
-import { titleOf } from '../look/names.js';
 import { OFFLINE_END, offlineStart } from '../look/offline-page.js';
 import { Entry } from './entry.js';
 import { highlight } from './highlight.js';

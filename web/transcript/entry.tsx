@@ -1,22 +1,14 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { entryLabel, shownText } from '../../display/entry-label.js';
-import type { EntryKind } from '../../pipeline/kinds.js';
+import { type EntryKind, hasTraits, kindsWith } from '../../pipeline/kinds.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { TranscriptEntry } from '../../query/sessions/results.js';
 import { Output } from './code.js';
 import { Markdown, TypedText } from './markdown.js';
-import { type Folding, Step } from './step.js';
+import { FoldedEntry, type Folding } from './step.js';
 
 /** These are always shown whole. Any other kind is a step: one line that unfolds. */
-export const MESSAGE_KINDS: readonly EntryKind[] = [
-  'prompt',
-  'reply',
-  'answer',
-  'result',
-  'question',
-  'plan',
-  'failure',
-];
+export const MESSAGE_KINDS: readonly EntryKind[] = [...kindsWith('message'), 'plan', 'failure'];
 
 interface EntryProps extends Folding {
   readonly entry: TranscriptEntry;
@@ -31,7 +23,7 @@ export function Entry({ entry, continues = false, children, ...folding }: EntryP
   return (
     <div class={`entry entry-${kind}${subagent === null ? '' : ' delegated'}`} id={`entry-${entry.seq}`}>
       {subagent !== null && !continues && <p class="subagent clip">Sub-agent {safeLine(subagent)}</p>}
-      {MESSAGE_KINDS.includes(kind) ? <Message entry={entry} /> : <Step entry={entry} {...folding} />}
+      {MESSAGE_KINDS.includes(kind) ? <Message entry={entry} /> : <FoldedEntry entry={entry} {...folding} />}
       {children}
     </div>
   );
@@ -42,7 +34,7 @@ function Message({ entry }: { entry: TranscriptEntry }): JSX.Element {
   const text = shownText(entry);
   const { name, subject, notes } = entryLabel({ ...entry, subagent: null });
   const details = subject === null ? notes : [subject, ...notes];
-  const Text = kind === 'prompt' || kind === 'reply' || kind === 'failure' ? TypedText : Markdown;
+  const Text = hasTraits(kind, 'prose') ? Markdown : TypedText;
   return (
     <div class="message">
       {(kind !== 'answer' || details.length > 0) && (

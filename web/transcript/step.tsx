@@ -12,8 +12,9 @@ import {
   Wrench,
 } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { entryLabel } from '../../display/entry-label.js';
-import { outcomeOf } from '../../pipeline/outcome.js';
+import { entryLabel, shortEnding } from '../../display/entry-label.js';
+import { hasTraits } from '../../pipeline/kinds.js';
+import { isMadeEdit, outcomeOf } from '../../pipeline/outcome.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { TranscriptEntry } from '../../query/sessions/results.js';
 import { LineCounts } from '../look/parts.js';
@@ -42,7 +43,7 @@ const LINE_CHARACTERS = 240;
 /** A text of this length fits the step's line in the narrowest window. */
 const FITTING_CHARACTERS = 48;
 
-export function Step({
+export function FoldedEntry({
   entry,
   open = opensItself(entry),
   onToggle,
@@ -84,7 +85,7 @@ function StepLine({ entry }: { entry: TranscriptEntry }): JSX.Element {
     <>
       <Icon />
       <span class="step-name clip">{safeLine(label)}</span>
-      {isProse(entry) ? (
+      {hasTraits(kind, 'prose') ? (
         <span class="gist clip">{gist.replaceAll('**', '')}</span>
       ) : (
         <code class={path === null ? 'clip' : 'clip path'}>
@@ -92,22 +93,18 @@ function StepLine({ entry }: { entry: TranscriptEntry }): JSX.Element {
         </code>
       )}
       <span class="step-notes clip">{safeLine(notes.join(' · '))}</span>
-      <LineCounts of={entry} />
+      {(kind !== 'edit' || isMadeEdit(entry)) && <LineCounts of={entry} />}
       {kind === 'command' && <OutcomeBadge of={entry} />}
     </>
   );
 }
 
-function isProse({ kind }: TranscriptEntry): boolean {
-  return kind === 'thought' || kind === 'compaction';
-}
-
 export function OutcomeBadge({ of }: { of: Pick<TranscriptEntry, 'status' | 'exit_code'> }): JSX.Element {
   const { status, exit_code } = of;
   const outcome = outcomeOf({ status, exitCode: exit_code });
-  if (outcome === 'unknown') return <span class="badge">{safeLine(status ?? 'no outcome').slice(0, 20)}</span>;
   if (outcome === 'passed') return <Check class="added" role="img" aria-label="passed" />;
-  return <span class="badge bad">{exit_code ? `exit ${exit_code}` : 'failed'}</span>;
+  const ending = safeLine(shortEnding(exit_code, status)).slice(0, 20);
+  return <span class={outcome === 'failed' ? 'badge bad' : 'badge'}>{ending}</span>;
 }
 
 function StepContent({ entry }: { entry: TranscriptEntry }): JSX.Element {

@@ -38,6 +38,16 @@ test('an answer is Markdown with coloured code', () => {
   expect(texts).toEqual(['one', 'b', 'val', 'val x = "<b>"']);
 });
 
+test('a step that was refused is shown as such, and not as failed or done', () => {
+  const command = drawn({ kind: 'command', text: 'make', output: 'Declined', status: 'refused', exit_code: 1 });
+  expect(command.querySelector('.badge').outerHTML).toBe('<span class="badge">refused</span>');
+  expect(command.querySelector('details').hasAttribute('open')).toBe(false);
+
+  const edit = (status) => drawn({ kind: 'edit', path: 'a.c', lines_added: 2, status }).textContent;
+  expect(edit('completed')).toContain('+2');
+  expect(edit('refused')).toMatch(/a\.c.*refused$/);
+});
+
 test('what a person pasted is not taken for Markdown', () => {
   const text = '# not a title\n    def __init__(*args):';
   expect(drawn({ kind: 'prompt', text }).querySelector('.prose').textContent).toBe(text);

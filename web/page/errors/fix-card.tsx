@@ -1,9 +1,10 @@
 import type { JSX } from 'preact';
 import { changeName } from '../../../display/entry-label.js';
+import { errorName, FIX_OUTCOMES } from '../../../display/findings.js';
 import { counted } from '../../../display/format.js';
+import { titleOf } from '../../../display/session-label.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { Fix, FixOutcome, FixStep } from '../../../query/commands/results.js';
-import { titleOf } from '../../look/names.js';
 import { LineCounts } from '../../look/parts.js';
 import { CodeBlock } from '../../transcript/code.js';
 import { Diff } from '../../transcript/diff.js';
@@ -12,15 +13,10 @@ import { OutcomeBadge } from '../../transcript/step.js';
 import { Origin, Time } from '../parts/labels.js';
 import { link, sessionPath } from '../state/address.js';
 
-const OUTCOMES: Readonly<Record<FixOutcome, { label: string; tone: string }>> = {
-  passed: { label: 'Fixed', tone: 'good' },
-  changed: { label: 'Then failed in another way', tone: 'warn' },
-  untested: { label: 'Not run again', tone: '' },
-};
+const TONES: Readonly<Record<FixOutcome, string>> = { passed: 'good', changed: 'warn', untested: '' };
 
 /** The way from an error to its fix, in one session. */
 export function FixCard({ fix }: { fix: Fix }): JSX.Element {
-  const { label, tone } = OUTCOMES[fix.outcome];
   const linkTo = (seq: number): string => link(sessionPath(fix.session_id), { at: seq });
   const start = link(sessionPath(fix.session_id), { at: fix.entry_id, mark: fix.error.trim() });
   return (
@@ -29,8 +25,8 @@ export function FixCard({ fix }: { fix: Fix }): JSX.Element {
         <h2 class="clip">
           <a href={start}>{titleOf(fix)}</a>
         </h2>
-        {fix.partial && <span class="badge">A similar error</span>}
-        <span class={`badge ${tone}`}>{label}</span>
+        {fix.partial && fix.kind === 'command' && <span class="badge">{errorName(fix)}</span>}
+        <span class={`badge ${TONES[fix.outcome]}`}>{FIX_OUTCOMES[fix.outcome]}</span>
       </header>
       <p class="facts clip">
         <Origin of={fix} />
@@ -39,7 +35,7 @@ export function FixCard({ fix }: { fix: Fix }): JSX.Element {
       <ol class="timeline">
         <li class="bad">
           <p class="fix-step">
-            <a href={start}>{fix.kind === 'command' ? 'Failed' : 'The error'}</a>
+            <a href={start}>{fix.kind === 'command' ? 'Failed' : errorName(fix)}</a>
             {fix.kind === 'command' && <OutcomeBadge of={fix} />}
           </p>
           {fix.kind === 'command' && fix.command !== null && <CodeBlock text={fix.command} language="bash" />}

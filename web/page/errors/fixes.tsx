@@ -1,6 +1,7 @@
 import { Bug, SearchX } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
+import { NOTHING_FOUND } from '../../../display/findings.js';
 import type { FixResult } from '../../../query/commands/results.js';
 import { useFilters } from '../parts/filters.js';
 import { Notice, Show } from '../parts/notice.js';
@@ -69,7 +70,7 @@ export function Fixes(): JSX.Element {
 
 function NoFix({ error, last }: { error: string; last: string | undefined }): JSX.Element {
   return (
-    <Notice icon={SearchX} title="No session shows a fix for this error">
+    <Notice icon={SearchX} title={NOTHING_FOUND.fix}>
       {last && <a href={sessionPath(last)}>Open its latest failure</a>}
       <a href={link('/sessions', { q: error.trim().slice(0, 300) })}>Search all sessions for its words</a>
     </Notice>

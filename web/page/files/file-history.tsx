@@ -2,11 +2,12 @@ import { SearchX } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { counted } from '../../../display/format.js';
+import { titleOf } from '../../../display/session-label.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { TranscriptEntry } from '../../../query/sessions/results.js';
 import type { FileChange, FileChanges } from '../../../query/viewer/files.js';
-import { splitPath, titleOf } from '../../look/names.js';
-import { Step } from '../../transcript/step.js';
+import { splitPath } from '../../look/split-path.js';
+import { FoldedEntry } from '../../transcript/step.js';
 import { MoreButton, Segments } from '../parts/buttons.js';
 import { useFilters } from '../parts/filters.js';
 import { Time } from '../parts/labels.js';
@@ -93,5 +94,5 @@ function Change({ change }: { change: FileChange }): JSX.Element {
 
 function Edit({ edit }: { edit: TranscriptEntry }): JSX.Element {
   const [open, setOpen] = useState((edit.lines_added ?? 0) + (edit.lines_removed ?? 0) <= OPEN_LINES);
-  return <Step entry={edit} open={open} onToggle={setOpen} />;
+  return <FoldedEntry entry={edit} open={open} onToggle={setOpen} />;
 }

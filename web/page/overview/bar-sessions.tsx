@@ -1,8 +1,8 @@
 import { X } from 'lucide-preact';
 import type { JSX } from 'preact';
+import { titleOf } from '../../../display/session-label.js';
 import type { StatsResult } from '../../../query/stats/results.js';
 import { periodName, ranked } from '../../charts/measures.js';
-import { titleOf } from '../../look/names.js';
 import { Card } from '../../look/parts.js';
 import { MoreButton } from '../parts/buttons.js';
 import { Select, useFilters } from '../parts/filters.js';

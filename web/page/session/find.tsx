@@ -2,7 +2,7 @@ import { ChevronDown, ChevronUp } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
 import { grouped } from '../../../display/format.js';
-import type { Place } from '../../../query/viewer/session-map.js';
+import type { MappedEntry } from '../../../query/viewer/session-map.js';
 import { IconButton } from '../parts/buttons.js';
 import { focusField, SearchField } from '../parts/search-field.js';
 import { sessionPath, useParameters } from '../state/address.js';
@@ -13,7 +13,7 @@ import { entryElement, matchesIn } from './marks.js';
 
 interface FindProps {
   readonly sessionId: string;
-  readonly places: readonly Place[];
+  readonly places: readonly MappedEntry[];
   readonly position: number;
   readonly target: Target | undefined;
   readonly pattern: RegExp | null;

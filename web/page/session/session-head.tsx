@@ -1,11 +1,11 @@
 import { GitBranch } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { costNotes, costText } from '../../../display/cost.js';
-import { compact, tokenDetail } from '../../../display/figures.js';
+import { compact, tokenDetail, tokensOf } from '../../../display/figures.js';
 import { counted } from '../../../display/format.js';
+import { titleOf } from '../../../display/session-label.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { RelatedSession, SessionMap } from '../../../query/viewer/session-map.js';
-import { titleOf } from '../../look/names.js';
 import { Time } from '../parts/labels.js';
 import { link, sessionPath } from '../state/address.js';
 import { sourceLabel } from '../state/server.js';
@@ -62,7 +62,7 @@ function Usage({ map }: { map: SessionMap }): JSX.Element | null {
   if (usage.calls === 0) return null;
   return (
     <>
-      <span title={tokenDetail(usage)}>{compact(usage.input_tokens + usage.output_tokens)} tokens</span>
+      <span title={tokenDetail(usage)}>{compact(tokensOf(usage))} tokens</span>
       {usage.estimated_cost_usd !== null && (
         <span title={costNotes([usage], map).join(' ')}>
           {costText(usage)} {usage.estimated_calls > 0 && 'estimated'}

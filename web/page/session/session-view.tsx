@@ -1,8 +1,8 @@
 import { FileX } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
+import { titleOf } from '../../../display/session-label.js';
 import type { SessionMap } from '../../../query/viewer/session-map.js';
-import { titleOf } from '../../look/names.js';
 import { useTitle } from '../parts/labels.js';
 import { Notice, Sentence, Show } from '../parts/notice.js';
 import { link, replaceAddress, sessionPath, useParameters } from '../state/address.js';

@@ -2,8 +2,8 @@ import { PanelRight, X } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 import { grouped } from '../../../display/format.js';
-import type { Place, SessionMap } from '../../../query/viewer/session-map.js';
-import { splitPath } from '../../look/names.js';
+import type { MappedEntry, SessionMap } from '../../../query/viewer/session-map.js';
+import { splitPath } from '../../look/split-path.js';
 import { IconButton, Segments } from '../parts/buttons.js';
 import { changed, navigate, useParameters } from '../state/address.js';
 import { useKeys } from '../state/keys.js';
@@ -17,7 +17,9 @@ export function Transcript({ map }: { map: SessionMap }): JSX.Element {
   // `at` is the `entry_id` or the `seq` of the entry to open at. `mark` has words to mark, one on a line.
   const { at, show = '', file, find, mark = '' } = useParameters();
   const places = useMemo(() => {
-    const keeps = file ? ({ path }: Place) => path === file : KIND_FILTERS.find(({ value }) => value === show)?.keeps;
+    const keeps = file
+      ? ({ path }: MappedEntry) => path === file
+      : KIND_FILTERS.find(({ value }) => value === show)?.keeps;
     return keeps ? withTheirPrompts(map.places, keeps) : map.places;
   }, [map, show, file]);
   const choices = useMemo(() => kindChoices(map.places), [map]);
@@ -41,12 +43,12 @@ export function Transcript({ map }: { map: SessionMap }): JSX.Element {
   const showKind = (value: string): void =>
     navigate(changed({ show: value, file: null }), { seq: value === '' ? position : 0 });
 
-  const step = (wanted: (place: Place) => boolean, direction: 1 | -1) => (): void => {
+  const step = (wanted: (place: MappedEntry) => boolean, direction: 1 | -1) => (): void => {
     const beyond = places.filter((place) => wanted(place) && (place.seq - position) * direction > 0);
     const next = beyond.at(direction > 0 ? 0 : -1);
     if (next) goTo({ seq: next.seq });
   };
-  const isPrompt = ({ kind }: Place): boolean => kind === 'prompt';
+  const isPrompt = ({ kind }: MappedEntry): boolean => kind === 'prompt';
   useKeys({ ']': step(isPrompt, 1), '[': step(isPrompt, -1), F2: step(isFailure, 1), 'Shift+F2': step(isFailure, -1) });
 
   return (
@@ -89,7 +91,7 @@ export function Transcript({ map }: { map: SessionMap }): JSX.Element {
   );
 }
 
-function kindChoices(places: readonly Place[]): { value: string; label: string; count: string }[] {
+function kindChoices(places: readonly MappedEntry[]): { value: string; label: string; count: string }[] {
   return KIND_FILTERS.flatMap(({ value, label, keeps }) => {
     const count = places.filter(keeps).length;
     return count > 0 ? { value, label, count: grouped(count) } : [];

@@ -1,6 +1,6 @@
 import { useMemo, useState } from 'preact/hooks';
 import type { Transcript, TranscriptEntry } from '../../../query/sessions/results.js';
-import type { Place } from '../../../query/viewer/session-map.js';
+import type { MappedEntry } from '../../../query/viewer/session-map.js';
 import { sessionPath } from '../state/address.js';
 import { api } from '../state/api.js';
 import { connection } from '../state/server.js';
@@ -12,12 +12,12 @@ const AHEAD = 15;
 
 export interface Entries {
   /** If the entry is not here yet, its piece of the session is fetched, and the caller is drawn again. */
-  entryAt(place: Place): TranscriptEntry | undefined;
+  entryAt(place: MappedEntry): TranscriptEntry | undefined;
   /** Why the latest piece could not be fetched. */
   readonly error: Error | undefined;
 }
 
-export function useEntries(sessionId: string, places: readonly Place[]): Entries {
+export function useEntries(sessionId: string, places: readonly MappedEntry[]): Entries {
   const [entries] = useState(() => new Map<string, TranscriptEntry>());
   const [{ error }, setLatest] = useState<{ error?: Error }>({});
   // A new archive brings new places, and a server that is back may answer what failed.

@@ -1,9 +1,11 @@
 import { SearchX } from 'lucide-preact';
 import type { ComponentChild, JSX } from 'preact';
+import { kindName } from '../../../display/entry-label.js';
+import { NOTHING_FOUND, otherQueries } from '../../../display/findings.js';
 import { counted } from '../../../display/format.js';
+import { titleOf } from '../../../display/session-label.js';
 import { safeText } from '../../../pipeline/text/safe-text.js';
 import type { SearchHit, SearchMatch, SearchResult } from '../../../query/search-result.js';
-import { titleOf } from '../../look/names.js';
 import { MoreButton } from '../parts/buttons.js';
 import { Origin, Time } from '../parts/labels.js';
 import { Row } from '../parts/list.js';
@@ -12,16 +14,16 @@ import { changed, useParameters } from '../state/address.js';
 import type { RowsProps } from './session-rows.js';
 
 export function Hits({ result, showMore, ...rows }: RowsProps<SearchResult>): JSX.Element {
-  const { total, hits, suggestion, corrected } = result;
-  const better = corrected ?? suggestion;
-  const correction = better !== null && (
+  const { total, hits } = result;
+  const [other] = otherQueries(result);
+  const correction = other && (
     <span>
-      {corrected === null ? 'Did you mean' : 'Also searched for'} <a href={changed({ q: better })}>{better}</a>
+      {other.lead} <a href={changed({ q: other.query })}>{other.query}</a>
     </span>
   );
   if (total === 0) {
     return (
-      <Notice icon={SearchX} title="No session matches">
+      <Notice icon={SearchX} title={NOTHING_FOUND.sessions}>
         <p>{correction || 'Try fewer words, or loosen the filters.'}</p>
       </Notice>
     );
@@ -96,7 +98,7 @@ function Snippet({ match: { kind, snippet, highlights } }: { match: SearchMatch 
   }
   return (
     <p class="snippet two-lines">
-      <small>{kind.replace('_', ' ')}</small> {parts}
+      <small>{kindName(kind)}</small> {parts}
       {safeText(snippet.slice(end))}
     </p>
   );

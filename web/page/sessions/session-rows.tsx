@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { costText } from '../../../display/cost.js';
 import { counted } from '../../../display/format.js';
+import { titleOf } from '../../../display/session-label.js';
 import type { ListResult } from '../../../query/sessions/results.js';
-import { titleOf } from '../../look/names.js';
 import { MoreButton } from '../parts/buttons.js';
 import { ParameterSelect } from '../parts/filters.js';
 import { Origin, Time } from '../parts/labels.js';
@@ -47,7 +47,7 @@ export function SessionRows({
             <Origin of={session} />
             <span>{counted(session.prompts, 'prompt')}</span>
             {session.files_changed > 0 && <span>{counted(session.files_changed, 'file')}</span>}
-            {sort === 'size' && <span>{counted(session.entries, 'entry', 'entries')}</span>}
+            {sort === 'size' && <span>{counted(session.entries, 'entry')}</span>}
             {sort === 'cost' && session.estimated_cost_usd !== null && <span>{costText(session)}</span>}
           </p>
         </Row>

@@ -1,5 +1,6 @@
 import { MessagesSquare } from 'lucide-preact';
 import type { JSX } from 'preact';
+import { kindName } from '../../../display/entry-label.js';
 import { ENTRY_KINDS } from '../../../pipeline/kinds.js';
 import type { ListResult } from '../../../query/sessions/results.js';
 import { Filters, ParameterSelect, useFilters } from '../parts/filters.js';
@@ -15,7 +16,7 @@ import { Hits } from './hits.js';
 import { searchAsTyped } from './search-as-typed.js';
 import { SessionRows } from './session-rows.js';
 
-const KINDS = ENTRY_KINDS.map((kind) => ({ value: kind, label: kind.replace('_', ' ') }));
+const KINDS = ENTRY_KINDS.map((kind) => ({ value: kind, label: kindName(kind) }));
 
 export function SessionsView(): JSX.Element {
   const id = sessionIdIn(useStore(address));

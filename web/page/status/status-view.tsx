@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
-import { byteSize, counted } from '../../../display/format.js';
+import { describeHoldings, problemLine } from '../../../display/changes.js';
+import { counted } from '../../../display/format.js';
 import type { ArchiveReport } from '../../../library/checks/archive.js';
 import type { Diagnosis } from '../../../library/checks/doctor.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
@@ -49,10 +50,7 @@ function ArchiveCard({ archive }: { archive: ArchiveReport }): JSX.Element {
         {'sessions' in archive && (
           <>
             <dt>Holds</dt>
-            <dd>
-              {counted(archive.sessions, 'session')} with {counted(archive.entries, 'entry', 'entries')}, in{' '}
-              {byteSize(archive.bytes)}
-            </dd>
+            <dd>{describeHoldings(archive)}</dd>
             <dt>Last checked</dt>
             <dd>
               <Time at={archive.checked_at} full />
@@ -81,10 +79,7 @@ function Problems({
       problem: `${sourceLabel(source)} has history in \`${path}\` that is not read.`,
       remedy,
     })),
-    ...problems.map(({ path, line, detail, remedy }) => ({
-      problem: `\`${path}\`${line === null ? '' : `, line ${line}`}: ${detail}`,
-      remedy,
-    })),
+    ...problems.map((each) => ({ problem: problemLine({ ...each, path: `\`${each.path}\`` }), remedy: each.remedy })),
     ...unknown_kinds.map(({ source, kind, occurrences, remedy }) => ({
       problem: `${sourceLabel(source)} has ${counted(occurrences, 'record')} of the unknown kind “${kind}”.`,
       remedy,

@@ -1,7 +1,6 @@
 import { Archive, RefreshCw } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { describeChanges, describeProgress } from '../../../display/changes.js';
-import { counted } from '../../../display/format.js';
+import { describeChanges, describeDamage, describeProgress } from '../../../display/changes.js';
 import type { UpdateState } from '../../server/update-process.js';
 import { useTitle } from '../parts/labels.js';
 import { Notice, Sentence } from '../parts/notice.js';
@@ -42,7 +41,7 @@ function sentenceOf(update: Exclude<UpdateState, { phase: 'idle' }>): string {
   const { result } = update;
   if (!result.found_history) return 'No history was found on this machine. `deja-etl ui --demo` shows a sample.';
   const changes = describeChanges(result);
-  const damage = result.damaged > 0 ? ` Skipped ${counted(result.damaged, 'damaged piece')} of input.` : '';
+  const damage = result.damaged > 0 ? ` ${describeDamage(result.damaged)}.` : '';
   return `${changes === '' ? 'Nothing new.' : `Loaded ${changes}.`}${damage}`;
 }
 
