@@ -7,7 +7,9 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     ...SCRATCH,
-    // Most tests start real processes. The limit catches a hang; it does not measure speed.
+    // Starting a process and importing the source takes longer than the tests of most files. `setup.ts` keeps them apart.
+    isolate: false,
+    // The limit catches a hang; it does not measure speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,
     // The parent mostly waits, so every core can run a test file.

@@ -170,25 +170,29 @@ test('any text is a query', async () => {
 
 describe('the command', () => {
   test('prints what the library returns', async () => {
-    expect(JSON.parse(world.cli(['search', '--json', 'connection', 'pool']).stdout)).toEqual(
+    expect(JSON.parse((await world.call(['search', '--json', 'connection', 'pool'])).stdout)).toEqual(
       await archive.search('connection pool'),
     );
   });
 
-  test('keeps stored controls from the terminal', () => {
-    const { stdout } = world.cli(['search', 'rotating']);
+  test('keeps stored controls from the terminal', async () => {
+    const { stdout } = await world.call(['search', 'rotating']);
     expect(stdout).toContain('breaks the connection ␛]0;x');
     expect(stdout).not.toMatch(/[^\P{Cc}\n]/u);
   });
 
-  test('exits 1 without a hit as typed, and 2 for a bad filter', () => {
-    expect(world.cli(['search', 'zzyzx'])).toMatchObject({ status: 1, stdout: '', stderr: 'No session matches.\n' });
-    expect(world.cli(['search', 'hiakri'])).toMatchObject({
+  test('exits 1 without a hit as typed, and 2 for a bad filter', async () => {
+    expect(await world.call(['search', 'zzyzx'])).toMatchObject({
+      status: 1,
+      stdout: '',
+      stderr: 'No session matches.\n',
+    });
+    expect(await world.call(['search', 'hiakri'])).toMatchObject({
       status: 1,
       stdout: expect.stringMatching(/^Starved checkout\n.*partial/),
       stderr: 'No session matches as typed.\nAlso searched for: hikari\n',
     });
-    expect(world.cli(['search', 'pool', '--kind', 'poem'])).toMatchObject({
+    expect(await world.call(['search', 'pool', '--kind', 'poem'])).toMatchObject({
       status: 2,
       stderr: expect.stringContaining('"poem"'),
     });

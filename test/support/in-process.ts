@@ -23,16 +23,17 @@ export async function callCommand(args: readonly string[], { env, cwd, input }: 
   const { runProgram } = await import('../../cli/program.js');
   if (isLent) throw new Error('A process has one stdout. Await each call before the next.');
   const [stdout, stderr] = [new Pipe(), new Pipe()];
-  const before = { env: { ...process.env }, cwd: process.cwd() };
+  const before = { env: { ...process.env }, cwd: process.cwd(), exitCode: process.exitCode };
   process.chdir(cwd);
   isLent = true;
+  process.exitCode = undefined;
   setVariables(env);
   const restoreStreams = setStreams({ stdin: Readable.from([Buffer.from(input)]), stdout, stderr });
   try {
     await runProgram(args);
     return { status: Number(process.exitCode ?? 0), stdout: stdout.text(), stderr: stderr.text() };
   } finally {
-    process.exitCode = undefined;
+    process.exitCode = before.exitCode;
     restoreStreams();
     setVariables(before.env);
     process.chdir(before.cwd);

@@ -1,16 +1,16 @@
-import { homedir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
+import { join } from 'node:path';
 import type envPaths from 'env-paths';
 
-/**
- * `env-paths` reads the home folder once, on import, and a test process serves many homes.
- * This gives the same folders below the home and the variables of the moment.
- */
+/** The home that `env-paths` sees when it is imported, which is the only time that it looks. Nothing is there. */
+export const HOME_ON_IMPORT = join(tmpdir(), 'deja-etl-no-home');
+
+/** A test process serves many homes, so this gives the same folders below the home and the variables of the moment. */
 export function followingHome(original: typeof envPaths): typeof envPaths {
-  const homeOnImport = homedir();
   return (...args) =>
     new Proxy(original(...args), {
       get(_, kind: keyof ReturnType<typeof envPaths>) {
-        return original(...args)[kind]?.replace(homeOnImport, () => homedir());
+        return original(...args)[kind]?.replace(HOME_ON_IMPORT, () => homedir());
       },
     });
 }

@@ -2,13 +2,10 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { afterAll, vi } from 'vitest';
+import { afterAll, expect, vi } from 'vitest';
+import { setVariables } from './in-process.js';
+import { followingHome, HOME_ON_IMPORT } from './platform-folders.js';
 import './scratch-account.cjs';
-
-vi.mock('env-paths', async (original) => {
-  const { followingHome } = await import('./platform-folders.js');
-  return { default: followingHome((await original<typeof import('env-paths')>()).default) };
-});
 
 // Properties are seeded, so a failure repeats. PROPERTY_SEED explores other cases.
 fc.configureGlobal({ seed: Number(process.env.PROPERTY_SEED ?? 20_260_901) });
@@ -16,7 +13,26 @@ fc.configureGlobal({ seed: Number(process.env.PROPERTY_SEED ?? 20_260_901) });
 // Each test file gets an empty home, and only the variables that the tools need. Any other could name a real store.
 const NEEDED =
   /^(PATH|CHROMIUM|PATHEXT|SYSTEMROOT|COMSPEC|TMPDIR|TEMP|TMP|TZ|LANG|LC_\w+|CI|(NODE|VITEST|PROPERTY|UPDATE)\w*)$/i;
-for (const name of Object.keys(process.env)) if (!NEEDED.test(name)) delete process.env[name];
+const needed = Object.fromEntries(Object.entries(process.env).filter(([name]) => NEEDED.test(name)));
+const moveTo = (folder: string): void => setVariables({ ...needed, HOME: folder, USERPROFILE: folder });
+
+moveTo(HOME_ON_IMPORT);
+const { default: envPaths } = await vi.importActual<typeof import('env-paths')>('env-paths');
+vi.doMock('env-paths', () => ({ default: followingHome(envPaths) }));
+
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'deja-etl-home-')));
-Object.assign(process.env, { HOME: home, USERPROFILE: home });
-afterAll(() => rmSync(home, { recursive: true, force: true }));
+moveTo(home);
+
+// Test files share a process and its modules. A file that changes a module for good says so, and gets its own copies.
+const isIsolated = expect.getState().testPath?.endsWith('.isolated.test.ts');
+if (isIsolated) vi.resetModules();
+
+afterAll(() => {
+  if (isIsolated) vi.resetModules();
+  vi.useRealTimers();
+  vi.restoreAllMocks();
+  vi.unstubAllGlobals();
+  vi.unstubAllEnvs();
+  moveTo(home);
+  rmSync(home, { recursive: true, force: true });
+});

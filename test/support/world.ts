@@ -1,5 +1,14 @@
 import { spawn, spawnSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -65,11 +74,12 @@ export class World {
     return run({ db: this.db, config: this.config, ...roots, ...options });
   }
 
-  /** Takes a copy of an archive that is already built, which is far quicker than a run. */
+  /** Takes a copy of an archive that is already built, and of the files beside it. That is far quicker than a run. */
   copyArchive(from: string, to = this.db): void {
     mkdirSync(dirname(to), { recursive: true, mode: 0o700 });
     rmSync(to, { force: true });
     copyFileSync(from, to);
+    for (const side of ['.checked', '.lock']) if (existsSync(from + side)) copyFileSync(from + side, to + side);
   }
 
   /** Calls the command in this process, with the world's variables and folder. */

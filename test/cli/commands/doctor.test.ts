@@ -5,6 +5,7 @@ import * as s from '../../../fixtures/stores.js';
 import { diagnose } from '../../../library/checks/doctor.js';
 import { ADVICE } from '../../../sources/problem-advice.js';
 import { delegate, index, say, tamper } from '../../support/archive-probes.js';
+import { worldThatSaid } from '../../support/shared-archive.js';
 import { newWorld, type World } from '../../support/world.js';
 
 /** Diagnoses the world, and checks that doing so touched no file. */
@@ -25,12 +26,7 @@ async function doctor(world: World, junieRoots = [world.path('junie')]) {
   };
 }
 
-async function loaded(): Promise<World> {
-  const world = newWorld();
-  say(world, 'a', 'one', 'two');
-  await world.run();
-  return world;
-}
+const loaded = () => worldThatSaid('one', 'two');
 
 test('with no archive, it tells what each root holds', async () => {
   const world = newWorld();
@@ -134,15 +130,15 @@ test('it finds archived sessions of an excluded project, and the chat whose twin
 test('the command exits 0 whatever it finds, and notices wiring that points at nothing', async () => {
   const world = await loaded();
   const args = ['doctor', '--source', 'junie'];
-  expect(world.cli(args)).toEqual({
+  expect(await world.call(args)).toEqual({
     status: 0,
     stdout: expect.stringMatching(/1 session, 2 entries[\s\S]*Nothing to mend.\n$/),
     stderr: '',
   });
-  world.cli(['install', 'jetbrains']);
+  await world.call(['install', 'jetbrains']);
   const wiring = 'home/.ai/mcp/mcp.json';
   world.write(wiring, world.read(wiring).replace(process.execPath, '/gone/node'));
-  const { status, stdout } = world.cli([...args, '--json']);
+  const { status, stdout } = await world.call([...args, '--json']);
   expect([status, JSON.parse(stdout)]).toMatchObject([
     0,
     {

@@ -53,7 +53,7 @@ test('newer prices reach calls whose logs are gone, once', async () => {
 test('imported calls are priced', async () => {
   const other = newWorld();
   await copyWithOlderPrices(other.path('old.duckdb'));
-  expect(other.cli(['import', 'old.duckdb']).status).toBe(0);
+  expect((await other.call(['import', 'old.duckdb'])).status).toBe(0);
   expect(await other.rows(COSTS)).toEqual(PRICED);
 });
 
@@ -81,21 +81,24 @@ test('JSON keeps the estimate apart from what was logged, and dates it', async (
 
 const NOTES = new RegExp(`list prices of ${PRICES.date}, for 1 call .*\\sThe cost leaves out 1 call`);
 
-test.each([['stats --by session'], ['list --sort cost']])('%s marks an estimate, and only an estimate', (line) => {
-  const { stdout } = world.cli(line.split(' '));
-  expect(stdout).toMatch(/ ~\$2\.25 .*\n.* \$0\.50/);
-  expect(stdout).toMatch(NOTES);
-});
+test.each([['stats --by session'], ['list --sort cost']])(
+  '%s marks an estimate, and only an estimate',
+  async (line) => {
+    const { stdout } = await world.call(line.split(' '));
+    expect(stdout).toMatch(/ ~\$2\.25 .*\n.* \$0\.50/);
+    expect(stdout).toMatch(NOTES);
+  },
+);
 
-test("a session's heading marks its estimate", () => {
-  const { stdout } = world.cli(['show', 'junie:estimated']);
+test("a session's heading marks its estimate", async () => {
+  const { stdout } = await world.call(['show', 'junie:estimated']);
   expect(stdout).toContain('1 entry · ~$2.25\n');
   expect(stdout).toMatch(NOTES);
 });
 
-test('an export carries the estimates and their date into a report', () => {
-  world.cli(['export', 'pool']);
-  world.cli(['report', '--parquet', 'pool', '--out', 'page.html']);
+test('an export carries the estimates and their date into a report', async () => {
+  await world.call(['export', 'pool']);
+  await world.call(['report', '--parquet', 'pool', '--out', 'page.html']);
   expect(world.read('page.html')).toContain('<dt>Estimated cost</dt><dd>~$2.75</dd><dd>in 4 calls, 1 without a price');
   expect(world.read('page.html')).toMatch(NOTES);
 });

@@ -3,16 +3,20 @@ import { once } from 'node:events';
 import { quote } from 'shlex';
 import { expect, test } from 'vitest';
 import { index, say, texts } from '../../support/archive-probes.js';
+import { sharedArchive } from '../../support/shared-archive.js';
 import { BIN, newWorld, type World } from '../../support/world.js';
 
 const hasScript = spawnSync('script', ['--version'], { encoding: 'utf8' }).stdout?.includes('util-linux');
 
 async function loaded(): Promise<World> {
+  const archive = await sharedArchive('to-forget', (world) => {
+    say(world, 'one', 'client work');
+    say(world, 'two', 'own work');
+    index(world, { one: ['/p/client', 'A \u001b[2J title'] });
+    return world.run();
+  });
   const world = newWorld();
-  say(world, 'one', 'client work');
-  say(world, 'two', 'own work');
-  index(world, { one: ['/p/client', 'A \u001b[2J title'] });
-  await world.run();
+  world.copyArchive(archive);
   return world;
 }
 
@@ -45,14 +49,14 @@ test.runIf(hasScript)('in a terminal it lists what will go, and only a yes erase
 
 test('without a terminal it needs --yes, and one unknown id stops it whole', async () => {
   const world = await loaded();
-  expect(world.cli(['forget', 'one'], 'y\n')).toMatchObject({
+  expect(await world.call(['forget', 'one'], 'y\n')).toMatchObject({
     status: 2,
     stderr: expect.stringMatching(/A ␛\[2J title\n.*Add --yes/),
   });
-  expect(world.cli(['forget', 'one', 'nine', '--yes']).status).toBe(1);
-  expect(world.cli(['forget', '--yes']).status).toBe(2);
+  expect((await world.call(['forget', 'one', 'nine', '--yes'])).status).toBe(1);
+  expect((await world.call(['forget', '--yes'])).status).toBe(2);
   expect(await texts(world)).toEqual(['client work', 'own work']);
-  expect(JSON.parse(world.cli(['forget', '--project', 'client', '--yes', '--json']).stdout)).toMatchObject({
+  expect(JSON.parse((await world.call(['forget', '--project', 'client', '--yes', '--json'])).stdout)).toMatchObject({
     forgotten: ['junie:one'],
   });
   expect(await texts(world)).toEqual(['own work']);

@@ -3,7 +3,7 @@ import * as s from '../../../fixtures/stores.js';
 import { World } from '../../support/world.js';
 
 const world = new World();
-const json = (...args: string[]) => JSON.parse(world.cli([...args, '--json']).stdout);
+const json = async (...args: string[]) => JSON.parse((await world.call([...args, '--json'])).stdout);
 
 beforeAll(async () => {
   const answer = `Widen it.\n${s.offeredPatch('src/Cart.java', 'Stop the overflow', 'int total;', 'BigDecimal total;')}`;
@@ -18,18 +18,20 @@ test('an offered patch is a proposed edit, and in no total', async () => {
     ['src/Cart.java', 1, 1],
   ]);
   expect(await world.rows('FROM edits')).toEqual([]);
-  expect(json('stats').total).toMatchObject({ edits: 0, lines_added: 0, lines_removed: 0 });
+  expect((await json('stats')).total).toMatchObject({ edits: 0, lines_added: 0, lines_removed: 0 });
 });
 
-test('blame tells it from an edit and from a read', () => {
-  expect(json('blame', 'Cart.java').sessions).toMatchObject([
+test('blame tells it from an edit and from a read', async () => {
+  expect((await json('blame', 'Cart.java')).sessions).toMatchObject([
     { proposals: 1, edits: 0, reads: 0, lines_added: 0, changes: [], asked: ['the total wraps'] },
   ]);
-  expect(world.cli(['blame', 'Cart.java']).stdout).toContain('Proposed a change to src/Cart.java (1 proposal)');
+  expect((await world.call(['blame', 'Cart.java'])).stdout).toContain(
+    'Proposed a change to src/Cart.java (1 proposal)',
+  );
 });
 
-test.each(['text', 'markdown'])('show --format %s has it once, as a diff', (format) => {
-  const { stdout } = world.cli(['show', 'c', '--format', format]);
+test.each(['text', 'markdown'])('show --format %s has it once, as a diff', async (format) => {
+  const { stdout } = await world.call(['show', 'c', '--format', format]);
   expect(stdout).toMatch(/Proposed.*src\/Cart\.java.*-int total;\s+\+BigDecimal total;/s);
   expect(stdout).not.toContain('llm-patch');
 });

@@ -66,21 +66,21 @@ describe('show', () => {
     }
   });
 
-  test('prints each entry once across pages, and says where it stopped', () => {
-    const { stdout, stderr } = world.cli(['show', 'long', '--from', '3', '--limit', '550']);
+  test('prints each entry once across pages, and says where it stopped', async () => {
+    const { stdout, stderr } = await world.call(['show', 'long', '--from', '3', '--limit', '550']);
     expect(stdout.match(/step \d+/g)).toEqual(Array.from({ length: 550 }, (_, n) => `step ${n + 3}`));
     expect(stderr).toContain('--from 553');
   });
 
-  test('prints a hidden chat, and leads to its twin', () => {
-    expect(world.cli(['show', 'handed']).stdout).toMatch(/own session is junie:twin.*delegated/s);
+  test('prints a hidden chat, and leads to its twin', async () => {
+    expect((await world.call(['show', 'handed'])).stdout).toMatch(/own session is junie:twin.*delegated/s);
   });
 });
 
 describe('resume', () => {
-  test('reopens the Junie session behind a chat, and sends a plain chat to the IDE', () => {
-    expect(world.cli(['resume', 'handed']).stdout).toBe('cd /src/api && junie --session-id twin --resume\n');
-    expect(world.cli(['resume', 'plain'])).toMatchObject({
+  test('reopens the Junie session behind a chat, and sends a plain chat to the IDE', async () => {
+    expect((await world.call(['resume', 'handed'])).stdout).toBe('cd /src/api && junie --session-id twin --resume\n');
+    expect(await world.call(['resume', 'plain'])).toMatchObject({
       status: 1,
       stdout: '',
       stderr: expect.stringMatching(/IDE.*GoLand2026\.1.*"Greeting"/),
@@ -118,8 +118,8 @@ test.each([
   [['how', 'make']],
   [['fix']],
   [['blame', 'b.c']],
-])('%j prints no stored control character', (args) => {
-  const { status, stdout, stderr } = world.cli(args, args[0] === 'fix' ? 'linker exploded badly' : '');
+])('%j prints no stored control character', async (args) => {
+  const { status, stdout, stderr } = await world.call(args, args[0] === 'fix' ? 'linker exploded badly' : '');
   expect([status, stdout.includes('evil')]).toEqual([0, true]);
   expect(stdout + stderr).not.toMatch(CONTROL);
 });
@@ -130,8 +130,8 @@ test.each([
   [['show', 'long', '--from', '601'], 1, /last is 600/],
   [['show', 'long', '--from', 'x'], 2, /entry's number/],
   [['fix'], 2, /Give the error/],
-])('%j exits %i', (args, exit, expected) => {
-  const { status, stdout, stderr } = world.cli(args);
+])('%j exits %i', async (args, exit, expected) => {
+  const { status, stdout, stderr } = await world.call(args);
   expect(status).toBe(exit);
   if (expected instanceof RegExp) expect(stderr).toMatch(expected);
   else expect(JSON.parse(stdout)).toEqual(expected);

@@ -46,7 +46,7 @@ test('the outline counts the work after each prompt', async () => {
     { seq: 0, text: 'checkout hangs', commands: 4, failures: 4, edits: 1 },
     { seq: 8, text: 'try again', commands: 2, failures: 0, edits: 0 },
   ]);
-  expect(world.cli(['show', 'work', '--outline', '--from', '1']).stdout).toMatch(
+  expect((await world.call(['show', 'work', '--outline', '--from', '1'])).stdout).toMatch(
     /prompt\n(?:[─ ]*\n)? *#8 +2 +0 +0 +try again\n$/,
   );
 });
@@ -87,15 +87,15 @@ describe('a brief', () => {
 });
 
 describe('code', () => {
-  test('reaches a pipe byte for byte', () => {
-    expect(world.cli(['show', 'work', '--format', 'code']).stdout).toBe(`${CODE}make leak\n`);
+  test('reaches a pipe byte for byte', async () => {
+    expect((await world.call(['show', 'work', '--format', 'code'])).stdout).toBe(`${CODE}make leak\n`);
   });
 
   test('can be that of one answer', async () => {
     expect((await archive.code('work', { from: 7, limit: 1 })).blocks).toMatchObject([
       { seq: 7, language: 'kotlin', code: CODE },
     ]);
-    expect(world.cli(['show', 'bulky', '--format', 'code'])).toMatchObject({ status: 1, stdout: '' });
+    expect(await world.call(['show', 'bulky', '--format', 'code'])).toMatchObject({ status: 1, stdout: '' });
   });
 
   test('is found in lists and quotes, and may hold fences', () => {
@@ -104,18 +104,18 @@ describe('code', () => {
   });
 });
 
-test('a patch names what it leaves out, and exits 3', () => {
-  expect(world.cli(['show', 'work', '--format', 'patch'])).toEqual({
+test('a patch names what it leaves out, and exits 3', async () => {
+  expect(await world.call(['show', 'work', '--format', 'patch'])).toEqual({
     status: 3,
     stdout: expect.stringMatching(/^diff --git a\/db\/Pool.kt /),
     stderr: 'Left out #6 broken: it failed.\n',
   });
-  const { status, stdout } = world.cli(['show', 'work', '--format', 'patch', '--path', 'db', '--json']);
+  const { status, stdout } = await world.call(['show', 'work', '--format', 'patch', '--path', 'db', '--json']);
   expect([status, JSON.parse(stdout)]).toMatchObject([0, { edits: 1, left_out: [] }]);
 });
 
-test("a sub-agent's steps are indented under its name", () => {
-  expect(world.cli(['show', 'team']).stdout.split('\n').slice(4).filter(Boolean)).toEqual([
+test("a sub-agent's steps are indented under its name", async () => {
+  expect((await world.call(['show', 'team'])).stdout.split('\n').slice(4).filter(Boolean)).toEqual([
     expect.stringMatching(/^#0 {2}You/),
     '    go',
     '    ↳ sub-agent scout',
@@ -126,12 +126,12 @@ test("a sub-agent's steps are indented under its name", () => {
   ]);
 });
 
-test('flags that do not go together are refused', () => {
-  expect(world.cli(['show', 'work', '--path', 'db'])).toMatchObject({ status: 2, stdout: '' });
-  expect(world.cli(['show', 'work', '--outline', '--format', 'code'])).toMatchObject({ status: 2, stdout: '' });
+test('flags that do not go together are refused', async () => {
+  expect(await world.call(['show', 'work', '--path', 'db'])).toMatchObject({ status: 2, stdout: '' });
+  expect(await world.call(['show', 'work', '--outline', '--format', 'code'])).toMatchObject({ status: 2, stdout: '' });
 });
 
 test('JSON that is written in several batches is that of the whole transcript', async () => {
   const whole = `${JSON.stringify(await archive.show('bulky', { limit: 12 }), null, 2)}\n`;
-  expect(world.cli(['show', 'bulky', '--json', '--limit', '12']).stdout === whole).toBe(true);
+  expect((await world.call(['show', 'bulky', '--json', '--limit', '12'])).stdout === whole).toBe(true);
 });

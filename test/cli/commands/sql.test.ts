@@ -47,18 +47,18 @@ test('a plan keeps its lines', async () => {
   expect(await formatted('table', 'EXPLAIN SELECT 1')).toMatch(/^│ +PROJECTION +│$/m);
 });
 
-test('the query may come on stdin, and the table shows control characters as pictures', () => {
-  const { status, stdout } = world.cli(['sql'], '\ufeffSELECT text, 10 AS n\r\nFROM entries;\r\n');
+test('the query may come on stdin, and the table shows control characters as pictures', async () => {
+  const { status, stdout } = await world.call(['sql'], '\ufeffSELECT text, 10 AS n\r\nFROM entries;\r\n');
   expect([status, stdout.split('\n')[2]]).toEqual([0, '=1+1, "x" ␛[2J  10']);
 });
 
-test('a query that fails, at once or midway, gives exit 2 and the cause', () => {
-  expect(world.cli(['sql', 'FROM nowhere'])).toMatchObject({
+test('a query that fails, at once or midway, gives exit 2 and the cause', async () => {
+  expect(await world.call(['sql', 'FROM nowhere'])).toMatchObject({
     status: 2,
     stderr: expect.stringMatching(/^Catalog Error/),
   });
   const late = "SELECT CASE WHEN range = 900000 THEN error('too late') END AS n FROM range(1000000)";
-  expect(world.cli(['sql', '--format', 'csv', late])).toMatchObject({
+  expect(await world.call(['sql', '--format', 'csv', late])).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('too late'),
   });

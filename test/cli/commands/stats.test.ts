@@ -61,8 +61,8 @@ async function split(by: Grouping): Promise<unknown[][]> {
   return rows.map((row) => [row.key, row.sessions, row.prompts, row.calls, row.cost_usd]);
 }
 
-test('the JSON has every total, with the calls of a session that has no entry', () => {
-  expect(JSON.parse(world.cli(['stats', '--json']).stdout)).toEqual({
+test('the JSON has every total, with the calls of a session that has no entry', async () => {
+  expect(JSON.parse((await world.call(['stats', '--json'])).stdout)).toEqual({
     total: {
       sessions: 3,
       prompts: 3,
@@ -121,23 +121,23 @@ test.each<[FilterOptions, object]>([
   expect(await within(options, totals)).toMatchObject(expected);
 });
 
-test('months are local, and agree with --since', () => {
+test('months are local, and agree with --since', async () => {
   world.env.TZ = 'Asia/Tokyo';
-  const { groups } = JSON.parse(world.cli(['stats', '--by', 'month', '--since', '2026-09', '--json']).stdout);
+  const { groups } = JSON.parse((await world.call(['stats', '--by', 'month', '--since', '2026-09', '--json'])).stdout);
   world.env.TZ = 'UTC';
   expect(groups).toMatchObject([{ key: '2026-09', sessions: 3 }]);
-  expect(world.cli(['stats', '--by', 'month']).stdout).toMatch(/^2026-08 +1 .*\n2026-09 +2 /m);
+  expect((await world.call(['stats', '--by', 'month'])).stdout).toMatch(/^2026-08 +1 .*\n2026-09 +2 /m);
 });
 
-test('a zone that is only an offset has local days too', () => {
+test('a zone that is only an offset has local days too', async () => {
   world.env.TZ = 'JST-9';
-  const { groups } = JSON.parse(world.cli(['stats', '--by', 'day', '--project', 'shop', '--json']).stdout);
+  const { groups } = JSON.parse((await world.call(['stats', '--by', 'day', '--project', 'shop', '--json'])).stdout);
   world.env.TZ = 'UTC';
   expect(groups).toMatchObject([{ key: '2026-09-01', day: '2026-09-01' }]);
 });
 
-test('weeks start on Monday, and are divided further in CSV with even cost digits', () => {
-  const { stdout } = world.cli(['stats', '--by', 'week', '--by', 'project', '--format', 'csv']);
+test('weeks start on Monday, and are divided further in CSV with even cost digits', async () => {
+  const { stdout } = await world.call(['stats', '--by', 'week', '--by', 'project', '--format', 'csv']);
   const [head, ...rows] = stdout
     .trimEnd()
     .split('\n')
@@ -179,14 +179,14 @@ test('the list is sorted before it is cut, and a wrong order or group is named',
   await archive.close();
 });
 
-test('the table names the archive, shows a small cost whole, and says who records cost', () => {
-  const { stdout } = world.cli(['stats', '--by', 'archive']);
+test('the table names the archive, shows a small cost whole, and says who records cost', async () => {
+  const { stdout } = await world.call(['stats', '--by', 'archive']);
   expect(stdout).toMatch(/^laptop +3 +3 +4 +50% +\+2 -1 +4 +1,291 +126 +0 +0 +\$0\.304005$/m);
   expect(stdout).toContain('AI Assistant records no tokens or cost.');
 });
 
-test('an empty selection gives zeros, and says so', () => {
-  const { status, stdout, stderr } = world.cli(['stats', '--project', 'absent']);
+test('an empty selection gives zeros, and says so', async () => {
+  const { status, stdout, stderr } = await world.call(['stats', '--project', 'absent']);
   expect([status, stderr]).toEqual([0, expect.stringMatching(/project "absent".*\nNo sessions were found.\n$/)]);
   expect(stdout).toMatch(/^Sessions +0$/m);
 });

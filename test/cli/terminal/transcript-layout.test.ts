@@ -3,21 +3,22 @@ import { text as wholeText } from 'node:stream/consumers';
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import stringWidth from 'string-width';
-import { describe, expect, test, vi } from 'vitest';
+import { beforeEach, describe, expect, test } from 'vitest';
 import { blockLines } from '../../../cli/terminal/block.js';
 import { SQL_FORMATS } from '../../../cli/terminal/sql/formats.js';
 import { commandLines } from '../../../cli/terminal/transcript/text.js';
 import { fenced, plain, quoted } from '../../../display/markdown.js';
 
-vi.mock('../../../cli/terminal/output.js', async (original) => ({
-  ...(await original<object>()),
-  terminalWidth: () => 40,
-}));
-
 const textOf = (...pieces: string[]) =>
   fc.array(fc.constantFrom(...pieces), { maxLength: 40, size: 'max' }).map((some) => some.join(''));
 
 describe('in a terminal', () => {
+  beforeEach(() => {
+    const { isTTY, columns } = process.stdout;
+    Object.assign(process.stdout, { isTTY: true, columns: 40 });
+    return () => void Object.assign(process.stdout, { isTTY, columns });
+  });
+
   test('text fits, and wrapping loses none of it', () => {
     fc.assert(
       fc.property(textOf('word', ' ', '\n', '\t', '日本語', '👍', 'x'.repeat(50)), fc.boolean(), (text, cut) => {
@@ -34,7 +35,7 @@ describe('in a terminal', () => {
     const printed = await wholeText(SQL_FORMATS.table({ columns, batches: Readable.from([[row], [row]]) }));
     const cells = [...'abcd'].map((name) => `${name}     eight ch`).concat(`名前  ${'語'.repeat(16)}…`);
     const rule = '─'.repeat(35);
-    expect(printed.split('\n')).toEqual([`── 1 ${rule}`, ...cells, `── 2 ${rule}`, ...cells, '']);
+    expect(printed.split('\n')).toEqual([`── 1 ${rule}`, ...cells, `── 2 ${rule}`, ...cells, '2 rows', '']);
   });
 
   test('long output keeps its ends', () => {

@@ -23,7 +23,7 @@ test.each([
   [['blame', 'Pool.kt'], () => archive.blame('Pool.kt')],
   [['stats', '--by', 'project'], () => archive.stats({ by: 'project' })],
 ])('it answers as %j does', async (args, call) => {
-  const { status, stdout } = world.cli([...args, '--json']);
+  const { status, stdout } = await world.call([...args, '--json']);
   expect([status, JSON.parse(stdout)]).toEqual([0, await call()]);
 });
 
@@ -32,7 +32,7 @@ test.each([
   [['how', 'make', '--limit', '0'], () => archive.how('make', { limit: 0 })],
   [['show', 'pool', '--from', '1.5'], () => archive.show('pool', { from: 1.5 })],
 ])('it refuses with the message of %j', async (args, call) => {
-  const { status, stderr } = world.cli(args);
+  const { status, stderr } = await world.call(args);
   expect([status, stderr]).toEqual([2, expect.stringContaining(await call().catch((error) => error.message))]);
 });
 

@@ -4,14 +4,10 @@ import { openArchive } from '../../../library/archive/archive.js';
 import { Database } from '../../../sinks/duckdb/engine.js';
 import { MIGRATIONS } from '../../../sinks/duckdb/schema/migrations.js';
 import { beside, digest, forgetIn, hits, importInto, say, TIDY, tamper, texts } from '../../support/archive-probes.js';
+import { worldThatSaid } from '../../support/shared-archive.js';
 import { newWorld, type World } from '../../support/world.js';
 
-async function loaded(): Promise<World> {
-  const world = newWorld();
-  say(world, 'a', 'a walrus');
-  await world.run();
-  return world;
-}
+const loaded = () => worldThatSaid('a walrus');
 
 /** Plays a later release, for the rest of the test. */
 function addMigrations(...added: string[]): void {
@@ -63,7 +59,9 @@ test('a stray log stops writers, and is left for its owner', async () => {
 });
 
 test('an older archive is read and imported as it lies, and the next run migrates it step by step', async () => {
-  const [world, other] = [await loaded(), newWorld()];
+  const [world, other] = [newWorld(), newWorld()];
+  say(world, 'a', 'a walrus');
+  await world.run();
   const old = digest(world.db);
   addMigrations('CREATE TABLE _etl.later AS SELECT 1 AS n', 'UPDATE _etl.later SET n = n + 1');
   mkdirSync(world.path('tmp'));

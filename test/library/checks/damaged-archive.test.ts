@@ -48,7 +48,7 @@ test('doctor finds a damaged block of text, and its advice saves every other ses
     problem: expect.stringMatching(/Of its 2 sessions, 1 cannot be read: junie:a-hurt\./),
   });
 
-  expect(world.cli(['show', 'a-hurt'])).toMatchObject({
+  expect(await world.call(['show', 'a-hurt'])).toMatchObject({
     status: 2,
     stderr: expect.stringMatching(/^The archive is damaged.*doctor/),
   });

@@ -1,6 +1,7 @@
 import { copyFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { digest, forgetIn, hits, importInto, index, onDisk, say, texts } from '../../support/archive-probes.js';
+import { demoArchive, worldThatSaid } from '../../support/shared-archive.js';
 import { newWorld, type World } from '../../support/world.js';
 
 const contents = (world: World) =>
@@ -70,9 +71,8 @@ test('what left the source stays marked through a backup, and the mark travels t
 });
 
 test('the archive itself, the demo and files that are no archive are refused', async () => {
-  const [desk, demo] = [newWorld(), newWorld()];
-  say(desk, 'a', 'one');
-  await Promise.all([desk.run(), demo.run({ demo: true })]);
+  const [desk, demo] = [await worldThatSaid('one', 'two'), newWorld()];
+  demo.copyArchive(await demoArchive());
   const untouched = digest(desk.db);
   await expect(importInto(desk, desk.db)).rejects.toThrow('the archive itself');
   await expect(importInto(desk, demo.db)).rejects.toThrow('cannot be merged');

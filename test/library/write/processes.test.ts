@@ -4,15 +4,14 @@ import { chownSync, readdirSync, statSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { beside, digest, say, TIDY, texts } from '../../support/archive-probes.js';
-import { BIN, newWorld, type World } from '../../support/world.js';
+import { worldThatSaid } from '../../support/shared-archive.js';
+import { BIN, type World } from '../../support/world.js';
 
 const NOBODY = 65_534;
 
 /** An archive of one session, and a store with a second. */
 async function behind(): Promise<World> {
-  const world = newWorld();
-  say(world, 'a', 'old');
-  await world.run();
+  const world = await worldThatSaid('old');
   say(world, 'b', 'new');
   return world;
 }
@@ -25,9 +24,10 @@ function startWith(world: World, args: string[], call: string, action: string) {
     const original = fs.${call};
     fs.${call} = async (...args) => { ${action}; return original(...args); };
     syncBuiltinESMExports();`;
-  world.env.NODE_OPTIONS = `--import=data:text/javascript;base64,${btoa(preload)}`;
+  const { NODE_OPTIONS } = world.env;
+  world.env.NODE_OPTIONS = `${NODE_OPTIONS} --import=data:text/javascript;base64,${btoa(preload)}`;
   const child = world.start(args);
-  world.env.NODE_OPTIONS = undefined;
+  world.env.NODE_OPTIONS = NODE_OPTIONS;
   onTestFinished(() => void child.kill('SIGKILL'));
   return child;
 }
@@ -61,7 +61,7 @@ test('a second run says who holds the lock, and neither it nor a reader disturbs
   const pause = "console.error('paused'); await new Promise((go) => process.stdin.on('end', go).resume())";
   const first = startWith(world, ['run'], 'rename', pause);
   await once(first.stderr, 'data');
-  const second = world.cli(['run']);
+  const second = await world.call(['run']);
   expect([second.status, second.stderr]).toEqual([2, expect.stringContaining(`PID ${first.pid}`)]);
   expect(await texts(world)).toEqual(['old']);
   first.stdin.end();

@@ -20,7 +20,7 @@ beforeAll(() => loadRecallHistory(world));
 afterAll(() => world.dispose());
 
 test('a whole session against the installed commands leaves nothing of theirs in the archive', async () => {
-  expect(world.cli(['install', 'junie-auto']).status).toBe(0);
+  expect((await world.call(['install', 'junie-auto'])).status).toBe(0);
   const { hooks }: HookConfig = JSON.parse(world.read('home/.junie/config.json'));
   const injected: string[] = [];
   /** As Junie does it: through the shell, without the person's variables, each output in a section of its own. */

@@ -1,9 +1,10 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import * as s from '../../../fixtures/stores.js';
 import { Archive } from '../../../library/archive/archive.js';
 import { recallFor } from '../../../recall/hooks/prompt-recall.js';
 import { topicOf } from '../../../recall/hooks/topic.js';
-import { newWorld, World } from '../../support/world.js';
+import { demoArchive } from '../../support/shared-archive.js';
+import { newWorld } from '../../support/world.js';
 
 const RELATED: readonly (readonly [project: string, prompt: string, title: string])[] = [
   ['shop', "we're out of DB connections again during checkout", 'Connection pool'],
@@ -103,26 +104,26 @@ const UNRELATED: readonly string[] = [
   'log each request with its response time',
 ];
 
-const demo = new World();
-beforeAll(() => demo.run({ demo: true }));
-afterAll(() => demo.dispose());
-
-async function recalled(world: World, prompt: string, project?: string): Promise<string> {
-  const topic = topicOf(prompt);
-  if (!topic) return '';
-  const archive = await Archive.open(world);
-  const note = await recallFor(archive.restrictedTo({ project }), topic, { has: () => false }).finally(archive.close);
-  return note.text;
+/** Opens an archive for the rest of the test, and gives what a prompt recalls from it. */
+async function recallerOf(db: string) {
+  const archive = await Archive.open({ db });
+  onTestFinished(() => archive.close());
+  return async (prompt: string, project?: string): Promise<string> => {
+    const topic = topicOf(prompt);
+    return topic ? (await recallFor(archive.restrictedTo({ project }), topic, { has: () => false })).text : '';
+  };
 }
 
 test('a related prompt recalls its session', async () => {
+  const recalled = await recallerOf(await demoArchive());
   for (const [project, prompt, title] of RELATED) {
-    expect.soft(await recalled(demo, prompt, project), prompt).toMatch(new RegExp(`^- \\S+ "[^"]*${title}`, 'm'));
+    expect.soft(await recalled(prompt, project), prompt).toMatch(new RegExp(`^- \\S+ "[^"]*${title}`, 'm'));
   }
 });
 
 test('small talk and unrelated work recall nothing, from any project', async () => {
-  for (const prompt of UNRELATED) expect.soft(await recalled(demo, prompt), prompt).toBe('');
+  const recalled = await recallerOf(await demoArchive());
+  for (const prompt of UNRELATED) expect.soft(await recalled(prompt), prompt).toBe('');
 });
 
 test('in an archive of one session, where every word is rare, words must still meet in one turn', async () => {
@@ -134,16 +135,17 @@ test('in an archive of one session, where every word is rare, words must still m
     s.prompt('c', 'now sort the invoices by country'),
   ]);
   await world.run();
+  const recalled = await recallerOf(world.db);
   for (const prompt of [
     'thanks, please run the tests again',
     'an avatar for each country',
     '/deja avatar upload',
     '谢谢，继续',
   ]) {
-    expect.soft(await recalled(world, prompt), prompt).toBe('');
+    expect.soft(await recalled(prompt), prompt).toBe('');
   }
   for (const prompt of ['uploading avatars is broken', '缓存问题', `avatar upload ${'x'.repeat(1e6)}`]) {
-    expect.soft(await recalled(world, prompt), prompt.slice(0, 30)).toContain('The proxy buffered it');
+    expect.soft(await recalled(prompt), prompt.slice(0, 30)).toContain('The proxy buffered it');
   }
 });
 
@@ -160,7 +162,8 @@ test('words that are scattered over an answer, or two that meet in passing, reca
     s.live(s.result('r', remarks.join(' All else here reads well.'.repeat(20)))),
   ]);
   await world.run();
-  expect(await recalled(world, 'export each column as csv')).toBe('');
-  expect(await recalled(world, 'sort invoices by country')).toBe('');
-  expect(await recalled(world, 'did we list invoices by country before?')).toContain('release notes');
+  const recalled = await recallerOf(world.db);
+  expect(await recalled('export each column as csv')).toBe('');
+  expect(await recalled('sort invoices by country')).toBe('');
+  expect(await recalled('did we list invoices by country before?')).toContain('release notes');
 });
