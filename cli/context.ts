@@ -6,6 +6,7 @@ import type { Views } from '../library/archive/views.js';
 import { loadSettings, type Settings, type SettingsOptions } from '../library/settings/settings.js';
 import { UserError } from '../pipeline/errors.js';
 import { parseFilter } from '../query/filter.js';
+import { suggestion } from './invocation.js';
 import { EXIT, warn } from './terminal/output.js';
 
 export function settingsOf(command: Command): Promise<Settings> {
@@ -16,7 +17,7 @@ export function settingsOf(command: Command): Promise<Settings> {
 export async function settingsToRead(command: Command): Promise<Settings> {
   const settings = await settingsOf(command);
   if (statSync(settings.db, { throwIfNoEntry: false })) return settings;
-  const run = (await import('./invocation.js')).suggestion(command, 'run');
+  const run = suggestion(command, 'run');
   const otherwise = settings.demo ? '' : ', or name another with --db';
   throw new UserError(`There is no archive at ${settings.db}. Run \`${run}\` first${otherwise}.`);
 }

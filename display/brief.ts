@@ -1,5 +1,5 @@
 import { safeLine } from '../pipeline/text/safe-text.js';
-import type { BriefFacts, ChangedFile, LastRun, Listed, Message } from '../query/transcript/brief-facts.js';
+import type { BriefFacts, BriefFile, BriefMessage, LastRun, Listed } from '../query/transcript/brief-facts.js';
 import { commandEnding, lineCounts, shownText } from './entry-label.js';
 import { grouped } from './format.js';
 import { codeSpan, plain, quoted } from './markdown.js';
@@ -36,7 +36,7 @@ function section(title: string, body: string): string[] {
 }
 
 /** The first prompt says what the work is for, and the latest ones where it has got to. */
-function askedText({ items: [first, ...later], total }: Listed<Message>): string {
+function askedText({ items: [first, ...later], total }: Listed<BriefMessage>): string {
   if (!first) return '';
   const lines = later.map(({ seq, text }, n) => `- ${prose(text ?? '', n === later.length - 1 ? 240 : 80)} (#${seq})`);
   const skipped = total - 1 - later.length;
@@ -45,7 +45,7 @@ function askedText({ items: [first, ...later], total }: Listed<Message>): string
   return quote(first, ROOM.asked - rest.length) + rest;
 }
 
-function fileLine(file: ChangedFile): string {
+function fileLine(file: BriefFile): string {
   return [code(file.path, 160), CHANGES[file.change], lineCounts(file)].filter(Boolean).join(' ');
 }
 
@@ -73,7 +73,7 @@ function code(text: string, room: number): string {
   return within(room, safeLine(text), codeSpan);
 }
 
-function quote(said: Message, room: number): string {
+function quote(said: BriefMessage, room: number): string {
   const text = shownText(said)?.trim();
   return text ? within(room, text, (start) => quoted(start).join('\n')) : '';
 }

@@ -20,7 +20,7 @@ export async function search(
   const { total, totalAsTyped, sessions, suggestion, corrected } = await findSessions(
     db,
     query,
-    await scopeOf(db, filter),
+    await indexScopeOf(db, filter),
     limit,
     plain,
   );
@@ -45,7 +45,7 @@ export async function search(
 }
 
 /** A filter, as the search index takes it. */
-export async function scopeOf(db: Database, filter: Filter): Promise<Scope> {
+export async function indexScopeOf(db: Database, filter: Filter): Promise<Scope> {
   const { session, parameters } = await filterSql(db, filter, '_etl.shown_sessions');
   return { sessionCondition: session, parameters, kinds: filter.kinds, from: filter.from, to: filter.to };
 }

@@ -46,7 +46,7 @@ export async function streamSql(db: Database, sql: string, options: SqlOptions =
   }
 }
 
-interface Query {
+interface OpenQuery {
   stream(): Promise<duckdb.DuckDBResult>;
   runWhole(): Promise<unknown>;
   /** What to throw for an error of DuckDB. */
@@ -55,7 +55,7 @@ interface Query {
 }
 
 /** A query has a connection of its own, so that it can be stopped, and holds up no other. */
-async function openQuery(db: Database, sql: string, { parameters, signal }: SqlOptions): Promise<Query> {
+async function openQuery(db: Database, sql: string, { parameters, signal }: SqlOptions): Promise<OpenQuery> {
   const connection = await db.connect();
   const values = parameters as duckdb.DuckDBValue[] | Record<string, duckdb.DuckDBValue> | undefined;
   let interrupting: NodeJS.Timeout | undefined;
@@ -76,7 +76,7 @@ async function openQuery(db: Database, sql: string, { parameters, signal }: SqlO
   };
 }
 
-async function* batchesOf(result: duckdb.DuckDBResult, query: Query): AsyncIterable<SqlValue[][]> {
+async function* batchesOf(result: duckdb.DuckDBResult, query: OpenQuery): AsyncIterable<SqlValue[][]> {
   try {
     yield* result.yieldConvertedRows(sqlValue) as AsyncIterable<SqlValue[][]>;
     // A stream that fails midway just ends. Only its type tells, and only running it whole gives the cause.

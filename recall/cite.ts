@@ -19,9 +19,13 @@ export function exchangeLines(
 ): string[] {
   return [
     asked && `  Asked: ${excerpt(asked, bytes.asked)}`,
-    answer && `  Answer: ${excerpt(withoutOfferedPatches(answer), bytes.answer)}`,
+    answer && `  ${answerLine(answer, bytes.answer)}`,
     files.length > 0 && `  Changed: ${listed(files, bytes.files)}`,
   ].filter((line) => typeof line === 'string');
+}
+
+export function answerLine(answer: string, bytes: number): string {
+  return `Answer: ${excerpt(withoutOfferedPatches(answer), bytes)}`;
 }
 
 export function code(command: string | null, bytes: number): string {

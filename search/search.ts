@@ -5,12 +5,12 @@ import { chooseExcerpts, type Excerpt } from './rank/excerpts.js';
 import { type Ranked, rank } from './rank/rank.js';
 import { parseQuery } from './text/parse-query.js';
 
-export interface FoundSession extends Omit<Ranked, 'session'> {
+interface FoundSession extends Omit<Ranked, 'session'> {
   readonly sessionNo: number;
   readonly excerpts: readonly Excerpt[];
 }
 
-export interface FoundSessions {
+interface FoundSessions {
   readonly total: number;
   readonly totalAsTyped: number;
   /** Best first, up to the limit. */

@@ -12,6 +12,7 @@ import {
   rootOptionsOf,
 } from '../options.js';
 import { EXIT, print, printJson, warn } from '../terminal/output.js';
+import { startProgress } from '../terminal/upkeep/progress.js';
 import { noHistoryLines, otherStoreLines, runSummary } from '../terminal/upkeep/run-summary.js';
 import { privacyWarnings } from '../terminal/upkeep/warnings.js';
 
@@ -32,7 +33,7 @@ export function define(command: Command): void {
       const flags = command.optsWithGlobals<Flags>();
       const result = await runWithProgress(flags);
       if (flags.json) await printJson(result);
-      else if (!flags.quiet && result.found_history) await print(await runSummary(result, command));
+      else if (!flags.quiet && result.found_history) await print(runSummary(result, command));
       // A project may be listed before it has any history, which is no reason for a mail every night.
       for (const line of privacyWarnings(flags.quiet ? { ...result, unmatched_entries: [] } : result)) warn(line);
       process.exitCode = reportTrouble(result);
@@ -47,7 +48,7 @@ async function runWithProgress(flags: Flags): Promise<RunResult> {
   // Left to itself, V8 lets the heap grow to four times what is in use before it collects.
   setFlagsFromString('--heap-growing-percent=100');
   const watched = process.stderr.isTTY && !flags.quiet;
-  const progress = watched ? (await import('../terminal/upkeep/progress.js')).startProgress() : undefined;
+  const progress = watched ? startProgress() : undefined;
   return interruptible((signal) =>
     run({ ...flags, ...rootOptionsOf(flags), signal, onProgress: progress?.update }).finally(progress?.stop),
   );

@@ -9,6 +9,7 @@ import { withArchive } from '../context.js';
 import { addExamples, addFilterOptions, limitOption } from '../options.js';
 import { EXIT, print, printJson, warn, write, writeVerbatim } from '../terminal/output.js';
 import { layoutOf, type TranscriptFormat } from '../terminal/transcript/layouts.js';
+import { outlineLines } from '../terminal/transcript/outline.js';
 
 const FORMATS = ['text', 'markdown', 'html', 'json', 'brief', 'code', 'patch'] as const;
 
@@ -98,7 +99,6 @@ async function showOutline(archive: Archive, id: string, flags: Flags): Promise<
   const outline = await archive.outline(id, flags);
   if (outline.prompts.length === 0) throw nothingIn(outline.session, flags, 'There is no prompt to outline.');
   if (flags.format === 'json') return printJson(outline);
-  const { outlineLines } = await import('../terminal/transcript/outline.js');
   await print(outlineLines(outline));
 }
 

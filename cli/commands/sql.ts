@@ -3,8 +3,9 @@ import { type Command, Option } from 'commander';
 import { parquetOption, withViews } from '../context.js';
 import { addExamples } from '../options.js';
 import { print, write } from '../terminal/output.js';
+import { SQL_EXAMPLES } from '../terminal/sql/examples.js';
 import { SQL_FORMATS } from '../terminal/sql/formats.js';
-import { SQL_EXAMPLES, sqlGuide } from '../terminal/sql/guide.js';
+import { sqlGuide } from '../terminal/sql/guide.js';
 
 interface Flags {
   readonly format: keyof typeof SQL_FORMATS;
@@ -19,7 +20,7 @@ export function define(command: Command): void {
     .option('--raw', 'in CSV, leave cells that a spreadsheet would run as a formula')
     .addOption(parquetOption())
     .action(async (given: string | undefined, { format, raw = false }: Flags) => {
-      if (given === undefined && process.stdin.isTTY) return print(await sqlGuide(command));
+      if (given === undefined && process.stdin.isTTY) return print(sqlGuide(command));
       const query = given === undefined || given === '-' ? await text(process.stdin) : given;
       await withViews(command, async (views) => {
         for await (const chunk of SQL_FORMATS[format](await views.streamSql(query), raw)) await write(chunk);

@@ -10,6 +10,7 @@ import { GROUPINGS } from '../../query/stats/results.js';
 import { parquetOption, withViews } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption, repeated } from '../options.js';
 import { print, printJson, style, warn, writeVerbatim } from '../terminal/output.js';
+import { statsCsv } from '../terminal/results/stats-csv.js';
 import { groupLines, totalLines } from '../terminal/results/stats-text.js';
 
 const FORMATS = ['table', 'csv', 'json'] as const;
@@ -33,7 +34,7 @@ export function define(command: Command): void {
         const { total, groups } = result;
         if (isEmpty(total)) warn('No sessions were found.');
         if (flags.format === 'json') return printJson(result);
-        if (flags.format === 'csv') return printCsv(result);
+        if (flags.format === 'csv') return writeVerbatim(statsCsv(result));
         const sessions = groups.flatMap(({ session }) => (session ? { session_id: session } : []));
         const lines = by.length > 0 ? groupLines(by, groups, total, await views.shortIds(sessions)) : totalLines(total);
         const notes = await notesOn(result, flags, views);
@@ -47,11 +48,6 @@ export function define(command: Command): void {
     'stats --by week --by project --format csv',
     'stats --by archive --parquet ~/team/history --json',
   );
-}
-
-async function printCsv(result: StatsResult): Promise<void> {
-  const { statsCsv } = await import('../terminal/results/stats-csv.js');
-  await writeVerbatim(statsCsv(result));
 }
 
 async function notesOn(result: StatsResult, flags: Flags, views: Views): Promise<string[]> {

@@ -11,13 +11,13 @@ export interface TableColumn {
   readonly whole?: boolean;
 }
 
-type Row = readonly string[];
+type Cells = readonly string[];
 
-export interface Layout {
+export interface TableLayout {
   readonly head: string[];
   /** False if even the narrowest columns are too many for the terminal. */
   readonly fits: boolean;
-  body(rows: readonly Row[]): string[];
+  body(rows: readonly Cells[]): string[];
 }
 
 const GAP = '  ';
@@ -26,18 +26,18 @@ const NARROWEST = 8;
 const WIDEST_PADDED = 120;
 
 /** The lines of a table that fits the terminal. Cells are plain text, and are made safe here. */
-export function tableLines(columns: readonly TableColumn[], rows: readonly Row[]): string[] {
+export function tableLines(columns: readonly TableColumn[], rows: readonly Cells[]): string[] {
   const { head, body } = layOutTable(columns, rows);
   return [...head, ...body(rows)];
 }
 
 /** For rows that stream: the widths come from `sample`. */
-export function layOutTable(columns: readonly TableColumn[], sample: readonly Row[]): Layout {
+export function layOutTable(columns: readonly TableColumn[], sample: readonly Cells[]): TableLayout {
   const names = columns.map(({ name }) => name);
   const widths = chooseWidths(columns, [names, ...sample]);
   const cutting = Number.isFinite(terminalWidth());
 
-  const line = (row: Row): string => {
+  const line = (row: Cells): string => {
     const cells = columns.map(({ numeric, whole }, n) => {
       const [text, width] = [row[n] ?? '', widths[n] ?? 0];
       const cell = cutting && !numeric && !whole ? fit(safeLine(text.slice(0, 50 * width)), width) : safeLine(text);
@@ -56,7 +56,7 @@ export function layOutTable(columns: readonly TableColumn[], sample: readonly Ro
 }
 
 /** For rows too wide to be a table: a line for each cell, under a rule with the row's number. */
-export function layOutRecords(columns: readonly TableColumn[]): Layout {
+export function layOutRecords(columns: readonly TableColumn[]): TableLayout {
   const width = terminalWidth();
   const names = columns.map(({ name }) => fit(safeLine(name), Math.floor(width / 3)));
   const widest = Math.max(...names.map((name) => stringWidth(name)));
@@ -75,7 +75,7 @@ export function layOutRecords(columns: readonly TableColumn[]): Layout {
 }
 
 /** Narrows the widest columns first, until the table fits. */
-function chooseWidths(columns: readonly TableColumn[], rows: readonly Row[]): number[] {
+function chooseWidths(columns: readonly TableColumn[], rows: readonly Cells[]): number[] {
   const room = terminalWidth() - GAP.length * (columns.length - 1);
   const most = Number.isFinite(room) ? Math.max(room, NARROWEST) : WIDEST_PADDED;
   const widths = columns.map((_, n) =>

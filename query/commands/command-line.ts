@@ -60,7 +60,7 @@ function trailingFilterLength(command: string): number {
   return TRAILING_OUTPUT_FILTER.exec(command.slice(-40))?.[0].length ?? 0;
 }
 
-interface Stage {
+interface SimpleCommand {
   /** The separator before it. */
   readonly after: string;
   readonly words: string[];
@@ -68,12 +68,12 @@ interface Stage {
   writes: boolean;
 }
 
-function stagesOf(text: string): Stage[] {
+function stagesOf(text: string): SimpleCommand[] {
   const script = text
     .slice(0, COMMAND_CHARACTERS)
     .replace(/\\\r?\n/g, ' ')
     .replace(HERE_DOCUMENT, '$3');
-  let stage: Stage = { after: '', words: [], writes: false };
+  let stage: SimpleCommand = { after: '', words: [], writes: false };
   const stages = [stage];
   let previous = '';
   for (const [token] of script.matchAll(TOKEN)) {

@@ -3,9 +3,8 @@ import { type Filter, filterSql } from '../filter.js';
 import { readToRoot } from '../sessions/project-paths.js';
 import { stepsOf } from '../sessions/session-steps.js';
 import { COMMAND_CHARACTERS, commandKey, partWithoutPaths, readCommandLine } from './command-line.js';
-import { signatureOf } from './error-signature.js';
-import { type FixAttempt, fixAttemptsOf, STEP_COLUMNS, type Step, stepsAfter } from './fix-attempts.js';
-import { resemblance } from './resemblance.js';
+import { type FixAttempt, fixAttemptsOf, STEP_COLUMNS, stepsAfter, type TracedStep } from './fix-attempts.js';
+import { causeIn } from './resemblance.js';
 
 /** How the latest runs of one command went, when some failed. The session and time are those of the last failure. */
 export interface CommandRecord {
@@ -19,11 +18,11 @@ export interface CommandRecord {
   readonly attempt: FixAttempt<RecordStep> | undefined;
 }
 
-export interface RecordStep extends Step {
+interface RecordStep extends TracedStep {
   readonly path: string | null;
 }
 
-interface Run {
+interface PastRun {
   readonly session_no: number;
   readonly seq: number;
   readonly occurred_at: string | null;
@@ -51,7 +50,7 @@ export async function commandRecord(
   );
   if (sessions.length === 0) return null;
   const sessionOf = new Map(sessions.map((row) => [row.session_no, row]));
-  const candidates = await db.rows<Run>(
+  const candidates = await db.rows<PastRun>(
     `SELECT session_no, seq, occurred_at, text, outcome = 'failed' AS failed FROM _etl.own_steps
      WHERE kind = 'command' AND session_no IN (SELECT unnest($sessionNos)) AND contains(text, $part)
        AND length(text) < ${COMMAND_CHARACTERS} AND outcome <> 'unknown'
@@ -81,7 +80,7 @@ export async function commandRecord(
     failures: failures.length,
     session_id: owner.session_id,
     occurred_at: last.occurred_at,
-    error: resemblance(signatureOf(output), output.split('\n'))?.line ?? null,
+    error: causeIn(output),
     attempt: fixAttemptsOf(steps)[0],
   };
 }

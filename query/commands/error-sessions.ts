@@ -5,7 +5,7 @@ import { findOccurrences } from '../../search/index/occurrences.js';
 import { onePattern } from '../../search/text/parse-query.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import type { Filter } from '../filter.js';
-import { scopeOf } from '../search.js';
+import { indexScopeOf } from '../search.js';
 import type { Signature } from './error-signature.js';
 
 /** Where an entry would hold an error: a program prints one, and a person pastes one. */
@@ -22,7 +22,7 @@ const ERROR_FIELDS = new Set([
 const LEAST_SHARE = 0.6;
 
 /** A session that may hold the error. */
-export interface Candidate {
+export interface LikelySession {
   readonly sessionNo: number;
   /** The entries that may. */
   readonly seqs: Set<number>;
@@ -34,8 +34,8 @@ export interface Candidate {
 }
 
 /** From the search index, so that no output is decompressed. The likeliest come first, and then the latest. */
-export async function findCandidates(db: Database, { lines }: Signature, filter: Filter): Promise<Candidate[]> {
-  const corpus = await loadCorpus(db, await scopeOf(db, filter));
+export async function findCandidates(db: Database, { lines }: Signature, filter: Filter): Promise<LikelySession[]> {
+  const corpus = await loadCorpus(db, await indexScopeOf(db, filter));
   const { documents, sessionNos, sessionOf, entryOf } = corpus;
   const anchors = [...new Set(lines.flatMap((line) => line.anchors))];
   const found = await findOccurrences(
@@ -43,7 +43,7 @@ export async function findCandidates(db: Database, { lines }: Signature, filter:
     corpus,
     anchors.map((anchor) => onePattern(anchor, true, false)),
   );
-  const candidates = new Map<number, Candidate>();
+  const candidates = new Map<number, LikelySession>();
   for (const line of lines) {
     const counts = new Map<number, number>();
     for (const anchor of line.anchors) {
@@ -68,7 +68,7 @@ export async function findCandidates(db: Database, { lines }: Signature, filter:
 }
 
 /** An error's words are also in each session that read its source or a log, so a step that failed counts for more. */
-async function likeliestFirst(db: Database, candidates: Candidate[]): Promise<Candidate[]> {
+async function likeliestFirst(db: Database, candidates: LikelySession[]): Promise<LikelySession[]> {
   if (candidates.length < 2) return candidates;
   const { places } = await db.row<{ places: string | null }>(
     `SELECT string_agg(concat(session_no, ' ', seq)) AS places FROM _etl.own_steps

@@ -4,7 +4,7 @@ import { COMMAND_CHARACTERS, type CommandLine, readCommandLine } from './command
 import type { FixOutcome } from './results.js';
 
 /** What has to be known of an entry to follow an error through a session. */
-export interface Step {
+export interface TracedStep {
   readonly seq: number;
   readonly turn: number;
   readonly kind: EntryKind;
@@ -18,7 +18,7 @@ export interface Step {
 }
 
 /** An error, what was done about it, and how that ended. */
-export interface FixAttempt<Row extends Step> {
+export interface FixAttempt<Row extends TracedStep> {
   readonly error: Row;
   readonly outcome: FixOutcome;
   /** The edits, and the commands that did something, between the error and the outcome. */
@@ -33,7 +33,7 @@ const MOST_TURNS = 2;
 /** Programs that only start another one, which is the one that counts: `uv run pytest` is `pytest`. */
 const RUNNER = /^(?:(?:uv|poetry|pipenv|bundle|pnpm) (?:run|exec)|npx|python[\d.]* -m|py -m|bash|sh) (?:\.\/)?/;
 
-/** Selects a `Step`, but for `hasErrorText`. */
+/** Selects a `TracedStep`, but for `hasErrorText`. */
 export const STEP_COLUMNS = `seq, turn, kind, exit_code, outcome = 'failed' AS failed, ${WORKED} AS worked,
   CASE WHEN kind = 'command' THEN left(text, ${COMMAND_CHARACTERS}) END AS text`;
 
@@ -45,7 +45,7 @@ export function stepsAfter(sessionNo: number, firstSeq: number, lastSeq: number)
 }
 
 /** What was tried each time that an error came up in one session. An error that nothing followed is left out. */
-export function fixAttemptsOf<Row extends Step>(steps: readonly Row[]): FixAttempt<Row>[] {
+export function fixAttemptsOf<Row extends TracedStep>(steps: readonly Row[]): FixAttempt<Row>[] {
   const lines = new Map<string, CommandLine>();
   const lineOf = ({ kind, text }: Row): CommandLine => {
     const command = kind === 'command' ? (text ?? '') : '';
@@ -105,7 +105,7 @@ export function fixAttemptsOf<Row extends Step>(steps: readonly Row[]): FixAttem
   return attempts;
 }
 
-function isRerun(step: Step, line: CommandLine, failures: readonly CommandLine[], remedied: boolean): boolean {
+function isRerun(step: TracedStep, line: CommandLine, failures: readonly CommandLine[], remedied: boolean): boolean {
   // Another failure after no change at all is no progress.
   if (!step.worked && !(step.failed && remedied)) return false;
   return failures.some(({ actions, command }) => {

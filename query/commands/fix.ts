@@ -5,24 +5,24 @@ import type { SessionLabel } from '../sessions/results.js';
 import { LABEL_COLUMNS } from '../sessions/session-label.js';
 import { entriesOf } from '../sessions/session-steps.js';
 import { findErrorLines } from './error-lines.js';
-import { type Candidate, findCandidates } from './error-sessions.js';
+import { findCandidates, type LikelySession } from './error-sessions.js';
 import { type Signature, signatureOf } from './error-signature.js';
-import { type FixAttempt, fixAttemptsOf, STEP_COLUMNS, type Step, stepsAfter } from './fix-attempts.js';
+import { type FixAttempt, fixAttemptsOf, STEP_COLUMNS, stepsAfter, type TracedStep } from './fix-attempts.js';
 import type { Resemblance } from './resemblance.js';
 import type { Fix, FixOutcome, FixStep } from './results.js';
 
-interface Row extends Step {
+interface TimedStep extends TracedStep {
   readonly time: number | null;
   readonly in_filter: boolean;
 }
 
 /** Enough of an attempt to rank it. The rest is read only for those that are returned. */
-interface RankedAttempt extends FixAttempt<Row> {
+interface RankedAttempt extends FixAttempt<TimedStep> {
   readonly sessionNo: number;
   readonly match: Resemblance;
 }
 
-interface Details extends Omit<FixStep, 'command'>, Pick<Fix, 'entry_id' | 'occurred_at'> {
+interface StepDetails extends Omit<FixStep, 'command'>, Pick<Fix, 'entry_id' | 'occurred_at'> {
   readonly text: string | null;
 }
 
@@ -80,7 +80,7 @@ function bestFirst(a: RankedAttempt, b: RankedAttempt): number {
 /** Reads a session from its end, only as far back as it takes to find `enough` proven fixes. */
 async function attemptsIn(
   db: Database,
-  { sessionNo, seqs }: Candidate,
+  { sessionNo, seqs }: LikelySession,
   signature: Signature,
   { entry, parameters }: FilterSql,
   enough: number,
@@ -94,7 +94,7 @@ async function attemptsIn(
     const errorSeqs = [...matches.keys()].sort((a, b) => a - b);
     const [first, last] = [errorSeqs[0], errorSeqs.at(-1)];
     if (first === undefined || last === undefined) continue;
-    const rows = await db.rows<Omit<Row, 'hasErrorText'>>(
+    const rows = await db.rows<Omit<TimedStep, 'hasErrorText'>>(
       `SELECT ${STEP_COLUMNS}, epoch_ms(occurred_at) AS time, coalesce(${entry}, false) AS in_filter
        FROM ${stepsAfter(sessionNo, first, last)} ORDER BY seq`,
       parameters,
@@ -116,27 +116,15 @@ async function describe(
 ): Promise<Fix> {
   const shown = remedies.slice(-MOST_STEPS);
   const seqs = [error, ...shown, rerun, answer].flatMap((step) => step?.seq ?? []);
-  const rows = await db.rows<Details>(
-    `SELECT entry_id, seq, occurred_at, kind, status, exit_code, path, tool AS change, lines_added, lines_removed, subagent,
-       left(diff, ${DIFF_CHARACTERS}) AS diff, left(text, ${ANSWER_CHARACTERS}) AS text
+  const rows = await db.rows<StepDetails>(
+    `SELECT entry_id, seq, occurred_at, kind, status, exit_code, path, tool AS change, lines_added, lines_removed,
+       left(diff, ${DIFF_CHARACTERS}) AS diff, subagent, left(text, ${ANSWER_CHARACTERS}) AS text
      FROM ${entriesOf(sessionNo, seqs)}`,
   );
-  const detailsOf = (step: Row): Details => rows.find(({ seq }) => seq === step.seq) as Details;
-  const fixStep = (step: Row): FixStep => {
-    const { seq, kind, status, exit_code, path, change, lines_added, lines_removed, diff, subagent } = detailsOf(step);
-    return {
-      seq,
-      kind,
-      command: step.text,
-      status,
-      exit_code,
-      path,
-      change,
-      lines_added,
-      lines_removed,
-      diff,
-      subagent,
-    };
+  const detailsOf = (step: TimedStep): StepDetails => rows.find(({ seq }) => seq === step.seq) as StepDetails;
+  const fixStep = (step: TimedStep): FixStep => {
+    const { entry_id, occurred_at, text, seq, kind, ...details } = detailsOf(step);
+    return { seq, kind, command: step.text, ...details };
   };
   const { entry_id, seq, occurred_at, kind, status, exit_code } = detailsOf(error);
   return {

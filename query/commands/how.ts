@@ -19,14 +19,14 @@ interface Spelling {
   readonly failed: number;
   readonly last_ms: number | null;
   /** The last run that passed. */
-  readonly last: Run | null;
+  readonly last: PassedRun | null;
 }
 
-interface Run extends Pick<WorkingCommand, 'entry_id' | 'seq' | 'occurred_at'> {
+interface PassedRun extends Pick<WorkingCommand, 'entry_id' | 'seq' | 'occurred_at'> {
   readonly session_no: number;
 }
 
-interface Group {
+interface CommandGroup {
   readonly fit: number;
   worked: number;
   confirmed: number;
@@ -81,8 +81,8 @@ async function spellingsWith(db: Database, words: readonly string[], filter: Fil
   );
 }
 
-function groupsOf(spellings: readonly Spelling[], words: readonly string[], toRoot: ToRoot): Group[] {
-  const groups = new Map<string, Group>();
+function groupsOf(spellings: readonly Spelling[], words: readonly string[], toRoot: ToRoot): CommandGroup[] {
+  const groups = new Map<string, CommandGroup>();
   const lastTime = ({ last, last_ms }: Spelling): number => (last === null ? -1 : (last_ms ?? 0));
   for (const spelling of spellings) {
     const line = readCommandLine(spelling.text);
@@ -117,7 +117,7 @@ function fitOf({ command, actions }: CommandLine, details: string | null, words:
   return actions.length > 0 ? 2 : 1;
 }
 
-async function describe(db: Database, groups: readonly Group[], toRoot: ToRoot): Promise<WorkingCommand[]> {
+async function describe(db: Database, groups: readonly CommandGroup[], toRoot: ToRoot): Promise<WorkingCommand[]> {
   if (groups.length === 0) return [];
   const sessions = await db.rows<SessionLabel & { session_no: number; root: string | null }>(
     `SELECT session_no, ${LABEL_COLUMNS}, project_root AS root FROM _etl.shown_sessions WHERE list_contains($sessionNos, session_no)`,

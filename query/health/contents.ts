@@ -16,7 +16,7 @@ export interface UnknownKind {
   readonly occurrences: number;
 }
 
-export interface SourceCount {
+interface SourceCount {
   readonly source: string;
   readonly sessions: number;
 }

@@ -1,7 +1,7 @@
 import { PROJECT_COLUMNS, type Project } from '../../pipeline/projects/projects.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 
-export interface SessionProject extends Project {
+interface SessionProject extends Project {
   readonly id: string;
   /** It takes no more text, for its own project's sake or its twin's. */
   readonly excluded: boolean;

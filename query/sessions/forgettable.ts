@@ -5,6 +5,7 @@ import { inProjects } from '../../pipeline/projects/projects.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Exclusions, excludeTwins } from '../../sinks/duckdb/write/exclusions.js';
 import { resolveIdToErase } from './session-id.js';
+import { TITLE } from './session-label.js';
 
 export interface Forgettable {
   readonly session_id: string;
@@ -17,7 +18,7 @@ export interface Forgettable {
 }
 
 const SESSIONS = `
-  SELECT session_id, coalesce(title, opening) AS title, project, project_dir, project_root, updated_at, entry_count AS entries
+  SELECT session_id, ${TITLE} AS title, project, project_dir, project_root, updated_at, entry_count AS entries
   FROM _etl.sessions`;
 
 /** All that forgetting a source would erase. The other halves of delegated chats stay. */

@@ -1,7 +1,7 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { stepsOf } from './session-steps.js';
 
-export interface Prompt {
+interface Prompt {
   readonly session_no: number;
   readonly turn: number;
   /** Its start. */

@@ -3,13 +3,14 @@ import { splitSessionId } from '../../pipeline/model.js';
 import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
 import { idFromLink } from '../../sources/registry.js';
 import { type Filter, filterSql, parseFilter } from '../filter.js';
+import { TITLE } from './session-label.js';
 
 const CANDIDATES_SHOWN = 8;
 const SHORT_ID = 8;
 
 /** Every id that the archive knows, also those of sessions that were forgotten or kept out. */
 const KNOWN_IDS = `(
-  SELECT session_id, native_id, coalesce(title, opening) AS title, hidden, updated_at,
+  SELECT session_id, native_id, ${TITLE} AS title, hidden, updated_at,
     CASE WHEN entry_count = 0 THEN 'has no entries' END AS absence
   FROM _etl.sessions
   UNION ALL BY NAME
@@ -17,7 +18,7 @@ const KNOWN_IDS = `(
     CASE WHEN reason = 'forgotten' THEN 'is already forgotten' ELSE 'is excluded, and not in the archive' END AS absence
   FROM _etl.barred ANTI JOIN _etl.sessions USING (session_id))`;
 
-interface Candidate {
+interface IdMatch {
   readonly session_id: string;
   readonly title: string | null;
   /** Why there is nothing to show of it. */
@@ -42,9 +43,9 @@ export async function resolveIdToErase(db: Database, id: string): Promise<string
 }
 
 /** A whole id wins over a part of one, and a session over the chat that repeats it. */
-async function onlyMatch(db: Database, id: string, condition: string, parameters: Parameters = {}): Promise<Candidate> {
+async function onlyMatch(db: Database, id: string, condition: string, parameters: Parameters = {}): Promise<IdMatch> {
   if (id.trim() === '') throw new UserError('The session id is empty.');
-  const candidates = await db.rows<Candidate>(
+  const candidates = await db.rows<IdMatch>(
     `SELECT session_id, title, absence FROM ${KNOWN_IDS}
      WHERE ${condition} AND (starts_with(session_id, $id) OR starts_with(native_id, $id) OR ends_with(session_id, $id))
      QUALIFY rank() OVER (ORDER BY session_id <> $id, native_id <> $id, hidden) = 1

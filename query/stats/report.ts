@@ -1,4 +1,5 @@
 import { IS_MADE_EDIT, IS_RUN } from '../../pipeline/outcome.js';
+import { TITLE } from '../sessions/session-label.js';
 import { EDIT_TOTALS } from '../sessions/session-steps.js';
 import { COST_COLUMNS, pricesDateOf, sumOf } from './cost.js';
 import type { Cost, Group, PricesDate, Totals } from './results.js';
@@ -113,7 +114,7 @@ export async function readReport(scope: Scope): Promise<Report> {
       LIMITS,
     ),
     topSessions: await scope.rows(
-      `SELECT spent.*, ${cut('coalesce(title, opening)')} AS title, project, model, started_at
+      `SELECT spent.*, ${cut(TITLE)} AS title, project, model, started_at
        FROM (SELECT session_id, count(*) FILTER (kind = 'prompt') AS prompts, ${COST_COLUMNS} FROM facts GROUP BY ALL) spent
        JOIN sessions USING (session_id)
        ORDER BY coalesce(estimated_cost_usd, 0) DESC, prompts DESC, started_at DESC, session_id LIMIT $rows`,

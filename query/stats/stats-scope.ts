@@ -1,6 +1,7 @@
 import { OUTCOME_SQL } from '../../pipeline/outcome.js';
 import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
+import { TITLE } from '../sessions/session-label.js';
 import type { FindPricesDate } from './cost.js';
 import { localClock } from './local-time.js';
 
@@ -23,7 +24,7 @@ export interface Scope extends Pick<StatsSource, 'pricesDate'> {
 /** Sessions, and those that logged model calls but no entry: they are not in `sessions`, yet their cost is real. */
 function sessionsSql(archive: string): string {
   return `(
-    SELECT session_id, source, project, project_dir, project_root, model, coalesce(title, opening) AS title,
+    SELECT session_id, source, project, project_dir, project_root, model, ${TITLE} AS title,
       ${archive} AS archive, true AS listed
     FROM sessions
     UNION ALL

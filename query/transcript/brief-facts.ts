@@ -2,8 +2,7 @@ import type { Outcome } from '../../pipeline/outcome.js';
 import { IS_MADE_EDIT } from '../../pipeline/outcome.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { readCommandLine } from '../commands/command-line.js';
-import { signatureOf } from '../commands/error-signature.js';
-import { resemblance } from '../commands/resemblance.js';
+import { causeIn } from '../commands/resemblance.js';
 import type { TranscriptEntry, TranscriptSession } from '../sessions/results.js';
 import { EDIT_TOTALS, IS_ANSWER } from '../sessions/session-steps.js';
 import type { Selection } from './selection.js';
@@ -12,16 +11,16 @@ import type { Selection } from './selection.js';
 export interface BriefFacts {
   readonly session: TranscriptSession;
   /** The first prompt, and the latest others. */
-  readonly asked: Listed<Message>;
+  readonly asked: Listed<BriefMessage>;
   /** The most changed first. */
-  readonly files: Listed<ChangedFile>;
+  readonly files: Listed<BriefFile>;
   /** Commands whose last run passed, the latest first. Those that only look, such as `ls`, are in neither list. */
   readonly passed: Listed<LastRun>;
   readonly failing: Listed<LastRun & { readonly error: string | null }>;
   /** The last answer or result. */
-  readonly answer: Message | null;
+  readonly answer: BriefMessage | null;
   /** The agent's own failure, such as a rate limit, if no answer followed it. */
-  readonly failure: Message | null;
+  readonly failure: BriefMessage | null;
 }
 
 /** The start of a list, and its whole length. */
@@ -30,9 +29,9 @@ export interface Listed<Item> {
   readonly total: number;
 }
 
-export type Message = Pick<TranscriptEntry, 'seq' | 'kind' | 'text'>;
+export type BriefMessage = Pick<TranscriptEntry, 'seq' | 'kind' | 'text'>;
 
-export interface ChangedFile {
+export interface BriefFile {
   readonly path: string;
   /** `create`, `modify`, `rename` or `delete`, for the session as a whole. */
   readonly change: string;
@@ -51,8 +50,6 @@ export interface LastRun extends Pick<TranscriptEntry, 'seq' | 'status' | 'exit_
 const MOST = { prompts: 8, files: 40, passed: 8, failing: 5 };
 const TEXT_CHARACTERS = 20_000;
 const COMMAND_CHARACTERS = 2000;
-const END_LINES = 200;
-const LINE_CHARACTERS = 500;
 const EDITED = `${IS_MADE_EDIT} AND path IS NOT NULL`;
 
 export async function readBriefFacts(db: Database, selection: Selection): Promise<BriefFacts> {
@@ -64,13 +61,13 @@ export async function readBriefFacts(db: Database, selection: Selection): Promis
      FROM ${steps}`,
     parameters,
   );
-  const said = (seq: number): Promise<Message> =>
-    db.row<Message>(
+  const said = (seq: number): Promise<BriefMessage> =>
+    db.row<BriefMessage>(
       `SELECT seq, kind, left(text, ${TEXT_CHARACTERS}) AS text FROM ${steps} AND seq = ${seq}`,
       parameters,
     );
   const prompts = places.prompts ?? [];
-  const asked: Message[] = [];
+  const asked: BriefMessage[] = [];
   for (const seq of prompts.toSpliced(1, prompts.length - MOST.prompts)) asked.push(await said(seq));
   const { answer, failure } = places;
   return {
@@ -84,7 +81,7 @@ export async function readBriefFacts(db: Database, selection: Selection): Promis
 }
 
 async function changedFiles(db: Database, { steps, parameters }: Selection): Promise<BriefFacts['files']> {
-  const items = await db.rows<ChangedFile & { total: number }>(
+  const items = await db.rows<BriefFile & { total: number }>(
     `SELECT path, count(*) OVER () AS total,
        CASE WHEN arg_max(tool, seq) = 'delete' THEN 'delete'
          WHEN arg_min(tool, seq) IN ('create', 'rename') THEN arg_min(tool, seq) ELSE 'modify' END AS change,
@@ -122,17 +119,10 @@ async function lastRuns(
         `SELECT status, exit_code, ${outcome === 'failed' ? '' : 'NULL AS'} output FROM ${steps} AND seq = ${seq}`,
         parameters,
       );
-      const error = output === null ? null : errorLine(output);
+      const error = output === null ? null : causeIn(output);
       items.push({ command: line, seq, ...ending, masked, error, before_last_edit: seq < lastEdit });
     }
     return { items, total: runs.length };
   };
   return { passed: await listed('passed', MOST.passed), failing: await listed('failed', MOST.failing) };
-}
-
-/** The line of an output that best tells what went wrong. */
-function errorLine(output: string): string | null {
-  const lines = output.split(/[\r\n]+/);
-  const ends = lines.toSpliced(END_LINES, lines.length - 2 * END_LINES).map((line) => line.slice(0, LINE_CHARACTERS));
-  return resemblance(signatureOf(ends.join('\n')), ends)?.line ?? null;
 }

@@ -63,14 +63,14 @@ export async function describeSession(db: Database, sessionId: string): Promise<
   return { ...session, ...(await archivePricesDate(db, [session])) };
 }
 
-interface Place {
+interface EntryAddress {
   readonly session_id: string;
   readonly seq: number;
 }
 
-async function locate(db: Database, { id, from }: TranscriptStart, filter: Filter): Promise<Place> {
+async function locate(db: Database, { id, from }: TranscriptStart, filter: Filter): Promise<EntryAddress> {
   const place = await resolveSessionId(db, id, filter).then(
-    (session_id): Place => ({ session_id, seq: 0 }),
+    (session_id): EntryAddress => ({ session_id, seq: 0 }),
     async (error: unknown) => {
       const [entry] = error instanceof NotFoundError ? await entryPlaces(db, id, filter) : [];
       if (!entry) throw error;
@@ -83,9 +83,9 @@ async function locate(db: Database, { id, from }: TranscriptStart, filter: Filte
   return entry;
 }
 
-async function entryPlaces(db: Database, entryId: string, filter: Filter): Promise<Place[]> {
+async function entryPlaces(db: Database, entryId: string, filter: Filter): Promise<EntryAddress[]> {
   const { session, parameters } = await filterSql(db, filter, '_etl.sessions');
-  return db.rows<Place>(
+  return db.rows<EntryAddress>(
     `SELECT session_id, seq FROM _etl.own_steps JOIN _etl.sessions USING (session_no)
      WHERE entry_id = $entryId AND seq IS NOT NULL AND ${session}`,
     { ...parameters, entryId },

@@ -18,9 +18,9 @@ export interface RecurringError {
   readonly sessions: number;
 }
 
-type Failure = Omit<RecurringError, 'error' | 'failures' | 'sessions'>;
+type FailedRun = Omit<RecurringError, 'error' | 'failures' | 'sessions'>;
 
-interface Place {
+interface StoredOutput {
   readonly entry_id: string;
   readonly session_no: number;
   readonly seq: number;
@@ -33,7 +33,7 @@ const LIMITS = { failures: 2000, end: 1500 };
 /** Errors that were in the most sessions come first. */
 export async function recurringErrors(db: Database, filter: Filter, limit: number): Promise<RecurringError[]> {
   const { session, time, parameters } = await filterSql(db, filter, '_etl.sessions');
-  const failures = await db.rows<Failure & Place>(
+  const failures = await db.rows<FailedRun & StoredOutput>(
     `SELECT *, ${PIECE} AS piece FROM (
        SELECT left(text, 300) AS command, project, session_id, entry_id, occurred_at, session_no, seq, revision_size
        FROM _etl.shown_steps WHERE kind = 'command' AND outcome = 'failed' AND ${session} AND ${time}
@@ -42,7 +42,7 @@ export async function recurringErrors(db: Database, filter: Filter, limit: numbe
     parameters,
   );
   const outputs = await outputEnds(db, failures);
-  const groups = new Map<string, { latest: Failure; error: string; sessionIds: string[] }>();
+  const groups = new Map<string, { latest: FailedRun; error: string; sessionIds: string[] }>();
   for (const { command, project, session_id, entry_id, occurred_at } of failures) {
     const failure = { command, project, session_id, entry_id, occurred_at };
     const output = outputs.get(entry_id) ?? '';
@@ -67,7 +67,7 @@ export async function recurringErrors(db: Database, filter: Filter, limit: numbe
 }
 
 /** Both ends of each output, by `entry_id`. */
-async function outputEnds(db: Database, places: readonly Place[]): Promise<Map<string, string | null>> {
+async function outputEnds(db: Database, places: readonly StoredOutput[]): Promise<Map<string, string | null>> {
   const outputs = new Map<string, string | null>();
   for (const piece of new Set(places.map((place) => place.piece))) {
     const some = places.filter((place) => place.piece === piece);

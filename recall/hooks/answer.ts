@@ -4,11 +4,13 @@ import { loadSettings, type Settings, type SettingsOptions } from '../../library
 import { outcomeOf } from '../../pipeline/outcome.js';
 import { isListed } from '../../pipeline/projects/projects.js';
 import { endSession, enterSession, type LiveOptions, type LiveSession } from './live-session.js';
-import type { Lookup, Note } from './lookups.js';
+import { fixLookup, type Lookup, promptLookup, toolLookup } from './lookups.js';
+import type { Note } from './note.js';
 import type { Payload } from './payload.js';
+import { digest } from './session-notes.js';
 import { DIGEST, removeExpired } from './stamps.js';
 
-// Most calls have nothing to look up, so whatever only a look-up needs is imported when one is due, DuckDB above all.
+// Most calls have nothing to tell, so DuckDB and the redaction rules are imported only when a note is due.
 
 const HOOK_NAMES = ['hook-context', 'hook-prompt', 'hook-tool', 'hook-session-end'] as const;
 
@@ -48,7 +50,7 @@ export async function answerHook(
     .join('\n');
 }
 
-interface Call {
+interface HookCall {
   readonly settings: Settings;
   readonly live: LiveSession;
   /** The folder that stands for the session's project. */
@@ -56,16 +58,18 @@ interface Call {
   readonly signal: AbortSignal;
 }
 
-async function notesOf(name: HookName, payload: Payload, { once, stamps }: HookOptions, call: Call): Promise<Note[]> {
+async function notesOf(
+  name: HookName,
+  payload: Payload,
+  { once, stamps }: HookOptions,
+  call: HookCall,
+): Promise<Note[]> {
   const { settings, live } = call;
   if (name === 'hook-context') {
     if (once && live.memory.has(DIGEST)) return [];
     // Here too, since a session that is killed never calls the hook for its end.
     removeExpired(stamps);
-    return lookUp(
-      [async (history) => (await import('./session-notes.js')).digest(await history, once ? [DIGEST] : [])],
-      call,
-    );
+    return lookUp([(history) => digest(history, once ? [DIGEST] : [])], call);
   }
 
   const { command, compaction } = (await live.log?.latest()) ?? {};
@@ -77,10 +81,9 @@ async function notesOf(name: HookName, payload: Payload, { once, stamps }: HookO
     fromLog.push({ text: await compactionNote(live.log, live.folder, settings.redact), marks: [compacted] });
   }
 
-  const { fixLookup, promptLookup, toolLookup } = await import('./lookups.js');
   const lookups = [
     failure ? fixLookup(failure, live) : null,
-    name === 'hook-prompt' ? await promptLookup(payload, live) : toolLookup(payload, live, failure),
+    name === 'hook-prompt' ? promptLookup(payload, live) : toolLookup(payload, live, failure),
   ];
   const found = await lookUp(lookups, call).catch((error: unknown) => {
     // The note on a compaction comes from the log alone, and is not to be lost to a damaged archive.
@@ -90,12 +93,14 @@ async function notesOf(name: HookName, payload: Payload, { once, stamps }: HookO
   return [...fromLog, ...found];
 }
 
-async function lookUp(lookups: readonly (Lookup | null)[], { settings, live, root, signal }: Call): Promise<Note[]> {
+async function lookUp(
+  lookups: readonly (Lookup | null)[],
+  { settings, live, root, signal }: HookCall,
+): Promise<Note[]> {
   const due = lookups.filter((lookup) => lookup !== null);
   if (due.length === 0 || !existsSync(settings.db)) return [];
-  const history = (await import('./project-history.js')).openProjectHistory(settings, root, live.id, signal);
-  // A failure to open reaches the look-up that waits for it, which may be later.
-  history.catch(() => {});
+  const { openProjectHistory } = await import('./project-history.js');
+  const history = await openProjectHistory(settings, root, live.id, signal);
   const notes: Note[] = [];
   for (const lookup of due) notes.push(await lookup(history));
   return notes;

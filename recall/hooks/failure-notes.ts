@@ -4,11 +4,11 @@ import { signatureOf } from '../../query/commands/error-signature.js';
 import type { Fix, FixOutcome } from '../../query/commands/results.js';
 import { cite, outcomeSentence, remedyOf } from '../cite.js';
 import { BUDGET, excerpt, frame, listed, roomBeside } from '../frame.js';
-import { type Note, SILENCE } from './lookups.js';
+import { type Note, SILENCE } from './note.js';
 import type { ProjectHistory } from './project-history.js';
 
 /** An earlier failure, and what followed it. */
-interface Failure {
+interface EarlierFailure {
   readonly session_id: string;
   readonly occurred_at: string | null;
   readonly error: string | null;
@@ -55,7 +55,7 @@ function isWorthTelling({ outcome, partial, steps, rerun, command }: Fix): boole
 }
 
 /** What was done matters most, so it gets all the room that the rest leaves. */
-function failureNote(subject: string, failure: Failure, budget: number): string {
+function failureNote(subject: string, failure: EarlierFailure, budget: number): string {
   const { session_id, occurred_at, error, steps, outcome, rerun } = failure;
   const head = cite({ session_id }, occurred_at) + (error ? `: ${excerpt(error, budget / 4)}` : '');
   if (steps.length === 0 && !rerun) return frame(subject, [head], budget);

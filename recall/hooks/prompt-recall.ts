@@ -3,7 +3,7 @@ import type { SearchHit } from '../../query/search-result.js';
 import type { Exchange, Outline } from '../../query/sessions/exchanges.js';
 import { cite, exchangeAt, exchangeLines } from '../cite.js';
 import { BUDGET, excerpt, fitting, frame } from '../frame.js';
-import type { Note } from './lookups.js';
+import type { Note } from './note.js';
 import type { SessionMemory } from './stamps.js';
 import { isSpecific, stemsIn, type Topic, type TopicTerm, topicOf, WEIGHT } from './topic.js';
 

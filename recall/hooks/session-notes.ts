@@ -2,7 +2,7 @@ import { lastSegment } from '../../pipeline/paths/logged-paths.js';
 import type { Outline } from '../../query/sessions/exchanges.js';
 import { cite, exchangeLines } from '../cite.js';
 import { BUDGET, excerpt, fitting, frame } from '../frame.js';
-import type { Note } from './lookups.js';
+import type { Note } from './note.js';
 import type { ProjectHistory } from './project-history.js';
 
 const DIGEST_SESSIONS = 5;

@@ -4,7 +4,7 @@ import { hasTraits } from '../../pipeline/kinds.js';
 import type { Fix } from '../../query/commands/results.js';
 import type { FilterOptions } from '../../query/filter-options.js';
 import type { SessionLabel } from '../../query/sessions/results.js';
-import { cite, code, exchangeAt, outcomeSentence, remedyOf } from '../cite.js';
+import { answerLine, cite, code, exchangeAt, outcomeSentence, remedyOf } from '../cite.js';
 import { clip, excerpt, listed } from '../frame.js';
 import type { Answer } from './pages.js';
 
@@ -30,7 +30,7 @@ export async function recall(archive: RestrictedArchive, q: string, filter: Filt
     return item(hit, hit.updated_at, [
       hit.partial && 'Has only some of the words.',
       ...matches.map(({ kind, entry_id, snippet }) => `${kind} ${entry_id}: ${excerpt(snippet, 260)}`),
-      answer && !isAnswered && `Answer: ${excerpt(answer, 260)}`,
+      answer && !isAnswered && answerLine(answer, 260),
     ]);
   });
   const subject = `Sessions that match, ${total > hits.length ? `the best ${hits.length} of ${total}` : 'best first'}`;
@@ -66,7 +66,7 @@ export async function fix(archive: RestrictedArchive, q: string, filter: FilterO
       found.command && `From: ${code(found.command, 160)}`,
       ...remediesOf(found),
       outcomeSentence(found.outcome, found.rerun?.command ?? null, 160),
-      found.answer && `Answer: ${excerpt(found.answer, 300)}`,
+      found.answer && answerLine(found.answer, 300),
     ]),
   );
   return { subject: 'What followed this error', blocks, otherwise: `${NOTHING_FOUND.fix}.` };

@@ -14,7 +14,7 @@ FIELD_HALVES[TITLE] = FIELD_HALVES[fieldOf('prompt')] = 6;
 for (const kind of ['thought', 'compaction', 'tool', 'file_view'] as const) FIELD_HALVES[fieldOf(kind)] = 1;
 
 /** The BM25 scores of one clause, for the sessions that have it, in order. */
-export interface SessionScores {
+interface SessionScores {
   readonly idf: number;
   readonly sessions: Int32Array;
   readonly scores: Float64Array;

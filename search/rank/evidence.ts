@@ -4,7 +4,7 @@ import { findOccurrences, type Occurrences } from '../index/occurrences.js';
 import { type Clause, clauseOf, loneWord, splitClause } from '../text/clauses.js';
 import { type Query, replaceWords } from '../text/parse-query.js';
 import { analyse } from '../text/terms.js';
-import type { Correction } from './spelling.js';
+import { type Correction, findCorrections } from './spelling.js';
 
 /** A clause, and where it occurs. */
 export interface Evidence {
@@ -19,7 +19,7 @@ export interface Evidence {
   readonly guessed: boolean;
 }
 
-export interface Lookup {
+export interface QueryEvidence {
   readonly evidence: readonly Evidence[];
   /** Where the words after NOT occur. */
   readonly excluded: Occurrences;
@@ -33,7 +33,7 @@ export interface Lookup {
 type StandIn = Omit<Evidence, 'occurrences'>;
 
 /** Looks up a query's clauses, and then what can stand in for each one that no session has. */
-export async function lookUp(db: Database, loading: Promise<Corpus>, query: Query): Promise<Lookup> {
+export async function lookUp(db: Database, loading: Promise<Corpus>, query: Query): Promise<QueryEvidence> {
   const found = await findOccurrences(db, loading, [...query.clauses.map(({ patterns }) => patterns), query.excluded]);
   const corpus = await loading;
   let round = query.clauses.map(
@@ -46,9 +46,7 @@ export async function lookUp(db: Database, loading: Promise<Corpus>, query: Quer
   );
   const unknown = round.filter(isAbsent).flatMap(({ clause }) => loneWord(clause)?.whole ?? []);
   const corrections: ReadonlyMap<string, Correction> =
-    query.plain || unknown.length === 0
-      ? new Map()
-      : await (await import('./spelling.js')).findCorrections(db, corpus, unknown);
+    query.plain || unknown.length === 0 ? new Map() : await findCorrections(db, corpus, unknown);
   const clear = (word: string): string | undefined => {
     const correction = corrections.get(word);
     return correction?.isClear ? correction.word : undefined;

@@ -8,7 +8,7 @@ import { snippetOf } from './snippet.js';
 /** More than any session has entries. */
 const SEQS = 2 ** 27;
 
-type Step = Parameters<typeof searchableText>[0] & { session_no: number; seq: number; entry_id: string };
+type MatchedRow = Parameters<typeof searchableText>[0] & { session_no: number; seq: number; entry_id: string };
 
 /** Fetching one value decompresses its column for a whole row group, so each excerpt takes only the columns it shows. */
 function columnsOf({ field }: Excerpt): string {
@@ -42,13 +42,13 @@ export async function readMatches(db: Database, excerpts: readonly Excerpt[]): P
 
 async function readPassages(db: Database, columns: string, wanted: readonly Excerpt[]): Promise<[string, Passage][]> {
   // The first condition skips row groups, and the second picks rows.
-  const steps = await db.rowsApart<Step>(`
+  const steps = await db.rowsApart<MatchedRow>(`
     SELECT session_no, seq, entry_id, kind, ${columns} FROM _etl.own_steps
     WHERE session_no IN (${[...new Set(wanted.map(({ sessionNo }) => sessionNo))].join()})
       AND list_contains([${wanted.map(({ sessionNo, seq }) => placeOf(sessionNo, seq)).join()}], session_no::BIGINT * ${SEQS} + seq)`);
   const stepOf = new Map(steps.map((step) => [placeOf(step.session_no, step.seq), step]));
   return wanted.map((excerpt) => {
-    const step = stepOf.get(placeOf(excerpt.sessionNo, excerpt.seq)) as Step;
+    const step = stepOf.get(placeOf(excerpt.sessionNo, excerpt.seq)) as MatchedRow;
     const text = readable(searchableText(step)[excerpt.field & BULK ? 'bulk' : 'own']);
     return [keyOf(excerpt), { entry_id: step.entry_id, seq: step.seq, kind: step.kind, text }];
   });

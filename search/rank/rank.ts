@@ -1,7 +1,7 @@
 import type { Corpus } from '../index/corpus.js';
 import { partsIn, type Query } from '../text/parse-query.js';
 import { type ScoredClause, scoreSessions } from './bm25.js';
-import type { Lookup } from './evidence.js';
+import type { QueryEvidence } from './evidence.js';
 import { addBestPassages } from './passages.js';
 import { runShares } from './runs.js';
 import { addPeriod, openingShare } from './signals.js';
@@ -35,8 +35,13 @@ export interface Ranking {
   readonly entryScores: Float64Array;
 }
 
-/** Orders the sessions that match. docs/search.md describes the score. */
-export function rank(corpus: Corpus, query: Query, { evidence, excluded, corrected }: Lookup, limit: number): Ranking {
+/** Orders the sessions that match. */
+export function rank(
+  corpus: Corpus,
+  query: Query,
+  { evidence, excluded, corrected }: QueryEvidence,
+  limit: number,
+): Ranking {
   const { sessionNos, sessionOf } = corpus;
   const clauses = evidence.map((each) => ({ ...each, ...scoreSessions(corpus, each.occurrences) }));
   const required = tally(corpus, clauses, ({ need }) => Number(need === 'required'));

@@ -1,3 +1,4 @@
+import { csvLines } from '../../../display/csv.js';
 import { counted } from '../../../display/format.js';
 import { cellText, toJson } from '../../../display/json.js';
 import { safeText } from '../../../pipeline/text/safe-text.js';
@@ -5,6 +6,7 @@ import type { SqlResult } from '../../../query/sql.js';
 import type { SqlValue } from '../../../query/sql-value.js';
 import { rowObject } from '../../../query/sql-value.js';
 import { style } from '../output.js';
+import { layOutRecords, layOutTable, type TableLayout } from '../table.js';
 
 /** Turns a result into text, a batch at a time. `raw` keeps CSV cells that a spreadsheet would run. */
 type Format = (result: SqlResult, raw: boolean) => AsyncIterable<string>;
@@ -19,10 +21,9 @@ async function* table({ columns, batches }: SqlResult): AsyncIterable<string> {
     for await (const batch of batches) yield batch.map(([, plan]) => `${safeText(String(plan)).trimEnd()}\n`).join('');
     return;
   }
-  const { layOutRecords, layOutTable } = await import('../table.js');
   const heads = columns.map(({ name, type }) => ({ name, numeric: type === 'number', whole: type === 'instant' }));
   const text = (lines: readonly string[]): string => lines.map((line) => `${line}\n`).join('');
-  let layout: ReturnType<typeof layOutTable> | undefined;
+  let layout: TableLayout | undefined;
   let count = 0;
   for await (const batch of withFullFirstBatch(batches)) {
     const rows = batch.map((row) => row.map((value, n) => cellText(value, columns[n]?.type)));
@@ -68,7 +69,6 @@ async function* jsonl({ columns, batches }: SqlResult): AsyncIterable<string> {
 }
 
 async function* csv({ columns, batches }: SqlResult, raw: boolean): AsyncIterable<string> {
-  const { csvLines } = await import('../../../display/csv.js');
   const lines = (rows: SqlValue[][]): string =>
     process.stdout.isTTY ? safeText(csvLines(rows, raw)) : csvLines(rows, raw);
   yield lines([columns.map(({ name }) => name)]);

@@ -1,5 +1,6 @@
 import { escapeControls } from '../../../display/json.js';
 import type { TranscriptEntry, TranscriptSession } from '../../../query/sessions/results.js';
+import { textHead } from './head.js';
 
 export type TranscriptFormat = 'text' | 'markdown' | 'html' | 'json';
 
@@ -38,7 +39,7 @@ export async function layoutOf(
       return byLines(markdownHead, markdownEntry);
     }
     case 'text': {
-      const { textHead, textEntry } = await import('./text.js');
+      const { textEntry } = await import('./text.js');
       return byLines(textHead, (entry, previous) => textEntry(entry, previous, isWhole(entry)));
     }
   }

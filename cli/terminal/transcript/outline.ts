@@ -2,7 +2,7 @@ import { grouped } from '../../../display/format.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { SessionOutline } from '../../../query/transcript/results.js';
 import { tableLines } from '../table.js';
-import { textHead } from './text.js';
+import { textHead } from './head.js';
 
 const COLUMNS = [
   { name: 'from', numeric: true },

@@ -1,23 +1,15 @@
 import { codeLines } from '../../../display/code-blocks.js';
 import { commandEnding, entryLabel, shownText } from '../../../display/entry-label.js';
-import { sessionFacts, titleOf } from '../../../display/session-label.js';
 import { hasTraits } from '../../../pipeline/kinds.js';
 import { outcomeOf } from '../../../pipeline/outcome.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
-import type { TranscriptEntry, TranscriptSession } from '../../../query/sessions/results.js';
+import type { TranscriptEntry } from '../../../query/sessions/results.js';
 import { type BlockOptions, blockLines, diffColour, hangingLines } from '../block.js';
 import { style } from '../output.js';
 import { fitted } from '../results/heading.js';
 
 const INDENT = '    ';
 const OUTPUT = `${INDENT}  `;
-
-export function textHead(session: TranscriptSession): string[] {
-  const facts = sessionFacts(session).flatMap((fact) =>
-    blockLines(safeLine(fact), { indent: '', colour: () => style.dim }),
-  );
-  return [fitted(style.bold(titleOf(session))), ...facts];
-}
 
 /**
  * Unless `full`, a terminal gets only the ends of long output, diffs and attachments. What was said is always whole.

@@ -1,15 +1,17 @@
 import type { Command } from 'commander';
 import { describeChanges } from '../../../display/changes.js';
 import { byteSize, counted } from '../../../display/format.js';
+import { otherStores } from '../../../library/checks/other-stores.js';
 import { rootFlags } from '../../../library/settings/root-names.js';
 import type { RunResult } from '../../../library/write/run.js';
 import { sentenceList } from '../../../pipeline/lists.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import { findSource, SOURCES } from '../../../sources/registry.js';
 import { suggestion } from '../../invocation.js';
+import { SQL_EXAMPLES } from '../sql/examples.js';
 import { describeExport } from './export-summary.js';
 
-export async function runSummary(result: RunResult, command: Command): Promise<string[]> {
+export function runSummary(result: RunResult, command: Command): string[] {
   const archive = safeLine(result.archive);
   const changes = describeChanges(result);
   const exported = result.export ? describeExport(result.export) : [];
@@ -22,7 +24,6 @@ export async function runSummary(result: RunResult, command: Command): Promise<s
     ...exported,
   ];
   if (!process.stdout.isTTY && result.units_unchanged > 0) return lines;
-  const { SQL_EXAMPLES } = await import('../sql/guide.js');
   return [...lines, '', 'Try next:', ...[SQL_EXAMPLES[0], 'list'].map((next) => `  ${suggestion(command, next)}`)];
 }
 
@@ -40,7 +41,6 @@ export async function otherStoreLines({ unread_roots }: RunResult, command: Comm
     ({ reason, origin }) => reason === 'older-archive' || (reason === 'forgotten' && origin !== 'default'),
   );
   if (unasked.length === 0) return [];
-  const { otherStores } = await import('../../../library/checks/other-stores.js');
   const stores = await otherStores(unasked, (rest) => suggestion(command, rest));
   return [
     ...stores.map(({ source, path }) => `Found ${findSource(source)?.label} history in ${path}, and did not read it.`),
