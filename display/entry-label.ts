@@ -1,4 +1,4 @@
-import { outcomeOf } from '../pipeline/outcome.js';
+import { isMadeEdit, outcomeOf } from '../pipeline/outcome.js';
 import type { TranscriptEntry } from '../query/sessions/results.js';
 import { withoutOfferedPatches } from '../sources/decoders/offered-patches.js';
 import { localMinute } from './format.js';
@@ -16,7 +16,7 @@ const NAMES: Readonly<Record<TranscriptEntry['kind'], string>> = {
   plan: 'Plan',
   command: 'Ran',
   file_view: 'Read',
-  edit: 'Edited',
+  edit: 'Edit',
   tool: 'Tool',
   compaction: 'Context compacted',
   failure: 'Failure',
@@ -31,7 +31,7 @@ export function kindName(kind: string): string {
 }
 
 export function changeName(change: string | null): string {
-  return CHANGES[change ?? ''] ?? NAMES.edit;
+  return CHANGES[change ?? ''] ?? 'Edited';
 }
 
 export function lineCounts({
@@ -75,7 +75,7 @@ export function entryLabel(entry: TranscriptEntry): EntryLabel {
   const notes = [
     kind === 'prompt' && entry.time_is_exact && occurred_at && localMinute(occurred_at),
     kind === 'proposal' && PROPOSED[tool ?? ''],
-    lineCounts(entry),
+    (kind !== 'edit' || isMadeEdit(entry)) && lineCounts(entry),
     !(summary && subject?.endsWith(summary)) && summary,
     unusual && status,
     subagent && `sub-agent ${subagent}`,
@@ -84,10 +84,8 @@ export function entryLabel(entry: TranscriptEntry): EntryLabel {
     entry.removed_at_source && 'removed at the source',
   ];
   return {
-    name: kind === 'edit' ? changeName(tool) : NAMES[kind],
+    name: isMadeEdit(entry) ? changeName(tool) : NAMES[kind],
     subject,
     notes: notes.flatMap((note) => note || []),
   };
 }
-
-export { sessionFacts } from './session-label.js';

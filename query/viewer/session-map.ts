@@ -25,8 +25,6 @@ export interface MappedEntry {
   readonly path: string | null;
 }
 
-export type Place = MappedEntry;
-
 export interface ChangedFile {
   readonly path: string;
   /** Names the file across sessions. */
