@@ -144,8 +144,11 @@ export interface Update {
   readonly inherited?: boolean | undefined;
   /** Takes over the place and time that an earlier update held under this name. */
   readonly slot?: string;
-  /** `append` adds text to the step; `status` changes only its status; `replay` repeats a finished task. */
-  readonly mode?: 'append' | 'status' | 'replay' | undefined;
+  /**
+   * `append` adds text to the step; `status` changes only its status; `replay` repeats a finished task; `replace` sets
+   * its items whatever it held, even to none.
+   */
+  readonly mode?: 'append' | 'status' | 'replay' | 'replace' | undefined;
 }
 
 /** Where input was damaged. It never holds the input. */

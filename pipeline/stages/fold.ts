@@ -7,7 +7,7 @@ import type { Decoded } from './decode.js';
 /** An origin is stored as a 64-bit number. */
 const ORIGIN_DIGITS = 16;
 
-interface Step {
+interface FoldedStep {
   name: string;
   alias: string | undefined;
   readonly origin: string | undefined;
@@ -40,7 +40,7 @@ export async function* fold(input: AsyncIterable<Decoded>): AsyncIterable<Readin
 /** Place and time come from a step's first update; kind and content from its last. */
 export class SessionFold {
   readonly #id: string;
-  readonly #steps = new Map<string, Step>();
+  readonly #steps = new Map<string, FoldedStep>();
   readonly #repeats: string[] = [];
   #facts: Facts = {};
 
@@ -128,6 +128,7 @@ export class SessionFold {
 
 /** The step's items after an update; the same array if the update changes nothing. */
 function revise(known: readonly Item[], { items, mode }: Update): readonly Item[] {
+  if (mode === 'replace') return items;
   const [old] = known;
   const [next] = items;
   if (!next) return known;

@@ -1,18 +1,13 @@
+import { kindsWith } from '../kinds.js';
 import type { Draft, Session } from '../model.js';
 import { outcomeOf } from '../outcome.js';
 import { isAbsolute, lastSegment, slashed } from '../paths/logged-paths.js';
 import { eachSession } from './each-session.js';
 
-const NEEDS_TEXT: ReadonlySet<Draft['kind']> = new Set([
-  'prompt',
-  'attachment',
-  'answer',
-  'result',
-  'thought',
-  'question',
-  'reply',
-  'plan',
-]);
+/** What someone said is nothing without its text. A compaction took place even if its summary is not logged. */
+const NEEDS_TEXT: ReadonlySet<Draft['kind']> = new Set(
+  [...kindsWith('person'), ...kindsWith('prose')].filter((kind) => kind !== 'compaction'),
+);
 
 /** Drops blank messages, and what a result says a second time: the answer before it, and the task's edits. */
 export const prune = eachSession(pruneSession);
@@ -80,7 +75,7 @@ class EditedFiles {
 
   /** The edit that this one restates. If there is none, this one is remembered. */
   restatedBy(edit: Draft, task: number, place: number): LatestEdit | undefined {
-    if (outcomeOf(edit) === 'failed') return undefined;
+    if (outcomeOf(edit) === 'failed' || edit.status === 'refused') return undefined;
     const path = slashed(edit.path ?? '').replace(/^\.\//, '');
     const namesakes = this.#byFileName.get(lastSegment(path)) ?? new Map<string, LatestEdit>();
     this.#byFileName.set(lastSegment(path), namesakes);

@@ -1,7 +1,5 @@
-import type { Item } from '../../pipeline/model.js';
-import { createdFile, replacedPassage } from '../decoders/tool-calls.js';
+import { createdFile, type FileEdit, patchedFile, replacedPassage, wholeFile } from '../calls/file-edit.js';
 import { type Fields, fieldsOf, integerOf, listOf, nonBlankOf, textOf } from '../io/fields.js';
-import type { ToolResult } from './tools.js';
 
 interface Hunk {
   readonly header: string;
@@ -15,11 +13,10 @@ interface Replacement {
   readonly everywhere: boolean;
 }
 
-const DONE = 'completed';
 const LEADING_TABS = /^\t+/gm;
 
-/** The edit that a successful `Edit`, `MultiEdit`, `Write` or `NotebookEdit` made. */
-export function editItems(input: Fields, { text, details }: ToolResult): Item[] {
+/** What an `Edit`, `MultiEdit`, `Write` or `NotebookEdit` does. `text` and `details` are those of its result. */
+export function fileEdits(input: Fields, text: string | null, details: Fields): FileEdit[] {
   const path = nonBlankOf(input.file_path) ?? nonBlankOf(input.notebook_path);
   if (path === null) return [];
   const replacements = replacementsOf(input, details);
@@ -27,13 +24,13 @@ export function editItems(input: Fields, { text, details }: ToolResult): Item[] 
   const isWrite = input.content !== undefined;
   // Replacing nothing is how `Edit` makes a file. It refuses that for a file with content.
   const isNew = isWrite ? details.type === 'create' || text?.startsWith('File created') : input.old_string === '';
-  if (isNew) return [createdFile(path, written, DONE)];
+  if (isNew) return [createdFile(path, written)];
   const original = isWrite ? originalIn(details) : null;
   if (original !== null) return [wholeFile(path, original, written)];
 
   const hunks = listOf(details.structuredPatch).map(hunkOf);
   if (hunks.length > 0) return [patched(path, hunks, replacements, details)];
-  return replacements.map(({ before, after }) => replacedPassage(path, before, after, DONE));
+  return replacements.map(({ before, after }) => replacedPassage(path, before, after));
 }
 
 function originalIn(details: Fields): string | null {
@@ -61,19 +58,19 @@ function hunkOf(value: unknown): Hunk {
   };
 }
 
-function wholeFile(path: string, before: string, after: string): Item {
-  const change = { before, after, binary: false, restated: false };
-  return { kind: 'edit', tool: 'modify', path, status: DONE, change };
-}
-
 /**
  * The logged hunks are made for display, and can show each tab at the start of a line as two spaces. They would not
  * apply to such a file, so the edit is then redone on the original, where the log has that.
  */
-function patched(path: string, hunks: readonly Hunk[], replacements: readonly Replacement[], details: Fields): Item {
-  const logged = (exact: boolean): Item => {
+function patched(
+  path: string,
+  hunks: readonly Hunk[],
+  replacements: readonly Replacement[],
+  details: Fields,
+): FileEdit {
+  const logged = (exact: boolean): FileEdit => {
     const diff = hunks.map(({ header, lines }) => `${header}\n${lines.join('\n')}\n`).join('');
-    return { kind: 'edit', tool: 'modify', path, status: DONE, diff, diffFit: exact ? 'exact' : 'loose' };
+    return patchedFile(path, diff, exact ? 'exact' : 'loose');
   };
   const showIndent = (indent: string): boolean =>
     hunks.some(({ lines }) => lines.some((line) => line.startsWith(indent, 1)));

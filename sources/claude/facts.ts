@@ -8,7 +8,7 @@ const FROM_LOG = 1;
 const FROM_AI_TITLE = 2;
 const FROM_RENAME = 3;
 
-interface Place {
+interface Checkout {
   projectDir: string | null;
   gitBranch: string | null;
 }
@@ -16,8 +16,8 @@ interface Place {
 /** Gathers what a session's lines say about the session itself. */
 export class LogFacts {
   #id: string | null;
-  readonly #place: Place = { projectDir: null, gitBranch: null };
-  readonly #subagentPlace: Place = { projectDir: null, gitBranch: null };
+  readonly #checkout: Checkout = { projectDir: null, gitBranch: null };
+  readonly #subagentCheckout: Checkout = { projectDir: null, gitBranch: null };
   #createdAt: number | null = null;
   #parent: string | null = null;
   #customTitle: string | null = null;
@@ -34,7 +34,7 @@ export class LogFacts {
   }
 
   addOwn(record: Fields): void {
-    notePlace(this.#place, record);
+    noteCheckout(this.#checkout, record);
     // A fork's first timed line is usually its own. Where it is a copy, the fork is at least as young as its last copy.
     this.#createdAt ??= isoTimeOf(record.timestamp);
     const parent = this.#copiedFrom(record);
@@ -50,7 +50,7 @@ export class LogFacts {
 
   addSubagent(record: Fields): void {
     this.#id ??= nonBlankOf(record.sessionId);
-    notePlace(this.#subagentPlace, record);
+    noteCheckout(this.#subagentCheckout, record);
   }
 
   isCopy(record: Fields): boolean {
@@ -62,8 +62,8 @@ export class LogFacts {
     const summary = [...this.#summaries].findLast(([leaf]) => lines.has(leaf))?.[1];
     const forkedFrom = this.#parent && `claude:${this.#parent}`;
     return {
-      ...claims([FROM_SUBAGENT], this.#subagentPlace),
-      ...claims([FROM_LOG], { ...this.#place, title: summary, createdAt: this.#createdAt, forkedFrom }),
+      ...claims([FROM_SUBAGENT], this.#subagentCheckout),
+      ...claims([FROM_LOG], { ...this.#checkout, title: summary, createdAt: this.#createdAt, forkedFrom }),
       ...claims([FROM_AI_TITLE], { title: this.#aiTitle }),
       ...claims([FROM_RENAME], { title: this.#customTitle }),
     };
@@ -78,8 +78,8 @@ export class LogFacts {
 }
 
 /** The first folder and branch count: the agent can leave both. */
-function notePlace(place: Place, record: Fields): void {
-  place.projectDir ??= nonBlankOf(record.cwd);
+function noteCheckout(checkout: Checkout, record: Fields): void {
+  checkout.projectDir ??= nonBlankOf(record.cwd);
   // `HEAD` is logged where there is no branch.
-  if (record.gitBranch !== 'HEAD') place.gitBranch ??= nonBlankOf(record.gitBranch);
+  if (record.gitBranch !== 'HEAD') checkout.gitBranch ??= nonBlankOf(record.gitBranch);
 }

@@ -1,4 +1,4 @@
-import { type Moment, recordName, type Step } from '../decoders/steps.js';
+import { type Moment, recordName } from '../decoders/steps.js';
 import { type Fields, fieldsOf, isoTimeOf, nonBlankOf } from '../io/fields.js';
 
 /** A line of a conversation. */
@@ -19,6 +19,6 @@ export function logLine(record: Fields, ordinal: number): LogLine {
 export class Seen {
   readonly lines = new Set<string>();
   readonly toolCalls = new Set<string>();
-  /** By the id of the model's message. */
-  readonly modelCalls = new Map<string, Step>();
+  /** The step of each model call and the most output tokens logged for it, by the id of the model's message. */
+  readonly modelCalls = new Map<string, { readonly step: string; readonly outputTokens: number }>();
 }

@@ -1,5 +1,5 @@
-import type { Item } from '../../pipeline/model.js';
-import { isUnique, newStep, revise, type Step } from '../decoders/steps.js';
+import type { Item, Update } from '../../pipeline/model.js';
+import { firstUpdate, isUnique, type StepContent } from '../decoders/steps.js';
 import { usageItem } from '../decoders/usage.js';
 import { type Fields, fieldsOf, idOf, integerOf, isFields, nonBlankOf } from '../io/fields.js';
 import type { LogLine, Seen } from './log-line.js';
@@ -8,34 +8,37 @@ import type { LogLine, Seen } from './log-line.js';
 export const NO_MODEL = '<synthetic>';
 
 /**
- * Counts the model call behind an `assistant` line, and returns its step if the call is new. A call is logged as a line
+ * Counts the model call behind an `assistant` line, and says whether the call is new. A call is logged as a line
  * for each block. All repeat its usage, but early ones with only part of the output, so the largest count stands.
  */
-export function countModelCall(line: LogLine, subagent: string | null, seen: Seen): Step | null {
+export function countModelCall(line: LogLine, seen: Seen): (StepContent & { readonly isNew: boolean }) | null {
   const { message, requestId, costUSD } = line.record;
   const { id: messageId, model, usage } = fieldsOf(message);
   if (!isFields(usage) || model === NO_MODEL) return null;
   const id = idOf(messageId) ?? idOf(requestId) ?? line.name;
   const known = seen.modelCalls.get(id);
-  if (known) {
-    const larger = (integerOf(usage.output_tokens) ?? 0) > (known.items[0]?.usage?.outputTokens ?? 0);
-    if (larger) revise(known, [callItem(model, usage, costUSD)], line);
-    return null;
-  }
-  const step = newStep(`usage:${isUnique(id) ? id : line.name}`, [callItem(model, usage, costUSD)], line, subagent);
-  seen.modelCalls.set(id, step);
-  return step;
+  const outputTokens = integerOf(usage.output_tokens) ?? 0;
+  if (known && outputTokens <= known.outputTokens) return null;
+  const step = known?.step ?? `usage:${isUnique(id) ? id : line.name}`;
+  seen.modelCalls.set(id, { step, outputTokens });
+  return { step, items: [callItem(model, usage, costUSD)], isNew: !known };
 }
 
 /** Reads the file of side calls, in which one line tells what was sent and a later one what came back. */
-export function sideCallReader(): (line: LogLine) => Step[] {
+export function sideCallReader(): (line: LogLine) => Update[] {
   const models = new Map<string | null, unknown>();
   return (line) => {
     const { source, sent, came } = fieldsOf(line.record.attachment);
     if (isFields(sent)) models.set(nonBlankOf(source), sent.model);
     const { usage } = fieldsOf(came);
     return isFields(usage)
-      ? [newStep(`usage:${line.name}`, [callItem(models.get(nonBlankOf(source)), usage)], line, null)]
+      ? [
+          firstUpdate(
+            { step: `usage:${line.name}`, items: [callItem(models.get(nonBlankOf(source)), usage)] },
+            line,
+            null,
+          ),
+        ]
       : [];
   };
 }

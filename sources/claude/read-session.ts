@@ -1,6 +1,7 @@
+import type { Update } from '../../pipeline/model.js';
 import type { Batch } from '../../pipeline/ports.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
-import type { Step } from '../decoders/steps.js';
+import { asInherited } from '../decoders/steps.js';
 import { inTimeOrder } from '../decoders/time-order.js';
 import { type Fields, nonBlankOf } from '../io/fields.js';
 import type { FileState } from '../io/files.js';
@@ -21,7 +22,8 @@ import { Transcript } from './transcript.js';
 export function* readSession(files: SessionFiles, report: ReadReport, parserFor = quickParser): Iterable<Batch> {
   const seen = new Seen();
   const facts = new LogFacts(files.id);
-  const logs: Step[][] = [];
+  const logs: Update[][] = [];
+  const revisions: Update[][] = [];
 
   function* read(file: FileState, take: (record: Fields, ordinal: number) => void, into?: Transcript): Iterable<Batch> {
     const parse = parserFor((callId) => into?.awaitedTool(callId) ?? null);
@@ -38,11 +40,11 @@ export function* readSession(files: SessionFiles, report: ReadReport, parserFor 
       if (!transcript.add(record, ordinal)) return;
       facts.addOwn(record);
       // A fork begins with its copy, and marks only some of the lines in it.
-      if (facts.isCopy(record)) copied = transcript.steps.length;
+      if (facts.isCopy(record)) copied = transcript.starts.length;
     };
     yield* read(files.log, take, transcript);
-    for (const step of transcript.steps.slice(0, copied)) step.inherited = true;
-    logs.push(transcript.steps);
+    logs.push(transcript.starts.map((update, index) => (index < copied ? asInherited(update) : update)));
+    revisions.push(transcript.revisions);
   }
 
   for (const subagent of files.subagents) {
@@ -53,18 +55,21 @@ export function* readSession(files: SessionFiles, report: ReadReport, parserFor 
     yield* read(subagent.log, take, transcript);
     // Versions around 2.0 start idle sub-agents to fill the cache. Their tokens count, but their greeting is noise.
     const warmUp = transcript.task === 'Warmup' || (files.id === null && transcript.task === null && transcript.isIdle);
-    logs.push(warmUp ? transcript.steps.filter(({ items }) => items[0]?.kind !== 'answer') : transcript.steps);
+    logs.push(warmUp ? transcript.starts.filter(({ items }) => items[0]?.kind !== 'answer') : transcript.starts);
+    revisions.push(transcript.revisions);
   }
 
   if (files.sideCalls) {
-    const steps: Step[] = [];
-    const stepsOn = sideCallReader();
-    yield* read(files.sideCalls, (record, ordinal) => steps.push(...stepsOn(logLine(record, ordinal))));
-    logs.push(steps);
+    const updates: Update[] = [];
+    const updatesOn = sideCallReader();
+    yield* read(files.sideCalls, (record, ordinal) => updates.push(...updatesOn(logLine(record, ordinal))));
+    logs.push(updates);
   }
 
   const { sessionId } = facts;
-  if (sessionId !== null) yield { sessionId, updates: inTimeOrder(logs), facts: facts.claims(seen.lines) };
+  if (sessionId === null) return;
+  yield { sessionId, updates: inTimeOrder(logs), facts: facts.claims(seen.lines) };
+  for (const updates of revisions) yield { sessionId, updates };
 }
 
 /** The kind of a sub-agent, such as `Explore`, where a file beside its log tells it. */

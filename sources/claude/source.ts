@@ -7,7 +7,7 @@ const movedHome = (env: Environment): string | undefined => env.variables.CLAUDE
 export const claude: Source = {
   name: 'claude',
   label: 'Claude Code',
-  readerVersion: 1,
+  readerVersion: 2,
   rootIs: "Claude Code's home",
   rootHolds: 'A Claude Code root has a folder "projects", with a folder of .jsonl logs for each project.',
   unitIs: 'log',

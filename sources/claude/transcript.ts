@@ -1,22 +1,26 @@
-import type { Item } from '../../pipeline/model.js';
+import type { Item, Update } from '../../pipeline/model.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
+import { UNSTATED } from '../calls/action.js';
+import { callItems } from '../calls/call-items.js';
+import { OpenCalls } from '../calls/open-calls.js';
+import { contentText, textParts } from '../decoders/content-text.js';
 import { compactionCause } from '../decoders/dialogue.js';
-import { isUnique, newStep, revise, type Step } from '../decoders/steps.js';
-import { contentText, textParts } from '../decoders/tool-calls.js';
+import { firstUpdate, isUnique, laterUpdate } from '../decoders/steps.js';
 import { type Fields, fieldsOf, idOf, listOf, nonBlankOf, textOf } from '../io/fields.js';
 import { type LogLine, logLine, type Seen } from './log-line.js';
 import { countModelCall, NO_MODEL } from './model-calls.js';
 import { FACT_TYPES, NOISE_TYPES } from './noise.js';
-import { type ToolCall, type ToolResult, toolItems } from './tools.js';
+import { type ToolCall, type ToolResult, toolItems, toolResult } from './tools.js';
 import { readUserText, summaryIn } from './user-text.js';
 
 const CONVERSATION_TYPES: ReadonlySet<string> = new Set(['user', 'assistant', 'system', 'attachment']);
-/** A result can be logged just before its call, or name a call that is not in the file. */
-const MAX_EARLY_RESULTS = 32;
 
-/** Turns the lines of one log into steps, in the order of the file. Branches that were abandoned stay in. */
+/** Turns the lines of one log into updates, in the order of the file. Branches that were abandoned stay in. */
 export class Transcript {
-  readonly steps: Step[] = [];
+  /** The first update of each step. These alone decide the order. */
+  readonly starts: Update[] = [];
+  /** What later lines add to steps, which may have begun in another log. */
+  readonly revisions: Update[] = [];
   /** What a sub-agent was told first. It is no prompt: the call that started the sub-agent has it. */
   task: string | null = null;
   /** No tool was called. */
@@ -25,12 +29,11 @@ export class Transcript {
   readonly #seen: Seen;
   readonly #subagent: string | null;
   readonly #report: ReadReport;
-  readonly #openCalls = new Map<string, { readonly call: ToolCall; readonly step: Step }>();
-  readonly #earlyResults = new Map<string, ToolResult>();
   readonly #taskSubjects = new Map<string, string>();
+  readonly #calls = new OpenCalls<ToolCall, ToolResult>((call, result) => toolItems(call, result, this.#taskSubjects));
   /** Steps whose text is on a later line. */
-  #compaction: Step | null = null;
-  #shellCommand: Step | null = null;
+  #compaction: { readonly step: string; readonly cause: string | null } | null = null;
+  #shellCommand: { readonly step: string; readonly command: string } | null = null;
 
   constructor(seen: Seen, subagent: string | null, report: ReadReport) {
     this.#seen = seen;
@@ -55,14 +58,15 @@ export class Transcript {
     else if (type === 'user') this.#user(line);
     else this.#notice(line);
 
-    const call = type === 'assistant' ? countModelCall(line, this.#subagentOf(line), this.#seen) : null;
-    if (call) this.steps.push(call);
+    const call = type === 'assistant' ? countModelCall(line, this.#seen) : null;
+    if (call?.isNew) this.#push(call.step, call.items, line);
+    else if (call) this.#revise(call.step, call.items, line);
     return isNew;
   }
 
   /** The tool of the call with this id, while its result has not come. */
   awaitedTool(callId: string): string | null {
-    return this.#openCalls.get(callId)?.call.name ?? null;
+    return this.#calls.awaited(callId)?.tool ?? null;
   }
 
   /** The first releases kept sub-agents' lines in the session's own log. */
@@ -70,10 +74,12 @@ export class Transcript {
     return this.#subagent ?? (record.isSidechain === true ? 'agent' : null);
   }
 
-  #push(name: string, items: readonly Item[], line: LogLine): Step {
-    const step = newStep(name, items, line, this.#subagentOf(line));
-    this.steps.push(step);
-    return step;
+  #push(step: string, items: readonly Item[], line: LogLine): void {
+    this.starts.push(firstUpdate({ step, items }, line, this.#subagentOf(line)));
+  }
+
+  #revise(step: string, items: readonly Item[], line: LogLine): void {
+    this.revisions.push(laterUpdate({ step, items }, line));
   }
 
   #assistant(line: LogLine): void {
@@ -103,11 +109,8 @@ export class Transcript {
     if (this.#seen.toolCalls.has(name)) return;
     this.#seen.toolCalls.add(name);
     this.isIdle = false;
-    const call = { name: nonBlankOf(block.name), input: fieldsOf(block.input) };
-    const result = this.#earlyResults.get(name) ?? null;
-    const step = this.#push(name, toolItems(call, result, this.#taskSubjects), line);
-    if (result) this.#earlyResults.delete(name);
-    else if (id !== null) this.#openCalls.set(id, { call, step });
+    const call = { tool: nonBlankOf(block.name), input: fieldsOf(block.input) };
+    this.#push(name, this.#calls.start(id, name, call).items, line);
   }
 
   #user(line: LogLine): void {
@@ -123,17 +126,8 @@ export class Transcript {
   }
 
   #result(block: Fields, details: unknown, line: LogLine): void {
-    const id = idOf(block.tool_use_id) ?? '';
-    const result = { failed: block.is_error === true, text: contentText(block.content), details: fieldsOf(details) };
-    const open = this.#openCalls.get(id);
-    if (open) {
-      this.#openCalls.delete(id);
-      revise(open.step, toolItems(open.call, result, this.#taskSubjects), line);
-    } else {
-      this.#earlyResults.set(id, result);
-      const [oldest = ''] = this.#earlyResults.keys();
-      if (this.#earlyResults.size > MAX_EARLY_RESULTS) this.#earlyResults.delete(oldest);
-    }
+    for (const { step, items } of this.#calls.finish(idOf(block.tool_use_id) ?? '', toolResult(block, details)))
+      this.#revise(step, items, line);
   }
 
   #userText(parts: readonly string[], line: LogLine): void {
@@ -144,10 +138,12 @@ export class Transcript {
     }
     const text = readUserText(parts);
     if (text.type === 'said') this.#push(line.name, text.items, line);
-    else if (text.type === 'shell')
-      this.#shellCommand = this.#push(line.name, [{ kind: 'command', text: text.command }], line);
-    else if (text.type === 'shell-output' && this.#shellCommand) {
-      revise(this.#shellCommand, [{ ...this.#shellCommand.items[0], kind: 'command', output: text.output }], line);
+    else if (text.type === 'shell') {
+      this.#shellCommand = { step: line.name, command: text.command };
+      this.#push(line.name, callItems({ type: 'run', command: text.command }, UNSTATED), line);
+    } else if (text.type === 'shell-output' && this.#shellCommand) {
+      const { step, command } = this.#shellCommand;
+      this.#revise(step, callItems({ type: 'run', command }, { ...UNSTATED, output: text.output }), line);
       this.#shellCommand = null;
     } else this.#report.ignored++;
   }
@@ -159,17 +155,15 @@ export class Transcript {
     if (type === 'queued_command' && isMeta !== true) this.#userText(textParts(prompt), line);
     else if (subtype === 'compact_boundary') {
       const { trigger, preTokens } = fieldsOf(compactMetadata);
-      this.#compaction = this.#push(
-        line.name,
-        [{ kind: 'compaction', summary: compactionCause(trigger, preTokens) }],
-        line,
-      );
+      this.#compaction = { step: line.name, cause: compactionCause(trigger, preTokens) };
+      this.#push(line.name, [{ kind: 'compaction', summary: this.#compaction.cause }], line);
     } else this.#report.ignored++;
   }
 
   #summary(text: string, line: LogLine): void {
-    const step = this.#compaction ?? this.#push(line.name, [], line);
-    revise(step, [{ ...step.items[0], kind: 'compaction', text }], line);
+    const items: Item[] = [{ kind: 'compaction', text, summary: this.#compaction?.cause ?? null }];
+    if (this.#compaction) this.#revise(this.#compaction.step, items, line);
+    else this.#push(line.name, items, line);
     this.#compaction = null;
   }
 }

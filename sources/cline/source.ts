@@ -12,7 +12,7 @@ const MCP_SETTINGS = join('settings', 'cline_mcp_settings.json');
 export const cline: Source = {
   name: 'cline',
   label: 'Cline',
-  readerVersion: 1,
+  readerVersion: 2,
   rootIs: "Cline's data folder",
   rootHolds: 'A Cline root has the folder sessions or tasks, with a folder for each session in it.',
   unitIs: 'session folder',

@@ -1,15 +1,19 @@
 import type { Item } from '../../pipeline/model.js';
-import { contentText, inputText } from '../decoders/tool-calls.js';
+import { type ActionResult, RUNNING } from '../calls/action.js';
+import { callItems } from '../calls/call-items.js';
+import { OpenCalls } from '../calls/open-calls.js';
+import { contentText } from '../decoders/content-text.js';
+import type { StepContent } from '../decoders/steps.js';
 import { type Fields, fieldsOf, idOf } from '../io/fields.js';
-import { answeredItems, type Call, callOf, patchOutcome, startedItems } from './call-items.js';
-import { commandItem, type ShellOutput, shellOutput } from './shell.js';
-import type { Step, Turns } from './turns.js';
+import { commandResult, type ShellOutput, shellOutput } from './shell.js';
+import { callOf, type ModelsCall, resultIn } from './tools.js';
+import type { Turns } from './turns.js';
 
 /** What is known of one call id. */
 interface Tracked {
-  readonly name: string;
+  readonly step: string;
   /** Null if only its item has been seen. */
-  call: Call | null;
+  call: ModelsCall | null;
   /** An item or event has told the outcome, which is fuller than the output that the model saw. */
   settled: boolean;
   /** How many items the file had when the call was made. */
@@ -18,98 +22,89 @@ interface Tracked {
   output: string;
 }
 
-/** An output has no mark of failure, but Codex starts with these words when it did not carry a call out. */
-const REFUSED = /^(?:unsupported (?:custom tool )?call|failed to parse function arguments|aborted)\b/;
-
-/** Joins a tool's call, its output and its item, which share an id, into one step. */
+/** Codex's part in joining a call, its output and its item. A call stays open, since its item can follow its output. */
 export class Calls {
   readonly #turns: Turns;
-  readonly #byId = new Map<string, Tracked>();
+  readonly #open = new OpenCalls<Tracked, string>((tracked, text) => this.#itemsOf(tracked, text));
   /** Commands that outlived their call, by process id. */
-  readonly #running = new Map<string, Tracked>();
+  readonly #running = new Map<string | null, Tracked>();
   #items = 0;
 
   constructor(turns: Turns) {
     this.#turns = turns;
   }
 
-  start(payload: Fields, cwd: string | null): Step[] {
-    const id = idOf(payload.call_id) ?? idOf(payload.id) ?? '';
-    const known = this.#byId.get(id);
+  start(payload: Fields, cwd: string | null): StepContent[] {
+    const id = idOf(payload.call_id) ?? idOf(payload.id);
+    const known = this.#open.awaited(id);
+    const call = callOf(payload, cwd);
     // Some providers use an id again.
-    const tracked = known?.call === null ? known : this.#track(id);
-    tracked.call = callOf(payload, cwd);
-    return tracked.settled ? [] : [{ name: tracked.name, items: startedItems(tracked.call) }];
+    if (known?.call !== null) {
+      const tracked = this.#tracked(id, call);
+      return [this.#open.start(id, tracked.step, tracked)];
+    }
+    known.call = call;
+    return [];
   }
 
   /** Takes the outcome from an item or event. A script's calls are logged in no other way. */
-  settle(id: unknown, items: readonly Item[]): Step[] {
-    const known = this.#byId.get(idOf(id) ?? '');
+  settle(loggedId: unknown, items: readonly Item[]): StepContent[] {
+    const id = idOf(loggedId);
+    const known = this.#open.awaited(id);
     // Some versions log an end for each poll as well as for the command.
     if (known?.call?.type === 'stdin') return [];
-    const tracked = known ?? this.#track(idOf(id) ?? '');
-    if (!known) this.#items++;
+    const tracked = known ?? this.#tracked(id, null);
+    if (!known) {
+      this.#open.start(id, tracked.step, tracked);
+      this.#items++;
+    }
     tracked.settled = true;
-    return [{ name: tracked.name, items }];
+    return [{ step: tracked.step, items }];
   }
 
   has(id: unknown): boolean {
-    return this.#byId.has(idOf(id) ?? '');
+    return this.#open.awaited(idOf(id)) !== undefined;
   }
 
-  finish(payload: Fields): Step[] {
-    const tracked = this.#byId.get(idOf(payload.call_id) ?? '');
-    if (!tracked?.call || tracked.settled) return [];
-    const { name, call } = tracked;
+  finish(payload: Fields): StepContent[] {
+    const id = idOf(payload.call_id);
+    const tracked = this.#open.awaited(id);
+    if (!tracked?.call || tracked.settled || tracked.call.type === 'plan') return [];
     const text = contentText(fieldsOf(payload.output).content ?? payload.output) ?? '';
-    switch (call.type) {
-      case 'command':
-        return this.#continueCommand(tracked, shellOutput(text));
-      case 'stdin':
-        return this.#poll(name, call.processId, call.chars, text);
-      case 'script':
-        return [{ name, items: scriptItems(call.tool, call.source, text, this.#items > tracked.itemsBefore) }];
-      case 'patch':
-        return [{ name, items: patchOutcome(call.patch, text) }];
-      case 'questions':
-        return [{ name, items: answeredItems(call.input, text) }];
-      case 'plan':
-        return [];
-      case 'other': {
-        const status = REFUSED.test(text) ? 'failed' : 'completed';
-        return [
-          {
-            name,
-            items: [{ kind: 'tool', tool: call.tool, text: inputText(call.input), output: text || null, status }],
-          },
-        ];
-      }
-    }
+    const { step, call } = tracked;
+    return call.type === 'stdin' ? this.#poll(step, call.processId, call.chars, text) : this.#open.advance(id, text);
   }
 
-  #track(id: string): Tracked {
-    const name = this.#turns.name(`call ${id}`);
-    const tracked = { name, call: null, settled: false, itemsBefore: this.#items, output: '' };
-    this.#byId.set(id, tracked);
-    return tracked;
+  #tracked(id: string | null, call: ModelsCall | null): Tracked {
+    return { step: this.#turns.name(`call ${id ?? ''}`), call, settled: false, itemsBefore: this.#items, output: '' };
+  }
+
+  /** Scripts and polls show nothing until they have an output, since most never become an entry. */
+  #itemsOf(tracked: Tracked, text: string | null): Item[] {
+    const { call, itemsBefore } = tracked;
+    if (call === null || call.type === 'stdin') return [];
+    if (call.type === 'script')
+      return text === null ? [] : scriptItems(call.tool, call.source, text, this.#items > itemsBefore);
+    if (text === null) return callItems(call, RUNNING);
+    return callItems(call, call.type === 'run' ? this.#ranOn(tracked, shellOutput(text)) : resultIn(text, call));
   }
 
   /** The output goes to the command. The poll is an entry only if it typed something, or failed. */
-  #poll(name: string, processId: string | null, chars: string | null, text: string): Step[] {
+  #poll(step: string, processId: string | null, chars: string | null, text: string): StepContent[] {
     const latest = shellOutput(text);
-    const command = this.#running.get(processId ?? '');
+    const command = this.#running.get(processId);
     const failed = latest.exitCode === null && latest.processId === null;
-    const poll: Item = { kind: 'tool', tool: 'write_stdin', text: chars, status: failed ? 'failed' : 'completed' };
-    if (!command || failed) return [{ name, items: [{ ...poll, output: latest.output }] }];
-    return [{ name, items: chars === null ? [] : [poll] }, ...this.#continueCommand(command, latest)];
+    const poll = (output: string | null): Item[] =>
+      callItems({ type: 'other', tool: 'write_stdin', input: chars }, { ending: failed ? 'failed' : 'done', output });
+    if (!command || failed) return [{ step, items: poll(latest.output) }];
+    const typed = { step, items: chars === null ? [] : poll(null) };
+    return command.settled ? [typed] : [typed, { step: command.step, items: this.#itemsOf(command, text) }];
   }
 
-  #continueCommand(command: Tracked, latest: ShellOutput): Step[] {
-    if (command.settled) return [];
+  #ranOn(command: Tracked, latest: ShellOutput): ActionResult {
     command.output += latest.output;
     if (latest.processId !== null) this.#running.set(latest.processId, command);
-    const line = command.call?.type === 'command' ? command.call.line : null;
-    return [{ name: command.name, items: [commandItem(line, { ...latest, output: command.output })] }];
+    return commandResult({ ...latest, output: command.output });
   }
 }
 
@@ -121,5 +116,8 @@ function scriptItems(tool: string, source: string | null, text: string, madeItem
   const mayRepeat = madeItems || source === null || source.includes('mcp__');
   const error = text.lastIndexOf('Script error:');
   const output = mayRepeat ? error >= 0 && text.slice(error) : shellOutput(text).output.trimStart();
-  return [{ kind: 'tool', tool, text: source, output: output || null, status: failed ? 'failed' : 'completed' }];
+  return callItems(
+    { type: 'other', tool, input: source },
+    { ending: failed ? 'failed' : 'done', output: output || null },
+  );
 }

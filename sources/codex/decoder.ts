@@ -1,9 +1,10 @@
 import type { Update } from '../../pipeline/model.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
+import { callItems } from '../calls/call-items.js';
+import { textParts } from '../decoders/content-text.js';
 import { insideTag } from '../decoders/prompt-text.js';
-import { inputText, textParts } from '../decoders/tool-calls.js';
+import type { StepContent } from '../decoders/steps.js';
 import { type Fields, fieldsOf, idOf, nonBlankOf, textOf } from '../io/fields.js';
-import { mcpItem } from './call-items.js';
 import { Calls } from './calls.js';
 import { fileChangeItems } from './edits.js';
 import { Messages } from './messages.js';
@@ -12,7 +13,8 @@ import type { LogRecord } from './records.js';
 import { executionItems, personsCommand } from './shell.js';
 import type { Thread } from './thread.js';
 import { TokenCounts } from './token-counts.js';
-import type { Step, Turns } from './turns.js';
+import { mcpItems } from './tools.js';
+import type { Turns } from './turns.js';
 
 /** Items that are kept as a `tool`, like one of an unknown type, but are not counted as unknown. */
 const TOOL_ITEMS = [
@@ -55,7 +57,7 @@ export class RolloutDecoder {
     return updates;
   }
 
-  #line({ type, payload, bare }: LogRecord): Step[] {
+  #line({ type, payload, bare }: LogRecord): StepContent[] {
     switch (type) {
       case 'event_msg':
         return this.#event(payload);
@@ -78,7 +80,7 @@ export class RolloutDecoder {
     }
   }
 
-  #event(event: Fields): Step[] {
+  #event(event: Fields): StepContent[] {
     switch (event.type) {
       case 'task_started':
       case 'turn_started':
@@ -104,7 +106,7 @@ export class RolloutDecoder {
       case 'patch_apply_end':
         return this.#calls.settle(event.call_id, fileChangeItems(event));
       case 'mcp_tool_call_end':
-        return this.#calls.settle(event.call_id, [mcpItem(event)]);
+        return this.#calls.settle(event.call_id, mcpItems(event));
       case 'web_search_end':
         return this.#messages.webSearch(event, 'event');
       case 'thread_name_updated':
@@ -115,7 +117,7 @@ export class RolloutDecoder {
     }
   }
 
-  #item(item: Fields): Step[] {
+  #item(item: Fields): StepContent[] {
     switch (item.type) {
       case 'UserMessage':
         return this.#messages.prompt(textParts(item.content), 'item');
@@ -130,7 +132,7 @@ export class RolloutDecoder {
       case 'FileChange':
         return this.#calls.settle(item.id, fileChangeItems(item));
       case 'McpToolCall':
-        return this.#calls.settle(item.id, [mcpItem(item)]);
+        return this.#calls.settle(item.id, mcpItems(item));
       case 'WebSearch':
         return this.#messages.webSearch(item, 'item');
       default:
@@ -139,7 +141,7 @@ export class RolloutDecoder {
     }
   }
 
-  #responseItem(item: Fields, bare: boolean): Step[] {
+  #responseItem(item: Fields, bare: boolean): StepContent[] {
     if (item.role === 'user') return this.#toldToModel(textParts(item.content), bare);
     if (item.role === 'assistant' || item.call_id || item.type === 'reasoning') this.#tokens.noteModelOutput();
     switch (item.type) {
@@ -168,27 +170,28 @@ export class RolloutDecoder {
   }
 
   /** Most such messages are injected. Only the earliest generation has no other record of a prompt. */
-  #toldToModel(parts: readonly string[], bare: boolean): Step[] {
+  #toldToModel(parts: readonly string[], bare: boolean): StepContent[] {
     const [first = ''] = parts;
     const command = personsCommand(first);
-    if (command) return this.#messages.shellCommand([command], 'response');
+    if (command) return this.#messages.shellCommand(command, 'response');
     if (!bare) return [];
     const context = parts.find((part) => part.startsWith('<environment_context>'));
     this.#moveTo(nonBlankOf(insideTag(context ?? '', 'cwd')));
     return this.#messages.prompt(parts, 'response');
   }
 
-  #execution(id: unknown, execution: Fields): Step[] {
+  #execution(id: unknown, execution: Fields): StepContent[] {
     const items = executionItems(execution);
     if (execution.source === 'user_shell') return this.#messages.shellCommand(items, 'item');
     return execution.source === 'unified_exec_interaction' ? [] : this.#calls.settle(id, items);
   }
 
   /** An image's `result` is the image. */
-  #otherItem({ type, id, status, result: _, ...input }: Fields): Step[] {
-    const item = { tool: textOf(type), text: inputText(input), status: status === 'failed' ? 'failed' : 'completed' };
-    if (!TOOL_ITEMS.includes(item.tool ?? '')) this.#report.unknown(item.tool ?? '');
-    return this.#calls.settle(id, [{ kind: 'tool', ...item }]);
+  #otherItem({ type, id, status, result: _, ...input }: Fields): StepContent[] {
+    const tool = textOf(type);
+    if (!TOOL_ITEMS.includes(tool ?? '')) this.#report.unknown(tool ?? '');
+    const ending = status === 'failed' ? 'failed' : 'done';
+    return this.#calls.settle(id, callItems({ type: 'other', tool, input }, { ending }));
   }
 
   #moveTo(cwd: string | null): void {
@@ -200,7 +203,7 @@ export class RolloutDecoder {
     return this.#thread.startedBy === null && !this.#turns.copying;
   }
 
-  #skip(type: unknown): Step[] {
+  #skip(type: unknown): StepContent[] {
     const name = textOf(type) ?? '';
     if (!NOISE.has(name)) this.#report.unknown(name);
     return [];

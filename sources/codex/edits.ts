@@ -1,9 +1,12 @@
 import type { Item } from '../../pipeline/model.js';
 import { isAbsolute } from '../../pipeline/paths/logged-paths.js';
-import { hunksOf, patchItems, renameFields } from '../decoders/patch.js';
-import { createdFile } from '../decoders/tool-calls.js';
+import { type Edit, statedEnding } from '../calls/action.js';
+import { callItems } from '../calls/call-items.js';
+import { createdFile, type FileEdit, movedTo, patchedFile, wholeFile } from '../calls/file-edit.js';
+import { hunksOf, patchEdits } from '../calls/patch.js';
 import { type Fields, fieldsOf, joined, nonBlankOf, textOf } from '../io/fields.js';
 
+export const PATCH_TOOL = 'apply_patch';
 /** Codex takes such a command line for a call of its patch tool, and starts no shell. */
 const PATCH_COMMAND = /^\s*(?:cd\s+(\S+)\s*&&\s*)?apply_?patch\s[^\n]*?\n?(?=\*\*\* Begin Patch)/;
 
@@ -14,44 +17,36 @@ export function resolved(path: string, folder: string | null): string {
 
 /** The edits of a `FileChange` item or a `patch_apply_end` event. */
 export function fileChangeItems({ changes, status, success, stdout, stderr }: Fields): Item[] {
-  // Sorted, because an entry is known by its place in the list, and Codex writes the files in no fixed order.
-  const files = Object.entries(fieldsOf(changes)).sort(([a], [b]) => (a < b ? -1 : 1));
-  if (success !== false && (status ?? 'completed') === 'completed') {
-    return files.map(([path, change]) => editItem(path, fieldsOf(change)));
-  }
-  const text = joined(...files.map(([path]) => path));
-  return [{ kind: 'tool', tool: 'apply_patch', status: 'failed', text, output: joined(stdout, stderr) }];
+  const files = Object.entries(fieldsOf(changes)).sort(([a], [b]) => byPath(a, b));
+  const edits = files.map(([path, change]) => editIn(path, fieldsOf(change)));
+  const stated = statedEnding(status ?? 'completed').ending;
+  const ending = stated === 'refused' || (stated === 'done' && success !== false) ? stated : 'failed';
+  const input = joined(...files.map(([path]) => path));
+  return callItems({ type: 'edit', tool: PATCH_TOOL, input, files: edits }, { ending, output: joined(stdout, stderr) });
 }
 
-function editItem(path: string, change: Fields): Item {
+function editIn(path: string, change: Fields): FileEdit {
   const content = textOf(change.content);
-  if (change.type === 'add') return createdFile(path, content ?? '', 'completed');
-  const edit = { kind: 'edit', path, status: 'completed' } as const;
-  if (change.type === 'delete') {
-    const sides = content === null ? null : { before: content, after: '', binary: false, restated: false };
-    return { ...edit, tool: 'delete', change: sides };
-  }
-  const movedTo = nonBlankOf(change.move_path);
-  const renamed = movedTo && renameFields(path, movedTo);
-  return { ...edit, tool: 'modify', diff: hunksOf(textOf(change.unified_diff) ?? ''), diffFit: 'exact', ...renamed };
+  if (change.type === 'add') return createdFile(path, content ?? '');
+  if (change.type === 'delete')
+    return content === null ? { tool: 'delete', path } : wholeFile(path, content, '', 'delete');
+  return movedTo(nonBlankOf(change.move_path), patchedFile(path, hunksOf(textOf(change.unified_diff) ?? ''), 'exact'));
 }
 
-/** A patch as the model wrote it, and the folder that its paths start from. */
-export interface Patch {
-  readonly text: string;
-  readonly folder: string | null;
+/** A patch as the model wrote it, for logs that do not list its changes. Its paths start from `folder`. */
+export function patchAction(text: string, folder: string | null): Edit {
+  const files = patchEdits(text).map((edit) => ({ ...edit, path: resolved(edit.path, folder) }));
+  return { type: 'edit', tool: PATCH_TOOL, input: text, files: files.sort((a, b) => byPath(a.path, b.path)) };
 }
 
-export function patchInCommand(line: string, folder: string | null): Patch | null {
+export function patchInCommand(line: string, folder: string | null): Edit | null {
   const match = PATCH_COMMAND.exec(line);
   if (!match) return null;
   const [call, subfolder] = match;
-  return { text: line.slice(call.length), folder: subfolder ? resolved(subfolder, folder) : folder };
+  return patchAction(line.slice(call.length), subfolder ? resolved(subfolder, folder) : folder);
 }
 
-/** The edits of a patch that was applied, for logs that do not list its changes. */
-export function appliedPatchItems({ text, folder }: Patch): Item[] {
-  return patchItems(text, 'completed')
-    .map((item) => ({ ...item, path: resolved(item.path ?? '', folder) }))
-    .sort((a, b) => (a.path < b.path ? -1 : 1));
+/** An entry is known by its place in the list, and Codex writes the files in no fixed order. */
+function byPath(a: string, b: string): number {
+  return a < b ? -1 : 1;
 }

@@ -1,11 +1,13 @@
 import { hashOf } from '../../pipeline/hash.js';
 import type { Item } from '../../pipeline/model.js';
+import { DONE } from '../calls/action.js';
+import { callItems } from '../calls/call-items.js';
 import { promptItems, withoutLeadingTags } from '../decoders/prompt-text.js';
-import { inputText } from '../decoders/tool-calls.js';
+import type { StepContent } from '../decoders/steps.js';
 import { type Fields, fieldsOf, nonBlankOf, textOf } from '../io/fields.js';
 import { parseRecord } from '../io/json-record.js';
 import type { Thread } from './thread.js';
-import type { Channel, Step, Turns } from './turns.js';
+import type { Channel, Turns } from './turns.js';
 
 /** Codex tells the model these things in the person's name. */
 const INJECTED_TAGS = [
@@ -35,7 +37,7 @@ export class Messages {
     this.#turns = turns;
   }
 
-  prompt(parts: readonly string[], channel: Channel): Step[] {
+  prompt(parts: readonly string[], channel: Channel): StepContent[] {
     const text = parts.join('').trim();
     this.#turns.notePrompt(text);
     // A sub-agent's task is the model's words, and is in its parent's `spawn_agent` call.
@@ -45,18 +47,18 @@ export class Messages {
     return this.#step(`prompt ${hashOf(text)}`, items, channel);
   }
 
-  said(kind: 'answer' | 'thought' | 'plan', texts: readonly string[], channel: Channel): Step[] {
+  said(kind: 'answer' | 'thought' | 'plan', texts: readonly string[], channel: Channel): StepContent[] {
     return texts.flatMap((text) => this.#step(`${kind} ${hashOf(text.trim())}`, [{ kind, text }], channel));
   }
 
   /** One that the server made has no readable summary. */
-  compaction(message: string): Step[] {
+  compaction(message: string): StepContent[] {
     const text = nonBlankOf(message.replace(SUMMARY_PREAMBLE, ''));
     return this.#step(`compaction ${hashOf(message)}`, [{ kind: 'compaction', status: 'completed', text }], 'event');
   }
 
   /** The message of a failed request is often the server's answer, in JSON. */
-  failure(error: unknown, channel: Channel): Step[] {
+  failure(error: unknown, channel: Channel): StepContent[] {
     const { message, codex_error_info: code } = fieldsOf(error);
     const text = nonBlankOf(message) ?? nonBlankOf(error);
     const answer = fieldsOf(fieldsOf(parseRecord(text ?? '')).error);
@@ -69,18 +71,18 @@ export class Messages {
   }
 
   /** A command that the person ran with `!`. What the model is told of it may be cut, so the fuller record counts. */
-  shellCommand(items: readonly Item[], channel: Channel): Step[] {
-    return [{ name: this.#turns.name('shell', channel), items, mode: channel === 'response' ? 'replay' : undefined }];
+  shellCommand(items: readonly Item[], channel: Channel): StepContent[] {
+    return [{ step: this.#turns.name('shell', channel), items, mode: channel === 'response' ? 'replay' : undefined }];
   }
 
-  webSearch({ action, query }: Fields, channel: Channel): Step[] {
+  webSearch({ action, query }: Fields, channel: Channel): StepContent[] {
     const { type: _, ...request } = fieldsOf(action);
-    const text = inputText(request) ?? nonBlankOf(query);
-    return this.#step('search', [{ kind: 'tool', tool: 'web_search', text, status: 'completed' }], channel);
+    const input = Object.keys(request).length > 0 ? request : textOf(query);
+    return this.#step('search', callItems({ type: 'other', tool: 'web_search', input }, DONE), channel);
   }
 
-  #step(label: string, items: readonly Item[], channel: Channel): Step[] {
-    return [{ name: this.#turns.name(label, channel), items }];
+  #step(label: string, items: readonly Item[], channel: Channel): StepContent[] {
+    return [{ step: this.#turns.name(label, channel), items }];
   }
 }
 

@@ -1,7 +1,9 @@
 import { join as shellLine } from 'shlex';
 import type { Item } from '../../pipeline/model.js';
+import { type ActionResult, statedEnding } from '../calls/action.js';
+import { callItems } from '../calls/call-items.js';
+import { textParts } from '../decoders/content-text.js';
 import { insideTag, pathOfUrl } from '../decoders/prompt-text.js';
-import { textParts } from '../decoders/tool-calls.js';
 import { exitCodeOf, type Fields, fieldsOf, joined, listOf, nonBlankOf, textOf } from '../io/fields.js';
 import { parseRecord } from '../io/json-record.js';
 import { resolved } from './edits.js';
@@ -44,10 +46,9 @@ export function shellOutput(text: string): ShellOutput {
   };
 }
 
-export function commandItem(text: string | null, { output, exitCode, processId }: ShellOutput): Item {
-  const ended = exitCode === 0 ? 'completed' : 'failed';
-  const status = processId === null ? ended : 'running';
-  return { kind: 'command', text, output, exitCode, status, truncated: CUT.test(output) };
+export function commandResult({ output, exitCode, processId }: ShellOutput): ActionResult {
+  const ended = exitCode === 0 ? 'done' : 'failed';
+  return { ending: processId === null ? ended : 'running', output, exitCode, truncated: CUT.test(output) };
 }
 
 /** A command from its `CommandExecution` item or `exec_command_end` event, and a view of each file that it read. */
@@ -55,23 +56,22 @@ export function executionItems(execution: Fields): Item[] {
   const { aggregated_output, stdout, stderr, formatted_output } = execution;
   const output = textOf(aggregated_output) || (joined(stdout, stderr) ?? textOf(formatted_output) ?? '');
   const exitCode = exitCodeOf(execution.exit_code);
-  const command = commandItem(commandLine(execution.command), { output, exitCode, processId: null });
-  const logged = nonBlankOf(execution.status);
-  const status = logged === 'in_progress' ? 'running' : exitCode && logged === 'completed' ? 'failed' : logged;
-  const outcome = { status: status ?? command.status ?? null };
+  const ran = commandResult({ output, exitCode, processId: null });
+  const stated = statedEnding(execution.status);
+  const byExitCode = nonBlankOf(execution.status) === null || (stated.ending === 'done' && exitCode);
+  const ended = byExitCode ? { ending: ran.ending } : stated;
   const cwd = nonBlankOf(execution.cwd);
-  const views = listOf(execution.parsed_cmd).flatMap((part): Item[] => {
+  const views = listOf(execution.parsed_cmd).flatMap((part) => {
     const path = fieldsOf(part).type === 'read' ? nonBlankOf(fieldsOf(part).path) : null;
-    return path === null
-      ? []
-      : [{ kind: 'file_view', path: resolved(path, cwd && (pathOfUrl(cwd) ?? cwd)), ...outcome }];
+    return callItems({ type: 'read', path: path && resolved(path, cwd && (pathOfUrl(cwd) ?? cwd)) }, ended);
   });
-  return [{ ...command, ...outcome }, ...views];
+  return [...callItems({ type: 'run', command: commandLine(execution.command) }, { ...ran, ...ended }), ...views];
 }
 
 /** A command that the person ran with `!`, from the message that tells the model of it. */
-export function personsCommand(message: string): Item | null {
+export function personsCommand(message: string): Item[] | null {
   const [, command, rest = ''] = /^\s*<user_shell_command>\s*<command>(.*?)<\/command>(.*)/s.exec(message) ?? [];
   if (command === undefined) return null;
-  return commandItem(command.trim(), shellOutput(insideTag(rest, 'result')?.replace(/^\n|\n$/g, '') ?? ''));
+  const told = shellOutput(insideTag(rest, 'result')?.replace(/^\n|\n$/g, '') ?? '');
+  return callItems({ type: 'run', command: command.trim() }, commandResult(told));
 }

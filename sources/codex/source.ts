@@ -11,7 +11,7 @@ import { discoverRollouts, homeOfRollout } from './discover.js';
 export const codex: Source = {
   name: 'codex',
   label: 'Codex',
-  readerVersion: 1,
+  readerVersion: 2,
   rootIs: "Codex's home",
   rootHolds: 'A Codex home has the folder sessions, with rollout-*.jsonl files in a folder for each day.',
   defaultRoots: (env) => [codexHome(env), ...ideHomes(env)],

@@ -1,7 +1,8 @@
 import type { Item } from '../../pipeline/model.js';
 import { cacheInclusiveUsageItem } from '../decoders/usage.js';
 import { type Fields, fieldsOf, idOf, integerOf, isFields, nonBlankOf } from '../io/fields.js';
-import type { Step, Turns } from './turns.js';
+import type { StepContent } from '../decoders/steps.js';
+import type { Turns } from './turns.js';
 
 /** Finds each model call once. Running totals are never used as amounts: a fork's start from its parent's. */
 export class TokenCounts {
@@ -23,22 +24,22 @@ export class TokenCounts {
   }
 
   /** A `token_usage_record`, which newer versions write for each call. */
-  record({ usage, model, response_id }: Fields): Step[] {
+  record({ usage, model, response_id }: Fields): StepContent[] {
     if (!isFields(usage)) return [];
     this.#hasRecords = true;
     const id = idOf(response_id) ?? integerOf(usage.total_tokens);
-    return [{ name: this.#turns.name(`usage ${id}`), items: [this.#item(usage, nonBlankOf(model))] }];
+    return [{ step: this.#turns.name(`usage ${id}`), items: [this.#item(usage, nonBlankOf(model))] }];
   }
 
   /** A `token_count` event. Most are written twice, and one after a compaction is an estimate: neither moves the total. */
-  event({ info }: Fields): Step[] {
+  event({ info }: Fields): StepContent[] {
     const { total_token_usage: total, last_token_usage: last } = fieldsOf(info);
     if (this.#hasRecords || !isFields(total) || !isFields(last)) return [];
     const before = this.#lastTotal;
     this.#lastTotal = [total.total_tokens, total.input_tokens, total.output_tokens].map(integerOf).join();
     const isRepeat = before === undefined ? this.#restating : before === this.#lastTotal;
     if (isRepeat || !(last.input_tokens || last.output_tokens)) return [];
-    return [{ name: this.#turns.name(`usage ${this.#lastTotal}`), items: [this.#item(last, null)] }];
+    return [{ step: this.#turns.name(`usage ${this.#lastTotal}`), items: [this.#item(last, null)] }];
   }
 
   #item(usage: Fields, model: string | null): Item {

@@ -1,15 +1,8 @@
 import { hashOf } from '../../pipeline/hash.js';
-import type { Item, Update } from '../../pipeline/model.js';
-import { RepeatCounter } from '../decoders/steps.js';
+import type { Update } from '../../pipeline/model.js';
+import { RepeatCounter, type StepContent } from '../decoders/steps.js';
 import type { LogRecord } from './records.js';
 import type { Thread } from './thread.js';
-
-/** What a record says of one step. Without items, it only holds the step's place. */
-export interface Step {
-  readonly name: string;
-  readonly items: readonly Item[];
-  readonly mode?: Update['mode'];
-}
 
 /** Where a thing is logged: as the person saw it, in the older or the newer form, or as the model saw it. */
 export type Channel = 'event' | 'item' | 'response';
@@ -79,10 +72,10 @@ export class Turns {
   }
 
   /** A sub-agent's copy of its own session gives no update. A fork's copy stands in if the parent was never archived. */
-  updates(steps: readonly Step[], { time, ordinal }: LogRecord): Update[] {
+  updates(steps: readonly StepContent[], { time, ordinal }: LogRecord): Update[] {
     const { subagent, startedBy } = this.#thread;
     if (this.#copying && startedBy !== null) return [];
-    return steps.map(({ name, items, mode }) => ({
+    return steps.map(({ step: name, items, mode }) => ({
       step: this.#prefix + name,
       items,
       mode,

@@ -1,8 +1,9 @@
-import type { Item } from '../../pipeline/model.js';
+import type { Item, Update } from '../../pipeline/model.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
+import { OpenCalls } from '../calls/open-calls.js';
 import { compactionCause } from '../decoders/dialogue.js';
 import { promptItems } from '../decoders/prompt-text.js';
-import { type Moment, newStep, recordName, revise, type Step } from '../decoders/steps.js';
+import { asInherited, firstUpdate, laterUpdate, type Moment, recordName } from '../decoders/steps.js';
 import { type Fields, fieldsOf, idOf, isFields, isoTimeOf, listOf, nonBlankOf, textOf } from '../io/fields.js';
 import { toolItems } from './tools.js';
 import { callItem, RunTotals } from './usage.js';
@@ -26,9 +27,10 @@ const NOISE =
 const INJECTED_SOURCE = /^(?:agent|skill)-/;
 const FORK_NOTE = /^Forked from .*\(([^()\s]+)\) as .*\(([^()\s]+)\)\.$/s;
 
-/** Turns the events of one session, its sub-agents included, into steps. */
+/** Turns the events of one session, its sub-agents included, into updates. */
 export class EventLog {
-  readonly steps: Step[] = [];
+  /** They are held until the log ends, since a fork is marked only after its copy. */
+  updates: Update[] = [];
   readonly facts: LogFacts = {};
 
   readonly #id: string;
@@ -37,10 +39,10 @@ export class EventLog {
   /** By the id of the sub-agent, and by that of the call that started it. */
   readonly #subagents = new Map<string | null, string>();
   /** Only a call's first event names the tool. */
-  readonly #openCalls = new Map<string | null, { readonly call: Fields; readonly step: Step }>();
+  readonly #calls = new OpenCalls(toolItems);
   readonly #totals = new RunTotals();
   /** Holds the current run's tokens, where its calls have no records of their own. */
-  #runStep: Step | null = null;
+  #runStep: string | null = null;
   #lastThought: string | null = null;
 
   constructor(id: string, report: ReadReport) {
@@ -119,9 +121,10 @@ export class EventLog {
     return true;
   }
 
-  #push(event: LogEvent, items: readonly Item[], part = ''): Step {
-    const step = newStep(event.name + part, items, event, event.subagent);
-    this.steps.push(step);
+  /** Begins a step, and gives its name. */
+  #push(event: LogEvent, items: readonly Item[], part = ''): string {
+    const step = event.name + part;
+    this.updates.push(firstUpdate({ step, items }, event, event.subagent));
     return step;
   }
 
@@ -137,7 +140,7 @@ export class EventLog {
 
   /** One step holds first what the run's messages tell and then its totals, so that the archive never has both. */
   #setRunUsage(items: readonly Item[], event: LogEvent): void {
-    if (this.#runStep) revise(this.#runStep, items, event);
+    if (this.#runStep) this.updates.push(laterUpdate({ step: this.#runStep, items, mode: 'replace' }, event));
     else if (items.length > 0) this.#runStep = this.#push({ ...event, subagent: null }, items, ':usage');
   }
 
@@ -146,7 +149,7 @@ export class EventLog {
     const [, parent, fork] = (infoType === 'fork' && FORK_NOTE.exec(textOf(message) ?? '')) || [];
     if (fork !== this.#id) return false;
     this.facts.forkedFrom = `copilot:${parent}`;
-    for (const step of this.steps) step.inherited = true;
+    this.updates = this.updates.map(asInherited);
     this.#totals.startRun();
     this.#runStep = null;
     return true;
@@ -162,15 +165,14 @@ export class EventLog {
   #startCall(event: LogEvent): void {
     const id = idOf(event.data.toolCallId);
     // The person's own command can be announced by both kinds of event.
-    if (this.#openCalls.get(id)?.call.toolName === 'local_shell') return;
-    this.#openCalls.set(id, { call: event.data, step: this.#push(event, toolItems(event.data, null)) });
+    if (this.#calls.awaited(id)?.toolName === 'local_shell') return;
+    this.#push(event, this.#calls.start(id, event.name, event.data).items);
   }
 
   #completeCall(event: LogEvent): boolean {
-    const id = idOf(event.data.toolCallId);
-    const open = this.#openCalls.get(id);
-    if (open) revise(open.step, toolItems(open.call, event.data), event);
-    return this.#openCalls.delete(id);
+    const [finished] = this.#calls.finish(idOf(event.data.toolCallId), event.data);
+    if (finished) this.updates.push(laterUpdate(finished, event));
+    return finished !== undefined;
   }
 }
 

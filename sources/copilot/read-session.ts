@@ -28,7 +28,7 @@ export function* readSession({ id, events, workspace }: SessionFiles, report: Re
   for (const _ of readRecords(events, report, (record, ordinal) => log.add(record, ordinal))) {
     yield { sessionId, updates: [] };
   }
-  yield { sessionId, updates: log.steps, facts: claims([FROM_LOG], log.facts) };
+  yield { sessionId, updates: log.updates, facts: claims([FROM_LOG], log.facts) };
 }
 
 function readWorkspace(file: FileState, report: ReadReport): Facts {

@@ -13,7 +13,7 @@ const homeOf = (env: Environment): string => env.variables.COPILOT_HOME || join(
 export const copilot: Source = {
   name: 'copilot',
   label: 'Copilot CLI',
-  readerVersion: 1,
+  readerVersion: 2,
   rootIs: "Copilot CLI's home",
   rootHolds: 'A Copilot CLI root has a folder "session-state", with a folder for each session.',
   unitIs: 'log',

@@ -1,11 +1,11 @@
 import type { Item } from '../../pipeline/model.js';
 import { slashed } from '../../pipeline/paths/logged-paths.js';
-import { questionItem, replyItem } from '../decoders/dialogue.js';
-import { hunksOf, patchItems } from '../decoders/patch.js';
-import { createdFile, inputText, lineRange, replacedPassage } from '../decoders/tool-calls.js';
+import { type Action, type ActionResult, RUNNING } from '../calls/action.js';
+import { callItems } from '../calls/call-items.js';
+import { createdFile, type FileEdit, patchedFile, replacedPassage } from '../calls/file-edit.js';
+import { hunksOf, patchEdits } from '../calls/patch.js';
 import { exitCodeOf, type Fields, fieldsOf, integerOf, listOf, nonBlankOf, textOf } from '../io/fields.js';
 
-const DONE = 'completed';
 /** The last is the person's own `!` command. */
 const SHELLS: ReadonlySet<unknown> = new Set(['bash', 'powershell', 'local_shell']);
 /** The last line of a command's output. */
@@ -15,91 +15,72 @@ const PREVIEW = 'Output too large to read at once';
 
 /** The entries for a tool call, from the event that started it and, once that has come, the one that completed it. */
 export function toolItems(call: Fields, completion: Fields | null): Item[] {
-  const input = fieldsOf(call.arguments);
-  const { mcpServerName, mcpToolName } = call;
+  const { mcpServerName: server, mcpToolName, toolName, arguments: input } = call;
+  const tool = nonBlankOf(server) && nonBlankOf(mcpToolName) ? `${server}-${mcpToolName}` : nonBlankOf(toolName);
   // A server can give its tool any name.
-  const builtIn = mcpServerName === undefined ? call.toolName : null;
-  if (SHELLS.has(builtIn)) return [command(input, completion)];
-  const status = statusOf(completion);
-  const output = outputOf(completion);
-  if (builtIn === 'ask_user') {
-    const question = questionItem(input.question ?? input.message, input.choices, status);
-    const answer = output?.replace(/^User (?:selected|responded): /, '');
-    return status === DONE ? [question, replyItem(question.text, answer)] : [question];
-  }
-  // A call that failed, or may yet be refused, is no view or edit.
-  const items = completion && status === DONE ? fileWork(builtIn, call.arguments, completion) : [];
-  if (items.length > 0) return items;
-  const tool =
-    nonBlankOf(mcpServerName) && nonBlankOf(mcpToolName)
-      ? `${mcpServerName}-${mcpToolName}`
-      : nonBlankOf(call.toolName);
-  const truncated = output?.startsWith(PREVIEW) ?? false;
-  return [{ kind: 'tool', tool, status, text: inputText(call.arguments), output, truncated }];
-}
-
-function statusOf(completion: Fields | null): string {
-  if (!completion) return 'running';
-  return completion.success === false ? 'failed' : DONE;
-}
-
-function outputOf(completion: Fields | null): string | null {
-  return textOf(fieldsOf(completion?.result).content) ?? textOf(fieldsOf(completion?.error).message);
-}
-
-/** `success` only says that the command ran, so the status follows the exit code. */
-function command(input: Fields, completion: Fields | null): Item {
-  const told = outputOf(completion);
-  const lastBreak = told?.trimEnd().lastIndexOf('\n') ?? -1;
-  const lastLine = told?.slice(lastBreak + 1).trim() ?? '';
-  const marker = EXIT_MARKER.exec(lastLine);
-  const exitCode = exitCodeOf(fieldsOf(completion?.shellExecution).exitCode) ?? exitCodeOf(marker?.[1]);
-  let status = statusOf(completion);
-  if (exitCode !== null) status = exitCode === 0 ? DONE : 'failed';
-  else if (RUNNING_MARKER.test(lastLine)) status = 'running';
-  return {
-    kind: 'command',
-    text: textOf(input.command),
-    summary: nonBlankOf(input.description),
-    output: marker && told ? told.slice(0, Math.max(0, lastBreak)) : told,
-    status,
-    exitCode,
-    truncated: told?.startsWith(PREVIEW) ?? false,
-  };
+  const action = (server === undefined && actionOf(toolName, input, completion ?? {})) || { type: 'other', tool };
+  return callItems({ ...action, tool, input }, completion ? resultOf(action, completion) : RUNNING);
 }
 
 /** Paths come from the arguments, because those in the logged diffs lack their first `/`. */
-function fileWork(tool: unknown, args: unknown, completion: Fields): Item[] {
+function actionOf(tool: unknown, args: unknown, completion: Fields): Action | null {
   const input = fieldsOf(args);
-  if (tool === 'apply_patch') return patchEdits(textOf(args) ?? textOf(input.input ?? input.patch) ?? '', completion);
+  if (SHELLS.has(tool)) return { type: 'run', command: textOf(input.command), purpose: nonBlankOf(input.description) };
+  if (tool === 'ask_user')
+    return { type: 'ask', questions: [{ question: input.question ?? input.message, options: input.choices }] };
+  if (tool === 'apply_patch')
+    return { type: 'edit', files: patched(textOf(args) ?? textOf(input.input ?? input.patch) ?? '', completion) };
   const path = nonBlankOf(input.path);
-  if (path === null) return [];
+  if (path === null) return null;
   // Early versions had one tool for all three.
   switch (tool === 'str_replace_editor' ? input.command : tool) {
     case 'view': {
-      const [first = null, last = null] = listOf(input.view_range).map(integerOf);
-      return [{ kind: 'file_view', path, status: DONE, summary: lineRange(first, last === -1 ? null : last) }];
+      const [firstLine = null, last = null] = listOf(input.view_range).map(integerOf);
+      return { type: 'read', path, firstLine, lastLine: last === -1 ? null : last };
     }
     case 'create':
-      return [createdFile(path, textOf(input.file_text) ?? '', DONE)];
+      return { type: 'edit', files: [createdFile(path, textOf(input.file_text) ?? '')] };
     case 'edit':
     case 'str_replace': {
       const diff = withoutFinalBlank(hunksOf(textOf(fieldsOf(completion.result).detailedContent) ?? ''));
-      if (diff === '') return [replacedPassage(path, textOf(input.old_str) ?? '', textOf(input.new_str) ?? '', DONE)];
-      return [{ kind: 'edit', tool: 'modify', path, status: DONE, diff, diffFit: 'exact' }];
+      const passage = replacedPassage(path, textOf(input.old_str) ?? '', textOf(input.new_str) ?? '');
+      return { type: 'edit', files: [diff === '' ? passage : patchedFile(path, diff, 'exact')] };
     }
     default:
-      return [];
+      return null;
   }
 }
 
+function resultOf(action: Action, completion: Fields): ActionResult {
+  const output = textOf(fieldsOf(completion.result).content) ?? textOf(fieldsOf(completion.error).message);
+  const ending = completion.success === false ? 'failed' : 'done';
+  const result = { ending, output, truncated: output?.startsWith(PREVIEW) ?? false } as const;
+  if (action.type === 'run') return commandResult(result, fieldsOf(completion.shellExecution));
+  if (action.type !== 'ask' || ending !== 'done') return result;
+  const answer = output?.replace(/^User (?:selected|responded): /, '');
+  return { ending, replies: action.questions.map(({ question }) => ({ question, answer })) };
+}
+
+/** `success` only says that the command ran, so the ending follows the exit code. */
+function commandResult(result: ActionResult, execution: Fields): ActionResult {
+  const told = result.output ?? null;
+  const lastBreak = told?.trimEnd().lastIndexOf('\n') ?? -1;
+  const lastLine = told?.slice(lastBreak + 1).trim() ?? '';
+  const marker = EXIT_MARKER.exec(lastLine);
+  const exitCode = exitCodeOf(execution.exitCode) ?? exitCodeOf(marker?.[1]);
+  let { ending } = result;
+  if (exitCode !== null) ending = exitCode === 0 ? 'done' : 'failed';
+  else if (RUNNING_MARKER.test(lastLine)) ending = 'running';
+  return { ...result, ending, exitCode, output: marker && told ? told.slice(0, Math.max(0, lastBreak)) : told };
+}
+
 /** A patch's paths can be relative to wherever the agent was. The completion has them in full. */
-function patchEdits(patch: string, completion: Fields): Item[] {
+function patched(patch: string, completion: Fields): FileEdit[] {
   const paths = listOf(completion.fileEdits).flatMap((edit) => nonBlankOf(fieldsOf(edit).path) ?? []);
-  return patchItems(patch, DONE).map((item) => {
-    const candidates = paths.filter((path) => slashed(path).endsWith(`/${slashed(item.path ?? '')}`));
-    const [path] = candidates.sort((a, b) => a.length - b.length);
-    return path === undefined ? item : { ...item, path };
+  return patchEdits(patch).map((edit) => {
+    const candidates = paths.filter((path) => slashed(path).endsWith(`/${slashed(edit.path)}`));
+    const [path = edit.path] = candidates.sort((a, b) => a.length - b.length);
+    return { ...edit, path };
   });
 }
 

@@ -2,10 +2,11 @@ import type { Item } from '../../pipeline/model.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { ownToolIn } from '../../pipeline/stages/drop-recalled.js';
 import { withoutHookContext } from '../../pipeline/text/hook-context.js';
+import { type ActionResult, DONE, statedEnding, UNSTATED } from '../calls/action.js';
+import { callItems, statusOf } from '../calls/call-items.js';
 import { exitCodeOf, type Fields, fieldsOf, joined, listOf, nonBlankOf, simpleName, textOf } from '../io/fields.js';
 import { compactionCause } from './dialogue.js';
 import { editItems, viewItems } from './file-blocks.js';
-import { ideToolItems } from './ide-tools.js';
 
 export interface Block {
   readonly items: readonly Item[];
@@ -13,16 +14,16 @@ export interface Block {
   readonly appends: boolean;
 }
 
-type Decoder = (block: Fields, status: string | null) => Item[];
+type Decoder = (block: Fields, stated: ActionResult) => Item[];
 
 const DECODERS: ReadonlyMap<string, Decoder> = new Map<string, Decoder>([
   ['MarkdownBlockUpdatedEvent', (block) => [{ kind: 'answer', text: proseOf(block) }]],
   ['AgentThoughtBlockUpdatedEvent', (block) => [{ kind: 'thought', text: proseOf(block) }]],
   ['TerminalBlockUpdatedEvent', command],
-  ['ViewFilesBlockUpdatedEvent', (block, status) => orTool(viewItems(block, status), block, status)],
-  ['FileChangesBlockUpdatedEvent', (block, status) => orTool(editItems(block, status, false), block, status)],
+  ['ViewFilesBlockUpdatedEvent', (block, stated) => orTool(viewItems(block, stated), block, stated)],
+  ['FileChangesBlockUpdatedEvent', (block, stated) => orTool(editItems(block, stated, false), block, stated)],
   ['ResultBlockUpdatedEvent', result],
-  ['ToolBlockUpdatedEvent', (block, status) => [tool(block, status, nonBlankOf(block.toolType))]],
+  ['ToolBlockUpdatedEvent', (block, stated) => tool(block, stated, nonBlankOf(block.toolType))],
   ['McpBlockUpdatedEvent', mcpCall],
   ['AskAsyncRequestUpdatedEvent', question],
   ['AskRequestUpdatedEvent', question],
@@ -31,9 +32,9 @@ const DECODERS: ReadonlyMap<string, Decoder> = new Map<string, Decoder>([
   ['ShowPlanProgressEvent', plan],
   ['SuggestPlanEvent', plan],
   ['ContextCompactionBlockUpdatedEvent', compaction],
-  ['TestRunBlockUpdatedEvent', (block, status) => [tool(block, status, 'test')]],
-  ['SubagentSpawnedEvent', (block, status) => [tool(block, status, 'subagent')]],
-  ['CustomAgentBlockUpdatedEvent', (block, status) => [tool(block, status, 'subagent')]],
+  ['TestRunBlockUpdatedEvent', (block, stated) => tool(block, stated, 'test')],
+  ['SubagentSpawnedEvent', (block, stated) => tool(block, stated, 'subagent')],
+  ['CustomAgentBlockUpdatedEvent', (block, stated) => tool(block, stated, 'subagent')],
   [
     'AgentFailureEvent',
     (block) => [
@@ -48,10 +49,10 @@ const DECODERS: ReadonlyMap<string, Decoder> = new Map<string, Decoder>([
  */
 export function decodeBlock(block: Fields, report: ReadReport): Block | null {
   const kind = simpleName(block.kind);
-  const status = statusOf(block.status);
+  const stated = statedEnding(block.status);
   const decoder = DECODERS.get(kind);
   if (decoder) {
-    const items = decoder(block, status);
+    const items = decoder(block, stated);
     const prose = items[0]?.kind === 'answer' || items[0]?.kind === 'thought';
     return { items, appends: prose && !block.text && textOf(block.textChunk) !== null };
   }
@@ -61,8 +62,8 @@ export function decodeBlock(block: Fields, report: ReadReport): Block | null {
     return null;
   }
   const chunk = block.text ? null : textOf(block.textChunk);
-  const item = tool(block, status, kind || null);
-  return { items: [chunk === null ? item : { ...item, text: chunk }], appends: chunk !== null };
+  const items = tool(block, stated, kind || null).map((item) => (chunk === null ? item : { ...item, text: chunk }));
+  return { items, appends: chunk !== null };
 }
 
 /**
@@ -71,11 +72,6 @@ export function decodeBlock(block: Fields, report: ReadReport): Block | null {
  */
 export function planIdentity(block: Fields): string {
   return JSON.stringify(listOf(block.items).map((item) => textOf(fieldsOf(item).description)));
-}
-
-function statusOf(value: unknown): string | null {
-  const word = nonBlankOf(value)?.toLowerCase() ?? null;
-  return word === 'in_progress' ? 'running' : word;
 }
 
 function proseOf(block: Fields): string | null {
@@ -93,17 +89,10 @@ function resultText(value: unknown): string | null {
   return text && withoutHookContext(text);
 }
 
-function command(block: Fields, status: string | null): Item[] {
-  return [
-    {
-      kind: 'command',
-      text: textOf(block.command),
-      output: textOf(block.output) ?? textOf(block.presentableOutput),
-      summary: nonBlankOf(block.details),
-      exitCode: exitCodeOf(block.exitCode),
-      status,
-    },
-  ];
+function command(block: Fields, stated: ActionResult): Item[] {
+  const output = textOf(block.output) ?? textOf(block.presentableOutput);
+  const ran = { ...stated, output, note: nonBlankOf(block.details), exitCode: exitCodeOf(block.exitCode) };
+  return callItems({ type: 'run', command: textOf(block.command) }, ran);
 }
 
 function result(block: Fields): Item[] {
@@ -111,50 +100,39 @@ function result(block: Fields): Item[] {
   // `errorCode` is left out: it is set on success too.
   return [
     { kind: 'result', text: textOf(block.result), summary: nonBlankOf(block.title), status },
-    ...editItems(block, 'completed', true),
+    ...editItems(block, DONE, true),
   ];
 }
 
-function tool(block: Fields, status: string | null, name: string | null): Item {
+function tool(block: Fields, stated: ActionResult, name: string | null): Item[] {
   const heading = [block.title, block.name, block.text];
   const call = [...heading, block.command, block.task, block.message, dataOf(block.args)];
   const details = resultText(block.details);
   const output = joined(resultText(block.output), resultText(block.result));
   // Some agents log an MCP call as a plain tool, named only in its heading. Ours must be recognisable further on.
   const ownTool = [name, block.toolName, ...heading].map((label) => ownToolIn(textOf(label))).find(Boolean);
-  if (ownTool) return { kind: 'tool', tool: ownTool, status, text: joined(...call), output: joined(details, output) };
-  return { kind: 'tool', tool: name, status, text: joined(...call, details), output };
+  if (ownTool)
+    return callItems({ type: 'other', tool: ownTool, input: joined(...call) }, { ...stated, note: details, output });
+  return callItems({ type: 'other', tool: name, input: joined(...call, details) }, { ...stated, output });
 }
 
 /** A file block that names no file may still say why. */
-function orTool(items: Item[], block: Fields, status: string | null): Item[] {
-  return items.length === 0 && nonBlankOf(block.details) ? [tool(block, status, null)] : items;
+function orTool(items: Item[], block: Fields, stated: ActionResult): Item[] {
+  return items.length === 0 && nonBlankOf(block.details) ? tool(block, stated, null) : items;
 }
 
-function mcpCall(block: Fields, status: string | null): Item[] {
-  const name = nonBlankOf(block.toolName);
+function mcpCall(block: Fields, stated: ActionResult): Item[] {
   const input = dataOf(block.input) ?? dataOf(block.arguments);
   // While a call runs, its details repeat its input.
   const note = dataOf(block.details) === input ? null : resultText(block.details);
-  const answer = joined(resultText(block.output), resultText(block.result));
-  const work = name && input ? ideToolItems({ name, input, status, note, answer }) : [];
-  return work.length > 0 ? work : [{ kind: 'tool', tool: name, status, text: input, output: joined(note, answer) }];
+  const output = joined(resultText(block.output), resultText(block.result));
+  return callItems({ type: 'other', tool: nonBlankOf(block.toolName), input }, { ...stated, note, output });
 }
 
-function question(block: Fields, status: string | null): Item[] {
-  const request = fieldsOf(block.request ?? block.askRequest ?? block.choiceRequest);
-  const choices = listOf(request.options).map((option) => {
-    const { title, label, description } = fieldsOf(option);
-    return joined(option, title, label, description)?.replace('\n', ': ');
-  });
-  return [
-    {
-      kind: 'question',
-      status,
-      text: nonBlankOf(request.question) ?? joined(block.title, request.text),
-      output: joined(...choices),
-    },
-  ];
+function question(block: Fields, stated: ActionResult): Item[] {
+  const { question, text, options } = fieldsOf(block.request ?? block.askRequest ?? block.choiceRequest);
+  const questions = [{ question: nonBlankOf(question) ?? joined(block.title, text), options }];
+  return callItems({ type: 'ask', questions }, stated);
 }
 
 function plan(block: Fields): Item[] {
@@ -162,21 +140,17 @@ function plan(block: Fields): Item[] {
     const { name, content } = fieldsOf(section);
     return joined(nonBlankOf(name) && `## ${name}`, content);
   });
-  const steps = [...listOf(block.items), ...listOf(block.deliveryPlan)].flatMap((step) => {
-    const { status, name, description } = fieldsOf(step);
-    const text = joined(name, description)?.replace('\n', nonBlankOf(name) ? ': ' : '\n');
-    return text ? [`- ${statusOf(status) ? `[${statusOf(status)}] ` : ''}${text}`] : [];
+  const todos = [...listOf(block.items), ...listOf(block.deliveryPlan)].map((todo) => {
+    const { status, name, description } = fieldsOf(todo);
+    const content = joined(name, description)?.replace('\n', nonBlankOf(name) ? ': ' : '\n');
+    return { content, status: textOf(status)?.toLowerCase() };
   });
-  return [{ kind: 'plan', text: [...sections, steps.join('\n')].filter(Boolean).join('\n\n') }];
+  const text = sections.filter(Boolean).join('\n\n');
+  // A blank line sets the list apart from the sections.
+  return callItems({ type: 'plan', text: todos.some(({ content }) => content) ? `${text}\n` : text, todos }, UNSTATED);
 }
 
-function compaction(block: Fields, status: string | null): Item[] {
-  return [
-    {
-      kind: 'compaction',
-      status,
-      text: joined(block.text, block.details),
-      summary: compactionCause(block.trigger, block.preTokens),
-    },
-  ];
+function compaction({ text, details, trigger, preTokens }: Fields, stated: ActionResult): Item[] {
+  const summary = compactionCause(trigger, preTokens);
+  return [{ kind: 'compaction', status: statusOf(stated), text: joined(text, details), summary }];
 }

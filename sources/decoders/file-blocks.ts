@@ -1,49 +1,43 @@
-import { type Item, RENAMED_FROM } from '../../pipeline/model.js';
-import { type Fields, fieldsOf, integerOf, joined, listOf, nonBlankOf, textOf } from '../io/fields.js';
+import type { Item } from '../../pipeline/model.js';
+import type { ActionResult } from '../calls/action.js';
+import { callItems } from '../calls/call-items.js';
+import { type FileEdit, movedTo } from '../calls/file-edit.js';
+import { type Fields, fieldsOf, integerOf, listOf, nonBlankOf, textOf } from '../io/fields.js';
 
 /** An entry for each file that a block read, or tried to. */
-export function viewItems(block: Fields, status: string | null): Item[] {
-  const view = (file: unknown, outcome: string | null): Item[] => {
-    const { relativePath, path, lineFrom, lineTo } = fieldsOf(file);
-    const logged = nonBlankOf(file) ?? nonBlankOf(relativePath) ?? nonBlankOf(path);
-    const summary = integerOf(lineFrom) === null ? null : `lines ${lineFrom}-${integerOf(lineTo) ?? ''}`;
+export function viewItems(block: Fields, stated: ActionResult): Item[] {
+  const view = (file: unknown, result: ActionResult): Item[] => {
+    const { relativePath, path: fullPath, lineFrom, lineTo } = fieldsOf(file);
+    const path = nonBlankOf(file) ?? nonBlankOf(relativePath) ?? nonBlankOf(fullPath);
     // A failed open can be marked completed and told only in the details.
-    return logged === null
-      ? []
-      : [{ kind: 'file_view', path: logged, status: outcome, text: nonBlankOf(block.details), summary }];
+    const note = nonBlankOf(block.details);
+    return callItems(
+      { type: 'read', path, firstLine: integerOf(lineFrom), lastLine: integerOf(lineTo) },
+      { ...result, note },
+    );
   };
   return [
-    ...listOf(block.files).flatMap((file) => view(file, status)),
-    ...listOf(block.missingFiles).flatMap((file) => view(file, 'failed')),
+    ...listOf(block.files).flatMap((file) => view(file, stated)),
+    ...listOf(block.missingFiles).flatMap((file) => view(file, { ending: 'failed' })),
   ];
 }
 
 /** An entry for each file that a block changed. `restated` marks the list that a result carries. */
-export function editItems(block: Fields, status: string | null, restated: boolean): Item[] {
-  return listOf(block.changes).flatMap((value): Item[] => {
-    const change = fieldsOf(value);
-    const oldPath = nonBlankOf(change.beforeRelativePath) ?? nonBlankOf(change.beforePath);
-    const newPath = nonBlankOf(change.afterRelativePath) ?? nonBlankOf(change.afterPath);
-    const path = newPath ?? oldPath;
-    if (path === null) return [];
-    const before = sideOf(change.beforeContent);
-    const after = sideOf(change.afterContent);
-    const renamed = oldPath !== null && path !== oldPath;
-    let tool = renamed ? 'rename' : 'modify';
-    if (oldPath === null && !change.beforeContent) tool = 'create';
-    if (newPath === null && !change.afterContent) tool = 'delete';
-    return [
-      {
-        kind: 'edit',
-        path,
-        status,
-        tool,
-        text: restated ? null : joined(block.details),
-        summary: renamed ? RENAMED_FROM + oldPath : null,
-        change: { before: before ?? '', after: after ?? '', binary: before === null || after === null, restated },
-      },
-    ];
-  });
+export function editItems(block: Fields, stated: ActionResult, restated: boolean): Item[] {
+  const files = listOf(block.changes).flatMap((change) => editIn(fieldsOf(change), restated) ?? []);
+  return callItems({ type: 'edit', files }, { ...stated, note: restated ? null : nonBlankOf(block.details) });
+}
+
+function editIn(logged: Fields, restated: boolean): FileEdit | null {
+  const oldPath = nonBlankOf(logged.beforeRelativePath) ?? nonBlankOf(logged.beforePath);
+  const newPath = nonBlankOf(logged.afterRelativePath) ?? nonBlankOf(logged.afterPath);
+  const path = oldPath ?? newPath;
+  if (path === null) return null;
+  const [before, after] = [sideOf(logged.beforeContent), sideOf(logged.afterContent)];
+  const change = { before: before ?? '', after: after ?? '', binary: before === null || after === null, restated };
+  if (newPath === null && !logged.afterContent) return { tool: 'delete', path, change };
+  if (oldPath === null && !logged.beforeContent) return { tool: 'create', path, change };
+  return movedTo(newPath === path ? null : newPath, { tool: 'modify', path, change });
 }
 
 /** Empty for a side that does not exist; null for content that is not text. */

@@ -1,6 +1,6 @@
 import type { Item } from '../../pipeline/model.js';
+import { replacedPassage } from '../calls/file-edit.js';
 import { nonBlankOf } from '../io/fields.js';
-import { replacedPassage } from './tool-calls.js';
 
 const OPEN = '<llm-patch';
 const BEFORE_EACH = /(?=<llm-patch\s)/;
@@ -47,7 +47,7 @@ function proposalOf(patch: string): Item | null {
   const before = nonBlankOf(old) ?? '';
   const after = nonBlankOf(rest.replace(/(?<!`)`{3,}\s*$/, '')) ?? '';
   const tool = before === '' ? 'create' : 'modify';
-  return { ...replacedPassage(path, before, after, null), ...about, tool: removes ? 'delete' : tool };
+  return { ...replacedPassage(path, before, after), ...about, tool: removes ? 'delete' : tool };
 }
 
 function splitOnce(text: string, mark: string | RegExp): [front: string, back?: string] {

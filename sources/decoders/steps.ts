@@ -1,8 +1,8 @@
 import { hashOf } from '../../pipeline/hash.js';
-import type { Item, Update } from '../../pipeline/model.js';
+import type { Update } from '../../pipeline/model.js';
 
-/** A step's one update, for a reader that revises it in place and hands it over when the whole log is read. */
-export type Step = { -readonly [Name in keyof Update]: Update[Name] };
+/** What a record says of one step. Without items, it only holds the step's place. */
+export type StepContent = Pick<Update, 'step' | 'items' | 'mode'>;
 
 /** Where and when a log says something. */
 export interface Moment {
@@ -10,16 +10,19 @@ export interface Moment {
   readonly ordinal: number;
 }
 
-/** A step that is named by ids that a fork's copy keeps, so that its name is also its origin. */
-export function newStep(name: string, items: readonly Item[], at: Moment, subagent: string | null): Step {
-  const { time, ordinal } = at;
-  return { step: name, origin: name, items, time, revisedAt: time, ordinal, subagent, inherited: false };
+/** The first update of a step that is named by ids that a fork's copy keeps, so that its name is also its origin. */
+export function firstUpdate({ step, items }: StepContent, { time, ordinal }: Moment, subagent: string | null): Update {
+  return { step, origin: step, items, time, ordinal, subagent };
 }
 
-export function revise(step: Step, items: readonly Item[], at: Moment): void {
-  step.items = items;
-  step.revisedAt = at.time;
-  step.ordinal = at.ordinal;
+/** An update of a step that has begun. It has no `time`, so it cannot move a step when logs are woven. */
+export function laterUpdate({ step, items, mode }: StepContent, { time, ordinal }: Moment): Update {
+  return { step, items, mode, revisedAt: time, ordinal };
+}
+
+/** The same update, of a step that the store shows to be a copy. */
+export function asInherited(update: Update): Update {
+  return { ...update, inherited: true };
 }
 
 /** Agents' own ids are long and random. Those of a gateway to another model can be as plain as `call_0`, and repeat. */

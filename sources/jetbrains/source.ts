@@ -25,7 +25,7 @@ interface Ide {
 export const jetbrains: Source = {
   name: 'jetbrains',
   label: 'AI Assistant',
-  readerVersion: 2,
+  readerVersion: 3,
   rootIs: 'the config root of the IDEs',
   defaultRoots: configRoots,
   variables: ['XDG_CONFIG_HOME', 'APPDATA'],

@@ -1,8 +1,8 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { hashOf } from '../../pipeline/hash.js';
 import { ReadReport } from '../../pipeline/read-report.js';
+import { TERMINAL_TOOL } from '../calls/ide-tools.js';
 import { decodeBlock } from '../decoders/blocks.js';
-import { TERMINAL_TOOL } from '../decoders/ide-tools.js';
 import { fieldsOf, idOf } from '../io/fields.js';
 import { parseRecord } from '../io/json-record.js';
 import { LINE_FEED } from '../io/lines.js';

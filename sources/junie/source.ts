@@ -12,7 +12,7 @@ import { readIndex } from './session-index.js';
 export const junie: Source & Required<Pick<Source, 'live'>> = {
   name: 'junie',
   label: 'Junie',
-  readerVersion: 2,
+  readerVersion: 3,
   rootIs: "Junie's sessions folder",
   rootHolds: 'A Junie root has a folder for each session, with events.jsonl in it.',
   unitIs: 'session folder',

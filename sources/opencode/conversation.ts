@@ -5,7 +5,7 @@ import { RepeatCounter } from '../decoders/steps.js';
 import { type Fields, fieldsOf, nonBlankOf, textOf, timeOf } from '../io/fields.js';
 import { ModelCalls } from './model-calls.js';
 import type { Message, StoredSession } from './stored-session.js';
-import { ownCommand, toolCall, toolItems } from './tools.js';
+import { ownCommandItems, toolCall, toolItems } from './tools.js';
 
 const NOISE_MESSAGES = new Set(
   'system idle synthetic skill model-switched agent-switched location-switched'.split(' '),
@@ -78,7 +78,7 @@ export class Conversation {
     const { type, data } = message;
     if (type === 'user') return this.#fromUser(message);
     if (type === 'assistant') return this.#fromModel(message);
-    if (type === 'shell') return [{ kind: 'tool', items: [ownCommand(data)], likeness: data.command }];
+    if (type === 'shell') return [{ kind: 'tool', items: ownCommandItems(data), likeness: data.command }];
     if (type === 'compaction') {
       const summary =
         data.status === 'completed' ? this.#compaction(textOf(data.summary), nonBlankOf(data.reason)) : [];

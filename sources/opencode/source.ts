@@ -18,7 +18,7 @@ export function opencodeSource(name: string, label: string): Source {
   return {
     name,
     label,
-    readerVersion: 1,
+    readerVersion: 2,
     rootIs: `${label}'s data folder`,
     rootHolds: `A root of ${label} has the file "${name}.db", or from early versions a folder "storage".`,
     unitIs: 'store',

@@ -1,14 +1,15 @@
 import type { Item } from '../../pipeline/model.js';
 import { ownToolIn } from '../../pipeline/stages/drop-recalled.js';
-import { questionItem, replyItem, todoPlan } from '../decoders/dialogue.js';
+import { type Action, type ActionResult, type Ending, readFrom } from '../calls/action.js';
+import { callItems } from '../calls/call-items.js';
+import { textParts } from '../decoders/content-text.js';
 import { insideTag } from '../decoders/prompt-text.js';
-import { inputText, lineRange, textParts } from '../decoders/tool-calls.js';
 import { exitCodeOf, type Fields, fieldsOf, integerOf, joined, listOf, nonBlankOf, textOf } from '../io/fields.js';
-import { editItems, pathIn } from './edits.js';
+import { fileEdits, pathIn } from './edits.js';
 
 export interface ToolCall {
   readonly name: string | null;
-  readonly status: 'running' | 'completed' | 'failed';
+  readonly ending: Ending;
   /** It can be unfinished text while the call is running. */
   readonly input: unknown;
   /** What the model was told. */
@@ -25,7 +26,7 @@ export function toolCall(part: Fields): ToolCall {
   const { status, input, output, content, error, metadata } = fieldsOf(part.state);
   return {
     name: nonBlankOf(part.tool) ?? nonBlankOf(part.name),
-    status: status === 'completed' ? status : status === 'error' ? 'failed' : 'running',
+    ending: status === 'completed' ? 'done' : status === 'error' ? 'failed' : 'running',
     input,
     texts: textParts(output ?? content),
     error: nonBlankOf(error) ?? nonBlankOf(fieldsOf(error).message),
@@ -34,80 +35,60 @@ export function toolCall(part: Fields): ToolCall {
 }
 
 export function toolItems(call: ToolCall): Item[] {
-  const input = fieldsOf(call.input);
-  if ((call.name === 'bash' || call.name === 'shell') && nonBlankOf(input.command)) return [command(call, input)];
-  if (call.name === 'question' && listOf(input.questions).length > 0) return dialogue(call, input);
-  // A call that failed, or may yet be refused, is no view, edit or plan.
-  const items = call.status === 'completed' ? workDone(call, input) : [];
-  return items.length > 0 ? items : [plainTool(call)];
+  const { name, input } = call;
+  const tool = name === 'execute' ? (scriptedTools(call) ?? name) : name;
+  const action = actionOf(call, fieldsOf(input));
+  const result = action.type === 'run' ? commandResult(call) : otherResult(call);
+  return callItems({ ...action, tool, input, namedFile: nonBlankOf(fieldsOf(input).filePath) }, result);
 }
 
 /** A command that the person ran with `!`, in 2.x. */
-export function ownCommand({ command, exit, output, status }: Fields): Item {
+export function ownCommandItems({ command, exit, output, status }: Fields): Item[] {
   const exitCode = exitCodeOf(exit);
-  const ended = exitCode === 0 ? 'completed' : 'failed';
-  return {
-    kind: 'command',
-    text: textOf(command),
+  const ended = exitCode === 0 ? 'done' : 'failed';
+  const result: ActionResult = {
+    ending: exitCode === null && (status ?? 'running') === 'running' ? 'running' : ended,
     exitCode,
-    status: exitCode === null && (status ?? 'running') === 'running' ? 'running' : ended,
     output: textOf(output) ?? textOf(fieldsOf(output).output),
     truncated: fieldsOf(output).truncated === true,
   };
+  return callItems({ type: 'run', command: textOf(command) }, result);
 }
 
-function workDone(call: ToolCall, input: Fields): Item[] {
-  if (call.name === 'todowrite') return [todoPlan(input.todos)];
-  if (call.name !== 'read') return editItems(call);
-  const [path, first, count] = [pathIn(input), integerOf(input.offset), integerOf(input.limit)];
-  const summary = lineRange(first === 0 ? 1 : first, count === null ? null : (first || 1) + count - 1);
-  return path === null ? [] : [{ kind: 'file_view', path, status: 'completed', summary }];
+function actionOf({ name, metadata, texts }: ToolCall, input: Fields): Action {
+  if ((name === 'bash' || name === 'shell') && nonBlankOf(input.command))
+    return { type: 'run', command: textOf(input.command), purpose: nonBlankOf(input.description) };
+  if (name === 'question') return { type: 'ask', questions: listOf(input.questions).map(fieldsOf) };
+  if (name === 'todowrite') return { type: 'plan', todos: input.todos };
+  if (name === 'read') return readFrom(pathIn(input), integerOf(input.offset), integerOf(input.limit));
+  const files = fileEdits(name, input, metadata, texts[0]);
+  return files.length > 0 ? { type: 'edit', files } : { type: 'other', tool: name };
 }
 
 /** A command that failed is still a `completed` call. */
-function command(call: ToolCall, input: Fields): Item {
+function commandResult(call: ToolCall): ActionResult {
   const { exit, timeout, signal, truncated, output: soFar } = call.metadata;
   // 2.x tells the model the code in a text of its own.
   const note = call.texts.length > 1 || exit ? EXIT_NOTE.exec(call.texts.at(-1) ?? '') : null;
   const texts = note ? call.texts.slice(0, -1) : call.texts;
   const exitCode = exitCodeOf(exit ?? note?.[1]);
-  let { status } = call;
-  if (status === 'completed' && exitCode === null && call.metadata.status === 'running') status = 'running';
-  else if (status === 'completed' && (exitCode === null ? exit === null || timeout || signal : exitCode !== 0))
-    status = 'failed';
+  let { ending } = call;
+  if (ending === 'done' && exitCode === null && call.metadata.status === 'running') ending = 'running';
+  else if (ending === 'done' && (exitCode === null ? exit === null || timeout || signal : exitCode !== 0))
+    ending = 'failed';
   const output = [...(call.texts.length > 0 ? texts : [textOf(soFar)]), call.error].filter(Boolean).join('\n');
-  return {
-    kind: 'command',
-    text: textOf(input.command),
-    summary: nonBlankOf(input.description),
-    status,
-    exitCode,
-    output: output === NO_OUTPUT ? '' : output,
-    truncated: truncated === true,
-  };
+  return { ending, exitCode, output: output === NO_OUTPUT ? '' : output, truncated: truncated === true };
 }
 
-/** The replies follow all the questions, so that each question keeps its place in the step when they come. */
-function dialogue({ status, metadata }: ToolCall, input: Fields): Item[] {
-  const asked = listOf(input.questions).map(fieldsOf);
-  return [
-    ...asked.map(({ question, options }) => questionItem(question, options, status)),
-    ...listOf(metadata.answers).map((answer, index) => replyItem(asked[index]?.question, answer)),
-  ];
-}
-
-function plainTool(call: ToolCall): Item {
-  const { name, input, metadata } = call;
-  const told = joined(call.texts.join('\n'), call.error);
+function otherResult({ name, ending, input, texts, error, metadata }: ToolCall): ActionResult {
+  const told = joined(texts.join('\n'), error);
+  const asked = listOf(fieldsOf(input).questions);
   return {
-    kind: 'tool',
-    tool: name === 'execute' ? (scriptedTools(call) ?? name) : name,
     // `invalid` answers a call that the model got wrong.
-    status: name === 'invalid' ? 'failed' : call.status,
-    text: inputText(input),
+    ending: name === 'invalid' ? 'failed' : ending,
     output: told !== null && (name === 'task' || name === 'subagent') ? reportIn(told) : told,
-    path: nonBlankOf(fieldsOf(input).filePath),
     truncated: metadata.truncated === true,
+    replies: listOf(metadata.answers).map((answer, index) => ({ question: fieldsOf(asked[index]).question, answer })),
   };
 }
 

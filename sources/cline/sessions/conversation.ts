@@ -1,6 +1,7 @@
 import { hashOf } from '../../../pipeline/hash.js';
 import type { Item, Update } from '../../../pipeline/model.js';
 import type { ReadReport } from '../../../pipeline/read-report.js';
+import { OpenCalls } from '../../calls/open-calls.js';
 import { RepeatCounter } from '../../decoders/steps.js';
 import { cacheInclusiveUsageItem } from '../../decoders/usage.js';
 import { type Fields, fieldsOf, idOf, isFields, listOf, nonBlankOf, textOf, timeOf } from '../../io/fields.js';
@@ -17,8 +18,7 @@ export class Conversation {
   readonly #defaultModel: string | null;
   readonly #report: ReadReport;
   readonly #occurrences = new RepeatCounter();
-  /** Ids repeat, so a result belongs to the latest call with its id. */
-  readonly #openCalls = new Map<string | null, { readonly call: Fields; readonly update: Update }>();
+  #calls = new OpenCalls(toolItems);
   #ordinal = 0;
 
   constructor(agentFile: string | null, defaultModel: string | null, report: ReadReport) {
@@ -46,26 +46,24 @@ export class Conversation {
     const name = this.#occurrences.next(idOf(id) ?? hashOf(time, JSON.stringify(content ?? null)));
     const isTraceable = idOf(id) !== null || time !== null;
     return (part, items) => {
-      const update = {
-        step: `${this.#agentFile ?? ''}/${name} ${part}`,
+      const step = `${this.#agentFile ?? ''}/${name} ${part}`;
+      this.updates.push({
+        step,
         origin: isTraceable ? `${name} ${time} ${part}` : undefined,
         // A teammate's file is named `<agent>__<task>`.
         subagent: this.#agentFile?.split('__')[0] ?? null,
         ordinal: this.#ordinal,
         time,
-        items,
-      };
-      this.updates.push(update);
-      return update;
+        items: typeof items === 'function' ? items(step) : items,
+      });
     };
   }
 
   #addAssistants(blocks: readonly Fields[], { displayRole }: Fields, put: Writer): void {
     for (const [index, block] of blocks.entries()) {
       const text = textOf(block.text);
-      if (block.type === 'tool_use') {
-        this.#openCalls.set(idOf(block.id), { call: block, update: put(index, toolItems(block, null)) });
-      } else if (block.type === 'thinking') put(index, [{ kind: 'thought', text: textOf(block.thinking) }]);
+      if (block.type === 'tool_use') put(index, (step) => this.#calls.start(idOf(block.id), step, block).items);
+      else if (block.type === 'thinking') put(index, [{ kind: 'thought', text: textOf(block.thinking) }]);
       else if (block.type !== 'text') this.#skip(block);
       else if (displayRole === 'error') put(index, [{ kind: 'failure', status: 'failed', text }]);
       else if (displayRole === 'system' || displayRole === 'status') this.#report.ignored++;
@@ -78,7 +76,7 @@ export class Conversation {
     for (const block of blocks) {
       if (block.type === 'tool_result') this.#finish(block);
       // What came before is a conversion of the task with this id, which is read from `tasks/`.
-      else if (endsConvertedTask(block)) this.updates = [];
+      else if (endsConvertedTask(block)) this.#startAgain();
       else if (block.type === 'text' || block.type === 'file') said.push(block);
       else this.#skip(block);
     }
@@ -89,11 +87,13 @@ export class Conversation {
   }
 
   #finish(result: Fields): void {
-    const id = idOf(result.tool_use_id);
-    const open = this.#openCalls.get(id);
-    if (!open) return;
-    this.#openCalls.delete(id);
-    this.updates.push({ ...open.update, ordinal: this.#ordinal, items: toolItems(open.call, result) });
+    for (const finished of this.#calls.finish(idOf(result.tool_use_id), result))
+      this.updates.push({ ...finished, ordinal: this.#ordinal });
+  }
+
+  #startAgain(): void {
+    this.updates = [];
+    this.#calls = new OpenCalls(toolItems);
   }
 
   #skip({ type }: Fields): void {
@@ -103,4 +103,4 @@ export class Conversation {
   }
 }
 
-type Writer = (part: string | number, items: readonly Item[]) => Update;
+type Writer = (part: string | number, items: readonly Item[] | ((step: string) => readonly Item[])) => void;

@@ -1,100 +1,81 @@
 import { join as shellLine } from 'shlex';
 import type { Item } from '../../../pipeline/model.js';
-import { questionItem, replyItem } from '../../decoders/dialogue.js';
-import { patchItems } from '../../decoders/patch.js';
-import { createdFile, inputText, lineRange, replacedPassage, textParts } from '../../decoders/tool-calls.js';
+import type { Action, ActionResult } from '../../calls/action.js';
+import { callItems } from '../../calls/call-items.js';
+import { createdFile, type FileEdit, replacedPassage } from '../../calls/file-edit.js';
+import { patchEdits } from '../../calls/patch.js';
+import { textParts } from '../../decoders/content-text.js';
 import { exitCodeOf, type Fields, fieldsOf, integerOf, joined, textOf } from '../../io/fields.js';
-import { combined, type Outcome, outcomesOf, RUNNING } from './results.js';
+import { combined, type LoggedResult, RUNNING, resultsIn } from './results.js';
 
 const EXITED = /^Command exited with code (-?\d+)/;
 const EXIT_NOTE = /^\[Command exited with code -?\d+\]\n*/;
 
 /** The entries of a `tool_use` block, given its `tool_result` block if that has come. */
-export function toolItems(call: Fields, result: Fields | null): Item[] {
-  const outcomes = result ? outcomesOf(result) : [RUNNING];
-  const items = knownToolItems(call, outcomes);
-  return items.length > 0 ? items : [plainTool(textOf(call.name), inputText(call.input), combined(outcomes))];
-}
-
-/** None for any other tool, and for an edit that has changed nothing. */
-function knownToolItems({ name, input: logged }: Fields, outcomes: readonly Outcome[]): Item[] {
-  const input = fieldsOf(logged);
-  const whole = combined(outcomes);
-  const done = whole.status === 'completed';
-  // A call that was refused has one outcome for all that it asked.
-  const outcomeAt = (index: number): Outcome => outcomes[index] ?? (done ? RUNNING : whole);
-  switch (name) {
-    case 'run_commands':
-      return commandsOf(logged).map((line, index) => commandItem(line, outcomeAt(index)));
-    case 'read_files':
-      return filesOf(logged).map((file, index) => viewItem(file, outcomeAt(index)));
-    case 'editor':
-      return done ? editorItems(input, whole) : [];
-    case 'apply_patch':
-      return done ? patchItems(textOf(input.input ?? logged) ?? '', 'completed') : [];
-    case 'ask_question':
-      return [questionItem(input.question, input.options, whole.status), replyItem(input.question, done && whole.text)];
-    case 'submit_and_exit':
-    case 'attempt_completion':
-      return whole.status === 'failed' ? [] : [{ kind: 'result', text: textOf(input.summary ?? input.result) }];
-    default:
-      return [];
+export function toolItems({ name, input }: Fields, block: Fields | null): Item[] {
+  const [tool, args] = [textOf(name), fieldsOf(input)];
+  const results = block ? resultsIn(block) : [RUNNING];
+  const whole = combined(results);
+  if ((tool === 'submit_and_exit' || tool === 'attempt_completion') && whole.ending !== 'failed')
+    return [{ kind: 'result', text: textOf(args.summary ?? args.result) }];
+  const several = tool === 'run_commands' ? commandsOf(input) : tool === 'read_files' ? readsOf(input) : [];
+  if (several.length === 0) {
+    const replies = whole.ending === 'done' ? [{ question: args.question, answer: whole.text }] : [];
+    return callItems({ ...actionOf(tool, input, whole), tool, input }, { ...otherResult(whole), replies });
   }
-}
-
-function plainTool(tool: string | null, text: string | null, outcome: Outcome): Item {
-  return { kind: 'tool', tool, text, status: outcome.status, output: joined(outcome.error, outcome.text) };
-}
-
-// Inputs are stored as the model sent them, and Cline accepts many spellings.
-
-function commandsOf(input: unknown): string[] {
-  return [fieldsOf(input).commands ?? input].flat().flatMap((item) => {
-    const { command, cmd, args } = fieldsOf(item);
-    const line = textOf(item) ?? textOf(command) ?? textOf(cmd);
-    const words = textParts(args);
-    return line === null ? [] : words.length > 0 ? `${line} ${shellLine(words)}` : line;
+  return several.flatMap((action, index) => {
+    // A call that was not carried out has one result for all that it asked.
+    const result = results[index] ?? (whole.ending === 'done' ? RUNNING : whole);
+    return callItems(action, action.type === 'run' ? commandResult(result) : otherResult(result));
   });
 }
 
-function filesOf(input: unknown): (Fields & { readonly path: string })[] {
-  const { files, paths, file_paths } = fieldsOf(input);
-  return [files ?? paths ?? file_paths ?? input].flat().flatMap((item) => {
-    const fields = fieldsOf(item);
-    return textParts(textOf(item) ?? fields.path ?? fields.file_path ?? fields.filePath).map((path) => ({
-      ...fields,
-      path,
-    }));
-  });
+function actionOf(tool: string | null, input: unknown, result: LoggedResult): Action {
+  const args = fieldsOf(input);
+  if (tool === 'editor') return { type: 'edit', files: editorEdits(args, result) };
+  if (tool === 'apply_patch') return { type: 'edit', files: patchEdits(textOf(args.input ?? input) ?? '') };
+  return tool === 'ask_question' ? { type: 'ask', questions: [args] } : { type: 'other', tool };
 }
 
-function commandItem(line: string, { status, text, error }: Outcome): Item {
+function otherResult({ ending, error, text }: LoggedResult): ActionResult {
+  return { ending, output: joined(error, text) };
+}
+
+function commandResult({ ending, text, error }: LoggedResult): ActionResult {
   const runsOn = text?.startsWith('[Command is still running') ?? false;
-  const code = status === 'completed' ? 0 : exitCodeOf(EXITED.exec(error ?? '')?.[1]);
+  const code = ending === 'done' ? 0 : exitCodeOf(EXITED.exec(error ?? '')?.[1]);
   return {
-    kind: 'command',
-    text: line,
-    status: runsOn ? 'running' : status,
+    ending: runsOn ? 'running' : ending,
     exitCode: runsOn ? null : code,
     output: code === null ? joined(error, text) : (text ?? '').replace(EXIT_NOTE, ''),
     truncated: text?.includes('[... output truncated:') ?? false,
   };
 }
 
-/** The result is the whole file, which is not kept. */
-function viewItem({ path, start_line, end_line }: Fields & { readonly path: string }, outcome: Outcome): Item {
-  if (outcome.status !== 'completed') return plainTool('read_files', path, outcome);
-  return {
-    kind: 'file_view',
-    path,
-    status: 'completed',
-    summary: lineRange(integerOf(start_line), integerOf(end_line)),
-  };
+// Inputs are stored as the model sent them, and Cline accepts many spellings.
+
+function commandsOf(input: unknown): Action[] {
+  return [fieldsOf(input).commands ?? input].flat().flatMap((item) => {
+    const { command, cmd, args } = fieldsOf(item);
+    const line = textOf(item) ?? textOf(command) ?? textOf(cmd);
+    const words = textParts(args);
+    return line === null ? [] : { type: 'run', command: words.length > 0 ? `${line} ${shellLine(words)}` : line };
+  });
 }
 
-function editorItems({ path, old_text, new_text, insert_line }: Fields, { text }: Outcome): Item[] {
+function readsOf(input: unknown): Action[] {
+  const { files, paths, file_paths } = fieldsOf(input);
+  return [files ?? paths ?? file_paths ?? input].flat().flatMap((item) => {
+    const { path, file_path, filePath, start_line, end_line } = fieldsOf(item);
+    const lines = { firstLine: integerOf(start_line), lastLine: integerOf(end_line) };
+    const named = textParts(textOf(item) ?? path ?? file_path ?? filePath);
+    return named.map((path): Action => ({ type: 'read', tool: 'read_files', input: path, path, ...lines }));
+  });
+}
+
+function editorEdits({ path, old_text, new_text, insert_line }: Fields, { text }: LoggedResult): FileEdit[] {
   if (typeof path !== 'string') return [];
   const [before, after] = [textOf(old_text) ?? '', textOf(new_text) ?? ''];
   const creates = text?.startsWith('File created') || (before === '' && integerOf(insert_line) === null);
-  return [creates ? createdFile(path, after, 'completed') : replacedPassage(path, before, after, 'completed')];
+  return [creates ? createdFile(path, after) : replacedPassage(path, before, after)];
 }

@@ -1,24 +1,31 @@
 import type { ReadReport } from '../../../pipeline/read-report.js';
-import { textParts } from '../../decoders/tool-calls.js';
+import type { Ending } from '../../calls/action.js';
+import { textParts } from '../../decoders/content-text.js';
 import { exitCodeOf, fieldsOf, listOf } from '../../io/fields.js';
 import type { FileState } from '../../io/files.js';
 import { readJsonList } from '../../io/json-list.js';
 
 /** How a tool call went, as the model was told. */
-export interface Outcome {
+export interface ToldResult {
+  readonly ending: Ending;
   /** Why nothing ran or changed; null if the call was carried out. */
-  readonly refusal: string | null;
+  readonly reason: string | null;
   readonly exitCode: number | null;
 }
 
-interface Result extends Outcome {
+interface LabelledResult extends ToldResult {
   /** Such as `execute_command for 'npm test'`. Empty where results are not labelled. */
   readonly label: string;
 }
 
 const LABEL = /^\[(\w+(?: for '[\s\S]{0,4000}?')?)[^\n\]]{0,200}\] Result:\s*/m;
-const REFUSAL =
-  /^(?:The user denied this operation\.|The tool execution failed|Task was interrupted before this tool call could be completed\.|Skipping tool due to user rejecting a previous tool\.)/;
+/** How the result of a call begins that was not carried out. */
+const REASONS: readonly (readonly [string, Ending])[] = [
+  ['The user denied this operation.', 'refused'],
+  ['Skipping tool due to user rejecting a previous tool.', 'refused'],
+  ['Task was interrupted before this tool call could be completed.', 'cancelled'],
+  ['The tool execution failed', 'failed'],
+];
 const EXIT_CODE = /^Command (?:executed successfully \(exit code |failed with exit code )(-?\d+)/;
 const WORKING_FOLDER = /^# Current Working Directory \((.+)\) Files/m;
 
@@ -26,7 +33,7 @@ const WORKING_FOLDER = /^# Current Working Directory \((.+)\) Files/m;
 export class Outcomes {
   projectDir: string | null = null;
   /** By the index of each message; null for the model's own. */
-  readonly #results: (Result[] | null)[] = [];
+  readonly #results: (LabelledResult[] | null)[] = [];
 
   constructor(file: FileState, report: ReadReport) {
     for (const { role, content } of readJsonList(file, null, report)) {
@@ -41,7 +48,7 @@ export class Outcomes {
    * The outcome of a call that was made when the history ended at this index. It is in the next user message, which can
    * hold several, so each is handed out once, to the call whose command or path it names.
    */
-  take(index: number | null, subject: string): Outcome | undefined {
+  take(index: number | null, subject: string): ToldResult | undefined {
     if (index === null || index < -1) return undefined;
     let at = index + 1;
     while (this.#results[at] === null) at++;
@@ -51,17 +58,16 @@ export class Outcomes {
   }
 }
 
-function resultsIn(text: string): Result[] {
+function resultsIn(text: string): LabelledResult[] {
   const [unlabelled = '', ...labelled] = text.split(LABEL);
   const parts = labelled.length > 0 ? labelled : ['', unlabelled];
-  const results: Result[] = [];
+  const results: LabelledResult[] = [];
   for (let at = 0; at < parts.length; at += 2) {
     const [label, body = ''] = parts.slice(at, at + 2);
-    results.push({
-      label: copyOf(label) ?? '',
-      refusal: copyOf(REFUSAL.exec(body)?.[0]),
-      exitCode: exitCodeOf(EXIT_CODE.exec(body)?.[1]),
-    });
+    const exitCode = exitCodeOf(EXIT_CODE.exec(body)?.[1]);
+    const [reason = null, ending = exitCode ? 'failed' : 'done'] =
+      REASONS.find(([text]) => body.startsWith(text)) ?? [];
+    results.push({ label: copyOf(label) ?? '', ending, reason, exitCode });
   }
   return results;
 }

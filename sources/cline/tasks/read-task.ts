@@ -1,15 +1,17 @@
 import type { Item, Update } from '../../../pipeline/model.js';
 import type { Batch } from '../../../pipeline/ports.js';
 import type { ReadReport } from '../../../pipeline/read-report.js';
+import { UNSTATED } from '../../calls/action.js';
+import { callItems } from '../../calls/call-items.js';
 import { claims } from '../../decoders/claim.js';
-import { questionItem, replyItem } from '../../decoders/dialogue.js';
+import { replyItem } from '../../decoders/dialogue.js';
 import { RepeatCounter } from '../../decoders/steps.js';
 import { cacheInclusiveUsageItem, usageItem } from '../../decoders/usage.js';
 import { type Fields, fieldsOf, integerOf, nonBlankOf, textOf, timeOf } from '../../io/fields.js';
 import { readJsonList } from '../../io/json-list.js';
 import { parseRecord } from '../../io/json-record.js';
 import type { TaskFolder } from '../discover.js';
-import { Actions, type Place } from './actions.js';
+import { TaskCalls, type UpdateHead } from './calls.js';
 import { Outcomes } from './outcomes.js';
 
 // How far each file is trusted for a task's facts. The higher rank wins.
@@ -25,8 +27,8 @@ const OPENAI_COMPATIBLE = ['openai', 'openai-compatible'];
 /** Reads a folder in `tasks/`. `indexed` is its row in the task index. */
 export function readTask({ id, shown, sent }: TaskFolder, indexed: Fields, report: ReadReport): Batch {
   const outcomes = new Outcomes(sent, report);
-  const actions = new Actions(outcomes);
-  const decoder = new TaskDecoder(actions, report);
+  const calls = new TaskCalls(outcomes);
+  const decoder = new TaskDecoder(calls, report);
   const updates: Update[] = [];
   for (const entry of readJsonList(shown, null, report)) updates.push(...decoder.decode(entry));
   const facts = {
@@ -36,12 +38,12 @@ export function readTask({ id, shown, sent }: TaskFolder, indexed: Fields, repor
       title: nonBlankOf(indexed.task),
     }),
   };
-  return { sessionId: `cline:${id}`, updates: [...updates, ...actions.finish()], facts };
+  return { sessionId: `cline:${id}`, updates: [...updates, ...calls.finish()], facts };
 }
 
 /** Turns the entries of `ui_messages.json` into updates. */
 class TaskDecoder {
-  readonly #actions: Actions;
+  readonly #calls: TaskCalls;
   readonly #report: ReadReport;
   readonly #occurrences = new RepeatCounter();
   /** The question that the next feedback answers, and the step of its reply. */
@@ -49,8 +51,8 @@ class TaskDecoder {
   #lastModelCall = '';
   #ordinal = 0;
 
-  constructor(actions: Actions, report: ReadReport) {
-    this.#actions = actions;
+  constructor(calls: TaskCalls, report: ReadReport) {
+    this.#calls = calls;
     this.#report = report;
   }
 
@@ -58,15 +60,15 @@ class TaskDecoder {
     const name = textOf(entry.type === 'ask' ? entry.ask : entry.say) ?? '';
     const text = textOf(entry.text) ?? '';
     const time = timeOf(entry.ts);
-    const place = { step: this.#occurrences.next(`task ${time}`), time, ordinal: ++this.#ordinal };
+    const head = { step: this.#occurrences.next(`task ${time}`), time, ordinal: ++this.#ordinal };
     const json = (): Fields => fieldsOf(parseRecord(text));
-    const only = (item: Item): Update[] => [{ ...place, items: [item] }];
+    const only = (item: Item): Update[] => [{ ...head, items: [item] }];
     switch (name) {
       case 'task':
       case 'text':
         return only({ kind: name === 'task' || this.#ordinal === 1 ? 'prompt' : 'answer', text });
       case 'user_feedback':
-        return this.#feedback(place, text);
+        return this.#feedback(head, text);
       case 'plan_mode_respond':
       case 'act_mode_respond':
         return only({ kind: 'answer', text: textOf(json().response) ?? text });
@@ -75,32 +77,32 @@ class TaskDecoder {
       case 'completion_result':
         return only({ kind: 'result', text: text.replace(/HAS_CHANGES$/, '') });
       case 'followup':
-        return this.#question(place, { question: text, ...json() });
+        return this.#question(head, { question: text, ...json() });
       case 'task_progress':
         return only({ kind: 'plan', text });
       case 'error':
       case 'api_req_failed':
         return only({ kind: 'failure', status: 'failed', text: nonBlankOf(json().message) ?? nonBlankOf(text) });
       case 'command':
-        return this.#actions.start(place, name, { command: text.replace(/REQ_APP$/, '') }, entry);
+        return this.#calls.start(head, name, { command: text.replace(/REQ_APP$/, '') }, entry);
       case 'tool':
       case 'use_mcp_server':
-        return this.#actions.start(place, name, json(), entry);
+        return this.#calls.start(head, name, json(), entry);
       case 'command_output':
       case 'mcp_server_response':
-        this.#actions.addOutput(name === 'command_output' ? 'command' : 'use_mcp_server', text);
+        this.#calls.addOutput(name === 'command_output' ? 'command' : 'use_mcp_server', text);
         return [];
       case 'diff_error':
-        this.#actions.failEdit();
+        this.#calls.failEdit();
         return [];
       case 'api_req_started':
-        this.#actions.passAll();
+        this.#calls.passAll();
         this.#asked = null;
-        return this.#modelCall(place, json(), entry);
+        return this.#modelCall(head, json(), entry);
       case 'subagent_usage':
-        return this.#modelCall({ ...place, subagent: 'agent' }, json(), entry);
+        return this.#modelCall({ ...head, subagent: 'agent' }, json(), entry);
       case 'deleted_api_reqs':
-        return this.#modelCall(place, json(), entry);
+        return this.#modelCall(head, json(), entry);
       default:
         if (!NOISE.test(name)) this.#report.unknown(name);
         this.#report.ignored++;
@@ -109,24 +111,24 @@ class TaskDecoder {
   }
 
   /** A choice among the options is noted in the question, and may come as feedback too. */
-  #question(place: Place, { question, options, selected }: Fields): Update[] {
-    const step = `${place.step} reply`;
+  #question(head: UpdateHead, { question, options, selected }: Fields): Update[] {
+    const step = `${head.step} reply`;
     this.#asked = { question, step };
-    const asking = { ...place, items: [questionItem(question, options, null)] };
-    return nonBlankOf(selected) ? [asking, { ...place, step, items: [replyItem(question, selected)] }] : [asking];
+    const asking = { ...head, items: callItems({ type: 'ask', questions: [{ question, options }] }, UNSTATED) };
+    return nonBlankOf(selected) ? [asking, { ...head, step, items: [replyItem(question, selected)] }] : [asking];
   }
 
-  #feedback(place: Place, text: string): Update[] {
+  #feedback(head: UpdateHead, text: string): Update[] {
     const asked = this.#asked;
     this.#asked = null;
     return [
       asked
-        ? { ...place, step: asked.step, items: [replyItem(asked.question, text)] }
-        : { ...place, items: [{ kind: 'prompt', text }] },
+        ? { ...head, step: asked.step, items: [replyItem(asked.question, text)] }
+        : { ...head, items: [{ kind: 'prompt', text }] },
     ];
   }
 
-  #modelCall(place: Place, call: Fields, entry: Fields): Update[] {
+  #modelCall(head: UpdateHead, call: Fields, entry: Fields): Update[] {
     if (integerOf(call.tokensIn) === null && integerOf(call.tokensOut) === null) return [];
     const { modelId, providerId } = fieldsOf(entry.modelInfo);
     const item = (OPENAI_COMPATIBLE.includes(textOf(providerId) ?? '') ? cacheInclusiveUsageItem : usageItem)({
@@ -141,7 +143,7 @@ class TaskDecoder {
     // and as the oldest one, so it counts only if those calls were never archived.
     const follower = `call after ${this.#lastModelCall}`;
     const naming = entry.say === 'deleted_api_reqs' ? { step: follower, revisedAt: 0 } : { alias: follower };
-    this.#lastModelCall = place.step;
-    return [{ ...place, ...naming, items: [item] }];
+    this.#lastModelCall = head.step;
+    return [{ ...head, ...naming, items: [item] }];
   }
 }

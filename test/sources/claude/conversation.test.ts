@@ -138,7 +138,7 @@ describe('commands', () => {
       ['quoting', 'completed', 0, 'Exit code 7\n'],
       ['grep', 'completed', null, ''],
       ['server', 'running', null, ''],
-      ['stopped', 'interrupted', null, ''],
+      ['stopped', 'cancelled', null, ''],
       ['bare', 'completed', 0, 'told'],
       ['open', 'running', null, null],
     ]);

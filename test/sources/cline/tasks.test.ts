@@ -63,7 +63,7 @@ test("a command's output is in the entries after it, and its outcome in the mode
     ['command', 'a', 'one\ntwo', 2, 'failed'],
     ['command', 'b', null, 0, 'completed'],
     ['command', 'c', null, null, 'completed'],
-    ['tool', 'd', 'The user denied this operation.', null, 'failed'],
+    ['command', 'd', 'The user denied this operation.', null, 'refused'],
     ['command', 'e', null, null, 'running'],
   ]);
 });

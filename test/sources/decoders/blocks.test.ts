@@ -13,7 +13,7 @@ const CASES: [string, s.LogEvent, Partial<Row>[]][] = [
   [
     'a command',
     s.terminal('a', 'ls', { status: 'REJECTED', output: 'all', presentableOutput: 'a…', details: 'Listed.' }),
-    [{ kind: 'command', text: 'ls', output: 'all', summary: 'Listed.', status: 'rejected', exitCode: null }],
+    [{ kind: 'command', text: 'ls', output: 'all', summary: 'Listed.', status: 'refused', exitCode: null }],
   ],
   ['a number written as text', s.terminal('a', 'x', { exitCode: '127' }), [{ exitCode: 127 }]],
   ['an unsigned Windows exit code', s.terminal('a', 'x', { exitCode: 0xc0000005 }), [{ exitCode: -1073741819 }]],

@@ -1,8 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { questionItem, replyItem, todoPlan } from '../../../sources/decoders/dialogue.js';
 import { insideTag, pathOfUrl, promptItems, withoutLeadingTags } from '../../../sources/decoders/prompt-text.js';
 import { inTimeOrder } from '../../../sources/decoders/time-order.js';
-import { contentText, inputText } from '../../../sources/decoders/tool-calls.js';
+import { contentText, inputText } from '../../../sources/decoders/content-text.js';
 import { cacheInclusiveUsageItem } from '../../../sources/decoders/usage.js';
 
 describe('prompts', () => {
@@ -28,13 +27,6 @@ describe('prompts', () => {
     expect(promptItems([parts.join('')])).toEqual(expected);
     expect(pathOfUrl('file:///100%.txt')).toBe('/100%.txt');
   });
-});
-
-test('plans, questions and replies read as text', () => {
-  const todos = [{ content: 'find', status: 'completed' }, { step: 'fix', status: 'in_progress' }, null];
-  expect(todoPlan(todos).text).toBe('- [completed] find\n- [running] fix');
-  expect(questionItem('Which?', ['a', { label: 'b', description: 'fast' }], null).output).toBe('a\nb: fast');
-  expect(replyItem('Which?', ['a', 'b'])).toEqual({ kind: 'reply', text: 'a\nb', summary: 'Which?' });
 });
 
 test("a tool's input and result read as text", () => {

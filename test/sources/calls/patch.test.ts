@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { hunksOf, patchItems } from '../../../sources/decoders/patch.js';
+import { hunksOf, patchEdits } from '../../../sources/calls/patch.js';
 
 test('an envelope gives an edit for each file', () => {
   const patch = [
@@ -17,15 +17,15 @@ test('an envelope gives an edit for each file', () => {
     '*** Delete File: dead.txt',
     '*** End Patch',
   ].join('\r\n');
-  expect(patchItems(patch, 'completed')).toMatchObject([
+  expect(patchEdits(patch)).toMatchObject([
     { tool: 'create', path: 'new.txt', change: { before: '', after: 'one\n\n' } },
     { tool: 'rename', path: 'moved.txt', summary: 'renamed from old.txt', diff: '@@\n kept\n \n-gone\n+come\n' },
-    { tool: 'delete', path: 'dead.txt', status: 'completed' },
+    { tool: 'delete', path: 'dead.txt' },
   ]);
 });
 
 test('text that is no patch gives no edit', () => {
-  expect(patchItems('please change the file', null)).toEqual([]);
+  expect(patchEdits('please change the file')).toEqual([]);
 });
 
 test("a diff's file names are left out", () => {

@@ -1,33 +1,34 @@
 import type { Update } from '../../../pipeline/model.js';
 import { type Fields, integerOf, textOf } from '../../io/fields.js';
-import { type Action, actionItems } from './action-items.js';
 import type { Outcomes } from './outcomes.js';
+import { type TaskCall, taskCallItems } from './tools.js';
 
-export type Place = Omit<Update, 'items'>;
+/** An entry's step, and where it stands in the task. */
+export type UpdateHead = Omit<Update, 'items'>;
 
 /** Gathers the commands and tool calls of a task, which later entries complete. */
-export class Actions {
+export class TaskCalls {
   readonly #outcomes: Outcomes;
-  readonly #all: [Place, Action][] = [];
-  readonly #latest = new Map<Action['name'], Action>();
+  readonly #all: [UpdateHead, TaskCall][] = [];
+  readonly #latest = new Map<TaskCall['name'], TaskCall>();
 
   constructor(outcomes: Outcomes) {
     this.#outcomes = outcomes;
   }
 
-  /** The update that it gives only holds the action's place. */
-  start(place: Place, name: Action['name'], input: Fields, entry: Fields): Update[] {
+  /** The update that it gives only holds the call's place. */
+  start(head: UpdateHead, name: TaskCall['name'], input: Fields, entry: Fields): Update[] {
     const subject = textOf(input.command ?? input.path ?? input.serverName) ?? '';
     const outcome = this.#outcomes.take(integerOf(entry.conversationHistoryIndex), subject);
     const tentative = entry.type === 'ask' || entry.partial === true;
-    const action = { name, input, output: [], outcome, tentative, passed: false };
+    const call = { name, input, output: [], outcome, tentative, passed: false };
     this.passAll();
-    this.#latest.set(name, action);
-    this.#all.push([place, action]);
-    return [{ ...place, items: [] }];
+    this.#latest.set(name, call);
+    this.#all.push([head, call]);
+    return [{ ...head, items: [] }];
   }
 
-  addOutput(name: Action['name'], text: string): void {
+  addOutput(name: TaskCall['name'], text: string): void {
     if (text !== '') this.#latest.get(name)?.output.push(text);
   }
 
@@ -35,15 +36,15 @@ export class Actions {
   failEdit(): void {
     const edit = this.#latest.get('tool');
     if (edit?.input.tool !== 'editedExistingFile' || edit.passed) return;
-    edit.outcome = { refusal: 'The edit did not apply.', exitCode: null };
+    edit.outcome = { ending: 'failed', reason: 'The edit did not apply.', exitCode: null };
   }
 
   /** The task has gone on. */
   passAll(): void {
-    for (const action of this.#latest.values()) action.passed = true;
+    for (const call of this.#latest.values()) call.passed = true;
   }
 
   finish(): Update[] {
-    return this.#all.map(([place, action]) => ({ ...place, items: actionItems(action) }));
+    return this.#all.map(([head, call]) => ({ ...head, items: taskCallItems(call) }));
   }
 }

@@ -1,0 +1,110 @@
+import type { Item } from '../../pipeline/model.js';
+import { inputText } from '../decoders/content-text.js';
+import { replyItem } from '../decoders/dialogue.js';
+import { fieldsOf, joined, listOf, nonBlankOf } from '../io/fields.js';
+import type { Action, ActionResult, Ending, Read } from './action.js';
+import { ideAction } from './ide-tools.js';
+
+const STATUSES: Readonly<Record<Ending, string | null>> = {
+  running: 'running',
+  done: 'completed',
+  failed: 'failed',
+  refused: 'refused',
+  cancelled: 'cancelled',
+  unstated: null,
+};
+
+export function statusOf({ ending, word }: ActionResult): string | null {
+  return STATUSES[ending] ?? word ?? null;
+}
+
+/** The entries for an action and what came of it, whichever agent logged it. A call that gives no other is a `tool`. */
+export function callItems(action: Action, result: ActionResult): Item[] {
+  const [meant, outcome] = (action.type === 'other' && ideAction(action, result)) || [action, result];
+  const items = ownItems(meant, outcome);
+  return items.length > 0 || action.tool === undefined ? items : [toolItem(action, result)];
+}
+
+/** The entries of an action's own kind. */
+function ownItems(action: Action, result: ActionResult): Item[] {
+  const { ending, output = null, exitCode = null, truncated = false, note = null, replies = [] } = result;
+  const status = statusOf(result);
+  if (action.type === 'run') {
+    const summary = action.purpose ?? note;
+    return [{ kind: 'command', text: action.command, summary, status, output, exitCode, truncated }];
+  }
+  if (action.type === 'ask') {
+    // The replies follow all the questions, so that each question keeps its place in the step when they come.
+    return [
+      ...action.questions.map(
+        ({ question, options }): Item => ({
+          kind: 'question',
+          status,
+          text: nonBlankOf(question),
+          output: choicesIn(options),
+        }),
+      ),
+      ...replies.map(({ question, answer }) => replyItem(question, answer)),
+    ];
+  }
+  // Of work that failed or is unfinished, the call's arguments and its error tell more than the work would.
+  if (action.tool !== undefined && (ending === 'running' || ending === 'failed' || ending === 'cancelled')) return [];
+  // A file tool's output is worth keeping only as the reason why nothing was done: otherwise it is the file, or "ok".
+  const text = note ?? (ending === 'failed' || ending === 'refused' ? output : null);
+  switch (action.type) {
+    case 'read':
+      return action.path === null
+        ? []
+        : [{ kind: 'file_view', path: action.path, status, text, summary: rangeOf(action) }];
+    case 'edit':
+      return action.files.map((file) => ({ kind: 'edit', status, text, ...file }));
+    case 'plan':
+      return [
+        {
+          kind: 'plan',
+          text: joined(action.text, todoList(action.todos)),
+          status: ending === 'refused' ? status : null,
+        },
+      ];
+    case 'other':
+      return [];
+  }
+}
+
+/** The one place where a call's arguments become text. */
+function toolItem({ tool = null, input, namedFile = null }: Action, result: ActionResult): Item {
+  const { output = null, note, truncated = false } = result;
+  const told = note ? joined(note, output) : output;
+  return {
+    kind: 'tool',
+    tool,
+    status: statusOf(result),
+    text: inputText(input),
+    output: told,
+    path: namedFile,
+    truncated,
+  };
+}
+
+/** Such as `lines 1-40`. Null for a whole file. */
+function rangeOf({ firstLine = null, lastLine = null }: Read): string | null {
+  return firstLine === null && lastLine === null ? null : `lines ${firstLine ?? 1}-${lastLine ?? ''}`;
+}
+
+function choicesIn(options: unknown): string | null {
+  const choices = listOf(options).map((option) => {
+    const { title, label, description } = fieldsOf(option);
+    return joined(option, title, label, description)?.replace('\n', ': ');
+  });
+  return joined(...choices);
+}
+
+function todoList(todos: unknown): string {
+  const lines = listOf(todos).flatMap((todo) => {
+    const { content, step, status } = fieldsOf(todo);
+    const text = nonBlankOf(content) ?? nonBlankOf(step);
+    const state = status === 'in_progress' ? 'running' : nonBlankOf(status);
+    return text === null ? [] : `- ${state === null ? '' : `[${state}] `}${text}`;
+  });
+  return lines.join('\n');
+}
