@@ -4,11 +4,14 @@ import { claude } from './claude/source.js';
 import { cline } from './cline/source.js';
 import { codex } from './codex/source.js';
 import { copilot } from './copilot/source.js';
-import { jetbrains } from './jetbrains/source.js';
+import { jetbrainsSource } from './jetbrains/source.js';
 import { junie } from './junie/source.js';
 import { kilo } from './kilo/source.js';
 import { opencode } from './opencode/source.js';
 import type { Source } from './source.js';
+
+/** A chat can be handed to an agent whose store another source reads. */
+export const jetbrains: Source = jetbrainsSource((id) => SOURCES.find(({ agentIds }) => agentIds.includes(id))?.name);
 
 /** Every source under its name, in the order in which they are read and listed. */
 const REGISTRY = {
@@ -41,11 +44,6 @@ export function requireSource(name: string): Source {
   const source = findSource(name);
   if (source) return source;
   throw new UserError(`There is no source "${name}". The sources are ${sentenceList(SOURCE_NAMES)}.`);
-}
-
-/** The source that reads the store of the agent that an AI Assistant chat names. */
-export function sourceOfAgent(agentId: string): Source | undefined {
-  return SOURCES.find(({ agentIds }) => agentIds.includes(agentId));
 }
 
 /** The session id that an agent's own link stands for. Any other text is returned as it is. */

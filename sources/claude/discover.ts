@@ -1,24 +1,8 @@
 import { basename } from 'node:path';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
-import { type Child, childPath, type FileState, fileState, listFolder, rootUnit } from '../io/files.js';
-
-/** The files that are read as one. */
-export interface SessionFiles {
-  /** Null for a sub-agent's log that lies among the sessions, as before 2.1: only its lines name its session. */
-  readonly id: string | null;
-  readonly log: FileState | null;
-  readonly subagents: readonly SubagentFiles[];
-  /** Calls that are in no conversation, such as the one that writes a compaction. */
-  readonly sideCalls: FileState | null;
-}
-
-export interface SubagentFiles {
-  /** `agent-<id>` */
-  readonly name: string;
-  readonly log: FileState;
-  readonly meta: FileState | null;
-}
+import { type Child, childPath, type FileState, fileState, listFolder, measured, rootUnit } from '../io/files.js';
+import { readSession, type SessionFiles, type SubagentFiles } from './read-session.js';
 
 const LOG = '.jsonl';
 /** A project's folder is named after its path, with `-` for all but letters and digits. */
@@ -93,19 +77,5 @@ function unitOf(root: string, name: string, path: string, session: SessionFiles)
     (file): file is FileState => file?.exists === true,
   );
   if (files.length === 0) return [];
-  return [
-    {
-      root,
-      path,
-      name,
-      size: files.reduce((sum, { size }) => sum + size, 0),
-      file: session.log?.size ? session.log.path : undefined,
-      state: files.map(({ state }) => state).join(' '),
-      async *read(report) {
-        // Loaded on demand: on most nights there is nothing to read.
-        const { readSession } = await import('./read-session.js');
-        yield* readSession(session, report);
-      },
-    },
-  ];
+  return [{ root, path, name, ...measured(files), read: (report) => readSession(session, report) }];
 }

@@ -1,11 +1,6 @@
+import { diffRows, fileLines, hunkHeader, type LineRange, sideOf } from '../../pipeline/text/hunks.js';
 import { createdFile, type FileEdit, patchedFile, replacedPassage, wholeFile } from '../calls/file-edit.js';
 import { type Fields, fieldsOf, integerOf, listOf, nonBlankOf, textOf } from '../io/fields.js';
-
-interface Hunk {
-  readonly header: string;
-  /** Each begins with its mark. */
-  readonly lines: readonly string[];
-}
 
 interface Replacement {
   readonly before: string;
@@ -13,6 +8,9 @@ interface Replacement {
   readonly everywhere: boolean;
 }
 
+/** A row of a hunk whose line is indented. */
+const SHOWS_SPACES = /\n. {2}/;
+const SHOWS_TABS = /\n.\t/;
 const LEADING_TABS = /^\t+/gm;
 
 /** What an `Edit`, `MultiEdit`, `Write` or `NotebookEdit` does. `text` and `details` are those of its result. */
@@ -47,15 +45,15 @@ function replacementsOf(input: Fields, details: Fields): Replacement[] {
   }));
 }
 
-function hunkOf(value: unknown): Hunk {
+/** One of the hunks of a `structuredPatch`, as text. */
+function hunkOf(value: unknown): string {
   const { oldStart, oldLines, newStart, newLines, lines } = fieldsOf(value);
-  // In a unified diff, an empty range names the line before it.
-  const range = (start: unknown, count: unknown): string =>
-    `${Math.max(0, (integerOf(start) ?? 1) - (count === 0 ? 1 : 0))},${integerOf(count) ?? 0}`;
-  return {
-    header: `@@ -${range(oldStart, oldLines)} +${range(newStart, newLines)} @@`,
-    lines: listOf(lines).map((line) => textOf(line) || ' '),
-  };
+  const range = (start: unknown, count: unknown): LineRange => ({
+    at: Math.max(0, (integerOf(start) ?? 1) - 1),
+    count: integerOf(count) ?? 0,
+  });
+  const rows = listOf(lines).map((line) => textOf(line) || ' ');
+  return `${hunkHeader(range(oldStart, oldLines), range(newStart, newLines))}\n${rows.join('\n')}\n`;
 }
 
 /**
@@ -64,40 +62,31 @@ function hunkOf(value: unknown): Hunk {
  */
 function patched(
   path: string,
-  hunks: readonly Hunk[],
+  hunks: readonly string[],
   replacements: readonly Replacement[],
   details: Fields,
 ): FileEdit {
-  const logged = (exact: boolean): FileEdit => {
-    const diff = hunks.map(({ header, lines }) => `${header}\n${lines.join('\n')}\n`).join('');
-    return patchedFile(path, diff, exact ? 'exact' : 'loose');
-  };
-  const showIndent = (indent: string): boolean =>
-    hunks.some(({ lines }) => lines.some((line) => line.startsWith(indent, 1)));
-  if (!showIndent('  ') || showIndent('\t')) return logged(true);
+  const diff = hunks.join('');
+  const logged = (exact: boolean): FileEdit => patchedFile(path, diff, exact ? 'exact' : 'loose');
+  if (!SHOWS_SPACES.test(diff) || SHOWS_TABS.test(diff)) return logged(true);
 
   const writeIndent = (indent: RegExp): boolean =>
     replacements.some(({ before, after }) => indent.test(`${before}\n${after}`));
   const writesTabs = writeIndent(/^\t/m);
   const original = originalIn(details);
   if (original === null) return logged(!writesTabs && writeIndent(/^ {2}/m));
-  if (!writesTabs && hunks.every((hunk) => original.includes(sideOf(hunk, '-')))) return logged(true);
+  if (!writesTabs && hunks.every((hunk) => original.includes(textOfSide(hunk, '-')))) return logged(true);
   const redone = redo(replacements, original, hunks);
   return redone === null ? logged(false) : wholeFile(path, original, redone);
 }
 
 /** The text that a hunk finds (`-`) or leaves (`+`). */
-function sideOf({ lines }: Hunk, mark: '-' | '+'): string {
-  let side = '';
-  for (const [at, line] of lines.entries()) {
-    const lacksLineFeed = lines[at + 1]?.startsWith('\\');
-    if (line[0] === ' ' || line[0] === mark) side += lacksLineFeed ? line.slice(1) : `${line.slice(1)}\n`;
-  }
-  return side;
+function textOfSide(hunk: string, mark: '-' | '+'): string {
+  return sideOf(fileLines(diffRows(hunk.slice(0, -1))), mark).join('');
 }
 
 /** The file after the edit, or null if that does not agree with the hunks. */
-function redo(replacements: readonly Replacement[], original: string, hunks: readonly Hunk[]): string | null {
+function redo(replacements: readonly Replacement[], original: string, hunks: readonly string[]): string | null {
   let file = original;
   for (const { before, after, everywhere } of replacements) {
     // Deleting a passage takes the line feed after it too.
@@ -106,5 +95,5 @@ function redo(replacements: readonly Replacement[], original: string, hunks: rea
     file = everywhere ? file.replaceAll(found, () => after) : file.replace(found, () => after);
   }
   const shown = file.replace(LEADING_TABS, (tabs) => '  '.repeat(tabs.length));
-  return hunks.every((hunk) => shown.includes(sideOf(hunk, '+'))) ? file : null;
+  return hunks.every((hunk) => shown.includes(textOfSide(hunk, '+'))) ? file : null;
 }

@@ -7,12 +7,28 @@ import { type Fields, nonBlankOf } from '../io/fields.js';
 import type { FileState } from '../io/files.js';
 import { readJsonFile } from '../io/json-file.js';
 import { readRecords } from '../io/json-lines.js';
-import type { SessionFiles, SubagentFiles } from './discover.js';
 import { LogFacts } from './facts.js';
 import { logLine, Seen } from './log-line.js';
 import { sideCallReader } from './model-calls.js';
 import { quickParser } from './quick-parse.js';
 import { Transcript } from './transcript.js';
+
+/** The files that are read as one. */
+export interface SessionFiles {
+  /** Null for a sub-agent's log that lies among the sessions, as before 2.1: only its lines name its session. */
+  readonly id: string | null;
+  readonly log: FileState | null;
+  readonly subagents: readonly SubagentFiles[];
+  /** Calls that are in no conversation, such as the one that writes a compaction. */
+  readonly sideCalls: FileState | null;
+}
+
+export interface SubagentFiles {
+  /** `agent-<id>` */
+  readonly name: string;
+  readonly log: FileState;
+  readonly meta: FileState | null;
+}
 
 /**
  * Reads a session's log and its sub-agents' logs, and weaves them together by time.

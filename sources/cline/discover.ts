@@ -1,25 +1,10 @@
 import { basename, dirname, join } from 'node:path';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
-import { type Child, childPath, type FileState, fileState, listFolder, rootUnit } from '../io/files.js';
+import { type Child, childPath, type FileState, fileState, listFolder, measured, rootUnit } from '../io/files.js';
+import { readSession, type SessionFolder } from './sessions/read-session.js';
+import { readTask } from './tasks/read-task.js';
 import { TaskIndex } from './tasks/task-index.js';
-
-/** The history files in the folder of a session. */
-export interface SessionFolder {
-  readonly id: string;
-  readonly manifest: FileState;
-  readonly messages: FileState;
-  readonly compaction: FileState;
-  /** By the file's name, less its extensions. */
-  readonly subagents: ReadonlyMap<string, FileState>;
-}
-
-/** The history files in the folder of a task, which is what older versions called a session. */
-export interface TaskFolder {
-  readonly id: string;
-  readonly shown: FileState;
-  readonly sent: FileState;
-}
 
 const STORES = ['tasks', 'sessions'];
 const MESSAGES = '.messages.json';
@@ -66,36 +51,21 @@ function sessionUnit(root: string, { name: id, path }: Child, names: readonly st
     compaction: file(`${id}.compaction.json`),
     subagents: new Map(agents.map((name) => [name.slice(0, -MESSAGES.length), file(name)])),
   };
-  return {
-    ...placeOf(root, path, [folder.messages, folder.manifest, folder.compaction, ...folder.subagents.values()]),
-    async *read(report) {
-      // Loaded on demand: on most nights there is nothing to read.
-      const { readSession } = await import('./sessions/read-session.js');
-      yield readSession(folder, report);
-    },
-  };
+  const files = [folder.messages, folder.manifest, folder.compaction, ...folder.subagents.values()];
+  return { root, path, ...measured(files), read: (report) => [readSession(folder, report)] };
 }
 
 function taskUnit(root: string, { name: id, path }: Child, index: TaskIndex): Found {
   const shown = fileState(childPath(path, SHOWN));
   const sent = fileState(childPath(path, 'api_conversation_history.json'));
   return {
-    ...placeOf(root, path, [shown, sent]),
-    async *read(report) {
-      const { readTask } = await import('./tasks/read-task.js');
-      const row = await index.row(id);
+    root,
+    path,
+    ...measured([shown, sent]),
+    *read(report) {
+      const row = index.row(id);
       report.projectUnread = index.damaged;
       yield readTask({ id, shown, sent }, row, report);
     },
-  };
-}
-
-function placeOf(root: string, path: string, files: readonly FileState[]): Omit<Found, 'read'> {
-  return {
-    root,
-    path,
-    file: files[0]?.path,
-    size: files.reduce((sum, { size }) => sum + size, 0),
-    state: files.map((file) => `${basename(file.path)} ${file.state}`).join(),
   };
 }

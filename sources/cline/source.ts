@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { type Environment, flagWords, type Source } from '../source.js';
 import { configFolder } from '../system-folders.js';
-import { discoverRoots } from './discover.js';
 
 const EDITORS = ['Code', 'Code - Insiders', 'VSCodium', 'Cursor', 'Windsurf'];
 const EXTENSION_FOLDER = join('User', 'globalStorage', 'saoudrizwan.claude-dev');
@@ -23,7 +22,8 @@ export const cline: Source = {
   variables: ['CLINE_DATA_DIR', 'CLINE_DIR', 'CLINE_SESSION_DATA_DIR', 'XDG_CONFIG_HOME', 'APPDATA'],
   agentIds: ['acp.registry.cline'],
   records: { usage: true, cost: true, times: true },
-  discover: async (roots) => discoverRoots(roots),
+  // The reader brings a streaming JSON parser.
+  discover: async (roots) => (roots.length === 0 ? [] : (await import('./discover.js')).discoverRoots(roots)),
   resume({ nativeId, units }) {
     // A task reopens only from the history in Cline's own window.
     if (units.length > 0 && units.every((unit) => basename(dirname(unit)) === 'tasks')) return undefined;

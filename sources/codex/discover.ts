@@ -1,23 +1,11 @@
 import { basename, dirname, join } from 'node:path';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
-import { nonBlankOf, textOf } from '../io/fields.js';
-import { type FileState, fileState, listFolder, rootUnit, tryReading } from '../io/files.js';
-import { recordOn } from '../io/json-record.js';
-import { readLines } from '../io/lines.js';
-
-/** A log file, and what its name says. */
-export interface Rollout extends FileState {
-  /** Without its extensions, so it stays the same when Codex archives or compresses the file. */
-  readonly name: string;
-  readonly compressed: boolean;
-  readonly threadId: string;
-  /** Set for a file that continues its thread after a revert. */
-  readonly revertId: string | null;
-}
-
-/** The files of each thread, oldest first. */
-export type Threads = ReadonlyMap<string, readonly Rollout[]>;
+import { type Fields, nonBlankOf, textOf } from '../io/fields.js';
+import { fileState, listFolder, measured, rootUnit } from '../io/files.js';
+import { readRecords } from '../io/json-lines.js';
+import type { Rollout } from './records.js';
+import type { Threads } from './thread.js';
 
 const LOG_FOLDERS = ['sessions', 'archived_sessions'];
 /** Year, month and day. */
@@ -73,29 +61,22 @@ function rolloutsIn(folder: string, levels: number, report: ReadReport): Rollout
 function readTitles(home: string, report: ReadReport): Map<string, string> {
   const file = fileState(join(home, 'session_index.jsonl'));
   const titles = new Map<string, string>();
-  tryReading(file, report, () => {
-    for (const lines of readLines(file.path)) {
-      for (const line of lines) {
-        const row = recordOn(line, file.path, report);
-        const [id, title] = [textOf(row?.id), nonBlankOf(row?.thread_name)];
-        if (id !== null && title !== null) titles.set(id, title);
-      }
-    }
-  });
+  const take = (row: Fields): void => {
+    const [id, title] = [textOf(row.id), nonBlankOf(row.thread_name)];
+    if (id !== null && title !== null) titles.set(id, title);
+  };
+  Array.from(readRecords(file, report, take));
   return titles;
 }
 
 function rolloutUnit(root: string, rollout: Rollout, title: string | undefined, threads: Threads): Found {
-  const { path, name, size, state } = rollout;
   return {
     root,
-    path,
-    name,
-    size,
-    file: path,
-    state: `${state} ${title ?? ''}`,
+    path: rollout.path,
+    name: rollout.name,
+    ...measured([rollout], title),
     async *read(report) {
-      // Loaded on demand: on most nights there is nothing to read.
+      // The reader brings a Zstandard decoder, and on most nights there is nothing to read.
       const { readRollout } = await import('./read-rollout.js');
       yield* readRollout(rollout, title, threads, report);
     },

@@ -3,9 +3,8 @@ import type { Batch } from '../../pipeline/ports.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { claims } from '../decoders/claim.js';
 import { RolloutDecoder } from './decoder.js';
-import type { Rollout, Threads } from './discover.js';
-import { readRecords } from './records.js';
-import { rootOf, type Thread, threadOf, turnIdsIn } from './thread.js';
+import { type Rollout, readRecords } from './records.js';
+import { rootOf, type Thread, type Threads, threadOf, turnIdsIn } from './thread.js';
 import { Turns } from './turns.js';
 
 // How far each file is trusted for a session's facts. The higher rank wins.

@@ -2,11 +2,21 @@ import type { ReadReport } from '../../pipeline/read-report.js';
 import { withoutBase64 } from '../io/base64.js';
 import { readChunks } from '../io/chunks.js';
 import { type Fields, fieldsOf, isFields, isoTimeOf, textOf } from '../io/fields.js';
+import type { FileState } from '../io/files.js';
 import { recordOn } from '../io/json-record.js';
 import { MAX_LINE_BYTES } from '../io/limits.js';
 import { splitLines } from '../io/lines.js';
 import { readZstandard } from '../io/zstandard.js';
-import type { Rollout } from './discover.js';
+
+/** A log file, and what its name says. */
+export interface Rollout extends FileState {
+  /** Without its extensions, so it stays the same when Codex archives or compresses the file. */
+  readonly name: string;
+  readonly compressed: boolean;
+  readonly threadId: string;
+  /** Set for a file that continues its thread after a revert. */
+  readonly revertId: string | null;
+}
 
 /** A line of a rollout, in the same shape for every generation. */
 export interface LogRecord {

@@ -1,7 +1,9 @@
 import { ReadReport } from '../../pipeline/read-report.js';
 import { fieldsOf, idOf, isoTimeOf, nonBlankOf } from '../io/fields.js';
-import type { Rollout, Threads } from './discover.js';
-import { type LogRecord, readRecords } from './records.js';
+import { type LogRecord, type Rollout, readRecords } from './records.js';
+
+/** The files of each thread, oldest first. */
+export type Threads = ReadonlyMap<string, readonly Rollout[]>;
 
 /** What the first line of a rollout says of its thread. */
 export interface Thread {

@@ -1,7 +1,7 @@
 import type { Item } from '../../pipeline/model.js';
+import type { StepContent } from '../decoders/steps.js';
 import { cacheInclusiveUsageItem } from '../decoders/usage.js';
 import { type Fields, fieldsOf, idOf, integerOf, isFields, nonBlankOf } from '../io/fields.js';
-import type { StepContent } from '../decoders/steps.js';
 import type { Turns } from './turns.js';
 
 /** Finds each model call once. Running totals are never used as amounts: a fork's start from its parent's. */

@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs';
-import { parseDocument } from 'yaml';
 import type { Facts } from '../../pipeline/model.js';
 import type { Batch } from '../../pipeline/ports.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
@@ -21,9 +20,9 @@ const FROM_LOG = 1;
 /** The file has a dozen short lines, of which one can be a whole prompt. */
 const MAX_WORKSPACE_BYTES = 2 ** 20;
 
-export function* readSession({ id, events, workspace }: SessionFiles, report: ReadReport): Iterable<Batch> {
+export async function* readSession({ id, events, workspace }: SessionFiles, report: ReadReport): AsyncIterable<Batch> {
   const sessionId = `copilot:${id}`;
-  if (workspace) yield { sessionId, updates: [], facts: readWorkspace(workspace, report) };
+  if (workspace) yield { sessionId, updates: [], facts: await readWorkspace(workspace, report) };
   const log = new EventLog(id, report);
   for (const _ of readRecords(events, report, (record, ordinal) => log.add(record, ordinal))) {
     yield { sessionId, updates: [] };
@@ -31,9 +30,10 @@ export function* readSession({ id, events, workspace }: SessionFiles, report: Re
   yield { sessionId, updates: log.updates, facts: claims([FROM_LOG], log.facts) };
 }
 
-function readWorkspace(file: FileState, report: ReadReport): Facts {
+async function readWorkspace(file: FileState, report: ReadReport): Promise<Facts> {
   const text = file.size > MAX_WORKSPACE_BYTES ? null : tryReading(file, report, () => readFileSync(file.path, 'utf8'));
   if (text === undefined) return {};
+  const { parseDocument } = await import('yaml');
   // With this schema every value is text, as a title such as `2026` must be.
   const document = text === null ? null : parseDocument(text, { schema: 'failsafe' });
   if (!document || document.errors.length > 0) {

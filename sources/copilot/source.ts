@@ -1,8 +1,9 @@
 import { basename, join } from 'node:path';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
-import { type Child, childPath, fileState, listFolder, rootUnit } from '../io/files.js';
+import { type Child, childPath, fileState, listFolder, measured, rootUnit } from '../io/files.js';
 import type { Environment, Source } from '../source.js';
+import { readSession } from './read-session.js';
 
 const SESSIONS = 'session-state';
 const LOG = '.jsonl';
@@ -54,19 +55,6 @@ function sessionUnit(root: string, { name, path, isFolder }: Child): Found[] {
   if (!events.exists) return [];
   const workspace = isFolder ? fileState(childPath(path, 'workspace.yaml')) : null;
   const id = isFolder ? name : name.slice(0, -LOG.length);
-  return [
-    {
-      root,
-      path,
-      name,
-      size: events.size,
-      file: events.size > 0 ? events.path : undefined,
-      state: `${events.state} ${workspace?.state}`,
-      async *read(report) {
-        // Loaded on demand: on most nights there is nothing to read.
-        const { readSession } = await import('./read-session.js');
-        yield* readSession({ id, events, workspace }, report);
-      },
-    },
-  ];
+  const files = measured(workspace ? [events, workspace] : [events]);
+  return [{ root, path, name, ...files, read: (report) => readSession({ id, events, workspace }, report) }];
 }

@@ -1,5 +1,6 @@
 import type { Item } from '../../pipeline/model.js';
 import { slashed } from '../../pipeline/paths/logged-paths.js';
+import { diffRows, hunkHeader, type LineRange } from '../../pipeline/text/hunks.js';
 import { type Action, type ActionResult, RUNNING } from '../calls/action.js';
 import { callItems } from '../calls/call-items.js';
 import { createdFile, type FileEdit, patchedFile, replacedPassage } from '../calls/file-edit.js';
@@ -92,7 +93,8 @@ function withoutFinalBlank(hunks: string): string {
   const body = hunks.endsWith('\n\n') ? hunks.slice(0, -1) : hunks;
   if (!body.endsWith('\n \n')) return body;
   const header = body.lastIndexOf('\n@@') + 1;
-  const shorter = (_: string, oldStart: string, olds: string, newStart: string, news: string): string =>
-    `@@ -${oldStart},${Number(olds) - 1} +${newStart},${Number(news) - 1} @@`;
-  return body.slice(0, header) + body.slice(header, -2).replace(/^@@ -(\d+),(\d+) \+(\d+),(\d+) @@/, shorter);
+  const [{ ranges, mark = '' } = {}] = diffRows(body.slice(header, body.indexOf('\n', header)));
+  const shorter = ({ at, count }: LineRange): LineRange => ({ at, count: count - 1 });
+  const numbers = ranges ? hunkHeader(shorter(ranges.before), shorter(ranges.after)) : mark.trimEnd();
+  return body.slice(0, header) + numbers + body.slice(header + mark.trimEnd().length, -2);
 }

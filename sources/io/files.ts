@@ -1,8 +1,9 @@
-import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
+import { type Dirent, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { sep } from 'node:path';
 import { systemCode } from '../../pipeline/errors.js';
 import type { Found } from '../../pipeline/ports.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
+import { limitText } from './limits.js';
 
 // Discovery is synchronous: it makes thousands of tiny calls, and a trip to the thread pool costs more than each.
 
@@ -78,6 +79,26 @@ export function tryReading<T>(file: FileState, report: ReadReport, read: () => T
     report.unreadable(file.path, error);
     return undefined;
   }
+}
+
+/** All of a file's bytes. Undefined if it is absent or, with a problem, if it is over the limit or cannot be read. */
+export function readWhole(file: FileState, limit: number, report: ReadReport): Buffer | undefined {
+  if (file.size <= limit) return tryReading(file, report, () => readFileSync(file.path));
+  report.damage(file.path, null, 'file-too-large', `the file is larger than the limit of ${limitText(limit)}`);
+  return undefined;
+}
+
+/**
+ * The size and state of a unit that is read from these files, the main one first.
+ *
+ * @param shared What it takes from files that serve other units too.
+ */
+export function measured(files: readonly FileState[], shared: unknown = null): Pick<Found, 'size' | 'file' | 'state'> {
+  return {
+    size: files.reduce((sum, { size }) => sum + size, 0),
+    file: files[0]?.size ? files[0].path : undefined,
+    state: `${files.map(({ state }) => state).join()} ${JSON.stringify(shared)}`,
+  };
 }
 
 /**

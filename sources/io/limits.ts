@@ -5,6 +5,6 @@ export const MAX_XML_BYTES = 64 * 2 ** 20;
 /** Of JSON values and of XML elements. */
 export const MAX_DEPTH = 256;
 
-export function inMiB(bytes: number): string {
-  return `${bytes / 2 ** 20} MiB`;
+export function limitText(bytes: number): string {
+  return bytes < 2 ** 20 ? `${bytes} bytes` : `${bytes / 2 ** 20} MiB`;
 }

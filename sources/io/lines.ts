@@ -1,6 +1,6 @@
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { readChunks } from './chunks.js';
-import { inMiB, MAX_LINE_BYTES } from './limits.js';
+import { limitText, MAX_LINE_BYTES } from './limits.js';
 
 /** A stretch of bytes. Offsets are cheaper than a `subarray` for each of a million lines. */
 export interface Span {
@@ -98,7 +98,12 @@ export function lineText({ buffer, start, end }: Line): string {
 }
 
 export function reportTooLong(path: string, line: Line, report: ReadReport): void {
-  report.damage(path, line.number, 'line-too-long', `the line is longer than the limit of ${inMiB(MAX_LINE_BYTES)}`);
+  report.damage(
+    path,
+    line.number,
+    'line-too-long',
+    `the line is longer than the limit of ${limitText(MAX_LINE_BYTES)}`,
+  );
 }
 
 function isBlank(buffer: Buffer, start: number, end: number): boolean {

@@ -3,13 +3,15 @@ import type { Batch } from '../../pipeline/ports.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { claims } from '../decoders/claim.js';
 import { nonBlankOf, timeOf } from '../io/fields.js';
-import { type FileState, tryReading } from '../io/files.js';
-import { lineText, readLines } from '../io/lines.js';
-import { sourceOfAgent } from '../registry.js';
+import { type FileState, readWhole } from '../io/files.js';
+import { readLines } from '../io/lines.js';
 import { ProjectGuess } from './project-guess.js';
 import { FROM_TASK_LOG, START_FROM_FILE } from './ranks.js';
 import { TaskDecoder } from './task-events.js';
 import { taskRecordOn } from './task-records.js';
+
+/** The name of the source that reads the store of the agent that a chat names. */
+export type SourceOfAgent = (agentId: string) => string | undefined;
 
 export interface TaskLog {
   readonly uid: string;
@@ -18,13 +20,15 @@ export interface TaskLog {
   readonly facts: Facts;
   /** The folders of the IDEs' recent projects. */
   readonly projects: readonly string[];
+  readonly sourceOfAgent: SourceOfAgent;
 }
 
 const MAX_POINTER_BYTES = 4096;
 
-export function* readTaskLog({ uid, events, pointer, facts, projects }: TaskLog, report: ReadReport): Iterable<Batch> {
+export function* readTaskLog(log: TaskLog, report: ReadReport): Iterable<Batch> {
+  const { uid, events, facts, projects } = log;
   const sessionId = `jetbrains:${uid}`;
-  yield { sessionId, updates: [], facts: { ...facts, ...readPointer(pointer, report) } };
+  yield { sessionId, updates: [], facts: { ...facts, ...readPointer(log, report) } };
   if (!events.exists) return;
   const decoder = new TaskDecoder(report);
   const project = new ProjectGuess();
@@ -44,23 +48,11 @@ export function* readTaskLog({ uid, events, pointer, facts, projects }: TaskLog,
 }
 
 /** `.agentsession` holds `<agent id>:<session id>`; the second part may be absent, and may have colons of its own. */
-function readPointer(file: FileState, report: ReadReport): Facts {
-  if (file.size > MAX_POINTER_BYTES) {
-    report.damage(
-      file.path,
-      null,
-      'file-too-large',
-      `a session pointer cannot have more than ${MAX_POINTER_BYTES} bytes`,
-    );
-    return {};
-  }
-  const text = tryReading(file, report, () => {
-    for (const lines of readLines(file.path)) for (const line of lines) if (lineText(line)) return lineText(line);
-    return '';
-  });
-  const [agent = '', ...rest] = (text ?? '').split(':');
+function readPointer({ pointer, sourceOfAgent }: TaskLog, report: ReadReport): Facts {
+  const [line = ''] = readWhole(pointer, MAX_POINTER_BYTES, report)?.toString().trim().split('\n') ?? [];
+  const [agent = '', ...rest] = line.trim().split(':');
   const agentSessionId = nonBlankOf(rest.join(':'));
-  const source = sourceOfAgent(agent)?.name;
+  const source = sourceOfAgent(agent);
   const twin = source && agentSessionId && `${source}:${agentSessionId}`;
   return claims([FROM_TASK_LOG, 1], { agent: nonBlankOf(agent), agentSessionId, twin });
 }

@@ -2,12 +2,12 @@ import { join } from 'node:path';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { type FileState, fileState } from '../io/files.js';
 import type { LiveLog, LiveSessions } from '../live.js';
-
-// Most hook calls read no log, so the code that does is loaded on demand.
+import { latestSteps } from './log-tail.js';
+import { readInPart } from './read-session.js';
+import { readIndex } from './session-index.js';
 
 export const liveSessions: LiveSessions = {
   async projectOf(roots, id) {
-    const { readIndex } = await import('./session-index.js');
     for (const store of storesIn(roots)) {
       const project = readIndex(store, new ReadReport()).get(id)?.projectDir?.value;
       if (project) return project;
@@ -29,7 +29,7 @@ function storesIn(roots: readonly string[]): string[] {
 function liveLog({ path, modifiedAt }: FileState): LiveLog {
   return {
     writtenAt: modifiedAt,
-    latest: async () => (await import('./log-tail.js')).latestSteps(path),
-    read: async () => (await import('./read-session.js')).readInPart(path),
+    latest: async () => latestSteps(path),
+    read: async () => readInPart(path),
   };
 }

@@ -74,6 +74,7 @@ export async function* readSession(
   yield { sessionId, updates: [], facts: decoder.facts };
 
   if (!state.exists) return;
+  // Its streaming parser is heavy, and every command imports this file.
   const { readState } = await import('./state-file.js');
   const { task, directory } = readState(state, report);
   yield {

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
-import { type Child, childPath, fileState, listFolder, rootUnit } from '../io/files.js';
+import { type Child, childPath, fileState, listFolder, measured, rootUnit } from '../io/files.js';
 import { flagWords, type Source } from '../source.js';
 import { junieHome } from './home.js';
 import { liveSessions } from './live.js';
-import type { SessionFolder } from './read-session.js';
+import { readSession, type SessionFolder } from './read-session.js';
 import { readIndex } from './session-index.js';
 
 /** Junie's `sessions` folder. A unit is one session's folder. */
@@ -59,18 +59,8 @@ function sessionUnit(root: string, { name, path }: Child, indexed: SessionFolder
   const state = fileState(childPath(path, 'state.json'));
   if (!events.exists && !state.exists) return [];
   const summary = fileState(childPath(path, 'summary.json'));
+  const folder = { name, events, state, summary, indexed };
   return [
-    {
-      root,
-      path,
-      size: events.size + state.size,
-      file: events.size > 0 ? events.path : undefined,
-      state: JSON.stringify([events.state, state.state, summary.state, indexed]),
-      async *read(report) {
-        // Loaded on demand: on most nights there is nothing to read.
-        const { readSession } = await import('./read-session.js');
-        yield* readSession({ name, events, state, summary, indexed }, report);
-      },
-    },
+    { root, path, ...measured([events, state, summary], indexed), read: (report) => readSession(folder, report) },
   ];
 }

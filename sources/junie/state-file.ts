@@ -5,7 +5,7 @@ import type { ReadReport } from '../../pipeline/read-report.js';
 import { readChunks } from '../io/chunks.js';
 import type { FileState } from '../io/files.js';
 import { reportParserError, tokensIn } from '../io/json-list.js';
-import { inMiB, MAX_DEPTH, MAX_LINE_BYTES } from '../io/limits.js';
+import { limitText, MAX_DEPTH, MAX_LINE_BYTES } from '../io/limits.js';
 
 export interface State {
   /** What Junie was last asked to do. In a headless run it is written nowhere else. */
@@ -44,7 +44,12 @@ export function readState(file: FileState, report: ReadReport): State {
     reportParserError(file.path, error, report);
   }
   if (tooLong) {
-    report.damage(file.path, null, 'line-too-long', `the task is longer than the limit of ${inMiB(MAX_LINE_BYTES)}`);
+    report.damage(
+      file.path,
+      null,
+      'line-too-long',
+      `the task is longer than the limit of ${limitText(MAX_LINE_BYTES)}`,
+    );
   }
   return { task: whole.get(TASK) ?? null, directory: whole.get(DIRECTORY) ?? null };
 }

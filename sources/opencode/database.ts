@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { type Fields, fieldsOf, listOf, nonBlankOf, textOf, timeOf } from '../io/fields.js';
 import { JSON_DAMAGE, parseRecord } from '../io/json-record.js';
-import { inMiB, MAX_LINE_BYTES } from '../io/limits.js';
+import { limitText, MAX_LINE_BYTES } from '../io/limits.js';
 import { type LiveDatabase, type Query, tableNames } from '../io/sqlite.js';
 import { GENERATION, type Message, type StoredSession } from './stored-session.js';
 
@@ -134,7 +134,7 @@ function* messagesOf(db: LiveDatabase, tables: Tables, sessionId: string, report
 
 function recordIn({ data }: Fields, path: string, report: ReadReport): Fields | null {
   if (data === 0) {
-    report.damage(path, null, 'row-too-large', `a row is larger than the limit of ${inMiB(MAX_LINE_BYTES)}`);
+    report.damage(path, null, 'row-too-large', `a row is larger than the limit of ${limitText(MAX_LINE_BYTES)}`);
     return null;
   }
   const record = parseRecord(textOf(data) ?? '');

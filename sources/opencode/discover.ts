@@ -1,24 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { hashOf } from '../../pipeline/hash.js';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
-import { type Child, childPath, type FileState, fileState, listFolder, rootUnit } from '../io/files.js';
-
-/** What a data folder holds. Each upgrade copies sessions to a new place and leaves the old ones, so it can have all. */
-export interface StoreFiles {
-  readonly databases: readonly string[];
-  readonly tree: readonly TreeSession[];
-}
-
-/** A session in the JSON files of versions before 1.2. */
-export interface TreeSession {
-  /** The `storage` folder. */
-  readonly storage: string;
-  readonly id: string;
-  readonly file: FileState;
-  readonly messages: readonly FileState[];
-}
+import { childPath, fileState, listFolder, rootUnit } from '../io/files.js';
+import { stateOf, treeSessions } from './tree.js';
 
 const STORAGE = 'storage';
 
@@ -55,33 +40,10 @@ export function discoverRoot(source: string, root: string, namedDatabase?: strin
     state: stateOf(files),
     read: () => [],
     async *parts(report) {
-      // Loaded on demand: on most nights there is nothing to read.
+      // The reader brings SQLite, and on most nights there is nothing to read.
       const { sessionParts } = await import('./read-store.js');
       yield* sessionParts(source, { databases, tree }, report);
     },
   };
   return [rootUnit(root, report), store];
-}
-
-export function stateOf(files: readonly FileState[]): string {
-  return hashOf(files.map(({ path, state }) => `${basename(path)} ${state}`).join());
-}
-
-export function jsonFilesIn(folder: string, report: ReadReport): FileState[] {
-  return listFolder(folder, report).flatMap((child) => (isJson(child) ? fileState(child.path) : []));
-}
-
-function isJson({ name, isFolder }: Child): boolean {
-  return !isFolder && name.endsWith('.json');
-}
-
-/** The files of messages' parts are many, and are not listed: a message's own file is rewritten when it ends. */
-function treeSessions(storage: string, report: ReadReport): TreeSession[] {
-  const projects = listFolder(childPath(storage, 'session'), report).filter(({ isFolder }) => isFolder);
-  return projects
-    .flatMap(({ path }) => jsonFilesIn(path, report))
-    .map((file) => {
-      const id = basename(file.path, '.json');
-      return { storage, id, file, messages: jsonFilesIn(childPath(childPath(storage, 'message'), id), report) };
-    });
 }

@@ -6,9 +6,14 @@ import { inTimeOrder } from '../decoders/time-order.js';
 import { LiveDatabase } from '../io/sqlite.js';
 import { Conversation } from './conversation.js';
 import { databaseSessions } from './database.js';
-import type { StoreFiles } from './discover.js';
 import type { StoredSession } from './stored-session.js';
-import { treeSession } from './tree.js';
+import { type TreeSession, treeSession } from './tree.js';
+
+/** What a data folder holds. Each upgrade copies sessions to a new place and leaves the old ones, so it can have all. */
+interface StoreFiles {
+  readonly databases: readonly string[];
+  readonly tree: readonly TreeSession[];
+}
 
 /** A session and, after it, its sub-agents. */
 type Family = [root: StoredSession, ...subagents: StoredSession[]];

@@ -1,9 +1,19 @@
 import { basename, join } from 'node:path';
+import { hashOf } from '../../pipeline/hash.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { fieldsOf, nonBlankOf, timeOf } from '../io/fields.js';
+import { childPath, type FileState, fileState, listFolder } from '../io/files.js';
 import { readJsonFile } from '../io/json-file.js';
-import { jsonFilesIn, stateOf, type TreeSession } from './discover.js';
 import { GENERATION, type Message, type StoredSession } from './stored-session.js';
+
+/** A session in the JSON files of versions before 1.2. */
+export interface TreeSession {
+  /** The `storage` folder. */
+  readonly storage: string;
+  readonly id: string;
+  readonly file: FileState;
+  readonly messages: readonly FileState[];
+}
 
 /** A session of the JSON files that versions before 1.2 wrote. None if its own file cannot be read. */
 export function treeSession(files: TreeSession, report: ReadReport): StoredSession[] {
@@ -45,4 +55,25 @@ function* messagesOf({ storage, messages }: TreeSession, report: ReadReport): It
     if (parts.includes(null)) report.opened = false;
     yield { ...head, parts };
   }
+}
+
+export function stateOf(files: readonly FileState[]): string {
+  return hashOf(files.map(({ path, state }) => `${basename(path)} ${state}`).join());
+}
+
+function jsonFilesIn(folder: string, report: ReadReport): FileState[] {
+  return listFolder(folder, report).flatMap(({ name, path, isFolder }) =>
+    !isFolder && name.endsWith('.json') ? fileState(path) : [],
+  );
+}
+
+/** The files of messages' parts are many, and are not listed: a message's own file is rewritten when it ends. */
+export function treeSessions(storage: string, report: ReadReport): TreeSession[] {
+  const projects = listFolder(childPath(storage, 'session'), report).filter(({ isFolder }) => isFolder);
+  return projects
+    .flatMap(({ path }) => jsonFilesIn(path, report))
+    .map((file) => {
+      const id = basename(file.path, '.json');
+      return { storage, id, file, messages: jsonFilesIn(childPath(childPath(storage, 'message'), id), report) };
+    });
 }

@@ -2,9 +2,9 @@ import { appendFileSync, readFileSync, truncateSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import * as s from '../../fixtures/stores.js';
 import { MAX_DEPTH, MAX_LINE_BYTES, MAX_XML_BYTES } from '../../sources/io/limits.js';
-import { jetbrains } from '../../sources/jetbrains/source.js';
 import { junie } from '../../sources/junie/source.js';
 import { ADVICE } from '../../sources/problem-advice.js';
+import { jetbrains } from '../../sources/registry.js';
 import { loadStates, ScratchStore } from '../support/scratch-store.js';
 
 const LOGS = [

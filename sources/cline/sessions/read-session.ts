@@ -8,8 +8,17 @@ import { type Fields, fieldsOf, idOf, integerOf, isoTimeOf, nonBlankOf, textOf, 
 import type { FileState } from '../../io/files.js';
 import { readJsonFile } from '../../io/json-file.js';
 import { readJsonList } from '../../io/json-list.js';
-import type { SessionFolder } from '../discover.js';
 import { Conversation } from './conversation.js';
+
+/** The history files in the folder of a session. */
+export interface SessionFolder {
+  readonly id: string;
+  readonly manifest: FileState;
+  readonly messages: FileState;
+  readonly compaction: FileState;
+  /** By the file's name, less its extensions. */
+  readonly subagents: ReadonlyMap<string, FileState>;
+}
 
 /** Above what a task of the same id says. */
 const FROM_MANIFEST = 2;

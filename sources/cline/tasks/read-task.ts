@@ -8,11 +8,18 @@ import { replyItem } from '../../decoders/dialogue.js';
 import { RepeatCounter } from '../../decoders/steps.js';
 import { cacheInclusiveUsageItem, usageItem } from '../../decoders/usage.js';
 import { type Fields, fieldsOf, integerOf, nonBlankOf, textOf, timeOf } from '../../io/fields.js';
+import type { FileState } from '../../io/files.js';
 import { readJsonList } from '../../io/json-list.js';
 import { parseRecord } from '../../io/json-record.js';
-import type { TaskFolder } from '../discover.js';
 import { TaskCalls, type UpdateHead } from './calls.js';
 import { Outcomes } from './outcomes.js';
+
+/** The history files in the folder of a task, which is what older versions called a session. */
+export interface TaskFolder {
+  readonly id: string;
+  readonly shown: FileState;
+  readonly sent: FileState;
+}
 
 // How far each file is trusted for a task's facts. The higher rank wins.
 const FROM_MESSAGES = 0;

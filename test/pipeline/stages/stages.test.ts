@@ -8,8 +8,8 @@ import { type LoadOptions, loadUnits, type Progress } from '../../../pipeline/ru
 import { createRedactor } from '../../../pipeline/secrets/redactor.js';
 import { MAX_FIELD_BYTES } from '../../../pipeline/stages/cap.js';
 import { withoutHookContext } from '../../../pipeline/text/hook-context.js';
-import { jetbrains } from '../../../sources/jetbrains/source.js';
 import { junie } from '../../../sources/junie/source.js';
+import { jetbrains } from '../../../sources/registry.js';
 import { MemoryArchive, plainProjects } from '../../support/memory-archive.js';
 import { type Files, loadStates, ScratchStore } from '../../support/scratch-store.js';
 

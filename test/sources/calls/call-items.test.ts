@@ -34,7 +34,10 @@ describe('an action', () => {
 
   test.each(['running', 'failed', 'cancelled'] as const)('that is %s is no view, edit or plan', (status) => {
     const tool = { kind: 'tool', tool: 'T', status, text: 'path: a\ntext: say "hi"', output: 'told' };
-    const [command, question] = [{ kind: 'command', status }, { kind: 'question', status }];
+    const [command, question] = [
+      { kind: 'command', status },
+      { kind: 'question', status },
+    ];
     expect(itemsOf(status, CALL)).toMatchObject([command, tool, tool, question, tool]);
   });
 
@@ -72,7 +75,10 @@ test.each([
 test('plans, questions and replies read as text', () => {
   const todos = [{ content: 'find', status: 'completed' }, { step: 'fix', status: 'in_progress' }, null];
   expect(callItems({ type: 'plan', todos }, DONE)[0]?.text).toBe('- [completed] find\n- [running] fix');
-  const questions = [{ question: 'Which?', options: ['a', { label: 'b', description: 'fast' }] }, { question: 'When?' }];
+  const questions = [
+    { question: 'Which?', options: ['a', { label: 'b', description: 'fast' }] },
+    { question: 'When?' },
+  ];
   const replies = [{ question: 'Which?', answer: ['a', 'b'] }];
   const [first, second, reply] = callItems({ type: 'ask', questions }, { ...DONE, replies });
   expect([first?.output, second?.text]).toEqual(['a\nb: fast', 'When?']);
@@ -89,8 +95,13 @@ describe("the IDE's tools", () => {
     expect(callItems(call, { ...DONE, output })).toMatchObject([{ kind: 'command', exitCode: 2, output: 'no rule' }]);
   });
 
-  test.each(['', 'ssh_', 'idea/safe_', 'idea_safe_', 'mcp__idea__safe_'])('are not taken for "%s" and their name', (front) => {
-    const tool = `${front}execute_terminal_command`;
-    expect(callItems({ type: 'other', tool, input }, { ...DONE, output })).toMatchObject([{ kind: 'tool', tool, output }]);
-  });
+  test.each(['', 'ssh_', 'idea/safe_', 'idea_safe_', 'mcp__idea__safe_'])(
+    'are not taken for "%s" and their name',
+    (front) => {
+      const tool = `${front}execute_terminal_command`;
+      expect(callItems({ type: 'other', tool, input }, { ...DONE, output })).toMatchObject([
+        { kind: 'tool', tool, output },
+      ]);
+    },
+  );
 });

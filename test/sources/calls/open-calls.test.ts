@@ -2,7 +2,10 @@ import { expect, test } from 'vitest';
 import { OpenCalls } from '../../../sources/calls/open-calls.js';
 
 const openCalls = () => new OpenCalls<string, string>((text, output) => [{ kind: 'tool', text, output }]);
-const content = (step: string, text: string, output: string | null) => ({ step, items: [{ kind: 'tool', text, output }] });
+const content = (step: string, text: string, output: string | null) => ({
+  step,
+  items: [{ kind: 'tool', text, output }],
+});
 const longId = (n: number): string => `toolu_${String(n).padStart(20, '0')}`;
 
 test('results find their calls in any order, and only the first counts', () => {

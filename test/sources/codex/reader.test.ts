@@ -202,12 +202,14 @@ describe('edits', () => {
     expect(archive.select('kind', 'path', 'diff', 'diffFit')).toEqual([['edit', path, '@@\n-old\n+new\n', 'loose']]);
   });
 
+  const changes = { '/src/shop/a.js': { type: 'add', content: 'x' } };
   test.each([
-    c.output('1', 'apply_patch verification failed: no such line'),
-    c.item('FileChange', { id: '1', status: 'declined', changes: { '/src/shop/a.js': { type: 'add', content: 'x' } } }),
-  ])('one that was rejected is a failed tool', async (end) => {
+    [['tool', 'apply_patch', 'failed'], c.output('1', 'apply_patch verification failed: no such line')],
+    [['tool', 'apply_patch', 'failed'], c.item('FileChange', { id: '1', status: 'failed', changes })],
+    [['edit', 'create', 'refused'], c.item('FileChange', { id: '1', status: 'declined', changes })],
+  ])('one that was not made is %j', async (row, end) => {
     const archive = await read(c.customCall('1', 'apply_patch', PATCH), end);
-    expect(archive.select('kind', 'tool', 'status')).toEqual([['tool', 'apply_patch', 'failed']]);
+    expect(archive.select('kind', 'tool', 'status')).toEqual([row]);
   });
 });
 

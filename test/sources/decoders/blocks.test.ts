@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import * as s from '../../../fixtures/stores.js';
-import { jetbrains } from '../../../sources/jetbrains/source.js';
 import { junie } from '../../../sources/junie/source.js';
+import { jetbrains } from '../../../sources/registry.js';
 import type { Row } from '../../support/memory-archive.js';
 import { loadStates } from '../../support/scratch-store.js';
 

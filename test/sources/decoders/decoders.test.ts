@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { contentText, inputText } from '../../../sources/decoders/content-text.js';
 import { insideTag, pathOfUrl, promptItems, withoutLeadingTags } from '../../../sources/decoders/prompt-text.js';
 import { inTimeOrder } from '../../../sources/decoders/time-order.js';
-import { contentText, inputText } from '../../../sources/decoders/content-text.js';
 import { cacheInclusiveUsageItem } from '../../../sources/decoders/usage.js';
 
 describe('prompts', () => {

@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
 import { expect, test } from 'vitest';
 import * as s from '../../../fixtures/stores.js';
-import { jetbrains } from '../../../sources/jetbrains/source.js';
+import { jetbrains } from '../../../sources/registry.js';
 import { MemoryArchive } from '../../support/memory-archive.js';
 import { ScratchStore } from '../../support/scratch-store.js';
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import * as s from '../../../fixtures/stores.js';
 import { hashOf } from '../../../pipeline/hash.js';
-import { jetbrains } from '../../../sources/jetbrains/source.js';
+import { jetbrains } from '../../../sources/registry.js';
 import type { MemoryArchive } from '../../support/memory-archive.js';
 import { type Files, HOME, loadStates, ScratchStore, WRITTEN_AT } from '../../support/scratch-store.js';
 
