@@ -1,5 +1,5 @@
 import type { Environment } from '../../sources/source.js';
-import { inspectWiring, type Wiring } from './inspect.js';
+import { eachOnce, inspectWiring, type Wiring } from './inspect.js';
 import { inspectSchedule } from './schedule/inspect.js';
 
 /** What `doctor` says of all that `install` wrote. */
@@ -19,7 +19,6 @@ export function checkInstalled(env: Environment): InstallCheckup {
   );
   return {
     wiring: pieces.map(({ target, piece, path, archive }) => ({ target, piece, path, archive })),
-    // One moved Node breaks the server and the hooks alike, and is told once.
-    faults: [...new Map(faults.map((fault) => [fault.problem, fault])).values()],
+    faults: eachOnce(faults),
   };
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Environment } from '../../sources/source.js';
 import { shellLine } from './command-line.js';
 import type { Flaw, Launch, Piece } from './piece.js';
-import { type Reading, readPlace } from './settings-file.js';
+import { type PieceReading, readPlacement } from './settings-file.js';
 import { placesOf, TARGETS, type Target } from './targets.js';
 
 export interface WiringFault {
@@ -30,26 +30,21 @@ export function inspectWiring(env: Environment): Wiring[] {
 }
 
 function inspectTarget(base: Target, env: Environment): Wiring[] {
-  const readings = placesOf(base, env).map(readPlace);
+  const readings = placesOf(base, env).map(readPlacement);
   const has = (name: Piece['name']): boolean => readings.some(({ piece, launches }) => piece.name === name && launches);
   const target = TARGETS.find((other) => other.extends === base.name && has('hooks'))?.name ?? base.name;
   const isWired = readings.some(({ launches }) => launches);
   const install = installLine(target, readings.flatMap(({ launches }) => launches ?? [])[0] ?? {});
 
   /** Undefined for a file that is not worth listing. */
-  function faultsOf({ piece, path, text, launches, obstacle }: Reading): WiringFault[] | undefined {
-    const afterMending = `Once it is mended, run: ${install}`;
+  function faultsOf({ piece, path, text, launches, flaws, obstacle }: PieceReading): WiringFault[] | undefined {
     if (obstacle && (isWired || text.includes('deja'))) {
-      return [{ code: 'unreadable', problem: `${path} ${obstacle}`, remedy: afterMending }];
+      return [{ code: 'unreadable', problem: obstacle, remedy: `Once it is mended, run: ${install}` }];
     }
     if (launches) {
-      const flaws = (piece.flaws?.(text) ?? []).map(({ code, problem }) => ({
-        code,
-        problem: `${path} ${problem}`,
-        remedy: code === 'outdated' ? `Run: ${install}` : `Edit the file, then restart ${base.label}.`,
-      }));
+      const remedies = { outdated: `Run: ${install}`, 'not-strict-json': `Edit the file, then restart ${base.label}.` };
       const missing = launches.flatMap((launch) => missingPaths(target, launch));
-      return [...new Map(missing.map((fault) => [fault.problem, fault])).values(), ...flaws];
+      return [...eachOnce(missing), ...flaws.map((flaw) => ({ ...flaw, remedy: remedies[flaw.code] }))];
     }
     // The skill is shared by every home of an agent, so it alone does not show that this one was wired.
     if (piece.name !== 'server' || !(has('rules') || has('command'))) return undefined;
@@ -62,6 +57,11 @@ function inspectTarget(base: Target, env: Environment): Wiring[] {
     const faults = faultsOf(reading);
     return faults ? { target, piece: piece.name, path, archive: launches?.[0]?.archive ?? null, faults } : [];
   });
+}
+
+/** One moved Node breaks the server and every hook alike, and is told once. */
+export function eachOnce<Fault extends { readonly problem: string }>(faults: readonly Fault[]): Fault[] {
+  return [...new Map(faults.map((fault) => [fault.problem, fault])).values()];
 }
 
 /** A fault for each path of a launch that leads nowhere. `flags` are the others that `install` was given. */

@@ -38,7 +38,7 @@ export interface Piece {
 }
 
 /** A piece, and the file that it belongs in. */
-export interface Place {
+export interface Placement {
   readonly piece: Piece;
   readonly path: string;
   /** `install` repairs what is ours in this file, but adds nothing to it. */

@@ -1,20 +1,20 @@
 import { UserError } from '../../pipeline/errors.js';
-import type { InstallOptions, Piece, Place } from './piece.js';
-import { readPlace, readSettingsFile, type SettingsFile } from './settings-file.js';
+import type { InstallOptions, Piece, Placement } from './piece.js';
+import { readPlacement, readSettingsFile, type SettingsFile } from './settings-file.js';
 
 /** What will happen to one file. Making a plan writes nothing; `applyPlan` does. */
-export interface Change extends Place {
+export interface Change extends Placement {
   readonly action: 'create' | 'update' | 'delete' | 'none';
   readonly before: SettingsFile;
   readonly after: string;
 }
 
-export function planInstall(places: readonly Place[], options: InstallOptions): Change[] {
-  const wanted = places.filter((place) => !place.repairOnly || readPlace(place).launches);
+export function planInstall(places: readonly Placement[], options: InstallOptions): Change[] {
+  const wanted = places.filter((place) => !place.repairOnly || readPlacement(place).launches);
   return plan(wanted, ({ piece }, text) => piece.add(text, options));
 }
 
-export function planUninstall(places: readonly Place[]): Change[] {
+export function planUninstall(places: readonly Placement[]): Change[] {
   return plan(places, ({ piece }, text) => piece.remove(text));
 }
 
@@ -24,7 +24,10 @@ export function planUndo(applied: readonly Change[]): Change[] {
 }
 
 /** Names every file that is in the way at once, so that one round of mending is enough. */
-function plan<Where extends Place>(places: readonly Where[], edit: (place: Where, text: string) => string): Change[] {
+function plan<Where extends Placement>(
+  places: readonly Where[],
+  edit: (place: Where, text: string) => string,
+): Change[] {
   const changes: Change[] = [];
   const obstacles: string[] = [];
   for (const place of places) {

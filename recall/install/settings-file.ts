@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { readFileSync, type Stats, statSync } from 'node:fs';
 import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
 import { isLink, realPath } from '../../pipeline/paths/real-path.js';
-import type { Launch, Place } from './piece.js';
+import type { Flaw, Launch, Placement } from './piece.js';
 
 /** A file of the person's, as it was when read. */
 export interface SettingsFile {
@@ -33,21 +33,27 @@ export function readSettingsFile(path: string): SettingsFile {
 }
 
 /** What a file holds of ours. */
-export interface Reading extends Place {
+export interface PieceReading extends Placement {
   readonly text: string;
   /** Null if nothing, or if it cannot be told. */
   readonly launches: Partial<Launch>[] | null;
-  /** Why it cannot be told. Continues the sentence "<path> …". */
+  /** Of what is ours. Like `obstacle`, each problem starts with the file's path. */
+  readonly flaws: readonly Flaw[];
+  /** Why it cannot be told. */
   readonly obstacle?: string;
 }
 
-export function readPlace(place: Place): Reading {
+export function readPlacement(placement: Placement): PieceReading {
+  const { piece, path } = placement;
   let text = '';
   try {
-    text = readSettingsFile(place.path).text;
-    return { ...place, text, launches: place.piece.find(text) };
+    text = readSettingsFile(path).text;
+    const launches = piece.find(text);
+    const flaws = (launches && piece.flaws?.(text)) ?? [];
+    const named = flaws.map(({ code, problem }) => ({ code, problem: `${path} ${problem}` }));
+    return { ...placement, text, launches, flaws: named };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    return { ...place, text, launches: null, obstacle: error.message };
+    return { ...placement, text, launches: null, flaws: [], obstacle: `${path} ${error.message}` };
   }
 }

@@ -4,7 +4,7 @@ import { junie } from '../../sources/junie/source.js';
 import { SOURCES } from '../../sources/registry.js';
 import type { Environment, McpConfigFile } from '../../sources/source.js';
 import { juniePlaces } from './junie/places.js';
-import type { Place } from './piece.js';
+import type { Placement } from './piece.js';
 import { serverEntry } from './server-entry.js';
 
 /** An agent that `install` can wire. */
@@ -16,7 +16,7 @@ export interface Target {
   readonly gives: string;
   /** The target that this one adds hooks to. */
   readonly extends?: string;
-  places(env: Environment): Place[];
+  places(env: Environment): Placement[];
 }
 
 type Agent = Pick<Target, 'name' | 'label'> & { readonly mcp?: McpConfigFile };
@@ -47,12 +47,12 @@ export function requireTarget(name: string): Target {
 }
 
 /** Every file in which a target may have something of ours. */
-export function placesOf(target: Target, env: Environment): Place[] {
+export function placesOf(target: Target, env: Environment): Placement[] {
   // An agent's variable may hold a relative path.
   return target.places(env).map((place) => ({ ...place, path: resolve(place.path) }));
 }
 
-function serverPlaces(mcp: McpConfigFile, env: Environment): Place[] {
+function serverPlaces(mcp: McpConfigFile, env: Environment): Placement[] {
   const piece = serverEntry(mcp);
   const paths = mcp.paths(env);
   const others = mcp.otherPaths?.(env).filter((path) => !paths.includes(path)) ?? [];

@@ -1,13 +1,11 @@
-import { getNodeValue, type Node } from 'jsonc-parser';
+import type { Node } from 'jsonc-parser';
 import { argumentsFor, hookLine, type Invocation, invocationOf, splitHookLine } from '../command-line.js';
-import type { Flaw, Piece } from '../piece.js';
+import type { Piece } from '../piece.js';
 import { firstLaxLine, member, settingsOf, withItem, without, withoutIfEmpty, withReplaced } from '../text/json.js';
 
 interface Hook {
   readonly event: string;
   readonly matcher?: string;
-  /** What earlier versions wrote. Any other matcher is the person's choice. */
-  readonly formerMatchers?: readonly string[];
   readonly words: readonly [command: string, ...flags: string[]];
 }
 
@@ -16,12 +14,7 @@ interface Hook {
 const HOOKS: readonly Hook[] = [
   { event: 'UserPromptSubmit', words: ['hook-context', '--once', '--junie'] },
   { event: 'UserPromptSubmit', words: ['hook-prompt', '--junie'] },
-  {
-    event: 'PreToolUse',
-    matcher: 'Bash|Read|Edit|Write',
-    formerMatchers: ['Bash|Read|Edit'],
-    words: ['hook-tool', '--junie'],
-  },
+  { event: 'PreToolUse', matcher: 'Bash|Read|Edit|Write', words: ['hook-tool', '--junie'] },
   { event: 'SessionEnd', words: ['hook-session-end'] },
 ];
 
@@ -57,49 +50,21 @@ export function hookEntries(which: 'all' | 'present', platform: NodeJS.Platform)
     },
 
     flaws(text) {
-      const flaws: Flaw[] = [];
       const line = firstLaxLine(text);
-      if (line !== undefined) {
-        const problem = `has a comment or a trailing comma at line ${line}. Junie fires no hook until that is taken out.`;
-        flaws.push({ code: 'not-strict-json', problem });
-      }
-      if (HOOKS.some((hook) => copiesOf(hook, text).some((wired) => formerMatcher(hook, wired)))) {
-        flaws.push({ code: 'outdated', problem: 'has the hooks of an earlier version, which fire for fewer tools.' });
-      }
-      return flaws;
+      if (line === undefined) return [];
+      const problem = `has a comment or a trailing comma at line ${line}. Junie fires no hook until that is taken out.`;
+      return [{ code: 'not-strict-json', problem }];
     },
   };
 }
 
 function withHook(original: string, hook: Hook, command: string): string {
-  let text = withoutEach(original, (rest) => copiesOf(hook, rest)[1]);
-  const [earlier] = copiesOf(hook, text);
-  if (earlier) text = withNewMatcher(text, hook, earlier);
+  const text = withoutEach(original, (rest) => copiesOf(hook, rest)[1]);
   const [kept] = copiesOf(hook, text);
   // The hook keeps its place, and a timeout or matcher that the person tuned.
   if (kept) return kept.line.value === command ? text : withReplaced(text, kept.line, command);
-  return withGroup(text, hook, { type: 'command', command, timeout: TIMEOUT_SECONDS });
-}
-
-function withNewMatcher(text: string, hook: Hook, wired: Wired): string {
-  const matcher = formerMatcher(hook, wired);
-  if (!matcher) return text;
-  if (isAlone(wired)) return withReplaced(text, matcher, hook.matcher);
-  // The person's handlers in the same group must not start to fire for more tools, so ours moves out.
-  return withGroup(without(text, wired.handler), hook, getNodeValue(wired.handler));
-}
-
-function withGroup(text: string, { event, matcher }: Hook, handler: unknown): string {
-  return withItem(text, ['hooks', event], { matcher, hooks: [handler] });
-}
-
-function formerMatcher({ formerMatchers }: Hook, { group }: Wired): Node | undefined {
-  const matcher = member(group, 'matcher');
-  return formerMatchers?.includes(matcher?.value) ? matcher : undefined;
-}
-
-function isAlone({ handler }: Wired): boolean {
-  return handler.parent?.children?.length === 1;
+  const handler = { type: 'command', command, timeout: TIMEOUT_SECONDS };
+  return withItem(text, ['hooks', hook.event], { matcher: hook.matcher, hooks: [handler] });
 }
 
 function copiesOf({ event, words }: Hook, text: string): Wired[] {
@@ -110,7 +75,8 @@ function copiesOf({ event, words }: Hook, text: string): Wired[] {
 function withoutEach(original: string, next: (text: string) => Wired | undefined): string {
   let text = original;
   for (let wired = next(text); wired; wired = next(text)) {
-    text = without(text, isAlone(wired) ? wired.group : wired.handler);
+    const isAlone = wired.handler.parent?.children?.length === 1;
+    text = without(text, isAlone ? wired.group : wired.handler);
     text = withoutIfEmpty(text, member(eventsIn(text), wired.event));
     text = withoutIfEmpty(text, eventsIn(text));
   }

@@ -1,12 +1,12 @@
 import { UserError } from '../../../pipeline/errors.js';
 import type { Environment } from '../../../sources/source.js';
 import { installLine, missingPaths, type Wiring, type WiringFault } from '../inspect.js';
-import { readPlace } from '../settings-file.js';
+import { readPlacement } from '../settings-file.js';
 import { AGENT_VARIABLES, valuesOf } from './job.js';
 import { recordPath } from './record.js';
 import { installedSchedule, SCHEDULE, type Schedule } from './schedule.js';
 
-type Finding = Omit<WiringFault, 'remedy'>;
+type JobProblem = Omit<WiringFault, 'remedy'>;
 
 /** The nightly job, if `install` set one up, and what is wrong with it. Only then is a scheduler asked. */
 export function inspectSchedule(env: Environment): Wiring[] {
@@ -19,20 +19,19 @@ export function inspectSchedule(env: Environment): Wiring[] {
   if (!schedule) return [];
   const { launch, flags } = schedule.job;
   const remedy = `Run: ${installLine(SCHEDULE, launch, flags)}`;
-  const findings = [...inFiles(schedule), ...inScheduler(schedule), ...inVariables(schedule, env)];
-  const faults = [...missingPaths(SCHEDULE, launch, flags), ...findings.map((finding) => ({ ...finding, remedy }))];
+  const problems = [...inFiles(schedule), ...inScheduler(schedule), ...inVariables(schedule, env)];
+  const faults = [...missingPaths(SCHEDULE, launch, flags), ...problems.map((problem) => ({ ...problem, remedy }))];
   return [{ ...found, path: schedule.setup.files[0]?.path ?? found.path, archive: launch.archive, faults }];
 }
 
-function inFiles({ places }: Schedule): Finding[] {
-  return places.map(readPlace).flatMap(({ path, piece, text, launches, obstacle }): Finding[] => {
-    if (obstacle) return [{ code: 'unreadable', problem: `${path} ${obstacle}` }];
-    if (!launches) return [{ code: 'job-missing', problem: `${path} is gone, or was replaced.` }];
-    return (piece.flaws?.(text) ?? []).map(({ code, problem }) => ({ code, problem: `${path} ${problem}` }));
+function inFiles({ places }: Schedule): JobProblem[] {
+  return places.map(readPlacement).flatMap(({ path, launches, flaws, obstacle }): readonly JobProblem[] => {
+    if (obstacle) return [{ code: 'unreadable', problem: obstacle }];
+    return launches ? flaws : [{ code: 'job-missing', problem: `${path} is gone, or was replaced.` }];
   });
 }
 
-function inScheduler({ scheduler, setup }: Schedule): Finding[] {
+function inScheduler({ scheduler, setup }: Schedule): JobProblem[] {
   try {
     if (setup.isActive()) return [];
     return [{ code: 'job-missing', problem: `${scheduler.name} does not report the job as active.` }];
@@ -43,7 +42,7 @@ function inScheduler({ scheduler, setup }: Schedule): Finding[] {
 }
 
 /** A store that was moved after the job was set up would not be read at night. */
-function inVariables({ job }: Schedule, env: Environment): Finding[] {
+function inVariables({ job }: Schedule, env: Environment): JobProblem[] {
   return Object.entries(valuesOf(AGENT_VARIABLES, env))
     .filter(([name, value]) => job.variables[name] !== value)
     .map(([name, value]) => ({ code: 'variable-missing', problem: `${name} is ${value} here, but not in the job.` }));

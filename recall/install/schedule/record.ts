@@ -4,7 +4,7 @@ import { fieldsOf, listOf, textOf } from '../../../sources/io/fields.js';
 import type { Environment } from '../../../sources/source.js';
 import { configFolder } from '../../../sources/system-folders.js';
 import { NOTICE, ownFile } from '../own-file.js';
-import type { Place } from '../piece.js';
+import type { Placement } from '../piece.js';
 import { readSettingsFile } from '../settings-file.js';
 import { valueAt } from '../text/json.js';
 import type { Job } from './job.js';
@@ -24,7 +24,7 @@ export function recordPath(env: Environment): string {
   return join(scheduleFolder(env), 'schedule.json');
 }
 
-export function recordPlace(record: ScheduleRecord, env: Environment): Place {
+export function recordPlacement(record: ScheduleRecord, env: Environment): Placement {
   return { piece: ownFile('job', `${JSON.stringify({ note: NOTICE, ...record }, null, 2)}\n`), path: recordPath(env) };
 }
 

@@ -4,12 +4,12 @@ import { UserError } from '../../../pipeline/errors.js';
 import type { Environment } from '../../../sources/source.js';
 import { applyPlan } from '../apply.js';
 import { ownFile } from '../own-file.js';
-import type { Place } from '../piece.js';
+import type { Placement } from '../piece.js';
 import { type Change, planInstall, planUndo, planUninstall } from '../plan.js';
 import { cron } from './cron.js';
 import type { Job } from './job.js';
 import { launchd } from './launchd.js';
-import { readRecord, recordPath, recordPlace } from './record.js';
+import { readRecord, recordPath, recordPlacement } from './record.js';
 import type { Scheduler, Setup } from './scheduler.js';
 import { systemd } from './systemd.js';
 import { taskScheduler } from './task-scheduler.js';
@@ -22,7 +22,7 @@ export interface Schedule {
   readonly scheduler: Scheduler;
   readonly job: Job;
   readonly setup: Setup;
-  readonly places: readonly Place[];
+  readonly places: readonly Placement[];
 }
 
 /** What will happen to the files and in the scheduler. Making a plan neither writes nor calls the scheduler. */
@@ -103,5 +103,5 @@ function schedulersOf({ platform }: Environment): Scheduler[] {
 function scheduleOf(scheduler: Scheduler, job: Job, env: Environment): Schedule {
   const setup = scheduler.setupOf(job, env);
   const files = setup.files.map(({ path, content }) => ({ path, piece: ownFile('job', content) }));
-  return { scheduler, job, setup, places: [...files, recordPlace({ scheduler: scheduler.name, job }, env)] };
+  return { scheduler, job, setup, places: [...files, recordPlacement({ scheduler: scheduler.name, job }, env)] };
 }

@@ -7,7 +7,23 @@ import { inspectWiring } from '../../../recall/install/inspect.js';
 import { TARGETS } from '../../../recall/install/targets.js';
 import * as toml from '../../../recall/install/text/toml.js';
 import { SOURCES } from '../../../sources/registry.js';
-import { at, env, faults, files, install, json, launch, planFor, posix, read, uninstall, write } from './machine.js';
+import {
+  at,
+  env,
+  faults,
+  files,
+  install,
+  json,
+  launch,
+  planFor,
+  posix,
+  read,
+  uninstall,
+  useMachine,
+  write,
+} from './machine.js';
+
+useMachine();
 
 const CLAUDE = 'home/.claude.json';
 const CODEX = 'home/.codex/config.toml';

@@ -4,7 +4,23 @@ import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { applyPlan } from '../../../recall/install/apply.js';
 import { inspectWiring } from '../../../recall/install/inspect.js';
-import { at, env, faults, files, install, json, launch, planFor, posix, read, uninstall, write } from './machine.js';
+import {
+  at,
+  env,
+  faults,
+  files,
+  install,
+  json,
+  launch,
+  planFor,
+  posix,
+  read,
+  uninstall,
+  useMachine,
+  write,
+} from './machine.js';
+
+useMachine();
 
 interface Handler {
   command: string;
@@ -306,11 +322,10 @@ describe('wiring of an earlier version', () => {
   test.each(['junie', 'junie-auto'])('is noticed, and upgraded by install %s', (target) => {
     installEarlier();
     write(COMMAND, '---\nname: deja\n---\n<!-- Written by `deja-etl install`, which overwrites edits. -->\n');
-    expect(faults()).toEqual(['command: outdated', 'hooks: outdated']);
+    expect(faults()).toEqual(['command: outdated']);
     expect(inspectWiring(env)[1].faults[0].remedy).toMatch(/^Run: deja-etl install junie-auto --db .*history/);
     install(target);
     expect(faults()).toEqual([]);
-    expect(json(CONFIG).hooks.PreToolUse).toMatchObject([{ matcher: 'Bash|Read|Edit|Write' }]);
     const [, frontMatter, body] = read(COMMAND).split(/^---$/m);
     expect(frontMatter).toMatch(/^allowPromptArgument: true$/m);
     expect(body).not.toContain('$');
@@ -323,15 +338,22 @@ describe('wiring of an earlier version', () => {
     expect(json(CONFIG).hooks.PreToolUse).toMatchObject([{ matcher: 'Bash' }]);
   });
 
-  test("the person's handler in our group fires for no more tools than before", () => {
+  test('install repairs its hook in place, and after uninstall writes the current matcher', () => {
     installEarlier(({ hooks }) => {
       hooks[0].timeout = 3;
       hooks.push({ command: 'mine' });
     });
+    Object.assign(launch, { bin: write('v2/dist/cli/main.js', '') });
+    const ours = { command: expect.stringMatching(/v2.*hook-tool/) };
+    install('junie-auto');
+    expect(json(CONFIG).hooks.PreToolUse).toMatchObject([
+      { matcher: 'Bash|Read|Edit', hooks: [{ ...ours, timeout: 3 }, { command: 'mine' }] },
+    ]);
+    uninstall('junie-auto');
     install('junie-auto');
     expect(json(CONFIG).hooks.PreToolUse).toMatchObject([
       { matcher: 'Bash|Read|Edit', hooks: [{ command: 'mine' }] },
-      { matcher: 'Bash|Read|Edit|Write', hooks: [{ command: expect.stringContaining('hook-tool'), timeout: 3 }] },
+      { matcher: 'Bash|Read|Edit|Write', hooks: [ours] },
     ]);
   });
 });

@@ -1,4 +1,3 @@
-// A scratch machine, made anew for each test of a file that imports this one.
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
@@ -13,15 +12,22 @@ let root: string;
 export let env: { home: string; accountHome: string; platform: NodeJS.Platform; variables: Record<string, string> };
 export let launch: Launch;
 
-beforeEach(() => {
-  root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'deja-install-')));
-  fs.mkdirSync(at('home'));
-  const platform = process.platform === 'win32' ? 'win32' : 'linux';
-  // The PATH holds only what a test puts there, so no real scheduler can be called.
-  env = { home: at('home'), accountHome: at('home'), platform, variables: { PATH: at('bin') } };
-  launch = { node: process.execPath, bin: write('v1/dist/cli/main.js', ''), archive: write('data/history.duckdb', '') };
-});
-afterEach(() => fs.rmSync(root, { recursive: true }));
+/** Makes a scratch machine anew for each test of the file that calls it. */
+export function useMachine(): void {
+  beforeEach(() => {
+    root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'deja-install-')));
+    fs.mkdirSync(at('home'));
+    const platform = process.platform === 'win32' ? 'win32' : 'linux';
+    // The PATH holds only what a test puts there, so no real scheduler can be called.
+    env = { home: at('home'), accountHome: at('home'), platform, variables: { PATH: at('bin') } };
+    launch = {
+      node: process.execPath,
+      bin: write('v1/dist/cli/main.js', ''),
+      archive: write('data/history.duckdb', ''),
+    };
+  });
+  afterEach(() => fs.rmSync(root, { recursive: true }));
+}
 
 export const posix = test.skipIf(process.platform === 'win32');
 

@@ -5,7 +5,9 @@ import { beforeEach, describe, expect, test } from 'vitest';
 import { inspectSchedule } from '../../../recall/install/schedule/inspect.js';
 import { jobOf, jobWords } from '../../../recall/install/schedule/job.js';
 import { chooseScheduler, planSchedule, planUnschedule } from '../../../recall/install/schedule/schedule.js';
-import { at, env, files, launch, read, write } from './machine.js';
+import { at, env, files, launch, read, useMachine, write } from './machine.js';
+
+useMachine();
 
 const SERVICE = 'home/.config/systemd/user/deja-etl.service';
 const TIMER = 'home/.config/systemd/user/deja-etl.timer';
