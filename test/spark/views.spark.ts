@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { ENTRY_VIEWS } from '../../sinks/duckdb/schema/views.js';
 import { TABLES } from '../../sinks/parquet/layout.js';
@@ -16,19 +17,17 @@ function rowsOf(jsonLines: string): string[] {
   return lines.map((line) => JSON.stringify(Object.entries(JSON.parse(line)).sort())).sort();
 }
 
-test('the Spark SQL in docs/teams.md gives the rows of sql --parquet', async () => {
+test('docs/spark-views.sql gives the rows of sql --parquet', async () => {
   const world = newWorld();
   const folder = world.path('lake');
   const [first, second] = await exportTeam(folder);
   first.dispose();
   await asFirstRelease(folder, '010');
   // Columns that are all NULL must merge with those that are not.
-  expect(second.cli(['export', folder, '--no-content']).status).toBe(0);
+  expect((await second.call(['export', folder, '--no-content'])).status).toBe(0);
   second.dispose();
   world.write('lake/entries/archive=9/month=2026-09/data (conflicted copy).parquet', 'left by a sync tool');
 
-  const documented = /## Spark\n.*?```sql\n(.*?)```/s.exec(readFileSync('docs/teams.md', 'utf8'))?.[1];
-  world.write('spark-views.sql', documented ?? '');
   const dumps = VIEWS.map(
     (view) =>
       `INSERT OVERWRITE DIRECTORY '${world.path(`rows/${view}`)}' USING json OPTIONS (ignoreNullFields false) SELECT * FROM ${view};`,
@@ -36,7 +35,7 @@ test('the Spark SQL in docs/teams.md gives the rows of sql --parquet', async () 
   const local = ['--master', 'local[2]', ...SETTINGS.flatMap((setting) => ['--conf', setting])];
   execFileSync(
     'spark-sql',
-    [...local, '--define', `export=${folder}`, '-i', 'spark-views.sql', '-e', dumps.join('\n')],
+    [...local, '--define', `export=${folder}`, '-i', resolve('docs/spark-views.sql'), '-e', dumps.join('\n')],
     {
       cwd: world.dir,
       env: { ...process.env, SPARK_LOCAL_IP: '127.0.0.1' },
@@ -46,7 +45,7 @@ test('the Spark SQL in docs/teams.md gives the rows of sql --parquet', async () 
 
   for (const view of VIEWS) {
     const parts = readdirSync(world.path(`rows/${view}`)).filter((name) => name.endsWith('.json'));
-    const ours = rowsOf(world.cli(['sql', '--parquet', folder, '--format', 'jsonl', `FROM ${view}`]).stdout);
+    const ours = rowsOf((await world.call(['sql', '--parquet', folder, '--format', 'jsonl', `FROM ${view}`])).stdout);
     expect(ours.length, view).toBeGreaterThan(0);
     expect(rowsOf(parts.map((part) => world.read(`rows/${view}/${part}`)).join('')), view).toEqual(ours);
   }
