@@ -7,6 +7,9 @@ export const MANIFEST_FORMAT = 1;
 /** Engines skip a folder whose name starts with an underscore. */
 export const MANIFESTS = '_manifests';
 
+/** A manifest of the first release names no sources. These are all that it had. */
+const FIRST_SOURCES = ['junie', 'jetbrains'];
+
 const WRITTEN = z.object({ rows: z.number(), bytes: z.number(), sha256: z.string() });
 
 const MANIFEST = z.object({
@@ -17,8 +20,12 @@ const MANIFEST = z.object({
   last_run_id: z.string().nullable(),
   /** The day of the list prices behind the estimates of cost. A release without estimates wrote none. */
   prices_date: z.string().optional(),
-  /** An empty list means all. A release that knew only the first two sources wrote no `sources`. */
-  selection: z.object({ projects: z.array(z.string()), sources: z.array(z.string()).optional(), content: z.boolean() }),
+  /** An empty list means all. */
+  selection: z.object({
+    projects: z.array(z.string()),
+    sources: z.array(z.string()).default(FIRST_SOURCES),
+    content: z.boolean(),
+  }),
   /** Only months whose files are known to be whole. `state` changes when any of their rows would. */
   months: z.record(z.string(), z.object({ state: z.string(), sessions: WRITTEN, entries: WRITTEN, usage: WRITTEN })),
 });
@@ -27,7 +34,7 @@ const MANIFEST = z.object({
 export type Manifest = z.infer<typeof MANIFEST>;
 export type WrittenMonth = Manifest['months'][string];
 export type WrittenFile = z.infer<typeof WRITTEN>;
-export type Selection = Manifest['selection'] & { readonly sources: string[] };
+export type Selection = Manifest['selection'];
 
 export function manifestFile(name: string): string {
   return `${MANIFESTS}/${name}.json`;

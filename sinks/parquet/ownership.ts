@@ -20,8 +20,6 @@ export interface EarlierExports {
   readonly copyNames: readonly string[];
   /** The manifest whose selection holds, which outlives a change of name. */
   readonly earlier: Manifest | undefined;
-  /** Whether any archive last exported here with a release that had no choice of sources. */
-  readonly hasOlderExport: boolean;
 }
 
 const RENAME = 'Give this archive a name of its own, such as { "name": "my-laptop" } in the config file.';
@@ -64,6 +62,5 @@ export function earlierExportsOf(folder: string, { name, archiveId, location, ru
     formerNames,
     copyNames: related.map(({ other }) => other).filter((other) => !formerNames.includes(other)),
     earlier: own ?? (former[0] ?? related[0])?.manifest,
-    hasOlderExport: [...manifests.values()].some((manifest) => manifest && !manifest.selection.sources),
   };
 }

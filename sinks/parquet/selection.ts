@@ -1,7 +1,6 @@
 import { NotFoundError, UserError } from '../../pipeline/errors.js';
 import { inProjects, PROJECT_COLUMNS, type Project } from '../../pipeline/projects/projects.js';
 import type { Database } from '../duckdb/engine.js';
-import { FIRST_SOURCES } from '../duckdb/schema/migrations.js';
 import { dataFiles, NO_MONTH, TABLES } from './layout.js';
 import type { Selection } from './manifest.js';
 import type { EarlierExports } from './ownership.js';
@@ -57,7 +56,7 @@ export function selectSessions(
 /** Each part is kept until it is named again, so that naming a project never starts to share content. */
 export function selectionOf(
   { folder, name, projects, sources, content }: SelectionChange & { readonly folder: string; readonly name: string },
-  { own, earlier, formerNames, hasOlderExport }: EarlierExports,
+  { own, earlier, formerNames }: EarlierExports,
   sessions: readonly StoredSession[],
 ): Selection {
   const unknown = projects?.find((project) => !sessions.some((session) => inProjects(session, [project])));
@@ -66,17 +65,16 @@ export function selectionOf(
   // On a disk that ignores letter case, the files of a former name can pass for those of the new one.
   const unlisted =
     !own && formerNames.length === 0 && TABLES.some((table) => dataFiles(folder, table, name).length > 0);
-  if (unlisted && (projects === undefined || content === undefined)) {
+  if (unlisted && [projects, sources, content].includes(undefined)) {
     throw new UserError(
       `${folder} has files of "${name}" but not their manifest, which says what may be shared. To replace them, run ` +
-        '`deja-etl export` with --project or --all-projects, and with --content or --no-content.',
+        '`deja-etl export` with --project or --all-projects, with --source or --all-sources, and with ' +
+        '--content or --no-content.',
     );
   }
-  // Whoever set the folder up may have known of no other source.
-  const older = unlisted || (earlier ? earlier.selection.sources === undefined : hasOlderExport);
   return {
     projects: [...new Set(projects ?? earlier?.selection.projects)],
-    sources: [...new Set(sources ?? earlier?.selection.sources ?? (older ? FIRST_SOURCES : []))],
+    sources: [...new Set(sources ?? earlier?.selection.sources)],
     content: content ?? earlier?.selection.content ?? true,
   };
 }

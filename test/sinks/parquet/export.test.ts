@@ -19,6 +19,7 @@ import {
 import { loadSettings } from '../../../library/settings/settings.js';
 import { forget } from '../../../library/write/forget.js';
 import { TABLES } from '../../../sinks/parquet/layout.js';
+import { sharedArchive } from '../../support/shared-archive.js';
 import { newWorld, type World } from '../../support/world.js';
 import { exportOf, filesIn, lakeRows } from './lake.js';
 
@@ -27,8 +28,7 @@ const SEPTEMBER = 'lake/entries/archive=ann/month=2026-09/data.parquet';
 const MANIFEST = 'lake/_manifests/ann.json';
 
 /** The project shop in September and blog in October. Every text has the word "private". */
-async function loadedWorld(): Promise<World> {
-  const world = newWorld();
+function writeStores(world: World): void {
   world.configure({ name: 'ann' });
   world.junie('a', [
     prompt('p', 'private prompt'),
@@ -39,7 +39,17 @@ async function loadedWorld(): Promise<World> {
   world.junie('b', [prompt('p', 'private again')], T0 + MONTH);
   const blog = { ...indexRow('b', '/private/blog'), createdAt: T0 + MONTH };
   world.write('junie/index.jsonl', jsonl([indexRow('a', '/private/shop', 'private title'), blog]));
-  await world.run();
+}
+
+/** Worlds of one `id` hold copies of one archive. */
+async function loadedWorld(id = 'first'): Promise<World> {
+  const world = newWorld();
+  writeStores(world);
+  const archive = await sharedArchive(`export-${id}`, (builder) => {
+    writeStores(builder);
+    return builder.run();
+  });
+  world.copyArchive(archive);
   return world;
 }
 
@@ -134,12 +144,15 @@ describe('the selection', () => {
 
   test('each half holds until it is named again', async () => {
     const world = await loadedWorld();
-    const exported = (...args: string[]): unknown => JSON.parse(world.cli([...args, '--json']).stdout);
+    const exported = async (...args: string[]) => JSON.parse((await world.call([...args, '--json'])).stdout);
     await exportOf(world, { content: false });
     const shop = { projects: ['/private/shop'], content: false, rows: { sessions: 1 } };
-    expect(exported('export', 'lake', '--project', '/private/shop')).toMatchObject(shop);
-    expect(exported('run', '--export', 'lake')).toMatchObject({ export: shop, export_error: null });
-    expect(exported('export', 'lake', '--all-projects', '--content')).toMatchObject({ projects: [], content: true });
+    expect(await exported('export', 'lake', '--project', '/private/shop')).toMatchObject(shop);
+    expect(await exported('run', '--export', 'lake')).toMatchObject({ export: shop, export_error: null });
+    expect(await exported('export', 'lake', '--all-projects', '--content')).toMatchObject({
+      projects: [],
+      content: true,
+    });
     await expectLakeToEqualArchive(world);
   });
 
@@ -152,7 +165,7 @@ describe('the selection', () => {
     world.remove(MANIFEST);
     await expect(exportOf(world)).rejects.toThrow('not their manifest');
     expect(await lakeRows(world.path('lake'), 'SELECT count(*), count(text) FROM entries')).toEqual([[4, 0]]);
-    expect((await exportOf(world, { projects: [], content: false })).months_written).toHaveLength(2);
+    expect((await exportOf(world, { projects: [], sources: [], content: false })).months_written).toHaveLength(2);
   });
 });
 
@@ -184,7 +197,7 @@ describe('names', () => {
   });
 
   test('another archive cannot take the name, in any letter case', async () => {
-    const [world, other] = [await loadedWorld(), await loadedWorld()];
+    const [world, other] = [await loadedWorld(), await loadedWorld('second')];
     const { folder } = await exportOf(world);
     await expect(exportOf(other, { folder })).rejects.toThrow('belongs to another archive');
     other.configure({ name: 'Ann' });
@@ -193,19 +206,19 @@ describe('names', () => {
 });
 
 describe('failures', () => {
-  test('a run whose export fails keeps what it loaded and exits 3', () => {
+  test('a run whose export fails keeps what it loaded and exits 3', async () => {
     const world = newWorld();
     world.junie('a', [prompt('p', 'hello')]);
     world.write('lake', 'a file');
-    expect(world.cli(['run', '--export', 'lake'])).toMatchObject({
+    expect(await world.call(['run', '--export', 'lake'])).toMatchObject({
       status: 3,
       stderr: expect.stringMatching(/is not a folder/),
     });
-    expect(world.cli(['export', 'lake/below'])).toMatchObject({
+    expect(await world.call(['export', 'lake/below'])).toMatchObject({
       status: 2,
       stderr: expect.stringMatching(/^Cannot export to lake\/below/),
     });
-    return expect(world.rows('SELECT text FROM messages')).resolves.toEqual([['hello']]);
+    expect(await world.rows('SELECT text FROM messages')).toEqual([['hello']]);
   });
 
   test('without an archive nothing is made', async () => {

@@ -89,13 +89,15 @@ test('SQL changes no file and reads no other', async () => {
       await expect(attempt, sql).rejects.toThrow(/Queries only read|locked/);
     }
   });
-  expect(reader.cli(['sql', '--parquet', folder, overwrite]).status).toBe(2);
+  expect((await reader.call(['sql', '--parquet', folder, overwrite])).status).toBe(2);
   expect(filesIn(reader.dir)).toEqual(before);
 });
 
-test('the command needs no archive, and a string may say copy', () => {
+test('the command needs no archive, and a string may say copy', async () => {
   const query = "SELECT archive FROM sessions WHERE native_id IN ('same', 'copy', 'enable_logging(')";
-  expect(reader.cli(['sql', '--parquet', folder, '--format', 'csv', query]).stdout.trim()).toMatch(/^archive\r?\n010$/);
+  expect((await reader.call(['sql', '--parquet', folder, '--format', 'csv', query])).stdout.trim()).toMatch(
+    /^archive\r?\n010$/,
+  );
 });
 
 test('a folder with no export, or with a damaged file, is refused by name', async () => {

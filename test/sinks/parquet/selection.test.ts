@@ -4,6 +4,7 @@ import { ENTRY_VIEWS } from '../../../sinks/duckdb/schema/views.js';
 import { TABLES } from '../../../sinks/parquet/layout.js';
 import { STORES } from '../../sources/conformance/claude.js';
 import { index, say } from '../../support/archive-probes.js';
+import { sharedArchive } from '../../support/shared-archive.js';
 import { newWorld, type World } from '../../support/world.js';
 import { asFirstRelease, exportOf, lakeRows } from './lake.js';
 
@@ -11,13 +12,16 @@ const rows = (world: World, sql: string) => lakeRows(world.path('lake'), sql);
 const exported = async (world: World) => (await rows(world, 'SELECT DISTINCT source FROM entries ORDER BY 1')).flat();
 
 async function twoAgents(name = 'ann'): Promise<World> {
+  const archive = await sharedArchive(`two-agents-${name}`, async (builder) => {
+    builder.junie(name, [s.prompt('p', 'one'), s.live(s.usage('small', 0.5, 10, 1))]);
+    index(builder, { [name]: ['/src/shop'] });
+    const files = (await STORES[0]?.render(['alpha'], 'note')) ?? {};
+    for (const [file, content] of Object.entries(files)) builder.write(`claude/${file}`, content);
+    await builder.run({ claudeRoots: [builder.path('claude')] });
+  });
   const world = newWorld();
   world.configure({ name });
-  world.junie(name, [s.prompt('p', 'one'), s.live(s.usage('small', 0.5, 10, 1))]);
-  index(world, { [name]: ['/src/shop'] });
-  const files = (await STORES[0]?.render(['alpha'], 'note')) ?? {};
-  for (const [file, content] of Object.entries(files)) world.write(`claude/${file}`, content);
-  await world.run({ claudeRoots: [world.path('claude')] });
+  world.copyArchive(archive);
   return world;
 }
 
@@ -31,6 +35,21 @@ test('the folder remembers its sources until they are named again', async () => 
   expect(await rows(world, 'SELECT count(git_branch), count(project_root) FROM sessions')).toEqual([[0, 0]]);
 });
 
+test.each([
+  ['--all-sources', ['claude', 'junie']],
+  ['--source=claude', ['claude']],
+])('after the manifest is lost, no source is dropped or added unasked: %s', async (flag, sources) => {
+  const world = await twoAgents();
+  await exportOf(world);
+  world.remove('lake/_manifests/ann.json');
+  const twoParts = ['export', 'lake', '--all-projects', '--content'];
+  const refused = await world.call(twoParts);
+  expect(await exported(world)).toEqual(['claude', 'junie']);
+  expect(refused).toMatchObject({ status: 2, stderr: expect.stringContaining('--source or --all-sources') });
+  expect((await world.call([...twoParts, flag])).status).toBe(0);
+  expect(await exported(world)).toEqual(sources);
+});
+
 test("the first release's files have every column, alone and among new ones, and keep to their sources", async () => {
   const world = await twoAgents();
   await exportOf(world, { sources: ['junie'] });
@@ -40,11 +59,11 @@ test("the first release's files have every column, alone and among new ones, and
   await asFirstRelease(world.path('lake'), 'ann');
   expect(await rows(world, everything)).toEqual(before);
 
-  const first = { sources: ['junie', 'jetbrains'] };
-  expect(await exportOf(await twoAgents('bob'), { folder: world.path('lake') })).toMatchObject(first);
+  // A manifest speaks for its own archive.
+  expect(await exportOf(await twoAgents('bob'), { folder: world.path('lake') })).toMatchObject({ sources: [] });
   expect(await rows(world, everything)).toEqual(before);
-  expect(await exportOf(world)).toMatchObject({ ...first, months_unchanged: 0 });
-  expect(await exported(world)).toEqual(['junie']);
+  expect(await exportOf(world)).toMatchObject({ sources: ['junie', 'jetbrains'], months_unchanged: 0 });
+  expect(await rows(world, "SELECT DISTINCT source FROM entries WHERE archive = 'ann'")).toEqual([['junie']]);
 });
 
 test.each([
