@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { BAD_LIMIT } from '../library/archive/options.js';
+import { BAD_LIMIT, DEFAULT_LIMITS } from '../library/archive/options.js';
 import { rootNames } from '../library/settings/root-names.js';
 import type { RootOptions } from '../library/settings/source-choice.js';
 import { ENTRY_KINDS } from '../pipeline/kinds.js';
@@ -44,6 +44,13 @@ export function addFilterOptions(command: Command, { kind = true } = {}): Comman
   return command
     .option('--since <when>', 'from this day (2026-09-15), month (2026-09) or age (12h, 7d, 2w, 6m, 1y)')
     .option('--until <when>', 'up to and including this day, month or age');
+}
+
+/** The flags of `ResultFlags`, with the default limit of a call. */
+export function addResultOptions(command: Command, call: keyof typeof DEFAULT_LIMITS): Command {
+  return addFilterOptions(command, { kind: call !== 'how' })
+    .addOption(limitOption(DEFAULT_LIMITS[call]))
+    .addOption(jsonOption());
 }
 
 export interface RootFlags {

@@ -4,8 +4,8 @@ export function grouped(number: number | string): string {
   return String(number).replace(/(?<!\..*)\B(?=(\d{3})+(?!\d))/g, ',');
 }
 
-export function counted(count: number, one: string, many = `${one.replace(/(?<=[^aeou])y$/, 'ie')}s`): string {
-  return `${grouped(count)} ${count === 1 ? one : many}`;
+export function counted(count: number, noun: string): string {
+  return `${grouped(count)} ${count === 1 ? noun : `${noun.replace(/(?<=[^aeou])y$/, 'ie')}s`}`;
 }
 
 export function byteSize(bytes: number): string {

@@ -64,8 +64,8 @@ function kindOf(name: string): EntryKind {
 
 const PROJECT_KEY = "concat(project_dir, '/', project)";
 
-/** `sessions` names the table or view that the session condition will be put to. */
-export async function filterSql(db: Database, filter: Filter, sessions = 'sessions'): Promise<FilterSql> {
+/** `sessions` is a table or view with every session that the condition will be put to. */
+export async function filterSql(db: Database, filter: Filter, sessions = '_etl.sessions'): Promise<FilterSql> {
   const { sources, kinds, from, to, withoutSessions = [] } = filter;
   const projects = await projectKeys(db, filter, sessions);
   const all = (...conditions: (string | false)[]): string => conditions.filter(Boolean).join(' AND ') || 'true';

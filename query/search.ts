@@ -17,23 +17,10 @@ export async function search(
   limit: number,
   { plain = false } = {},
 ): Promise<SearchResult> {
-  const { total, totalAsTyped, sessions, suggestion, corrected } = await findSessions(
-    db,
-    query,
-    await indexScopeOf(db, filter),
-    limit,
-    plain,
-  );
-  const [matches, headings] = await Promise.all([
-    readMatches(
-      db,
-      sessions.flatMap((session) => session.excerpts),
-    ),
-    readHeadings(
-      db,
-      sessions.map((session) => session.sessionNo),
-    ),
-  ]);
+  const scope = await indexScopeOf(db, filter);
+  const { total, totalAsTyped, sessions, suggestion, corrected } = await findSessions(db, query, scope, limit, plain);
+  const excerpts = sessions.flatMap((session) => session.excerpts);
+  const [matches, headings] = await Promise.all([readMatches(db, excerpts), readHeadings(db, sessions)]);
   const hits = sessions.map(({ sessionNo, score, partial, coverage, excerpts }) => ({
     ...(headings.get(sessionNo) as Heading),
     score: Number(score.toPrecision(6)),
@@ -46,14 +33,14 @@ export async function search(
 
 /** A filter, as the search index takes it. */
 export async function indexScopeOf(db: Database, filter: Filter): Promise<Scope> {
-  const { session, parameters } = await filterSql(db, filter, '_etl.shown_sessions');
+  const { session, parameters } = await filterSql(db, filter);
   return { sessionCondition: session, parameters, kinds: filter.kinds, from: filter.from, to: filter.to };
 }
 
-async function readHeadings(db: Database, sessionNos: readonly number[]): Promise<Map<number, Heading>> {
-  if (sessionNos.length === 0) return new Map();
+async function readHeadings(db: Database, sessions: readonly { sessionNo: number }[]): Promise<Map<number, Heading>> {
+  if (sessions.length === 0) return new Map();
   const rows = await db.rowsApart<Heading & { session_no: number }>(`
     SELECT session_no, ${LABEL_COLUMNS}, updated_at
-    FROM _etl.shown_sessions WHERE session_no IN (${sessionNos.join()})`);
+    FROM _etl.shown_sessions WHERE session_no IN (${sessions.map(({ sessionNo }) => sessionNo).join()})`);
   return new Map(rows.map(({ session_no, ...heading }) => [session_no, heading]));
 }

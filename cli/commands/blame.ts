@@ -1,10 +1,9 @@
 import type { Command } from 'commander';
 import { describeFileWork, NOTHING_FOUND } from '../../display/findings.js';
-import { DEFAULT_LIMITS } from '../../library/archive/options.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { FileHistory } from '../../query/sessions/results.js';
 import { withArchive } from '../context.js';
-import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlags } from '../options.js';
+import { addExamples, addResultOptions, type ResultFlags } from '../options.js';
 import { blockLines } from '../terminal/block.js';
 import { style } from '../terminal/output.js';
 import { fitted, headingLines } from '../terminal/results/heading.js';
@@ -14,18 +13,14 @@ import { printResults } from '../terminal/results/print-results.js';
 const PATHS_SHOWN = 5;
 
 export function define(command: Command): void {
-  addFilterOptions(
-    command.argument('<path>', 'a file or a folder: its path from here, its full path, or any end of it'),
-  )
-    .addOption(limitOption(DEFAULT_LIMITS.blame))
-    .addOption(jsonOption())
-    .action((path: string, flags: ResultFlags) =>
-      withArchive(command, async (archive) => {
-        const result = await archive.blame(path, flags);
-        const nothing = `${NOTHING_FOUND.blame(path)}.`;
-        await printResults(command, archive, { rows: result.sessions, json: result, nothing, lines });
-      }),
-    );
+  command.argument('<path>', 'a file or a folder: its path from here, its full path, or any end of it');
+  addResultOptions(command, 'blame').action((path: string, flags: ResultFlags) =>
+    withArchive(command, async (archive) => {
+      const result = await archive.blame(path, flags);
+      const nothing = `${NOTHING_FOUND.blame(path)}.`;
+      await printResults(command, archive, { rows: result.sessions, json: result, nothing, lines });
+    }),
+  );
   addExamples(command, 'blame db/Pool.kt', 'blame src/cart --kind edit --since 3m');
 }
 

@@ -1,33 +1,27 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { searchNotes } from '../../display/findings.js';
-import { DEFAULT_LIMITS } from '../../library/archive/options.js';
 import { UserError } from '../../pipeline/errors.js';
 import { withArchive } from '../context.js';
-import type { ResultFlags } from '../options.js';
-import { addExamples, addFilterOptions, jsonOption, limitOption } from '../options.js';
+import { addExamples, addResultOptions, type ResultFlags } from '../options.js';
 import { EXIT, print, printJson, warn } from '../terminal/output.js';
 import { searchLines } from '../terminal/results/search-hits.js';
 
 export function define(command: Command): void {
-  addFilterOptions(
-    command.argument('<query...>', 'words or a whole question; also "a phrase", a OR b, NOT word, prefix*'),
-  )
-    .addOption(limitOption(DEFAULT_LIMITS.search))
-    .addOption(jsonOption())
-    .action(async (words: string[], flags: ResultFlags) => {
-      const query = words.join(' ');
-      if (query.trim() === '') throw new UserError('The query is empty.');
-      // Ranking is a few short, hot loops. Waiting for the compiler is quicker than running them slowly beside it.
-      setFlagsFromString('--no-concurrent-osr');
-      await withArchive(command, async (archive) => {
-        const result = await archive.search(query, flags);
-        if (result.total_as_typed === 0) process.exitCode = EXIT.nothingFound;
-        if (flags.json) return printJson(result);
-        if (result.total > 0) await print(await searchLines(result, await archive.shortIds(result.hits), command));
-        for (const note of searchNotes(result)) warn(note);
-      });
+  command.argument('<query...>', 'words or a whole question; also "a phrase", a OR b, NOT word, prefix*');
+  addResultOptions(command, 'search').action(async (words: string[], flags: ResultFlags) => {
+    const query = words.join(' ');
+    if (query.trim() === '') throw new UserError('The query is empty.');
+    // Ranking is a few short, hot loops. Waiting for the compiler is quicker than running them slowly beside it.
+    setFlagsFromString('--no-concurrent-osr');
+    await withArchive(command, async (archive) => {
+      const result = await archive.search(query, flags);
+      if (result.total_as_typed === 0) process.exitCode = EXIT.nothingFound;
+      if (flags.json) return printJson(result);
+      if (result.total > 0) await print(await searchLines(result, await archive.shortIds(result.hits), command));
+      for (const note of searchNotes(result)) warn(note);
     });
+  });
   addExamples(
     command,
     'search that time the pool ran out under load',

@@ -1,7 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { Archive } from '../../library/archive/archive.js';
-import type { PatchOptions } from '../../library/archive/options.js';
-import { DEFAULT_LIMITS, startOf } from '../../library/archive/options.js';
+import { DEFAULT_LIMITS, type PatchOptions, startOf } from '../../library/archive/options.js';
 import { NotFoundError, UserError } from '../../pipeline/errors.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { TranscriptSession } from '../../query/sessions/results.js';

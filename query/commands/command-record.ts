@@ -43,7 +43,7 @@ export async function commandRecord(
   filter: Filter,
 ): Promise<CommandRecord | null> {
   const part = partWithoutPaths(readCommandLine(line).command);
-  const { session, parameters } = await filterSql(db, filter, '_etl.shown_sessions');
+  const { session, parameters } = await filterSql(db, filter);
   const sessions = await db.rows<{ session_no: number; session_id: string; dir: string | null }>(
     `SELECT session_no, session_id, project_dir AS dir FROM _etl.shown_sessions WHERE ${session}`,
     parameters,

@@ -64,7 +64,7 @@ function rootOf(word: string): string {
 }
 
 async function spellingsWith(db: Database, words: readonly string[], filter: Filter): Promise<Spelling[]> {
-  const { session, time, parameters } = await filterSql(db, filter, '_etl.shown_sessions');
+  const { session, time, parameters } = await filterSql(db, filter);
   return db.rows<Spelling>(
     `SELECT text, max(summary) AS details, count(*) FILTER (outcome = 'passed') AS worked,
        count(*) FILTER (outcome = 'passed' AND exit_code = 0) AS zeros,

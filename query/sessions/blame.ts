@@ -9,9 +9,9 @@ import { type Database, numbered } from '../../sinks/duckdb/engine.js';
 import { type Filter, type FilterSql, filterSql } from '../filter.js';
 import { fullPath, namesCopy, namesFile, tidyPath } from './file-match.js';
 import { readToRoot } from './project-paths.js';
-import { askedIn, promptsOf } from './prompts.js';
+import { readAsked } from './prompts.js';
 import type { BlameResult, FileHistory } from './results.js';
-import { LABEL_COLUMNS, labelOf } from './session-label.js';
+import { LABEL_COLUMNS } from './session-label.js';
 import { EDIT_TOTALS, TOUCHED_FILE } from './session-steps.js';
 
 /** A stored path, with the one that an edit renamed to it. */
@@ -26,7 +26,6 @@ const MOST_RENAMES = 8;
 const MOST_ASKED = 3;
 /** The requests are those of a session's first turns with the file. */
 const MOST_TURNS = 20;
-const SESSIONS_AT_ONCE = 50;
 
 const FILE_STEPS = `_etl.own_steps JOIN _etl.shown_sessions USING (session_no) WHERE ${TOUCHED_FILE}`;
 const FORMER_PATH = `CASE WHEN tool = 'rename' THEN substr(summary, ${RENAMED_FROM.length + 1}) END`;
@@ -50,7 +49,7 @@ function pathsMeantBy(typed: string): string[] {
 /** Sessions that read or changed a file, or the files of a folder, latest first. It follows renames back. */
 export async function blameFile(db: Database, path: string, filter: Filter, limit: number): Promise<FileHistory[]> {
   if (path.trim() === '') throw new UserError('The path is empty.');
-  const sql = await filterSql(db, filter, '_etl.shown_sessions');
+  const sql = await filterSql(db, filter);
   const names = await namesOf(db, tidyPath(path), sql);
   if (names.length === 0) return [];
   // One name is the usual case, and an equality spares DuckDB the other columns of all other rows.
@@ -71,11 +70,13 @@ export async function blameFile(db: Database, path: string, filter: Filter, limi
      GROUP BY ALL ORDER BY occurred_at DESC, session_id LIMIT $limit`,
     { ...sql.parameters, limit, path: paths[0], names: names.map(keyOf) },
   );
-  const histories: FileHistory[] = [];
-  for (let at = 0; at < sessions.length; at += SESSIONS_AT_ONCE) {
-    histories.push(...(await withPrompts(db, sessions.slice(at, at + SESSIONS_AT_ONCE))));
-  }
-  return histories;
+  const sessionNos = sessions.map(({ session_no }) => session_no);
+  const lastTurn = sessions.reduce((last, { turns }) => Math.max(last, ...turns), 0);
+  const askedIn = await readAsked(db, sessionNos, lastTurn);
+  return sessions.map(({ session_no, turns, ...history }) => {
+    const asked = turns.flatMap((turn) => askedIn(session_no, turn) ?? []);
+    return { ...history, asked: [...new Set(asked)].slice(0, MOST_ASKED) };
+  });
 }
 
 function keyOf({ dir, name, path }: StoredPath): string {
@@ -119,14 +120,4 @@ async function namesOf(db: Database, wanted: string, { session, parameters }: Fi
     for (const name of await alike(fresh)) if (formers.has(atRoot(name.path, name))) found.push(name);
   }
   return found;
-}
-
-async function withPrompts(db: Database, sessions: readonly TouchingSession[]): Promise<FileHistory[]> {
-  const sessionNos = sessions.map(({ session_no }) => session_no);
-  const prompts = await promptsOf(db, sessionNos, Math.max(...sessions.flatMap(({ turns }) => turns)));
-  return sessions.map(({ session_no, turns, ...history }) => {
-    const own = prompts.filter((prompt) => prompt.session_no === session_no);
-    const asked = turns.flatMap((turn) => askedIn(own, turn) ?? []);
-    return { ...labelOf(history), ...history, asked: [...new Set(asked)].slice(0, MOST_ASKED) };
-  });
 }

@@ -38,7 +38,7 @@ export async function outlineSessions(
   limit: number,
   hits?: readonly Hit[],
 ): Promise<Outline[]> {
-  const { session, parameters } = await filterSql(db, filter, '_etl.shown_sessions');
+  const { session, parameters } = await filterSql(db, filter);
   const sessions = await db.rows<Omit<Outline, 'exchanges'> & { session_no: number }>(
     `SELECT session_no, ${LABEL_COLUMNS}, updated_at FROM _etl.shown_sessions
      WHERE ${session} AND ${hits ? 'list_contains($ids, session_id)' : 'true'}

@@ -21,7 +21,7 @@ export async function listSessions(
   limit: number,
   order: ListOrder = 'updated',
 ): Promise<ListResult> {
-  const { session, entry, parameters } = await filterSql(db, filter, '_etl.shown_sessions');
+  const { session, entry, parameters } = await filterSql(db, filter);
   const withEntry = `session_no IN (SELECT session_no FROM _etl.own_steps WHERE seq IS NOT NULL AND ${entry})`;
   const found = await db.rows<ListedSession>(
     `WITH chosen AS (

@@ -1,35 +1,25 @@
+import { groupBy } from '../../pipeline/lists.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { stepsOf } from './session-steps.js';
 
-interface Prompt {
-  readonly session_no: number;
-  readonly turn: number;
-  /** Its start. */
-  readonly text: string;
-}
+/** The start of the prompt that asked for a turn's work. For "Yes, go on", that is the prompt before it. */
+type AskedIn = (sessionNo: number, turn: number) => string | undefined;
 
 const CHARACTERS = 300;
+const SESSIONS_AT_ONCE = 50;
+const ASSENT = /^(?:(?:y|yes|yep|ok|okay|sure|please|go|on|ahead|do|it|that|continue|proceed|retry|try|again)\b\W*)+$/i;
 
-/** What the person typed in a few sessions, in order, up to a turn if one is named. */
-export function promptsOf(
-  db: Database,
-  sessionNos: readonly number[],
-  lastTurn = Number.MAX_SAFE_INTEGER,
-): Promise<Prompt[]> {
-  return db.rows(
-    `SELECT session_no, turn, left(text, ${CHARACTERS}) AS text
-     FROM ${stepsOf(sessionNos, `kind = 'prompt' AND turn <= ${lastTurn}`)} WHERE NOT generated AND text IS NOT NULL ORDER BY seq`,
-  );
-}
-
-/** Of one session's prompts, the one that asked for a turn's work. For "Yes, go on", that is the prompt before it. */
-export function askedIn(prompts: readonly Prompt[], turn: number): string | undefined {
-  const earlier = prompts.filter((prompt) => prompt.turn <= turn);
-  return (earlier.findLast(({ text }) => !isAssent(text)) ?? earlier.at(-1))?.text;
-}
-
-function isAssent(prompt: string): boolean {
-  return /^(?:(?:y|yes|yep|ok|okay|sure|please|go|on|ahead|do|it|that|continue|proceed|retry|try|again)\b\W*)+$/i.test(
-    prompt.trim(),
-  );
+/** Reads what the person typed in these sessions, up to a turn. */
+export async function readAsked(db: Database, sessionNos: readonly number[], lastTurn: number): Promise<AskedIn> {
+  const batches: { session_no: number; turn: number; text: string }[][] = [];
+  for (let at = 0; at < sessionNos.length; at += SESSIONS_AT_ONCE) {
+    const steps = stepsOf(sessionNos.slice(at, at + SESSIONS_AT_ONCE), `kind = 'prompt' AND turn <= ${lastTurn}`);
+    const select = `SELECT session_no, turn, left(text, ${CHARACTERS}) AS text FROM ${steps}`;
+    batches.push(await db.rows(`${select} WHERE NOT generated AND text IS NOT NULL ORDER BY seq`));
+  }
+  const prompts = groupBy(batches.flat(), ({ session_no }) => session_no);
+  return (sessionNo, turn) => {
+    const earlier = prompts.get(sessionNo)?.filter((prompt) => prompt.turn <= turn) ?? [];
+    return (earlier.findLast(({ text }) => !ASSENT.test(text.trim())) ?? earlier.at(-1))?.text;
+  };
 }

@@ -30,7 +30,7 @@ interface IdMatch {
  * It may be a chat that is hidden behind its twin. Sessions outside the filter do not exist for it.
  */
 export async function resolveSessionId(db: Database, id: string, filter: Filter = parseFilter()): Promise<string> {
-  const { session, parameters } = await filterSql(db, filter, '_etl.sessions');
+  const { session, parameters } = await filterSql(db, filter);
   const inFilter = `absence IS NULL AND session_id IN (SELECT session_id FROM _etl.sessions WHERE ${session})`;
   return (await onlyMatch(db, id, inFilter, parameters)).session_id;
 }

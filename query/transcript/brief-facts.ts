@@ -1,5 +1,4 @@
-import type { Outcome } from '../../pipeline/outcome.js';
-import { IS_MADE_EDIT } from '../../pipeline/outcome.js';
+import { IS_MADE_EDIT, type Outcome } from '../../pipeline/outcome.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { readCommandLine } from '../commands/command-line.js';
 import { causeIn } from '../commands/resemblance.js';

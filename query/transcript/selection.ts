@@ -36,7 +36,7 @@ export async function selectEntries(
     'SELECT session_no FROM _etl.sessions WHERE session_id = $session_id',
     { session_id },
   );
-  const { entry, parameters } = await filterSql(db, filter, '_etl.sessions');
+  const { entry, parameters } = await filterSql(db, filter);
   const onward = `_etl.own_steps WHERE session_no = ${session_no} AND seq >= ${seq} AND ${entry}`;
   const [beyond] =
     limit < session.entry_count
@@ -84,7 +84,7 @@ async function locate(db: Database, { id, from }: TranscriptStart, filter: Filte
 }
 
 async function entryPlaces(db: Database, entryId: string, filter: Filter): Promise<EntryAddress[]> {
-  const { session, parameters } = await filterSql(db, filter, '_etl.sessions');
+  const { session, parameters } = await filterSql(db, filter);
   return db.rows<EntryAddress>(
     `SELECT session_id, seq FROM _etl.own_steps JOIN _etl.sessions USING (session_no)
      WHERE entry_id = $entryId AND seq IS NOT NULL AND ${session}`,

@@ -32,7 +32,7 @@ const LIMITS = { failures: 2000, end: 1500 };
 
 /** Errors that were in the most sessions come first. */
 export async function recurringErrors(db: Database, filter: Filter, limit: number): Promise<RecurringError[]> {
-  const { session, time, parameters } = await filterSql(db, filter, '_etl.sessions');
+  const { session, time, parameters } = await filterSql(db, filter);
   const failures = await db.rows<FailedRun & StoredOutput>(
     `SELECT *, ${PIECE} AS piece FROM (
        SELECT left(text, 300) AS command, project, session_id, entry_id, occurred_at, session_no, seq, revision_size

@@ -5,7 +5,7 @@ import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
 import { blameFile } from '../sessions/blame.js';
 import { fullPath } from '../sessions/file-match.js';
-import { askedIn, promptsOf } from '../sessions/prompts.js';
+import { readAsked } from '../sessions/prompts.js';
 import type { FileHistory, SessionLabel, TranscriptEntry } from '../sessions/results.js';
 import { labelOf } from '../sessions/session-label.js';
 import { EDIT_TOTALS, TOUCHED_FILE } from '../sessions/session-steps.js';
@@ -20,7 +20,7 @@ export interface EditedFile extends ChangedFile {
 
 /** Files whose path holds each of the words, with the one that was changed last first. */
 export async function editedFiles(db: Database, words: string, filter: Filter, limit: number): Promise<EditedFile[]> {
-  const { session, time, parameters } = await filterSql(db, filter, '_etl.sessions');
+  const { session, time, parameters } = await filterSql(db, filter);
   const rows = await db.rows<Omit<EditedFile, 'full_path'> & { dir: string | null }>(
     `SELECT path, project, project_root AS dir, ${EDIT_TOTALS}, count(DISTINCT session_no) AS sessions,
        max(occurred_at) AS updated_at
@@ -51,41 +51,31 @@ export interface FileChanges {
 /** The changes of the latest `limit` sessions that `blame` finds. */
 export async function fileChanges(db: Database, path: string, filter: Filter, limit: number): Promise<FileChanges> {
   const found = await blameFile(db, path, filter, limit + 1);
-  const histories = found.slice(0, limit);
-  const changes: FileChange[] = [];
-  for (let at = 0; at < histories.length; at += SESSIONS_AT_ONCE) {
-    changes.push(...(await changesIn(db, histories.slice(at, at + SESSIONS_AT_ONCE), filter)));
-  }
-  const timeOf = ({ edits: [first] }: FileChange): string => first.occurred_at ?? '';
-  return { changes: changes.sort((a, b) => timeOf(b).localeCompare(timeOf(a))), more: found.length > limit };
-}
-
-const SESSIONS_AT_ONCE = 20;
-
-async function changesIn(db: Database, histories: readonly FileHistory[], filter: Filter): Promise<FileChange[]> {
+  const histories = new Map(found.slice(0, limit).map((history) => [history.session_id, history]));
+  if (histories.size === 0) return { changes: [], more: false };
   const sessions = await db.rows<{ session_id: string; session_no: number }>(
-    'SELECT session_id, session_no FROM _etl.sessions WHERE list_contains($ids, session_id)',
-    { ids: histories.map(({ session_id }) => session_id) },
+    'SELECT session_id, session_no FROM _etl.sessions WHERE list_contains($ids, session_id) ORDER BY session_id',
+    { ids: [...histories.keys()] },
   );
   const sessionNos = sessions.map(({ session_no }) => session_no);
-  const { time, parameters } = await filterSql(db, filter, '_etl.sessions');
+  const { time, parameters } = await filterSql(db, filter);
   const edits = await db.rows<TranscriptEntry & { session_no: number }>(
     `SELECT session_no, ${ENTRY_COLUMNS} FROM _etl.own_steps
-     WHERE session_no IN (${sessionNos.join(', ')}) AND ${hasTraitsSql('diff')} AND ${TOUCHED_FILE}
+     WHERE session_no IN (${sessionNos.join()}) AND ${hasTraitsSql('diff')} AND ${TOUCHED_FILE}
        AND list_contains($paths, path) AND ${time}
      ORDER BY seq`,
-    { ...parameters, paths: [...new Set(histories.flatMap(({ paths }) => paths))] },
+    { ...parameters, paths: [...new Set(found.flatMap(({ paths }) => paths))] },
   );
-  const prompts = await promptsOf(db, sessionNos);
-  return histories.flatMap((history) => {
-    const own = sessions.find(({ session_id }) => session_id === history.session_id)?.session_no;
-    const ownPrompts = prompts.filter(({ session_no }) => session_no === own);
+  const askedIn = await readAsked(db, sessionNos, Number.MAX_SAFE_INTEGER);
+  const changes = sessions.flatMap(({ session_id, session_no: own }): FileChange[] => {
+    const history = histories.get(session_id) as FileHistory;
     const ownEdits = edits.flatMap(({ session_no, ...edit }) =>
       session_no === own && history.paths.includes(edit.path ?? '') ? edit : [],
     );
-    const turns = groupBy(ownEdits, ({ turn }) => turn);
-    return [...turns]
+    return [...groupBy(ownEdits, ({ turn }) => turn)]
       .reverse()
-      .map(([turn, edits]) => ({ ...labelOf(history), asked: askedIn(ownPrompts, turn) ?? null, edits }));
+      .map(([turn, edits]) => ({ ...labelOf(history), asked: askedIn(own, turn) ?? null, edits }));
   });
+  const timeOf = ({ edits: [first] }: FileChange): string => first.occurred_at ?? '';
+  return { changes: changes.sort((a, b) => timeOf(b).localeCompare(timeOf(a))), more: found.length > limit };
 }

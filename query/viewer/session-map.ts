@@ -7,7 +7,6 @@ import { fullPath } from '../sessions/file-match.js';
 import type { SessionLabel, TranscriptSession } from '../sessions/results.js';
 import { LABEL_COLUMNS } from '../sessions/session-label.js';
 import { EDIT_TOTALS, TOUCHED_FILE } from '../sessions/session-steps.js';
-import { archivePricesDate } from '../stats/cost.js';
 import type { Cost, PricesDate, Totals } from '../stats/results.js';
 import { USAGE_COLUMNS } from '../stats/stats.js';
 import { readOutline } from '../transcript/outline.js';
@@ -83,7 +82,7 @@ export async function mapSession(db: Database, name: string): Promise<SessionMap
   return {
     session,
     usage,
-    ...(await archivePricesDate(db, [usage])),
+    ...(session.prices_date && { prices_date: session.prices_date }),
     places,
     outline,
     files: files.map((file) => ({ ...file, full_path: fullPath(file.path, project) })),

@@ -1,7 +1,14 @@
 import { stemOf } from '../../search/text/stem.js';
 
-function stems(words: string): ReadonlySet<string> {
-  return new Set(words.split(/\s+/).map(stemOf));
+/** Stemmed at the first question, since only the hook for a prompt asks any. */
+function stems(words: string): Pick<ReadonlySet<string>, 'has'> {
+  let known: ReadonlySet<string> | undefined;
+  return {
+    has(stem) {
+      known ??= new Set(words.split(/\s+/).map(stemOf));
+      return known.has(stem);
+    },
+  };
 }
 
 /** Talk that is about the conversation and not the work, beyond the search's stop words. Folded, as the index has it. */

@@ -1,8 +1,7 @@
 import { fit } from '../../../display/fit.js';
 import { titleOf } from '../../../display/session-label.js';
 import { style, terminalWidth } from '../output.js';
-import type { ShortIds } from './place.js';
-import { placeOf, type ResultPlace } from './place.js';
+import { placeOf, type ResultPlace, type ShortIds } from './place.js';
 
 /** A line that is safe already, cut to the terminal. */
 export function fitted(line: string): string {

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import type { Archive } from '../../../library/archive/archive.js';
 import { EXIT, print, printJson, style, warn } from '../output.js';
-import type { ResultPlace, ShortIds } from './place.js';
-import { readFirstHint } from './place.js';
+import { type ResultPlace, readFirstHint, type ShortIds } from './place.js';
 
 interface Results<Row> {
   readonly rows: readonly Row[];
@@ -25,6 +24,5 @@ export async function printResults<Row extends ResultPlace>(
   if (!first) return warn(nothing);
   const ids = await archive.shortIds(rows);
   await print(rows.map((row) => lines(row, ids).join('\n')).join('\n\n'));
-  if (!process.stdout.isTTY) return;
-  await print(['', style.dim(readFirstHint(command, first, ids))]);
+  if (process.stdout.isTTY) await print(['', style.dim(readFirstHint(command, first, ids))]);
 }

@@ -3,8 +3,7 @@ import { counted } from '../../../display/format.js';
 import { titleOf } from '../../../display/session-label.js';
 import type { SearchMatch, SearchResult } from '../../../query/search-result.js';
 import { style, terminalWidth } from '../output.js';
-import type { ShortIds } from './place.js';
-import { placeOf, readFirstHint } from './place.js';
+import { placeOf, readFirstHint, type ShortIds } from './place.js';
 
 /** Hits as a person reads them. */
 export async function searchLines(result: SearchResult, ids: ShortIds, command: Command): Promise<string[]> {
