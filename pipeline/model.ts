@@ -64,6 +64,8 @@ export interface Entry extends Content {
   readonly origin: string | null;
   /** The store shows that the session took this over from another. */
   readonly inherited: boolean;
+  /** The session of another source that the store imported this from. That one holds the work under other origins. */
+  readonly doneBy: string | null;
   /** The archived session that did this work, if that is another. A copy is stored, but neither shown nor counted. */
   readonly copyOf: string | null;
 }
@@ -142,6 +144,8 @@ export interface Update {
   readonly origin?: string | undefined;
   /** The store shows that this step is a copy. It still stands in if the session that did it is not archived. */
   readonly inherited?: boolean | undefined;
+  /** For an inherited step with an `origin`: the session of another source that it was imported from. */
+  readonly doneBy?: string | undefined;
   /** Takes over the place and time that an earlier update held under this name. */
   readonly slot?: string;
   /**

@@ -1,3 +1,4 @@
+import type { Exclusions } from './merge/exclusions.js';
 import type { Draft, Entry, Facts, Problem, Session, Update } from './model.js';
 import type { ReadReport } from './read-report.js';
 
@@ -78,12 +79,6 @@ export interface Reading<Row extends Entry = Draft> {
   readonly report: ReadReport;
 }
 
-/**
- * Why a session may not be archived. `unsure`: it was excluded under another list, and stays out until its store
- * shows a project that is not on this one.
- */
-export type Exclusion = 'forgotten' | 'excluded' | 'unsure';
-
 export interface SessionChange {
   readonly before: Session | undefined;
   readonly after: Session;
@@ -97,15 +92,11 @@ export interface UnitOutcome {
 
 /** An unpublished copy of the archive. Each call sees what the calls before it wrote. */
 export interface ArchiveWriter {
+  readonly exclusions: Exclusions;
   /** The archived sessions among these ids, whole. */
   load(ids: readonly string[]): Promise<Map<string, Session>>;
   save(changes: readonly SessionChange[]): Promise<void>;
   saveUnit(outcome: UnitOutcome): void;
-  exclusionOf(sessionId: string): Exclusion | undefined;
-  /** `entries` are those of `exclude` that it matches. */
-  keepOut(sessionId: string, reason: Exclusion, entries?: readonly string[]): void;
-  /** Lets in a session whose exclusion was `unsure`. */
-  admit(sessionId: string): void;
   /** Notes the work of a session that is kept out, so that copies of it are kept out too. */
   withhold(session: Session): void;
 }

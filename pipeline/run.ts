@@ -1,6 +1,7 @@
 import { AsyncIterableX } from 'ix/asynciterable/asynciterablex';
 import { tap } from 'ix/asynciterable/operators/tap';
-import { dedup, type Privacy } from './merge/dedup.js';
+import type { Privacy } from './merge/admission.js';
+import { dedup } from './merge/dedup.js';
 import type { Entry, Problem } from './model.js';
 import { wholeOf } from './plan.js';
 import type { ArchiveWriter, Reading, Stage, Unit, UnitOutcome } from './ports.js';

@@ -2,7 +2,7 @@ import { rmSync, statSync } from 'node:fs';
 import { UserError } from '../../pipeline/errors.js';
 import { scratchFolder } from '../../pipeline/paths/scratch-folder.js';
 import { openPublished, type Published, type ReadOptions } from '../../sinks/duckdb/publish/published.js';
-import { hasCurrentTables, isUpToDate } from './up-to-date.js';
+import { FOR_READING, isCurrent } from '../write/derivations.js';
 
 export function noArchive(path: string): UserError {
   return new UserError(`There is no archive at ${path}. Run \`deja-etl run\` first, or name one with --db.`);
@@ -10,7 +10,7 @@ export function noArchive(path: string): UserError {
 
 export interface ReaderOptions extends ReadOptions {
   /** For a reader that never searches. It saves most of an upgrade, and reads no text that may be damaged. */
-  readonly withoutIndex?: boolean;
+  readonly viewsOnly?: boolean;
   /** For a hook, which has time to upgrade a copy only of a small archive. */
   readonly inHaste?: boolean;
 }
@@ -22,7 +22,8 @@ const QUICK_UPGRADE_BYTES = 4_000_000;
 export async function openReader(path: string, options: ReaderOptions = {}): Promise<Published> {
   const published = await openPublished(path, options);
   if (!published) throw noArchive(path);
-  if ((options.withoutIndex ? hasCurrentTables : isUpToDate)(published.meta)) return published;
+  const needed = options.viewsOnly ? [] : FOR_READING;
+  if (isCurrent(published.meta, needed)) return published;
   published.close();
   if (options.inHaste && statSync(path).size > QUICK_UPGRADE_BYTES) {
     throw new UserError('the archive needs a `deja-etl run` of this release.');
@@ -31,7 +32,7 @@ export async function openReader(path: string, options: ReaderOptions = {}): Pro
   const { folder, remove } = scratchFolder();
   try {
     const { upgradedCopy } = await import('./upgraded-copy.js');
-    const file = await upgradedCopy(path, folder, !options.withoutIndex);
+    const file = await upgradedCopy(path, folder, needed);
     const copy = await openReader(file, options);
     // A killed reader must leave no copy of the history, which `forget` would never reach. Windows keeps an open file.
     if (process.platform !== 'win32') rmSync(file);

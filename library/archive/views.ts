@@ -7,11 +7,10 @@ import type { StatsResult } from '../../query/stats/results.js';
 import { readStats, sourcesIn } from '../../query/stats/stats.js';
 import { type Scope, type StatsSource, scopeOf } from '../../query/stats/stats-scope.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
-import { ENTRY_VIEWS, STORED_VIEWS } from '../../sinks/duckdb/schema/views.js';
 import { groupingsOf, type StatsOptions } from './options.js';
 
-/** @internal The views that SQL can read, with their comments and columns. */
-export const PUBLIC_VIEWS = [...STORED_VIEWS, ...ENTRY_VIEWS];
+/** @internal */
+export { PUBLIC_VIEWS } from '../../sinks/duckdb/schema/views.js';
 
 /** @internal What an agent may see. */
 export interface Restriction extends Pick<Filter, 'withoutProjects' | 'withoutSessions'> {

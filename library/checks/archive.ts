@@ -15,12 +15,13 @@ import { isDuckDbError } from '../../sinks/duckdb/errors.js';
 import { cannotOpen, openPublished, type Published } from '../../sinks/duckdb/publish/published.js';
 import { Refusal } from '../../sinks/duckdb/publish/refusal.js';
 import { lastChecked } from '../../sinks/duckdb/publish/side-files.js';
+import { hasCurrentSchema } from '../../sinks/duckdb/schema/upgrade.js';
 import { readUnits } from '../../sinks/duckdb/write/units.js';
 import { openReader } from '../archive/reader.js';
 import { stalenessOf } from '../archive/staleness.js';
-import { hasCurrentTables, isUpToDate } from '../archive/up-to-date.js';
 import type { Settings } from '../settings/settings.js';
 import type { SourceMemory } from '../settings/source-choice.js';
+import { FOR_READING, isCurrent } from '../write/derivations.js';
 import { damageFault } from './damage.js';
 import type { Fault, Suggest } from './fault.js';
 import { type MissingFolder, missingFolders } from './moved-projects.js';
@@ -75,10 +76,10 @@ export async function checkArchive(
     memory = meta;
     const damage = await findDamage(published.db);
     if (damage) return without('unusable', damageFault(path, damage, suggest));
-    if (!hasCurrentTables(meta)) {
+    if (!hasCurrentSchema(meta)) {
       published.close();
       published = null;
-      published = { ...(await openReader(path, { withoutIndex: true })), meta };
+      published = { ...(await openReader(path, { viewsOnly: true })), meta };
     }
     return await examine(published, settings, redactor, suggest);
   } catch (error) {
@@ -105,7 +106,7 @@ async function examine(
   };
   const stale = stalenessOf(published);
   if (stale) mendedByRun('stale', stale, 'If a scheduler should run it, look at its log. ');
-  const current = isUpToDate(meta);
+  const current = isCurrent(meta, FOR_READING);
   if (!current)
     mendedByRun(
       'older-archive',

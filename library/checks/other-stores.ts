@@ -18,15 +18,7 @@ export async function otherStores(roots: readonly UnreadRoot[], suggest: Suggest
 }
 
 function remedyFor({ source, reason }: UnreadRoot, suggest: Suggest): string {
-  const all = suggest('run --all-sources');
-  switch (reason) {
-    case 'older-archive':
-      return `This archive keeps to the sources that it was made with. To read every source from now on, run: ${all}`;
-    case 'named-roots':
-      return `A call that names roots reads no other agent's store. To read them too, run: ${all}`;
-    case 'config':
-      return 'The config file leaves it out. To read it, add it to "sources" there.';
-    case 'forgotten':
-      return `${requireSource(source).label} was forgotten. To read it again, run: ${suggest(`run --source ${source}`)}`;
-  }
+  return reason === 'config'
+    ? 'The config file leaves it out. To read it, add it to "sources" there.'
+    : `${requireSource(source).label} was forgotten. To read it again, run: ${suggest(`run --source ${source}`)}`;
 }

@@ -4,7 +4,7 @@ import { inProjects, isListed } from '../../pipeline/projects/projects.js';
 import type { Redactor } from '../../pipeline/secrets/redactor.js';
 import { matchedExclusions, sessionProjects } from '../../query/health/privacy.js';
 import type { Published } from '../../sinks/duckdb/publish/published.js';
-import { hasCurrentTables } from '../archive/up-to-date.js';
+import { hasCurrentSchema } from '../../sinks/duckdb/schema/upgrade.js';
 import { asStored, privacyOf } from '../settings/privacy.js';
 import type { Settings } from '../settings/settings.js';
 import { describeUnmatched, type Fault, type Suggest, type UnmatchedEntry } from './fault.js';
@@ -20,7 +20,7 @@ export async function unmatchedEntries(
     return spellings.some((one) => matched.has(hashOf(one))) || sessions.some((one) => isListed(one, spellings));
   };
   // What an exclusion matches is known only once a run of this release has read the stores under it.
-  const tried = hasCurrentTables(meta) && meta.exclude_id === privacyOf(settings, redactor).excludeId;
+  const tried = hasCurrentSchema(meta) && meta.exclude_id === privacyOf(settings, redactor).excludeId;
   return (tried ? (['exclude', 'noRecall'] as const) : []).flatMap((key) =>
     settings[key].filter((entry) => !matches(entry)).map((entry) => ({ key, entry })),
   );

@@ -1,5 +1,5 @@
 import { hashOf } from '../../pipeline/hash.js';
-import type { Privacy } from '../../pipeline/merge/dedup.js';
+import type { Privacy } from '../../pipeline/merge/admission.js';
 import { ProjectFinder } from '../../pipeline/projects/project-finder.js';
 import type { Redactor } from '../../pipeline/secrets/redactor.js';
 import { WORKTREE_SUFFIXES } from '../../sources/registry.js';

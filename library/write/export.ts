@@ -34,7 +34,7 @@ export async function exportArchive(settings: Settings, options: ExportOptions):
     const lock = `${settings.db}.export-${hashOf(folder).slice(0, 8)}`;
     const write = async (): Promise<ExportResult> => {
       // Opened under the lock, so that an older snapshot never overwrites a newer one.
-      const archive = await openReader(settings.db, { fileAccess: true, withoutIndex: true });
+      const archive = await openReader(settings.db, { fileAccess: true, viewsOnly: true });
       try {
         await archive.db.script(`SET temp_directory = ${sqlString(sideFiles(lock).staging)}`);
         const name = settings.name ?? archive.meta.archive_name;

@@ -1,15 +1,15 @@
-import { reviseArchive } from '../../sinks/duckdb/write/revise.js';
+import { listIn } from '../../sinks/duckdb/schema/meta.js';
 import { NO_INTAKE, type Revised } from '../../sinks/duckdb/write/revised.js';
 import { requireSource } from '../../sources/registry.js';
 import type { Settings } from '../settings/settings.js';
-import { namesIn } from '../settings/source-choice.js';
+import { reviseArchive } from './revise.js';
 import { asWriter } from './writing.js';
 
 /** Erases these sessions from the rows, the index and the file's bytes, and leaves a tombstone for each. */
 export function forget(settings: Settings, sessionIds: readonly string[], signal?: AbortSignal): Promise<Revised> {
   return asWriter(settings, { command: 'forget', signal }, (job) =>
     reviseArchive(settings.db, job, async (writer) => {
-      for (const id of sessionIds) writer.keepOut(id, 'forgotten');
+      for (const id of sessionIds) writer.exclusions.add(id, 'forgotten');
       return NO_INTAKE;
     }),
   );
@@ -24,7 +24,7 @@ export function forgetSource(settings: Settings, source: string, signal?: AbortS
   return asWriter(settings, { command: 'forget', signal }, (job) =>
     reviseArchive(settings.db, job, async (writer) => {
       await writer.eraseSource(name);
-      writer.saveMeta({ forgotten_sources: [...new Set([...namesIn(job.meta?.forgotten_sources), name])].join(' ') });
+      writer.saveMeta({ forgotten_sources: [...new Set([...listIn(job.meta?.forgotten_sources), name])].join(' ') });
       return NO_INTAKE;
     }),
   );

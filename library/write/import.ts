@@ -9,19 +9,18 @@ import { redactSession } from '../../pipeline/stages/redact.js';
 import { type Damage, findDamage } from '../../query/health/damage.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import type { Published } from '../../sinks/duckdb/publish/published.js';
-import type { Meta } from '../../sinks/duckdb/schema/meta.js';
+import { listIn, type Meta } from '../../sinks/duckdb/schema/meta.js';
 import { readForgottenWork } from '../../sinks/duckdb/write/copies.js';
-import { readExclusions } from '../../sinks/duckdb/write/exclusions.js';
+import { readKeptOut } from '../../sinks/duckdb/write/exclusions.js';
 import { readWorktrees } from '../../sinks/duckdb/write/projects.js';
-import { reviseArchive, type WriteJob } from '../../sinks/duckdb/write/revise.js';
 import { NO_INTAKE, type Revised } from '../../sinks/duckdb/write/revised.js';
 import { allSessions, readSessions } from '../../sinks/duckdb/write/stored-sessions.js';
 import type { Writer } from '../../sinks/duckdb/write/writer.js';
 import { openReader } from '../archive/reader.js';
 import { describeLoss } from '../checks/damage.js';
 import type { Settings } from '../settings/settings.js';
-import { namesIn } from '../settings/source-choice.js';
-import { asWriter } from './writing.js';
+import { reviseArchive } from './revise.js';
+import { asWriter, type WriteJob } from './writing.js';
 
 export interface ImportResult extends Revised {
   /** Null unless the other archive is damaged. All that could be read of it was merged. */
@@ -34,7 +33,7 @@ export async function importArchive(settings: Settings, file: string, signal?: A
   if (!existsSync(file)) throw new UserError(`There is no archive to import at ${file}.`);
   const path = realPath(file);
   if (path === settings.db) throw new UserError(`${file} is the archive itself.`);
-  const other = await openReader(path, { withoutIndex: true });
+  const other = await openReader(path, { viewsOnly: true });
   try {
     if (other.meta.demo !== String(settings.demo)) throw new UserError('The demo and real history cannot be merged.');
     const damage = await findDamage(other.db);
@@ -53,27 +52,24 @@ export async function importArchive(settings: Settings, file: string, signal?: A
 }
 
 /**
- * An archive that an import makes reads the sources that the other did. If it replaces a damaged one, it takes its
+ * An archive that an import makes leaves out the sources that the other did. If it replaces a damaged one, it takes its
  * name too: an export then stops to ask, where under a new name it would share everything.
  */
-function inheritedMeta(
-  { sources = '', forgotten_sources = '', archive_name }: Meta,
-  damage: Damage | null,
-): Partial<Meta> {
-  return { sources, forgotten_sources, ...(damage ? { archive_name } : {}) };
+function inheritedMeta({ forgotten_sources = '', archive_name }: Meta, damage: Damage | null): Partial<Meta> {
+  return { forgotten_sources, ...(damage ? { archive_name } : {}) };
 }
 
 async function copyTombstones(db: Database, writer: Writer, damage: Damage | null): Promise<void> {
   if (damage?.tables.includes('barred')) return;
-  for (const [id, reason] of await readExclusions(db)) if (reason === 'forgotten') writer.keepOut(id, reason);
-  if (!damage?.tables.includes('withheld_work')) writer.adoptWithheld(await readForgottenWork(db));
+  for (const [id, reason] of await readKeptOut(db)) if (reason === 'forgotten') writer.exclusions.add(id, reason);
+  if (!damage?.tables.includes('withheld_work')) writer.copies.adopt(await readForgottenWork(db));
 }
 
 async function mergeSessions(other: Published, writer: Writer, job: WriteJob, damage: Damage | null): Promise<void> {
   const { meta, redactor, signal } = job;
   const sameRules = other.meta.rules_id === redactor.rulesId;
   const supplier = other.meta.archive_id === meta?.archive_id ? null : `archive:${other.meta.archive_id}`;
-  const forgotten = namesIn(meta?.forgotten_sources);
+  const forgotten = listIn(meta?.forgotten_sources);
   if (!damage?.tables.includes('worktrees')) {
     for (const [folder, checkout] of await readWorktrees(other.db)) job.projects.remember(folder, checkout);
   }

@@ -22,6 +22,7 @@ import {
 } from '../settings/roots.js';
 import { loadSettings, type Settings, type SettingsOptions } from '../settings/settings.js';
 import { memoryChanges, type RootOptions } from '../settings/source-choice.js';
+import { isCurrent } from './derivations.js';
 import { asWriter } from './writing.js';
 
 export interface RunOptions extends SettingsOptions, RootOptions {
@@ -88,7 +89,7 @@ async function load(settings: Settings, options: RunOptions): Promise<Omit<RunRe
   requireNamedRoots(resolveRoots(settings, options));
 
   return asWriter(settings, { command: 'run', signal, readFirst: readUnits }, async (job, records = []) => {
-    const { meta, redactor, excludeId, aliasesId } = job;
+    const { meta, redactor, excludeId } = job;
     const memory = meta ?? {};
     const roots = resolveRoots(settings, options, memory);
     const toRemember = memoryChanges(memory, options);
@@ -97,11 +98,11 @@ async function load(settings: Settings, options: RunOptions): Promise<Omit<RunRe
 
     let tally: LoadTally = { sawHistory: false, ignored: 0, problems: [], unknownKinds: new Map(), waiting: new Set() };
     let revised = UNCHANGED;
-    const newRules = meta && (meta.rules_id !== redactor.rulesId || (meta.aliases_id ?? '') !== aliasesId);
-    if (due.length > 0 || job.outdated || newRules || Object.keys(toRemember).length > 0) {
+    const isStale = meta !== null && !isCurrent(meta, job.derivations);
+    if (due.length > 0 || isStale || Object.keys(toRemember).length > 0) {
       // Loaded on demand: on most nights there is nothing to do.
       const [{ reviseArchive }, { loadUnits }] = await Promise.all([
-        import('../../sinks/duckdb/write/revise.js'),
+        import('./revise.js'),
         import('../../pipeline/run.js'),
       ]);
       revised = await reviseArchive(db, job, async (writer) => {

@@ -1,14 +1,27 @@
 import { UserError } from '../../pipeline/errors.js';
-import { PRICES } from '../../pipeline/prices.js';
-import { createRedactor } from '../../pipeline/secrets/redactor.js';
+import type { Privacy } from '../../pipeline/merge/admission.js';
+import { createRedactor, type Redactor } from '../../pipeline/secrets/redactor.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { withLock } from '../../sinks/duckdb/publish/lock.js';
 import { openPublished } from '../../sinks/duckdb/publish/published.js';
-import type { WriteJob } from '../../sinks/duckdb/write/revise.js';
-import type { OpenIndex } from '../../sinks/duckdb/write/search-index.js';
-import { isUpToDate } from '../archive/up-to-date.js';
+import type { Meta } from '../../sinks/duckdb/schema/meta.js';
 import { privacyOf } from '../settings/privacy.js';
 import type { Settings } from '../settings/settings.js';
+import { type Derivation, derivationsUnder } from './derivations.js';
+
+/** A command that changes the archive, and the settings that it runs under. */
+export interface WriteJob extends Privacy {
+  readonly command: 'run' | 'import' | 'forget';
+  readonly startedAt: Date;
+  /** Of the archive as it stands; null if there is none yet. */
+  readonly meta: Meta | null;
+  readonly derivations: readonly Derivation[];
+  readonly demo: boolean;
+  readonly redactor: Redactor;
+  /** Names the `exclude` list in force. */
+  readonly excludeId: string;
+  readonly signal?: AbortSignal | undefined;
+}
 
 export interface WriteRequest<Read> {
   readonly command: WriteJob['command'];
@@ -16,10 +29,6 @@ export interface WriteRequest<Read> {
   /** Reads what the job needs from the archive as it stands. It is not called if there is none. */
   readFirst?(db: Database): Promise<Read>;
 }
-
-/** Loaded on demand: on most nights there is nothing to index. */
-const openIndex: OpenIndex = async (...args) =>
-  (await import('../../search/index/index-writer.js')).IndexWriter.open(...args);
 
 /** What every command that changes the archive does first: take the lock, and see that the file is the right one. */
 export function asWriter<Read, Result>(
@@ -46,7 +55,9 @@ export function asWriter<Read, Result>(
       published?.close();
     }
     const meta = published?.meta ?? null;
-    const outdated = meta !== null && !(isUpToDate(meta) && meta.prices_date === PRICES.date);
-    return work({ command, startedAt, meta, outdated, openIndex, demo, redactor, ...privacy, signal }, read);
+    // `forget` reads no store, so it cannot try a new `exclude` list.
+    const excludeId = command === 'forget' ? (meta?.exclude_id ?? '') : privacy.excludeId;
+    const derivations = derivationsUnder({ ...privacy, excludeId }, redactor);
+    return work({ command, startedAt, meta, derivations, demo, redactor, ...privacy, excludeId, signal }, read);
   });
 }

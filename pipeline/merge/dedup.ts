@@ -1,7 +1,6 @@
 import { type Entry, type Session, sizeOf } from '../model.js';
 import type { ArchiveWriter, Reading, SessionChange, Stage } from '../ports.js';
-import type { ProjectFinder } from '../projects/project-finder.js';
-import { isListed } from '../projects/projects.js';
+import { admissionOf, type Privacy } from './admission.js';
 import { mergeSession } from './merge.js';
 
 /** A session as one supplier has it. */
@@ -11,13 +10,6 @@ export interface Delivery {
   readonly cleanUnit: string | null;
   /** The supplier may name the session's project next time. */
   readonly projectUnread?: boolean;
-}
-
-/** What decides whether a session may be archived. */
-export interface Privacy {
-  /** Projects that are never archived. */
-  readonly exclude: readonly string[];
-  readonly projects: ProjectFinder;
 }
 
 export interface Merged {
@@ -69,10 +61,10 @@ function deliveriesOf({ unit, sessions, report }: Reading<Entry>): Delivery[] {
 
 /** The changes that these deliveries make. Sessions that were forgotten or are excluded make none. */
 export function mergeDeliveries(
-  archive: Omit<ArchiveWriter, 'load' | 'save' | 'saveUnit'>,
+  archive: Pick<ArchiveWriter, 'exclusions' | 'withhold'>,
   archived: ReadonlyMap<string, Session>,
   deliveries: readonly Delivery[],
-  { exclude, projects }: Privacy,
+  privacy: Privacy,
 ): Omit<Merged, 'readings'> {
   const merged = new Map<string, Session>();
   for (const { session, cleanUnit } of deliveries) {
@@ -84,23 +76,18 @@ export function mergeDeliveries(
   const waiting = new Set<string>();
   for (const after of merged.values()) {
     const before = archived.get(after.id);
-    const twin = after.facts.twin?.value;
-    const pair = twin === undefined ? [after.id] : [after.id, twin];
-    const project = projects.projectOf(after.facts);
-    const entries = exclude.filter((entry) => isListed(project, [entry]));
-    const reasons = [...pair.map((id) => archive.exclusionOf(id)), entries.length > 0 && 'excluded'];
-    const reason = (['forgotten', 'excluded'] as const).find((one) => reasons.includes(one));
-    if (reason) {
-      for (const id of pair) archive.keepOut(id, reason, entries);
+    const candidate = { session: after, isArchived: before !== undefined, projectUnread: inDoubt.has(after.id) };
+    const admission = admissionOf(candidate, privacy, archive.exclusions.reasons);
+    // A chat without entries still tells whose other half it is.
+    const isEmpty = after.entries.length === 0 && !after.facts.twin;
+    if (admission.verdict === 'refuse') {
+      for (const id of admission.ids) archive.exclusions.add(id, admission.reason, admission.entries);
       archive.withhold(after);
-      if (reason === 'excluded' && before) changes.push({ before, after: withProjectOnly(before, after) });
-      continue;
-    }
-    if (after.entries.length === 0 && twin === undefined) continue;
-    if (project.name === null && archive.exclusionOf(after.id) === 'unsure') continue;
-    if (project.name === null && !before && exclude.length > 0 && inDoubt.has(after.id)) waiting.add(after.id);
-    else {
-      archive.admit(after.id);
+      if (admission.reason === 'excluded' && before) changes.push({ before, after: withProjectOnly(before, after) });
+    } else if (admission.verdict === 'hold') {
+      if (admission.waits && !isEmpty) waiting.add(after.id);
+    } else if (!isEmpty) {
+      archive.exclusions.reasons.delete(after.id);
       changes.push({ before, after });
     }
   }

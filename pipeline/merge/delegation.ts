@@ -1,3 +1,4 @@
+import { hasTraits } from '../kinds.js';
 import type { Entry, Facts, Session } from '../model.js';
 
 // A chat that AI Assistant handed to an agent is in two stores. The agent's has more, unless its log was cut or cleaned.
@@ -15,8 +16,11 @@ interface Turn {
 
 /** An agent logs a prompt with its attachments spelt out, and mentions of files rewritten. */
 const SHARED_WORDS = 0.6;
+const PROJECT_FACTS = ['projectDir', 'projectName'] as const;
 /** Below any claim that a store makes. */
 const FROM_THE_CHAT = [-1];
+/** Above any. */
+const FROM_THE_AGENT = [1000];
 
 /** For each prompt of the chat, what the agent's session lacks of that turn. */
 export function gapsOf(chat: readonly Message[], agent: readonly Message[]): Gap[] {
@@ -45,18 +49,28 @@ export function withRepeatsMarked(chat: Session, gaps: readonly Gap[]): Session 
   return { ...chat, entries };
 }
 
-/** The agent's session takes the chat's IDE and title, where it has none. */
+/** The agent's session takes the chat's IDE, title and project, where it has none. */
 export function withChatFacts(agent: Facts, chat: Facts): Facts {
   const taken = { ...agent };
-  for (const name of ['ide', 'title'] as const) {
+  for (const name of ['ide', 'title', ...PROJECT_FACTS] as const) {
     const claim = chat[name];
     if (claim && (taken[name]?.rank[0] ?? -1) < 0) taken[name] = { value: claim.value, rank: FROM_THE_CHAT };
   }
   return taken;
 }
 
+/** The chat takes the project of its agent's session, so that every rule on projects covers both halves. */
+export function withAgentProject(chat: Facts, agent: Facts): Facts {
+  const taken = { ...chat };
+  for (const name of PROJECT_FACTS) {
+    const claim = agent[name];
+    if (claim && claim.value !== chat[name]?.value) taken[name] = { value: claim.value, rank: FROM_THE_AGENT };
+  }
+  return taken;
+}
+
 function isAnswer({ kind }: Message): boolean {
-  return kind === 'answer' || kind === 'result';
+  return hasTraits(kind, 'answer');
 }
 
 function turnsOf(messages: readonly Message[]): Turn[] {

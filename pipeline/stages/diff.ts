@@ -12,11 +12,11 @@ export const diff = eachSession(
 /** Spelt out, because a rest pattern makes objects that V8 copies and reads several times slower. */
 function withDiff(draft: Draft): Entry {
   const { diff, diffFit, linesAdded, linesRemoved } = diffOf(draft);
-  const { key, alias, time, subagent, revision, suppliers, origin, inherited, copyOf } = draft;
+  const { key, alias, time, subagent, revision, suppliers, origin, inherited, doneBy, copyOf } = draft;
   const { kind, text, output, summary, status, exitCode, tool, path, generated, truncated, usage } = draft;
   // biome-ignore format: a line each would hide that this is a plain copy
   return {
-    key, alias, time, subagent, revision, suppliers, origin, inherited, copyOf,
+    key, alias, time, subagent, revision, suppliers, origin, inherited, doneBy, copyOf,
     kind, text, output, summary, status, exitCode, tool, path, generated, truncated, usage,
     diff, diffFit, linesAdded, linesRemoved,
   };

@@ -12,6 +12,7 @@ interface FoldedStep {
   alias: string | undefined;
   readonly origin: string | undefined;
   readonly inherited: boolean;
+  readonly doneBy: string | null;
   items: readonly Item[];
   subagent: string | null;
   revisedAt: number | null;
@@ -69,6 +70,7 @@ export class SessionFold {
           suppliers,
           origin: step.origin === undefined ? null : hashOf(source, step.origin, index).slice(0, ORIGIN_DIGITS),
           inherited: step.inherited,
+          doneBy: step.doneBy,
           copyOf: null,
           kind: item.kind,
           text: item.text ?? null,
@@ -98,12 +100,13 @@ export class SessionFold {
     if (!step) {
       if (update.mode === 'status') return;
       const time = update.time ?? null;
-      const { alias, origin, inherited = false } = update;
+      const { alias, origin, inherited = false, doneBy = null } = update;
       step = {
         name: update.step,
         alias,
         origin,
         inherited,
+        doneBy,
         items: [],
         subagent: null,
         revisedAt: null,

@@ -6,6 +6,7 @@ const NOT_TEXT: ReadonlySet<string> = new Set<keyof Draft | keyof Facts>([
   'alias',
   'suppliers',
   'origin',
+  'doneBy',
   'copyOf',
   'twin',
   'forkedFrom',

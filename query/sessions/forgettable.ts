@@ -1,9 +1,10 @@
 import { NotFoundError, UserError } from '../../pipeline/errors.js';
+import { Exclusions } from '../../pipeline/merge/exclusions.js';
 import { isAbsolute } from '../../pipeline/paths/logged-paths.js';
 import { projectSelector } from '../../pipeline/paths/typed-paths.js';
 import { inProjects } from '../../pipeline/projects/projects.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
-import { type Exclusions, excludeTwins } from '../../sinks/duckdb/write/exclusions.js';
+import { readTwins } from '../../sinks/duckdb/write/exclusions.js';
 import { resolveIdToErase } from './session-id.js';
 import { TITLE } from './session-label.js';
 
@@ -33,13 +34,13 @@ export async function findForgettable(
   projects: readonly string[],
 ): Promise<Forgettable[]> {
   const sessions = await db.rows<Forgettable>(`${SESSIONS} ORDER BY updated_at, session_id`);
-  const erased: Exclusions = new Map();
-  for (const id of ids) erased.set(await resolveIdToErase(db, id), 'forgotten');
+  const erased = new Exclusions();
+  for (const id of ids) erased.add(await resolveIdToErase(db, id), 'forgotten');
   for (const project of projects) {
-    for (const { session_id } of sessionsOf(sessions, projectSelector(project))) erased.set(session_id, 'forgotten');
+    for (const { session_id } of sessionsOf(sessions, projectSelector(project))) erased.add(session_id, 'forgotten');
   }
-  await excludeTwins(db, erased);
-  return sessions.filter((session) => erased.has(session.session_id));
+  erased.spreadOver(await readTwins(db));
+  return sessions.filter((session) => erased.reasons.has(session.session_id));
 }
 
 function sessionsOf(sessions: readonly Forgettable[], selector: string): Forgettable[] {

@@ -1,13 +1,11 @@
 import { type Layout, layOut } from '../../pipeline/merge/layout.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
-import { writeMeta } from '../../sinks/duckdb/schema/meta.js';
 import { RowAppender } from '../../sinks/duckdb/write/row-appender.js';
 import type { SearchIndex } from '../../sinks/duckdb/write/search-index.js';
 import { allSessions } from '../../sinks/duckdb/write/stored-sessions.js';
 import { documentsOf } from './documents.js';
 import type { Segment } from './segment-builder.js';
 import { SegmentFeed } from './segment-feed.js';
-import { INDEX_VERSION } from './version.js';
 
 const EMPTY_INDEX = `
   -- The live indexing of each session. Documents with any other index_no are dead.
@@ -34,29 +32,13 @@ export class IndexWriter implements SearchIndex {
   readonly #signal: AbortSignal | undefined;
   readonly #feed = new SegmentFeed((segment) => this.#store(segment));
   readonly #indexed = new Map<number, { indexNo: number; characters: number }>();
-  #indexNo = 0;
-  #segment = 0;
+  /** The last numbers that were given out. They are read when first needed, since an invalid index may lack its tables. */
+  #last: { segment: number; indexNo: number } | undefined;
   #rebuild = false;
 
-  private constructor(db: Database, signal: AbortSignal | undefined) {
+  constructor(db: Database, signal?: AbortSignal) {
     this.#db = db;
     this.#signal = signal;
-  }
-
-  /** `version` is that of the stored index. A new archive has none. */
-  static async open(db: Database, version: string | undefined, signal?: AbortSignal): Promise<IndexWriter> {
-    const writer = new IndexWriter(db, signal);
-    if (version === undefined) await writer.#reset();
-    else if (version !== INDEX_VERSION) writer.invalidate();
-    else {
-      const last = await db.row<{ segment: number; index_no: number }>(`
-        SELECT coalesce(max(segment), 0) AS segment,
-          coalesce(greatest(max(last_index_no), (SELECT max(index_no) FROM _etl.indexed)), 0) AS index_no
-        FROM _etl.segments`);
-      writer.#segment = last.segment;
-      writer.#indexNo = last.index_no;
-    }
-    return writer;
   }
 
   /** Makes `finish` build the index anew. Dead documents keep their words, so erasing text takes this. */
@@ -64,31 +46,38 @@ export class IndexWriter implements SearchIndex {
     this.#rebuild = true;
   }
 
+  async restart(): Promise<boolean> {
+    if (!this.#rebuild) return false;
+    await this.#feed.close();
+    this.#indexed.clear();
+    this.#rebuild = false;
+    this.#last = { segment: 0, indexNo: 0 };
+    await this.#db.script(EMPTY_INDEX);
+    return true;
+  }
+
   async put(sessionNo: number, title: string | undefined, layout: Layout): Promise<void> {
     if (this.#rebuild) return;
     const documents = documentsOf(title, layout);
-    const indexNo = ++this.#indexNo;
+    const indexNo = ++(await this.#lastNumbers()).indexNo;
     const characters = documents.reduce((sum, document) => sum + document.text.length, 0);
     this.#indexed.set(sessionNo, { indexNo, characters });
     await this.#feed.add(documents.map(({ text, field, seq, time }) => ({ text, field, seq, time, indexNo })));
   }
 
-  /** Lets the worker, if there is one, sort its last segment while the caller finishes other work. */
-  expectNoMore(): void {
-    this.#feed.endJobs();
-  }
-
   /** Call it when all sessions are stored. */
   async finish(): Promise<void> {
     if (!this.#rebuild) {
-      // The rows are compressed while the worker sorts.
+      // The rows are compressed while the worker sorts its last segment.
+      this.#feed.endJobs();
       if (this.#feed.isThreaded) await this.#db.script('CHECKPOINT');
       await this.#storeAll();
       await this.#dropSegments(ALL_DEAD);
       const { small, too_dead } = await this.#measureSegments();
       if (!too_dead) return small > MAX_SMALL_SEGMENTS ? this.#joinSmallSegments() : undefined;
+      this.invalidate();
     }
-    await this.#reset();
+    await this.restart();
     await this.#indexAgain();
   }
 
@@ -103,12 +92,12 @@ export class IndexWriter implements SearchIndex {
       FROM _etl.segments`);
   }
 
-  async #reset(): Promise<void> {
-    await this.#feed.close();
-    this.#indexed.clear();
-    this.#rebuild = false;
-    await this.#db.script(EMPTY_INDEX);
-    await writeMeta(this.#db, { index_version: INDEX_VERSION });
+  async #lastNumbers(): Promise<{ segment: number; indexNo: number }> {
+    this.#last ??= await this.#db.row<{ segment: number; indexNo: number }>(`
+      SELECT coalesce(max(segment), 0) AS segment,
+        coalesce(greatest(max(last_index_no), (SELECT max(index_no) FROM _etl.indexed)), 0) AS indexNo
+      FROM _etl.segments`);
+    return this.#last;
   }
 
   async #joinSmallSegments(): Promise<void> {
@@ -149,7 +138,7 @@ export class IndexWriter implements SearchIndex {
   }
 
   async #store({ documents, blocks, characters, firstIndexNo, lastIndexNo, small }: Segment): Promise<void> {
-    const segment = ++this.#segment;
+    const segment = ++(await this.#lastNumbers()).segment;
     await RowAppender.use(this.#db, 'segments', (table) => {
       table.append([segment, firstIndexNo, lastIndexNo, characters, small, documents]);
     });

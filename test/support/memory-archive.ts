@@ -1,8 +1,9 @@
 import { basename } from 'node:path';
+import { Exclusions } from '../../pipeline/merge/exclusions.js';
 import { layOut } from '../../pipeline/merge/layout.js';
 import type { Entry, Problem, Session } from '../../pipeline/model.js';
 import { planRun } from '../../pipeline/plan.js';
-import type { ArchiveWriter, Exclusion, Reader, SessionChange, UnitOutcome } from '../../pipeline/ports.js';
+import type { ArchiveWriter, Reader, SessionChange, UnitOutcome } from '../../pipeline/ports.js';
 import { ProjectFinder } from '../../pipeline/projects/project-finder.js';
 import { type LoadTally, loadUnits } from '../../pipeline/run.js';
 import { createRedactor } from '../../pipeline/secrets/redactor.js';
@@ -22,7 +23,7 @@ const redactor = createRedactor();
 export class MemoryArchive implements ArchiveWriter {
   readonly sessions = new Map<string, Session>();
   readonly #units = new Map<string, UnitOutcome>();
-  readonly #exclusions = new Map<string, Exclusion>();
+  readonly exclusions = new Exclusions();
 
   /** Loads what changed under these roots, as `deja-etl run` does. */
   async run(source: Reader, roots: readonly string[], { full = false } = {}): Promise<LoadTally & { read: number }> {
@@ -83,18 +84,6 @@ export class MemoryArchive implements ArchiveWriter {
 
   saveUnit(outcome: UnitOutcome): void {
     this.#units.set(outcome.record.id, outcome);
-  }
-
-  exclusionOf(sessionId: string): Exclusion | undefined {
-    return this.#exclusions.get(sessionId);
-  }
-
-  keepOut(sessionId: string, reason: Exclusion): void {
-    this.#exclusions.set(sessionId, reason);
-  }
-
-  admit(sessionId: string): void {
-    this.#exclusions.delete(sessionId);
   }
 
   /** Copies are settled by the real writer alone. */

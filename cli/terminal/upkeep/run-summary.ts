@@ -37,9 +37,7 @@ function newSourceLines({ new_sources, roots }: RunResult): string[] {
 
 /** History that the run found and did not read, unless the config file or this very call chose that. */
 export async function otherStoreLines({ unread_roots }: RunResult, command: Command): Promise<string[]> {
-  const unasked = unread_roots.filter(
-    ({ reason, origin }) => reason === 'older-archive' || (reason === 'forgotten' && origin !== 'default'),
-  );
+  const unasked = unread_roots.filter(({ reason, origin }) => reason === 'forgotten' && origin !== 'default');
   if (unasked.length === 0) return [];
   const stores = await otherStores(unasked, (rest) => suggestion(command, rest));
   return [

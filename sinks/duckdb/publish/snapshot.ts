@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { systemCode, UserError } from '../../../pipeline/errors.js';
 import { Database, ROW_GROUP_SIZE, sqlString } from '../engine.js';
+import { writeMeta } from '../schema/meta.js';
 import { copyDatabase } from './copy-database.js';
 import { REMOVE_STAGING, refuseWal } from './side-files.js';
 
@@ -54,32 +55,17 @@ export class Snapshot {
     }
   }
 
-  /** The size of the file, once all is written out. */
-  async size(): Promise<number> {
-    await this.db.script('CHECKPOINT');
-    return (await stat(this.#file)).size;
-  }
-
-  /** Moves the live rows to a fresh file. Nothing else removes the bytes of deleted rows, or the room that they took. */
-  async purge(): Promise<void> {
-    const fresh = join(this.#folder, 'purged.duckdb');
-    await this.db.script(`CHECKPOINT staging; ATTACH ${sqlString(fresh)} AS purged (${NEW_FILE})`);
-    await copyDatabase(this.db, 'staging', 'purged');
-    await this.db.script('USE purged; DETACH staging');
-    await rm(this.#file);
-    this.#file = fresh;
-  }
-
-  /** Writes everything out and closes the copy. Returns its path. */
-  async seal(): Promise<string> {
+  /** Writes everything out and closes the copy, and returns its path. A file of more than `mostBytes` is written afresh. */
+  async seal(mostBytes = Number.POSITIVE_INFINITY): Promise<string> {
     // Closing would checkpoint too, but would hide a failure, such as a full disk.
     await this.db.script('CHECKPOINT');
+    if ((await stat(this.#file)).size > mostBytes) await this.#purge();
     this.#close();
     return this.#file;
   }
 
-  async publish(archive: string, signal?: AbortSignal): Promise<void> {
-    const file = await this.seal();
+  async publish(archive: string, mostBytes?: number, signal?: AbortSignal): Promise<void> {
+    const file = await this.seal(mostBytes);
     await sync(file, 'r+');
     // Read-only, so that a shell cannot open it for writing and leave a log to be replayed onto the next snapshot.
     await chmod(file, 0o400);
@@ -93,6 +79,18 @@ export class Snapshot {
   async discard(): Promise<void> {
     this.#close();
     await rm(this.#folder, REMOVE_STAGING);
+  }
+
+  /** Moves the live rows to a fresh file. Nothing else removes the bytes of deleted rows, or the room that they took. */
+  async #purge(): Promise<void> {
+    const fresh = join(this.#folder, 'purged.duckdb');
+    await this.db.script(`ATTACH ${sqlString(fresh)} AS purged (${NEW_FILE})`);
+    await copyDatabase(this.db, 'staging', 'purged');
+    await this.db.script('USE purged; DETACH staging');
+    await rm(this.#file);
+    this.#file = fresh;
+    await writeMeta(this.db, { fresh_bytes: '' });
+    await this.db.script('CHECKPOINT');
   }
 
   #close(): void {

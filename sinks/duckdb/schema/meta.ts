@@ -1,36 +1,52 @@
+import { randomBytes, randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
 import type { Database } from '../engine.js';
 import { isDuckDbError } from '../errors.js';
 import { Refusal } from '../publish/refusal.js';
-import { FIRST_SOURCES, MIGRATIONS } from './migrations.js';
+import { MIGRATIONS } from './migrations.js';
 
-export const APPLICATION = 'deja-etl';
+const APPLICATION = 'deja-etl';
+
+/** Where each derivation stores its version. `exclude_id` is a list, with a hash of each excluded project. */
+export type VersionKey =
+  `${'comments' | 'copies' | 'chats' | 'projects' | 'index'}_version` | 'rules_id' | 'prices_date' | 'exclude_id';
 
 /** What an archive says of itself. */
-export interface Meta {
+export interface Meta extends Readonly<Partial<Record<VersionKey, string>>> {
   readonly application: string;
   readonly format_version: string;
+  readonly views_version?: string;
   /** A UUID. A copy of the file keeps it. */
   readonly archive_id: string;
   /** Its name in exports, unless the config file gives one. */
   readonly archive_name: string;
   /** `true` in an archive of the demo history. */
   readonly demo: string;
-  /** Names the redaction rules that every row has been through. */
-  readonly rules_id?: string;
-  /** The `exclude` list under which the units were read: a hash of each project, with spaces between. */
-  readonly exclude_id?: string;
-  /** Names the `projectAliases` that the sessions' projects follow. */
-  readonly aliases_id?: string;
-  /** The day of the list prices that every estimate of cost follows. */
-  readonly prices_date?: string;
   /** The size of the file when it was last written afresh. Empty until the next write, since a file cannot know its own. */
   readonly fresh_bytes?: string;
-  /** The sources that it keeps to unless a call asks for more, with spaces between. Missing or empty: all of them. */
-  readonly sources?: string;
-  /** Likewise, those that `forget --source` took out. */
+  /** A list of the sources that `forget --source` took out. */
   readonly forgotten_sources?: string;
-  readonly views_version?: string;
-  readonly index_version?: string;
+}
+
+/** The items of a list in `Meta`, which has spaces between them. */
+export function listIn(list = ''): string[] {
+  return list.split(' ').filter(Boolean);
+}
+
+/** The identity of an archive that is yet to be made: it has format 0, so every migration applies. */
+export function newMeta(demo: boolean): Meta {
+  const host =
+    hostname()
+      .split('.')[0]
+      ?.toLowerCase()
+      .replace(/[^a-z0-9-]/g, '') || 'archive';
+  return {
+    application: APPLICATION,
+    format_version: '0',
+    archive_id: randomUUID(),
+    archive_name: `${demo ? 'demo' : host}-${randomBytes(3).toString('hex')}`,
+    demo: String(demo),
+  };
 }
 
 export function notAnArchive(path: string): Refusal {
@@ -56,8 +72,7 @@ export async function readMeta(db: Database, path: string): Promise<Meta> {
       'It was left as it is. Update deja-etl.',
     );
   }
-  // Said here, because a run chooses its sources before it migrates. The migration then stores it with the rest.
-  return (meta.format_version === '1' ? { ...meta, sources: FIRST_SOURCES.join(' ') } : meta) as Meta;
+  return meta as Meta;
 }
 
 export async function writeMeta(db: Database, values: Partial<Meta>): Promise<void> {

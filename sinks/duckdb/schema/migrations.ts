@@ -1,6 +1,3 @@
-/** The only sources that format 1 knew. Its archives, and the folders that they exported to, keep to these until asked. */
-export const FIRST_SOURCES: readonly string[] = ['junie', 'jetbrains'];
-
 /**
  * Entry n takes an archive from format n to format n + 1. A released entry never changes: add one.
  * The public views and the search index are derived, and are made anew outside of these.
@@ -136,5 +133,13 @@ export const MIGRATIONS: readonly string[] = [
 
   -- Worktrees are soon removed, and the disk then no longer tells whose they were.
   CREATE TABLE _etl.worktrees (folder VARCHAR NOT NULL, checkout VARCHAR NOT NULL);
+  `,
+  `
+  -- Format 2 knew imported work only by a parent in another source.
+  ALTER TABLE _etl.steps ADD COLUMN done_by VARCHAR;
+  UPDATE _etl.steps SET done_by = forked_from FROM _etl.sessions
+  WHERE steps.session_no = sessions.session_no AND inherited AND NOT starts_with(forked_from, source || ':');
+
+  DELETE FROM _etl.meta WHERE key IN ('sources', 'aliases_id');
   `,
 ];

@@ -1,12 +1,9 @@
-import { ENTRY_KINDS } from '../../../pipeline/kinds.js';
+import { ENTRY_KINDS, hasTraitsSql } from '../../../pipeline/kinds.js';
 import { sentenceList } from '../../../pipeline/lists.js';
-import { OUTCOME_SQL } from '../../../pipeline/outcome.js';
+import { IS_MADE_EDIT, OUTCOME_SQL } from '../../../pipeline/outcome.js';
 import { SOURCE_NAMES, SOURCES } from '../../../sources/registry.js';
 import type { Source } from '../../../sources/source.js';
 import { sqlString } from '../engine.js';
-
-/** Raise it with any change to a view or a comment: the next run then makes the views anew. The comments name the sources. */
-export const VIEWS_VERSION = `5 ${SOURCE_NAMES.join()}`;
 
 /** A public column: its name, what it means, and its SQL where that is more than its name. */
 type Column = readonly [name: string, comment: string, expression?: string];
@@ -29,7 +26,7 @@ const PROJECT: Column = ['project', 'The last segment of project_root'];
 const TURN: Column = ['turn', 'The number of the prompt that led here, from 1; 0 before the first prompt'];
 const OCCURRED_AT: Column = ['occurred_at', 'When the step began'];
 const SUBAGENT: Column = ['subagent', 'The sub-agent that took the step; NULL for the main agent'];
-const STATUS: Column = ['status', 'running, completed, failed, or the word of the log in lower case'];
+const STATUS: Column = ['status', 'running, completed, failed, refused, or the word of the log in lower case'];
 const EXIT_CODE: Column = ['exit_code', 'NULL where the log has none'];
 const PATH: Column = ['path', 'Relative to the project folder when the file is inside it, else as logged'];
 const DIFF: Column = ['diff', 'Unified diff: the changed lines with their context'];
@@ -161,10 +158,10 @@ export const ENTRY_VIEWS: readonly View[] = [
   {
     name: 'messages',
     comment: 'What the person and the assistant said',
-    from: "entries WHERE kind IN ('prompt', 'reply', 'answer', 'result', 'question')",
+    from: `entries WHERE ${hasTraitsSql('message')}`,
     columns: [
       ...COMMON,
-      ['role', 'user or assistant', "CASE WHEN kind IN ('prompt', 'reply') THEN 'user' ELSE 'assistant' END"],
+      ['role', 'user or assistant', `CASE WHEN ${hasTraitsSql('message', 'person')} THEN 'user' ELSE 'assistant' END`],
       ['text', 'The message'],
       GENERATED,
     ],
@@ -184,8 +181,8 @@ export const ENTRY_VIEWS: readonly View[] = [
   },
   {
     name: 'edits',
-    comment: 'A row per file that a step changed',
-    from: "entries WHERE kind = 'edit'",
+    comment: 'A row per file that a step changed. An edit that failed or was refused is only in entries',
+    from: `entries WHERE ${IS_MADE_EDIT}`,
     columns: [...COMMON, PATH, DIFF, LINES_ADDED, LINES_REMOVED],
   },
   {
@@ -202,19 +199,23 @@ export const ENTRY_VIEWS: readonly View[] = [
   },
 ];
 
+export const PUBLIC_VIEWS = [...STORED_VIEWS, ...ENTRY_VIEWS];
+
 export function selectList({ columns }: View): string {
   return columns
     .map(([name, , expression = name]) => (expression === name ? name : `${expression} AS ${name}`))
     .join(', ');
 }
 
-/** Creates the public views, with their comments. */
 export function viewsSql(): string {
-  return [...STORED_VIEWS, ...ENTRY_VIEWS]
-    .flatMap((view) => [
-      `CREATE OR REPLACE VIEW ${view.name} AS SELECT ${selectList(view)} FROM ${view.from};`,
-      `COMMENT ON VIEW ${view.name} IS ${sqlString(view.comment)};`,
-      ...view.columns.map(([name, comment]) => `COMMENT ON COLUMN ${view.name}.${name} IS ${sqlString(comment)};`),
-    ])
-    .join('\n');
+  return PUBLIC_VIEWS.map(
+    (view) => `CREATE OR REPLACE VIEW ${view.name} AS SELECT ${selectList(view)} FROM ${view.from};`,
+  ).join('\n');
+}
+
+export function commentsSql(): string {
+  return PUBLIC_VIEWS.flatMap((view) => [
+    `COMMENT ON VIEW ${view.name} IS ${sqlString(view.comment)};`,
+    ...view.columns.map(([name, comment]) => `COMMENT ON COLUMN ${view.name}.${name} IS ${sqlString(comment)};`),
+  ]).join('\n');
 }

@@ -1,10 +1,10 @@
+import { groupBy } from '../../../pipeline/lists.js';
 import { type Holder, ownerOf, withCopiesMarked } from '../../../pipeline/merge/copies.js';
+import type { Exclusion } from '../../../pipeline/merge/exclusions.js';
 import type { Session } from '../../../pipeline/model.js';
 import type { SessionChange } from '../../../pipeline/ports.js';
-import type { Database } from '../engine.js';
-import type { Exclusions } from './exclusions.js';
+import type { Database, Parameters } from '../engine.js';
 import { RowAppender } from './row-appender.js';
-import type { Cell } from './row-chunk.js';
 import type { SessionStore } from './session-store.js';
 
 /** A row of `_etl.withheld_work`. */
@@ -16,10 +16,14 @@ interface StoredHolder extends Holder {
 }
 
 const CREATED = "(facts ->> '$.createdAt.value')::DOUBLE";
-/** Work that one agent imported from another has new origins, so the session that it came from is taken to hold them. */
-const IMPORTED_WORK = `(
-  SELECT origin, forked_from AS session_id FROM _etl.sessions JOIN _etl.steps USING (session_no)
-  WHERE inherited AND origin IS NOT NULL AND NOT starts_with(forked_from, source || ':'))`;
+/** Who holds each piece of work: stored sessions, those that a store says it was imported from, and those kept out. */
+const HOLDINGS = `(
+  SELECT origin, session_id, inherited, created_ms, copy_of, false AS withheld
+  FROM _etl.steps JOIN (SELECT session_no, session_id, ${CREATED} AS created_ms FROM _etl.sessions) USING (session_no)
+  WHERE origin IS NOT NULL
+  UNION ALL SELECT origin, done_by, false, NULL, NULL, done_by NOT IN (SELECT session_id FROM _etl.sessions)
+  FROM _etl.steps WHERE done_by IS NOT NULL AND origin IS NOT NULL
+  UNION ALL SELECT origin, session_id, inherited, created_ms, NULL, true FROM _etl.withheld_work)`;
 const WITHHELD_BATCH = 20_000;
 
 /** What the forgotten sessions of an archive held, for another that imports it. */
@@ -34,21 +38,16 @@ export async function readForgottenWork(db: Database): Promise<WithheldWork[]> {
 export class Copies {
   readonly #db: Database;
   readonly #sessions: SessionStore;
-  readonly #keptOut: Exclusions;
-  #pending: Cell[][] = [];
-  #anyWithheld: boolean;
-  #newlyWithheld = false;
+  readonly #keptOut: ReadonlyMap<string, Exclusion>;
+  readonly #pending: WithheldWork[] = [];
+  /** The sessions whose work this run has withheld. */
+  readonly #withheld = new Set<string>();
 
-  private constructor(db: Database, sessions: SessionStore, keptOut: Exclusions, anyWithheld: boolean) {
+  /** Work is withheld for as long as its session is in `keptOut`. */
+  constructor(db: Database, sessions: SessionStore, keptOut: ReadonlyMap<string, Exclusion>) {
     this.#db = db;
     this.#sessions = sessions;
     this.#keptOut = keptOut;
-    this.#anyWithheld = anyWithheld;
-  }
-
-  /** Work is withheld for as long as its session is in `keptOut`. */
-  static async open(db: Database, sessions: SessionStore, keptOut: Exclusions): Promise<Copies> {
-    return new Copies(db, sessions, keptOut, (await db.rows('SELECT 1 FROM _etl.withheld_work LIMIT 1')).length > 0);
   }
 
   /** Notes the work of a session that is not archived. */
@@ -58,46 +57,52 @@ export class Copies {
   }
 
   adopt(work: readonly WithheldWork[]): void {
-    for (const row of work) this.#pending.push([...row]);
+    for (const row of work) this.#pending.push(row);
   }
 
   /** Likewise, for stored sessions that are about to be erased. */
   async withholdStored(ids: readonly string[]): Promise<void> {
-    const added = await this.#db.run(
+    await this.#db.run(
       `INSERT INTO _etl.withheld_work SELECT origin, session_id, inherited, ${CREATED}
        FROM _etl.steps JOIN _etl.sessions USING (session_no) WHERE origin IS NOT NULL AND session_id IN (SELECT unnest($ids))`,
       { ids },
     );
-    if (added > 0) this.#anyWithheld = this.#newlyWithheld = true;
+    for (const id of ids) this.#withheld.add(id);
   }
 
   /** Drops copies of withheld work before they are stored, since erasing them afterwards rewrites the whole file. */
   async screen(changes: readonly SessionChange[]): Promise<readonly SessionChange[]> {
     if (this.#pending.length >= WITHHELD_BATCH) await this.#flush();
-    if (!this.#anyWithheld) return changes;
+    if (this.#keptOut.size === 0) return changes;
     const origins = changes.flatMap(({ after }) => after.entries.flatMap(({ origin }) => origin ?? []));
+    if (origins.length === 0) return changes;
     const withheld = `FROM _etl.withheld_work WHERE origin IN (SELECT ('0x' || unnest($origins))::UBIGINT)`;
     if ((await this.#db.rows(`SELECT 1 ${withheld} LIMIT 1`, { origins })).length === 0) return changes;
     await this.#sessions.flush();
-    const holders = await this.#holders(`SELECT origin ${withheld}`, origins);
+    const holders = await this.#holders(`SELECT origin ${withheld}`, { origins });
     return changes.map(({ before, after }) => ({ before, after: withCopiesMarked(after, holders) }));
   }
 
-  /** Call it when all sessions are stored, so that their order does not matter. */
-  async settle(): Promise<void> {
+  /**
+   * Call it when all sessions are stored, so that their order does not matter. Unless it is to look at `all` work, it
+   * looks at that of the sessions which this run changed or withheld, and of those that it has newly kept out.
+   */
+  async settle(all: boolean, newlyKeptOut: readonly string[]): Promise<void> {
     await this.#flush();
-    if (this.#newlyWithheld) {
-      await this.#db.script('CREATE OR REPLACE TABLE _etl.withheld_work AS SELECT DISTINCT * FROM _etl.withheld_work');
-    } else if (!this.#sessions.changedAny) return;
-    const holders = await this.#holders(`
-      SELECT origin FROM (
-        SELECT origin, copy_of FROM _etl.steps WHERE origin IS NOT NULL UNION ALL SELECT origin, NULL FROM _etl.withheld_work
-        UNION ALL SELECT origin, NULL FROM ${IMPORTED_WORK}
-      ) GROUP BY origin HAVING count(*) > 1 OR count(copy_of) > 0`);
+    await this.#dropRepeatedRows();
+    const ids = [...this.#withheld, ...newlyKeptOut];
+    if (!all && ids.length === 0 && !this.#sessions.changedAny) return;
+    const touched = `origin IN (
+      SELECT origin FROM ${HOLDINGS}
+      WHERE session_id IN (SELECT session_id FROM _etl.sessions WHERE run_id = $runId UNION ALL SELECT unnest($ids)))`;
+    const holders = await this.#holders(
+      `SELECT origin FROM ${HOLDINGS} WHERE ${all || touched} GROUP BY origin HAVING count(*) > 1 OR count(copy_of) > 0`,
+      { ids, runId: this.#sessions.runId },
+    );
     const outOfDate = new Set<string>();
-    for (const all of holders.values()) {
-      const owner = ownerOf(all);
-      for (const { sessionId, copyOf, withheld } of all) {
+    for (const rivals of holders.values()) {
+      const owner = ownerOf(rivals);
+      for (const { sessionId, copyOf, withheld } of rivals) {
         const copies = owner?.sessionId === sessionId ? null : owner?.sessionId;
         if (!withheld && (owner?.withheld || copyOf !== copies)) outOfDate.add(sessionId);
       }
@@ -106,26 +111,15 @@ export class Copies {
   }
 
   /** All who hold the origins that `query` selects. */
-  async #holders(query: string, origins: readonly string[] = []): Promise<Map<string, StoredHolder[]>> {
+  async #holders(query: string, parameters: Parameters): Promise<Map<string, StoredHolder[]>> {
     const rows = await this.#db.rows<StoredHolder>(
-      `WITH wanted AS MATERIALIZED (${query})
-       SELECT printf('%016x', origin) AS origin, session_id AS sessionId, inherited, createdAt, copy_of AS copyOf, false AS withheld
-       FROM _etl.steps SEMI JOIN wanted USING (origin)
-       JOIN (SELECT session_no, session_id, ${CREATED} AS createdAt FROM _etl.sessions) USING (session_no)
-       UNION ALL
-       SELECT printf('%016x', origin), session_id, inherited, created_ms, NULL, true
-       FROM _etl.withheld_work SEMI JOIN wanted USING (origin)
-       UNION ALL
-       SELECT printf('%016x', origin), session_id, false, NULL, NULL, session_id NOT IN (SELECT session_id FROM _etl.sessions)
-       FROM ${IMPORTED_WORK} SEMI JOIN wanted USING (origin)`,
-      { origins },
+      `SELECT printf('%016x', origin) AS origin, session_id AS sessionId, inherited, created_ms AS createdAt,
+         copy_of AS copyOf, withheld
+       FROM ${HOLDINGS} holdings WHERE holdings.origin IN (${query})`,
+      parameters,
     );
-    const holders = new Map<string, StoredHolder[]>();
-    for (const row of rows) {
-      if (row.withheld && !this.#keptOut.has(row.sessionId)) continue;
-      holders.set(row.origin, [...(holders.get(row.origin) ?? []), row]);
-    }
-    return holders;
+    const holders = rows.filter(({ withheld, sessionId }) => !withheld || this.#keptOut.has(sessionId));
+    return groupBy(holders, ({ origin }) => origin);
   }
 
   async #flush(): Promise<void> {
@@ -134,6 +128,17 @@ export class Copies {
     await RowAppender.use(this.#db, 'withheld_work', (table) => {
       for (const row of rows) table.append(row);
     });
-    this.#anyWithheld = this.#newlyWithheld = true;
+    for (const [, sessionId] of rows) this.#withheld.add(sessionId);
+  }
+
+  /** A session that is kept out is withheld anew, whole, whenever its log grows. */
+  async #dropRepeatedRows(): Promise<void> {
+    if (this.#withheld.size === 0) return;
+    await this.#db.run(
+      `DELETE FROM _etl.withheld_work WHERE rowid IN (
+         SELECT rowid FROM _etl.withheld_work WHERE session_id IN (SELECT unnest($ids))
+         QUALIFY row_number() OVER (PARTITION BY origin, session_id, inherited, created_ms ORDER BY rowid) > 1)`,
+      { ids: [...this.#withheld] },
+    );
   }
 }

@@ -1,8 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
+import { hasTraitsSql } from '../../../pipeline/kinds.js';
+import { groupBy } from '../../../pipeline/lists.js';
 import {
   type Gap,
   gapsOf,
   type Message,
+  withAgentProject,
   withChatFacts,
   withRepeatsMarked,
 } from '../../../pipeline/merge/delegation.js';
@@ -37,17 +40,14 @@ const PAIRS = `
   ORDER BY chat.started_at DESC, chat.session_id`;
 
 /**
- * Hides each delegated chat whose agent's session holds all of it, and of the others what that session repeats.
+ * Gives each delegated chat the project of its agent's session. Hides a chat if that session holds all of it, and of
+ * the others what that session repeats.
  * Call it when all sessions are stored, so that their order does not matter.
  *
  * @param all Whether to look at the pairs that this run did not change, too.
  */
-export async function settleDelegatedChats(
-  db: Database,
-  sessions: SessionStore,
-  runId: string,
-  all: boolean,
-): Promise<void> {
+export async function settleDelegatedChats(db: Database, sessions: SessionStore, all: boolean): Promise<void> {
+  const { runId } = sessions;
   const pairs = await db.rows<Pair>(PAIRS, { runId, all });
   if (pairs.length === 0) return;
   await passOnFacts(sessions, pairs);
@@ -74,20 +74,28 @@ export async function settleDelegatedChats(
 
 async function passOnFacts(sessions: SessionStore, pairs: readonly Pair[]): Promise<void> {
   const taken = new Map<string, Facts>();
-  for (const { agentId, agentFacts, chatFacts } of pairs) {
-    if (agentFacts === null) continue;
-    const known: Facts = taken.get(agentId) ?? JSON.parse(agentFacts);
-    const facts = withChatFacts(known, JSON.parse(chatFacts));
-    if (!isDeepStrictEqual(facts, known)) taken.set(agentId, facts);
+  const take = (id: string, known: Facts, facts: Facts): void => {
+    if (!isDeepStrictEqual(facts, known)) taken.set(id, facts);
+  };
+  for (const [agentId, chats] of groupBy(pairs, (pair) => pair.agentId)) {
+    if (chats[0].agentFacts === null) continue;
+    const stored: Facts = JSON.parse(chats[0].agentFacts);
+    const own = new Map(chats.map(({ chatId, chatFacts }): [string, Facts] => [chatId, JSON.parse(chatFacts)]));
+    const agent = [...own.values()].reduce(withChatFacts, stored);
+    take(agentId, stored, agent);
+    for (const [chatId, chat] of own) take(chatId, chat, withAgentProject(chat, agent));
   }
-  await sessions.revise([...taken.keys()], (agent) => ({ ...agent, facts: taken.get(agent.id) ?? agent.facts }));
+  await sessions.revise([...taken.keys()], (session) => ({
+    ...session,
+    facts: taken.get(session.id) ?? session.facts,
+  }));
 }
 
 async function readMessages(db: Database, pairs: readonly Pair[]): Promise<Map<number, StoredMessage[]>> {
   const sessionNos = pairs.flatMap(({ chatNo, agentNo }) => (agentNo === null ? [chatNo] : [chatNo, agentNo]));
   const rows = await db.rows<StoredMessage>(`
     SELECT session_no, place, kind, left(text, ${COMPARED_CHARACTERS}) AS text, copy_of IS NOT NULL AS marked FROM _etl.steps
-    WHERE session_no IN (${sessionNos.join()}) AND kind IN ('prompt', 'answer', 'result') AND subagent IS NULL`);
+    WHERE session_no IN (${sessionNos.join()}) AND (kind = 'prompt' OR ${hasTraitsSql('answer')}) AND subagent IS NULL`);
   const messages = new Map(sessionNos.map((sessionNo): [number, StoredMessage[]] => [sessionNo, []]));
   for (const row of rows.sort((a, b) => a.place - b.place)) messages.get(row.session_no)?.push(row);
   return messages;

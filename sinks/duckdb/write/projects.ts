@@ -1,8 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Privacy } from '../../../pipeline/merge/admission.js';
 import { below, folderKey, lastSegment } from '../../../pipeline/paths/logged-paths.js';
-import type { ProjectFinder } from '../../../pipeline/projects/project-finder.js';
-import { isListed, PROJECT_COLUMNS, type Project } from '../../../pipeline/projects/projects.js';
+import type { FolderMap } from '../../../pipeline/projects/project-finder.js';
+import { isListed } from '../../../pipeline/projects/projects.js';
 import type { Database } from '../engine.js';
+
+/** A folder where sessions ran, and one of the roots that they have. */
+interface StoredFolder {
+  readonly dir: string;
+  readonly root: string;
+  /** This run wrote one of those sessions. */
+  readonly touched: boolean;
+}
 
 /** Each worktree that the archive knows of, and its main checkout. */
 export async function readWorktrees(db: Database): Promise<Map<string, string>> {
@@ -10,46 +19,73 @@ export async function readWorktrees(db: Database): Promise<Map<string, string>> 
   return new Map(rows.map(({ folder, checkout }) => [folder, checkout]));
 }
 
-/** Gives every session the project that its folder belongs to now. Returns whether anything changed. */
-export async function settleProjects(
-  db: Database,
-  finder: ProjectFinder,
-  exclude: readonly string[],
-  runId: string,
-): Promise<boolean> {
-  const stored = await db.rows<Project & { dir: string }>(`
-    SELECT ${PROJECT_COLUMNS} FROM _etl.sessions WHERE project_dir IS NOT NULL GROUP BY ALL ORDER BY min(started_at), dir`);
-  for (const { dir } of stored) finder.lookAt(dir);
-  // Stores spell one Windows folder in several ways. The earliest session's spelling stands for all.
-  const spellings = new Map<string, string>();
-  const changed = new Map<string, string>();
-  for (const project of stored) {
-    const found = finder.projectAt(project.dir).root;
-    const root = spellings.get(folderKey(found)) ?? found;
-    spellings.set(folderKey(found), root);
-    if (root !== project.root) changed.set(project.dir, root);
+/** The projects of a snapshot's sessions, and the worktrees that they follow. */
+export class Projects {
+  /** As the snapshot was taken. */
+  readonly worktrees: FolderMap;
+  readonly #db: Database;
+  readonly #runId: string;
+  changedAny = false;
+
+  private constructor(db: Database, runId: string, worktrees: FolderMap) {
+    this.#db = db;
+    this.#runId = runId;
+    this.worktrees = worktrees;
   }
-  if (changed.size > 0) {
-    await db.run(
+
+  static async open(db: Database, runId: string): Promise<Projects> {
+    return new Projects(db, runId, await readWorktrees(db));
+  }
+
+  /** Gives sessions the project that their folder belongs to: `all`, or those that this run wrote or found a worktree for. */
+  async settle({ projects: finder, exclude }: Privacy, all: boolean): Promise<void> {
+    const stored = await this.#db.rows<StoredFolder>(
+      `SELECT project_dir AS dir, project_root AS root, bool_or($all OR run_id = $runId) AS touched
+       FROM _etl.sessions WHERE project_dir IS NOT NULL GROUP BY dir, root ORDER BY min(started_at), dir`,
+      { all, runId: this.#runId },
+    );
+    for (const { dir, touched } of stored) if (touched) finder.lookAt(dir);
+    const isNews = (folder: string): boolean => finder.worktrees.get(folder) !== this.worktrees.get(folder);
+    const found = [...finder.worktrees.keys()].filter(isNews);
+    await this.#saveRoots(stored, ({ dir, root, touched }) =>
+      touched || found.some((folder) => below(folder, dir) !== null) ? finder.projectAt(dir).root : root,
+    );
+    // A worktree's path names its project, so it is kept only while a session or an exclusion needs it.
+    const isNeeded = (folder: string): boolean =>
+      stored.some(({ dir }) => below(folder, dir) !== null) || isListed(finder.projectAt(folder), exclude);
+    await this.#saveWorktrees(
+      new Map([...finder.worktrees].filter(([folder]) => !(all || isNews(folder)) || isNeeded(folder))),
+    );
+  }
+
+  async #saveRoots(stored: readonly StoredFolder[], rootOf: (folder: StoredFolder) => string): Promise<void> {
+    // Stores spell one Windows folder in several ways. The earliest session's spelling stands for all.
+    const spellings = new Map<string, string>();
+    const changed = new Map<string, string>();
+    for (const folder of stored) {
+      const found = rootOf(folder);
+      const root = spellings.get(folderKey(found)) ?? found;
+      spellings.set(folderKey(found), root);
+      if (root !== folder.root) changed.set(folder.dir, root);
+    }
+    if (changed.size === 0) return;
+    this.changedAny = true;
+    const roots = [...changed.values()];
+    await this.#db.run(
       `UPDATE _etl.sessions SET project_root = root, project = name, run_id = $runId
        FROM (SELECT unnest($dirs) AS dir, unnest($roots) AS root, unnest($names) AS name)
        WHERE project_dir = dir AND project_root <> root`,
-      { runId, dirs: [...changed.keys()], roots: [...changed.values()], names: [...changed.values()].map(lastSegment) },
+      { runId: this.#runId, dirs: [...changed.keys()], roots, names: roots.map(lastSegment) },
     );
   }
-  // A worktree's path names its project, so it is kept only while a session or an exclusion needs it.
-  const inUse = [...finder.worktrees].filter(
-    ([folder]) => stored.some(({ dir }) => below(folder, dir) !== null) || isListed(finder.projectAt(folder), exclude),
-  );
-  return (await saveWorktrees(db, new Map(inUse))) || changed.size > 0;
-}
 
-async function saveWorktrees(db: Database, worktrees: ReadonlyMap<string, string>): Promise<boolean> {
-  if (isDeepStrictEqual(worktrees, await readWorktrees(db))) return false;
-  await db.run('DELETE FROM _etl.worktrees');
-  await db.run('INSERT INTO _etl.worktrees SELECT unnest($folders), unnest($checkouts)', {
-    folders: [...worktrees.keys()],
-    checkouts: [...worktrees.values()],
-  });
-  return true;
+  async #saveWorktrees(worktrees: FolderMap): Promise<void> {
+    if (isDeepStrictEqual(worktrees, this.worktrees)) return;
+    this.changedAny = true;
+    await this.#db.run('DELETE FROM _etl.worktrees');
+    await this.#db.run('INSERT INTO _etl.worktrees SELECT unnest($folders), unnest($checkouts)', {
+      folders: [...worktrees.keys()],
+      checkouts: [...worktrees.values()],
+    });
+  }
 }

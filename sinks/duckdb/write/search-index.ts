@@ -1,5 +1,4 @@
 import type { Layout } from '../../../pipeline/merge/layout.js';
-import type { Database } from '../engine.js';
 
 /** What the writer needs of the search index, which `search/` keeps in the same snapshot. */
 export interface SearchIndex {
@@ -7,12 +6,9 @@ export interface SearchIndex {
   put(sessionNo: number, title: string | undefined, layout: Layout): Promise<void>;
   /** Makes `finish` build the whole index again. */
   invalidate(): void;
-  /** Says that few sessions, if any, will follow. */
-  expectNoMore(): void;
+  /** Empties an index that is invalid, for a caller that will `put` every session. Returns whether it did. */
+  restart(): Promise<boolean>;
   /** Call it when all sessions are stored. */
   finish(): Promise<void>;
   close(): Promise<void>;
 }
-
-/** `version` is that of the stored index. A new archive has none. */
-export type OpenIndex = (db: Database, version: string | undefined, signal?: AbortSignal) => Promise<SearchIndex>;

@@ -27,7 +27,7 @@ export function sessionCells(sessionNo: number, { id, facts }: Session, layout: 
     runId,
     facts.gitBranch?.value ?? null,
     layout.forkedFrom,
-    layout.project.dir,
+    layout.project.root,
   ];
 }
 
@@ -74,6 +74,7 @@ export function stepCells(sessionNo: number, { entry, place, seq, turn, occurred
     entry.origin,
     entry.inherited,
     entry.copyOf,
+    entry.doneBy,
   ];
 }
 
@@ -82,7 +83,7 @@ export const STORED_STEP_COLUMNS = `
   session_no, place, entry_id, alias, logged_ms, kind, text, output, summary, status, exit_code, tool, logged_path, diff,
   lines_added, lines_removed, subagent, generated, truncated, model, input_tokens, output_tokens, cache_read_tokens,
   cache_write_tokens, cost_usd, revision_ms, revision_ordinal, revision_reader, revision_size, suppliers, diff_fit,
-  estimated_cost_usd, printf('%016x', origin) AS origin, inherited, copy_of`;
+  estimated_cost_usd, printf('%016x', origin) AS origin, inherited, copy_of, done_by`;
 
 export interface StoredStep
   extends Pick<
@@ -123,6 +124,7 @@ export interface StoredStep
   readonly diff_fit: Entry['diffFit'];
   readonly estimated_cost_usd: number | null;
   readonly copy_of: string | null;
+  readonly done_by: string | null;
 }
 
 export function entryOf(row: StoredStep): Entry {
@@ -167,5 +169,6 @@ export function entryOf(row: StoredStep): Entry {
     origin: row.origin,
     inherited: row.inherited,
     copyOf: row.copy_of,
+    doneBy: row.done_by,
   };
 }

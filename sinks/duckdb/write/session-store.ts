@@ -1,6 +1,8 @@
 import { type Layout, layOut } from '../../../pipeline/merge/layout.js';
 import type { Session } from '../../../pipeline/model.js';
+import { lastSegment } from '../../../pipeline/paths/logged-paths.js';
 import type { SessionChange } from '../../../pipeline/ports.js';
+import type { Project } from '../../../pipeline/projects/projects.js';
 import type { Database } from '../engine.js';
 import type { Changes } from './revised.js';
 import { RowAppender } from './row-appender.js';
@@ -14,18 +16,28 @@ interface Revision {
   readonly sessionNo: number;
   readonly title: string | undefined;
   readonly layout: Layout;
-  readonly head: Cell[];
+  /** Whether its title or an entry changed. Nothing else is indexed. */
+  readonly newText: boolean;
+  /** Null if nothing changed. */
+  readonly head: Cell[] | null;
   readonly steps: Cell[][];
   /** The keys of the archived steps that go, or that `steps` replace. */
   readonly replaced: string[];
 }
 
+interface StoredHead extends Pick<Project, 'dir' | 'root'> {
+  readonly id: string;
+  readonly no: number;
+}
+
 /** The sessions and steps of a snapshot. Only rows that differ are written. */
 export class SessionStore {
+  readonly runId: string;
   readonly #db: Database;
   readonly #index: SearchIndex;
-  readonly #runId: string;
   readonly #numbers: Map<string, number>;
+  /** A folder keeps the project that it has, until the projects are settled. */
+  readonly #roots: Map<string | null, string | null>;
   readonly #steps: RowAppender;
   /** Numbers above this were given out here. */
   readonly #lastArchivedNo: number;
@@ -40,23 +52,28 @@ export class SessionStore {
     db: Database,
     index: SearchIndex,
     runId: string,
-    numbers: Map<string, number>,
+    stored: readonly StoredHead[],
     steps: RowAppender,
   ) {
     this.#db = db;
     this.#index = index;
-    this.#runId = runId;
-    this.#numbers = numbers;
+    this.runId = runId;
+    this.#numbers = new Map(stored.map(({ id, no }) => [id, no]));
+    this.#roots = new Map(stored.map(({ dir, root }) => [dir, root]));
     this.#steps = steps;
-    this.#lastArchivedNo = this.#lastNo = [...numbers.values()].reduce((a, b) => Math.max(a, b), 0);
+    this.#lastArchivedNo = this.#lastNo = stored.reduce((last, { no }) => Math.max(last, no), 0);
   }
 
   static async open(db: Database, index: SearchIndex, runId: string): Promise<SessionStore> {
-    const rows = await db.rows<{ id: string; no: number }>(
-      'SELECT session_id AS id, session_no AS no FROM _etl.sessions',
+    const stored = await db.rows<StoredHead>(
+      'SELECT session_id AS id, session_no AS no, project_dir AS dir, project_root AS root FROM _etl.sessions',
     );
-    const numbers = new Map(rows.map(({ id, no }) => [id, no]));
-    return new SessionStore(db, index, runId, numbers, await RowAppender.open(db, 'steps'));
+    return new SessionStore(db, index, runId, stored, await RowAppender.open(db, 'steps'));
+  }
+
+  /** Whether the snapshot was taken with no session in it. */
+  get wasEmpty(): boolean {
+    return this.#lastArchivedNo === 0;
   }
 
   get changedAny(): boolean {
@@ -95,8 +112,9 @@ export class SessionStore {
     return new Map([...(await readSessions(this.#db, sessionNos)).values()].map((session) => [session.id, session]));
   }
 
-  async save(changes: readonly SessionChange[]): Promise<void> {
-    const revisions = changes.flatMap((change) => this.#compare(change) ?? []);
+  /** `indexAll` is for an index that has none of these sessions. */
+  async save(changes: readonly SessionChange[], indexAll = false): Promise<void> {
+    const revisions = changes.map((change) => this.#compare(change));
     const replacing = revisions.filter(({ replaced }) => replaced.length > 0);
     if (replacing.length > 0) {
       const sessionNos = replacing.map(({ sessionNo }) => sessionNo);
@@ -105,9 +123,9 @@ export class SessionStore {
         { keys: replacing.flatMap(({ replaced }) => replaced) },
       );
     }
-    for (const { sessionNo, title, layout, head, steps } of revisions) {
-      await this.#index.put(sessionNo, title, layout);
-      this.#heads.set(sessionNo, head);
+    for (const { sessionNo, title, layout, newText, head, steps } of revisions) {
+      if (newText || indexAll) await this.#index.put(sessionNo, title, layout);
+      if (head) this.#heads.set(sessionNo, head);
       await this.#steps.appendAll(steps);
     }
   }
@@ -122,6 +140,20 @@ export class SessionStore {
     await this.flush();
   }
 
+  /** Like `revise`, for every session. An index that must be built again is fed from the same pass. */
+  async reviseAll(change: (session: Session) => Session, signal?: AbortSignal): Promise<void> {
+    await this.flush();
+    const indexAll = await this.#index.restart();
+    for await (const sessions of allSessions(this.#db)) {
+      signal?.throwIfAborted();
+      await this.save(
+        [...sessions.values()].map((before) => ({ before, after: change(before) })),
+        indexAll,
+      );
+    }
+    await this.flush();
+  }
+
   async erase(ids: readonly string[]): Promise<void> {
     const sessionNos = ids.flatMap((id) => this.#numbers.get(id) ?? []);
     await this.flush();
@@ -129,7 +161,7 @@ export class SessionStore {
       await this.#db.run(`DELETE FROM _etl.${table} WHERE session_no IN (SELECT unnest($sessionNos))`, { sessionNos });
     }
     this.#erased += ids.filter((id) => this.standing(id) === 'archived').length;
-    if (sessionNos.length > 0) this.#markErased();
+    if (sessionNos.length > 0) this.markErased();
     for (const id of ids) this.#numbers.delete(id);
     for (const sessionNo of sessionNos) this.#touched.delete(sessionNo);
   }
@@ -160,17 +192,19 @@ export class SessionStore {
     this.#steps.close();
   }
 
-  /** The index keeps the words of dead documents, so it is built again. */
-  #markErased(): void {
+  /** Says that text was taken out. The index keeps the words of dead documents, so it is built again. */
+  markErased(): void {
     this.#erasedAny = true;
     this.#index.invalidate();
   }
 
-  #compare({ before, after }: SessionChange): Revision | undefined {
+  #compare({ before, after }: SessionChange): Revision {
     const sessionNo = this.#numbers.get(after.id) ?? ++this.#lastNo;
     this.#numbers.set(after.id, sessionNo);
     const layout = layOut(after);
-    const head = sessionCells(sessionNo, after, layout, this.#runId);
+    const head = this.#headOf(sessionNo, after, layout);
+    const title = after.facts.title?.value;
+    let newText = !before || before.facts.title?.value !== title;
     const former = before && layOut(before);
     const archived = new Map(former?.rows.map((row) => [row.entry.key, row]));
     const entries = this.#touched.get(sessionNo) ?? { added: 0, changed: 0 };
@@ -183,17 +217,25 @@ export class SessionStore {
       if (known && sameCells(cells, stepCells(sessionNo, known))) continue;
       steps.push(cells);
       if (known) replaced.push(row.entry.key);
+      newText ||= row.seq !== null || (known?.seq ?? null) !== null;
       if (row.seq === null) continue;
       if (known) entries.changed++;
       else entries.added++;
     }
     // What is left was dropped: a copy of work that may not be archived.
     for (const key of archived.keys()) replaced.push(key);
-    if (archived.size > 0) this.#markErased();
+    if (archived.size > 0) this.markErased();
     const sameSteps = steps.length + replaced.length === 0;
-    if (before && former && sameSteps && sameCells(head, sessionCells(sessionNo, before, former, this.#runId))) return;
-    this.#touched.set(sessionNo, sessionNo > this.#lastArchivedNo ? { added: layout.entryCount, changed: 0 } : entries);
-    return { sessionNo, title: after.facts.title?.value, layout, head, steps, replaced };
+    const same = before && former && sameSteps && sameCells(head, this.#headOf(sessionNo, before, former));
+    const counts = sessionNo > this.#lastArchivedNo ? { added: layout.entryCount, changed: 0 } : entries;
+    if (!same) this.#touched.set(sessionNo, counts);
+    return { sessionNo, title, layout, newText, head: same ? null : head, steps, replaced };
+  }
+
+  #headOf(sessionNo: number, session: Session, layout: Layout): Cell[] {
+    const root = this.#roots.get(layout.project.dir);
+    const project = root ? { ...layout.project, root, name: lastSegment(root) } : layout.project;
+    return sessionCells(sessionNo, session, { ...layout, project }, this.runId);
   }
 }
 

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { groupBy } from '../../../pipeline/lists.js';
 import type { Problem } from '../../../pipeline/model.js';
 import type { UnitOutcome, UnitRecord } from '../../../pipeline/ports.js';
 import type { Database } from '../engine.js';
@@ -21,15 +22,16 @@ export async function deleteUnits(db: Database, ids: readonly string[]): Promise
 
 /** Stores what these readings found, in place of what earlier ones did. Returns whether anything differed. */
 export async function saveUnits(db: Database, outcomes: readonly UnitOutcome[]): Promise<boolean> {
+  if (outcomes.length === 0) return false;
   const records = new Map((await readUnits(db)).map((record) => [record.id, record]));
-  const problems = new Map<string, Problem[]>();
-  for (const { unit_id, ...problem } of await db.rows<Problem & { unit_id: string }>('FROM _etl.problems')) {
-    problems.set(unit_id, [...(problems.get(unit_id) ?? []), problem]);
-  }
+  const problems = groupBy(await db.rows<Problem & { unit_id: string }>('FROM _etl.problems'), (row) => row.unit_id);
   const changed = outcomes.filter(
     (outcome) =>
       !isDeepStrictEqual(outcome.record, records.get(outcome.record.id)) ||
-      !isDeepStrictEqual(outcome.problems, problems.get(outcome.record.id) ?? []),
+      !isDeepStrictEqual(
+        outcome.problems,
+        problems.get(outcome.record.id)?.map(({ unit_id: _, ...problem }) => problem) ?? [],
+      ),
   );
   if (changed.length === 0) return false;
 

@@ -47,20 +47,22 @@ export function readSession(folder: SessionFolder, report: ReadReport): Batch {
     ...Array.from(folder.subagents, ([name, file]) => read(file, name)),
     readCompaction(folder.compaction, report),
   ];
-  const { parent, copiedAt } = parentOf(fieldsOf(manifest.metadata));
-  const updates = inTimeOrder(logs).map((update) => ({ ...update, inherited: (update.time ?? copiedAt) < copiedAt }));
+  const { parent, copiedAt, doneBy } = parentOf(fieldsOf(manifest.metadata));
+  const updates = inTimeOrder(logs).map((update) =>
+    (update.time ?? copiedAt) < copiedAt ? { ...update, inherited: true, doneBy } : update,
+  );
   return { sessionId: `cline:${folder.id}`, updates, facts: factsOf(folder.id, manifest, parent) };
 }
 
 /** The session that this one was forked or imported from. What is older than `copiedAt` is its work. */
-function parentOf({ fork, importedFrom }: Fields): { parent: string | null; copiedAt: number } {
+function parentOf({ fork, importedFrom }: Fields): { parent: string | null; copiedAt: number; doneBy?: string } {
   const moment = (value: unknown): number => isoTimeOf(value) ?? timeOf(value) ?? 0;
   const { forkedFromSessionId, forkedAt } = fieldsOf(fork);
   if (idOf(forkedFromSessionId)) return { parent: `cline:${forkedFromSessionId}`, copiedAt: moment(forkedAt) };
   const { tool, sourceSessionId, importedAt } = fieldsOf(importedFrom);
   const source = IMPORTED.get(textOf(tool) ?? '');
   const parent = source && idOf(sourceSessionId) ? `${source}:${sourceSessionId}` : null;
-  return { parent, copiedAt: moment(importedAt) };
+  return { parent, copiedAt: moment(importedAt), doneBy: parent ?? undefined };
 }
 
 function factsOf(id: string, manifest: Fields, forkedFrom: string | null): Facts {

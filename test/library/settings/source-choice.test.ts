@@ -33,10 +33,6 @@ async function hasClaude(world: World): Promise<boolean> {
   return (await world.rows("SELECT 1 FROM sessions WHERE source = 'claude'")).length > 0;
 }
 
-function placeFirstFormat(world: World, path: string): void {
-  world.write(path, brotliDecompressSync(readFileSync('fixtures/archives/format-1.duckdb.br')));
-}
-
 test('a new archive reads every source, and lists each once', async () => {
   const { plain, world } = await machine();
   expect((await plain()).new_sources).toEqual([
@@ -49,7 +45,8 @@ test('a new archive reads every source, and lists each once', async () => {
 
 test.each<[string, RunOptions, Record<string, unknown>, string[]]>([
   ['nothing', {}, {}, ['claude', 'junie']],
-  ['a root', { jetbrainsRoots: [] }, {}, ['junie']],
+  ['a root', { jetbrainsRoots: [] }, {}, ['claude', 'junie']],
+  ['sources in the config file, and all sources', { allSources: true }, { sources: ['junie'] }, ['claude', 'junie']],
   ['a root and all sources', { jetbrainsRoots: [], allSources: true }, {}, ['claude', 'junie']],
   ['a root and a source', { jetbrainsRoots: [], source: 'claude' }, {}, ['claude']],
   ['two sources', { source: ['claude', 'jetbrains'] }, {}, ['claude']],
@@ -69,29 +66,38 @@ test('a wrong choice is refused', async () => {
   await expect(plain({ source: 'junie', allSources: true })).rejects.toThrow('not both');
 });
 
-test('an archive of format 1 keeps to its sources, and remembers --all-sources even with nothing to load', async () => {
+test('a root in the environment moves its own source, and switches no other off', async () => {
+  const { plain, world } = await machine();
+  say(world, 'b', 'two');
+  vi.stubEnv('DEJA_JUNIE_ROOT', world.path('junie'));
+  expect((await plain()).new_sources).toEqual([
+    { source: 'claude', sessions: 1 },
+    { source: 'junie', sessions: 2 },
+  ]);
+});
+
+test('an archive of format 1 reads every source', async () => {
   const { plain, others, world } = await machine();
-  placeFirstFormat(world, world.db);
-  const told = [{ source: 'claude', reason: 'older-archive', remedy: expect.stringContaining('run --all-sources') }];
-  expect(await others()).toMatchObject(told);
-  await plain();
+  world.write(world.db, brotliDecompressSync(readFileSync('fixtures/archives/format-1.duckdb.br')));
+  expect(await others()).toEqual([]);
+  expect((await plain()).unread_roots).toEqual([]);
+  expect(await hasClaude(world)).toBe(true);
+});
+
+test('an archive that an import makes leaves out the source that the other forgot, until all are asked for', async () => {
+  const [old, { plain, world }] = [await machine(), await machine()];
+  await old.plain();
+  await old.forget('claude');
+  await importInto(world, old.world.db);
   expect((await plain()).unread_roots).toMatchObject([{ source: 'claude', path: world.path('home/.claude') }]);
-  expect([await hasClaude(world), await others()]).toMatchObject([false, told]);
+  expect(await hasClaude(world)).toBe(false);
 
   vi.stubEnv('CLAUDE_CONFIG_DIR', world.path('not-yet'));
   expect(await plain({ allSources: true })).toMatchObject({ units_read: 0, run_id: expect.any(String) });
   expect((await plain({ allSources: true })).run_id).toBeNull();
   vi.stubEnv('CLAUDE_CONFIG_DIR', '');
   await plain();
-  expect([await hasClaude(world), await others()]).toEqual([true, []]);
-});
-
-test('an archive that an import makes keeps to the sources of the other', async () => {
-  const { plain, world } = await machine();
-  placeFirstFormat(world, 'old.duckdb');
-  await importInto(world, world.path('old.duckdb'));
-  await plain();
-  expect(await hasClaude(world)).toBe(false);
+  expect(await hasClaude(world)).toBe(true);
 });
 
 test('a forgotten source stays out of runs and imports until it is asked for', async () => {

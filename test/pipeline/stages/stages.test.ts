@@ -211,13 +211,13 @@ describe('a run', () => {
     const excluding = await run(new MemoryArchive(), { exclude: ['app'] });
     expect([[...excluding.sessions.keys()], excluding.exclusionOf('junie:one')]).toEqual([['junie:two'], 'excluded']);
     const forgetting = new MemoryArchive();
-    forgetting.keepOut('junie:two', 'forgotten');
+    forgetting.exclusions.add('junie:two', 'forgotten');
     expect([...(await run(forgetting, {})).sessions.keys()]).toEqual(['junie:one']);
   });
 
   test('bars the chat that points to a forgotten session', async () => {
     const archive = new MemoryArchive();
-    archive.keepOut('junie:one', 'forgotten');
+    archive.exclusions.add('junie:one', 'forgotten');
     const log = s.taskLog([s.taskPrompt(1, 'go')]);
     const files = {
       'Ide/aia-task-history/c.events': log,

@@ -1,24 +1,25 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { loadSettings } from '../../../library/settings/settings.js';
+import { reviseArchive } from '../../../library/write/revise.js';
 import { asWriter } from '../../../library/write/writing.js';
 import { planRun } from '../../../pipeline/plan.js';
 import { loadUnits } from '../../../pipeline/run.js';
-import { reviseArchive } from '../../../sinks/duckdb/write/revise.js';
 import { NO_INTAKE } from '../../../sinks/duckdb/write/revised.js';
 import { claims } from '../../../sources/decoders/claim.js';
 import { forgetIn, hits, importInto, onDisk } from '../../support/archive-probes.js';
 import { newWorld } from '../../support/world.js';
 
 /** A session in which each word is a prompt and a model call, which any other session with that word shares. */
-function session(name, createdAt, words, { inherited = [], ...facts } = {}) {
+function session(name, createdAt, words, { inherited = [], doneBy, ...facts } = {}) {
   const updates = words.split(' ').flatMap((word, ordinal) =>
     [
       { kind: 'prompt', text: word },
       { kind: 'usage', usage: { model: 'm', costUsd: 1 } },
     ].map((item) => {
       const step = `${item.kind} ${word}`;
-      return { step, origin: step, inherited: inherited.includes(word), ordinal, time: 1000 + ordinal, items: [item] };
+      const evidence = inherited.includes(word) && { inherited: true, doneBy };
+      return { step, origin: step, ...evidence, ordinal, time: 1000 + ordinal, items: [item] };
     }),
   );
   return {
@@ -84,7 +85,7 @@ test('copied work counts once, in the session that did it, in whatever order and
 
 test("what was imported from another agent stands in until that agent's session comes, and goes with it", async () => {
   const world = newWorld();
-  await load(world, session('import', 2, 'seal heron', { inherited: ['seal'], forkedFrom: 'other:parent' }));
+  await load(world, session('import', 2, 'seal heron', { inherited: ['seal'], doneBy: 'other:parent' }));
   expect(await shown(world)).toEqual(['import 0 1 seal', 'import 1 2 heron']);
   await load(world, { ...session('parent', 1, 'seal'), sessionId: 'other:parent' });
   expect(await shown(world)).toEqual(['import 0 1 heron', 'parent 0 1 seal']);

@@ -8,12 +8,11 @@ import type { Entry, Session } from '../../../pipeline/model.js';
 import { IndexWriter } from '../../../search/index/index-writer.js';
 import { withEnoughMemory } from '../../../sinks/duckdb/memory-limits.js';
 import { Snapshot } from '../../../sinks/duckdb/publish/snapshot.js';
-import { newMeta, upgrade } from '../../../sinks/duckdb/schema/upgrade.js';
+import { newMeta } from '../../../sinks/duckdb/schema/meta.js';
+import { upgradeSchema } from '../../../sinks/duckdb/schema/upgrade.js';
 import { Writer } from '../../../sinks/duckdb/write/writer.js';
-import { plainProjects } from '../../support/memory-archive.js';
 import { newWorld } from '../../support/world.js';
 
-const OPTIONS = { runId: 'run', outdated: false, exclude: [], projects: plainProjects };
 const text = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('', '\0', "'; --", '$keys', '\r\n'));
 const count = fc.nat();
 const time = fc.integer({ min: 0, max: 4e12 });
@@ -53,6 +52,7 @@ const entry = record<Entry>({
   suppliers: fc.subarray(['archive:1', 'u1', 'u2']),
   origin: maybe(fc.stringMatching(/^[0-9a-f]{16}$/)),
   inherited: fc.boolean(),
+  doneBy: maybe(text),
   copyOf: fc.constant(null),
 }).map((one): Entry => (one.kind === 'usage' ? one : { ...one, usage: null }));
 
@@ -62,12 +62,17 @@ const state = record({
   entries: fc.uniqueArray(entry, { selector: ({ key }) => key, maxLength: 6 }),
 });
 
+function openWriter({ db }: Snapshot): Promise<Writer> {
+  const index = new IndexWriter(db);
+  index.invalidate();
+  return Writer.open(db, index, 'run');
+}
+
 test('each state of a session loads back as it was saved, and again from the purged file', async () => {
   const world = newWorld();
   const snapshot = await Snapshot.stage(null, world.path('staging'), '96MB');
-  const meta = newMeta(false);
-  await upgrade(snapshot.db, meta);
-  const writer = await Writer.open(snapshot.db, await IndexWriter.open(snapshot.db, undefined), OPTIONS);
+  await upgradeSchema(snapshot.db, newMeta(false));
+  const writer = await openWriter(snapshot);
   const saved = new Map<string, Session>();
   await fc.assert(
     fc.asyncProperty(fc.array(state, { minLength: 1, maxLength: 3 }), async (states) => {
@@ -89,12 +94,12 @@ test('each state of a session loads back as it was saved, and again from the pur
     }),
     { numRuns: 25 },
   );
+  await writer.sessions.flush();
   await writer.finish().finally(() => writer.close());
-  await snapshot.purge();
-  await snapshot.publish(world.path('purged.duckdb'));
+  await snapshot.publish(world.path('purged.duckdb'), 0);
 
   const copy = await Snapshot.stage(world.path('purged.duckdb'), world.path('again'), '96MB');
-  const reader = await Writer.open(copy.db, await IndexWriter.open(copy.db, undefined), OPTIONS);
+  const reader = await openWriter(copy);
   expect(await reader.load([...saved.keys()])).toEqual(saved);
   await reader.close();
   await copy.discard();

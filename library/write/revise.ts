@@ -1,0 +1,94 @@
+import { randomUUID } from 'node:crypto';
+import { statSync } from 'node:fs';
+import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
+import { isDuckDbError } from '../../sinks/duckdb/errors.js';
+import { withEnoughMemory } from '../../sinks/duckdb/memory-limits.js';
+import { sideFiles } from '../../sinks/duckdb/publish/side-files.js';
+import { Snapshot } from '../../sinks/duckdb/publish/snapshot.js';
+import { type Meta, newMeta, writeMeta } from '../../sinks/duckdb/schema/meta.js';
+import { upgradeSchema } from '../../sinks/duckdb/schema/upgrade.js';
+import type { Intake, Revised } from '../../sinks/duckdb/write/revised.js';
+import { RowAppender } from '../../sinks/duckdb/write/row-appender.js';
+import type { Writer } from '../../sinks/duckdb/write/writer.js';
+import { withDerivations } from './derive.js';
+import type { WriteJob } from './writing.js';
+
+/** It may be called again, with a fresh snapshot. */
+type Work = (writer: Writer) => Promise<Intake>;
+
+/** Lets `work` change a snapshot, and publishes that if it differs. The caller holds the lock. */
+export function reviseArchive(archive: string, job: WriteJob, work: Work): Promise<Revised> {
+  return withEnoughMemory((memoryLimit) => revise(archive, job, work, memoryLimit));
+}
+
+async function revise(archive: string, job: WriteJob, work: Work, memoryLimit: string): Promise<Revised> {
+  const { meta: before, signal } = job;
+  const runId = randomUUID();
+  let snapshot: Snapshot | undefined;
+  try {
+    snapshot = await Snapshot.stage(before && archive, sideFiles(archive).staging, memoryLimit);
+    const meta = await upgradeSchema(snapshot.db, before ?? newMeta(job.demo));
+    const { result: intake, ...outcome } = await withDerivations(snapshot.db, { ...job, meta, runId }, (writer) => {
+      for (const [folder, checkout] of writer.projects.worktrees) job.projects.remember(folder, checkout);
+      return work(writer);
+    });
+    const worthKeeping = before
+      ? outcome.differs
+      : outcome.changedSessions || intake.damaged > 0 || job.command === 'import';
+    const revised = { run_id: worthKeeping ? runId : null, ...intake, ...outcome.changes };
+    if (!worthKeeping) return revised;
+    await recordRun(snapshot, job, revised);
+    const mostBytes = before ? await allowedBytes(snapshot, before, archive) : Number.POSITIVE_INFINITY;
+    await snapshot.publish(archive, outcome.erased ? 0 : mostBytes, signal);
+    return revised;
+  } catch (error) {
+    throw withAdvice(error, archive);
+  } finally {
+    await snapshot?.discard();
+  }
+}
+
+/**
+ * Each night leaves dead rows, free blocks and a short row group. To write the file afresh whenever it has grown by a
+ * quarter bounds that waste, and over the archive's life costs a few copies of it.
+ */
+async function allowedBytes(snapshot: Snapshot, { fresh_bytes }: Meta, archive: string): Promise<number> {
+  const fresh = Number(fresh_bytes || statSync(archive).size);
+  if (!fresh_bytes) await writeMeta(snapshot.db, { fresh_bytes: String(fresh) });
+  return Math.max(MOST_GROWTH * fresh, NEGLIGIBLE_BYTES);
+}
+
+const MOST_GROWTH = 1.25;
+const NEGLIGIBLE_BYTES = 2_000_000;
+
+const INTACT = 'The archive is as it was. A run needs free space for a second copy of it, and at times for a third.';
+
+function withAdvice(error: unknown, archive: string): unknown {
+  if (systemCode(error) !== undefined || isDuckDbError(error, 'cannot-write')) {
+    return new UserError(`Cannot write beside ${archive}: ${messageOf(error)}\n${INTACT}`);
+  }
+  if (error instanceof Error && 'code' in error && error.code === 'ERR_WORKER_OUT_OF_MEMORY') {
+    return new UserError('The thread that builds the search index ran out of memory. The archive is as it was.');
+  }
+  return error;
+}
+
+function recordRun({ db }: Snapshot, { command, startedAt }: WriteJob, run: Revised): Promise<void> {
+  return RowAppender.use(db, 'runs', (table) => {
+    table.append([
+      run.run_id,
+      command,
+      startedAt.getTime(),
+      Date.now(),
+      run.units_read,
+      run.bytes_read,
+      run.sessions_added,
+      run.sessions_changed,
+      run.sessions_erased,
+      run.entries_added,
+      run.entries_changed,
+      run.ignored,
+      run.damaged,
+    ]);
+  });
+}
