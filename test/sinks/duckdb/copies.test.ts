@@ -7,7 +7,7 @@ import { planRun } from '../../../pipeline/plan.js';
 import { loadUnits } from '../../../pipeline/run.js';
 import { NO_INTAKE } from '../../../sinks/duckdb/write/revised.js';
 import { claims } from '../../../sources/decoders/claim.js';
-import { forgetIn, hits, importInto, onDisk } from '../../support/archive-probes.js';
+import { forgetIn, hits, importInto, onDisk, tamper } from '../../support/archive-probes.js';
 import { newWorld } from '../../support/world.js';
 
 /** A session in which each word is a prompt and a model call, which any other session with that word shares. */
@@ -92,6 +92,17 @@ test("what was imported from another agent stands in until that agent's session 
   await forgetIn(world, 'other:parent');
   expect(await shown(world)).toEqual(['import 0 1 heron']);
   expect(await stored(world)).not.toContain('seal');
+});
+
+test('work that format 2 knew as imported by its parent alone stays a copy', async () => {
+  const world = newWorld();
+  await load(world, session('import', 2, 'seal heron', { inherited: ['seal'], forkedFrom: 'other:parent' }));
+  await tamper(
+    world,
+    `ALTER TABLE _etl.steps DROP COLUMN done_by; UPDATE _etl.meta SET value = '2' WHERE key = 'format_version'`,
+  );
+  await load(world, { ...session('parent', 1, 'seal'), sessionId: 'other:parent' });
+  expect(await shown(world)).toEqual(['import 0 1 heron', 'parent 0 1 seal']);
 });
 
 test("a run's figures leave the copies out, and reading a fork again changes nothing", async () => {

@@ -1,7 +1,8 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import * as s from '../../../fixtures/stores.js';
+import { openArchive } from '../../../library/archive/archive.js';
 import { gapsOf } from '../../../pipeline/merge/delegation.js';
-import { hits, index } from '../../support/archive-probes.js';
+import { hits, index, tamper } from '../../support/archive-probes.js';
 import { newWorld } from '../../support/world.js';
 
 const IDE = 'jetbrains/IDEA2026.1';
@@ -56,6 +57,32 @@ test("what the agent's log lacks stays findable in the chat, until the log has i
   world.junie('one', LOG);
   await world.run();
   expect(await said(world)).toEqual(TURNS.flat().map((text) => ['junie', text]));
+});
+
+test("a chat takes the project of its agent's session, so what hides the project hides both", async () => {
+  const world = worldWithChat();
+  world.configure({ projectAliases: { '/old/zoo': '/src/zoo' } });
+  world.junie('one', LOG.slice(0, 2));
+  await world.run();
+  index(world, { one: ['/old/zoo'] });
+  await world.run();
+  expect(await world.rows('SELECT session_id, project_dir, project_root, project FROM sessions ORDER BY 1')).toEqual([
+    ['jetbrains:c', '/old/zoo', '/src/zoo', 'zoo'],
+    ['junie:one', '/old/zoo', '/src/zoo', 'zoo'],
+  ]);
+  expect(await world.run({ full: true })).toMatchObject({ run_id: null });
+
+  // An archive that an earlier release left is mended for a reader too, before any run.
+  await tamper(
+    world,
+    `UPDATE _etl.sessions SET project_dir = NULL, project_root = NULL, project = NULL,
+       facts = json_merge_patch(facts, '{"projectDir": null}') WHERE source = 'jetbrains';
+     DELETE FROM _etl.meta WHERE key = 'chats_version'`,
+  );
+  const archive = await openArchive(world.db);
+  onTestFinished(archive.close);
+  expect((await archive.search('otter', { project: '/src/zoo' })).total).toBe(1);
+  expect((await archive.restrictedTo({ withoutProjects: ['zoo'] }).search('otter')).total).toBe(0);
 });
 
 test('a prompt is known again with its attachments spelt out, by its answer, or as a slash command', () => {
