@@ -5,9 +5,6 @@ import { dataFiles, NO_MONTH, TABLES } from './layout.js';
 import type { Selection } from './manifest.js';
 import type { EarlierExports } from './ownership.js';
 
-/** What a manifest of the first release, which names no sources, shares. */
-const FIRST_SOURCES = ['junie', 'jetbrains'];
-
 /** What is left out stays as the last export to the folder had it. An empty list selects all. */
 export interface SelectionChange {
   readonly projects?: readonly string[] | undefined;

@@ -6,11 +6,11 @@ import { PRIVATE_VIEWS } from './private-views.js';
 import { viewsSql } from './views.js';
 
 const VIEWS = `BEGIN; ${PRIVATE_VIEWS} ${viewsSql()} COMMIT;`;
-const SCHEMA = { format_version: String(MIGRATIONS.length), views_version: hashOf(VIEWS) };
+const VIEWS_VERSION = hashOf(VIEWS);
 
 /** Whether the tables and the views are those of this release. */
 export function hasCurrentSchema(meta: Meta): boolean {
-  return meta.format_version === SCHEMA.format_version && meta.views_version === SCHEMA.views_version;
+  return Number(meta.format_version) === MIGRATIONS.length && meta.views_version === VIEWS_VERSION;
 }
 
 /** Brings a writable copy to this release's format, one version at a time. Returns what it then says of itself. */
@@ -19,7 +19,12 @@ export async function upgradeSchema(db: Database, meta: Meta): Promise<Meta> {
   for (const migration of MIGRATIONS.slice(Number(meta.format_version))) await db.script(migration);
   await db.script(VIEWS);
   // A view that is made anew has lost its comments.
-  const upgraded = { ...meta, ...SCHEMA, comments_version: '' };
+  const upgraded = {
+    ...meta,
+    format_version: String(MIGRATIONS.length),
+    views_version: VIEWS_VERSION,
+    comments_version: '',
+  };
   await writeMeta(db, upgraded);
   return upgraded;
 }

@@ -16,7 +16,7 @@ async function doctor(world: World, junieRoots = [world.path('junie')]) {
       statSync(world.path(name)).ctimeMs,
     ]);
   const before = files();
-  const options = { db: world.db, config: world.config, junieRoots, jetbrainsRoots: [] };
+  const options = { db: world.db, config: world.config, junieRoots, source: 'junie' };
   const diagnosis = await diagnose(options, (command) => `deja-etl ${command}`);
   expect(files()).toEqual(before);
   return {

@@ -1,7 +1,6 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { brotliDecompressSync } from 'node:zlib';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { summarize, type ViewSummary } from '../../../fixtures/archive-summary.js';
 import { openArchive } from '../../../library/archive/archive.js';
 import { diagnose } from '../../../library/checks/doctor.js';
 import { hashOf } from '../../../pipeline/hash.js';
@@ -14,6 +13,12 @@ import { newWorld } from '../../support/world.js';
 const FORMATS = MIGRATIONS.map((_, n) => n + 1);
 const FORGOTTEN = 'junie:session-260624-134751-c5rt';
 
+/** The views as their release defined them. An agent's session may gain the `ide` of the chat that was handed to it. */
+const VIEW_COLUMNS = `
+  SELECT table_name, string_agg(
+    if(column_name = 'ide', 'if(source = ''jetbrains'', ide, NULL)', '"' || column_name || '"::VARCHAR'), ', ')
+  FROM duckdb_columns() WHERE schema_name = 'main' AND NOT internal GROUP BY ALL`;
+
 function worldOfFormat(format: number) {
   const world = newWorld();
   world.write(world.db, brotliDecompressSync(readFileSync(`fixtures/archives/format-${format}.duckdb.br`)));
@@ -22,14 +27,18 @@ function worldOfFormat(format: number) {
 
 test.each(FORMATS)('a released archive of format %i opens whole, and takes a further run', async (format) => {
   const world = worldOfFormat(format);
-  const views: Record<string, ViewSummary> = JSON.parse(
-    readFileSync(`fixtures/archives/format-${format}.json`, 'utf8'),
-  );
-
+  const views = await world.rows(VIEW_COLUMNS);
+  expect(views.length).toBeGreaterThanOrEqual(9);
   const archive = await openArchive(world.db);
   onTestFinished(archive.close);
-  for (const [view, summary] of Object.entries(views)) {
-    expect(await summarize(archive, view, summary.columns), view).toEqual(summary);
+  for (const [view, columns] of views) {
+    const sql = `SELECT [${columns}] AS cells FROM ${view} ORDER BY ALL`;
+    const released = (await world.rows(sql)).flat();
+    expect(released.length, view).toBeGreaterThan(0);
+    expect(
+      (await archive.sql(sql)).map(({ cells }) => cells),
+      view,
+    ).toEqual(released);
   }
   expect((await archive.search('test')).total).toBeGreaterThan(0);
   const entries = (await archive.sql('SELECT entry_id FROM entries')).map((row) => row.entry_id);

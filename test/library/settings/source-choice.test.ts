@@ -71,8 +71,8 @@ test('a root in the environment moves its own source, and switches no other off'
   say(world, 'b', 'two');
   vi.stubEnv('DEJA_JUNIE_ROOT', world.path('junie'));
   expect((await plain()).new_sources).toEqual([
-    { source: 'claude', sessions: 1 },
     { source: 'junie', sessions: 2 },
+    { source: 'claude', sessions: 1 },
   ]);
 });
 

@@ -209,7 +209,10 @@ describe('a run', () => {
 
   test('leaves out excluded projects and forgotten sessions', async () => {
     const excluding = await run(new MemoryArchive(), { exclude: ['app'] });
-    expect([[...excluding.sessions.keys()], excluding.exclusionOf('junie:one')]).toEqual([['junie:two'], 'excluded']);
+    expect([[...excluding.sessions.keys()], excluding.exclusions.reasons.get('junie:one')]).toEqual([
+      ['junie:two'],
+      'excluded',
+    ]);
     const forgetting = new MemoryArchive();
     forgetting.exclusions.add('junie:two', 'forgotten');
     expect([...(await run(forgetting, {})).sessions.keys()]).toEqual(['junie:one']);
@@ -224,7 +227,7 @@ describe('a run', () => {
       'Ide/aia-task-history/c.agentsession': 'acp.registry.junie:one',
     };
     await new ScratchStore(jetbrains).load(files, archive);
-    expect([archive.rows, archive.exclusionOf('jetbrains:c')]).toEqual([[], 'forgotten']);
+    expect([archive.rows, archive.exclusions.reasons.get('jetbrains:c')]).toEqual([[], 'forgotten']);
   });
 
   test('reports progress up to the whole, and stops when it is cancelled', async () => {
