@@ -4,16 +4,18 @@ import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { Command } from 'commander';
 import { split } from 'shlex';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { COMMANDS } from '../../cli/program.js';
-import { BIN, World } from '../support/world.js';
+import { demoArchive } from '../support/shared-archive.js';
+import { World } from '../support/world.js';
 
-const PAGES = [
+const MANUAL = [
   'README.md',
   ...readdirSync('docs', { recursive: true })
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name.replaceAll('\\', '/')}`),
 ];
+const PAGES = [...MANUAL, 'CHANGELOG.md'];
 const textOf = (page) => readFileSync(page, 'utf8');
 const blocks = (language, pages = PAGES) =>
   pages.flatMap((page) =>
@@ -24,14 +26,19 @@ const blocks = (language, pages = PAGES) =>
 
 const world = new World();
 const demo = world.path('data/demo.duckdb');
-const node = (...args) => promisify(execFile)(process.execPath, args, { env: world.env, cwd: world.dir });
+
+async function stdoutOf(args) {
+  const { status, stdout, stderr } = await world.call(args);
+  expect(status, stderr).toBe(0);
+  return stdout;
+}
 
 /** Runs a line of the docs on the demo, without its comment or redirection, and with a scratch folder for the team's. */
 function deja(line) {
-  return node(BIN, '--demo', ...split(line.replace(/\s+(#|> \S+$).*/, '').replace('/team/history', 'team')).slice(1));
+  return stdoutOf(['--demo', ...split(line.replace(/\s+(#|> \S+$).*/, '').replace('/team/history', 'team')).slice(1)]);
 }
 
-beforeAll(() => world.run({ demo: true, db: demo }));
+beforeAll(async () => world.copyArchive(await demoArchive(), demo));
 afterAll(() => world.dispose());
 
 // The others need another machine's archive, change the setup or wait for a client. Their own tests run them.
@@ -40,29 +47,22 @@ const scripts = blocks('sh')
   .map((block) => block.split('\n').filter(runnable))
   .filter((lines) => lines.length > 0)
   .map((lines) => [lines[0], lines]);
-const takesLock = ([, lines]) => lines.some((line) => /^deja-etl (run|export)/.test(line));
 
-async function expectOutput(_, lines) {
-  for (const line of lines) expect((await deja(line)).stdout).not.toBe('');
-}
+test.each(scripts)('%s', async (_, lines) => {
+  for (const line of lines) expect(await deja(line)).not.toBe('');
+});
 
-test.each(scripts.filter(takesLock))('%s', expectOutput);
-
-describe.concurrent('examples that only read', () => {
-  test.each(scripts.filter((script) => !takesLock(script)))('%s', expectOutput);
-
-  const transcripts = blocks('console').filter((block) => !block.startsWith('$ deja-etl run'));
-  test.each(transcripts.map((block) => block.slice(2).trimEnd().split('\n')))('%s', async (line, ...shown) => {
-    const printed = (await deja(line)).stdout.split('\n');
-    // A terminal cuts long lines, which a pipe does not.
-    for (const [n, expected] of shown.entries())
-      expect(printed[n]).toContain(expected.split('…').sort((a, b) => b.length - a.length)[0]);
-  });
+const transcripts = blocks('console').filter((block) => !block.startsWith('$ deja-etl run'));
+test.each(transcripts.map((block) => block.slice(2).trimEnd().split('\n')))('%s', async (line, ...shown) => {
+  const printed = (await deja(line)).split('\n');
+  // A terminal cuts long lines, which a pipe does not.
+  for (const [n, expected] of shown.entries())
+    expect(printed[n]).toContain(expected.split('…').sort((a, b) => b.length - a.length)[0]);
 });
 
 test("the README's first run", async () => {
   const [, counts] = /^Read .* s(: .*)$/m.exec(textOf('README.md'));
-  expect((await node(BIN, 'run', '--demo', '--db', 'first.duckdb')).stdout).toContain(counts);
+  expect(await stdoutOf(['run', '--demo', '--db', 'first.duckdb'])).toContain(counts);
 });
 
 test.each(blocks('sql', ['docs/sql.md']))('%s', async (sql) => {
@@ -73,7 +73,8 @@ test('the example of the library', async () => {
   mkdirSync(world.path('node_modules'));
   symlinkSync(resolve('.'), world.path('node_modules/deja-etl'), 'junction');
   world.write('example.mjs', blocks('js', ['docs/library.md'])[0]);
-  expect((await node('example.mjs')).stdout).toBe(blocks('text', ['docs/library.md'])[0]);
+  const { stdout } = await promisify(execFile)(process.execPath, ['example.mjs'], { env: world.env, cwd: world.dir });
+  expect(stdout).toBe(blocks('text', ['docs/library.md'])[0]);
 });
 
 test('the table of views names every column', async () => {
@@ -97,7 +98,7 @@ test('the table of views names every column', async () => {
 });
 
 test('every command is in the README, and every flag in some page', async () => {
-  const everything = PAGES.map(textOf).join('\n');
+  const everything = MANUAL.map(textOf).join('\n');
   const missing = [];
   for (const name of Object.values(COMMANDS).flatMap(Object.keys)) {
     const command = new Command(name);
