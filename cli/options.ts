@@ -67,7 +67,10 @@ export function addRootOptions(command: Command): Command {
   return command
     .addOption(sourcesOption())
     .addOption(
-      new Option('--all-sources', 'read every source; a run makes the archive remember it').conflicts('source'),
+      new Option(
+        '--all-sources',
+        'read every source, also one that was forgotten or that the config file leaves out',
+      ).conflicts('source'),
     );
 }
 

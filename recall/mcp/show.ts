@@ -1,6 +1,5 @@
 import { commandEnding, shownText } from '../../display/entry-label.js';
 import type { RestrictedArchive } from '../../library/archive/archive.js';
-import { NotFoundError } from '../../pipeline/errors.js';
 import { hasTraits } from '../../pipeline/kinds.js';
 import type { FilterOptions } from '../../query/filter-options.js';
 import type { TranscriptEntry, TranscriptSession } from '../../query/sessions/results.js';
@@ -14,39 +13,20 @@ const OUTPUT_END_CHARACTERS = 300;
 /** A session as a transcript, from its start or from the entry that `id` names. Messages are whole; the rest is cut. */
 export async function show(archive: RestrictedArchive, id: string, filter: FilterOptions): Promise<Answer> {
   const { session, entries } = await archive.streamTranscript(id, filter);
-  await refuseHiddenTwin(archive, id, session, filter);
   async function* blocks(): AsyncIterable<string> {
     for await (const entry of entries) yield blockOf(entry);
   }
-  return {
-    subject: origin(session, session.started_at),
-    blocks: blocks(),
-    otherwise: 'The session has no such entry.',
-  };
+  return answerOf(session, blocks());
 }
 
 /** Where a session's work stands. A page breaks between its paragraphs where it can. */
 export async function brief(archive: RestrictedArchive, id: string, filter: FilterOptions): Promise<Answer> {
   const { session, markdown } = await archive.brief(id, filter);
-  await refuseHiddenTwin(archive, id, session, filter);
-  return {
-    subject: origin(session, session.started_at),
-    blocks: markdown.trimEnd().split(/(?<=\n)\n/),
-    otherwise: 'The session has no such entry.',
-  };
+  return answerOf(session, markdown.trimEnd().split(/(?<=\n)\n/));
 }
 
-/** A chat may not know its project, and still repeat a session of one that is hidden. */
-async function refuseHiddenTwin(
-  archive: RestrictedArchive,
-  id: string,
-  { twin_id }: TranscriptSession,
-  { project }: FilterOptions,
-): Promise<void> {
-  if (twin_id === null) return;
-  await archive.show(twin_id, { project, limit: 1 }).catch(() => {
-    throw new NotFoundError(`No session has the id "${id}".`);
-  });
+function answerOf(session: TranscriptSession, blocks: Answer['blocks']): Answer {
+  return { subject: origin(session, session.started_at), blocks, otherwise: 'The session has no such entry.' };
 }
 
 function blockOf(entry: TranscriptEntry): string {

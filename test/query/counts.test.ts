@@ -30,6 +30,7 @@ test('every total, list and outline counts only the edit that was made', async (
 
   const totals = { edits: 1, lines_added: 1, lines_removed: 1 };
   const files = [{ path: 'db/Pool.kt', ...totals }];
+  expect(await archive.sql('SELECT path FROM edits')).toEqual([{ path: 'db/Pool.kt' }]);
   expect((await archive.stats()).total).toMatchObject(totals);
   expect((await archive.report({})).editedFiles).toMatchObject(files);
   expect((await archive.list()).sessions).toMatchObject([{ files_changed: 1 }]);

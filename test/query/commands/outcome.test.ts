@@ -1,6 +1,6 @@
-import { expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { commandEnding } from '../../../display/entry-label.js';
-import { openArchive } from '../../../library/archive/archive.js';
+import { type Archive, openArchive } from '../../../library/archive/archive.js';
 import { withParquetViews } from '../../../library/archive/export-views.js';
 import { outcomeOf } from '../../../pipeline/outcome.js';
 import { commandRecord } from '../../../query/commands/command-record.js';
@@ -26,8 +26,13 @@ const history = useHistory(
   ),
 );
 
+let archive: Archive;
+beforeAll(async () => {
+  archive = await openArchive(history.world.db);
+  return archive.close;
+});
+
 test.each(ENDINGS)('the view, stats, how, fix and the hooks agree on "%s"', async (project, _, exitCode, outcome) => {
-  const archive = await openArchive(history.world.db);
   const [row] = await archive.sql('SELECT outcome, status FROM commands WHERE seq = 1 AND project = $1', [project]);
   expect([row.outcome, outcomeOf({ status: row.status, exitCode })]).toEqual([outcome, outcome]);
   const failed = Number(outcome === 'failed');
@@ -37,7 +42,6 @@ test.each(ENDINGS)('the view, stats, how, fix and the hooks agree on "%s"', asyn
   const record = await commandRecord(history.db, 'make dist', `/src/${project}`, parseFilter({ project }));
   expect(record?.failures ?? 0).toBe(failed);
   if (failed) expect((await archive.fix(ERROR, { project })).fixes).toMatchObject([{ outcome: 'passed' }]);
-  await archive.close();
 });
 
 test('a Parquet folder has the same outcomes', async () => {
