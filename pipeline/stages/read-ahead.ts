@@ -5,23 +5,26 @@ const UNITS_AHEAD = 8;
 /** Past this, the system reads ahead by itself. */
 const FRONT_BYTES = 4 * 2 ** 20;
 
+/** Nobody looks at what is read into it. A new one for each run would set off a full garbage collection. */
+let scratch: Buffer | undefined;
+
 /**
  * Passes units on, while the files of the next few are drawn into the system's cache. History is seldom cached, and
  * the readers are synchronous, so they would otherwise spend a fifth of a first run waiting for the disk.
  */
 export async function* readAhead(units: readonly Unit[]): AsyncIterable<Unit> {
-  const scratch = Buffer.allocUnsafeSlow(FRONT_BYTES);
   let next = 1;
   for (const [at, unit] of units.entries()) {
     for (; next <= at + UNITS_AHEAD; next++) {
       const { file, size = 0 } = units[next] ?? {};
-      if (file !== undefined && size > 0) touch(file, scratch);
+      if (file !== undefined && size > 0) touch(file);
     }
     yield unit;
   }
 }
 
-function touch(path: string, scratch: Buffer): void {
+function touch(path: string): void {
+  scratch ??= Buffer.allocUnsafeSlow(FRONT_BYTES);
   try {
     const file = openSync(path, 'r');
     read(file, scratch, 0, scratch.length, 0, () => close(file, () => {}));
