@@ -47,7 +47,7 @@ export interface McpConfigFile {
   entry(command: string, args: readonly string[]): Record<string, unknown>;
 }
 
-/** All that is known about one store of history. It is cheap to import: the reader behind it loads on demand. */
+/** All that is known about one store of history. Every command imports it, so a heavy package is loaded on demand. */
 export interface Source extends Reader {
   /** As people write it, such as "Claude Code". */
   readonly label: string;

@@ -34,56 +34,28 @@ function ownItems(action: Action, result: ActionResult): Item[] {
     return [{ kind: 'command', text: action.command, summary, status, output, exitCode, truncated }];
   }
   if (action.type === 'ask') {
+    const questions = action.questions.map(({ question, options }) => questionItem(question, options, status));
     // The replies follow all the questions, so that each question keeps its place in the step when they come.
-    return [
-      ...action.questions.map(
-        ({ question, options }): Item => ({
-          kind: 'question',
-          status,
-          text: nonBlankOf(question),
-          output: choicesIn(options),
-        }),
-      ),
-      ...replies.map(({ question, answer }) => replyItem(question, answer)),
-    ];
+    return [...questions, ...replies.map(({ question, answer }) => replyItem(question, answer))];
   }
   // Of work that failed or is unfinished, the call's arguments and its error tell more than the work would.
-  if (action.tool !== undefined && (ending === 'running' || ending === 'failed' || ending === 'cancelled')) return [];
+  const isUndone = ending === 'running' || ending === 'failed' || ending === 'cancelled';
+  if (action.type === 'other' || (isUndone && action.tool !== undefined)) return [];
+  if (action.type === 'plan') {
+    const text = joined(action.text, todoList(action.todos));
+    return [{ kind: 'plan', text, status: ending === 'refused' ? status : null }];
+  }
   // A file tool's output is worth keeping only as the reason why nothing was done: otherwise it is the file, or "ok".
   const text = note ?? (ending === 'failed' || ending === 'refused' ? output : null);
-  switch (action.type) {
-    case 'read':
-      return action.path === null
-        ? []
-        : [{ kind: 'file_view', path: action.path, status, text, summary: rangeOf(action) }];
-    case 'edit':
-      return action.files.map((file) => ({ kind: 'edit', status, text, ...file }));
-    case 'plan':
-      return [
-        {
-          kind: 'plan',
-          text: joined(action.text, todoList(action.todos)),
-          status: ending === 'refused' ? status : null,
-        },
-      ];
-    case 'other':
-      return [];
-  }
+  if (action.type === 'edit') return action.files.map((file) => ({ kind: 'edit', status, text, ...file }));
+  return action.path === null ? [] : [{ kind: 'file_view', path: action.path, status, text, summary: rangeOf(action) }];
 }
 
 /** The one place where a call's arguments become text. */
-function toolItem({ tool = null, input, namedFile = null }: Action, result: ActionResult): Item {
-  const { output = null, note, truncated = false } = result;
-  const told = note ? joined(note, output) : output;
-  return {
-    kind: 'tool',
-    tool,
-    status: statusOf(result),
-    text: inputText(input),
-    output: told,
-    path: namedFile,
-    truncated,
-  };
+function toolItem({ tool = null, input, namedFile: path = null }: Action, result: ActionResult): Item {
+  const { output: told = null, note, truncated = false } = result;
+  const output = note ? joined(note, told) : told;
+  return { kind: 'tool', tool, status: statusOf(result), text: inputText(input), output, path, truncated };
 }
 
 /** Such as `lines 1-40`. Null for a whole file. */
@@ -91,12 +63,12 @@ function rangeOf({ firstLine = null, lastLine = null }: Read): string | null {
   return firstLine === null && lastLine === null ? null : `lines ${firstLine ?? 1}-${lastLine ?? ''}`;
 }
 
-function choicesIn(options: unknown): string | null {
+function questionItem(question: unknown, options: unknown, status: string | null): Item {
   const choices = listOf(options).map((option) => {
     const { title, label, description } = fieldsOf(option);
     return joined(option, title, label, description)?.replace('\n', ': ');
   });
-  return joined(...choices);
+  return { kind: 'question', status, text: nonBlankOf(question), output: joined(...choices) };
 }
 
 function todoList(todos: unknown): string {

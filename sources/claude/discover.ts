@@ -1,7 +1,16 @@
 import { basename } from 'node:path';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
-import { type Child, childPath, type FileState, fileState, listFolder, measured, rootUnit } from '../io/files.js';
+import {
+  type Child,
+  childPath,
+  type FileState,
+  fileState,
+  foldersIn,
+  listFolder,
+  measured,
+  rootUnit,
+} from '../io/files.js';
 import { readSession, type SessionFiles, type SubagentFiles } from './read-session.js';
 
 const LOG = '.jsonl';
@@ -18,10 +27,9 @@ export function discoverRoot(root: string): Found[] {
 
 /** The root is the home, its `projects` folder, or one project's folder. The rest of a home is never looked into. */
 function projectFolders(root: string, report: ReadReport): Pick<Child, 'name' | 'path'>[] {
-  const folders = (path: string): Child[] => listFolder(path, report).filter((child) => child.isFolder);
-  const children = folders(root);
+  const children = foldersIn(root, report);
   const projects = children.find(({ name }) => name === 'projects');
-  if (projects) return folders(projects.path);
+  if (projects) return foldersIn(projects.path, report);
   if (basename(root) === 'projects') return children;
   return [{ name: basename(root), path: root }, ...children].filter(({ name }) => PROJECT_NAME.test(name));
 }

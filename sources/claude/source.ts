@@ -23,9 +23,7 @@ export const claude: Source = {
     'Claude Code deletes its logs after 30 days, unless cleanupPeriodDays in its settings.json says otherwise. ' +
       'The archive keeps them, so run more often than that.',
   ],
-  resume: ({ nativeId }) => ({
-    words: ['claude', ...flagWords('--resume', nativeId)],
-  }),
+  resume: ({ nativeId }) => ({ words: ['claude', ...flagWords('--resume', nativeId)] }),
   mcp: {
     paths: (env) => [join(movedHome(env) ?? env.home, '.claude.json')],
     format: 'json',

@@ -48,11 +48,8 @@ export function toolResult(block: Fields, details: unknown): ToolResult {
  */
 export function toolItems(call: ToolCall, logged: ToolResult | null, taskSubjects: Map<string, string>): Item[] {
   const result = logged ?? AWAITED;
-  const action = actionOf(call, result, taskSubjects) ?? { type: 'other', ...call };
-  return callItems(
-    { ...action, ...call },
-    logged && action.type === 'run' ? commandResult(result) : otherResult(result, action),
-  );
+  const action = { ...(actionOf(call, result, taskSubjects) ?? ({ type: 'other' } as const)), ...call };
+  return callItems(action, logged && action.type === 'run' ? commandResult(result) : otherResult(result, action));
 }
 
 function actionOf({ tool, input }: ToolCall, result: ToolResult, taskSubjects: Map<string, string>): Action | null {

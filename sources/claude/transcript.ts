@@ -4,7 +4,7 @@ import { UNSTATED } from '../calls/action.js';
 import { callItems } from '../calls/call-items.js';
 import { OpenCalls } from '../calls/open-calls.js';
 import { contentText, textParts } from '../decoders/content-text.js';
-import { compactionCause } from '../decoders/dialogue.js';
+import { compactionCause, failureItem } from '../decoders/dialogue.js';
 import { firstUpdate, isUnique, laterUpdate } from '../decoders/steps.js';
 import { type Fields, fieldsOf, idOf, listOf, nonBlankOf, textOf } from '../io/fields.js';
 import { type LogLine, logLine, type Seen } from './log-line.js';
@@ -87,7 +87,7 @@ export class Transcript {
     const { content, model } = fieldsOf(message);
     if (isApiErrorMessage === true) {
       const code = nonBlankOf(apiErrorType) ?? (error === 'unknown' ? null : nonBlankOf(error));
-      this.#push(line.name, [{ kind: 'failure', status: 'failed', text: contentText(content), tool: code }], line);
+      this.#push(line.name, [failureItem(contentText(content), code)], line);
       return;
     }
     const blocks = typeof content === 'string' ? [{ type: 'text', text: content }] : listOf(content);

@@ -1,7 +1,16 @@
 import { basename, dirname, join } from 'node:path';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
-import { type Child, childPath, type FileState, fileState, listFolder, measured, rootUnit } from '../io/files.js';
+import {
+  type Child,
+  childPath,
+  type FileState,
+  fileState,
+  foldersIn,
+  listFolder,
+  measured,
+  rootUnit,
+} from '../io/files.js';
 import { readSession, type SessionFolder } from './sessions/read-session.js';
 import { readTask } from './tasks/read-task.js';
 import { TaskIndex } from './tasks/task-index.js';
@@ -20,7 +29,7 @@ export function discoverRoots(roots: readonly string[]): Found[] {
       const index = new TaskIndex(fileState(join(dirname(store), 'state', 'taskHistory.json')));
       const tasksBefore = tasks.length;
       // The folders are listed, because the index loses tasks.
-      for (const folder of listFolder(store, report).filter((child) => child.isFolder)) {
+      for (const folder of foldersIn(store, report)) {
         const names = listFolder(folder.path, report).map(({ name }) => name);
         if (names.includes(SHOWN)) tasks.push(taskUnit(root, folder, index));
         else if (names.some((name) => name.endsWith(MESSAGES))) others.push(sessionUnit(root, folder, names));
@@ -36,7 +45,7 @@ export function discoverRoots(roots: readonly string[]): Found[] {
 function storesOf(root: string, report: ReadReport): string[] {
   const base = STORES.includes(basename(root)) ? dirname(root) : root;
   const stores = [join(base, 'data'), base]
-    .map((folder) => listFolder(folder, report).filter(({ name, isFolder }) => isFolder && STORES.includes(name)))
+    .map((folder) => foldersIn(folder, report).filter(({ name }) => STORES.includes(name)))
     .find((found) => found.length > 0);
   return stores?.map(({ path }) => path) ?? [root];
 }

@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { type Fields, nonBlankOf, textOf } from '../io/fields.js';
-import { fileState, listFolder, measured, rootUnit } from '../io/files.js';
+import { fileState, foldersIn, listFolder, measured, rootUnit } from '../io/files.js';
 import { readRecords } from '../io/json-lines.js';
 import type { Rollout } from './records.js';
 import type { Threads } from './thread.js';
@@ -36,7 +36,7 @@ export function homeOfRollout(path: string): string | null {
 
 /** In the order of their names, which start with the time, so that a thread comes before its forks and sub-agents. */
 function listRollouts(root: string, home: string, report: ReadReport): Rollout[] {
-  const folders = listFolder(home, report).filter(({ name, isFolder }) => isFolder && LOG_FOLDERS.includes(name));
+  const folders = foldersIn(home, report).filter(({ name }) => LOG_FOLDERS.includes(name));
   // A backup of `sessions` may have any name.
   const stores = folders.length > 0 ? folders.map(({ path }) => path) : [root];
   const byName = new Map<string, Rollout>();

@@ -2,6 +2,7 @@ import { hashOf } from '../../pipeline/hash.js';
 import type { Item } from '../../pipeline/model.js';
 import { DONE } from '../calls/action.js';
 import { callItems } from '../calls/call-items.js';
+import { failureItem } from '../decoders/dialogue.js';
 import { promptItems, withoutLeadingTags } from '../decoders/prompt-text.js';
 import type { StepContent } from '../decoders/steps.js';
 import { type Fields, fieldsOf, nonBlankOf, textOf } from '../io/fields.js';
@@ -63,11 +64,7 @@ export class Messages {
     const text = nonBlankOf(message) ?? nonBlankOf(error);
     const answer = fieldsOf(fieldsOf(parseRecord(text ?? '')).error);
     const tool = textOf(answer.code) ?? textOf(answer.type) ?? (code === 'other' ? null : textOf(code));
-    return this.#step(
-      'failure',
-      [{ kind: 'failure', status: 'failed', text: nonBlankOf(answer.message) ?? text, tool }],
-      channel,
-    );
+    return this.#step('failure', [failureItem(nonBlankOf(answer.message) ?? text, tool)], channel);
   }
 
   /** A command that the person ran with `!`. What the model is told of it may be cut, so the fuller record counts. */

@@ -1,7 +1,7 @@
 import type { Item, Update } from '../../pipeline/model.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { OpenCalls } from '../calls/open-calls.js';
-import { compactionCause } from '../decoders/dialogue.js';
+import { attachmentItem, compactionCause, failureItem } from '../decoders/dialogue.js';
 import { promptItems } from '../decoders/prompt-text.js';
 import { asInherited, firstUpdate, laterUpdate, type Moment, recordName } from '../decoders/steps.js';
 import { type Fields, fieldsOf, idOf, isFields, isoTimeOf, listOf, nonBlankOf, textOf } from '../io/fields.js';
@@ -112,7 +112,7 @@ export class EventLog {
       case 'session.error':
       case 'subagent.failed': {
         const text = nonBlankOf(data.message) ?? nonBlankOf(data.error);
-        this.#push(event, [{ kind: 'failure', status: 'failed', text, tool: nonBlankOf(data.errorType) }]);
+        this.#push(event, [failureItem(text, data.errorType)]);
         break;
       }
       default:
@@ -187,12 +187,7 @@ function isInjected({ content, source, isAutopilotContinuation }: Fields): boole
 /** Only a selection has its text in the log. */
 function attachment(value: unknown): Item {
   const { text, displayName, filePath, path } = fieldsOf(value);
-  return {
-    kind: 'attachment',
-    text: textOf(text),
-    summary: nonBlankOf(displayName),
-    path: nonBlankOf(filePath ?? path),
-  };
+  return attachmentItem(nonBlankOf(filePath ?? path), text, displayName ?? null);
 }
 
 /** The call that wrote the summary is counted nowhere else. */

@@ -5,7 +5,7 @@ import { withoutHookContext } from '../../pipeline/text/hook-context.js';
 import { type ActionResult, DONE, statedEnding, UNSTATED } from '../calls/action.js';
 import { callItems, statusOf } from '../calls/call-items.js';
 import { exitCodeOf, type Fields, fieldsOf, joined, listOf, nonBlankOf, simpleName, textOf } from '../io/fields.js';
-import { compactionCause } from './dialogue.js';
+import { compactionCause, failureItem } from './dialogue.js';
 import { editItems, viewItems } from './file-blocks.js';
 
 export interface Block {
@@ -35,12 +35,7 @@ const DECODERS: ReadonlyMap<string, Decoder> = new Map<string, Decoder>([
   ['TestRunBlockUpdatedEvent', (block, stated) => tool(block, stated, 'test')],
   ['SubagentSpawnedEvent', (block, stated) => tool(block, stated, 'subagent')],
   ['CustomAgentBlockUpdatedEvent', (block, stated) => tool(block, stated, 'subagent')],
-  [
-    'AgentFailureEvent',
-    (block) => [
-      { kind: 'failure', status: 'failed', text: nonBlankOf(block.message), tool: nonBlankOf(block.errorCode) },
-    ],
-  ],
+  ['AgentFailureEvent', (block) => [failureItem(nonBlankOf(block.message), block.errorCode)]],
 ]);
 
 /**

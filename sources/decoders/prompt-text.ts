@@ -1,4 +1,5 @@
 import type { Item } from '../../pipeline/model.js';
+import { attachmentItem } from './dialogue.js';
 
 /** How the IDE's adapters hand an attached file to an agent. The prompt itself gets a link, `[@name](uri)`. */
 const ATTACHMENT_START = /(?:^|\n)<context ref="([^"\n]*)">\n?/;
@@ -33,17 +34,14 @@ export function promptItems(parts: readonly string[]): Item[] {
       const end = ATTACHMENT_END.exec(body);
       if (!end) break;
       said.push(rest.slice(0, start.index));
-      attachments.push(attachment(start[1] ?? '', body.slice(0, end.index)));
+      const [, uri = ''] = start;
+      const path = pathOfUrl(uri);
+      attachments.push(attachmentItem(path, body.slice(0, end.index), (path ?? uri).split('/').at(-1)));
       rest = body.slice(end.index + end[0].length);
     }
     said.push(rest);
   }
   return [{ kind: 'prompt', text: said.filter((text) => text.trim() !== '').join('\n') }, ...attachments];
-}
-
-function attachment(uri: string, text: string): Item {
-  const path = pathOfUrl(uri);
-  return { kind: 'attachment', text, path, summary: (path ?? uri).split('/').at(-1) || null };
 }
 
 /** The path in a `file:` URL, whichever system wrote it. Null for anything else. */

@@ -4,8 +4,8 @@ import { integerOf, nonBlankOf, numberOf } from '../io/fields.js';
 /** A model call's fields, as logged. */
 type Logged = { readonly [Name in Exclude<keyof Usage, 'estimatedCostUsd'>]?: unknown };
 
-/** A model call from a log whose input count leaves out the cache, as ours does. A cost of 0 means "no price". */
-export function usageItem(call: Logged): Item {
+/** A model call from a log whose input count leaves out the cache, as ours does. In most, a cost of 0 means "no price". */
+export function usageItem(call: Logged, costUsd = numberOf(call.costUsd) || null): Item {
   return {
     kind: 'usage',
     usage: {
@@ -14,7 +14,7 @@ export function usageItem(call: Logged): Item {
       outputTokens: integerOf(call.outputTokens),
       cacheReadTokens: integerOf(call.cacheReadTokens),
       cacheWriteTokens: integerOf(call.cacheWriteTokens),
-      costUsd: numberOf(call.costUsd) || null,
+      costUsd,
     },
   };
 }

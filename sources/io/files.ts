@@ -54,6 +54,10 @@ export function listFolder(folder: string, report: ReadReport): Child[] {
   }
 }
 
+export function foldersIn(folder: string, report: ReadReport): Child[] {
+  return listFolder(folder, report).filter((child) => child.isFolder);
+}
+
 function childOf(folder: string, entry: Dirent, report: ReadReport): Child[] {
   const { name } = entry;
   const path = childPath(folder, name);

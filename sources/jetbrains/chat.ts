@@ -3,6 +3,7 @@ import type { Facts, Item, Update } from '../../pipeline/model.js';
 import { withoutFileScheme } from '../../pipeline/paths/logged-paths.js';
 import type { Batch } from '../../pipeline/ports.js';
 import { claims } from '../decoders/claim.js';
+import { attachmentItem } from '../decoders/dialogue.js';
 import { proposalItems } from '../decoders/offered-patches.js';
 import { RepeatCounter } from '../decoders/steps.js';
 import { nonBlankOf, timeOf } from '../io/fields.js';
@@ -81,7 +82,7 @@ function decodeMessages(
     const fromTemplate = index === 0 && openedByAction && internal !== null && internal !== shown;
     const prompt: Item = { kind: 'prompt', text, generated: shown === null || author === 'System' || fromTemplate };
     const attachments = [...descendants(option(message, 'attachments'), 'SerializedChatAttachment')];
-    const items = [prompt, ...attachments.map((attachment) => attachmentItem(attachment, macros))];
+    const items = [prompt, ...attachments.map((attachment) => attachmentIn(attachment, macros))];
     const names = namePrompt(text);
     return byText ? { ...promptStep(names), items } : { step, alias: names.step, items };
   });
@@ -92,13 +93,12 @@ function answerItems(text: string): Item[] {
   return [{ kind: 'answer', text }, ...proposals];
 }
 
-function attachmentItem(attachment: XmlElement, macros: Macros): Item {
+function attachmentIn(attachment: XmlElement, macros: Macros): Item {
   const [text, url, name] = ['text', 'url', 'name'].map((field) => {
     const value = nonBlankOf(optionValue(attachment, field));
     return value && expandMacros(value, macros);
   });
-  const path = url ? belowProject(withoutFileScheme(url)) : null;
-  return { kind: 'attachment', text: text ?? null, path, summary: name ?? null };
+  return attachmentItem(url ? belowProject(withoutFileScheme(url)) : null, text, name);
 }
 
 /** Most versions write `UUID(uuid=…)`, some the bare id. */

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { ReadReport } from '../../pipeline/read-report.js';
-import { type Child, listFolder } from '../io/files.js';
+import { type Child, foldersIn } from '../io/files.js';
 import type { Environment } from '../source.js';
 import { configFolder } from '../system-folders.js';
 
@@ -37,8 +37,4 @@ export function ideFolders(root: string, report: ReadReport): Pick<Child, 'name'
     const parent = basename(dirname(path));
     return { name: GATEWAY.test(parent) ? parent : name, path };
   });
-}
-
-function foldersIn(folder: string, report: ReadReport): Child[] {
-  return listFolder(folder, report).filter((child) => child.isFolder);
 }

@@ -3,6 +3,7 @@ import type { Item, Update } from '../../pipeline/model.js';
 import { withoutFileScheme } from '../../pipeline/paths/logged-paths.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { decodeBlock, planIdentity } from '../decoders/blocks.js';
+import { attachmentItem } from '../decoders/dialogue.js';
 import { RepeatCounter } from '../decoders/steps.js';
 import { type Fields, fieldsOf, idOf, listOf, nonBlankOf, simpleName, textOf } from '../io/fields.js';
 import { mayBeDamagedInXml, type PromptNames, promptNamer, promptStep } from './agent-prompts.js';
@@ -61,7 +62,7 @@ export class TaskDecoder {
       this.#prompts.set(record, names);
       this.#lastPrompt = names.exact;
     }
-    const items: Item[] = [{ kind: 'prompt', text }, ...listOf(fields.attachments).map(attachmentItem)];
+    const items: Item[] = [{ kind: 'prompt', text }, ...listOf(fields.attachments).map(attachmentIn)];
     return { ...promptStep(names), ordinal, items, revisedAt: mayBeDamagedInXml(text) ? AFTER_ANY_CHAT : null };
   }
 
@@ -96,12 +97,7 @@ function wrappedId(value: unknown): string | null {
   return idOf(fieldsOf(value).id) ?? idOf(value);
 }
 
-function attachmentItem(value: unknown): Item {
+function attachmentIn(value: unknown): Item {
   const { text, url, name } = fieldsOf(value);
-  return {
-    kind: 'attachment',
-    text: textOf(text),
-    path: nonBlankOf(url) && withoutFileScheme(String(url)),
-    summary: nonBlankOf(name),
-  };
+  return attachmentItem(nonBlankOf(url) && withoutFileScheme(String(url)), text, name ?? null);
 }

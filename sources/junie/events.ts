@@ -4,10 +4,11 @@ import type { Facts, Item, Update } from '../../pipeline/model.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { decodeBlock, planIdentity } from '../decoders/blocks.js';
 import { claims } from '../decoders/claim.js';
+import { failureItem, replyItem } from '../decoders/dialogue.js';
 import { RepeatCounter } from '../decoders/steps.js';
 import { type Fields, fieldsOf, idOf, joined, listOf, nonBlankOf, textOf, timeOf } from '../io/fields.js';
 import { HeadlessTask } from './headless-task.js';
-import { answerItem, modelCallItem, promptItem } from './items.js';
+import { modelCallItem, promptItem } from './items.js';
 import { IDLE_KINDS } from './noise.js';
 import { Origins } from './origins.js';
 import { FROM_LOG, FROM_RENAME } from './ranks.js';
@@ -48,7 +49,13 @@ export class EventDecoder {
       case 'UserResponseEvent':
         return this.#reply(fields, stamp, [{ kind: 'reply', text: textOf(fields.prompt) }]);
       case 'UserAsyncResponseEvent':
-        return this.#reply(fields, stamp, listOf(fields.entries).map(answerItem));
+        return this.#reply(
+          fields,
+          stamp,
+          listOf(fields.entries)
+            .map(fieldsOf)
+            .map(({ question, answer }) => replyItem(question, answer)),
+        );
       case 'UserMessagesDroppedFromHistory':
         return this.#mark(fields, stamp, 'dropped');
       case 'UserMessagesFailedInHistory':
@@ -141,7 +148,7 @@ export class EventDecoder {
 
   #failure(event: Fields, stamp: Stamp, text: string | null): Update[] {
     this.#taskFailed = true;
-    return [this.#unnamedUpdate(event, stamp, [{ kind: 'failure', status: 'failed', text }])];
+    return [this.#unnamedUpdate(event, stamp, [failureItem(text)])];
   }
 
   #unnamedUpdate(event: Fields, stamp: Stamp, items: Item[], subagent: string | null = null): Update {

@@ -1,5 +1,6 @@
 import type { Item } from '../../pipeline/model.js';
-import { type Fields, fieldsOf, integerOf, listOf, nonBlankOf, numberOf, simpleName, textOf } from '../io/fields.js';
+import { usageItem } from '../decoders/usage.js';
+import { type Fields, fieldsOf, listOf, nonBlankOf, numberOf, simpleName, textOf } from '../io/fields.js';
 
 const GENERATED_BY: ReadonlySet<string> = new Set(['PlanAttachment', 'ContinueTaskAttachment']);
 
@@ -15,22 +16,15 @@ export function promptItem(event: Fields): Item {
   };
 }
 
-/** One of the person's answers to the agent's questions. */
-export function answerItem(entry: unknown): Item {
-  const { question, answer } = fieldsOf(entry);
-  return { kind: 'reply', text: textOf(answer), summary: nonBlankOf(question) };
-}
-
-/** Unlike `usageItem`, it keeps a logged cost of 0. */
+/** A cost of 0 is a price here. */
 export function modelCallItem(value: unknown): Item {
-  const call = fieldsOf(value);
-  const usage = {
-    model: nonBlankOf(call.model),
-    inputTokens: integerOf(call.inputTokens),
-    outputTokens: integerOf(call.outputTokens),
-    cacheReadTokens: integerOf(call.cacheInputTokens),
-    cacheWriteTokens: integerOf(call.cacheCreateTokens),
-    costUsd: numberOf(call.cost),
+  const { model, inputTokens, outputTokens, cacheInputTokens, cacheCreateTokens, cost } = fieldsOf(value);
+  const call = {
+    model,
+    inputTokens,
+    outputTokens,
+    cacheReadTokens: cacheInputTokens,
+    cacheWriteTokens: cacheCreateTokens,
   };
-  return { kind: 'usage', usage };
+  return usageItem(call, numberOf(cost));
 }

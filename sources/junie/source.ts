@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
-import { type Child, childPath, fileState, listFolder, measured, rootUnit } from '../io/files.js';
+import { type Child, childPath, fileState, foldersIn, measured, rootUnit } from '../io/files.js';
 import { flagWords, type Source } from '../source.js';
 import { junieHome } from './home.js';
 import { liveSessions } from './live.js';
@@ -22,10 +22,7 @@ export const junie: Source & Required<Pick<Source, 'live'>> = {
   records: { usage: true, cost: true, times: true },
   worktreeSuffix: /-junie-wt-\d+(?=[\\/]|$)/,
   linkPrefix: 'junie://sessions/',
-  resume({ nativeId }) {
-    const id = flagWords('--session-id', nativeId);
-    return { words: ['junie', ...id, '--resume'] };
-  },
+  resume: ({ nativeId }) => ({ words: ['junie', ...flagWords('--session-id', nativeId), '--resume'] }),
   live: liveSessions,
   mcp: {
     paths: (env) => [join(junieHome(env), 'mcp', 'mcp.json')],
@@ -40,14 +37,14 @@ function discoverRoot(root: string): Found[] {
   const report = new ReadReport();
   // Folders are listed, because the index lacks many of them.
   let store = root;
-  let folders = listFolder(root, report).filter((child) => child.isFolder);
+  let folders = foldersIn(root, report);
   // People also name Junie's home, or a backup of it. Nothing but its `sessions` is looked at then.
   const inner = folders.find(
     ({ name, path }) => name === 'sessions' && !fileState(childPath(path, 'events.jsonl')).exists,
   );
   if (inner) {
     store = inner.path;
-    folders = listFolder(store, report).filter((child) => child.isFolder);
+    folders = foldersIn(store, report);
   }
   const index = readIndex(store, report);
   const sessions = folders.flatMap((child) => sessionUnit(root, child, index.get(child.name) ?? {}));

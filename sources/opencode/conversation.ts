@@ -1,6 +1,7 @@
 import { hashOf } from '../../pipeline/hash.js';
 import type { Item, Update } from '../../pipeline/model.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
+import { attachmentItem, failureItem } from '../decoders/dialogue.js';
 import { RepeatCounter } from '../decoders/steps.js';
 import { type Fields, fieldsOf, nonBlankOf, textOf, timeOf } from '../io/fields.js';
 import { ModelCalls } from './model-calls.js';
@@ -167,13 +168,7 @@ function promptWithFiles(texts: readonly string[]): Item[] {
   for (const text of texts) {
     const [head, path] = (said.length > 0 && EMBEDDED_FILE.exec(text)) || [];
     if (head === undefined || path === undefined) said.push(text);
-    else
-      files.push({
-        kind: 'attachment',
-        path,
-        summary: path.split(/[\\/]/).at(-1) ?? null,
-        text: text.slice(head.length),
-      });
+    else files.push(attachmentItem(path, text.slice(head.length)));
   }
   return [{ kind: 'prompt', text: said.join('\n') }, ...files];
 }
@@ -185,5 +180,5 @@ function failureIn(message: Fields): Work[] {
   const code = nonBlankOf(error.name) ?? nonBlankOf(error.type);
   if (INTERRUPT.test(code ?? '')) return [];
   const text = nonBlankOf(fieldsOf(error.data).message) ?? nonBlankOf(error.message) ?? nonBlankOf(message.error);
-  return [{ kind: 'failure', items: [{ kind: 'failure', status: 'failed', text, tool: code }], likeness: text }];
+  return [{ kind: 'failure', items: [failureItem(text, code)], likeness: text }];
 }

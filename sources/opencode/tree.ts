@@ -2,7 +2,7 @@ import { basename, join } from 'node:path';
 import { hashOf } from '../../pipeline/hash.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { fieldsOf, nonBlankOf, timeOf } from '../io/fields.js';
-import { childPath, type FileState, fileState, listFolder } from '../io/files.js';
+import { childPath, type FileState, fileState, foldersIn, listFolder } from '../io/files.js';
 import { readJsonFile } from '../io/json-file.js';
 import { GENERATION, type Message, type StoredSession } from './stored-session.js';
 
@@ -69,7 +69,7 @@ function jsonFilesIn(folder: string, report: ReadReport): FileState[] {
 
 /** The files of messages' parts are many, and are not listed: a message's own file is rewritten when it ends. */
 export function treeSessions(storage: string, report: ReadReport): TreeSession[] {
-  const projects = listFolder(childPath(storage, 'session'), report).filter(({ isFolder }) => isFolder);
+  const projects = foldersIn(childPath(storage, 'session'), report);
   return projects
     .flatMap(({ path }) => jsonFilesIn(path, report))
     .map((file) => {

@@ -2,6 +2,7 @@ import { hashOf } from '../../../pipeline/hash.js';
 import type { Item, Update } from '../../../pipeline/model.js';
 import type { ReadReport } from '../../../pipeline/read-report.js';
 import { OpenCalls } from '../../calls/open-calls.js';
+import { failureItem } from '../../decoders/dialogue.js';
 import { RepeatCounter } from '../../decoders/steps.js';
 import { cacheInclusiveUsageItem } from '../../decoders/usage.js';
 import { type Fields, fieldsOf, idOf, isFields, listOf, nonBlankOf, textOf, timeOf } from '../../io/fields.js';
@@ -65,7 +66,7 @@ export class Conversation {
       if (block.type === 'tool_use') put(index, (step) => this.#calls.start(idOf(block.id), step, block).items);
       else if (block.type === 'thinking') put(index, [{ kind: 'thought', text: textOf(block.thinking) }]);
       else if (block.type !== 'text') this.#skip(block);
-      else if (displayRole === 'error') put(index, [{ kind: 'failure', status: 'failed', text }]);
+      else if (displayRole === 'error') put(index, [failureItem(text)]);
       else if (displayRole === 'system' || displayRole === 'status') this.#report.ignored++;
       else put(index, [{ kind: 'answer', text }]);
     }

@@ -1,4 +1,4 @@
-import type { Facts, Update } from '../../../pipeline/model.js';
+import type { Facts, Item, Update } from '../../../pipeline/model.js';
 import type { Batch } from '../../../pipeline/ports.js';
 import type { ReadReport } from '../../../pipeline/read-report.js';
 import { claims } from '../../decoders/claim.js';
@@ -87,12 +87,12 @@ function readCompaction(file: FileState, report: ReadReport): Update[] {
     if (kind !== 'compaction_summary') continue;
     const [time, text, tokens] = [timeOf(generatedAt), nonBlankOf(summary), integerOf(tokensBefore)];
     const step = `compaction ${time}`;
-    const item = {
+    const item: Item = {
       kind: 'compaction',
       status: 'completed',
       text,
       summary: compactionCause(null, tokens || null),
-    } as const;
+    };
     updates.push({ step, origin: `${step} ${text}`, time, ordinal: 0, items: [item] });
   }
   return updates;

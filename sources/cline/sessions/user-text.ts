@@ -1,5 +1,5 @@
 import type { Item } from '../../../pipeline/model.js';
-import { lastSegment } from '../../../pipeline/paths/logged-paths.js';
+import { attachmentItem } from '../../decoders/dialogue.js';
 import { promptItems, withoutLeadingTags } from '../../decoders/prompt-text.js';
 import { type Fields, integerOf, nonBlankOf, textOf } from '../../io/fields.js';
 
@@ -31,14 +31,14 @@ export function userItems(blocks: readonly Fields[]): Item[] {
   const said: string[] = [];
   const files: Item[] = [];
   for (const block of blocks) {
-    if (block.type === 'file') files.push(attachment(nonBlankOf(block.path), textOf(block.content)));
+    if (block.type === 'file') files.push(attachmentItem(nonBlankOf(block.path), block.content));
     const [words = '', ...attached] = unwrapped(textOf(block.text) ?? '').split(ATTACHMENT_START);
     if (PROGRAMS_TEXT.test(words)) continue;
     said.push(attached.length > 0 ? words.trimEnd() : words);
     for (let at = 0; at < attached.length; at += 2) {
       const [path = '', content = ''] = attached.slice(at, at + 2);
       const end = content.lastIndexOf('</file_content>');
-      files.push(attachment(path, end < 0 ? content : content.slice(0, end).replace(/\n$/, '')));
+      files.push(attachmentItem(path, end < 0 ? content : content.slice(0, end).replace(/\n$/, '')));
       if (end >= 0) said.push(content.slice(end + '</file_content>'.length).trim());
     }
   }
@@ -58,8 +58,4 @@ function unwrapped(logged: string): string {
 
 function withoutNotice(text: string): string {
   return withoutLeadingTags(text, ['mode_notice']);
-}
-
-function attachment(path: string | null, text: string | null): Item {
-  return { kind: 'attachment', text, path, summary: path && lastSegment(path) };
 }

@@ -4,7 +4,7 @@ import type { ReadReport } from '../../../pipeline/read-report.js';
 import { UNSTATED } from '../../calls/action.js';
 import { callItems } from '../../calls/call-items.js';
 import { claims } from '../../decoders/claim.js';
-import { replyItem } from '../../decoders/dialogue.js';
+import { failureItem, replyItem } from '../../decoders/dialogue.js';
 import { RepeatCounter } from '../../decoders/steps.js';
 import { cacheInclusiveUsageItem, usageItem } from '../../decoders/usage.js';
 import { type Fields, fieldsOf, integerOf, nonBlankOf, textOf, timeOf } from '../../io/fields.js';
@@ -89,7 +89,7 @@ class TaskDecoder {
         return only({ kind: 'plan', text });
       case 'error':
       case 'api_req_failed':
-        return only({ kind: 'failure', status: 'failed', text: nonBlankOf(json().message) ?? nonBlankOf(text) });
+        return only(failureItem(nonBlankOf(json().message) ?? nonBlankOf(text)));
       case 'command':
         return this.#calls.start(head, name, { command: text.replace(/REQ_APP$/, '') }, entry);
       case 'tool':
