@@ -48,9 +48,17 @@ async function conforms(source: Source, { file, format, render }: StoreFixture):
   const whole = Buffer.from(files[file] ?? '');
   const open = () => {
     const store = new ScratchStore(source);
-    /** Loads the whole store, with these bytes in its main file. */
-    const load = (content: string | Buffer, into?: MemoryArchive) => store.load({ ...files, [file]: content }, into);
-    return { store, load };
+    /** Loads the store with these bytes in its main file. The old file goes first: ext4 flushes one that is overwritten. */
+    const reload = (content: string | Buffer, into?: MemoryArchive) => {
+      rmSync(store.path(file), { force: true });
+      return store.load({ [file]: content }, into);
+    };
+    /** The same, with all the store's other files. */
+    const load = (content: string | Buffer, into?: MemoryArchive) => {
+      store.write(Object.fromEntries(Object.entries(files).filter(([name]) => !existsSync(store.path(name)))));
+      return reload(content, into);
+    };
+    return { store, load, reload };
   };
 
   test('is not read again while unchanged, and gives the same rows if it is', async () => {
@@ -133,7 +141,7 @@ async function conforms(source: Source, { file, format, render }: StoreFixture):
       row.removed && /^a(sk|nswer) /.test(row.text ?? '') ? row.text : [],
     );
     expect(removed).toEqual(said('gamma'));
-    expect((await load(whole, archive)).rows).toEqual(rows);
+    expect((await store.load(files, archive)).rows).toEqual(rows);
   });
 
   if (format !== 'sqlite') {
@@ -145,10 +153,10 @@ async function conforms(source: Source, { file, format, render }: StoreFixture):
   }
 
   test('cut short invents nothing, loses nothing archived, and heals', async () => {
-    const { store } = open();
+    const { store, reload } = open();
     const small = await after(1);
     const bytes = Buffer.from(small[file] ?? '');
-    const cutAt = (length: number, into?: MemoryArchive) => store.load({ [file]: bytes.subarray(0, length) }, into);
+    const cutAt = (length: number, into?: MemoryArchive) => reload(bytes.subarray(0, length), into);
     const kept = await store.load(small);
     const { rows } = kept;
     // What the store's other files supply is there from the start. The rest must arrive in order.
@@ -159,7 +167,8 @@ async function conforms(source: Source, { file, format, render }: StoreFixture):
     const stride = Math.ceil(bytes.length / (format === 'log' || format === 'xml' ? 500 : 50));
     for (let length = 0; length < bytes.length; length += stride) {
       await cutAt(length, grown);
-      expect(arrived(grown)).toEqual(keys.slice(0, arrived(grown).length));
+      const soFar = arrived(grown);
+      expect(soFar).toEqual(keys.slice(0, soFar.length));
       if (format === 'log') expect(grown.damage).toEqual([]);
       if (format === 'xml') expect(grown.damage.length > 0).toBe(length > 0 && length < bytes.length - 1);
       if (length % (16 * stride) > 0) continue;

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as claude from '../../fixtures/claude-log.js';
@@ -136,9 +137,12 @@ test.each(Object.entries(LOGS))('the reader of %s takes any value in any field',
   const value = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom(undefined, '', [null], { toString: 1 }, 1e300));
   await fc.assert(
     fc.asyncProperty(fc.array(fc.tuple(fc.nat(fields), value), { minLength: 5, maxLength: 40 }), async (changes) => {
+      // ext4 flushes a file that is overwritten, which takes longer than reading it.
+      rmSync(store.path(file), { force: true });
       const archive = await store.load({ [file]: mangle(new Map(changes))[0] });
       expect(archive.damage).toEqual([]);
-      expect(new Set(archive.rows.map((row) => row.key)).size).toBe(archive.rows.length);
+      const keys = archive.rows.map((row) => row.key);
+      expect(new Set(keys).size).toBe(keys.length);
     }),
     { numRuns: Number(process.env.PROPERTY_RUNS ?? 150) },
   );
