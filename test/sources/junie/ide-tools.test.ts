@@ -146,9 +146,12 @@ describe("a result's list of changes", () => {
     expect(archive.select('diffFit').flat()).toEqual(['loose', 'loose', null]);
   });
 
-  test('counts when the call failed', async () => {
-    const archive = await read(replace('a', 'x', 'y', { status: 'FAILED' }), result('r', 'keep\ny\n'));
-    expect(archive.select('status').flat()).toEqual(['failed', null, 'completed']);
+  test.each([
+    ['failed', 'FAILED'],
+    ['refused', 'REJECTED'],
+  ])('counts when the call is %s', async (stored, status) => {
+    const archive = await read(replace('a', 'x', 'y', { status }), result('r', 'keep\ny\n'));
+    expect(archive.select('status').flat()).toEqual([stored, null, 'completed']);
   });
 
   test('is taken out of the archive once the call that it restates is understood', async () => {
