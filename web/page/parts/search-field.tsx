@@ -1,6 +1,6 @@
 import { Search } from 'lucide-preact';
 import type { ComponentChildren, JSX, Ref } from 'preact';
-import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import { changed, replaceAddress, useParameters } from '../state/address.js';
 import { type Keys, onKeys } from '../state/keys.js';
 
@@ -20,7 +20,8 @@ export function SearchField({ name, label, keys, inputRef, children }: SearchFie
   const inAddress = useParameters()[name] ?? '';
   const [text, setText] = useState(inAddress);
   useLayoutEffect(() => setText(inAddress), [inAddress]);
-  useEffect(() => {
+  // A later effect could let the timer of older text fire, and that text would replace what was typed since.
+  useLayoutEffect(() => {
     if (text === inAddress) return;
     const timer = setTimeout(() => replaceAddress(changed({ [name]: text })), PAUSE_MS);
     return () => clearTimeout(timer);
