@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, join } from 'node:path';
-import { type Browser, chromium, type Page } from 'playwright-core';
+import { type Browser, type CDPSession, chromium, type Page } from 'playwright-core';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
 
 export interface Visit {
@@ -10,22 +10,42 @@ export interface Visit {
   readonly events: string[];
 }
 
-export type PageOptions = Parameters<Browser['newPage']>[0];
+export interface PageOptions {
+  readonly width?: number;
+  readonly colorScheme?: 'light' | 'dark';
+  readonly bypassCSP?: boolean;
+}
 
-/** One Chromium for the tests of a file. Returns the function that opens an address in a page of the current test. */
+/**
+ * One Chromium with one tab for the tests of a file, since a new window costs more than most tests do.
+ * Returns the function that opens an address for the current test.
+ */
 export function useBrowser(): (url: URL, options?: PageOptions) => Promise<Visit> {
   let browser: Browser;
+  let page: Page;
+  let devTools: CDPSession;
   beforeAll(async () => {
     const onPath = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'chromium'));
     const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
     if (!executablePath) throw new Error('Install chromium, or set CHROMIUM to the path of Chromium or Chrome.');
     browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+    page = await browser.newPage({ timezoneId: 'UTC', permissions: ['clipboard-read', 'clipboard-write'] });
+    devTools = await page.context().newCDPSession(page);
+    await devTools.send('Page.enable');
   });
   afterAll(() => browser?.close());
 
-  return async (url, options = {}) => {
-    const page = await browser.newPage({ timezoneId: 'UTC', ...options });
-    onTestFinished(() => page.close());
+  return async (url, { width = 1400, colorScheme = 'light', bypassCSP = false } = {}) => {
+    onTestFinished(async () => {
+      await page.evaluate('localStorage.clear()');
+      await page.goto('about:blank');
+      for (const event of ['request', 'console', 'pageerror', 'dialog']) page.removeAllListeners(event);
+    });
+    await Promise.all([
+      page.setViewportSize({ width, height: 900 }),
+      page.emulateMedia({ colorScheme }),
+      devTools.send('Page.setBypassCSP', { enabled: bypassCSP }),
+    ]);
     const events: string[] = [];
     // A file may ask for nothing, and the viewer only for its own files and its API.
     const own = (asked: string): boolean =>
@@ -49,7 +69,7 @@ const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.mi
 
 /** What axe finds serious or critical, as the rule and the first elements that break it. */
 export async function seriousViolations(page: Page): Promise<string[]> {
-  await page.evaluate(AXE);
+  if (await page.evaluate('typeof axe === "undefined"')) await page.evaluate(AXE);
   return page.evaluate(`axe.run({ resultTypes: ['violations'] }).then(({ violations }) => violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .map(({ id, nodes }) => id + ': ' + nodes.slice(0, 3).map(({ html }) => html.slice(0, 150)).join(' ')))`);

@@ -1,5 +1,4 @@
 import { pathToFileURL } from 'node:url';
-import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import * as s from '../../fixtures/stores.js';
 import { MARKUP, writeHostileHistory } from '../support/hostile-history.js';
@@ -12,7 +11,6 @@ const world = new World();
 let viewer: RunningViewer;
 
 const ALL_MARKUP = `${MARKUP.join('\n\n')}\n\n[link](javascript:alert(4)) ![image](/fetched.png)`;
-const VIEWPORT = { width: 1400, height: 900 };
 
 beforeAll(async () => {
   writeHostileHistory(world);
@@ -42,7 +40,7 @@ describe('hostile text stays text, even without the content security policy', ()
   const FOREIGN = 'main :is(img, script, iframe, b, [onerror], [onmouseover], [href^="javascript"])';
 
   test('in the viewer', async () => {
-    const { page, events } = await visit(addressIn(viewer, '/'), { bypassCSP: true, viewport: VIEWPORT });
+    const { page, events } = await visit(addressIn(viewer, '/'), { bypassCSP: true });
     for (const [path, drawn] of [
       ['/sessions', '.rows'],
       ['/sessions?q=alert', '.rows'],
@@ -71,9 +69,12 @@ describe('hostile text stays text, even without the content security policy', ()
 });
 
 test('of 10,000 entries, only those in view are fetched and drawn, and any can be reached', async () => {
-  const { page, events } = await visit(addressIn(viewer, '/sessions/junie:long'), { viewport: VIEWPORT });
+  const { page, events } = await visit(addressIn(viewer, '/sessions/junie:long'));
   const inView = (seq: number) =>
-    expect.poll(() => isInView(page, `document.getElementById('entry-${seq}')`)).toBe(true);
+    page.waitForFunction((id) => {
+      const box = document.getElementById(id)?.getBoundingClientRect();
+      return box && box.top > 100 && box.bottom < innerHeight;
+    }, `entry-${seq}`);
   await inView(0);
   await page.keyboard.press(']');
   await inView(100);
@@ -85,13 +86,14 @@ test('of 10,000 entries, only those in view are fetched and drawn, and any can b
 
   // The word is at the end of a folded output of 1 MiB.
   await page.getByLabel('Find in session').fill('needle');
-  await expect.poll(() => isInView(page, '[...(CSS.highlights.get("current") ?? [])][0]')).toBe(true);
-  // The list's height is an estimate until its rows are measured, so a reader too may have to scroll on.
-  const scrolledToEnd = async () => {
-    await page.getByLabel('Transcript', { exact: true }).evaluate((list) => list.scrollTo(0, list.scrollHeight));
-    return isInView(page, "document.getElementById('entry-9990')");
-  };
-  await expect.poll(scrolledToEnd, { interval: 300 }).toBe(true);
+  // The reader scrolls away right after the frame that shows it, while the rows around it are still being measured.
+  await page.waitForFunction(() => {
+    const box = [...(CSS.highlights.get('current') ?? [])][0]?.getBoundingClientRect();
+    const isInView = box && box.top > 100 && box.bottom < innerHeight;
+    if (isInView) setTimeout(() => document.querySelector('.entries')?.scrollTo(0, 1e9));
+    return isInView;
+  });
+  await inView(9990);
   expect(await page.locator('.entry').count()).toBeLessThan(100);
   expect(
     await page.evaluate('performance.getEntriesByType("resource").filter(({ name }) => name.includes("from=")).length'),
@@ -99,17 +101,12 @@ test('of 10,000 entries, only those in view are fetched and drawn, and any can b
   expect(events).toEqual([]);
 });
 
-/** `thing` is an expression for an element or a range. */
-function isInView(page: Page, thing: string): Promise<boolean> {
-  return page.evaluate(`((box) => box?.top > 100 && box.bottom < innerHeight)(${thing}?.getBoundingClientRect())`);
-}
-
 test('no archive, a later run, a forgotten session, a wrong token and a stopped server each say what to do', async () => {
   const fresh = newWorld();
   fresh.junie('first', [s.prompt('p', 'a walrus')]);
   const server = await startViewer(fresh);
   onTestFinished(server.stop);
-  const { page } = await visit(new URL('/', server.url), { viewport: VIEWPORT });
+  const { page } = await visit(new URL('/', server.url));
   const says = (text: string) => expect.poll(() => page.locator('main').innerText()).toContain(text);
   await says('Open the address that deja-etl ui printed');
   await page.goto(server.url.href);
@@ -126,7 +123,7 @@ test('no archive, a later run, a forgotten session, a wrong token and a stopped 
   await says('1 to read');
   await page.getByRole('button', { name: 'Update now' }).click();
   await says('Loaded 1 new session');
-  await says('1 session with 1 entry');
+  await says('1 session, 1 entry');
 
   await server.stop();
   await says('Start it again with deja-etl ui');

@@ -1,6 +1,7 @@
 import { pathToFileURL } from 'node:url';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { MARKUP, writeHostileHistory } from '../support/hostile-history.js';
+import { demoArchive } from '../support/shared-archive.js';
 import { World } from '../support/world.js';
 import { type PageOptions, useBrowser, type Visit } from './browser.js';
 
@@ -18,7 +19,8 @@ const visit = useBrowser();
 
 beforeAll(async () => {
   writeHostileHistory(hostile);
-  await Promise.all([hostile.run(), demo.run({ demo: true })]);
+  await hostile.run();
+  demo.copyArchive(await demoArchive());
   for (const [name, [world, ...flags]] of Object.entries(REPORTS)) {
     const { status, stderr } = world.cli(['report', '--db', world.db, '--out', `${name}.html`, ...flags]);
     expect(status, stderr).toBe(0);
@@ -34,23 +36,25 @@ function open(name: Name, options?: PageOptions): Promise<Visit> {
   return visit(pathToFileURL(REPORTS[name][0].path(`${name}.html`)), options);
 }
 
-describe.each(Object.keys(REPORTS) as Name[])('the %s report', (name) => {
-  test('makes no request and logs nothing', async () => {
-    expect((await open(name)).events).toEqual([]);
-  });
-
-  test.each([320, 600, 800, 1280])('fits %i px, with one legible drawing of each chart', async (width) => {
-    const { page } = await open(name, { viewport: { width, height: 800 } });
-    expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(width);
-    const drawings = await page.locator('svg:visible').all();
-    expect(drawings).toHaveLength(await page.locator('.chart').count());
-    for (const drawing of drawings) {
-      const scale = ((await drawing.boundingBox())?.width ?? 0) / Number(await drawing.getAttribute('width'));
-      expect(scale).toBeGreaterThan(0.8);
-      expect(scale).toBeLessThan(1.3);
+test.each(Object.keys(REPORTS) as Name[])(
+  'the %s report makes no request, logs nothing, and fits each width with one legible drawing of each chart',
+  async (name) => {
+    const { page, events } = await open(name);
+    for (const width of [320, 600, 800, 1280]) {
+      await page.setViewportSize({ width, height: 800 });
+      expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(width);
+      const scales = await page
+        .locator('svg:visible')
+        .evaluateAll((all) => all.map((svg) => svg.getBoundingClientRect().width / Number(svg.getAttribute('width'))));
+      expect(scales, `${width} px`).toHaveLength(await page.locator('.chart').count());
+      for (const scale of scales) {
+        expect(scale, `${width} px`).toBeGreaterThan(0.8);
+        expect(scale, `${width} px`).toBeLessThan(1.3);
+      }
     }
-  });
-});
+    expect(events).toEqual([]);
+  },
+);
 
 test('hostile text stays text, even without the content security policy', async () => {
   const { page, events } = await open('hostile', { bypassCSP: true });

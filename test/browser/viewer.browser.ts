@@ -3,7 +3,7 @@ import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { type RunningViewer, startViewer } from '../support/viewer.js';
 import { World } from '../support/world.js';
-import { addressIn, type PageOptions, seriousViolations, useBrowser } from './browser.js';
+import { addressIn, seriousViolations, useBrowser } from './browser.js';
 
 const POOL = '/sessions/junie:session-260915-140237-p7qx';
 const POOL_TITLE = 'Connection pool exhausted under load';
@@ -20,8 +20,7 @@ afterAll(async () => {
   world.dispose();
 });
 
-const open = (path: string, options?: PageOptions) =>
-  visit(addressIn(viewer, path), { viewport: { width: 1400, height: 900 }, ...options });
+const open = (path: string) => visit(addressIn(viewer, path));
 const texts = (page: Page, selector: string) => expect.poll(() => page.locator(selector).allInnerTexts());
 const marked = (page: Page) => expect.poll(() => page.evaluate('[...(CSS.highlights.get("match") ?? [])].map(String)'));
 
@@ -39,6 +38,9 @@ test('by keyboard alone, a half-typed search leads to the entry, and reload and 
   expect(page.url()).not.toContain('token');
   await page.keyboard.press('/');
   await page.keyboard.type('leakDetectionThres');
+  // A pause in the typing also finds hits.
+  await page.waitForURL(/q=leakDetectionThres$/);
+  await page.waitForSelector('.rows[aria-busy=false]');
   await texts(page, '.hit mark').toContain('leakDetectionThreshold');
   const title = await page.locator('.hit .clip').first().innerText();
   await page.keyboard.press('ArrowDown');
@@ -66,6 +68,19 @@ test('Enter opens the best hit, even before it has come', async () => {
   await texts(page, 'h1').toEqual([POOL_TITLE]);
 });
 
+test('a letter that is typed while the page is busy is not lost', async () => {
+  const { page } = await open('/');
+  await page.getByLabel('Search all sessions').evaluate(async (input: HTMLInputElement) => {
+    const type = (value: string) => Object.assign(input, { value }).dispatchEvent(new InputEvent('input'));
+    type('poo');
+    await new Promise((resolve) => requestAnimationFrame(() => setTimeout(() => setTimeout(resolve))));
+    // Longer than the pause after which a search starts.
+    for (const end = performance.now() + 120; performance.now() < end; );
+    type('pool');
+  });
+  await page.waitForURL(/q=pool$/);
+});
+
 test('search corrects a word, narrows, and says when nothing is left', async () => {
   const { page } = await open('/sessions?q=flywya+upgrade');
   await texts(page, '.rows-note a').toEqual(['flyway upgrade']);
@@ -84,7 +99,7 @@ test('the list narrows as the command does', async () => {
 });
 
 test('a transcript folds, colours, filters, finds and copies', async () => {
-  const { page } = await open(POOL, { permissions: ['clipboard-read', 'clipboard-write'] });
+  const { page } = await open(POOL);
   await texts(page, '.diff-line.add .hljs-number').toContain('20');
   await texts(page, '.entry-command .badge').toEqual(['exit 1']);
   expect(await page.locator('.entry-thought .prose').count()).toBe(0);
@@ -105,7 +120,7 @@ test('a transcript folds, colours, filters, finds and copies', async () => {
 });
 
 test("a session's header gives what the commands print", async () => {
-  const { page } = await open(POOL, { permissions: ['clipboard-read', 'clipboard-write'] });
+  const { page } = await open(POOL);
   const printed = (...args: string[]) => world.cli([...args, 'p7qx', '--demo']).stdout;
   await page.getByRole('button', { name: 'Resume', exact: true }).click();
   await texts(page, '.menu pre').toEqual([printed('resume').trim()]);

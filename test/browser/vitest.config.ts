@@ -10,6 +10,8 @@ export default defineConfig({
     hookTimeout: 120_000,
     // The limit catches a hang; it does not measure speed.
     expect: { poll: { timeout: 30_000 } },
+    // A worker loads Playwright and the library once.
+    isolate: false,
     maxWorkers: '100%',
   },
 });

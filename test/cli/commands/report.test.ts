@@ -109,8 +109,17 @@ test('stored text is escaped, cut and cleared of controls', async () => {
 });
 
 test('an export without content gives the same totals, and a page without text', async () => {
-  expect(world.cli(['export', 'team', '--no-content']).status).toBe(0);
-  const { stdout } = world.cli(['report', '--parquet', 'team', '--project', 'shop', '--out', 'team.html', '--json']);
+  expect((await world.call(['export', 'team', '--no-content'])).status).toBe(0);
+  const { stdout } = await world.call([
+    'report',
+    '--parquet',
+    'team',
+    '--project',
+    'shop',
+    '--out',
+    'team.html',
+    '--json',
+  ]);
   expect(JSON.parse(stdout).total).toEqual((await reportOf(world, { project: 'shop' })).totals);
   const shown = cards(world.read('team.html'));
   expect(shown['Commands that fail most']).toContain('without content');
@@ -118,19 +127,19 @@ test('an export without content gives the same totals, and a page without text',
 });
 
 describe('the file', () => {
-  test('is private, even in place of one that was not', () => {
+  test('is private, even in place of one that was not', async () => {
     world.write('deja-etl-report.html', 'old');
     chmodSync(world.path('deja-etl-report.html'), 0o644);
-    const { file, total } = JSON.parse(world.cli(['report', '--json', '--project', 'shop']).stdout);
+    const { file, total } = JSON.parse((await world.call(['report', '--json', '--project', 'shop'])).stdout);
     expect([file, total.sessions]).toEqual([world.path('deja-etl-report.html'), 1]);
     expect(statSync(file).mode & 0o777).toBe(0o600);
     expect(world.read(file)).toContain('<li>project shop</li>');
   });
 
-  test('never replaces the archive', () => {
+  test('never replaces the archive', async () => {
     const before = readFileSync(world.db);
     symlinkSync(world.db, world.path('link.html'));
-    const { status, stderr } = world.cli(['report', '--out', 'link.html']);
+    const { status, stderr } = await world.call(['report', '--out', 'link.html']);
     expect([status, stderr]).toEqual([2, expect.stringContaining('link.html is the archive')]);
     expect(readFileSync(world.db).equals(before)).toBe(true);
   });

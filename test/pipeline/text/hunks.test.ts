@@ -13,7 +13,7 @@ test('the rows of any text hold all of it', () => {
       const rows = diffRows(diff).map(({ mark, text }) => mark + text);
       expect(rows.join('\n')).toBe(diff);
     }),
-    { numRuns: 500, seed: 1 },
+    { numRuns: 500 },
   );
 });
 
@@ -37,7 +37,7 @@ test("another program's diff is read as the two files have it, and written back 
         expect((type === 'remove' ? before : after).split('\n')[(number ?? 0) - 1]).toBe(text);
       }
     }),
-    { numRuns: 500, seed: 1 },
+    { numRuns: 500 },
   );
 });
 
@@ -51,10 +51,10 @@ test('a header needs no numbers, and an empty line no mark', () => {
 
 test.each([
   ['no header', '-a\n'],
-  ['a wrong count', '@@ -1,2 +1 @@\n-a\n+b\n'],
+  ['a wrong count', '@@ -1,2 +1,1 @@\n-a\n+b\n'],
   ['a line with no mark', '@@\n-a\nb\n'],
   ['a place before the file', '@@ -0,1 +0,1 @@\n-a\n+b\n'],
-  ['a place beyond any file', '@@ -9000000000 +1 @@\n-a\n+b\n'],
+  ['a place beyond any file', '@@ -999999999999 +1 @@\n-a\n+b\n'],
 ])('a diff with %s has no hunks to apply', (_, diff) => {
   expect(parseHunks(diff)).toBeNull();
 });

@@ -20,7 +20,7 @@ test('the diff turns one side into the other, and is minimal', () => {
         diffLines(before, after).reduce((sum, change) => sum + (change[side] ? change.count : 0), 0);
       expect([linesAdded, linesRemoved]).toEqual([count('added'), count('removed')]);
     }),
-    { numRuns: 500, seed: 1 },
+    { numRuns: 500 },
   );
 });
 

@@ -54,10 +54,11 @@ function filesIn(folder) {
   return Object.fromEntries(files.map((name) => [name, readFileSync(join(folder, name), 'utf8')]));
 }
 
-function gitApply(world, folder, patch, ...flags) {
+/** Applies each `work/N.patch` in `work/N`. One shell starts every git, which Node takes far longer to do. */
+function gitApplyAll(world, flag = '') {
   const env = { ...world.env, GIT_CONFIG_NOSYSTEM: '1', GIT_CEILING_DIRECTORIES: world.dir };
-  if (patch !== '') execFileSync('git', ['apply', '--whitespace=nowarn', ...flags], { cwd: folder, input: patch, env });
-  return filesIn(folder);
+  const apply = `git -C "\${name%.patch}" apply --whitespace=nowarn ${flag} <"$name" || { cat "$name" >&2; exit 1; }`;
+  execFileSync('sh', ['-c', `for name in *.patch; do ${apply}; done`], { cwd: world.path('work'), env });
 }
 
 async function load(world, sessions) {
@@ -82,16 +83,19 @@ test.skipIf(process.platform === 'win32')('git redoes and undoes any history of 
   const histories = fc.sample(history, { seed: 13, numRuns: 60 }).map(play);
   await load(world, Object.fromEntries(histories.map(({ changes }, n) => [`s${n}x`, changes])));
   const archive = await openArchive(world.db);
-  for (const [n, { before, after }] of histories.entries()) {
+  for (const [n, { before }] of histories.entries()) {
     const { patch, left_out } = await archive.patch(`junie:s${n}x`);
-    const folder = world.path(`work/${n}`);
-    mkdirSync(folder, { recursive: true });
-    for (const [path, text] of Object.entries(before)) world.write(join(folder, path), text);
     expect(left_out, `history ${n}`).toEqual([]);
-    expect(gitApply(world, folder, patch), patch).toEqual(after);
-    expect(gitApply(world, folder, patch, '-R'), patch).toEqual(before);
+    mkdirSync(world.path(`work/${n}`), { recursive: true });
+    for (const [path, text] of Object.entries(before)) world.write(`work/${n}/${path}`, text);
+    if (patch !== '') world.write(`work/${n}.patch`, patch);
   }
   await archive.close();
+  const folders = () => histories.map((_, n) => filesIn(world.path(`work/${n}`)));
+  gitApplyAll(world);
+  expect(folders()).toEqual(histories.map(({ after }) => after));
+  gitApplyAll(world, '-R');
+  expect(folders()).toEqual(histories.map(({ before }) => before));
 });
 
 test('edits that cancel out leave nothing', async () => {
@@ -170,9 +174,4 @@ describe('what the log leaves unsaid is filled in where the whole text is known'
     expect([edit(tree, 'delete', ''), tree.patch()]).toEqual([null, '']);
     expect(edit(new WorkTree(), 'delete', '')).toMatch('the text that it removed');
   });
-});
-
-test('a hunk with wrong counts, or an absurd line number, is not read', () => {
-  expect(parseHunks('@@ -1,2 +1,1 @@\n-a\n+b\n', '\n')).toBeNull();
-  expect(parseHunks('@@ -999999999999 +1 @@\n-a\n+b\n', '\n')).toBeNull();
 });

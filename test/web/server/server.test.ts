@@ -42,7 +42,7 @@ test('the public routes answer what the library does', async () => {
 test('the page that it saves is the one that `show` prints', async () => {
   const { text } = await viewer.ask('/api/sessions/pool/html');
   expect(text).toContain('pool exhausted');
-  expect(text).toBe(world.cli(['show', 'pool', '--format', 'html']).stdout);
+  expect(text).toBe((await world.call(['show', 'pool', '--format', 'html'])).stdout);
 });
 
 test.each([

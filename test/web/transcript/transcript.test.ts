@@ -62,7 +62,7 @@ test('output of any shape is drawn whole', () => {
       expect(pieces.join('')).toBe(output);
       expect(pieces.every((piece) => piece.isWellFormed())).toBe(true);
     }),
-    { numRuns: 25, seed: 1 },
+    { numRuns: 25 },
   );
 });
 
