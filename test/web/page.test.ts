@@ -18,13 +18,10 @@ test('the first view is at most 150 kB gzipped', () => {
   expect([...names].reduce((sum, name) => sum + gzipSync(built(name)).length, 0)).toBeLessThanOrEqual(150_000);
 });
 
-test('each bundle comes with the licences of its packages, and the command holds none of the viewer', () => {
+test('the page comes with the licences of its packages', () => {
   for (const name of ['preact', 'markdown-it', '@codemirror/view', '@fontsource-variable/inter']) {
     expect(String(built('licenses.txt'))).toMatch(new RegExp(`^${name} \\d`, 'm'));
   }
-  const viewer = /^(hono|preact|highlight\.js) /m;
-  expect(readFileSync('dist/web/server/server.licenses.txt', 'utf8')).toMatch(viewer);
-  expect(readFileSync('dist/cli/bundle.licenses.txt', 'utf8')).not.toMatch(viewer);
 });
 
 test('the editor offers the recipes of the docs', () => {

@@ -1,4 +1,5 @@
 import { fork } from 'node:child_process';
+import { createRequire } from 'node:module';
 import { HTTPException } from 'hono/http-exception';
 import { UserError } from '../../pipeline/errors.js';
 import { SQL_LIMITS } from './sql-limits.js';
@@ -14,7 +15,10 @@ export async function runSql(job: SqlJob, signal: AbortSignal): Promise<string> 
   if (running >= SQL_LIMITS.atOnce) {
     throw new HTTPException(429, { message: `${running} queries are running. Cancel one, or wait for it.` });
   }
-  const child = fork(new URL('./sql-process.js', import.meta.url), { stdio: 'ignore', serialization: 'advanced' });
+  const child = fork(createRequire(import.meta.url).resolve('#sql-process'), {
+    stdio: 'ignore',
+    serialization: 'advanced',
+  });
   let timer: NodeJS.Timeout | undefined;
   running++;
   try {

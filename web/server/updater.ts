@@ -1,4 +1,5 @@
 import { fork } from 'node:child_process';
+import { createRequire } from 'node:module';
 import type { SettingsOptions } from '../../library/settings/settings.js';
 import type { UpdateState } from './update-process.js';
 
@@ -23,7 +24,7 @@ export class Updater {
     const finish = (): void => {
       this.#state = outcome;
     };
-    const child = fork(new URL('./update-process.js', import.meta.url), { stdio: 'ignore' });
+    const child = fork(createRequire(import.meta.url).resolve('#update-process'), { stdio: 'ignore' });
     child.on('message', (state: UpdateState) => {
       if (state.phase === 'running') this.#state = state;
       else outcome = state;
