@@ -1,8 +1,7 @@
 import { statSync } from 'node:fs';
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import { describeUnknownProject } from '../display/findings.js';
 import { Archive } from '../library/archive/archive.js';
-import type { Views } from '../library/archive/views.js';
 import { loadSettings, type Settings, type SettingsOptions } from '../library/settings/settings.js';
 import { UserError } from '../pipeline/errors.js';
 import { parseFilter } from '../query/filter.js';
@@ -42,25 +41,10 @@ export async function withArchive<Result>(
 }
 
 /** A mistyped project would otherwise pass for a history that lacks the answer. */
-async function warnOfUnknownProjects(command: Command, archive: Archive): Promise<void> {
+export async function warnOfUnknownProjects(command: Command, archive: Archive): Promise<void> {
   const { project, json } = command.opts<{ project?: string[]; json?: boolean }>();
   if (project === undefined || json) return;
   for (const unknown of await archive.unknownProjects(project)) {
     warn(describeUnknownProject(unknown, '`deja-etl stats --by project` lists the projects.'));
   }
-}
-
-export function parquetOption(): Option {
-  return new Option('--parquet <folder>', 'read the exports in this folder, and not the archive');
-}
-
-/** Lends the public views: the archive's, or under `--parquet` those of a folder. */
-export async function withViews<Result>(command: Command, work: (views: Views) => Promise<Result>): Promise<Result> {
-  const { parquet } = command.opts<{ parquet?: string }>();
-  if (parquet !== undefined)
-    return (await import('../library/archive/export-views.js')).withParquetViews(parquet, work);
-  return withArchive(command, async (archive) => {
-    await warnOfUnknownProjects(command, archive);
-    return work(archive);
-  });
 }

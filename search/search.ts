@@ -2,7 +2,7 @@ import type { Database } from '../sinks/duckdb/engine.js';
 import { loadCorpus, type Scope } from './index/corpus.js';
 import { lookUp } from './rank/evidence.js';
 import { chooseExcerpts, type Excerpt } from './rank/excerpts.js';
-import { type Ranked, rank } from './rank/rank.js';
+import { type Ranked, type Ranking, rank } from './rank/rank.js';
 import { parseQuery } from './text/parse-query.js';
 
 interface FoundSession extends Omit<Ranked, 'session'> {
@@ -10,9 +10,7 @@ interface FoundSession extends Omit<Ranked, 'session'> {
   readonly excerpts: readonly Excerpt[];
 }
 
-interface FoundSessions {
-  readonly total: number;
-  readonly totalAsTyped: number;
+interface FoundSessions extends Pick<Ranking, 'total' | 'totalAsTyped'> {
   /** Best first, up to the limit. */
   readonly sessions: readonly FoundSession[];
   readonly suggestion: string | null;
@@ -33,16 +31,11 @@ export async function findSessions(
   const loading = loadCorpus(db, scope);
   const lookup = await lookUp(db, loading, query);
   const corpus = await loading;
-  const { total, totalAsTyped, sessions, entryScores } = rank(corpus, query, lookup, limit);
-  return {
-    total,
-    totalAsTyped,
-    sessions: sessions.map(({ session, ...ranked }) => ({
-      ...ranked,
-      sessionNo: corpus.sessionNos[session] as number,
-      excerpts: chooseExcerpts(corpus, session, lookup.evidence, entryScores),
-    })),
-    suggestion: lookup.suggestion,
-    corrected: lookup.corrected,
-  };
+  const { total, totalAsTyped, sessions: ranked, entryScores } = rank(corpus, query, lookup, limit);
+  const sessions = ranked.map(({ session, ...standing }) => ({
+    ...standing,
+    sessionNo: corpus.sessionNos[session] as number,
+    excerpts: chooseExcerpts(corpus, session, lookup.evidence, entryScores),
+  }));
+  return { total, totalAsTyped, sessions, suggestion: lookup.suggestion, corrected: lookup.corrected };
 }

@@ -5,9 +5,10 @@ import { counted } from '../../display/format.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { FilterOptions } from '../../query/filter-options.js';
 import { reportTarget, writeReport } from '../../web/report/report-file.js';
-import { parquetOption, settingsOf, withViews } from '../context.js';
+import { settingsOf } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption } from '../options.js';
 import { print, printJson, warn } from '../terminal/output.js';
+import { parquetOption, withViews } from '../views.js';
 
 interface Flags extends FilterOptions {
   readonly out: string;

@@ -1,7 +1,9 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
-import { describeDamage, problemLine } from '../../display/changes.js';
+import yoctoSpinner from 'yocto-spinner';
+import { describeDamage, describeProgress, problemLine } from '../../display/changes.js';
 import { type RunOptions, type RunResult, run } from '../../library/write/run.js';
+import type { Progress } from '../../pipeline/run.js';
 import { interruptible } from '../interrupt.js';
 import {
   addExamples,
@@ -12,7 +14,6 @@ import {
   rootOptionsOf,
 } from '../options.js';
 import { EXIT, print, printJson, warn } from '../terminal/output.js';
-import { startProgress } from '../terminal/upkeep/progress.js';
 import { noHistoryLines, otherStoreLines, runSummary } from '../terminal/upkeep/run-summary.js';
 import { privacyWarnings } from '../terminal/upkeep/warnings.js';
 
@@ -48,9 +49,10 @@ async function runWithProgress(flags: Flags): Promise<RunResult> {
   // Left to itself, V8 lets the heap grow to four times what is in use before it collects.
   setFlagsFromString('--heap-growing-percent=100');
   const watched = process.stderr.isTTY && !flags.quiet;
-  const progress = watched ? startProgress() : undefined;
+  const spinner = watched ? yoctoSpinner({ text: describeProgress(null), handleSignals: false }).start() : undefined;
+  const onProgress = spinner && ((progress: Progress) => Object.assign(spinner, { text: describeProgress(progress) }));
   return interruptible((signal) =>
-    run({ ...flags, ...rootOptionsOf(flags), signal, onProgress: progress?.update }).finally(progress?.stop),
+    run({ ...flags, ...rootOptionsOf(flags), signal, onProgress }).finally(() => spinner?.stop()),
   );
 }
 

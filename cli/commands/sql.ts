@@ -1,11 +1,11 @@
 import { text } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
-import { parquetOption, withViews } from '../context.js';
 import { addExamples } from '../options.js';
 import { print, write } from '../terminal/output.js';
 import { SQL_EXAMPLES } from '../terminal/sql/examples.js';
 import { SQL_FORMATS } from '../terminal/sql/formats.js';
 import { sqlGuide } from '../terminal/sql/guide.js';
+import { parquetOption, withViews } from '../views.js';
 
 interface Flags {
   readonly format: keyof typeof SQL_FORMATS;

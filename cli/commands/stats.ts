@@ -5,11 +5,11 @@ import { sourceNotes } from '../../display/source-notes.js';
 import { groupingsOf, type StatsOptions } from '../../library/archive/options.js';
 import type { Views } from '../../library/archive/views.js';
 import { GROUPINGS, type StatsResult } from '../../query/stats/results.js';
-import { parquetOption, withViews } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption, repeated } from '../options.js';
 import { print, printJson, style, warn, writeVerbatim } from '../terminal/output.js';
 import { statsCsv } from '../terminal/results/stats-csv.js';
 import { groupLines, totalLines } from '../terminal/results/stats-text.js';
+import { parquetOption, withViews } from '../views.js';
 
 const FORMATS = ['table', 'csv', 'json'] as const;
 

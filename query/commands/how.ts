@@ -127,20 +127,11 @@ async function describe(db: Database, groups: readonly CommandGroup[], toRoot: T
     const session = sessions.find(({ session_no }) => session_no === latest.last?.session_no);
     if (!session || !latest.last) return [];
     const { root } = session;
-    const { entry_id, seq, occurred_at } = latest.last;
-    const { command, directory } = readCommandLine(latest.text);
-    const folder = toRoot(directory ?? '.');
+    const { session_no, ...last } = latest.last;
+    const line = readCommandLine(latest.text);
+    const folder = toRoot(line.directory ?? '.');
     const atRoot = folder === '.' || (root && below(root, folder) === '');
-    return {
-      command,
-      directory: atRoot ? null : projectPath(folder, root),
-      worked,
-      confirmed,
-      failed,
-      ...labelOf(session),
-      entry_id,
-      seq,
-      occurred_at,
-    };
+    const directory = atRoot ? null : projectPath(folder, root);
+    return { command: line.command, directory, worked, confirmed, failed, ...labelOf(session), ...last };
   });
 }

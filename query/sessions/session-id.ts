@@ -66,15 +66,12 @@ export async function shortIds(db: Database, sessionIds: readonly string[]): Pro
   const short = new Map(sessionIds.map((id) => [id, id]));
   // Each round tries the next longer form, so the long ones are seldom looked for.
   for (let round = 0, left = [...short.keys()]; left.length > 0; round++) {
-    const tried = left.flatMap((id) =>
-      shortForms(id)
-        .slice(round, round + 1)
-        .map((form) => ({ id, form })),
-    );
-    const shared = await sharedForms(
-      db,
-      tried.map(({ form }) => form),
-    );
+    const tried = left.flatMap((id) => {
+      const form = shortForms(id)[round];
+      return form === undefined ? [] : { id, form };
+    });
+    const forms = tried.map(({ form }) => form);
+    const shared = await sharedForms(db, forms);
     for (const { id, form } of tried) if (!shared.has(form)) short.set(id, form);
     left = tried.flatMap(({ id, form }) => (shared.has(form) ? id : []));
   }

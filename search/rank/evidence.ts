@@ -62,11 +62,8 @@ export async function lookUp(db: Database, loading: Promise<Corpus>, query: Quer
       return others;
     });
     const fresh = withoutRepeats(standIns, evidence);
-    const places = await findOccurrences(
-      db,
-      corpus,
-      fresh.map(({ clause }) => clause.patterns),
-    );
+    const patterns = fresh.map(({ clause }) => clause.patterns);
+    const places = await findOccurrences(db, corpus, patterns);
     round = fresh.map((standIn, n) => ({ ...standIn, occurrences: places[n] as Occurrences }));
   }
   return {

@@ -24,24 +24,15 @@ export function chooseExcerpts(
   const { documents, entryOf, firstDocuments, sessionNos } = corpus;
   const scoreOf = (document: number): number => entryScores[entryOf[document] as number] ?? 0;
   const matching: number[] = [];
-  for (
-    let document = firstDocuments[session] as number;
-    document < (firstDocuments[session + 1] as number);
-    document++
-  ) {
+  const end = firstDocuments[session + 1] as number;
+  for (let document = firstDocuments[session] as number; document < end; document++) {
     if (scoreOf(document) > 0 && (documents.field[document] as number) !== TITLE) matching.push(document);
   }
   // An entry has at most two documents.
   const best = matching.sort((a, b) => scoreOf(b) - scoreOf(a) || a - b).slice(0, 2 * MATCHES_PER_HIT);
   const candidates = best.map((document) => {
-    const marks = evidence.flatMap(({ occurrences }, clause) =>
-      marksIn(
-        document,
-        (documents.end[document] as number) - (documents.length[document] as number),
-        occurrences,
-        clause,
-      ),
-    );
+    const start = (documents.end[document] as number) - (documents.length[document] as number);
+    const marks = evidence.flatMap(({ occurrences }, clause) => marksIn(document, start, occurrences, clause));
     const clauses = new Set(marks.map((mark) => mark.clause)).size;
     return {
       sessionNo: sessionNos[session] as number,

@@ -36,12 +36,8 @@ export interface Ranking {
 }
 
 /** Orders the sessions that match. */
-export function rank(
-  corpus: Corpus,
-  query: Query,
-  { evidence, excluded, corrected }: QueryEvidence,
-  limit: number,
-): Ranking {
+export function rank(corpus: Corpus, query: Query, lookup: QueryEvidence, limit: number): Ranking {
+  const { evidence, excluded, corrected } = lookup;
   const { sessionNos, sessionOf } = corpus;
   const clauses = evidence.map((each) => ({ ...each, ...scoreSessions(corpus, each.occurrences) }));
   const required = tally(corpus, clauses, ({ need }) => Number(need === 'required'));

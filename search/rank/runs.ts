@@ -83,11 +83,8 @@ function documentsWith(link: Link): number[] {
 /** `inFirst` and `inSecond` are the places of one document among the documents of the two clauses. */
 function holds({ first, second, gap }: Link, inFirst: number, inSecond: number): boolean {
   const end = second.tos[inSecond] as number;
-  for (
-    let i = first.froms[inFirst] as number, j = second.froms[inSecond] as number;
-    i < (first.tos[inFirst] as number);
-    i++
-  ) {
+  let j = second.froms[inSecond] as number;
+  for (let i = first.froms[inFirst] as number; i < (first.tos[inFirst] as number); i++) {
     const expected = (first.starts[i] as number) + (first.lengths[i] as number) + gap;
     while (j < end && (second.starts[j] as number) < expected) j++;
     if (j < end && second.starts[j] === expected) return true;

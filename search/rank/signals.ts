@@ -106,11 +106,8 @@ export function openingShare(corpus: Corpus, session: number, clauses: readonly 
   const prompt = fieldOf('prompt');
   const held = new Set<ScoredClause>();
   let left = OPENING_WORDS;
-  for (
-    let document = firstDocuments[session] as number;
-    left > 0 && document < (firstDocuments[session + 1] as number);
-    document++
-  ) {
+  const next = firstDocuments[session + 1] as number;
+  for (let document = firstDocuments[session] as number; left > 0 && document < next; document++) {
     if (documents.field[document] !== prompt || corpus.entryOf[document] === -1) continue;
     const length = documents.length[document] as number;
     const start = (documents.end[document] as number) - length;

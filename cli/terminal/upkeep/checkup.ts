@@ -1,7 +1,7 @@
 import { describeHoldings, problemLine } from '../../../display/changes.js';
 import { byteSize, counted, grouped, localTime } from '../../../display/format.js';
 import type { ArchiveReport } from '../../../library/checks/archive.js';
-import type { AdvisedProblem, Diagnosis } from '../../../library/checks/doctor.js';
+import type { Diagnosis } from '../../../library/checks/doctor.js';
 import type { MissingFolder } from '../../../library/checks/moved-projects.js';
 import type { RootReport } from '../../../library/checks/roots.js';
 import { safeText } from '../../../pipeline/text/safe-text.js';
@@ -20,18 +20,9 @@ const CONFIG_STATES = { read: '', absent: ' (none; it is optional)', broken: ' (
 const FOLDERS_SHOWN = 5;
 const ORIGINS = { flag: 'a flag', environment: 'the environment', config: 'the config file' } as const;
 
-export function checkupLines({
-  ok,
-  config,
-  archive,
-  roots,
-  other_stores,
-  missing_folders,
-  wiring,
-  problems,
-  unknown_kinds,
-  faults,
-}: Checkup): string[] {
+export function checkupLines(checkup: Checkup): string[] {
+  const { ok, config, archive, roots, other_stores, missing_folders, wiring, problems, unknown_kinds, faults } =
+    checkup;
   const wired = wiring.flatMap(({ target, piece, path }) => (piece === 'job' ? [] : `${target}: ${piece} in ${path}`));
   const job = wiring.find(({ piece }) => piece === 'job');
   const kinds = unknown_kinds.map(
@@ -49,7 +40,7 @@ export function checkupLines({
     ...section('Recall', wired.length > 0 ? wired : ['Not installed in any agent.']),
     ...section('Nightly run', [job ? `Set up in ${job.path}` : 'None was set up with `deja-etl install schedule`.']),
     ...section('Unknown kinds of record', byRemedy(kinds)),
-    ...section('Damaged input', byRemedy(problems.map(advisedProblem))),
+    ...section('Damaged input', byRemedy(problems.map((problem) => [problemLine(problem), problem.remedy]))),
     ...section('To mend', byRemedy(faults.map(({ problem, remedy }) => [problem, remedy]))),
     ...(ok ? ['Nothing to mend.', ''] : []),
   ].slice(0, -1);
@@ -110,10 +101,6 @@ function missingFolderLines(folders: readonly MissingFolder[]): string[] {
 }
 
 type Advised = readonly [line: string, remedy: string];
-
-function advisedProblem(problem: AdvisedProblem): Advised {
-  return [problemLine(problem), problem.remedy];
-}
 
 /** Says each remedy once, below all that it mends. */
 function byRemedy(items: readonly Advised[]): string[] {

@@ -1,0 +1,18 @@
+import { type Command, Option } from 'commander';
+import { withParquetViews } from '../library/archive/export-views.js';
+import type { Views } from '../library/archive/views.js';
+import { warnOfUnknownProjects, withArchive } from './context.js';
+
+export function parquetOption(): Option {
+  return new Option('--parquet <folder>', 'read the exports in this folder, and not the archive');
+}
+
+/** Lends the public views: the archive's, or under `--parquet` those of a folder. */
+export function withViews<Result>(command: Command, work: (views: Views) => Promise<Result>): Promise<Result> {
+  const { parquet } = command.opts<{ parquet?: string }>();
+  if (parquet !== undefined) return withParquetViews(parquet, work);
+  return withArchive(command, async (archive) => {
+    await warnOfUnknownProjects(command, archive);
+    return work(archive);
+  });
+}
