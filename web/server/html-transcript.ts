@@ -1,10 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Archive } from '../../library/archive/archive.js';
 import type { TranscriptEntry } from '../../query/sessions/results.js';
+import { HTML_END, htmlEntry, htmlHead } from '../transcript/document.js';
 
 /** What `show --format html` prints. */
 export async function htmlTranscript(archive: Archive, id: string): Promise<string> {
-  const { htmlHead, htmlEntry, HTML_END } = await import('../transcript/document.js');
   const { session, entries } = await archive.streamTranscript(id, {});
   const parts = [htmlHead(session)];
   let previous: TranscriptEntry | undefined;
