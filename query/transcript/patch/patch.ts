@@ -1,11 +1,12 @@
+import { hasTraitsSql } from '../../../pipeline/kinds.js';
 import { type DiffFit, RENAMED_FROM } from '../../../pipeline/model.js';
+import { isMadeEdit } from '../../../pipeline/outcome.js';
 import { isAbsolute, projectPath } from '../../../pipeline/paths/logged-paths.js';
 import { maskMarkers } from '../../../pipeline/secrets/markers.js';
 import { type Hunk, parseHunks } from '../../../pipeline/text/hunks.js';
 import type { Database } from '../../../sinks/duckdb/engine.js';
 import { namesFile, tidyPath } from '../../sessions/file-match.js';
 import type { TranscriptEntry, TranscriptSession } from '../../sessions/results.js';
-import { WORKED } from '../../sessions/session-steps.js';
 import { streamRows } from '../entries.js';
 import type { LeftOutEdit, SessionPatch } from '../results.js';
 import type { Selection } from '../selection.js';
@@ -15,11 +16,10 @@ interface Row extends Pick<TranscriptEntry, 'entry_id' | 'seq' | 'kind' | 'tool'
   readonly path: string;
   readonly summary: string | null;
   readonly diff_fit: DiffFit | null;
-  readonly worked: boolean;
 }
 
-const EDITS = "kind IN ('edit', 'proposal') AND path IS NOT NULL";
-const COLUMNS = `entry_id, seq, kind, tool, status, diff, truncated, path, summary, diff_fit, ${WORKED} AS worked`;
+const EDITS = `${hasTraitsSql('diff')} AND path IS NOT NULL`;
+const COLUMNS = 'entry_id, seq, kind, tool, status, diff, truncated, path, summary, diff_fit';
 /** A hunk that finds no line, and no context after it, says that the file is empty. */
 const EMPTY_FILE: readonly Hunk[] = [{ at: 0, lines: [] }];
 
@@ -86,15 +86,16 @@ function oldPathOf(
   return logged ? projectPath(logged, session.project_dir) : path;
 }
 
-function mayHaveChangedFile({ kind, worked, status }: Row): boolean {
-  return kind === 'edit' && (worked || status === 'running');
+function mayHaveChangedFile(row: Row): boolean {
+  return isMadeEdit(row) || (row.kind === 'edit' && row.status === 'running');
 }
 
 /** The hunks of an edit, or the reason that they cannot be trusted. */
 function hunksOf(row: Row, oldPath: string): readonly Hunk[] | string {
-  const { kind, worked, status, tool, path, diff, diff_fit, truncated } = row;
+  const { kind, status, tool, path, diff, diff_fit, truncated } = row;
   if (kind === 'proposal') return 'it was only proposed';
-  if (!worked) return status === 'failed' ? 'it failed' : `it did not finish (${status})`;
+  if (status === 'refused') return 'it was refused';
+  if (!isMadeEdit(row)) return status === 'failed' ? 'it failed' : `it did not finish (${status})`;
   if (![path, oldPath].every(isInProject)) return "the file is outside the session's folder";
   if ([path, oldPath, diff ?? ''].some((text) => maskMarkers(text) !== text)) return 'a secret in it was redacted';
   if (truncated) return 'it was cut to 1 MiB';

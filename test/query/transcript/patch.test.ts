@@ -153,6 +153,14 @@ test('an edit that was archived without its line endings is named', async () => 
   expect(await patchOf(null, {}, world)).toMatchObject({ edits: 1, line_endings_unknown: ['a'] });
 });
 
+test('an edit that was refused is left out, and hides no later one', async () => {
+  const world = newWorld();
+  await load(world, { one: [s.change('a', 'a\n', 'b\n'), s.change('a', 'a\n', 'c\n')] });
+  const db = await Database.open(world.db);
+  await db.run("UPDATE _etl.steps SET status = 'refused' WHERE seq = 1").finally(() => db.close());
+  expect(await patchOf(null, {}, world)).toMatchObject({ edits: 1, reasons: ['#1 it was refused'] });
+});
+
 describe('what the log leaves unsaid is filled in where the whole text is known', () => {
   const edit = (tree, change, diff) => tree.apply({ change, path: 'f', oldPath: 'f', hunks: parseHunks(diff, '\n') });
   const created = () => {

@@ -26,7 +26,9 @@ export function FixCard({ fix }: { fix: Fix }): JSX.Element {
           <a href={start}>{titleOf(fix)}</a>
         </h2>
         {fix.partial && fix.kind === 'command' && <span class="badge">{errorName(fix)}</span>}
-        <span class={`badge ${TONES[fix.outcome]}`}>{FIX_OUTCOMES[fix.outcome]}</span>
+        <span class={`badge ${TONES[fix.outcome]}`}>
+          {fix.outcome === 'passed' ? 'Fixed' : FIX_OUTCOMES[fix.outcome]}
+        </span>
       </header>
       <p class="facts clip">
         <Origin of={fix} />
