@@ -5,6 +5,7 @@ import { messageOf } from '../pipeline/errors.js';
 import { safeText } from '../pipeline/text/safe-text.js';
 import { answerHook, isHookName } from '../recall/hooks/answer.js';
 import { readPayload } from '../recall/hooks/payload.js';
+import { hookHelp } from './hook-help.js';
 
 const DEADLINE_MS = 2000;
 
@@ -41,7 +42,7 @@ async function outputOf(name: string, args: string[], signal: AbortSignal): Prom
   if (!isHookName(name)) throw new Error('there is no such hook. `deja-etl --help` lists them.');
   // Strict, since a misspelt --config would otherwise show the projects that it hides.
   const { values } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
-  if (values.help) return (await import('./hook-help.js')).hookHelp(name);
+  if (values.help) return hookHelp(name);
   const payload = await readPayload(process.stdin.isTTY ? [] : process.stdin);
   return answerHook(name, payload, { ...values, stamps: join(PLATFORM_FOLDERS.cache, 'live') }, signal);
 }

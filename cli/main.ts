@@ -5,6 +5,10 @@ const options = { db: { type: 'string' }, config: { type: 'string' } } as const;
 const [first, second] = parseArgs({ args, options, strict: false }).positionals;
 
 // Hooks bypass commander: they run before each prompt and tool call, and its exit code for bad usage would block those.
-if (first?.startsWith('hook-')) await (await import('./hooks.js')).runHook(first, args);
-else if (first === 'help' && second?.startsWith('hook-')) await (await import('./hooks.js')).runHook(second, ['-h']);
-else await (await import('./program.js')).runProgram(args);
+if (first?.startsWith('hook-')) hook(first, args);
+else if (first === 'help' && second?.startsWith('hook-')) hook(second, ['-h']);
+else void import('./program.js').then(({ runProgram }) => runProgram(args));
+
+function hook(name: string, args: string[]): void {
+  void import('./hooks.js').then(({ runHook }) => runHook(name, args));
+}

@@ -1,9 +1,6 @@
-import type { PlotOptions } from '@observablehq/plot';
+import * as Plot from '@observablehq/plot';
 import type { Span } from '../../query/stats/report.js';
 import { type Measure, periodName } from './measures.js';
-
-// Not a static import, which the bundle would hoist, and every command would wait for.
-export const Plot = await import('@observablehq/plot');
 
 /** One group's part of one bar. */
 export interface Piece {
@@ -24,7 +21,7 @@ export function stackedBars(
   span: Omit<Span, 'active_days'>,
   pieces: readonly Piece[],
   measure: Measure,
-): (width: number) => PlotOptions {
+): (width: number) => Plot.PlotOptions {
   const interval = Plot.utcInterval(INTERVALS[span.period]);
   const end = interval.offset(interval.floor(new Date(span.last)));
   const start = new Date(Math.min(+interval.floor(new Date(span.first)), +interval.offset(end, -FEWEST_BARS)));

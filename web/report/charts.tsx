@@ -1,11 +1,11 @@
-import type { PlotOptions } from '@observablehq/plot';
+import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
 import type { JSX } from 'preact';
 import { percent } from '../../display/figures.js';
 import type { Hour, Slice, Span } from '../../query/stats/report.js';
 import { type Measure, PROMPTS } from '../charts/measures.js';
 import { type Series, sum } from '../charts/series.js';
-import { Plot, stackedBars } from '../charts/stacked-bars.js';
+import { stackedBars } from '../charts/stacked-bars.js';
 import { Share } from '../look/parts.js';
 
 /** The stylesheet shows the one that is nearest to the room there is. */
@@ -15,7 +15,7 @@ const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Satur
 const { document } = parseHTML('<!doctype html><html><body></body></html>');
 
 /** Text in an SVG shrinks with it, and the page has no script, so each chart is drawn at several widths. */
-function chart(ariaLabel: string, draw: (width: number) => PlotOptions): JSX.Element {
+function chart(ariaLabel: string, draw: (width: number) => Plot.PlotOptions): JSX.Element {
   const drawings = Object.entries(WIDTHS).map(([size, width]) => {
     const svg = Plot.plot({ document, width, ariaLabel, className: size, ...draw(width) });
     svg.querySelector('style')?.remove();

@@ -1,8 +1,9 @@
+import * as Plot from '@observablehq/plot';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Group } from '../../../query/stats/results.js';
 import { colourOf, type Series } from '../../charts/series.js';
-import { Plot, stackedBars } from '../../charts/stacked-bars.js';
+import { stackedBars } from '../../charts/stacked-bars.js';
 import { address, changed, useParameters } from '../state/address.js';
 import { type Breakdown, keyOf, nameOf } from './choices.js';
 
