@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { expect, test } from 'vitest';
 
@@ -10,15 +10,23 @@ const IMPORT = /^(?:import|export)( type)?\b[^;'=]*? from '([^']+)'|\bimport[( ]
 
 /** Static and dynamic imports, and re-exports. Only `import type` leaves nothing behind at run time. */
 function importsOf(file: string, text: string) {
-  return [...text.matchAll(IMPORT)].map(([, type, named, dynamic]) => {
+  return [...text.matchAll(IMPORT)].map(([whole, type, named, dynamic]) => {
     const specifier = named ?? dynamic;
     const path = specifier.startsWith('.') ? posix.join(posix.dirname(file), specifier) : null;
     const target = path?.split('/')[0] ?? null;
-    return { file, folder: file.split('/')[0], specifier, path, target, onlyTypes: type !== undefined };
+    return {
+      file,
+      folder: file.split('/')[0],
+      specifier,
+      path,
+      target,
+      onlyTypes: type !== undefined,
+      onDemand: whole.startsWith('import('),
+    };
   });
 }
 
-const imports = LAYERS.filter((folder) => existsSync(folder)).flatMap((folder) =>
+const imports = LAYERS.flatMap((folder) =>
   readdirSync(folder, { recursive: true })
     .filter((name) => /\.tsx?$/.test(name))
     .map((name) => `${folder}/${name.replaceAll('\\', '/')}`)
@@ -35,12 +43,12 @@ import '../web/d.js';
 const { e } = await import(
   '../library/e.js'
 );`;
-  expect(importsOf('cli/x.ts', text).map(({ target, onlyTypes }) => [target, onlyTypes])).toEqual([
-    ['query', true],
-    ['search', false],
-    ['sinks', false],
-    ['web', false],
-    ['library', false],
+  expect(importsOf('cli/x.ts', text).map(({ target, onlyTypes, onDemand }) => [target, onlyTypes, onDemand])).toEqual([
+    ['query', true, false],
+    ['search', false, false],
+    ['sinks', false, false],
+    ['web', false, false],
+    ['library', false, true],
   ]);
 });
 
@@ -48,6 +56,13 @@ test('imports point down the layers', () => {
   const own = imports.filter(({ target }) => target !== null);
   expect(own.length).toBeGreaterThan(100);
   expect(own.filter(({ folder, target }) => LAYERS.indexOf(target) < LAYERS.indexOf(folder))).toEqual([]);
+});
+
+// Biome's `noImportCycles` finds files that import each other in a circle.
+test('at most 25 files import on demand', () => {
+  const files = [...new Set(imports.filter(({ onDemand }) => onDemand).map(({ file }) => file))];
+  expect(files).toContain('cli/program.ts');
+  expect(files.length, files.join('\n')).toBeLessThanOrEqual(25);
 });
 
 /** The files that `entry` leads to by the imports that `counts`, and the packages that they import. */
@@ -100,7 +115,5 @@ test('what the library imports is installed with it, and nothing is installed th
     .packages.filter((name) => !name.startsWith('node:'))
     .map(packageOf);
   expect(ofLibrary.filter((name) => !installed.includes(name))).toEqual([]);
-  const bundle = readFileSync('dist/cli/bundle.cjs', 'utf8');
-  const leftApart = (name) => new RegExp(`\\("${name}[/"]`).test(bundle);
-  expect(installed.filter((name) => !ofLibrary.includes(name) && !leftApart(name))).toEqual([]);
+  expect(installed.filter((name) => !ofLibrary.includes(name))).toEqual([]);
 });
