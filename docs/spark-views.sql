@@ -55,14 +55,14 @@ FROM entries WHERE kind IN ('prompt', 'reply', 'answer', 'result', 'question');
 CREATE OR REPLACE TEMPORARY VIEW commands AS
 SELECT entry_id, session_id, source, project, seq, turn, occurred_at, time_is_exact,
   text AS command, status, exit_code, output,
-  CASE WHEN status = 'failed' OR exit_code <> 0 THEN 'failed'
+  CASE WHEN status = 'refused' THEN 'unknown' WHEN status = 'failed' OR exit_code <> 0 THEN 'failed'
     WHEN exit_code = 0 OR status = 'completed' THEN 'passed' ELSE 'unknown' END AS outcome, archive
 FROM entries WHERE kind = 'command';
 
 CREATE OR REPLACE TEMPORARY VIEW edits AS
 SELECT entry_id, session_id, source, project, seq, turn, occurred_at, time_is_exact,
   path, diff, lines_added, lines_removed, archive
-FROM entries WHERE kind = 'edit';
+FROM entries WHERE kind = 'edit' AND coalesce(status, 'completed') = 'completed';
 
 CREATE OR REPLACE TEMPORARY VIEW proposed_edits AS
 SELECT entry_id, session_id, source, project, seq, turn, occurred_at, time_is_exact,

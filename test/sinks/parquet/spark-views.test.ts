@@ -1,8 +1,9 @@
 // What can be held of docs/spark-views.sql without Spark. `npm run test:spark` runs all of it.
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { ENTRY_KINDS } from '../../../pipeline/kinds.js';
 import { Database, sqlString } from '../../../sinks/duckdb/engine.js';
-import { ENTRY_VIEWS } from '../../../sinks/duckdb/schema/views.js';
+import { ENTRY_VIEWS, selectList } from '../../../sinks/duckdb/schema/views.js';
 import { TABLES } from '../../../sinks/parquet/layout.js';
 import { demoArchive } from '../../support/shared-archive.js';
 
@@ -38,13 +39,19 @@ test("the columns that it spells out are the archive's", () =>
     }
   }));
 
-test("its views of entries, which DuckDB can run too, give the rows of the archive's", () =>
+test("its views of entries, which DuckDB can run too, agree with the archive's on every kind and ending", () =>
   withDemo(async (db) => {
-    await db.script("CREATE VIEW entries AS SELECT *, 'ann' AS archive FROM demo.entries");
-    for (const { name } of ENTRY_VIEWS) {
-      await db.script(`CREATE VIEW ${name} ${definitions.get(name)}`);
-      const expected = await db.rows(`SELECT *, 'ann' AS archive FROM demo.${name} ORDER BY entry_id`);
-      expect(expected.length, name).toBeGreaterThan(0);
-      expect(await db.rows(`FROM ${name} ORDER BY entry_id`), name).toEqual(expected);
+    await db.run(
+      `CREATE TABLE entries AS
+      SELECT entry.* REPLACE (each.kind AS kind, each.status AS status, each.exit_code AS exit_code), 'ann' AS archive
+      FROM (FROM demo.entries LIMIT 1) entry,
+        (FROM unnest($kinds) k(kind), unnest($statuses || [NULL]) s(status), unnest([0, 1, NULL]) e(exit_code)) each`,
+      { kinds: ENTRY_KINDS, statuses: ['completed', 'failed', 'refused', 'running', 'cancelled'] },
+    );
+    for (const view of ENTRY_VIEWS) {
+      await db.script(`CREATE VIEW ${view.name} ${definitions.get(view.name)}`);
+      const expected = await db.rows(`SELECT ${selectList(view)}, archive FROM ${view.from} ORDER BY ALL`);
+      expect(expected.length, view.name).toBeGreaterThan(0);
+      expect(await db.rows(`FROM ${view.name} ORDER BY ALL`), view.name).toEqual(expected);
     }
   }));
