@@ -64,7 +64,7 @@ export class Subject<Truth> implements Disposable {
   }
 
   openOnly(): Timing {
-    return this.#time([beside('open-only.js')]);
+    return this.#time([beside('open-only.cjs')]);
   }
 
   /** Adds a prompt to a Junie session, or starts one with it. */
