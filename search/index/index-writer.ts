@@ -21,10 +21,12 @@ const EMPTY_INDEX = `
 /** A condition on `_etl.segments`. A very large session leaves such segments whenever it grows. */
 const ALL_DEAD = 'NOT EXISTS (FROM _etl.indexed WHERE index_no BETWEEN first_index_no AND last_index_no)';
 
-/** Each night adds a small segment, and a search visits them all. */
-const MAX_SMALL_SEGMENTS = 16;
-/** Past this, the index is built anew. Dead documents take room in the file and time in a search. */
-const MAX_DEAD_SHARE = 0.25;
+export const INDEX_LIMITS = {
+  /** Each night adds a small segment, and a search visits them all. */
+  smallSegments: 16,
+  /** Past this, the index is built anew. Dead documents take room in the file and time in a search. */
+  deadShare: 0.25,
+};
 
 /** Keeps the search index of a snapshot in step with its sessions. A changed session is indexed again, whole. */
 export class IndexWriter implements SearchIndex {
@@ -74,7 +76,7 @@ export class IndexWriter implements SearchIndex {
       await this.#storeAll();
       await this.#dropSegments(ALL_DEAD);
       const { small, too_dead } = await this.#measureSegments();
-      if (!too_dead) return small > MAX_SMALL_SEGMENTS ? this.#joinSmallSegments() : undefined;
+      if (!too_dead) return small > INDEX_LIMITS.smallSegments ? this.#joinSmallSegments() : undefined;
       this.invalidate();
     }
     await this.restart();
@@ -88,7 +90,7 @@ export class IndexWriter implements SearchIndex {
   #measureSegments(): Promise<{ small: number; too_dead: boolean | null }> {
     return this.#db.row(`
       SELECT count(*) FILTER (is_small) AS small,
-        sum(characters) * ${1 - MAX_DEAD_SHARE} > (SELECT sum(characters) FROM _etl.indexed) AS too_dead
+        sum(characters) * ${1 - INDEX_LIMITS.deadShare} > (SELECT sum(characters) FROM _etl.indexed) AS too_dead
       FROM _etl.segments`);
   }
 
