@@ -1,9 +1,9 @@
-import { chmodSync } from 'node:fs';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import * as s from '../../fixtures/stores.js';
 import { openArchive } from '../../library/archive/archive.js';
-import { Database } from '../../sinks/duckdb/engine.js';
+import { INDEX_LIMITS } from '../../search/index/index-writer.js';
+import { tamper } from '../support/archive-probes.js';
 import { newWorld, World } from '../support/world.js';
 
 const WORDS = ['pool', 'pools', 'maxPool', 'load', 'timeout', 'kafka', '缓存', 'db/Pool.kt'];
@@ -19,10 +19,7 @@ async function results(world, queries = QUERIES) {
 
 /** Passes the index off as one of another tokenizer, and runs. */
 async function rebuild(world) {
-  chmodSync(world.db, 0o600);
-  const db = await Database.open(world.db);
-  await db.script("UPDATE _etl.meta SET value = 'other' WHERE key = 'index_version'; DELETE FROM _etl.postings");
-  db.close();
+  await tamper(world, "UPDATE _etl.meta SET value = 'other' WHERE key = 'index_version'; DELETE FROM _etl.postings");
   await world.run();
 }
 
@@ -57,14 +54,17 @@ test('an index that grew night by night gives what a rebuilt one gives', async (
 });
 
 test('the small segments of many nights are joined', async () => {
+  expect(INDEX_LIMITS.smallSegments).toBe(16);
+  const limit = vi.spyOn(INDEX_LIMITS, 'smallSegments', 'get').mockReturnValue(3);
+  onTestFinished(() => limit.mockRestore());
   const world = newWorld();
-  for (let night = 1; night <= 17; night++) {
-    if (night === 17) expect(await segments(world)).toBe(16);
+  for (let night = 1; night <= 4; night++) {
+    if (night === 4) expect(await segments(world)).toBe(3);
     world.junie(`s${night}`, [s.prompt('p', `pool night${night}`)]);
     await world.run();
   }
   expect(await segments(world)).toBe(1);
-  expect((await results(world, ['pool', 'night1', 'night17'])).map(({ total }) => total)).toEqual([17, 1, 1]);
+  expect((await results(world, ['pool', 'night1', 'night4'])).map(({ total }) => total)).toEqual([4, 1, 1]);
 });
 
 const segmentNumbers = async (world) => (await world.rows('SELECT segment FROM _etl.segments ORDER BY 1')).flat();

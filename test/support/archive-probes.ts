@@ -6,7 +6,7 @@ import { openArchive } from '../../library/archive/archive.js';
 import { loadSettings } from '../../library/settings/settings.js';
 import { forget } from '../../library/write/forget.js';
 import { importArchive } from '../../library/write/import.js';
-import { Database } from '../../sinks/duckdb/engine.js';
+import { attached } from './attached.js';
 import type { World } from './world.js';
 
 /** Writes a Junie session of these prompts. */
@@ -63,8 +63,7 @@ export function onDisk(world: World, text: string): boolean {
 /** Changes the archive behind our back, as another release or program would. */
 export async function tamper(world: World, sql: string): Promise<void> {
   chmodSync(world.db, 0o600);
-  const db = await Database.open(world.db);
-  await db.script(sql).finally(() => db.close());
+  await attached(world.db, (db) => db.script(sql), 'READ_WRITE');
   chmodSync(world.db, 0o400);
 }
 

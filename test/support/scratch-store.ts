@@ -1,4 +1,15 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  ftruncateSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  realpathSync,
+  rmSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
@@ -33,7 +44,7 @@ export class ScratchStore {
   write(files: Files): void {
     for (const [name, content] of Object.entries(files)) {
       mkdirSync(dirname(this.path(name)), { recursive: true });
-      writeFileSync(this.path(name), content);
+      overwrite(this.path(name), content);
       utimesSync(this.path(name), WRITTEN_AT / 1000, WRITTEN_AT / 1000);
     }
   }
@@ -44,6 +55,14 @@ export class ScratchStore {
     await archive.run(this.#source, [this.root], { full: true });
     return archive;
   }
+}
+
+/** Ext4 flushes a file that is emptied and written again, which takes ten times as long as the writing. */
+function overwrite(path: string, content: string | Buffer): void {
+  const file = openSync(path, constants.O_WRONLY | constants.O_CREAT);
+  writeFileSync(file, content);
+  ftruncateSync(file, Buffer.byteLength(content));
+  closeSync(file);
 }
 
 /** Loads each state of a store in turn into one archive. */

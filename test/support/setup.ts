@@ -1,6 +1,7 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { DuckDBInstance } from '@duckdb/node-api';
 import fc from 'fast-check';
 import { afterAll, expect, vi } from 'vitest';
 import { setVariables } from './in-process.js';
@@ -22,6 +23,10 @@ vi.doMock('env-paths', () => ({ default: followingHome(envPaths) }));
 
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'deja-etl-home-')));
 moveTo(home);
+
+// Each core has a test file to run, so more threads would only spin. A command in a process of its own has them all.
+const create = DuckDBInstance.create;
+vi.spyOn(DuckDBInstance, 'create').mockImplementation((path, options) => create(path, { threads: '1', ...options }));
 
 // Test files share a process and its modules. A file that changes a module for good says so, and gets its own copies.
 const isIsolated = expect.getState().testPath?.endsWith('.isolated.test.ts');

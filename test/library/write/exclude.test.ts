@@ -33,12 +33,12 @@ test.each([
 
 test('an entry that matches nothing is pointed out by run and by doctor', async () => {
   const world = threeProjects({ exclude: ['clinet', 'diary'], noRecall: ['shpo', 'shop', 'diary'] });
-  const { status, stderr } = world.cli(['run']);
+  const { status, stderr } = await world.call(['run']);
   expect([status, stderr.match(/"\w+" under "\w+"/g)]).toEqual([
     0,
     ['"clinet" under "exclude"', '"shpo" under "noRecall"'],
   ]);
-  const { faults } = JSON.parse(world.cli(['doctor', '--json']).stdout);
+  const { faults } = JSON.parse((await world.call(['doctor', '--json'])).stdout);
   expect(faults.filter(({ code }) => code === 'unmatched-entry')).toHaveLength(2);
 });
 
@@ -86,6 +86,6 @@ test('run says so, once, when an archived session turns out to be excluded', asy
   say(world, 'late', 'client');
   await world.run();
   index(world, { late: ['/src/client'] });
-  expect(world.cli(['run', '--quiet']).stderr).toMatch(/already holds 1 session .* forget junie:late/);
+  expect((await world.call(['run', '--quiet'])).stderr).toMatch(/already holds 1 session .* forget junie:late/);
   expect(await world.run({ full: true })).toMatchObject({ excluded_but_archived: [] });
 });
