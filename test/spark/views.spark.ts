@@ -24,7 +24,7 @@ test('docs/spark-views.sql gives the rows of sql --parquet', async () => {
   first.dispose();
   await asFirstRelease(folder, '010');
   // Columns that are all NULL must merge with those that are not.
-  expect((await second.call(['export', folder, '--no-content'])).status).toBe(0);
+  expect(await second.call(['export', folder, '--no-content'])).toMatchObject({ stderr: '', status: 0 });
   second.dispose();
   world.write('lake/entries/archive=9/month=2026-09/data (conflicted copy).parquet', 'left by a sync tool');
 

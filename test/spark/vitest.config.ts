@@ -1,4 +1,7 @@
 import { defineConfig } from 'vitest/config';
-import { SCRATCH } from '../support/scratch-config.js';
+import usual from '../../vitest.config.js';
 
-export default defineConfig({ test: { ...SCRATCH, include: ['test/spark/*.spark.ts'], testTimeout: 600_000 } });
+export default defineConfig({
+  ...usual,
+  test: { ...usual.test, include: ['test/spark/*.spark.ts'], testTimeout: 600_000 },
+});
