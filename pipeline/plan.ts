@@ -28,7 +28,6 @@ export function planRun(discoveries: readonly Discovery[], remembered: readonly 
   const due: Unit[] = [];
 
   for (const { source, found } of discoveries) {
-    const rootsInDoubt = new Set(found.flatMap(({ root, indexUnread }) => (indexUnread ? root : [])));
     for (const { root, path, name: given, state, size, file, read, parts } of found) {
       const place = `${source.name} ${path}`;
       if (seen.has(place)) continue;
@@ -55,7 +54,6 @@ export function planRun(discoveries: readonly Discovery[], remembered: readonly 
         size,
         file,
         read,
-        indexUnread: rootsInDoubt.has(root),
         readerVersion: source.readerVersion,
       };
       due.push(parts ? { ...unit, parts: (report) => dueParts(unit, parts(report), byId, full) } : unit);

@@ -25,8 +25,6 @@ export interface Found {
   readonly size: number;
   /** The regular file that holds most of them, to be read ahead. */
   readonly file?: string | undefined;
-  /** Set on a root's own unit when its index could not be read whole, so that other units may lack their project. */
-  readonly indexUnread?: boolean;
   /** Bad input goes to `report` and never throws. */
   read(report: ReadReport): AsyncIterable<Batch> | Iterable<Batch>;
   /**
@@ -66,7 +64,7 @@ export interface UnitRecord {
 }
 
 /** A unit that is due to be read. */
-export interface Unit extends UnitRecord, Pick<Found, 'read' | 'size' | 'file' | 'indexUnread'> {
+export interface Unit extends UnitRecord, Pick<Found, 'read' | 'size' | 'file'> {
   readonly readerVersion: number;
   /** Those of its parts that are due. */
   readonly parts?: ((report: ReadReport) => AsyncIterable<Unit>) | undefined;

@@ -12,7 +12,7 @@ export class ReadReport {
   ignored = 0;
   /** False once a file could not be read, so that the unit is tried again. */
   opened = true;
-  /** True when a file that names projects seems half written, which is no damage. */
+  /** True when a file that may name the project could not be read whole. One that is half written is no damage. */
   projectUnread = false;
 
   get problems(): Problem[] {

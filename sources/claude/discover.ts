@@ -9,7 +9,7 @@ import {
   foldersIn,
   listFolder,
   measured,
-  rootUnit,
+  withRootUnits,
 } from '../io/files.js';
 import { readSession, type SessionFiles, type SubagentFiles } from './read-session.js';
 
@@ -22,7 +22,7 @@ const SUBAGENT_DEPTH = 3;
 export function discoverRoot(root: string): Found[] {
   const report = new ReadReport();
   const units = projectFolders(root, report).flatMap((project) => projectUnits(root, project, report));
-  return [rootUnit(root, report), ...units];
+  return withRootUnits([[root, report]], units);
 }
 
 /** The root is the home, its `projects` folder, or one project's folder. The rest of a home is never looked into. */

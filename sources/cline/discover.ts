@@ -9,7 +9,7 @@ import {
   foldersIn,
   listFolder,
   measured,
-  rootUnit,
+  withRootUnits,
 } from '../io/files.js';
 import { readSession, type SessionFolder } from './sessions/read-session.js';
 import { readTask } from './tasks/read-task.js';
@@ -23,8 +23,8 @@ const SHOWN = 'ui_messages.json';
 export function discoverRoots(roots: readonly string[]): Found[] {
   const tasks: Found[] = [];
   const others: Found[] = [];
-  for (const root of roots) {
-    const report = new ReadReport();
+  const discovered = roots.map((root) => [root, new ReadReport()] as const);
+  for (const [root, report] of discovered) {
     for (const store of storesOf(root, report)) {
       const index = new TaskIndex(fileState(join(dirname(store), 'state', 'taskHistory.json')));
       const tasksBefore = tasks.length;
@@ -36,9 +36,8 @@ export function discoverRoots(roots: readonly string[]): Found[] {
       }
       if (tasks.length > tasksBefore) others.push(...index.units(root));
     }
-    others.push(rootUnit(root, report));
   }
-  return [...tasks, ...others];
+  return withRootUnits(discovered, [...tasks, ...others]);
 }
 
 /** People also name `~/.cline`, `sessions` itself, or a backup of that under any name. */
@@ -73,7 +72,7 @@ function taskUnit(root: string, { name: id, path }: Child, index: TaskIndex): Fo
     ...measured([shown, sent]),
     *read(report) {
       const row = index.row(id);
-      report.projectUnread = index.damaged;
+      report.projectUnread ||= index.damaged;
       yield readTask({ id, shown, sent }, row, report);
     },
   };

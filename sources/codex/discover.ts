@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { type Fields, nonBlankOf, textOf } from '../io/fields.js';
-import { fileState, foldersIn, listFolder, measured, rootUnit } from '../io/files.js';
+import { fileState, foldersIn, listFolder, measured, withRootUnits } from '../io/files.js';
 import { readRecords } from '../io/json-lines.js';
 import type { Rollout } from './records.js';
 import type { Threads } from './thread.js';
@@ -23,7 +23,7 @@ export function discoverRollouts(roots: readonly string[]): Found[] {
     for (const rollout of rollouts) threads.set(rollout.threadId, [...(threads.get(rollout.threadId) ?? []), rollout]);
     const titles = readTitles(home, report);
     const units = rollouts.map((rollout) => rolloutUnit(root, rollout, titles.get(rollout.threadId), threads));
-    return [rootUnit(root, report), ...units];
+    return withRootUnits([[root, report]], units);
   });
 }
 

@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
-import { type Child, childPath, fileState, listFolder, measured, rootUnit } from '../io/files.js';
+import { type Child, childPath, fileState, listFolder, measured, withRootUnits } from '../io/files.js';
 import type { Environment, Source } from '../source.js';
 import { readSession } from './read-session.js';
 
@@ -45,7 +45,8 @@ function discoverRoot(root: string): Found[] {
   let sessions = inner ? listFolder(inner.path, report) : children;
   // Only there is a loose .jsonl file known to be a session.
   if (!inner && basename(root) !== SESSIONS) sessions = sessions.filter(({ isFolder }) => isFolder);
-  return [rootUnit(root, report), ...sessions.flatMap((child) => sessionUnit(root, child))];
+  const units = sessions.flatMap((child) => sessionUnit(root, child));
+  return withRootUnits([[root, report]], units);
 }
 
 /** A session is a folder, or in early versions a log by itself. */

@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { sep } from 'node:path';
 import { systemCode } from '../../pipeline/errors.js';
-import type { Found } from '../../pipeline/ports.js';
+import type { Found, Part } from '../../pipeline/ports.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { limitText } from './limits.js';
 
@@ -106,19 +106,32 @@ export function measured(files: readonly FileState[], shared: unknown = null): P
 }
 
 /**
- * A unit without sessions that stands for a root's listings and shared files, which are read during discovery.
- * Their problems are thereby reported once, and cleared when they are gone, like any other unit's.
+ * These units, after one without sessions for each root. That stands for the root's listings and shared files, which
+ * are read during discovery: their problems are reported once, and cleared when they are gone, like any other unit's.
+ *
+ * @param discovered The report of each root's discovery.
  */
-export function rootUnit(root: string, discovered: ReadReport): Found {
-  return {
-    root,
-    path: root,
-    size: 0,
-    state: JSON.stringify(discovered.problems),
-    indexUnread: discovered.projectUnread || discovered.problems.length > 0,
-    read(report) {
-      report.adopt(discovered);
+export function withRootUnits(
+  discovered: readonly (readonly [string, ReadReport])[],
+  units: readonly Found[],
+): Found[] {
+  const rootUnits = discovered.map(([root, found]): Found => {
+    const read = (report: ReadReport): [] => {
+      report.adopt(found);
       return [];
-    },
-  };
+    };
+    return { root, path: root, size: 0, state: JSON.stringify(found.problems), read };
+  });
+  const inDoubt = discovered.flatMap(([root, found]) => (found.projectUnread || found.problems.length > 0 ? root : []));
+  return [...rootUnits, ...units.map((unit) => (inDoubt.includes(unit.root) ? withProjectUnread(unit) : unit))];
+}
+
+/** What could not be read of a root may have named the project of any unit in it, or of any part. */
+function withProjectUnread<Unit extends Pick<Found, 'read' | 'parts'>>(unit: Unit): Unit {
+  const { read, parts } = unit;
+  const doubting = (report: ReadReport): ReadReport => Object.assign(report, { projectUnread: true });
+  async function* doubtedParts(report: ReadReport): AsyncIterable<Part> {
+    for await (const part of parts?.(report) ?? []) yield withProjectUnread(part);
+  }
+  return { ...unit, read: (report: ReadReport) => read(doubting(report)), parts: parts && doubtedParts };
 }

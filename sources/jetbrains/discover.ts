@@ -4,7 +4,7 @@ import type { Facts } from '../../pipeline/model.js';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { claims } from '../decoders/claim.js';
-import { fileState, listFolder, measured, rootUnit } from '../io/files.js';
+import { fileState, listFolder, measured, withRootUnits } from '../io/files.js';
 import { ideFolders, TASK_LOGS, WORKSPACES } from './ide-folders.js';
 import { FROM_ANOTHER_IDE, FROM_OWN_IDE } from './ranks.js';
 import { readRecentProjects } from './recent-projects.js';
@@ -24,8 +24,8 @@ interface Ide {
 
 export function discoverRoots(roots: readonly string[], sourceOfAgent: SourceOfAgent): Found[] {
   const home = homedir();
-  const byRoot = new Map(roots.map((root) => [root, new ReadReport()]));
-  const ides = [...byRoot].flatMap(([root, report]) => listIdes(root, home, report));
+  const discovered = roots.map((root) => [root, new ReadReport()] as const);
+  const ides = discovered.flatMap(([root, report]) => listIdes(root, home, report));
   ides.sort((a, b) => a.version - b.version);
   // A workspace file keeps its name through upgrades, and may be listed only by another version or product.
   const listed = new Map(ides.flatMap((ide) => [...ide.projects]));
@@ -34,7 +34,7 @@ export function discoverRoots(roots: readonly string[], sourceOfAgent: SourceOfA
   workspaces.sort((a, b) => Number(basename(a.path) > basename(b.path)) - Number(basename(a.path) < basename(b.path)));
   const projects = [...new Set(ides.flatMap((ide) => [...ide.projects.values()]))].sort();
   const logs = ides.flatMap((ide) => taskLogUnits(ide, projects, sourceOfAgent));
-  return [...[...byRoot].map(([root, report]) => rootUnit(root, report)), ...workspaces, ...logs];
+  return withRootUnits(discovered, [...workspaces, ...logs]);
 }
 
 function listIdes(root: string, home: string, report: ReadReport): Ide[] {

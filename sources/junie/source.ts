@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
-import { type Child, childPath, fileState, foldersIn, measured, rootUnit } from '../io/files.js';
+import { type Child, childPath, fileState, foldersIn, measured, withRootUnits } from '../io/files.js';
 import { flagWords, type Source } from '../source.js';
 import { junieHome } from './home.js';
 import { liveSessions } from './live.js';
@@ -48,7 +48,7 @@ function discoverRoot(root: string): Found[] {
   }
   const index = readIndex(store, report);
   const sessions = folders.flatMap((child) => sessionUnit(root, child, index.get(child.name) ?? {}));
-  return [rootUnit(root, report), ...sessions];
+  return withRootUnits([[root, report]], sessions);
 }
 
 function sessionUnit(root: string, { name, path }: Child, indexed: SessionFolder['indexed']): Found[] {

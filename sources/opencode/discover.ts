@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
-import { childPath, fileState, listFolder, rootUnit } from '../io/files.js';
+import { childPath, fileState, listFolder, withRootUnits } from '../io/files.js';
 import { stateOf, treeSessions } from './tree.js';
 
 const STORAGE = 'storage';
@@ -27,7 +27,7 @@ export function discoverRoot(source: string, root: string, namedDatabase?: strin
   const tree = storage === undefined ? [] : treeSessions(storage, report);
 
   const path = databases[0] ?? (tree[0] && childPath(tree[0].storage, 'session'));
-  if (path === undefined) return [rootUnit(root, report)];
+  if (path === undefined) return withRootUnits([[root, report]], []);
   const files = [
     ...databases.flatMap((database) => [fileState(database), fileState(`${database}-wal`)]),
     ...tree.flatMap(({ file, messages }) => [file, ...messages]),
@@ -45,5 +45,5 @@ export function discoverRoot(source: string, root: string, namedDatabase?: strin
       yield* sessionParts(source, { databases, tree }, report);
     },
   };
-  return [rootUnit(root, report), store];
+  return withRootUnits([[root, report]], [store]);
 }
