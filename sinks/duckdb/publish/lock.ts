@@ -1,13 +1,19 @@
 import { chmodSync, existsSync, linkSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf, systemCode, UserError } from '../../../pipeline/errors.js';
-import { Database } from '../engine.js';
+import { Database, sqlString } from '../engine.js';
 import { isDuckDbError, lockHolder } from '../errors.js';
 import { openPublished } from './published.js';
 import { REMOVE_STAGING, refuseWal, sideFiles } from './side-files.js';
 
 // The system's lock belongs to the process, so it does not keep two callers of the library apart.
 const heldHere = new Set<string>();
+
+/** Starting DuckDB takes several times as long as opening a file in it, so one instance holds all locks of the process. */
+let keeper: Promise<Database> | undefined;
+let opened = 0;
+
+type Release = () => Promise<void>;
 
 /**
  * Runs `work` as the archive's only writer, after clearing what an interrupted writer left.
@@ -24,32 +30,40 @@ export async function withLock<Result>(
   if (heldHere.has(archive)) throw busyError(subject, `this process (PID ${process.pid})`);
   heldHere.add(archive);
   try {
-    const lock = await acquire(archive, subject);
+    const release = await acquire(archive, subject);
     try {
       rmSync(sideFiles(archive).staging, REMOVE_STAGING);
       refuseWal(archive);
       return await work();
     } finally {
-      lock.close();
+      await release();
     }
   } finally {
     heldHere.delete(archive);
   }
 }
 
-async function acquire(archive: string, subject: string): Promise<Database> {
+async function acquire(archive: string, subject: string): Promise<Release> {
   const { lock } = sideFiles(archive);
   const isFirst = !existsSync(lock);
   // A file that is not ours is refused here, before anything is made or cleared beside it.
   if (isFirst) (await openPublished(archive))?.close();
   try {
     if (isFirst) await create(archive);
-    return await Database.open(lock, { threads: '1' });
+    return await hold(lock);
   } catch (error) {
     if (isDuckDbError(error, 'locked')) throw busyError(subject, lockHolder(error) ?? 'another process');
     const advice = existsSync(lock) ? '\nIt holds no data. If no run is going, delete it.' : '';
     throw new UserError(`Cannot take the lock ${lock}: ${messageOf(error)}${advice}`);
   }
+}
+
+/** Opens a file for writing, and makes it if it is not there. */
+async function hold(file: string): Promise<Release> {
+  keeper ??= Database.open(':memory:', { threads: '1' });
+  const [db, name] = [await keeper, `lock${++opened}`];
+  await db.script(`ATTACH ${sqlString(file)} AS ${name} (TYPE duckdb)`);
+  return () => db.script(`DETACH ${name}`);
 }
 
 /** A half-written DuckDB file never opens again, so the lock is made under another name and linked into place. */
@@ -60,7 +74,7 @@ async function create(archive: string): Promise<void> {
     // Inside the staging folder, so that the next writer clears it if this one is killed.
     mkdirSync(staging, { recursive: true, mode: 0o700 });
     const draft = join(mkdtempSync(join(staging, 'lock-')), 'lock');
-    (await Database.open(draft, { threads: '1' })).close();
+    await hold(draft).then((release) => release());
     chmodSync(draft, 0o600);
     linkSync(draft, lock);
   } catch (error) {

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, readdirSync, statSync } from 'node:fs';
+import { chownSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { beside, digest, say, TIDY, texts } from '../../support/archive-probes.js';
@@ -75,6 +75,18 @@ test('two callers of the library in one process are kept apart too', async () =>
   const reasons = results.flatMap((result) => (result.status === 'rejected' ? String(result.reason) : []));
   expect(reasons).toEqual([expect.stringContaining('being written by this process')]);
   expect(await texts(world)).toEqual(['old', 'new']);
+});
+
+test('a damaged lock is named, and a caller that lives on lets go of the new one', async () => {
+  const world = await behind();
+  const lock = readFileSync(`${world.db}.lock`);
+  for (const damaged of ['', 'notes', lock.fill(1, 4096)]) {
+    world.write(`${world.db}.lock`, damaged);
+    await expect(world.run()).rejects.toThrow(/Cannot take the lock[\s\S]*delete it/);
+  }
+  world.remove(`${world.db}.lock`);
+  expect(await world.run()).toMatchObject({ sessions_added: 1 });
+  expect(world.cli(['run', '--quiet'])).toEqual({ status: 0, stdout: '', stderr: '' });
 });
 
 test.each([
