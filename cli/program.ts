@@ -77,8 +77,8 @@ function createProgram(): Command {
     .addHelpText('after', HOOK_LIST)
     .addHelpText('after', FIRST_STEPS)
     .exitOverride()
-    .hook('preAction', async (root, command) => {
-      if (root.opts().pager && PAGED.includes(command.name())) await startPaging();
+    .hook('preAction', (root, command) => {
+      if (root.opts().pager && PAGED.includes(command.name())) startPaging();
     })
     .hook('preSubcommand', async (_, command) => {
       const { define }: { define(command: Command): void } = await import(`./commands/${command.name()}.js`);

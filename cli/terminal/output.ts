@@ -3,7 +3,7 @@ import colors from 'picocolors';
 import { escapeControls } from '../../display/json.js';
 import { systemCode } from '../../pipeline/errors.js';
 import { safeText } from '../../pipeline/text/safe-text.js';
-import type { Pager } from './pager.js';
+import { Pager } from './pager.js';
 
 /** Picocolors alone would also colour a pipe under CI, and on Windows. */
 export const style = colors.createColors(colors.isColorSupported && process.stdout.isTTY === true);
@@ -29,10 +29,8 @@ export function endOnClosedPipe(): void {
 let paging: { readonly pager: Pager; readonly warnings: string[] } | null = null;
 
 /** Until `endPaging`, long output to a terminal goes through the pager. */
-export async function startPaging(): Promise<void> {
-  if (!process.stdout.isTTY) return;
-  const { Pager } = await import('./pager.js');
-  const pager = Pager.chosen();
+export function startPaging(): void {
+  const pager = process.stdout.isTTY ? Pager.chosen() : null;
   paging = pager && { pager, warnings: [] };
 }
 
