@@ -16,6 +16,14 @@ export interface PageOptions {
   readonly bypassCSP?: boolean;
 }
 
+const FLAGS = [
+  '--disable-gpu',
+  '--disable-quic',
+  // One renderer draws every page, so that it starts, and compiles axe and the viewer, only once.
+  '--disable-site-isolation-trials',
+  '--renderer-process-limit=1',
+];
+
 /**
  * One Chromium with one tab for the tests of a file, since a new window costs more than most tests do.
  * Returns the function that opens an address for the current test.
@@ -28,7 +36,7 @@ export function useBrowser(): (url: URL, options?: PageOptions) => Promise<Visit
     const onPath = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'chromium'));
     const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
     if (!executablePath) throw new Error('Install chromium, or set CHROMIUM to the path of Chromium or Chrome.');
-    browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+    browser = await chromium.launch({ executablePath, args: FLAGS });
     page = await browser.newPage({ timezoneId: 'UTC', permissions: ['clipboard-read', 'clipboard-write'] });
     devTools = await page.context().newCDPSession(page);
     await devTools.send('Page.enable');
