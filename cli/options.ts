@@ -53,12 +53,6 @@ export function addResultOptions(command: Command, call: keyof typeof DEFAULT_LI
     .addOption(jsonOption());
 }
 
-export interface RootFlags {
-  readonly [flag: `${string}Root`]: string[] | undefined;
-  readonly source?: string[];
-  readonly allSources?: boolean;
-}
-
 export const EXAMPLE_ROOT_FLAG = rootNames(SOURCE_NAMES[0] ?? '').flag;
 
 export function addRootOptions(command: Command): Command {
@@ -74,9 +68,11 @@ export function addRootOptions(command: Command): Command {
     );
 }
 
-export function rootOptionsOf(flags: RootFlags): RootOptions {
+/** A command's flags, the global ones included, with its roots under the names that the library has for them. */
+export function flagsWithRoots<Flags>(command: Command): Flags & RootOptions {
+  const flags = command.optsWithGlobals();
   const roots = SOURCE_NAMES.map((name) => [rootNames(name).key, flags[`${name}Root`]]);
-  return { ...Object.fromEntries(roots), source: flags.source, allSources: flags.allSources };
+  return { ...flags, ...Object.fromEntries(roots) };
 }
 
 export function addExamples(command: Command, ...examples: string[]): Command {

@@ -1,8 +1,9 @@
 import { AsyncIterableX } from 'ix/asynciterable/asynciterablex';
+import { map } from 'ix/asynciterable/operators/map';
 import { tap } from 'ix/asynciterable/operators/tap';
 import type { Privacy } from './merge/admission.js';
 import { dedup } from './merge/dedup.js';
-import type { Entry, Problem } from './model.js';
+import type { Draft, Entry, Problem, Session } from './model.js';
 import { wholeOf } from './plan.js';
 import type { ArchiveWriter, Reading, Stage, Unit, UnitOutcome } from './ports.js';
 import type { Redactor } from './secrets/redactor.js';
@@ -10,12 +11,11 @@ import { cap } from './stages/cap.js';
 import { decode } from './stages/decode.js';
 import { diff } from './stages/diff.js';
 import { dropRecalled } from './stages/drop-recalled.js';
-import { findWorktrees } from './stages/find-worktrees.js';
 import { fold } from './stages/fold.js';
-import { price } from './stages/price.js';
+import { priceSession } from './stages/price.js';
 import { prune } from './stages/prune.js';
 import { readAhead } from './stages/read-ahead.js';
-import { redact } from './stages/redact.js';
+import { redactSession } from './stages/redact.js';
 import { strip } from './stages/strip.js';
 
 export interface Progress {
@@ -54,17 +54,21 @@ export async function loadUnits(
     operator(fold),
   );
   const merged = folded.pipe(
-    operator(dropRecalled),
-    operator(strip),
-    operator(prune),
-    operator(findWorktrees(options.projects)),
-    operator(redact(options.redactor)),
-    operator(price),
-    operator(diff),
-    operator(cap),
+    eachSession(dropRecalled),
+    eachSession(strip),
+    eachSession(prune),
+    // Before redaction, which can change a path.
+    tap(({ sessions }: Reading) => {
+      for (const { facts } of sessions) if (facts.projectDir) options.projects.lookAt(facts.projectDir.value);
+    }),
+    eachSession((session: Session<Draft>) => redactSession(session, options.redactor)),
+    eachSession(priceSession<Draft>),
+    eachSession(diff),
+    eachSession(cap),
     operator(dedup(archive, options)),
   );
-  const reportProgress = progressReporter(units, options);
+  const bytesDue = units.reduce((sum, unit) => sum + unit.size, 0);
+  let [unitsRead, bytesRead] = [0, 0];
   // Units with a part that must be read again. A unit ends after its parts, so this is known in time.
   const unfinished = new Set<string>();
 
@@ -75,8 +79,10 @@ export async function loadUnits(
       const outcome = unitOutcomeOf(reading, waiting, unfinished, options.redactor);
       archive.saveUnit(outcome);
       const whole = wholeOf(reading.unit);
-      if (whole === undefined) reportProgress(reading.unit);
-      else if (outcome.record.fingerprint === null) unfinished.add(whole);
+      if (whole === undefined) {
+        bytesRead += reading.unit.size;
+        options.onProgress?.({ unitsRead: ++unitsRead, unitsDue: units.length, bytesRead, bytesDue });
+      } else if (outcome.record.fingerprint === null) unfinished.add(whole);
       tally.sawHistory ||= reading.sessions.some((session) => session.entries.length > 0);
       tally.ignored += reading.report.ignored;
       tally.problems.push(...outcome.problems);
@@ -92,14 +98,9 @@ function operator<In, Out>(stage: Stage<In, Out>): (input: AsyncIterable<In>) =>
   return (input) => AsyncIterableX.as(stage(input));
 }
 
-function progressReporter(units: readonly Unit[], { onProgress }: LoadOptions): (unit: Unit) => void {
-  const bytesDue = units.reduce((sum, unit) => sum + unit.size, 0);
-  let unitsRead = 0;
-  let bytesRead = 0;
-  return (unit) => {
-    bytesRead += unit.size;
-    onProgress?.({ unitsRead: ++unitsRead, unitsDue: units.length, bytesRead, bytesDue });
-  };
+/** Makes a stage from a function of one session. */
+function eachSession<In extends Entry, Out extends Entry>(transform: (session: Session<In>) => Session<Out>) {
+  return map((reading: Reading<In>): Reading<Out> => ({ ...reading, sessions: reading.sessions.map(transform) }));
 }
 
 function unitOutcomeOf(

@@ -53,7 +53,7 @@ export function filterSelector(typed: string): string {
 
 /** A finder for queries. It needs no aliases, since `project_root` already follows them. */
 export function diskProjectFinder(): ProjectFinder {
-  return new ProjectFinder({ aliases: new Map(), worktreeSuffixes: WORKTREE_SUFFIXES });
+  return new ProjectFinder(WORKTREE_SUFFIXES);
 }
 
 function kindOf(name: string): EntryKind {

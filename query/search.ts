@@ -1,6 +1,9 @@
-import type { Scope } from '../search/index/corpus.js';
+import { loadCorpus, type Scope } from '../search/index/corpus.js';
+import { lookUp } from '../search/rank/evidence.js';
+import { chooseExcerpts } from '../search/rank/excerpts.js';
 import { readMatches } from '../search/rank/matches.js';
-import { findSessions } from '../search/search.js';
+import { rank } from '../search/rank/rank.js';
+import { parseQuery } from '../search/text/parse-query.js';
 import type { Database } from '../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from './filter.js';
 import type { SearchHit, SearchResult } from './search-result.js';
@@ -18,7 +21,19 @@ export async function search(
   { plain = false } = {},
 ): Promise<SearchResult> {
   const scope = await indexScopeOf(db, filter);
-  const { total, totalAsTyped, sessions, suggestion, corrected } = await findSessions(db, query, scope, limit, plain);
+  const parsed = parseQuery(query, plain);
+  if (parsed.clauses.length === 0)
+    return { query, total: 0, total_as_typed: 0, hits: [], suggestion: null, corrected: null };
+
+  const loading = loadCorpus(db, scope);
+  const lookup = await lookUp(db, loading, parsed);
+  const corpus = await loading;
+  const { total, totalAsTyped, sessions: ranked, entryScores } = rank(corpus, parsed, lookup, limit);
+  const sessions = ranked.map(({ session, ...standing }) => ({
+    ...standing,
+    sessionNo: corpus.sessionNos[session] as number,
+    excerpts: chooseExcerpts(corpus, session, lookup.evidence, entryScores),
+  }));
   const excerpts = sessions.flatMap((session) => session.excerpts);
   const [matches, headings] = await Promise.all([readMatches(db, excerpts), readHeadings(db, sessions)]);
   const hits = sessions.map(({ sessionNo, score, partial, coverage, excerpts }) => ({
@@ -28,7 +43,14 @@ export async function search(
     coverage: Number(coverage.toFixed(3)),
     matches: excerpts.flatMap((excerpt) => matches.get(excerpt) ?? []),
   }));
-  return { query, total, total_as_typed: totalAsTyped, hits, suggestion, corrected };
+  return {
+    query,
+    total,
+    total_as_typed: totalAsTyped,
+    hits,
+    suggestion: lookup.suggestion,
+    corrected: lookup.corrected,
+  };
 }
 
 /** A filter, as the search index takes it. */

@@ -29,65 +29,58 @@ const NUMBER_TYPE = /^(U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL
 const COMMENT = /--[^\r\n]*|\/\*[\s\S]*?(\*\/|$)/g;
 
 /** Runs a person's SQL, and streams the rows of its last statement. The database is what keeps it read-only. */
-export async function streamSql(db: Database, sql: string, options: SqlOptions = {}): Promise<SqlResult> {
+export async function streamSql(
+  db: Database,
+  sql: string,
+  { parameters, signal }: SqlOptions = {},
+): Promise<SqlResult> {
   if (/^[\s;]*$/.test(sql.replace(COMMENT, ''))) throw new UserError('The query is empty.');
-  const query = await openQuery(db, sql, options);
+  const values = parameters as duckdb.DuckDBValue[] | Record<string, duckdb.DuckDBValue> | undefined;
+  const { connection, close } = await connectUntil(db, signal);
+
+  async function* batchesOf(result: duckdb.DuckDBResult): AsyncIterable<SqlValue[][]> {
+    try {
+      yield* result.yieldConvertedRows(sqlValue) as AsyncIterable<SqlValue[][]>;
+      // A stream that fails midway just ends. Only its type tells, and only running it whole gives the cause.
+      if (result.returnType !== duckdb.ResultReturnType.INVALID) return;
+      await connection.run(sql, values);
+      throw new Error('The query failed before its last row.');
+    } catch (error) {
+      throw signal?.aborted ? signal.reason : refusal(error);
+    } finally {
+      close();
+    }
+  }
+
   try {
-    options.signal?.throwIfAborted();
-    const result = await query.stream();
+    signal?.throwIfAborted();
+    const result = await connection.stream(sql, values);
     const columns = result.deduplicatedColumnNames().map((name, n): SqlColumn => {
       const type = duckdb.DuckDBTypeId[result.columnTypeId(n)];
       return { name, type: NUMBER_TYPE.test(type) ? 'number' : type === 'TIMESTAMP_TZ' ? 'instant' : 'other' };
     });
-    return { columns, batches: batchesOf(result, query) };
+    return { columns, batches: batchesOf(result) };
   } catch (error) {
-    query.close();
-    throw query.failure(error);
+    close();
+    throw signal?.aborted ? signal.reason : refusal(error);
   }
 }
 
-interface OpenQuery {
-  stream(): Promise<duckdb.DuckDBResult>;
-  runWhole(): Promise<unknown>;
-  /** What to throw for an error of DuckDB. */
-  failure(error: unknown): unknown;
-  close(): void;
-}
-
 /** A query has a connection of its own, so that it can be stopped, and holds up no other. */
-async function openQuery(db: Database, sql: string, { parameters, signal }: SqlOptions): Promise<OpenQuery> {
+async function connectUntil(db: Database, signal: AbortSignal | undefined) {
   const connection = await db.connect();
-  const values = parameters as duckdb.DuckDBValue[] | Record<string, duckdb.DuckDBValue> | undefined;
   let interrupting: NodeJS.Timeout | undefined;
   // DuckDB forgets an interrupt that comes before a statement starts, so it is repeated.
   const stop = (): void => {
     interrupting = setInterval(() => connection.interrupt(), INTERRUPT_EVERY_MS).unref();
   };
   signal?.addEventListener('abort', stop);
-  return {
-    stream: () => connection.stream(sql, values),
-    runWhole: () => connection.run(sql, values),
-    failure: (error) => (signal?.aborted ? signal.reason : refusal(error)),
-    close() {
-      signal?.removeEventListener('abort', stop);
-      clearInterval(interrupting);
-      connection.closeSync();
-    },
+  const close = (): void => {
+    signal?.removeEventListener('abort', stop);
+    clearInterval(interrupting);
+    connection.closeSync();
   };
-}
-
-async function* batchesOf(result: duckdb.DuckDBResult, query: OpenQuery): AsyncIterable<SqlValue[][]> {
-  try {
-    yield* result.yieldConvertedRows(sqlValue) as AsyncIterable<SqlValue[][]>;
-    // A stream that fails midway just ends. Only its type tells, and only running it whole gives the cause.
-    if (result.returnType !== duckdb.ResultReturnType.INVALID) return;
-    await query.runWhole();
-    throw new Error('The query failed before its last row.');
-  } catch (error) {
-    throw query.failure(error);
-  } finally {
-    query.close();
-  }
+  return { connection, close };
 }
 
 function refusal(error: unknown): UserError {

@@ -4,28 +4,17 @@ import { currentEnvironment } from '../../library/settings/environment.js';
 import type { SettingsOptions } from '../../library/settings/settings.js';
 import { checkInstalled } from '../../recall/install/checkup.js';
 import { suggestion } from '../invocation.js';
-import {
-  addExamples,
-  addRootOptions,
-  EXAMPLE_ROOT_FLAG,
-  jsonOption,
-  type RootFlags,
-  rootOptionsOf,
-} from '../options.js';
+import { addExamples, addRootOptions, EXAMPLE_ROOT_FLAG, flagsWithRoots, jsonOption } from '../options.js';
 import { print, printJson } from '../terminal/output.js';
 import { type Checkup, checkupLines } from '../terminal/upkeep/checkup.js';
-
-interface Flags extends RootFlags, SettingsOptions {
-  readonly json?: boolean;
-}
 
 export function define(command: Command): void {
   addRootOptions(command)
     .description('Explain what was found and what is wrong. It changes nothing, and exits 0 whatever it finds.')
     .addOption(jsonOption())
     .action(async () => {
-      const flags = command.optsWithGlobals<Flags>();
-      const diagnosis = await diagnose({ ...flags, ...rootOptionsOf(flags) }, (rest) => suggestion(command, rest));
+      const flags = flagsWithRoots<SettingsOptions & { json?: boolean }>(command);
+      const diagnosis = await diagnose(flags, (rest) => suggestion(command, rest));
       const installed = checkInstalled(currentEnvironment());
       const faults = [...diagnosis.faults, ...installed.faults];
       const checkup: Checkup = {

@@ -5,19 +5,12 @@ import { describeDamage, describeProgress, problemLine } from '../../display/cha
 import { type RunOptions, type RunResult, run } from '../../library/write/run.js';
 import type { Progress } from '../../pipeline/run.js';
 import { interruptible } from '../interrupt.js';
-import {
-  addExamples,
-  addRootOptions,
-  EXAMPLE_ROOT_FLAG,
-  jsonOption,
-  type RootFlags,
-  rootOptionsOf,
-} from '../options.js';
+import { addExamples, addRootOptions, EXAMPLE_ROOT_FLAG, flagsWithRoots, jsonOption } from '../options.js';
 import { EXIT, print, printJson, warn } from '../terminal/output.js';
 import { noHistoryLines, otherStoreLines, runSummary } from '../terminal/upkeep/run-summary.js';
 import { privacyWarnings } from '../terminal/upkeep/warnings.js';
 
-interface Flags extends RootFlags, Pick<RunOptions, 'db' | 'config' | 'demo' | 'full' | 'export'> {
+interface Flags extends RunOptions {
   readonly json?: boolean;
   readonly quiet?: boolean;
 }
@@ -31,7 +24,7 @@ export function define(command: Command): void {
     .option('--quiet', 'print only what went wrong')
     .addOption(jsonOption())
     .action(async () => {
-      const flags = command.optsWithGlobals<Flags>();
+      const flags = flagsWithRoots<Flags>(command);
       const result = await runWithProgress(flags);
       if (flags.json) await printJson(result);
       else if (!flags.quiet && result.found_history) await print(runSummary(result, command));
@@ -51,9 +44,7 @@ async function runWithProgress(flags: Flags): Promise<RunResult> {
   const watched = process.stderr.isTTY && !flags.quiet;
   const spinner = watched ? yoctoSpinner({ text: describeProgress(null), handleSignals: false }).start() : undefined;
   const onProgress = spinner && ((progress: Progress) => Object.assign(spinner, { text: describeProgress(progress) }));
-  return interruptible((signal) =>
-    run({ ...flags, ...rootOptionsOf(flags), signal, onProgress }).finally(() => spinner?.stop()),
-  );
+  return interruptible((signal) => run({ ...flags, signal, onProgress }).finally(() => spinner?.stop()));
 }
 
 /** Says on stderr what went wrong, and returns the exit code. */

@@ -112,8 +112,8 @@ export class Archive extends Views {
   }
 
   /** A session and its entries. `id` is a session id, a unique start or end of one, or an `entry_id` to start at. */
-  async show(id: string, options: ShowOptions = {}): Promise<Transcript> {
-    return readTranscript(this.db, { id, from: startOf(options.from) }, this.filter(options), limitOf('show', options));
+  async show(id: string, options?: ShowOptions): Promise<Transcript> {
+    return readTranscript(this.db, await this.#select(id, options));
   }
 
   /** A session's prompts, each with counts of the work that followed: `show --outline`. */

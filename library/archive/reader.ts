@@ -4,8 +4,11 @@ import { scratchFolder } from '../../pipeline/paths/scratch-folder.js';
 import { openPublished, type Published, type ReadOptions } from '../../sinks/duckdb/publish/published.js';
 import { FOR_READING, isCurrent } from '../write/derivations.js';
 
-export function noArchive(path: string): UserError {
-  return new UserError(`There is no archive at ${path}. Run \`deja-etl run\` first, or name one with --db.`);
+/** The file as it is, whichever release wrote it. */
+export async function openExisting(path: string, options?: ReadOptions): Promise<Published> {
+  const published = await openPublished(path, options);
+  if (published) return published;
+  throw new UserError(`There is no archive at ${path}. Run \`deja-etl run\` first, or name one with --db.`);
 }
 
 export interface ReaderOptions extends ReadOptions {
@@ -20,8 +23,7 @@ const QUICK_UPGRADE_BYTES = 4_000_000;
 
 /** Opens an archive as this release would have written it. One of an earlier release is upgraded in a temporary copy. */
 export async function openReader(path: string, options: ReaderOptions = {}): Promise<Published> {
-  const published = await openPublished(path, options);
-  if (!published) throw noArchive(path);
+  const published = await openExisting(path, options);
   const needed = options.viewsOnly ? [] : FOR_READING;
   if (isCurrent(published.meta, needed)) return published;
   published.close();

@@ -15,12 +15,12 @@ import { isDuckDbError } from '../../sinks/duckdb/errors.js';
 import { cannotOpen, openPublished, type Published } from '../../sinks/duckdb/publish/published.js';
 import { Refusal } from '../../sinks/duckdb/publish/refusal.js';
 import { lastChecked } from '../../sinks/duckdb/publish/side-files.js';
+import type { Meta } from '../../sinks/duckdb/schema/meta.js';
 import { hasCurrentSchema } from '../../sinks/duckdb/schema/upgrade.js';
 import { readUnits } from '../../sinks/duckdb/write/units.js';
 import { openReader } from '../archive/reader.js';
 import { stalenessOf } from '../archive/staleness.js';
 import type { Settings } from '../settings/settings.js';
-import type { SourceMemory } from '../settings/source-choice.js';
 import { FOR_READING, isCurrent } from '../write/derivations.js';
 import { damageFault } from './damage.js';
 import type { Fault, Suggest } from './fault.js';
@@ -38,13 +38,14 @@ interface Readable extends ArchiveCounts {
 
 export type ArchiveReport = { readonly path: string } & (Readable | { readonly state: 'missing' | 'unusable' });
 
+/** What is optional cannot be known of an archive that is missing or unusable. */
 export interface ArchiveCheck {
   readonly archive: ArchiveReport;
-  readonly memory: SourceMemory;
-  readonly records: readonly UnitRecord[];
-  readonly problems: readonly Problem[];
-  readonly unknownKinds: readonly UnknownKind[];
-  readonly missingFolders: readonly MissingFolder[];
+  readonly meta: Meta | undefined;
+  readonly records?: readonly UnitRecord[];
+  readonly problems?: readonly Problem[];
+  readonly unknownKinds?: readonly UnknownKind[];
+  readonly missingFolders?: readonly MissingFolder[];
   readonly faults: readonly Fault[];
 }
 
@@ -55,14 +56,10 @@ export async function checkArchive(
   suggest: Suggest,
 ): Promise<ArchiveCheck> {
   const path = settings.db;
-  let memory: SourceMemory = {};
+  let meta: Meta | undefined;
   const without = (state: 'missing' | 'unusable', { code, problem, remedy }: Fault): ArchiveCheck => ({
     archive: { path, state },
-    memory,
-    records: [],
-    problems: [],
-    unknownKinds: [],
-    missingFolders: [],
+    meta,
     faults: [{ code, problem, remedy }],
   });
   let published: Published | null = null;
@@ -72,8 +69,7 @@ export async function checkArchive(
       const problem = `There is no archive at ${path}.`;
       return without('missing', { code: 'no-archive', problem, remedy: `Run: ${suggest('run')}` });
     }
-    const { meta } = published;
-    memory = meta;
+    meta = published.meta;
     const damage = await findDamage(published.db);
     if (damage) return without('unusable', damageFault(path, damage, suggest));
     if (!hasCurrentSchema(meta)) {
@@ -126,7 +122,7 @@ async function examine(
       ...(await archiveCounts(db)),
       checked_at: lastChecked(path).toISOString(),
     },
-    memory: meta,
+    meta,
     records: await readUnits(db),
     problems: await storedProblems(db),
     unknownKinds: await unknownKinds(db),

@@ -2,6 +2,7 @@ import { UserError } from '../../pipeline/errors.js';
 import type { Problem } from '../../pipeline/model.js';
 import { createRedactor, type Redactor } from '../../pipeline/secrets/redactor.js';
 import type { UnknownKind } from '../../query/health/contents.js';
+import { listIn } from '../../sinks/duckdb/schema/meta.js';
 import { fileState } from '../../sources/io/files.js';
 import { adviceFor } from '../../sources/problem-advice.js';
 import { resolveRoots, unreadRoots } from '../settings/roots.js';
@@ -39,18 +40,20 @@ const UNKNOWN_KIND = 'Keep the logs and update deja-etl: a release that knows a 
 export async function diagnose(options: SettingsOptions & RootOptions, suggest: Suggest): Promise<Diagnosis> {
   const { settings, redactor, faults } = await checkConfig(options);
   const stored = await checkArchive(settings, redactor, suggest);
-  const listed = await checkRoots(resolveRoots(settings, options, stored.memory), stored.records);
-  const problems = new Map([...stored.problems, ...listed.problems].map((one) => [`${one.code} ${one.path}`, one]));
+  const { records = [], problems: known = [], unknownKinds = [], missingFolders = [] } = stored;
+  const forgotten = listIn(stored.meta?.forgotten_sources);
+  const listed = await checkRoots(resolveRoots(settings, options, forgotten), records);
+  const problems = new Map([...known, ...listed.problems].map((one) => [`${one.code} ${one.path}`, one]));
   // The modes of somebody else's file are not ours to judge.
   const isOurs = !stored.faults.some(({ code }) => code === 'not-an-archive');
   return {
     config: { path: settings.configPath, state: redactor ? (settings.hasConfig ? 'read' : 'absent') : 'broken' },
     archive: stored.archive,
     roots: listed.roots,
-    other_stores: await otherStores(unreadRoots(settings, options, stored.memory), suggest),
-    missing_folders: stored.missingFolders,
+    other_stores: await otherStores(unreadRoots(settings, options, forgotten), suggest),
+    missing_folders: missingFolders,
     problems: [...problems.values()].map(advised),
-    unknown_kinds: stored.unknownKinds.map((kind) => ({ ...kind, remedy: UNKNOWN_KIND })),
+    unknown_kinds: unknownKinds.map((kind) => ({ ...kind, remedy: UNKNOWN_KIND })),
     faults: [
       ...faults,
       ...stored.faults,

@@ -12,10 +12,7 @@ export interface NamedPrivacy extends Privacy {
 }
 
 export function projectFinder({ projectAliases }: Settings, redactor?: Redactor): ProjectFinder {
-  return new ProjectFinder(
-    { aliases: projectAliases, worktreeSuffixes: WORKTREE_SUFFIXES },
-    redactor && ((text) => redactor.redact(text)),
-  );
+  return new ProjectFinder(WORKTREE_SUFFIXES, projectAliases, redactor?.redact);
 }
 
 /** Projects are matched after redaction, so one whose name a pattern hides must be listed under that name too. */

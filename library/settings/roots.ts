@@ -10,7 +10,7 @@ import type { Source } from '../../sources/source.js';
 import { currentEnvironment } from './environment.js';
 import { rootNames } from './root-names.js';
 import type { Settings } from './settings.js';
-import { type RootOptions, type SkipReason, type SourceMemory, whySkipped } from './source-choice.js';
+import { type RootOptions, type SkipReason, whySkipped } from './source-choice.js';
 
 /** A place to look for history. */
 export interface Root {
@@ -27,16 +27,16 @@ export interface UnreadRoot extends Root {
   readonly reason: Exclude<SkipReason, 'other-source'>;
 }
 
-/** The roots of the sources that this call reads. Without an archive's `memory`, those that it would read for a new one. */
-export function resolveRoots(settings: Settings, options: RootOptions, memory: SourceMemory = {}): Root[] {
-  const chosen = SOURCES.filter(({ name }) => whySkipped(name, settings, options, memory) === undefined);
+/** The roots of the sources that this call reads. `forgotten` are the sources that were taken out of the archive. */
+export function resolveRoots(settings: Settings, options: RootOptions, forgotten: readonly string[] = []): Root[] {
+  const chosen = SOURCES.filter(({ name }) => whySkipped(name, settings, options, forgotten) === undefined);
   return chosen.flatMap((source) => rootsOf(source, settings, options));
 }
 
 /** Those that exist. It lists none of them, so every run can afford it. */
-export function unreadRoots(settings: Settings, options: RootOptions, memory: SourceMemory): UnreadRoot[] {
+export function unreadRoots(settings: Settings, options: RootOptions, forgotten: readonly string[]): UnreadRoot[] {
   return SOURCES.flatMap((source) => {
-    const reason = whySkipped(source.name, settings, options, memory);
+    const reason = whySkipped(source.name, settings, options, forgotten);
     if (reason === undefined || reason === 'other-source') return [];
     return rootsOf(source, settings, options).flatMap((root) => (root.exists ? { ...root, reason } : []));
   });

@@ -1,5 +1,4 @@
 import { UserError } from '../../pipeline/errors.js';
-import { listIn } from '../../sinks/duckdb/schema/meta.js';
 import { requireSource } from '../../sources/registry.js';
 import { type RootLists, rootNames } from './root-names.js';
 import type { Settings } from './settings.js';
@@ -11,11 +10,6 @@ export interface RootOptions extends RootLists {
   readonly allSources?: boolean | undefined;
 }
 
-/** What an archive remembers of the choice: a key of `Meta`, whose file would bring DuckDB into the package's types. */
-export interface SourceMemory {
-  readonly forgotten_sources?: string;
-}
-
 /** Why a source is not read. */
 export type SkipReason = 'other-source' | 'forgotten' | 'config';
 
@@ -24,24 +18,17 @@ export function whySkipped(
   source: string,
   settings: Settings,
   options: RootOptions,
-  memory: SourceMemory,
+  forgotten: readonly string[],
 ): SkipReason | undefined {
   const only = namedSources(options);
   if (only.length > 0 && !only.includes(source)) return 'other-source';
   if (isAskedFor(source, options)) return undefined;
-  if (listIn(memory.forgotten_sources).includes(source)) return 'forgotten';
+  if (forgotten.includes(source)) return 'forgotten';
   return settings.demo || (settings.sources?.includes(source) ?? true) ? undefined : 'config';
 }
 
-/** What a run with these options changes in the archive's memory. Empty if nothing. */
-export function memoryChanges(memory: SourceMemory, options: RootOptions): SourceMemory {
-  const forgotten = listIn(memory.forgotten_sources);
-  const still = forgotten.filter((source) => !isAskedFor(source, options));
-  return still.length < forgotten.length ? { forgotten_sources: still.join(' ') } : {};
-}
-
 /** Whether this call's own options name the source. The config file and the environment do not count. */
-function isAskedFor(source: string, options: RootOptions): boolean {
+export function isAskedFor(source: string, options: RootOptions): boolean {
   const only = namedSources(options);
   if (only.length > 0) return only.includes(source);
   return options.allSources === true || options[rootNames(source).key] !== undefined;

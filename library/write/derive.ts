@@ -32,7 +32,7 @@ export async function withDerivations<Result>(
     await sessions.flush();
     const revisions = sessions.wasEmpty ? [] : stale.flatMap(({ revise }) => revise ?? []);
     if (revisions.length > 0) {
-      await sessions.reviseAll((session) => revisions.reduce((mended, revise) => revise(mended), session), signal);
+      await sessions.revise('all', (session) => revisions.reduce((mended, revise) => revise(mended), session), signal);
     }
     // What an erased session held is no longer known, so anything may have depended on it.
     for (const one of derivations) await one.update?.(writer, stale.includes(one) || sessions.erasedAny);

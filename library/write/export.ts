@@ -6,12 +6,11 @@ import { absolutePath, projectSelector } from '../../pipeline/paths/typed-paths.
 import { sqlString } from '../../sinks/duckdb/engine.js';
 import { isDuckDbError } from '../../sinks/duckdb/errors.js';
 import { withLock } from '../../sinks/duckdb/publish/lock.js';
-import { openPublished } from '../../sinks/duckdb/publish/published.js';
 import { sideFiles } from '../../sinks/duckdb/publish/side-files.js';
 import type { ExportResult } from '../../sinks/parquet/exported.js';
 import { type ExportJob, writeExport } from '../../sinks/parquet/writer.js';
 import { requireSource } from '../../sources/registry.js';
-import { noArchive, openReader } from '../archive/reader.js';
+import { openExisting, openReader } from '../archive/reader.js';
 import type { Settings } from '../settings/settings.js';
 
 export type ExportOptions = Omit<ExportJob, 'name'>;
@@ -21,9 +20,7 @@ export async function exportArchive(settings: Settings, options: ExportOptions):
   if (options.folder === '') throw new UserError('The path of the export is empty.');
   for (const source of options.sources ?? []) requireSource(source);
   // Looked at first, so that a wrong path gets no lock file beside it.
-  const published = await openPublished(settings.db);
-  if (!published) throw noArchive(settings.db);
-  published.close();
+  (await openExisting(settings.db)).close();
   const projects = options.projects?.map((project) => projectSelector(project));
   try {
     const folder = realPath(absolutePath(options.folder));

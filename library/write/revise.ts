@@ -74,21 +74,8 @@ function withAdvice(error: unknown, archive: string): unknown {
 }
 
 function recordRun({ db }: Snapshot, { command, startedAt }: WriteJob, run: Revised): Promise<void> {
-  return RowAppender.use(db, 'runs', (table) => {
-    table.append([
-      run.run_id,
-      command,
-      startedAt.getTime(),
-      Date.now(),
-      run.units_read,
-      run.bytes_read,
-      run.sessions_added,
-      run.sessions_changed,
-      run.sessions_erased,
-      run.entries_added,
-      run.entries_changed,
-      run.ignored,
-      run.damaged,
-    ]);
-  });
+  const read = [run.units_read, run.bytes_read];
+  const sessions = [run.sessions_added, run.sessions_changed, run.sessions_erased];
+  const counts = [...read, ...sessions, run.entries_added, run.entries_changed, run.ignored, run.damaged];
+  return RowAppender.insert(db, 'runs', [[run.run_id, command, startedAt.getTime(), Date.now(), ...counts]]);
 }

@@ -4,12 +4,11 @@ import type { Problem } from '../../pipeline/model.js';
 import { planRun } from '../../pipeline/plan.js';
 import type { UnitRecord } from '../../pipeline/ports.js';
 import type { LoadTally, Progress } from '../../pipeline/run.js';
-import type { Redactor } from '../../pipeline/secrets/redactor.js';
 import { sessionsBySource } from '../../query/health/contents.js';
 import { openPublished } from '../../sinks/duckdb/publish/published.js';
 import { touchStamp } from '../../sinks/duckdb/publish/side-files.js';
+import { listIn } from '../../sinks/duckdb/schema/meta.js';
 import { type Revised, UNCHANGED } from '../../sinks/duckdb/write/revised.js';
-import { readUnits } from '../../sinks/duckdb/write/units.js';
 import type { ExportResult } from '../../sinks/parquet/exported.js';
 import type { UnmatchedEntry } from '../checks/fault.js';
 import {
@@ -21,9 +20,9 @@ import {
   unreadRoots,
 } from '../settings/roots.js';
 import { loadSettings, type Settings, type SettingsOptions } from '../settings/settings.js';
-import { memoryChanges, type RootOptions } from '../settings/source-choice.js';
+import { isAskedFor, type RootOptions } from '../settings/source-choice.js';
 import { isCurrent } from './derivations.js';
-import { asWriter } from './writing.js';
+import { asWriter, type WriteJob } from './writing.js';
 
 export interface RunOptions extends SettingsOptions, RootOptions {
   /** Read every file again, changed or not. Nothing is lost by it. */
@@ -88,25 +87,26 @@ async function load(settings: Settings, options: RunOptions): Promise<Omit<RunRe
   const { signal, onProgress } = options;
   requireNamedRoots(resolveRoots(settings, options));
 
-  return asWriter(settings, { command: 'run', signal, readFirst: readUnits }, async (job, records = []) => {
-    const { meta, redactor, excludeId } = job;
-    const memory = meta ?? {};
-    const roots = resolveRoots(settings, options, memory);
-    const toRemember = memoryChanges(memory, options);
+  return asWriter(settings, { command: 'run', signal }, async (job) => {
+    const { meta, units, excludeId } = job;
+    const forgotten = listIn(meta?.forgotten_sources);
+    const stillForgotten = forgotten.filter((source) => !isAskedFor(source, options));
+    const takesBack = stillForgotten.length < forgotten.length;
+    const roots = resolveRoots(settings, options, forgotten);
     const newExclusions = meta?.exclude_id !== excludeId;
-    const { due, unchanged, knowsHistory } = planRun(await discover(roots), records, options.full || newExclusions);
+    const { due, unchanged, knowsHistory } = planRun(await discover(roots), units, options.full || newExclusions);
 
     let tally: LoadTally = { sawHistory: false, ignored: 0, problems: [], unknownKinds: new Map(), waiting: new Set() };
     let revised = UNCHANGED;
     const isStale = meta !== null && !isCurrent(meta, job.derivations);
-    if (due.length > 0 || isStale || Object.keys(toRemember).length > 0) {
+    if (due.length > 0 || isStale || takesBack) {
       // Loaded on demand: on most nights there is nothing to do.
       const [{ reviseArchive }, { loadUnits }] = await Promise.all([
         import('./revise.js'),
         import('../../pipeline/run.js'),
       ]);
       revised = await reviseArchive(db, job, async (writer) => {
-        writer.saveMeta(toRemember);
+        if (takesBack) writer.saveMeta({ forgotten_sources: stillForgotten.join(' ') });
         tally = await loadUnits(due, writer, { ...job, onProgress });
         return {
           units_read: due.length,
@@ -117,6 +117,7 @@ async function load(settings: Settings, options: RunOptions): Promise<Omit<RunRe
       });
     }
     if (existsSync(db)) touchStamp(db);
+    const { new_sources, unmatched_entries } = await lookBack(settings, job, due, revised);
     return {
       archive: db,
       started_at: job.startedAt.toISOString(),
@@ -125,32 +126,35 @@ async function load(settings: Settings, options: RunOptions): Promise<Omit<RunRe
       ...revised,
       units_unchanged: unchanged.length,
       roots,
-      unread_roots: unreadRoots(settings, options, memory),
-      new_sources: revised.sessions_added > 0 ? await newSources(db, due, records) : [],
+      unread_roots: unreadRoots(settings, options, forgotten),
+      new_sources,
       problems: tally.problems,
       waiting: [...tally.waiting],
-      unmatched_entries: revised.run_id === null ? [] : await unmatchedIn(settings, redactor),
+      unmatched_entries,
       unknown_kinds: Object.fromEntries(tally.unknownKinds),
     };
   });
 }
 
-async function newSources(
-  archive: string,
+/** What only the published archive tells. It is opened only if there can be something to tell. */
+async function lookBack(
+  settings: Settings,
+  { units, redactor }: WriteJob,
   read: readonly UnitRecord[],
-  before: readonly UnitRecord[],
-): Promise<RunResult['new_sources']> {
-  const fresh = new Set(read.map(({ source }) => source));
-  for (const { source, sessionIds } of before) if (sessionIds.length > 0) fresh.delete(source);
-  const published = fresh.size > 0 && (await openPublished(archive));
-  if (!published) return [];
-  const counts = await sessionsBySource(published.db).finally(published.close);
-  return counts.filter(({ source }) => fresh.has(source));
-}
-
-async function unmatchedIn(settings: Settings, redactor: Redactor): Promise<UnmatchedEntry[]> {
-  const published = settings.exclude.length + settings.noRecall.length > 0 && (await openPublished(settings.db));
-  if (!published) return [];
-  const { unmatchedEntries } = await import('../checks/privacy.js');
-  return unmatchedEntries(published, settings, redactor).finally(published.close);
+  revised: Revised,
+) {
+  const fresh = new Set(revised.sessions_added > 0 ? read.map(({ source }) => source) : []);
+  for (const { source, sessionIds } of units) if (sessionIds.length > 0) fresh.delete(source);
+  const hasLists = revised.run_id !== null && settings.exclude.length + settings.noRecall.length > 0;
+  const published = (fresh.size > 0 || hasLists) && (await openPublished(settings.db));
+  if (!published) return { new_sources: [], unmatched_entries: [] };
+  try {
+    const privacy = hasLists ? await import('../checks/privacy.js') : undefined;
+    return {
+      new_sources: (await sessionsBySource(published.db)).filter(({ source }) => fresh.has(source)),
+      unmatched_entries: (await privacy?.unmatchedEntries(published, settings, redactor)) ?? [],
+    };
+  } finally {
+    published.close();
+  }
 }

@@ -8,13 +8,6 @@ import { type Project, projectOf } from './projects.js';
 /** Folders, and the folder that stands for each. */
 export type FolderMap = ReadonlyMap<string, string>;
 
-export interface ProjectRules {
-  /** Moved or renamed folders, from the config file. */
-  readonly aliases: FolderMap;
-  /** What agents add to a checkout's path to name a worktree of it. That still tells once the folder is gone. */
-  readonly worktreeSuffixes: readonly RegExp[];
-}
-
 /** Tells which project a folder belongs to, through git worktrees and aliases. */
 export class ProjectFinder {
   /** Each known worktree, and its main checkout. */
@@ -24,10 +17,14 @@ export class ProjectFinder {
   readonly #redact: (text: string) => string;
   readonly #seen = new Set<string>();
 
-  /** Folders are compared as they are stored, which is after `redact`. */
-  constructor({ aliases, worktreeSuffixes }: ProjectRules, redact: (text: string) => string = (text) => text) {
+  /**
+   * @param suffixes What agents add to a checkout's path to name a worktree of it. That still tells once it is gone.
+   * @param aliases Moved or renamed folders, from the config file.
+   * @param redact Folders are compared as they are stored, which is after this.
+   */
+  constructor(suffixes: readonly RegExp[], aliases: FolderMap = new Map(), redact = (text: string): string => text) {
     this.#aliases = new Map([...aliases].map(([old, now]) => [redact(old), redact(now)]));
-    this.#suffixes = worktreeSuffixes;
+    this.#suffixes = suffixes;
     this.#redact = redact;
   }
 

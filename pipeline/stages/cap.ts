@@ -1,6 +1,5 @@
 import type { Entry, Session } from '../model.js';
 import { mapText } from '../text/text-fields.js';
-import { eachSession } from './each-session.js';
 
 export const MAX_FIELD_BYTES = 2 ** 20;
 const GAP = '\n[… truncated …]\n';
@@ -8,13 +7,9 @@ const GAP = '\n[… truncated …]\n';
 const BOM = '\uFEFF';
 
 /** Keeps the head and tail of an oversized field, and makes all text valid Unicode, as the archive will hold it. */
-export const cap = eachSession(
-  (session: Session): Session => ({
-    ...session,
-    facts: mapText(session.facts, capText),
-    entries: session.entries.map(capEntry),
-  }),
-);
+export function cap(session: Session): Session {
+  return { ...session, facts: mapText(session.facts, capText), entries: session.entries.map(capEntry) };
+}
 
 function capEntry(entry: Entry): Entry {
   let wasCut = false;

@@ -1,13 +1,12 @@
 import type { Content, DiffFit, Draft, Entry, FileChange, Session } from '../model.js';
 import { unifiedDiff } from '../text/unified-diff.js';
-import { eachSession } from './each-session.js';
 
 type Diff = Pick<Content, 'diff' | 'diffFit' | 'linesAdded' | 'linesRemoved'>;
 
 /** Turns the two sides of each edit into a diff, and counts its lines. The files themselves go no further. */
-export const diff = eachSession(
-  (session: Session<Draft>): Session => ({ ...session, entries: session.entries.map(withDiff) }),
-);
+export function diff(session: Session<Draft>): Session {
+  return { ...session, entries: session.entries.map(withDiff) };
+}
 
 /** Spelt out, because a rest pattern makes objects that V8 copies and reads several times slower. */
 function withDiff(draft: Draft): Entry {

@@ -1,5 +1,4 @@
 import type { Draft, Session } from '../model.js';
-import { eachSession } from './each-session.js';
 
 /** Our MCP server and its tool are both named `deja`, and each agent joins the two its own way: `deja/deja`, `mcp__deja__deja`. */
 const OWN_TOOL = /^(?:mcp[\W_]+)?deja[\W_]+deja(?![\w-])/i;
@@ -10,11 +9,9 @@ export function ownToolIn(text: string | null): string | null {
 }
 
 /** Drops what our own MCP tool answered, and keeps the call. The answer is in the archive already, and would be found twice. */
-export const dropRecalled = eachSession(
-  (session: Session<Draft>): Session<Draft> => ({
-    ...session,
-    entries: session.entries.map((entry) =>
-      entry.kind === 'tool' && ownToolIn(entry.tool) ? { ...entry, output: null, summary: null } : entry,
-    ),
-  }),
-);
+export function dropRecalled(session: Session<Draft>): Session<Draft> {
+  const entries = session.entries.map((entry) =>
+    entry.kind === 'tool' && ownToolIn(entry.tool) ? { ...entry, output: null, summary: null } : entry,
+  );
+  return { ...session, entries };
+}

@@ -1,9 +1,5 @@
 import type { Entry, Session } from '../model.js';
-import type { Reading, Stage } from '../ports.js';
 import { estimateCost } from '../prices.js';
-import { eachSession } from './each-session.js';
-
-export const price: Stage<Reading, Reading> = eachSession(priceSession);
 
 /** Estimates the cost of each model call that logged none. A model that has left the price list keeps its estimate. */
 export function priceSession<Row extends Entry>(session: Session<Row>): Session<Row> {

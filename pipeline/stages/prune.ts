@@ -2,7 +2,6 @@ import { kindsWith } from '../kinds.js';
 import type { Draft, Session } from '../model.js';
 import { outcomeOf } from '../outcome.js';
 import { isAbsolute, lastSegment, slashed } from '../paths/logged-paths.js';
-import { eachSession } from './each-session.js';
 
 /** What someone said is nothing without its text. A compaction took place even if its summary is not logged. */
 const NEEDS_TEXT: ReadonlySet<Draft['kind']> = new Set(
@@ -10,9 +9,7 @@ const NEEDS_TEXT: ReadonlySet<Draft['kind']> = new Set(
 );
 
 /** Drops blank messages, and what a result says a second time: the answer before it, and the task's edits. */
-export const prune = eachSession(pruneSession);
-
-function pruneSession(session: Session<Draft>): Session<Draft> {
+export function prune(session: Session<Draft>): Session<Draft> {
   const entries: Draft[] = [];
   const repeats = [...(session.repeats ?? [])];
   const files = new EditedFiles();

@@ -1,18 +1,14 @@
 import type { Draft, Entry, FileChange, Session } from '../model.js';
-import type { Reading, Stage } from '../ports.js';
 import type { Redactor } from '../secrets/redactor.js';
 import { mapText } from '../text/text-fields.js';
 import { unifiedDiff } from '../text/unified-diff.js';
-import { eachSession } from './each-session.js';
-
-/** It follows the fold, since a secret can span chunks, and precedes the diff and the cap, which could cut one. */
-export function redact(redactor: Redactor): Stage<Reading, Reading> {
-  return eachSession((session: Session<Draft>) => redactSession(session, redactor));
-}
 
 type Row = Entry & Partial<Pick<Draft, 'change'>>;
 
-/** Redacts a session that was just read, or one that was archived under other rules. */
+/**
+ * Redacts a session that was just read, or one that was archived under other rules.
+ * It follows the fold, since a secret can span chunks, and precedes the diff and the cap, which could cut one.
+ */
 export function redactSession<R extends Row>(session: Session<R>, redactor: Redactor): Session<R> {
   const clean = (text: string, field: string): string =>
     field === 'diff' ? redactor.redactDiff(text) : redactor.redact(text);

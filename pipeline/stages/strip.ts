@@ -1,7 +1,6 @@
 import stripAnsi from 'strip-ansi';
 import type { Draft, Session } from '../model.js';
 import { withoutHookContext } from '../text/hook-context.js';
-import { eachSession } from './each-session.js';
 
 /** Kinds whose text can follow hook context: prompts, results, and the notes that stand for a file tool's result. */
 const HOOKED_KINDS: ReadonlySet<Draft['kind']> = new Set(['prompt', 'result', 'file_view', 'edit']);
@@ -12,9 +11,7 @@ const ANSWER_MARKER = /^\s*<!-- ANSWER -->\s*/;
  * Removes what nobody said: hook context, colour codes and the answer marker.
  * It precedes redaction, because a colour code can sit inside a secret.
  */
-export const strip = eachSession(stripSession);
-
-export function stripSession(session: Session<Draft>): Session<Draft> {
+export function strip(session: Session<Draft>): Session<Draft> {
   return { ...session, entries: session.entries.map(stripEntry) };
 }
 

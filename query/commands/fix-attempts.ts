@@ -1,16 +1,13 @@
-import { type EntryKind, hasTraits } from '../../pipeline/kinds.js';
+import { hasTraits } from '../../pipeline/kinds.js';
+import type { TranscriptEntry } from '../sessions/results.js';
 import { stepsOf, WORKED } from '../sessions/session-steps.js';
 import { COMMAND_CHARACTERS, type CommandLine, readCommandLine } from './command-line.js';
 import type { FixOutcome } from './results.js';
 
 /** What has to be known of an entry to follow an error through a session. */
-export interface TracedStep {
-  readonly seq: number;
-  readonly turn: number;
-  readonly kind: EntryKind;
+export interface TracedStep extends Pick<TranscriptEntry, 'seq' | 'turn' | 'kind' | 'exit_code'> {
   /** The line of a command. */
   readonly text: string | null;
-  readonly exit_code: number | null;
   readonly failed: boolean;
   readonly worked: boolean;
   /** Its output, or for a prompt its text, holds the error. */

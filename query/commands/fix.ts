@@ -1,7 +1,7 @@
 import { UserError } from '../../pipeline/errors.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, type FilterSql, filterSql } from '../filter.js';
-import type { SessionLabel } from '../sessions/results.js';
+import type { EntryMark, SessionLabel } from '../sessions/results.js';
 import { LABEL_COLUMNS } from '../sessions/session-label.js';
 import { entriesOf } from '../sessions/session-steps.js';
 import { findErrorLines } from './error-lines.js';
@@ -22,7 +22,7 @@ interface RankedAttempt extends FixAttempt<TimedStep> {
   readonly match: Resemblance;
 }
 
-interface StepDetails extends Omit<FixStep, 'command'>, Pick<Fix, 'entry_id' | 'occurred_at'> {
+interface StepDetails extends Omit<FixStep, 'command'>, EntryMark {
   readonly text: string | null;
 }
 

@@ -5,7 +5,7 @@ import { stemOf } from '../../search/text/stem.js';
 import { type Database, numbered } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
 import { readToRoot, type ToRoot } from '../sessions/project-paths.js';
-import type { SessionLabel } from '../sessions/results.js';
+import type { EntryMark, SessionLabel } from '../sessions/results.js';
 import { LABEL_COLUMNS, labelOf } from '../sessions/session-label.js';
 import { type CommandLine, readCommandLine, withRootPaths } from './command-line.js';
 import type { WorkingCommand } from './results.js';
@@ -19,11 +19,7 @@ interface Spelling {
   readonly failed: number;
   readonly last_ms: number | null;
   /** The last run that passed. */
-  readonly last: PassedRun | null;
-}
-
-interface PassedRun extends Pick<WorkingCommand, 'entry_id' | 'seq' | 'occurred_at'> {
-  readonly session_no: number;
+  readonly last: (EntryMark & { readonly session_no: number }) | null;
 }
 
 interface CommandGroup {

@@ -1,7 +1,8 @@
 import type { EntryKind } from '../../pipeline/kinds.js';
-import type { SessionLabel } from '../sessions/results.js';
+import type { EntryMark, SessionLabel, TranscriptEntry } from '../sessions/results.js';
+
 /** A command that worked. The session, entry, time and directory are those of the last time that it did. */
-export interface WorkingCommand extends SessionLabel {
+export interface WorkingCommand extends SessionLabel, EntryMark {
   /** Without a leading `cd` and a trailing `2>&1 | tail`. */
   readonly command: string;
   /** Where a leading `cd` went, relative to the project when inside it. Null for the project's own folder. */
@@ -11,9 +12,6 @@ export interface WorkingCommand extends SessionLabel {
   /** Those of them with an exit code of 0 that was the command's own, and not that of a pipe. */
   readonly confirmed: number;
   readonly failed: number;
-  readonly entry_id: string;
-  readonly seq: number;
-  readonly occurred_at: string | null;
 }
 
 /** What `how --json` prints. */
@@ -30,10 +28,7 @@ export interface HowResult {
 export type FixOutcome = 'passed' | 'changed' | 'untested';
 
 /** What followed an error in one session. The entry and the time are those of the error. */
-export interface Fix extends SessionLabel {
-  readonly entry_id: string;
-  readonly seq: number;
-  readonly occurred_at: string | null;
+export interface Fix extends SessionLabel, EntryMark {
   /** Where the error was: mostly a `command`, or a `prompt` that it was pasted into. */
   readonly kind: EntryKind;
   /** The stored line that matched. */
@@ -54,21 +49,16 @@ export interface Fix extends SessionLabel {
   readonly answer: string | null;
 }
 
-export interface FixStep {
-  readonly seq: number;
+type StepField = 'seq' | 'status' | 'exit_code' | 'path' | 'lines_added' | 'lines_removed' | 'subagent';
+
+export interface FixStep extends Pick<TranscriptEntry, StepField> {
   /** `edit` or `command`. */
   readonly kind: EntryKind;
   readonly command: string | null;
-  readonly status: string | null;
-  readonly exit_code: number | null;
-  readonly path: string | null;
   /** `create`, `modify`, `rename` or `delete`. */
   readonly change: string | null;
-  readonly lines_added: number | null;
-  readonly lines_removed: number | null;
   /** Its first lines, if it is long. */
   readonly diff: string | null;
-  readonly subagent: string | null;
 }
 
 /** What `fix --json` prints. */

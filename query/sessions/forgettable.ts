@@ -2,25 +2,18 @@ import { NotFoundError, UserError } from '../../pipeline/errors.js';
 import { Exclusions } from '../../pipeline/merge/exclusions.js';
 import { isAbsolute } from '../../pipeline/paths/logged-paths.js';
 import { projectSelector } from '../../pipeline/paths/typed-paths.js';
-import { inProjects } from '../../pipeline/projects/projects.js';
+import { inProjects, PROJECT_COLUMNS, type Project } from '../../pipeline/projects/projects.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { readTwins } from '../../sinks/duckdb/write/exclusions.js';
+import type { SessionLabel } from './results.js';
 import { resolveIdToErase } from './session-id.js';
-import { TITLE } from './session-label.js';
+import { LABEL_COLUMNS } from './session-label.js';
 
-export interface Forgettable {
-  readonly session_id: string;
-  readonly title: string | null;
-  readonly project: string | null;
-  readonly project_dir: string | null;
-  readonly project_root: string | null;
+export interface Forgettable extends SessionLabel, Project {
   readonly updated_at: string | null;
-  readonly entries: number;
 }
 
-const SESSIONS = `
-  SELECT session_id, ${TITLE} AS title, project, project_dir, project_root, updated_at, entry_count AS entries
-  FROM _etl.sessions`;
+const SESSIONS = `SELECT ${LABEL_COLUMNS}, ${PROJECT_COLUMNS}, updated_at FROM _etl.sessions`;
 
 /** All that forgetting a source would erase. The other halves of delegated chats stay. */
 export function sessionsOfSource(db: Database, source: string): Promise<Forgettable[]> {
@@ -44,11 +37,9 @@ export async function findForgettable(
 }
 
 function sessionsOf(sessions: readonly Forgettable[], selector: string): Forgettable[] {
-  const found = sessions.filter(({ project, project_dir, project_root }) =>
-    inProjects({ name: project, dir: project_dir, root: project_root }, [selector]),
-  );
+  const found = sessions.filter((session) => inProjects(session, [selector]));
   if (found.length === 0) throw new NotFoundError(`No session belongs to the project "${selector}".`);
-  const folders = [...new Set(found.flatMap((session) => session.project_root ?? []))].sort();
+  const folders = [...new Set(found.flatMap((session) => session.root ?? []))].sort();
   if (isAbsolute(selector) || folders.length < 2) return found;
   const lines = folders.map((folder) => `  ${folder}`);
   throw new UserError([`${folders.length} folders have the name "${selector}". Give the folder:`, ...lines].join('\n'));

@@ -1,5 +1,5 @@
 import type { EntryKind } from '../../pipeline/kinds.js';
-import type { Cost, PricesDate } from '../stats/results.js';
+import type { Cost, EditTotals, PricesDate } from '../stats/results.js';
 
 /** What every result says of the session that it comes from. */
 export interface SessionLabel {
@@ -9,6 +9,9 @@ export interface SessionLabel {
   /** The session's title, or else the start of its first prompt. */
   readonly title: string | null;
 }
+
+/** Which entry of its session a result points at, and when that was. */
+export type EntryMark = Pick<TranscriptEntry, 'entry_id' | 'seq' | 'occurred_at'>;
 
 export interface ListedSession extends SessionLabel, Cost {
   readonly project_dir: string | null;
@@ -81,23 +84,17 @@ export interface Transcript {
 }
 
 /** What one session did with the file. The entry and the time are those of its first edit, else proposal, else read. */
-export interface FileHistory extends SessionLabel {
+export interface FileHistory extends SessionLabel, EntryMark, EditTotals {
   /** The files that matched, by the names that they had then. */
   readonly paths: readonly string[];
-  readonly edits: number;
   /** Patches that an answer only offered. They are in none of the other figures. */
   readonly proposals: number;
   /** Views and attachments. */
   readonly reads: number;
-  readonly lines_added: number;
-  readonly lines_removed: number;
   /** The kinds of edit: `create`, `modify`, `rename`, `delete`. */
   readonly changes: readonly string[];
   /** The start of each prompt that led to an edit, else to a proposal, else to a read: the first three. */
   readonly asked: readonly string[];
-  readonly entry_id: string;
-  readonly seq: number;
-  readonly occurred_at: string | null;
 }
 
 /** What `blame --json` prints. */

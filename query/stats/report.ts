@@ -1,8 +1,9 @@
 import { IS_MADE_EDIT, IS_RUN } from '../../pipeline/outcome.js';
+import type { TranscriptSession } from '../sessions/results.js';
 import { TITLE } from '../sessions/session-label.js';
 import { EDIT_TOTALS } from '../sessions/session-steps.js';
 import { COST_COLUMNS, pricesDateOf, sumOf } from './cost.js';
-import type { Cost, Group, PricesDate, Totals } from './results.js';
+import type { Cost, EditTotals, Group, PricesDate, Totals } from './results.js';
 import { groups, sourcesIn, totals } from './stats.js';
 import type { Scope } from './stats-scope.js';
 
@@ -37,19 +38,12 @@ export interface FailingCommand {
   readonly failures: number;
 }
 
-export interface EditedFile {
+export interface EditedFile extends EditTotals {
   readonly path: string;
   readonly project: string | null;
-  readonly edits: number;
-  readonly lines_added: number;
-  readonly lines_removed: number;
 }
 
-export interface TopSession extends Cost {
-  readonly session_id: string;
-  readonly title: string | null;
-  readonly project: string | null;
-  readonly model: string | null;
+export interface TopSession extends Cost, Pick<TranscriptSession, 'session_id' | 'title' | 'project' | 'model'> {
   readonly started_at: string | null;
   readonly prompts: number;
 }

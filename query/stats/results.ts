@@ -15,16 +15,16 @@ export interface PricesDate {
   readonly prices_date?: string;
 }
 
-export interface Totals extends Cost {
+/** The edits that were made, and their lines. */
+export type EditTotals = Readonly<Record<'edits' | 'lines_added' | 'lines_removed', number>>;
+
+export interface Totals extends Cost, EditTotals {
   readonly sessions: number;
   readonly prompts: number;
   readonly commands: number;
   readonly failed_commands: number;
   /** From 0 to 1. Null without commands. */
   readonly failure_rate: number | null;
-  readonly edits: number;
-  readonly lines_added: number;
-  readonly lines_removed: number;
   readonly calls: number;
   readonly input_tokens: number;
   readonly output_tokens: number;

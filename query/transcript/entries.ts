@@ -1,8 +1,7 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
-import type { Filter } from '../filter.js';
 import type { Transcript, TranscriptEntry } from '../sessions/results.js';
 import { IS_ANSWER } from '../sessions/session-steps.js';
-import { type Selection, selectEntries, type TranscriptStart } from './selection.js';
+import type { Selection } from './selection.js';
 
 /** Selects a `TranscriptEntry` from the steps. */
 export const ENTRY_COLUMNS = `
@@ -15,14 +14,10 @@ const BATCH_CHARACTERS = 4_000_000;
 /** What a row counts for besides its text, so that a batch of small rows is bounded too. */
 const ROW_CHARACTERS = 2000;
 
-/** One page of a session. Throws `NotFoundError` for an id that names nothing inside the filter. */
 export async function readTranscript(
   db: Database,
-  start: TranscriptStart,
-  filter: Filter,
-  limit: number,
+  { session, steps, parameters, next }: Selection,
 ): Promise<Transcript> {
-  const { session, steps, parameters, next } = await selectEntries(db, start, filter, limit);
   const entries = await db.rows<TranscriptEntry>(`SELECT ${ENTRY_COLUMNS} FROM ${steps} ORDER BY seq`, parameters);
   return { session, entries, next };
 }

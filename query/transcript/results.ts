@@ -1,10 +1,7 @@
-import type { TranscriptSession } from '../sessions/results.js';
+import type { EntryMark, TranscriptSession } from '../sessions/results.js';
 
 /** A prompt, and the work that it led to. */
-export interface OutlinePrompt {
-  readonly entry_id: string;
-  readonly seq: number;
-  readonly occurred_at: string | null;
+export interface OutlinePrompt extends EntryMark {
   /** Its first 200 characters. */
   readonly text: string | null;
   readonly commands: number;

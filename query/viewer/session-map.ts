@@ -1,36 +1,29 @@
-import { type EntryKind, hasTraitsSql } from '../../pipeline/kinds.js';
+import { hasTraitsSql } from '../../pipeline/kinds.js';
 import { IS_MADE_EDIT } from '../../pipeline/outcome.js';
 import { PROJECT_COLUMNS, type Project } from '../../pipeline/projects/projects.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { parseFilter } from '../filter.js';
 import { fullPath } from '../sessions/file-match.js';
-import type { SessionLabel, TranscriptSession } from '../sessions/results.js';
+import type { SessionLabel, TranscriptEntry, TranscriptSession } from '../sessions/results.js';
 import { LABEL_COLUMNS } from '../sessions/session-label.js';
 import { EDIT_TOTALS, TOUCHED_FILE } from '../sessions/session-steps.js';
-import type { Cost, PricesDate, Totals } from '../stats/results.js';
+import type { Cost, EditTotals, PricesDate, Totals } from '../stats/results.js';
 import { USAGE_COLUMNS } from '../stats/stats.js';
 import { readOutline } from '../transcript/outline.js';
 import type { OutlinePrompt } from '../transcript/results.js';
 import { selectEntries } from '../transcript/selection.js';
 
 /** An entry without its text. */
-export interface MappedEntry {
-  readonly entry_id: string;
-  readonly seq: number;
-  readonly turn: number;
-  readonly kind: EntryKind;
+export interface MappedEntry extends Pick<TranscriptEntry, 'entry_id' | 'seq' | 'turn' | 'kind'> {
   readonly failed: boolean;
   /** The file of a proposal, or of an edit that was made. */
   readonly path: string | null;
 }
 
-export interface ChangedFile {
+export interface ChangedFile extends EditTotals {
   readonly path: string;
   /** Names the file across sessions. */
   readonly full_path: string;
-  readonly edits: number;
-  readonly lines_added: number;
-  readonly lines_removed: number;
 }
 
 export interface RelatedSession extends SessionLabel {

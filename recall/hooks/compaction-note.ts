@@ -5,7 +5,7 @@ import { projectPath } from '../../pipeline/paths/logged-paths.js';
 import type { Batch } from '../../pipeline/ports.js';
 import { createRedactor } from '../../pipeline/secrets/redactor.js';
 import { SessionFold } from '../../pipeline/stages/fold.js';
-import { stripSession } from '../../pipeline/stages/strip.js';
+import { strip } from '../../pipeline/stages/strip.js';
 import type { LiveLog } from '../../sources/live.js';
 import { BUDGET, excerpt, frame, listed } from '../frame.js';
 
@@ -53,7 +53,7 @@ async function entriesOf(batches: AsyncIterable<Batch>): Promise<readonly Draft[
   // These entries are never stored, so the ids that their keys are made from do not matter.
   const fold = new SessionFold('');
   for await (const batch of batches) fold.add(batch);
-  return stripSession(fold.finish({ id: '', readerVersion: 0 })).entries;
+  return strip(fold.finish({ id: '', readerVersion: 0 })).entries;
 }
 
 function lastLines(output: string): string[] {

@@ -133,22 +133,23 @@ export class IndexWriter implements SearchIndex {
     await this.#db.run('DELETE FROM _etl.indexed WHERE session_no IN (SELECT unnest($sessions))', {
       sessions: [...this.#indexed.keys()],
     });
-    await RowAppender.use(this.#db, 'indexed', (table) => {
-      for (const [sessionNo, { indexNo, characters }] of this.#indexed) table.append([sessionNo, indexNo, characters]);
-    });
+    const rows = [...this.#indexed].map(([sessionNo, { indexNo, characters }]) => [sessionNo, indexNo, characters]);
+    await RowAppender.insert(this.#db, 'indexed', rows);
     this.#indexed.clear();
   }
 
   async #store({ documents, blocks, characters, firstIndexNo, lastIndexNo, small }: Segment): Promise<void> {
     const segment = ++(await this.#lastNumbers()).segment;
-    await RowAppender.use(this.#db, 'segments', (table) => {
-      table.append([segment, firstIndexNo, lastIndexNo, characters, small, documents]);
-    });
-    await RowAppender.use(this.#db, 'postings', (table) => {
-      const { firstKeys, lastKeys, ends, bytes } = blocks;
-      ends.forEach((end, n) => {
-        table.append([segment, firstKeys[n] ?? '', lastKeys[n] ?? '', bytes.subarray(ends[n - 1] ?? 0, end)]);
-      });
-    });
+    const { firstKeys, lastKeys, ends, bytes } = blocks;
+    const postings = ends.map((end, n) => [
+      segment,
+      firstKeys[n] ?? '',
+      lastKeys[n] ?? '',
+      bytes.subarray(ends[n - 1] ?? 0, end),
+    ]);
+    await RowAppender.insert(this.#db, 'segments', [
+      [segment, firstIndexNo, lastIndexNo, characters, small, documents],
+    ]);
+    await RowAppender.insert(this.#db, 'postings', postings);
   }
 }

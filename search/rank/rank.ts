@@ -17,7 +17,7 @@ const OPENING_WEIGHT = 0.25;
 /** More than all else together, so that a session with every keyword comes before any without. */
 const KEYWORDS_WEIGHT = 4;
 
-export interface Ranked {
+interface Ranked {
   /** In the corpus's numbering. */
   readonly session: number;
   readonly score: number;
@@ -25,7 +25,7 @@ export interface Ranked {
   readonly coverage: number;
 }
 
-export interface Ranking {
+interface Ranking {
   readonly total: number;
   /** How many of those match without a correction, a split name or a loosened phrase. */
   readonly totalAsTyped: number;

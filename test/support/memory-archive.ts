@@ -16,7 +16,7 @@ export interface Row extends Omit<Entry, 'revision' | 'suppliers' | 'alias'> {
   readonly removed: boolean;
 }
 
-export const plainProjects = new ProjectFinder({ aliases: new Map(), worktreeSuffixes: [] });
+export const plainProjects = new ProjectFinder([]);
 const redactor = createRedactor();
 
 /** An archive without a database, for driving the pipeline over real files many times a second. */

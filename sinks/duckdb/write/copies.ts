@@ -125,9 +125,7 @@ export class Copies {
   async #flush(): Promise<void> {
     const rows = this.#pending.splice(0);
     if (rows.length === 0) return;
-    await RowAppender.use(this.#db, 'withheld_work', (table) => {
-      for (const row of rows) table.append(row);
-    });
+    await RowAppender.insert(this.#db, 'withheld_work', rows);
     for (const [, sessionId] of rows) this.#withheld.add(sessionId);
   }
 

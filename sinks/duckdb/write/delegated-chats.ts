@@ -96,7 +96,6 @@ async function readMessages(db: Database, pairs: readonly Pair[]): Promise<Map<n
   const rows = await db.rows<StoredMessage>(`
     SELECT session_no, place, kind, left(text, ${COMPARED_CHARACTERS}) AS text, copy_of IS NOT NULL AS marked FROM _etl.steps
     WHERE session_no IN (${sessionNos.join()}) AND (kind = 'prompt' OR ${hasTraitsSql('answer')}) AND subagent IS NULL`);
-  const messages = new Map(sessionNos.map((sessionNo): [number, StoredMessage[]] => [sessionNo, []]));
-  for (const row of rows.sort((a, b) => a.place - b.place)) messages.get(row.session_no)?.push(row);
-  return messages;
+  rows.sort((a, b) => a.place - b.place);
+  return groupBy(rows, (row) => row.session_no);
 }

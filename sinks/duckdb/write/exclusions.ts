@@ -19,12 +19,9 @@ export async function readExclusions(db: Database): Promise<Exclusions> {
 
 export async function saveExclusions(db: Database, { reasons, matches }: Exclusions): Promise<void> {
   await db.script('DELETE FROM _etl.barred; DELETE FROM _etl.exclude_matches');
-  await RowAppender.use(db, 'barred', (table) => {
-    for (const row of reasons) table.append(row);
-  });
-  await RowAppender.use(db, 'exclude_matches', (table) => {
-    for (const [sessionId, entries] of matches) for (const entry of entries) table.append([sessionId, entry]);
-  });
+  await RowAppender.insert(db, 'barred', reasons);
+  const matched = [...matches].flatMap(([sessionId, entries]) => entries.map((entry) => [sessionId, entry]));
+  await RowAppender.insert(db, 'exclude_matches', matched);
 }
 
 /** Each stored delegated chat, with its agent's session. */

@@ -4,6 +4,7 @@ import { below, folderKey, lastSegment } from '../../../pipeline/paths/logged-pa
 import type { FolderMap } from '../../../pipeline/projects/project-finder.js';
 import { isListed } from '../../../pipeline/projects/projects.js';
 import type { Database } from '../engine.js';
+import { RowAppender } from './row-appender.js';
 
 /** A folder where sessions ran, and one of the roots that they have. */
 interface StoredFolder {
@@ -83,9 +84,6 @@ export class Projects {
     if (isDeepStrictEqual(worktrees, this.worktrees)) return;
     this.changedAny = true;
     await this.#db.run('DELETE FROM _etl.worktrees');
-    await this.#db.run('INSERT INTO _etl.worktrees SELECT unnest($folders), unnest($checkouts)', {
-      folders: [...worktrees.keys()],
-      checkouts: [...worktrees.values()],
-    });
+    await RowAppender.insert(this.#db, 'worktrees', worktrees);
   }
 }

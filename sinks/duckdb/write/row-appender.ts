@@ -19,11 +19,11 @@ export class RowAppender {
     this.#chunk = new RowChunk(Array.from({ length: appender.columnCount }, (_, n) => appender.columnType(n)));
   }
 
-  /** Lends an appender for `table`, and writes out what it was given. */
-  static async use(db: Database, table: string, fill: (appender: RowAppender) => void): Promise<void> {
+  /** Adds these rows to `table`, and writes them out. */
+  static async insert(db: Database, table: string, rows: Iterable<readonly Cell[]>): Promise<void> {
     const appender = await RowAppender.open(db, table);
     try {
-      fill(appender);
+      for (const cells of rows) appender.append(cells);
       appender.flush();
     } finally {
       appender.close();

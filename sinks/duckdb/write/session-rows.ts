@@ -1,5 +1,5 @@
 import type { Layout, PlacedEntry } from '../../../pipeline/merge/layout.js';
-import { type Entry, type Session, splitSessionId } from '../../../pipeline/model.js';
+import { type Entry, type Revision, type Session, splitSessionId, type Usage } from '../../../pipeline/model.js';
 import type { Cell } from './row-chunk.js';
 
 /** A row of `_etl.sessions`. What depends on other sessions is settled when all are stored. */
@@ -78,97 +78,54 @@ export function stepCells(sessionNo: number, { entry, place, seq, turn, occurred
   ];
 }
 
-/** The columns of `_etl.steps` that an entry is rebuilt from. */
+/** Selects a `StoredStep` from `_etl.steps`. */
 export const STORED_STEP_COLUMNS = `
-  session_no, place, entry_id, alias, logged_ms, kind, text, output, summary, status, exit_code, tool, logged_path, diff,
-  lines_added, lines_removed, subagent, generated, truncated, model, input_tokens, output_tokens, cache_read_tokens,
-  cache_write_tokens, cost_usd, revision_ms, revision_ordinal, revision_reader, revision_size, suppliers, diff_fit,
-  estimated_cost_usd, printf('%016x', origin) AS origin, inherited, copy_of, done_by`;
+  session_no, place, entry_id AS key, alias, logged_ms AS time, kind, text, output, summary, status, exit_code AS exitCode,
+  tool, logged_path AS path, diff, diff_fit AS diffFit, lines_added AS linesAdded, lines_removed AS linesRemoved, subagent,
+  generated, truncated, model, input_tokens AS inputTokens, output_tokens AS outputTokens, cost_usd AS costUsd,
+  cache_read_tokens AS cacheReadTokens, cache_write_tokens AS cacheWriteTokens, estimated_cost_usd AS estimatedCostUsd,
+  revision_ms AS revisedAt, revision_ordinal AS ordinal, revision_reader AS reader, revision_size AS size, suppliers,
+  printf('%016x', origin) AS origin, inherited, copy_of AS copyOf, done_by AS doneBy`;
 
-export interface StoredStep
-  extends Pick<
-    Entry,
-    | 'alias'
-    | 'kind'
-    | 'text'
-    | 'output'
-    | 'summary'
-    | 'status'
-    | 'tool'
-    | 'diff'
-    | 'subagent'
-    | 'generated'
-    | 'truncated'
-    | 'origin'
-    | 'inherited'
-  > {
+/** An entry with its parts laid flat, and where it belongs. */
+export interface StoredStep extends Omit<Entry, 'usage' | 'revision' | 'suppliers'>, Usage, Omit<Revision, 'time'> {
   readonly session_no: number;
   readonly place: number;
-  readonly entry_id: string;
-  readonly logged_ms: number | null;
-  readonly exit_code: number | null;
-  readonly logged_path: string | null;
-  readonly lines_added: number | null;
-  readonly lines_removed: number | null;
-  readonly model: string | null;
-  readonly input_tokens: number | null;
-  readonly output_tokens: number | null;
-  readonly cache_read_tokens: number | null;
-  readonly cache_write_tokens: number | null;
-  readonly cost_usd: number | null;
-  readonly revision_ms: number | null;
-  readonly revision_ordinal: number;
-  readonly revision_reader: number;
-  readonly revision_size: number;
+  readonly revisedAt: Revision['time'];
   readonly suppliers: string;
-  readonly diff_fit: Entry['diffFit'];
-  readonly estimated_cost_usd: number | null;
-  readonly copy_of: string | null;
-  readonly done_by: string | null;
 }
 
 export function entryOf(row: StoredStep): Entry {
   return {
-    key: row.entry_id,
+    key: row.key,
     alias: row.alias,
-    time: row.logged_ms,
+    time: row.time,
     kind: row.kind,
     text: row.text,
     output: row.output,
     summary: row.summary,
     status: row.status,
-    exitCode: row.exit_code,
+    exitCode: row.exitCode,
     tool: row.tool,
-    path: row.logged_path,
+    path: row.path,
     diff: row.diff,
-    diffFit: row.diff_fit,
-    linesAdded: row.lines_added,
-    linesRemoved: row.lines_removed,
+    diffFit: row.diffFit,
+    linesAdded: row.linesAdded,
+    linesRemoved: row.linesRemoved,
     subagent: row.subagent,
     generated: row.generated,
     truncated: row.truncated,
-    usage:
-      row.kind === 'usage'
-        ? {
-            model: row.model,
-            inputTokens: row.input_tokens,
-            outputTokens: row.output_tokens,
-            cacheReadTokens: row.cache_read_tokens,
-            cacheWriteTokens: row.cache_write_tokens,
-            costUsd: row.cost_usd,
-            estimatedCostUsd: row.estimated_cost_usd,
-          }
-        : null,
-    revision: {
-      time: row.revision_ms,
-      ordinal: row.revision_ordinal,
-      reader: row.revision_reader,
-      size: row.revision_size,
-    },
+    usage: row.kind === 'usage' ? usageOf(row) : null,
+    revision: { time: row.revisedAt, ordinal: row.ordinal, reader: row.reader, size: row.size },
     suppliers: row.suppliers === '' ? [] : row.suppliers.split(' '),
     origin: row.origin,
     inherited: row.inherited,
-    copyOf: row.copy_of,
-    doneBy: row.done_by,
+    copyOf: row.copyOf,
+    doneBy: row.doneBy,
   };
+}
+
+function usageOf(row: StoredStep): Usage {
+  const { model, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd, estimatedCostUsd } = row;
+  return { model, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd, estimatedCostUsd };
 }

@@ -130,26 +130,23 @@ export class SessionStore {
     }
   }
 
-  /** Changes stored sessions, and makes that visible to queries. */
-  async revise(ids: readonly string[], change: (session: Session) => Session): Promise<void> {
+  /**
+   * Changes stored sessions, and makes that visible to queries. With `all`, an index that must be built again is fed
+   * from the same pass.
+   */
+  async revise(
+    ids: readonly string[] | 'all',
+    change: (session: Session) => Session,
+    signal?: AbortSignal,
+  ): Promise<void> {
     if (ids.length === 0) return;
     await this.flush();
-    for await (const sessions of allSessions(this.#db, new Set(ids.flatMap((id) => this.#numbers.get(id) ?? [])))) {
-      await this.save([...sessions.values()].map((before) => ({ before, after: change(before) })));
-    }
-    await this.flush();
-  }
-
-  /** Like `revise`, for every session. An index that must be built again is fed from the same pass. */
-  async reviseAll(change: (session: Session) => Session, signal?: AbortSignal): Promise<void> {
-    await this.flush();
-    const indexAll = await this.#index.restart();
-    for await (const sessions of allSessions(this.#db)) {
+    const only = ids === 'all' ? undefined : new Set(ids.flatMap((id) => this.#numbers.get(id) ?? []));
+    const indexAll = !only && (await this.#index.restart());
+    for await (const sessions of allSessions(this.#db, only)) {
       signal?.throwIfAborted();
-      await this.save(
-        [...sessions.values()].map((before) => ({ before, after: change(before) })),
-        indexAll,
-      );
+      const changes = [...sessions.values()].map((before) => ({ before, after: change(before) }));
+      await this.save(changes, indexAll);
     }
     await this.flush();
   }
@@ -173,9 +170,7 @@ export class SessionStore {
     await this.#db.run('DELETE FROM _etl.sessions WHERE session_no IN (SELECT unnest($sessionNos))', {
       sessionNos: [...this.#heads.keys()],
     });
-    await RowAppender.use(this.#db, 'sessions', (table) => {
-      for (const head of this.#heads.values()) table.append(head);
-    });
+    await RowAppender.insert(this.#db, 'sessions', this.#heads.values());
     this.#heads.clear();
   }
 

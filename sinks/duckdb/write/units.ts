@@ -4,6 +4,7 @@ import type { Problem } from '../../../pipeline/model.js';
 import type { UnitOutcome, UnitRecord } from '../../../pipeline/ports.js';
 import type { Database } from '../engine.js';
 import { RowAppender } from './row-appender.js';
+import type { Cell } from './row-chunk.js';
 
 export async function readUnits(db: Database): Promise<UnitRecord[]> {
   // One JSON text crosses from DuckDB several times faster than thousands of small values.
@@ -37,22 +38,14 @@ export async function saveUnits(db: Database, outcomes: readonly UnitOutcome[]):
 
   const ids = changed.map(({ record }) => record.id).filter((id) => records.has(id));
   await deleteUnits(db, ids);
-  await RowAppender.use(db, 'units', (table) => {
-    for (const { id, source, path, name, fingerprint, sessionIds } of changed.map(({ record }) => record)) {
-      table.append([id, source, path, name, fingerprint, JSON.stringify(sessionIds)]);
-    }
-  });
-  await RowAppender.use(db, 'problems', (table) => {
-    for (const { record, problems } of changed) {
-      for (const { path, line, code, detail, occurrences } of problems) {
-        table.append([record.id, path, line, code, detail, occurrences]);
-      }
-    }
-  });
-  await RowAppender.use(db, 'unknown_kinds', (table) => {
-    for (const { record, unknownKinds } of changed) {
-      for (const [kind, occurrences] of unknownKinds) table.append([record.id, kind, occurrences]);
-    }
-  });
+  const insert = (table: string, rowsOf: (outcome: UnitOutcome) => Cell[][]): Promise<void> =>
+    RowAppender.insert(db, table, changed.flatMap(rowsOf));
+  await insert('units', ({ record: { id, source, path, name, fingerprint, sessionIds } }) => [
+    [id, source, path, name, fingerprint, JSON.stringify(sessionIds)],
+  ]);
+  await insert('problems', ({ record, problems }) =>
+    problems.map(({ path, line, code, detail, occurrences }) => [record.id, path, line, code, detail, occurrences]),
+  );
+  await insert('unknown_kinds', ({ record, unknownKinds }) => [...unknownKinds].map((kind) => [record.id, ...kind]));
   return true;
 }

@@ -5,6 +5,7 @@ import * as s from '../../../fixtures/stores.js';
 import { parseFilter } from '../../../query/filter.js';
 import { listSessions } from '../../../query/sessions/list.js';
 import { readTranscript } from '../../../query/transcript/entries.js';
+import { selectEntries } from '../../../query/transcript/selection.js';
 import { edited, ran, said, useHistory } from '../../support/history.js';
 
 const EVIL = '\u001b]0;x\u0007\u009b2J\u202e';
@@ -55,14 +56,17 @@ describe('list', () => {
 });
 
 describe('show', () => {
+  const readPage = async (start, filter, limit) =>
+    readTranscript(history.db, await selectEntries(history.db, start, filter, limit));
+
   test('pages by seq and by entry_id, inside the filter', async () => {
-    const page = await readTranscript(history.db, { id: 'long', from: 5 }, parseFilter(), 2);
+    const page = await readPage({ id: 'long', from: 5 }, parseFilter(), 2);
     expect([page.entries.map(({ text }) => text), page.next]).toEqual([['step 5', 'step 6'], 7]);
     const entryId = page.entries[0]?.entry_id ?? '';
     for (const start of [{ id: entryId }, { id: 'long', from: entryId }]) {
-      expect(await readTranscript(history.db, start, parseFilter(), 2)).toEqual(page);
+      expect(await readPage(start, parseFilter(), 2)).toEqual(page);
       const filter = { ...parseFilter(), withoutProjects: ['shop'] };
-      await expect(readTranscript(history.db, start, filter, 2)).rejects.toThrow('No session');
+      await expect(readPage(start, filter, 2)).rejects.toThrow('No session');
     }
   });
 
