@@ -1,6 +1,6 @@
 export type { Fix, FixOutcome, FixResult, FixStep, HowResult, WorkingCommand } from '../query/commands/results.js';
 export type { FilterOptions } from '../query/filter-options.js';
-export type { SearchHit, SearchMatch, SearchOptions, SearchResult } from '../query/search-result.js';
+export type { SearchHit, SearchOptions, SearchResult } from '../query/search-result.js';
 export type {
   BlameResult,
   FileHistory,
@@ -23,6 +23,7 @@ export type {
   SessionOutline,
   SessionPatch,
 } from '../query/transcript/results.js';
+export type { SearchMatch } from '../search/match.js';
 export type { ExportResult } from '../sinks/parquet/exported.js';
 export { type Archive, openArchive } from './archive/archive.js';
 export type { LimitOptions, ListOptions, PatchOptions, ShowOptions, StatsOptions } from './archive/options.js';

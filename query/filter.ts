@@ -48,12 +48,8 @@ export function parseFilter(options: FilterOptions = {}): Filter {
 export function filterSelector(typed: string): string {
   const selector = projectSelector(typed);
   if (!/^\.[\\/]?$/.test(typed)) return selector;
-  return diskProjectFinder().projectOnDisk(selector).root;
-}
-
-/** A finder for queries. It needs no aliases, since `project_root` already follows them. */
-export function diskProjectFinder(): ProjectFinder {
-  return new ProjectFinder(WORKTREE_SUFFIXES);
+  // It needs no aliases, since `project_root` already follows them.
+  return new ProjectFinder(WORKTREE_SUFFIXES).projectOnDisk(selector).root;
 }
 
 function kindOf(name: string): EntryKind {

@@ -2,8 +2,6 @@ import type { SearchMatch } from '../search/match.js';
 import type { FilterOptions } from './filter-options.js';
 import type { SessionLabel } from './sessions/results.js';
 
-export type { SearchMatch };
-
 export interface SearchOptions extends FilterOptions {
   /** At most this many hits. The default is 10. */
   readonly limit?: number | undefined;

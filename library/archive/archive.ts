@@ -56,13 +56,6 @@ export interface StreamedTranscript extends Omit<Transcript, 'entries'> {
   readonly entries: AsyncGenerator<TranscriptEntry>;
 }
 
-/** `Settings` will do. */
-interface ArchiveLocation {
-  readonly db: string;
-  /** Replaces the name that the archive has recorded. */
-  readonly name?: string | null | undefined;
-}
-
 /** @internal What an agent is given: the calls that obey a restriction. */
 export type RestrictedArchive = Omit<
   Archive,
@@ -95,8 +88,8 @@ export class Archive extends Views {
     this.#name = name;
   }
 
-  /** @internal */
-  static async open({ db, name }: ArchiveLocation, options?: ReaderOptions): Promise<Archive> {
+  /** @internal `name` replaces the one that the archive has recorded. */
+  static async open({ db, name }: { db: string; name?: string }, options?: ReaderOptions): Promise<Archive> {
     const published = await openReader(db, options);
     return new Archive(published, name ?? published.meta.archive_name);
   }

@@ -1,4 +1,3 @@
-import type { Problem } from '../../pipeline/model.js';
 import { planRun, wholeUnits } from '../../pipeline/plan.js';
 import type { UnitRecord } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
@@ -19,15 +18,8 @@ export interface RootReport extends Root {
   readonly notes: readonly string[];
 }
 
-export interface RootsCheck {
-  readonly roots: RootReport[];
-  /** Met in listing the roots, now. */
-  readonly problems: Problem[];
-  readonly faults: Fault[];
-}
-
-/** Lists the roots as a run would, and opens no unit. */
-export async function checkRoots(named: readonly Root[], records: readonly UnitRecord[]): Promise<RootsCheck> {
+/** Lists the roots as a run would, and opens no unit. Its `problems` are those met in listing them. */
+export async function checkRoots(named: readonly Root[], records: readonly UnitRecord[]) {
   const discoveries = await discover(named);
   const due = new Set(planRun(discoveries, records, false).due.map((unit) => unit.path));
   const held = new Map(wholeUnits(records).map((record) => [record.path, record.sessionIds]));

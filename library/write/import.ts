@@ -77,13 +77,9 @@ async function mergeSessions(other: Published, writer: Writer, job: WriteJob, da
     signal?.throwIfAborted();
     const sessions = [...group.values()].filter(({ id }) => !forgotten.includes(splitSessionId(id).source));
     const ours = await writer.load(sessions.map(({ id }) => id));
-    const deliveries = sessions.flatMap((session) =>
-      deliveriesOf(
-        priceSession(sameRules ? session : redactSession(session, redactor)),
-        ours.get(session.id),
-        supplier,
-      ),
-    );
+    const deliveries = sessions
+      .map((session) => priceSession(sameRules ? session : redactSession(session, redactor)))
+      .flatMap((session) => deliveriesOf(session, ours.get(session.id), supplier));
     await writer.save(mergeDeliveries(writer, ours, deliveries, job).changes);
   }
 }

@@ -16,11 +16,6 @@ export interface UnknownKind {
   readonly occurrences: number;
 }
 
-interface SourceCount {
-  readonly source: string;
-  readonly sessions: number;
-}
-
 export function archiveCounts(db: Database): Promise<ArchiveCounts> {
   return db.row(`
     SELECT count(*) AS sessions, coalesce(sum(entry_count), 0) AS entries,
@@ -30,7 +25,7 @@ export function archiveCounts(db: Database): Promise<ArchiveCounts> {
     FROM _etl.shown_sessions`);
 }
 
-export function sessionsBySource(db: Database): Promise<SourceCount[]> {
+export function sessionsBySource(db: Database): Promise<{ source: string; sessions: number }[]> {
   return db.rows(
     'SELECT source, count(*) AS sessions FROM _etl.shown_sessions GROUP BY ALL ORDER BY sessions DESC, source',
   );

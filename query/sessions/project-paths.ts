@@ -1,15 +1,16 @@
 import { posix } from 'node:path';
 import { below, folderKey, isAbsolute, slashed } from '../../pipeline/paths/logged-paths.js';
+import { ProjectFinder } from '../../pipeline/projects/project-finder.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { readWorktrees } from '../../sinks/duckdb/write/projects.js';
-import { diskProjectFinder } from '../filter.js';
+import { WORKTREE_SUFFIXES } from '../../sources/registry.js';
 
 /** Turns a path in a worktree, or in a folder that has moved, into the same path under the project's root. */
 export type ToRoot = (path: string) => string;
 
 /** Knows the archive's worktrees and aliases, and any new worktree on this disk that holds `livePath`. */
 export async function readToRoot(db: Database, livePath?: string): Promise<ToRoot> {
-  const finder = diskProjectFinder();
+  const finder = new ProjectFinder(WORKTREE_SUFFIXES);
   if (livePath !== undefined) finder.lookAt(livePath);
   const sessions = await db.rows<{ dir: string; root: string }>(
     'SELECT DISTINCT project_dir AS dir, project_root AS root FROM _etl.sessions WHERE project_dir <> project_root',

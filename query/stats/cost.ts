@@ -16,11 +16,8 @@ export const COST_COLUMNS = `
   count(estimated_cost_usd) FILTER (cost_usd IS NULL) AS estimated_calls,
   count(*) FILTER (kind = 'usage' AND ${BEST_COST} IS NULL) AS unpriced_calls`;
 
-/** Finds the day of the list prices behind the estimates. */
-export type FindPricesDate = () => Promise<string | null>;
-
 /** A result names that day only where it holds an estimate. */
-export async function pricesDateOf(costs: readonly Cost[], find: FindPricesDate): Promise<PricesDate> {
+export async function pricesDateOf(costs: readonly Cost[], find: () => Promise<string | null>): Promise<PricesDate> {
   const date = costs.some(({ estimated_calls }) => estimated_calls > 0) && (await find());
   return date ? { prices_date: date } : {};
 }

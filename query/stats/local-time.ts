@@ -1,16 +1,11 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
 
-interface LocalClock {
-  readonly zone: string;
-  /** SQL for `occurred_at` on that clock. */
-  readonly localTime: string;
-}
-
 /**
  * The clock that `--since` and every printed time follow, which is Node's. DuckDB has the same one where `TZ` names a
  * zone. Where it is only an offset, such as `JST-9`, DuckDB falls back on UTC, so the offset is added here.
+ * `localTime` is SQL for `occurred_at` on that clock.
  */
-export async function localClock(db: Database): Promise<LocalClock> {
+export async function localClock(db: Database): Promise<{ zone: string; localTime: string }> {
   const now = new Date();
   const minutes = -now.getTimezoneOffset();
   const duckDb = await db.row<{ zone: string; seconds: number }>(

@@ -2,7 +2,6 @@ import { OUTCOME_SQL } from '../../pipeline/outcome.js';
 import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
 import { TITLE } from '../sessions/session-label.js';
-import type { FindPricesDate } from './cost.js';
 import { localClock } from './local-time.js';
 
 /** The public views, of an archive or of a folder of exports. */
@@ -10,7 +9,8 @@ export interface StatsSource {
   readonly db: Database;
   /** The name of the one archive. Null over exports, whose views have an `archive` column. */
   readonly archive: string | null;
-  readonly pricesDate: FindPricesDate;
+  /** Finds the day of the list prices behind the estimates. */
+  readonly pricesDate: () => Promise<string | null>;
 }
 
 /** What a filter lets through. */

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { groupBy } from '../../pipeline/lists.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { signatureOf } from '../commands/error-signature.js';
 import { resemblance } from '../commands/resemblance.js';
@@ -69,8 +70,7 @@ export async function recurringErrors(db: Database, filter: Filter, limit: numbe
 /** Both ends of each output, by `entry_id`. */
 async function outputEnds(db: Database, places: readonly StoredOutput[]): Promise<Map<string, string | null>> {
   const outputs = new Map<string, string | null>();
-  for (const piece of new Set(places.map((place) => place.piece))) {
-    const some = places.filter((place) => place.piece === piece);
+  for (const some of groupBy(places, ({ piece }) => piece).values()) {
     // The ranges let DuckDB skip row groups.
     const range = (column: 'session_no' | 'seq'): string => {
       const values = some.map((place) => place[column]);

@@ -1,6 +1,5 @@
 import { hasTraitsSql } from '../../pipeline/kinds.js';
 import { IS_MADE_EDIT } from '../../pipeline/outcome.js';
-import { PROJECT_COLUMNS, type Project } from '../../pipeline/projects/projects.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { parseFilter } from '../filter.js';
 import { fullPath } from '../sessions/file-match.js';
@@ -55,14 +54,12 @@ export async function mapSession(db: Database, name: string): Promise<SessionMap
   const places = await db.rows<MappedEntry>(
     `SELECT entry_id, seq, turn, kind, outcome = 'failed' AS failed,
        CASE WHEN ${hasTraitsSql('diff')} AND ${TOUCHED_FILE} THEN path END AS path
-     FROM ${SESSION_STEPS} AND seq IS NOT NULL ORDER BY seq`,
-    { id },
+     FROM ${selection.steps} ORDER BY seq`,
   );
   const usage = await db.row<SessionUsage>(`SELECT ${USAGE_COLUMNS} FROM ${SESSION_STEPS}`, { id });
   const files = await db.rows<Omit<ChangedFile, 'full_path'>>(
     `SELECT path, ${EDIT_TOTALS}
-     FROM ${SESSION_STEPS} AND ${IS_MADE_EDIT} AND path IS NOT NULL GROUP BY path ORDER BY path`,
-    { id },
+     FROM ${selection.steps} AND ${IS_MADE_EDIT} AND path IS NOT NULL GROUP BY path ORDER BY path`,
   );
   const related = await db.rows<RelatedSession>(
     `SELECT ${LABEL_COLUMNS}, CASE WHEN session_id = parent THEN 'parent' WHEN forked_from = $id THEN 'fork'
@@ -71,14 +68,13 @@ export async function mapSession(db: Database, name: string): Promise<SessionMap
      WHERE relation IS NOT NULL AND entry_count > 0 ORDER BY started_at, session_id`,
     { id },
   );
-  const project = await db.row<Project>(`SELECT ${PROJECT_COLUMNS} FROM _etl.sessions WHERE session_id = $id`, { id });
   return {
     session,
     usage,
     ...(session.prices_date && { prices_date: session.prices_date }),
     places,
     outline,
-    files: files.map((file) => ({ ...file, full_path: fullPath(file.path, project) })),
+    files: files.map((file) => ({ ...file, full_path: fullPath(file.path, { dir: session.project_dir }) })),
     related,
   };
 }

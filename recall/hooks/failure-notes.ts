@@ -1,19 +1,16 @@
 import stripAnsi from 'strip-ansi';
 import { withoutHookContext } from '../../pipeline/text/hook-context.js';
 import { signatureOf } from '../../query/commands/error-signature.js';
-import type { Fix, FixOutcome } from '../../query/commands/results.js';
+import type { Fix } from '../../query/commands/results.js';
 import { cite, outcomeSentence, remedyOf } from '../cite.js';
 import { BUDGET, excerpt, frame, listed, roomBeside } from '../frame.js';
 import { type Note, SILENCE } from './note.js';
 import type { ProjectHistory } from './project-history.js';
 
 /** An earlier failure, and what followed it. */
-interface EarlierFailure {
-  readonly session_id: string;
-  readonly occurred_at: string | null;
+interface EarlierFailure extends Pick<Fix, 'session_id' | 'occurred_at' | 'outcome'> {
   readonly error: string | null;
   readonly steps: readonly { readonly path: string | null; readonly command: string | null }[];
-  readonly outcome: FixOutcome;
   readonly rerun: { readonly command: string | null } | null;
 }
 

@@ -28,13 +28,8 @@ export async function findOccurrences(
   groups: readonly (readonly Pattern[])[],
 ): Promise<Occurrences[]> {
   const choices = groups.flat().flatMap(spellingsOf).flat(2);
-  const [corpus, postings] = await Promise.all([
-    loading,
-    readPostings(
-      db,
-      choices.flatMap((choice) => choice.keyStarts),
-    ),
-  ]);
+  const wanted = choices.flatMap((choice) => choice.keyStarts);
+  const [corpus, postings] = await Promise.all([loading, readPostings(db, wanted)]);
   const stretchesOf = ({ keyStarts, accepts }: TermChoice): Stretches => {
     const lists = keyStarts.flatMap((start) => postings.get(start) ?? []).filter(({ term }) => accepts(term));
     return union(lists.map((list) => list.stretches(corpus.bases)));

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { counted } from '../../../display/format.js';
 import { titleOf } from '../../../display/session-label.js';
-import type { SearchMatch, SearchResult } from '../../../query/search-result.js';
+import type { SearchResult } from '../../../query/search-result.js';
+import type { SearchMatch } from '../../../search/match.js';
 import { style, terminalWidth } from '../output.js';
 import { placeOf, readFirstHint, type ShortIds } from './place.js';
 

@@ -28,14 +28,10 @@ export class Projects {
   readonly #runId: string;
   changedAny = false;
 
-  private constructor(db: Database, runId: string, worktrees: FolderMap) {
+  constructor(db: Database, runId: string, worktrees: FolderMap) {
     this.#db = db;
     this.#runId = runId;
     this.worktrees = worktrees;
-  }
-
-  static async open(db: Database, runId: string): Promise<Projects> {
-    return new Projects(db, runId, await readWorktrees(db));
   }
 
   /** Gives sessions the project that their folder belongs to: `all`, or those that this run wrote or found a worktree for. */

@@ -6,7 +6,7 @@ import type { Database } from '../engine.js';
 import { type Meta, writeMeta } from '../schema/meta.js';
 import { Copies } from './copies.js';
 import { readExclusions, readTwins, saveExclusions } from './exclusions.js';
-import { Projects } from './projects.js';
+import { Projects, readWorktrees } from './projects.js';
 import type { Changes, Revised } from './revised.js';
 import type { SearchIndex } from './search-index.js';
 import { SessionStore } from './session-store.js';
@@ -44,7 +44,7 @@ export class Writer implements ArchiveWriter {
 
   /** The snapshot must have this release's tables. */
   static async open(db: Database, index: SearchIndex, runId: string): Promise<Writer> {
-    const [exclusions, projects] = [await readExclusions(db), await Projects.open(db, runId)];
+    const [exclusions, projects] = [await readExclusions(db), new Projects(db, runId, await readWorktrees(db))];
     return new Writer(db, index, await SessionStore.open(db, index, runId), projects, exclusions);
   }
 
