@@ -14,7 +14,7 @@ type Listing = PriceList.PriceCalculation;
 /** Such as `us.anthropic.claude-…`, alone or at the end of an ARN. */
 const BEDROCK_NAME = /(^|\/)([a-z-]+\.)+[a-z][^/]*$/;
 /** Such as `deepseek-r1:14b`, which is how a model on one's own machine is named. */
-const LOCAL_NAME = /:(lastListings|[\d.]+b)\b/;
+const LOCAL_NAME = /:(latest|[\d.]+b)\b/;
 /** A price can change with the day and with the time of day, but only on a quarter of an hour. */
 const QUARTER_MS = 15 * 60_000;
 /** In tokens, for a model whose own limit is not listed. */

@@ -33,9 +33,12 @@ test.each([
   expect(estimateCost(call(model), TIME)).toBeCloseTo(dollars, 9);
 });
 
-test.each([null, '', 'a-private-model', 'claude-sonnet-4-9', 'deepseek-r1:14b', 'auto'])('%j has no price', (model) => {
-  expect(estimateCost(call(model), TIME)).toBeNull();
-});
+test.each([null, '', 'a-private-model', 'claude-sonnet-4-9', 'deepseek-r1:14b', 'deepseek-r1:latest', 'auto'])(
+  '%j has no price',
+  (model) => {
+    expect(estimateCost(call(model), TIME)).toBeNull();
+  },
+);
 
 test('a call that logged no tokens is not free', () => {
   expect(estimateCost(call('gpt-5', null, null, null, null), TIME)).toBeNull();
