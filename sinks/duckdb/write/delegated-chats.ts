@@ -32,11 +32,13 @@ interface StoredMessage extends Message {
 const PAIRS_AT_ONCE = 200;
 const COMPARED_CHARACTERS = 2000;
 
+/** The chats of one agent's session all give it facts, so they are settled together. */
 const PAIRS = `
   SELECT chat.session_id AS chatId, chat.session_no AS chatNo, chat.facts AS chatFacts,
     chat.twin_id AS agentId, agent.session_no AS agentNo, agent.facts AS agentFacts
   FROM _etl.sessions chat LEFT JOIN _etl.sessions agent ON agent.session_id = chat.twin_id AND agent.entry_count > 0
-  WHERE chat.twin_id IS NOT NULL AND ($all OR $runId IN (chat.run_id, agent.run_id) OR (chat.hidden AND agent.run_id IS NULL))
+  WHERE chat.twin_id IS NOT NULL
+  QUALIFY bool_or($all OR $runId IN (chat.run_id, agent.run_id) OR (chat.hidden AND agent.run_id IS NULL)) OVER (PARTITION BY chat.twin_id)
   ORDER BY chat.started_at DESC, chat.session_id`;
 
 /**

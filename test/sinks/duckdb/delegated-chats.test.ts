@@ -11,16 +11,15 @@ const TURNS = [
   ['now feed the otter', 'The otter has eaten.'],
 ];
 
-function worldWithChat() {
-  const world = newWorld();
+function worldWithChat(world = newWorld(), id = 'c', title = 'Zoo work') {
   const asked = TURNS.map(([prompt], n) => s.asked(`m${n}`, prompt));
-  world.write(`${IDE}/workspace/w.xml`, s.workspace([s.chat('c', asked, { model: 'agent_junie', title: 'Zoo work' })]));
+  world.write(`${IDE}/workspace/${id}.xml`, s.workspace([s.chat(id, asked, { model: 'agent_junie', title })]));
   const events = TURNS.flatMap(([prompt, answer], n) => [
     s.taskPrompt(2 * n + 1, prompt),
     s.taskBlock(2 * n + 2, s.chunk(`a${n}`, answer)),
   ]);
-  world.write(`${IDE}/aia-task-history/c.events`, s.taskLog(events));
-  world.write(`${IDE}/aia-task-history/c.agentsession`, 'acp.registry.junie:one');
+  world.write(`${IDE}/aia-task-history/${id}.events`, s.taskLog(events));
+  world.write(`${IDE}/aia-task-history/${id}.agentsession`, 'acp.registry.junie:one');
   return world;
 }
 
@@ -38,6 +37,18 @@ test("the agent's session takes the chat's IDE, and its title until it has one",
   index(world, { one: ['/src/zoo', 'Its own name'] });
   await world.run();
   expect(await world.rows('SELECT ide, title FROM sessions')).toEqual([['IDEA2026.1', 'Its own name']]);
+});
+
+test('chats that name one session settle alike, whether they arrive together or on different nights', async () => {
+  const [together, apart] = [worldWithChat(), worldWithChat()];
+  for (const world of [together, apart]) {
+    world.junie('one', LOG);
+    if (world === apart) await world.run();
+    await worldWithChat(world, 'b', 'Other work').run();
+  }
+  const sessions = 'SELECT session_id, title FROM sessions';
+  expect(await together.rows(sessions)).toEqual([['junie:one', 'Zoo work']]);
+  expect(await apart.rows(sessions)).toEqual(await together.rows(sessions));
 });
 
 test("what the agent's log lacks stays findable in the chat, until the log has it", async () => {
