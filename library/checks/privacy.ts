@@ -2,9 +2,10 @@ import { quote } from 'shlex';
 import { hashOf } from '../../pipeline/hash.js';
 import { inProjects, isListed } from '../../pipeline/projects/projects.js';
 import type { Redactor } from '../../pipeline/secrets/redactor.js';
-import { matchedExclusions, sessionProjects } from '../../query/health/privacy.js';
+import { sessionProjects } from '../../query/health/contents.js';
 import type { Published } from '../../sinks/duckdb/publish/published.js';
 import { hasCurrentSchema } from '../../sinks/duckdb/schema/upgrade.js';
+import { readExclusions } from '../../sinks/duckdb/write/exclusions.js';
 import { asStored, privacyOf } from '../settings/privacy.js';
 import type { Settings } from '../settings/settings.js';
 import { describeUnmatched, type Fault, type Suggest, type UnmatchedEntry } from './fault.js';
@@ -14,7 +15,8 @@ export async function unmatchedEntries(
   settings: Settings,
   redactor: Redactor,
 ): Promise<UnmatchedEntry[]> {
-  const [sessions, matched] = [await sessionProjects(db), await matchedExclusions(db)];
+  const sessions = await sessionProjects(db);
+  const matched = new Set([...(await readExclusions(db)).matches.values()].flat());
   const matches = (entry: string): boolean => {
     const spellings = asStored([entry], redactor);
     return spellings.some((one) => matched.has(hashOf(one))) || sessions.some((one) => isListed(one, spellings));

@@ -1,4 +1,5 @@
 import type { Problem } from '../../pipeline/model.js';
+import { PROJECT_COLUMNS, type Project } from '../../pipeline/projects/projects.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 
 export interface ArchiveCounts {
@@ -46,4 +47,16 @@ export function projectFolders(db: Database): Promise<{ path: string; sessions: 
   return db.rows(`
     SELECT project_root AS path, count(*) AS sessions FROM _etl.shown_sessions
     WHERE project_root IS NOT NULL GROUP BY path ORDER BY max(updated_at) DESC, path`);
+}
+
+interface SessionProject extends Project {
+  readonly id: string;
+  /** It takes no more text, for its own project's sake or its twin's. */
+  readonly excluded: boolean;
+}
+
+export function sessionProjects(db: Database): Promise<SessionProject[]> {
+  return db.rows(`
+    SELECT session_id AS id, ${PROJECT_COLUMNS}, coalesce(reason = 'excluded', false) AS excluded
+    FROM _etl.shown_sessions LEFT JOIN _etl.barred USING (session_id) ORDER BY id`);
 }
