@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { searchNotes } from '../../display/findings.js';
 import { UserError } from '../../pipeline/errors.js';
@@ -12,8 +11,6 @@ export function define(command: Command): void {
   addResultOptions(command, 'search').action(async (words: string[], flags: ResultFlags) => {
     const query = words.join(' ');
     if (query.trim() === '') throw new UserError('The query is empty.');
-    // Ranking is a few short, hot loops. Waiting for the compiler is quicker than running them slowly beside it.
-    setFlagsFromString('--no-concurrent-osr');
     await withArchive(command, async (archive) => {
       const result = await archive.search(query, flags);
       if (result.total_as_typed === 0) process.exitCode = EXIT.nothingFound;
