@@ -101,13 +101,12 @@ async function load(settings: Settings, options: RunOptions): Promise<Omit<RunRe
     const isStale = meta !== null && !isCurrent(meta, job.derivations);
     if (due.length > 0 || isStale || takesBack) {
       // Loaded on demand: on most nights there is nothing to do.
-      const [{ reviseArchive }, { loadUnits }] = await Promise.all([
-        import('./revise.js'),
-        import('../../pipeline/run.js'),
-      ]);
+      const { reviseArchive } = await import('./revise.js');
+      // Not awaited yet, so that it loads while the archive is copied.
+      const stages = import('../../pipeline/run.js');
       revised = await reviseArchive(db, job, async (writer) => {
         if (takesBack) writer.saveMeta({ forgotten_sources: stillForgotten.join(' ') });
-        tally = await loadUnits(due, writer, { ...job, onProgress });
+        tally = await (await stages).loadUnits(due, writer, { ...job, onProgress });
         return {
           units_read: due.length,
           bytes_read: due.reduce((sum, unit) => sum + unit.size, 0),

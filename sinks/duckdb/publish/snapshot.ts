@@ -1,5 +1,5 @@
-import { constants, existsSync } from 'node:fs';
-import { chmod, copyFile, mkdir, open, rename, rm, stat } from 'node:fs/promises';
+import { constants, existsSync, mkdirSync } from 'node:fs';
+import { chmod, copyFile, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { systemCode, UserError } from '../../../pipeline/errors.js';
@@ -30,8 +30,11 @@ export class Snapshot {
 
   /** Copies `archive` into `folder`, or starts an empty database there if it is null. `discard` removes the folder. */
   static async stage(archive: string | null, folder: string, memoryLimit: string): Promise<Snapshot> {
-    await mkdir(folder, { recursive: true, mode: 0o700 });
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
     const file = join(folder, 'staging.duckdb');
+    // The copy is made while DuckDB starts. If it fails, that is told where it is awaited.
+    const copying = archive === null ? null : copyFile(archive, file, constants.COPYFILE_FICLONE);
+    copying?.catch(() => {});
     const db = await Database.open(':memory:', {
       memory_limit: memoryLimit,
       temp_directory: join(folder, 'spill'),
@@ -43,10 +46,7 @@ export class Snapshot {
       // Trying FSST on each column of each small row group takes longer than zstd does, and it hardly ever wins.
       // DuckDB ignores this setting when it is given on opening.
       await db.script("SET disabled_compression_methods = 'fsst'");
-      if (archive !== null) {
-        await copyFile(archive, file, constants.COPYFILE_FICLONE);
-        await chmod(file, 0o600);
-      }
+      await copying?.then(() => chmod(file, 0o600));
       await db.script(`ATTACH ${sqlString(file)} AS staging (${archive === null ? NEW_FILE : ANY_FILE}); USE staging`);
       return snapshot;
     } catch (error) {
