@@ -108,7 +108,7 @@ export class SessionFold {
         inherited,
         doneBy,
         items: [],
-        subagent: null,
+        subagent: update.subagent ?? null,
         revisedAt: null,
         ordinal: 0,
         time,

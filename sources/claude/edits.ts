@@ -11,7 +11,6 @@ interface Replacement {
 /** A row of a hunk whose line is indented. */
 const SHOWS_SPACES = /\n. {2}/;
 const SHOWS_TABS = /\n.\t/;
-const LEADING_TABS = /^\t+/gm;
 
 /** What an `Edit`, `MultiEdit`, `Write` or `NotebookEdit` does. `text` and `details` are those of its result. */
 export function fileEdits(input: Fields, text: string | null, details: Fields): FileEdit[] {
@@ -94,6 +93,8 @@ function redo(replacements: readonly Replacement[], original: string, hunks: rea
     if (before === '' || !file.includes(found)) return null;
     file = everywhere ? file.replaceAll(found, () => after) : file.replace(found, () => after);
   }
-  const shown = file.replace(LEADING_TABS, (tabs) => '  '.repeat(tabs.length));
-  return hunks.every((hunk) => shown.includes(textOfSide(hunk, '+'))) ? file : null;
+  // Widening every tab on both sides is faster than finding those that start a line.
+  const widened = (text: string): string => text.replace(/\t/g, '  ');
+  const shown = widened(file);
+  return hunks.every((hunk) => shown.includes(widened(textOfSide(hunk, '+')))) ? file : null;
 }

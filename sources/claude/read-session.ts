@@ -60,7 +60,7 @@ export function* readSession(files: SessionFiles, report: ReadReport, parserFor 
     };
     yield* read(files.log, take, transcript);
     logs.push(transcript.starts.map((update, index) => (index < copied ? asInherited(update) : update)));
-    revisions.push(transcript.revisions);
+    revisions.push(transcript.finish());
   }
 
   for (const subagent of files.subagents) {
@@ -72,7 +72,7 @@ export function* readSession(files: SessionFiles, report: ReadReport, parserFor 
     // Versions around 2.0 start idle sub-agents to fill the cache. Their tokens count, but their greeting is noise.
     const warmUp = transcript.task === 'Warmup' || (files.id === null && transcript.task === null && transcript.isIdle);
     logs.push(warmUp ? transcript.starts.filter(({ items }) => items[0]?.kind !== 'answer') : transcript.starts);
-    revisions.push(transcript.revisions);
+    revisions.push(transcript.finish());
   }
 
   if (files.sideCalls) {

@@ -19,8 +19,6 @@ const CONVERSATION_TYPES: ReadonlySet<string> = new Set(['user', 'assistant', 's
 export class Transcript {
   /** The first update of each step. These alone decide the order. */
   readonly starts: Update[] = [];
-  /** What later lines add to steps, which may have begun in another log. */
-  readonly revisions: Update[] = [];
   /** What a sub-agent was told first. It is no prompt: the call that started the sub-agent has it. */
   task: string | null = null;
   /** No tool was called. */
@@ -29,8 +27,14 @@ export class Transcript {
   readonly #seen: Seen;
   readonly #subagent: string | null;
   readonly #report: ReadReport;
+  /** What later lines add to steps, which may have begun in another log. */
+  readonly #revisions: Update[] = [];
   readonly #taskSubjects = new Map<string, string>();
-  readonly #calls = new OpenCalls<ToolCall, ToolResult>((call, result) => toolItems(call, result, this.#taskSubjects));
+  /** Nearly every call gets its result, so until then it only holds its place. Spelling out its input would be wasted. */
+  readonly #calls = new OpenCalls<ToolCall, ToolResult>((call, result) =>
+    result ? toolItems(call, result, this.#taskSubjects) : [],
+  );
+  readonly #unanswered = new Map<string, { readonly call: ToolCall; readonly line: LogLine }>();
   /** Steps whose text is on a later line. */
   #compaction: { readonly step: string; readonly cause: string | null } | null = null;
   #shellCommand: { readonly step: string; readonly command: string } | null = null;
@@ -64,6 +68,13 @@ export class Transcript {
     return isNew;
   }
 
+  /** Ends the log: the calls that have no result are running. Gives what was added to steps after their start. */
+  finish(): Update[] {
+    for (const [step, { call, line }] of this.#unanswered)
+      this.#revise(step, toolItems(call, null, this.#taskSubjects), line);
+    return this.#revisions;
+  }
+
   /** The tool of the call with this id, while its result has not come. */
   awaitedTool(callId: string): string | null {
     return this.#calls.awaited(callId)?.tool ?? null;
@@ -79,7 +90,7 @@ export class Transcript {
   }
 
   #revise(step: string, items: readonly Item[], line: LogLine): void {
-    this.revisions.push(laterUpdate({ step, items }, line));
+    this.#revisions.push(laterUpdate({ step, items }, line));
   }
 
   #assistant(line: LogLine): void {
@@ -110,7 +121,9 @@ export class Transcript {
     this.#seen.toolCalls.add(name);
     this.isIdle = false;
     const call = { tool: nonBlankOf(block.name), input: fieldsOf(block.input) };
-    this.#push(name, this.#calls.start(id, name, call).items, line);
+    const { items } = this.#calls.start(id, name, call);
+    this.#push(name, items, line);
+    if (items.length === 0) this.#unanswered.set(name, { call, line });
   }
 
   #user(line: LogLine): void {
@@ -126,8 +139,10 @@ export class Transcript {
   }
 
   #result(block: Fields, details: unknown, line: LogLine): void {
-    for (const { step, items } of this.#calls.finish(idOf(block.tool_use_id) ?? '', toolResult(block, details)))
+    for (const { step, items } of this.#calls.finish(idOf(block.tool_use_id) ?? '', toolResult(block, details))) {
+      this.#unanswered.delete(step);
       this.#revise(step, items, line);
+    }
   }
 
   #userText(parts: readonly string[], line: LogLine): void {
