@@ -26,13 +26,14 @@ moveTo(home);
 
 // Each core has a test file to run, so more threads would only spin. A command in a process of its own has them all.
 const create = DuckDBInstance.create;
-vi.spyOn(DuckDBInstance, 'create').mockImplementation((path, options) => create(path, { threads: '1', ...options }));
+DuckDBInstance.create = (path, options) => create(path, { threads: '1', ...options });
 
 // Test files share a process and its modules. A file that changes a module for good says so, and gets its own copies.
 const isIsolated = expect.getState().testPath?.endsWith('.isolated.test.ts');
 if (isIsolated) vi.resetModules();
 
 afterAll(() => {
+  DuckDBInstance.create = create;
   if (isIsolated) vi.resetModules();
   vi.useRealTimers();
   vi.restoreAllMocks();

@@ -163,10 +163,11 @@ test('it starts without an archive, makes one, and moves on to the next', async 
   fresh.junie('second', [prompt('p', 'another walrus')]);
   await fresh.run();
   const descriptors = `/proc/${server.pid}/fd`;
+  // The server also inherits the files that DuckDB has open for other tests of this process.
   const replacedFiles = () =>
     readdirSync(descriptors).filter(
       (name) =>
-        existsSync(`${descriptors}/${name}`) && readlinkSync(`${descriptors}/${name}`).endsWith('.duckdb (deleted)'),
+        existsSync(`${descriptors}/${name}`) && readlinkSync(`${descriptors}/${name}`) === `${fresh.db} (deleted)`,
     );
   if (onLinux) await expect.poll(replacedFiles, SLOW).toEqual([]);
   expect((await server.json('/api/search?q=walrus')).total).toBe(2);
