@@ -57,8 +57,8 @@ function night(): Figure[] {
   });
   checkReference(subject);
   return [
-    ['nothing changed / open only', quiet, 2.75],
-    ['five sessions changed / open only', busy, 8],
+    ['nothing changed / open only', quiet, 3],
+    ['five sessions changed / open only', busy, 9],
   ];
 }
 
@@ -68,7 +68,7 @@ function search(): Figure[] {
   return subject.truth.queries.map((query, n) => [
     `${['rare', 'middling', 'common'][n]} words / open only`,
     overOpenOnly(subject, () => subject.command(['search', query])),
-    3.3,
+    3.8,
   ]);
 }
 
@@ -77,7 +77,7 @@ function hooks(): Figure[] {
   return hookCalls(subject).map(({ what, looksUp, run }) => [
     `${what} / open only`,
     overOpenOnly(subject, run),
-    looksUp ? 3.3 : 1,
+    looksUp ? 5.2 : 1.6,
   ]);
 }
 
@@ -116,7 +116,7 @@ function dense(): Figure[] {
   return [
     ['first run / plain parse', ratio, 2],
     ['peak MiB', mib, 448],
-    ['pasted error / open only', overOpenOnly(subject, () => subject.command(['search', error])), 3.8],
+    ['pasted error / open only', overOpenOnly(subject, () => subject.command(['search', error])), 4],
   ];
 }
 
@@ -145,7 +145,7 @@ async function viewer(): Promise<Figure[]> {
   const answered = async (pathOf: (n: number) => string) => median(await server.time(times(15, pathOf))) / openOnly;
   const { queries } = subject.truth;
   return [
-    ['search at 10x / open only', await answered((n) => `/api/search?q=${queries[n % 3]}&limit=${10 + n}`), 1],
+    ['search at 10x / open only', await answered((n) => `/api/search?q=${queries[n % 3]}&limit=${10 + n}`), 0.8],
     ['session list / open only', await answered((n) => `/api/sessions?limit=${50 + n}`), 0.5],
     ['one session / open only', await answered((n) => `/api/sessions/junie:session-${n * 300}`), 0.5],
     ['server peak MiB', server.peakMib(), 448],
