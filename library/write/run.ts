@@ -85,7 +85,11 @@ async function exportAfter(settings: Settings, { export: folder, signal }: RunOp
 async function load(settings: Settings, options: RunOptions): Promise<Omit<RunResult, keyof ExportOutcome>> {
   const { db } = settings;
   const { signal, onProgress } = options;
-  requireNamedRoots(resolveRoots(settings, options));
+  const everyRoot = resolveRoots(settings, options);
+  requireNamedRoots(everyRoot);
+  // The stores are listed while DuckDB starts and takes the lock. A failure is told where the list is awaited.
+  const listing = Promise.resolve(everyRoot).then(discover);
+  listing.catch(() => {});
 
   return asWriter(settings, { command: 'run', signal }, async (job) => {
     const { meta, units, excludeId } = job;
@@ -94,7 +98,8 @@ async function load(settings: Settings, options: RunOptions): Promise<Omit<RunRe
     const takesBack = stillForgotten.length < forgotten.length;
     const roots = resolveRoots(settings, options, forgotten);
     const newExclusions = meta?.exclude_id !== excludeId;
-    const { due, unchanged, knowsHistory } = planRun(await discover(roots), units, options.full || newExclusions);
+    const found = await (roots.length === everyRoot.length ? listing : discover(roots));
+    const { due, unchanged, knowsHistory } = planRun(found, units, options.full || newExclusions);
 
     let tally: LoadTally = { sawHistory: false, ignored: 0, problems: [], unknownKinds: new Map(), waiting: new Set() };
     let revised = UNCHANGED;
