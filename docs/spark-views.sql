@@ -8,16 +8,21 @@ SET spark.sql.sources.partitionColumnTypeInference.enabled = false;
 CREATE OR REPLACE TEMPORARY VIEW exported_sessions (
   session_id STRING, source STRING, native_id STRING, title STRING, project_dir STRING, project STRING, ide STRING,
   agent STRING, agent_session_id STRING, model STRING, started_at TIMESTAMP, updated_at TIMESTAMP, opening STRING,
-  git_branch STRING, forked_from STRING, project_root STRING, archive STRING, month STRING
+  git_branch STRING, forked_from STRING, project_root STRING, prompts_only BOOLEAN, archive STRING, month STRING
 ) USING parquet OPTIONS (path '${export}/sessions', pathGlobFilter 'data.parquet');
 
-CREATE OR REPLACE TEMPORARY VIEW exported_entries USING parquet
-OPTIONS (path '${export}/entries', pathGlobFilter 'data.parquet', mergeSchema 'true');
+CREATE OR REPLACE TEMPORARY VIEW exported_entries (
+  entry_id STRING, session_id STRING, source STRING, project STRING, seq INT, turn INT, occurred_at TIMESTAMP,
+  time_is_exact BOOLEAN, kind STRING, text STRING, output STRING, status STRING, exit_code BIGINT, tool STRING,
+  path STRING, diff STRING, subagent STRING, generated BOOLEAN, truncated BOOLEAN, removed_at_source BOOLEAN,
+  summary STRING, lines_added INT, lines_removed INT, git_branch STRING, outcome STRING, error STRING,
+  by_person BOOLEAN, archive STRING, month STRING
+) USING parquet OPTIONS (path '${export}/entries', pathGlobFilter 'data.parquet');
 
 CREATE OR REPLACE TEMPORARY VIEW exported_usage (
   session_id STRING, source STRING, project STRING, turn INT, subagent STRING, occurred_at TIMESTAMP, model STRING,
   input_tokens BIGINT, output_tokens BIGINT, cache_read_tokens BIGINT, cache_write_tokens BIGINT, cost_usd DOUBLE,
-  estimated_cost_usd DOUBLE, archive STRING, month STRING
+  estimated_cost_usd DOUBLE, git_branch STRING, cache_write_1h_tokens BIGINT, archive STRING, month STRING
 ) USING parquet OPTIONS (path '${export}/usage', pathGlobFilter 'data.parquet');
 
 CREATE OR REPLACE TEMPORARY VIEW fullest_copies AS
@@ -37,11 +42,16 @@ FROM (
 WHERE place = 1;
 
 CREATE OR REPLACE TEMPORARY VIEW sessions AS
-SELECT * EXCEPT (project_root, month), coalesce(project_root, project_dir) AS project_root
+SELECT * EXCEPT (project_root, prompts_only, month), coalesce(project_root, project_dir) AS project_root,
+  coalesce(prompts_only, false) AS prompts_only
 FROM exported_sessions LEFT SEMI JOIN fullest_copies USING (session_id, archive, month);
 
 CREATE OR REPLACE TEMPORARY VIEW entries AS
-SELECT * EXCEPT (month) FROM exported_entries LEFT SEMI JOIN fullest_copies USING (session_id, archive, month);
+SELECT * EXCEPT (outcome, by_person, month), coalesce(by_person, false) AS by_person,
+  coalesce(outcome, CASE WHEN kind = 'command' THEN
+    CASE WHEN status = 'refused' THEN 'unknown' WHEN status = 'failed' OR exit_code <> 0 THEN 'failed'
+      WHEN exit_code = 0 OR status = 'completed' THEN 'passed' ELSE 'unknown' END END) AS outcome
+FROM exported_entries LEFT SEMI JOIN fullest_copies USING (session_id, archive, month);
 
 CREATE OR REPLACE TEMPORARY VIEW usage AS
 SELECT * EXCEPT (estimated_cost_usd, month), coalesce(estimated_cost_usd, cost_usd) AS estimated_cost_usd
@@ -54,9 +64,7 @@ FROM entries WHERE kind IN ('prompt', 'reply', 'answer', 'result', 'question');
 
 CREATE OR REPLACE TEMPORARY VIEW commands AS
 SELECT entry_id, session_id, source, project, seq, turn, occurred_at, time_is_exact,
-  text AS command, status, exit_code, output,
-  CASE WHEN status = 'refused' THEN 'unknown' WHEN status = 'failed' OR exit_code <> 0 THEN 'failed'
-    WHEN exit_code = 0 OR status = 'completed' THEN 'passed' ELSE 'unknown' END AS outcome, archive
+  text AS command, status, exit_code, output, outcome, error, by_person, archive
 FROM entries WHERE kind = 'command';
 
 CREATE OR REPLACE TEMPORARY VIEW edits AS

@@ -6,6 +6,14 @@ export interface Usage {
   readonly outputTokens: number | null;
   readonly cacheReadTokens: number | null;
   readonly cacheWriteTokens: number | null;
+  /** The part of those that went to a one-hour cache. */
+  readonly cacheWrite1hTokens: number | null;
+  /** How the call was served, where the log says, such as `fast`. */
+  readonly speed: string | null;
+  /** Who sold the call, as the log names it, such as `openrouter` or `ollama`. */
+  readonly seller: string | null;
+  /** How many calls the counts sum up. 0 if the log says only that they are a total; null if it does not say. */
+  readonly calls: number | null;
   readonly costUsd: number | null;
   /** From list prices, for a call without a logged cost. Readers leave it out. */
   readonly estimatedCostUsd?: number | null;
@@ -35,9 +43,14 @@ export interface Content {
   readonly linesAdded: number | null;
   readonly linesRemoved: number | null;
   readonly generated: boolean;
+  /** A command that the person ran, such as one after `!`. */
+  readonly byPerson: boolean;
   readonly truncated: boolean;
   readonly usage: Usage | null;
 }
+
+/** How a command ended. */
+export type Outcome = 'passed' | 'failed' | 'unknown';
 
 /** What decides between two versions of one entry, from the strongest field to the weakest. */
 export interface Revision {
@@ -57,6 +70,14 @@ export interface Entry extends Content {
   /** Epoch milliseconds of the step's first update, where the log has one. */
   readonly time: number | null;
   readonly subagent: string | null;
+  /** The git branch at that step, where the log has it. */
+  readonly branch: string | null;
+  /** It comes from the agent's prompt history, and stands in for a log that is gone. */
+  readonly standIn: boolean;
+  /** Derived: a command's outcome, where its output tells another than its status and exit code do. */
+  readonly verdict: Outcome | null;
+  /** Derived: the line of a failed command's output that best names the cause. */
+  readonly error: string | null;
   readonly revision: Revision;
   /** The units that hold this entry, sorted. None means that it was removed at the source. */
   readonly suppliers: readonly string[];
@@ -79,6 +100,8 @@ export interface Claim<Value> {
 export interface Facts {
   readonly title?: Claim<string>;
   readonly projectDir?: Claim<string>;
+  /** The main checkout that `projectDir` is a worktree of, where the store says so. */
+  readonly checkout?: Claim<string>;
   /** Stands in for the project when only its name is known. */
   readonly projectName?: Claim<string>;
   readonly ide?: Claim<string>;
@@ -139,6 +162,8 @@ export interface Update {
   /** When the content was last changed, if that is not `time`. */
   readonly revisedAt?: number | null;
   readonly subagent?: string | null;
+  readonly branch?: string | null | undefined;
+  readonly standIn?: boolean | undefined;
   readonly alias?: string | undefined;
   /** Names the work across the source's sessions, where a fork or a resume can copy it. Steps that only look alike must not share it. */
   readonly origin?: string | undefined;

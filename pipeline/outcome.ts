@@ -1,23 +1,24 @@
-import type { Content } from './model.js';
+import type { Content, Entry, Outcome } from './model.js';
 
-type Ended = Partial<Pick<Content, 'status' | 'exitCode'>>;
+type Ended = Partial<Pick<Entry, 'status' | 'exitCode' | 'verdict'>>;
 
-/** How a command ended. Some logs have no exit codes, so the status counts too, and any sign of failure wins. */
-export type Outcome = 'passed' | 'failed' | 'unknown';
-
-/** A step that was refused never ran, so it neither passed nor failed. */
-export function outcomeOf({ status, exitCode }: Ended): Outcome {
+/** Some logs have no exit codes, so the status counts too, and any sign of failure wins. A refused step never ran. */
+export function outcomeOf({ status, exitCode, verdict }: Ended): Outcome {
+  if (verdict) return verdict;
   if (status === 'refused') return 'unknown';
   if (status === 'failed' || (exitCode ?? 0) !== 0) return 'failed';
   return exitCode === 0 || status === 'completed' ? 'passed' : 'unknown';
 }
 
-/** `outcomeOf` for the views. */
-export const OUTCOME_SQL = `CASE
+/** `outcomeOf` by the status and the exit code alone, for the exports of earlier releases. */
+export const LOGGED_OUTCOME_SQL = `CASE
   WHEN status = 'refused' THEN 'unknown'
   WHEN status = 'failed' OR exit_code <> 0 THEN 'failed'
   WHEN exit_code = 0 OR status = 'completed' THEN 'passed'
   ELSE 'unknown' END`;
+
+/** `outcomeOf` for the stored steps. */
+export const OUTCOME_SQL = `coalesce(verdict, ${LOGGED_OUTCOME_SQL})`;
 
 /** Whether an entry is an edit that changed its file. Some logs give an edit no status. */
 export function isMadeEdit({ kind, status }: Pick<Content, 'kind' | 'status'>): boolean {

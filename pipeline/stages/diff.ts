@@ -12,10 +12,12 @@ export function diff(session: Session<Draft>): Session {
 function withDiff(draft: Draft): Entry {
   const { diff, diffFit, linesAdded, linesRemoved } = diffOf(draft);
   const { key, alias, time, subagent, revision, suppliers, origin, inherited, doneBy, copyOf } = draft;
+  const { branch, standIn, verdict, error, byPerson } = draft;
   const { kind, text, output, summary, status, exitCode, tool, path, generated, truncated, usage } = draft;
   // biome-ignore format: a line each would hide that this is a plain copy
   return {
     key, alias, time, subagent, revision, suppliers, origin, inherited, doneBy, copyOf,
+    branch, standIn, verdict, error, byPerson,
     kind, text, output, summary, status, exitCode, tool, path, generated, truncated, usage,
     diff, diffFit, linesAdded, linesRemoved,
   };

@@ -13,6 +13,8 @@ interface FoldedStep {
   readonly origin: string | undefined;
   readonly inherited: boolean;
   readonly doneBy: string | null;
+  readonly branch: string | null;
+  readonly standIn: boolean;
   items: readonly Item[];
   subagent: string | null;
   revisedAt: number | null;
@@ -71,6 +73,10 @@ export class SessionFold {
           origin: step.origin === undefined ? null : hashOf(source, step.origin, index).slice(0, ORIGIN_DIGITS),
           inherited: step.inherited,
           doneBy: step.doneBy,
+          branch: step.branch,
+          standIn: step.standIn,
+          verdict: null,
+          error: null,
           copyOf: null,
           kind: item.kind,
           text: item.text ?? null,
@@ -85,6 +91,7 @@ export class SessionFold {
           linesAdded: null,
           linesRemoved: null,
           generated: item.generated ?? false,
+          byPerson: item.byPerson ?? false,
           truncated: item.truncated ?? false,
           usage: item.usage ?? null,
           change: item.change ?? null,
@@ -100,13 +107,15 @@ export class SessionFold {
     if (!step) {
       if (update.mode === 'status') return;
       const time = update.time ?? null;
-      const { alias, origin, inherited = false, doneBy = null } = update;
+      const { alias, origin, inherited = false, doneBy = null, branch = null, standIn = false } = update;
       step = {
         name: update.step,
         alias,
         origin,
         inherited,
         doneBy,
+        branch,
+        standIn,
         items: [],
         subagent: update.subagent ?? null,
         revisedAt: null,

@@ -12,6 +12,7 @@ const NOT_TEXT: ReadonlySet<string> = new Set<keyof Draft | keyof Facts>([
   'forkedFrom',
   'kind',
   'diffFit',
+  'verdict',
 ]);
 
 /**

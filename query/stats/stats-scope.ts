@@ -1,4 +1,3 @@
-import { OUTCOME_SQL } from '../../pipeline/outcome.js';
 import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
 import { TITLE } from '../sessions/session-label.js';
@@ -40,7 +39,7 @@ export async function scopeOf({ db, archive, pricesDate }: StatsSource, filter: 
     WITH owners AS (FROM ${sessionsSql(archive === null ? 'archive' : '$archive_name::VARCHAR')} WHERE ${session}),
     steps AS NOT MATERIALIZED (
       SELECT session_id, occurred_at, kind, status, text, path, lines_added, lines_removed,
-        kind = 'command' AND ${OUTCOME_SQL} = 'failed' AS failed
+        coalesce(outcome = 'failed', false) AS failed
       FROM entries
       UNION ALL BY NAME
       SELECT session_id, occurred_at, 'usage' AS kind, model AS called_model,

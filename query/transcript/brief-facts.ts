@@ -1,4 +1,5 @@
-import { IS_MADE_EDIT, type Outcome } from '../../pipeline/outcome.js';
+import type { Outcome } from '../../pipeline/model.js';
+import { IS_MADE_EDIT } from '../../pipeline/outcome.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { readCommandLine } from '../commands/command-line.js';
 import { causeIn } from '../commands/resemblance.js';

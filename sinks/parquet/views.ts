@@ -1,3 +1,4 @@
+import { LOGGED_OUTCOME_SQL } from '../../pipeline/outcome.js';
 import { sqlString } from '../duckdb/engine.js';
 import { ENTRY_VIEWS, STORED_VIEWS, selectList, type View } from '../duckdb/schema/views.js';
 import { dataFile, TABLES, type Table } from './layout.js';
@@ -9,12 +10,17 @@ export function storedView(table: Table): View {
   return view;
 }
 
-/** Columns that the files of earlier releases lack: the type of each, and the column that stands in for it there. */
+/** Columns that the files of earlier releases lack: the type of each, and what stands in for it there. */
 const ADDED_COLUMNS: Readonly<Record<string, readonly [type: string, otherwise?: string]>> = {
   git_branch: ['VARCHAR'],
   forked_from: ['VARCHAR'],
   project_root: ['VARCHAR', 'project_dir'],
   estimated_cost_usd: ['DOUBLE', 'cost_usd'],
+  prompts_only: ['BOOLEAN', 'false'],
+  outcome: ['VARCHAR', `CASE WHEN kind = 'command' THEN ${LOGGED_OUTCOME_SQL} END`],
+  error: ['VARCHAR'],
+  by_person: ['BOOLEAN', 'false'],
+  cache_write_1h_tokens: ['BIGINT'],
 };
 
 /** Adds no row, but makes sure of the columns even where every file is old. */

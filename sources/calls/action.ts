@@ -15,6 +15,8 @@ export interface Run extends Called {
   readonly command: string | null;
   /** What the model says the command is for. */
   readonly purpose?: string | null;
+  /** The person ran it, as after `!`. */
+  readonly byPerson?: boolean;
 }
 
 export interface Read extends Called {

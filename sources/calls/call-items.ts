@@ -31,7 +31,8 @@ function ownItems(action: Action, result: ActionResult): Item[] {
   const status = statusOf(result);
   if (action.type === 'run') {
     const summary = action.purpose ?? note;
-    return [{ kind: 'command', text: action.command, summary, status, output, exitCode, truncated }];
+    const { command: text, byPerson = false } = action;
+    return [{ kind: 'command', text, summary, status, output, exitCode, truncated, byPerson }];
   }
   if (action.type === 'ask') {
     const questions = action.questions.map(({ question, options }) => questionItem(question, options, status));

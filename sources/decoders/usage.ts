@@ -14,6 +14,10 @@ export function usageItem(call: Logged, costUsd = numberOf(call.costUsd) || null
       outputTokens: integerOf(call.outputTokens),
       cacheReadTokens: integerOf(call.cacheReadTokens),
       cacheWriteTokens: integerOf(call.cacheWriteTokens),
+      cacheWrite1hTokens: integerOf(call.cacheWrite1hTokens),
+      speed: nonBlankOf(call.speed),
+      seller: nonBlankOf(call.seller),
+      calls: integerOf(call.calls),
       costUsd,
     },
   };

@@ -140,6 +140,20 @@ export const MIGRATIONS: readonly string[] = [
   UPDATE _etl.steps SET done_by = forked_from FROM _etl.sessions
   WHERE steps.session_no = sessions.session_no AND inherited AND NOT starts_with(forked_from, source || ':');
 
+  ALTER TABLE _etl.steps ADD COLUMN branch VARCHAR;
+  ALTER TABLE _etl.steps ADD COLUMN by_person BOOLEAN DEFAULT false;
+  ALTER TABLE _etl.steps ADD COLUMN stand_in BOOLEAN DEFAULT false;
+  ALTER TABLE _etl.steps ADD COLUMN verdict VARCHAR;
+  ALTER TABLE _etl.steps ADD COLUMN error VARCHAR;
+
+  -- All that decides a call's price is stored, since the logs will be deleted and the prices may be corrected.
+  ALTER TABLE _etl.steps ADD COLUMN cache_write_1h_tokens BIGINT;
+  ALTER TABLE _etl.steps ADD COLUMN speed VARCHAR;
+  ALTER TABLE _etl.steps ADD COLUMN seller VARCHAR;
+  ALTER TABLE _etl.steps ADD COLUMN summed_calls BIGINT;
+
+  ALTER TABLE _etl.sessions ADD COLUMN prompts_only BOOLEAN DEFAULT false;
+
   DELETE FROM _etl.meta WHERE key IN ('sources', 'aliases_id');
   `,
 ];

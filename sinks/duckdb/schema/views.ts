@@ -34,6 +34,14 @@ const LINES_ADDED: Column = ['lines_added', 'Lines that the edit added'];
 const LINES_REMOVED: Column = ['lines_removed', 'Lines that the edit removed'];
 const GENERATED: Column = ['generated', 'True for a prompt that the tool wrote for the person'];
 
+const GIT_BRANCH: Column = ['git_branch', 'The branch at that step, where the log has it', 'branch'];
+const OUTCOME: Column = [
+  'outcome',
+  'Of a command: passed, failed or unknown. A check that states its failure has failed, whatever its exit code',
+];
+const ERROR: Column = ['error', 'For a failed command, the line of its output that best names the cause'];
+const BY_PERSON: Column = ['by_person', 'True for a command that the person ran, such as one after !'];
+
 const COMMON: readonly Column[] = [
   ['entry_id', 'Names the entry for ever'],
   SESSION_ID,
@@ -64,10 +72,11 @@ export const STORED_VIEWS: readonly View[] = [
       ['model', 'The model of the chat, or the one that was given the most tokens'],
       ['started_at', 'The time of the first entry'],
       ['updated_at', 'The time of the latest entry or change'],
-      ['opening', 'The start of the first prompt, to stand in for a missing title'],
+      ['opening', 'The first words that say what the session is about, to stand in for a missing title'],
       ['git_branch', 'The branch that was checked out, where the store has it'],
       ['forked_from', 'The session_id of the session that this one was forked from'],
       ['project_root', 'The folder that stands for the project: project_dir, its main checkout, or its alias'],
+      ['prompts_only', "True for a session that is known only from an agent's prompt history"],
     ],
   },
   {
@@ -88,11 +97,15 @@ export const STORED_VIEWS: readonly View[] = [
       DIFF,
       SUBAGENT,
       GENERATED,
-      ['truncated', 'True when a field over 1 MiB was cut to its head and tail'],
+      ['truncated', 'True when the agent cut the output, or a field over 1 MiB was cut to its head and tail'],
       ['removed_at_source', 'True once no file that supplied the entry still holds it', "suppliers = ''"],
       ['summary', 'The short label that the store gave the step'],
       LINES_ADDED,
       LINES_REMOVED,
+      GIT_BRANCH,
+      [OUTCOME[0], OUTCOME[1], `CASE WHEN kind = 'command' THEN ${OUTCOME_SQL} END`],
+      ERROR,
+      BY_PERSON,
     ],
   },
   {
@@ -117,6 +130,8 @@ export const STORED_VIEWS: readonly View[] = [
         'cost_usd where the log has one; else an estimate, list prices times tokens; NULL for an unknown model',
         'coalesce(cost_usd, estimated_cost_usd)',
       ],
+      GIT_BRANCH,
+      ['cache_write_1h_tokens', 'The part of cache_write_tokens that went to a one-hour cache'],
     ],
   },
   {
@@ -168,7 +183,7 @@ export const ENTRY_VIEWS: readonly View[] = [
   },
   {
     name: 'commands',
-    comment: 'Commands that an agent ran',
+    comment: 'Commands that an agent or the person ran',
     from: "entries WHERE kind = 'command'",
     columns: [
       ...COMMON,
@@ -176,7 +191,9 @@ export const ENTRY_VIEWS: readonly View[] = [
       STATUS,
       EXIT_CODE,
       ['output', 'What it printed, without colour codes'],
-      ['outcome', 'passed, failed or unknown. A failed status or an exit code other than 0 is a failure', OUTCOME_SQL],
+      OUTCOME,
+      ERROR,
+      BY_PERSON,
     ],
   },
   {

@@ -3,7 +3,12 @@ import { type Entry, type Revision, type Session, splitSessionId, type Usage } f
 import type { Cell } from './row-chunk.js';
 
 /** A row of `_etl.sessions`. What depends on other sessions is settled when all are stored. */
-export function sessionCells(sessionNo: number, { id, facts }: Session, layout: Layout, runId: string): Cell[] {
+export function sessionCells(
+  sessionNo: number,
+  { id, facts, entries }: Session,
+  layout: Layout,
+  runId: string,
+): Cell[] {
   const { source, nativeId } = splitSessionId(id);
   return [
     sessionNo,
@@ -28,6 +33,7 @@ export function sessionCells(sessionNo: number, { id, facts }: Session, layout: 
     facts.gitBranch?.value ?? null,
     layout.forkedFrom,
     layout.project.root,
+    entries.some(({ standIn }) => standIn),
   ];
 }
 
@@ -75,6 +81,15 @@ export function stepCells(sessionNo: number, { entry, place, seq, turn, occurred
     entry.inherited,
     entry.copyOf,
     entry.doneBy,
+    entry.branch,
+    entry.byPerson,
+    entry.standIn,
+    entry.verdict,
+    entry.error,
+    usage?.cacheWrite1hTokens ?? null,
+    usage?.speed ?? null,
+    usage?.seller ?? null,
+    usage?.calls ?? null,
   ];
 }
 
@@ -85,7 +100,8 @@ export const STORED_STEP_COLUMNS = `
   generated, truncated, model, input_tokens AS inputTokens, output_tokens AS outputTokens, cost_usd AS costUsd,
   cache_read_tokens AS cacheReadTokens, cache_write_tokens AS cacheWriteTokens, estimated_cost_usd AS estimatedCostUsd,
   revision_ms AS revisedAt, revision_ordinal AS ordinal, revision_reader AS reader, revision_size AS size, suppliers,
-  printf('%016x', origin) AS origin, inherited, copy_of AS copyOf, done_by AS doneBy`;
+  printf('%016x', origin) AS origin, inherited, copy_of AS copyOf, done_by AS doneBy, branch, by_person AS byPerson,
+  stand_in AS standIn, verdict, error, cache_write_1h_tokens AS cacheWrite1hTokens, speed, seller, summed_calls AS calls`;
 
 /** An entry with its parts laid flat, and where it belongs. */
 export interface StoredStep extends Omit<Entry, 'usage' | 'revision' | 'suppliers'>, Usage, Omit<Revision, 'time'> {
@@ -122,10 +138,17 @@ export function entryOf(row: StoredStep): Entry {
     inherited: row.inherited,
     copyOf: row.copyOf,
     doneBy: row.doneBy,
+    branch: row.branch,
+    byPerson: row.byPerson,
+    standIn: row.standIn,
+    verdict: row.verdict,
+    error: row.error,
   };
 }
 
 function usageOf(row: StoredStep): Usage {
-  const { model, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd, estimatedCostUsd } = row;
-  return { model, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd, estimatedCostUsd };
+  const { model, speed, seller, calls, costUsd, estimatedCostUsd } = row;
+  const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, cacheWrite1hTokens } = row;
+  const tokens = { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, cacheWrite1hTokens };
+  return { model, speed, seller, calls, ...tokens, costUsd, estimatedCostUsd };
 }

@@ -18,8 +18,9 @@ interface Revision {
   readonly layout: Layout;
   /** Whether its title or an entry changed. Nothing else is indexed. */
   readonly newText: boolean;
-  /** Null if nothing changed. */
-  readonly head: Cell[] | null;
+  /** Whether anything changed. */
+  readonly newHead: boolean;
+  readonly head: Cell[];
   readonly steps: Cell[][];
   /** The keys of the archived steps that go, or that `steps` replace. */
   readonly replaced: string[];
@@ -112,8 +113,8 @@ export class SessionStore {
     return new Map([...(await readSessions(this.#db, sessionNos)).values()].map((session) => [session.id, session]));
   }
 
-  /** `indexAll` is for an index that has none of these sessions. */
-  async save(changes: readonly SessionChange[], indexAll = false): Promise<void> {
+  /** `also` is what to write even for a session that is unchanged: its row in `sessions`, and its words in the index. */
+  async save(changes: readonly SessionChange[], also = { head: false, words: false }): Promise<void> {
     const revisions = changes.map((change) => this.#compare(change));
     const replacing = revisions.filter(({ replaced }) => replaced.length > 0);
     if (replacing.length > 0) {
@@ -123,16 +124,16 @@ export class SessionStore {
         { keys: replacing.flatMap(({ replaced }) => replaced) },
       );
     }
-    for (const { sessionNo, title, layout, newText, head, steps } of revisions) {
-      if (newText || indexAll) await this.#index.put(sessionNo, title, layout);
-      if (head) this.#heads.set(sessionNo, head);
+    for (const { sessionNo, title, layout, newText, newHead, head, steps } of revisions) {
+      if (newText || also.words) await this.#index.put(sessionNo, title, layout);
+      if (newHead || also.head) this.#heads.set(sessionNo, head);
       await this.#steps.appendAll(steps);
     }
   }
 
   /**
-   * Changes stored sessions, and makes that visible to queries. With `all`, an index that must be built again is fed
-   * from the same pass.
+   * Changes stored sessions, and makes that visible to queries. With `all`, what follows from a session is worked out
+   * again under this release's rules, and an index that must be built again is fed from the same pass.
    */
   async revise(
     ids: readonly string[] | 'all',
@@ -142,11 +143,11 @@ export class SessionStore {
     if (ids.length === 0) return;
     await this.flush();
     const only = ids === 'all' ? undefined : new Set(ids.flatMap((id) => this.#numbers.get(id) ?? []));
-    const indexAll = !only && (await this.#index.restart());
+    const also = { head: !only, words: !only && (await this.#index.restart()) };
     for await (const sessions of allSessions(this.#db, only)) {
       signal?.throwIfAborted();
       const changes = [...sessions.values()].map((before) => ({ before, after: change(before) }));
-      await this.save(changes, indexAll);
+      await this.save(changes, also);
     }
     await this.flush();
   }
@@ -224,7 +225,7 @@ export class SessionStore {
     const same = before && former && sameSteps && sameCells(head, this.#headOf(sessionNo, before, former));
     const counts = sessionNo > this.#lastArchivedNo ? { added: layout.entryCount, changed: 0 } : entries;
     if (!same) this.#touched.set(sessionNo, counts);
-    return { sessionNo, title, layout, newText, head: same ? null : head, steps, replaced };
+    return { sessionNo, title, layout, newText, newHead: !same, head, steps, replaced };
   }
 
   #headOf(sessionNo: number, session: Session, layout: Layout): Cell[] {

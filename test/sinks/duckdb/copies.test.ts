@@ -5,6 +5,7 @@ import { reviseArchive } from '../../../library/write/revise.js';
 import { asWriter } from '../../../library/write/writing.js';
 import { planRun } from '../../../pipeline/plan.js';
 import { loadUnits } from '../../../pipeline/run.js';
+import { MIGRATIONS } from '../../../sinks/duckdb/schema/migrations.js';
 import { NO_INTAKE } from '../../../sinks/duckdb/write/revised.js';
 import { claims } from '../../../sources/decoders/claim.js';
 import { forgetIn, hits, importInto, onDisk, tamper } from '../../support/archive-probes.js';
@@ -97,10 +98,9 @@ test("what was imported from another agent stands in until that agent's session 
 test('work that format 2 knew as imported by its parent alone stays a copy', async () => {
   const world = newWorld();
   await load(world, session('import', 2, 'seal heron', { inherited: ['seal'], forkedFrom: 'other:parent' }));
-  await tamper(
-    world,
-    `ALTER TABLE _etl.steps DROP COLUMN done_by; UPDATE _etl.meta SET value = '2' WHERE key = 'format_version'`,
-  );
+  const added = [...MIGRATIONS[2].matchAll(/ALTER TABLE (\S+) ADD COLUMN (\w+)/g)];
+  const undo = added.map(([, table, column]) => `ALTER TABLE ${table} DROP COLUMN ${column};`).join('');
+  await tamper(world, `${undo} UPDATE _etl.meta SET value = '2' WHERE key = 'format_version'`);
   await load(world, { ...session('parent', 1, 'seal'), sessionId: 'other:parent' });
   expect(await shown(world)).toEqual(['import 0 1 heron', 'parent 0 1 seal']);
 });

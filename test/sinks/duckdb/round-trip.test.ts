@@ -45,6 +45,10 @@ const entry = record<Entry>({
     outputTokens: maybe(count),
     cacheReadTokens: maybe(count),
     cacheWriteTokens: maybe(count),
+    cacheWrite1hTokens: maybe(count),
+    speed: maybe(text),
+    seller: maybe(text),
+    calls: maybe(count),
     costUsd: maybe(fc.double({ min: 0, max: 1e6, noNaN: true })),
     estimatedCostUsd: maybe(fc.double({ min: 0, max: 1e6, noNaN: true })),
   }),
@@ -53,6 +57,11 @@ const entry = record<Entry>({
   origin: maybe(fc.stringMatching(/^[0-9a-f]{16}$/)),
   inherited: fc.boolean(),
   doneBy: maybe(text),
+  branch: maybe(text),
+  byPerson: fc.boolean(),
+  standIn: fc.boolean(),
+  verdict: fc.constantFrom(null, 'failed', 'unknown'),
+  error: maybe(text),
   copyOf: fc.constant(null),
 }).map((one): Entry => (one.kind === 'usage' ? one : { ...one, usage: null }));
 
