@@ -1,6 +1,7 @@
 import type { Facts } from '../../pipeline/model.js';
 import { claims } from '../decoders/claim.js';
 import { type Fields, fieldsOf, isoTimeOf, nonBlankOf } from '../io/fields.js';
+import { branchOf } from './log-line.js';
 
 // How far each kind of line is trusted for a session's facts. A sub-agent can run in another folder and on another branch.
 const FROM_SUBAGENT = 0;
@@ -80,6 +81,5 @@ export class LogFacts {
 /** The first folder and branch count: the agent can leave both. */
 function noteCheckout(checkout: Checkout, record: Fields): void {
   checkout.projectDir ??= nonBlankOf(record.cwd);
-  // `HEAD` is logged where there is no branch.
-  if (record.gitBranch !== 'HEAD') checkout.gitBranch ??= nonBlankOf(record.gitBranch);
+  checkout.gitBranch ??= branchOf(record);
 }

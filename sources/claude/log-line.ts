@@ -1,4 +1,5 @@
-import { type Moment, recordName } from '../decoders/steps.js';
+import type { Update } from '../../pipeline/model.js';
+import { type Moment, recordName, type StepContent } from '../decoders/steps.js';
 import { type Fields, fieldsOf, isoTimeOf, nonBlankOf } from '../io/fields.js';
 
 /** A line of a conversation. */
@@ -15,10 +16,20 @@ export function logLine(record: Fields, ordinal: number): LogLine {
   return { record, name: recordName(uuid, time, record.message ?? record.attachment ?? null), time, ordinal };
 }
 
+/** `HEAD` is logged where there is no branch. */
+export function branchOf({ gitBranch }: Fields): string | null {
+  return gitBranch === 'HEAD' ? null : nonBlankOf(gitBranch);
+}
+
+/** The first update of a step that begins on this line. A fork's copy keeps the step's name, so that is its origin. */
+export function startOn(line: LogLine, { step, items }: StepContent, subagent: string | null): Update {
+  return { step, origin: step, items, time: line.time, ordinal: line.ordinal, subagent, branch: branchOf(line.record) };
+}
+
 /** What the logs of one session have given so far. They repeat each other, and the first to give a thing keeps it. */
 export class Seen {
   readonly lines = new Set<string>();
   readonly toolCalls = new Set<string>();
-  /** The step of each model call and the most output tokens logged for it, by the id of the model's message. */
-  readonly modelCalls = new Map<string, { readonly step: string; readonly outputTokens: number }>();
+  /** The step of each model call and how far its fullest line had got, by the id of the model's message. */
+  readonly modelCalls = new Map<string, { readonly step: string; readonly extent: number }>();
 }

@@ -5,9 +5,9 @@ import { callItems } from '../calls/call-items.js';
 import { OpenCalls } from '../calls/open-calls.js';
 import { contentText, textParts } from '../decoders/content-text.js';
 import { compactionCause, failureItem } from '../decoders/dialogue.js';
-import { firstUpdate, isUnique, laterUpdate } from '../decoders/steps.js';
+import { isUnique, laterUpdate } from '../decoders/steps.js';
 import { type Fields, fieldsOf, idOf, listOf, nonBlankOf, textOf } from '../io/fields.js';
-import { type LogLine, logLine, type Seen } from './log-line.js';
+import { type LogLine, logLine, type Seen, startOn } from './log-line.js';
 import { countModelCall, NO_MODEL } from './model-calls.js';
 import { FACT_TYPES, NOISE_TYPES } from './noise.js';
 import { type ToolCall, type ToolResult, toolItems, toolResult } from './tools.js';
@@ -86,7 +86,7 @@ export class Transcript {
   }
 
   #push(step: string, items: readonly Item[], line: LogLine): void {
-    this.starts.push(firstUpdate({ step, items }, line, this.#subagentOf(line)));
+    this.starts.push(startOn(line, { step, items }, this.#subagentOf(line)));
   }
 
   #revise(step: string, items: readonly Item[], line: LogLine): void {
@@ -155,10 +155,14 @@ export class Transcript {
     if (text.type === 'said') this.#push(line.name, text.items, line);
     else if (text.type === 'shell') {
       this.#shellCommand = { step: line.name, command: text.command };
-      this.#push(line.name, callItems({ type: 'run', command: text.command }, UNSTATED), line);
+      this.#push(line.name, callItems({ type: 'run', command: text.command, byPerson: true }, UNSTATED), line);
     } else if (text.type === 'shell-output' && this.#shellCommand) {
       const { step, command } = this.#shellCommand;
-      this.#revise(step, callItems({ type: 'run', command }, { ...UNSTATED, output: text.output }), line);
+      this.#revise(
+        step,
+        callItems({ type: 'run', command, byPerson: true }, { ...UNSTATED, output: text.output }),
+        line,
+      );
       this.#shellCommand = null;
     } else this.#report.ignored++;
   }

@@ -226,3 +226,45 @@ test('the title is the best of three, and the folder and branch are the first', 
   expect((await about(ai('first'), ai('last'))).title).toBe('last');
   expect((await about({ type: 'custom-title', customTitle: 'mine' }, ai('last'))).title).toBe('mine');
 });
+
+describe('what decides the price', () => {
+  const hour = (tokens: number) => ({ cache_creation: { ephemeral_1h_input_tokens: tokens } });
+
+  test('is stored with each call', async () => {
+    const usage = { ...c.tokens(5), ...hour(15), speed: 'fast' };
+    expect(await calls(c.answer('a', 'yes', { usage }))).toMatchObject([
+      { cacheWriteTokens: 20, cacheWrite1hTokens: 15, speed: 'fast', calls: 1 },
+    ]);
+  });
+
+  test("includes an advisor's round, under its own model and once", async () => {
+    const iterations = [
+      { type: 'message', ...c.tokens(2), ...hour(4) },
+      { type: 'advisor_message', model: 'model-b', input_tokens: 900, output_tokens: 70 },
+      { type: 'message', ...c.tokens(3), ...hour(6) },
+    ];
+    const block = (uuid: string, rest: c.Line) =>
+      c.answer(uuid, uuid, { id: c.longId('msg'), usage: { ...c.tokens(5), ...hour(4), ...rest } });
+    expect(await calls(block('a', {}), block('b', { iterations }), block('c', { iterations }))).toMatchObject([
+      { model: 'model-a', outputTokens: 5, cacheWrite1hTokens: 10, calls: 2 },
+      { model: 'model-b', inputTokens: 900, outputTokens: 70, calls: 1 },
+    ]);
+  });
+});
+
+test("each step has its branch, and a command after ! is the person's", async () => {
+  const archive = await load(
+    c.user('a', '<bash-input>git switch -c tax</bash-input>'),
+    c.user('b', '<bash-stdout>Switched</bash-stdout>'),
+    ...c.bash('c', 'make').map((line) => ({ ...line, gitBranch: 'tax' })),
+    c.user('d', 'and now?', { gitBranch: 'HEAD' }),
+  );
+  expect(
+    archive.sessions.get('claude:one')?.entries.map(({ kind, branch, byPerson }) => [kind, branch, byPerson]),
+  ).toEqual([
+    ['command', 'main', true],
+    ['command', 'tax', false],
+    ['usage', 'tax', false],
+    ['prompt', null, false],
+  ]);
+});
