@@ -4,17 +4,21 @@ import type * as PriceList from '@pydantic/genai-prices';
 import type { Usage } from './model.js';
 
 /**
- * The version of the package, and the day that it was published. Change both with the pin in `package.json`.
- * A new day makes the next run price every call again.
+ * The version of the package and the day that it was published, which change with the pin in `package.json`, and the
+ * number of the rules in this file. A change of any makes the next run price every call again.
  */
-export const PRICES = { version: '0.1.13', date: '2026-10-15' } as const;
+export const PRICES = { version: '0.1.13', date: '2026-10-15', rules: 2 } as const;
 
 type Listing = PriceList.PriceCalculation;
 
 /** Such as `us.anthropic.claude-…`, alone or at the end of an ARN. */
 const BEDROCK_NAME = /(^|\/)([a-z-]+\.)+[a-z][^/]*$/;
-/** Such as `deepseek-r1:14b`, which is how a model on one's own machine is named. */
-const LOCAL_NAME = /:(latest|[\d.]+b)\b/;
+/** Such as `deepseek-r1:14b` or `gemma3.gguf`, which is how a model on one's own machine is named. */
+const LOCAL_NAME = /:(latest|e?[\d.]+b)\b|[.-]gguf\b/;
+/** Programs that serve a model from one's own machine. Codex calls them `oss`. */
+const LOCAL_SELLER = /^(ollama|lm[ _-]?studio|llama[._-]?cpp|vllm|local(ai|host)?|oss)$/;
+/** Ollama also hosts models, under the names that they have on one's own machine. */
+const HOSTED = /\bcloud\b/;
 /** A price can change with the day and with the time of day, but only on a quarter of an hour. */
 const QUARTER_MS = 15 * 60_000;
 /** In tokens, for a model whose own limit is not listed. */
@@ -22,26 +26,36 @@ const LONGEST_PROMPT = 2 ** 21;
 
 let priceList: typeof PriceList | undefined;
 /** A lookup costs far more than the arithmetic, and a session's calls follow each other closely. */
-const lastListings = new Map<string, { readonly quarter: number; readonly listing: Listing | null }>();
+const lastListings = new Map<string, { readonly quarter: number; readonly listing: Listing | 'free' | null }>();
 
 /** List prices at the time of the call times its tokens, in US dollars. Null for an unknown model, or without tokens. */
 export function estimateCost(usage: Usage, time: number | null): number | null {
   const counts = [usage.inputTokens, usage.cacheReadTokens, usage.cacheWriteTokens, usage.outputTokens];
   if (usage.model === null || counts.every((count) => count === null)) return null;
-  const listing = listingAt(usage.model, time ?? Date.parse(PRICES.date));
-  if (!listing) return null;
+  const listing = listingAt(usage, time ?? Date.parse(PRICES.date));
+  if (listing === null) return null;
+  if (listing === 'free') return 0;
 
   const [input = 0, cacheRead = 0, cacheWrite = 0, output = 0] = counts.map((count) => Math.max(0, count ?? 0));
-  const sent = input + cacheRead + cacheWrite;
-  // A long prompt has higher prices. A count above the model's limit is the sum of several calls, not a long prompt.
-  const promptSize = sent > (listing.model.context_window ?? LONGEST_PROMPT) ? 0 : sent;
+  const forAnHour = Math.min(cacheWrite, Math.max(0, usage.cacheWrite1hTokens ?? 0));
+  const promptSize = promptSizeOf(input + cacheRead + cacheWrite, usage.calls ?? null, listing);
+  const rate = (price: PriceList.ModelPrice[string]): number => rateOf(price, promptSize);
   const { input_mtok, cache_read_mtok = input_mtok, cache_write_mtok = input_mtok, output_mtok } = listing.model_price;
+  // Some sellers' listings lack the rate, which the maker sets at twice that of input.
+  const { cache_write_1h_mtok = 2 * rate(input_mtok) } = listing.model_price;
   const microdollars =
-    input * rateOf(input_mtok, promptSize) +
-    cacheRead * rateOf(cache_read_mtok, promptSize) +
-    cacheWrite * rateOf(cache_write_mtok, promptSize) +
-    output * rateOf(output_mtok, promptSize);
+    input * rate(input_mtok) +
+    cacheRead * rate(cache_read_mtok) +
+    (cacheWrite - forAnHour) * rate(cache_write_mtok) +
+    forAnHour * rate(cache_write_1h_mtok) +
+    output * rate(output_mtok);
   return microdollars / 1e6;
+}
+
+/** A long prompt has higher prices. Where the log does not say, a count above the model's limit is taken for a sum. */
+function promptSizeOf(sent: number, calls: number | null, { model }: Listing): number {
+  if (calls === null) return sent > (model.context_window ?? LONGEST_PROMPT) ? 0 : sent;
+  return calls > 0 ? sent / calls : 0;
 }
 
 /** Dollars for a million tokens. The tier that a prompt reaches applies to the whole call. */
@@ -50,30 +64,52 @@ function rateOf(price: PriceList.ModelPrice[string], promptSize: number): number
   return price.tiers.findLast(({ start }) => promptSize > start)?.price ?? price.base;
 }
 
-function listingAt(model: string, time: number): Listing | null {
+function listingAt({ model, seller, speed }: Usage, time: number): Listing | 'free' | null {
+  const key = `${model} ${seller} ${speed}`;
   const quarter = Math.floor(time / QUARTER_MS);
-  const known = lastListings.get(model);
+  const known = lastListings.get(key);
   if (known && (known.quarter === quarter || known.listing === null)) return known.listing;
-  const listing = lookUp(model.toLowerCase(), new Date(time));
-  lastListings.set(model, { quarter, listing });
+  const [name = '', soldBy = ''] = [model, seller].map((text) => text?.toLowerCase());
+  const listing = listingOf(name, soldBy, speed === 'fast', new Date(time));
+  lastListings.set(key, { quarter, listing });
   return listing;
 }
 
-function lookUp(model: string, timestamp: Date): Listing | null {
+function listingOf(model: string, seller: string, isFast: boolean, timestamp: Date): Listing | 'free' | null {
+  if (LOCAL_NAME.test(model) || LOCAL_SELLER.test(seller)) return HOSTED.test(`${model} ${seller}`) ? null : 'free';
+  if (/[:-]free$/.test(model)) return 'free';
+  const usual = lookUp(sellersToTry(model, seller), timestamp);
+  if (!usual || !(isFast || /claude.*-fast$/.test(model))) return usual;
+  // The list has fast mode only under OpenRouter's names, such as `anthropic/claude-opus-4.6-fast`.
+  const [, family, major, minor] = /(claude-[a-z]+)-(\d+)(?:[.-](\d)(?!\d))?/.exec(usual.model.id) ?? [];
+  const fastName = `anthropic/${family}-${major}${minor ? `.${minor}` : ''}-fast`;
+  const fast = lookUp([[fastName, 'openrouter']], timestamp);
+  return fast?.model.id === fastName ? fast : usual;
+}
+
+type Offer = readonly [name: string, seller?: string];
+
+function lookUp(offers: readonly Offer[], timestamp: Date): Listing | null {
   // Loaded on demand: it is large, and many runs have no call that lacks a cost.
   priceList ??= createRequire(import.meta.url)('@pydantic/genai-prices') as typeof PriceList;
-  for (const [name, seller] of sellersToTry(model)) {
+  for (const [name, seller] of offers) {
+    if (seller && !priceList.findProvider({ providerId: seller })) continue;
     const listing = priceList.calcPrice({}, name, { timestamp, ...(seller && { providerId: seller }) });
     if (listing) return listing;
   }
   return null;
 }
 
-/** Logs name a model but not who sold it, so the form of the name decides. Without a seller, it is the model's maker. */
-function sellersToTry(model: string): [name: string, seller?: string][] {
-  if (LOCAL_NAME.test(model)) return [];
+/** The seller that the log names comes first, and then the one that the name's form suggests. With none, it is the maker. */
+function sellersToTry(model: string, seller: string): Offer[] {
   const name = model.slice(model.lastIndexOf('/') + 1);
-  if (BEDROCK_NAME.test(model)) return [[name, 'aws'], [name]];
-  if (name !== model) return [[model, 'openrouter'], [name], [model]];
-  return [[name], [name, 'zai'], [name, 'github-copilot']];
+  const logged: Offer[] = seller
+    ? [
+        [model, seller],
+        [name, seller],
+      ]
+    : [];
+  if (BEDROCK_NAME.test(model)) return [...logged, [name, 'aws'], [name]];
+  if (name !== model) return [...logged, [model, 'openrouter'], [name], [model]];
+  return [...logged, [name], [name, 'zai'], [name, 'github-copilot']];
 }

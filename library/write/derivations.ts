@@ -60,7 +60,12 @@ export function derivationsUnder(privacy: NamedPrivacy, redactor: Redactor): Der
       reset: async ({ sessions }) => (sessions.wasEmpty ? undefined : sessions.markErased()),
       revise: (session) => redactSession(session, redactor),
     },
-    { key: 'prices_date', version: PRICES.date, revise: priceSession },
+    {
+      key: 'prices_version',
+      version: `${PRICES.version} ${PRICES.rules}`,
+      reset: async (writer) => writer.saveMeta({ prices_date: PRICES.date }),
+      revise: priceSession,
+    },
     {
       key: 'exclude_id',
       version: privacy.excludeId,

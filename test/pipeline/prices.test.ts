@@ -29,16 +29,44 @@ test.each([
   ['gpt-5-codex', 0.035],
   ['GPT-5.1-Codex-Max', 0.035],
   ['qwen/qwen3-coder:free', 0],
+  ['moonshotai/kimi-k2.5:free', 0],
+  ['minimax-m2.1-free', 0],
+  ['deepseek-r1:14b', 0],
+  ['deepseek-r1:latest', 0],
+  ['unsloth/Qwen3-Coder-30B-GGUF', 0],
+  ['claude-opus-4.6-fast', 0.75],
 ])('%s is priced', (model, dollars) => {
   expect(estimateCost(call(model), TIME)).toBeCloseTo(dollars, 9);
 });
 
-test.each([null, '', 'a-private-model', 'claude-sonnet-4-9', 'deepseek-r1:14b', 'deepseek-r1:latest', 'auto'])(
+test.each([null, '', 'a-private-model', 'claude-sonnet-4-9', 'gpt-oss:120b-cloud', 'auto'])(
   '%j has no price',
   (model) => {
     expect(estimateCost(call(model), TIME)).toBeNull();
   },
 );
+
+const MILLION_IN = { inputTokens: 1e6, outputTokens: 0, cacheReadTokens: 0, calls: 0 };
+const WRITTEN = { ...MILLION_IN, inputTokens: 0, cacheWriteTokens: 1e6 };
+
+test.each([
+  ['a cache of five minutes', 'claude-opus-4-5', WRITTEN, 6.25],
+  ['a cache of one hour, in part', 'claude-opus-4-5', { ...WRITTEN, cacheWrite1hTokens: 400_000 }, 7.75],
+  ['fast mode', 'claude-opus-4-6', { ...MILLION_IN, speed: 'fast' }, 30],
+  ['fast mode, with a cache of one hour', 'claude-opus-5', { ...WRITTEN, cacheWrite1hTokens: 1e6, speed: 'fast' }, 20],
+  ['fast mode that has no listing', 'claude-haiku-4-5-20251001', { ...MILLION_IN, speed: 'fast' }, 1],
+  ['the usual speed', 'claude-opus-4-6', { ...MILLION_IN, speed: 'standard' }, 5],
+  ["one prompt above the model's usual limit", 'claude-sonnet-4-5', { ...MILLION_IN, calls: 1 }, 6],
+  ['the sum of short calls', 'gpt-5.5', { ...MILLION_IN, calls: 40 }, 5],
+  ['the sum of long calls', 'gpt-5.5', { ...MILLION_IN, calls: 2 }, 10],
+  ['a sum of unknown count', 'gpt-5.5', MILLION_IN, 5],
+  ['the seller', 'openai/gpt-oss-120b', { ...MILLION_IN, seller: 'groq' }, 0.15],
+  ['another seller', 'gpt-oss-120b', { ...MILLION_IN, seller: 'Cerebras' }, 0.35],
+  ['a seller that is not listed', 'claude-opus-4-5', { ...MILLION_IN, seller: 'my-proxy' }, 5],
+  ["one's own machine", 'gpt-oss-120b', { ...MILLION_IN, seller: 'lmstudio' }, 0],
+])('the price follows %s', (_, model, terms, dollars) => {
+  expect(estimateCost({ ...call(model), ...terms }, TIME)).toBeCloseTo(dollars, 9);
+});
 
 test('a call that logged no tokens is not free', () => {
   expect(estimateCost(call('gpt-5', null, null, null, null), TIME)).toBeNull();

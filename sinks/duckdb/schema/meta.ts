@@ -9,7 +9,7 @@ const APPLICATION = 'deja-etl';
 
 /** Where each derivation stores its version. `exclude_id` is a list, with a hash of each excluded project. */
 export type VersionKey =
-  `${'comments' | 'copies' | 'chats' | 'projects' | 'index'}_version` | 'rules_id' | 'prices_date' | 'exclude_id';
+  `${'comments' | 'prices' | 'copies' | 'chats' | 'projects' | 'index'}_version` | 'rules_id' | 'exclude_id';
 
 /** What an archive says of itself. */
 export interface Meta extends Readonly<Partial<Record<VersionKey, string>>> {
@@ -22,6 +22,8 @@ export interface Meta extends Readonly<Partial<Record<VersionKey, string>>> {
   readonly archive_name: string;
   /** `true` in an archive of the demo history. */
   readonly demo: string;
+  /** The day of the list prices that every estimate of cost follows. */
+  readonly prices_date?: string;
   /** The size of the file when it was last written afresh. Empty until the next write, since a file cannot know its own. */
   readonly fresh_bytes?: string;
   /** A list of the sources that `forget --source` took out. */

@@ -151,6 +151,10 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE _etl.steps ADD COLUMN speed VARCHAR;
   ALTER TABLE _etl.steps ADD COLUMN seller VARCHAR;
   ALTER TABLE _etl.steps ADD COLUMN summed_calls BIGINT;
+  -- These sources log each call. That matters only for a prompt that is longer than some model's usual limit.
+  UPDATE _etl.steps SET summed_calls = 1 FROM _etl.sessions
+  WHERE steps.session_no = sessions.session_no AND source NOT IN ('copilot', 'cline')
+    AND input_tokens::HUGEINT + coalesce(cache_read_tokens, 0) + coalesce(cache_write_tokens, 0) > 200000;
 
   ALTER TABLE _etl.sessions ADD COLUMN prompts_only BOOLEAN DEFAULT false;
 

@@ -4,6 +4,7 @@ import { indexRow, jsonl, live, prompt, usage } from '../../../fixtures/stores.j
 import { openArchive } from '../../../library/index.js';
 import { PRICES } from '../../../pipeline/prices.js';
 import { Database } from '../../../sinks/duckdb/engine.js';
+import { tamper } from '../../support/archive-probes.js';
 import { newWorld, World } from '../../support/world.js';
 
 const world = new World();
@@ -29,7 +30,7 @@ async function copyWithOlderPrices(path) {
   const db = await Database.open(path);
   await db.script(`
     UPDATE _etl.steps SET estimated_cost_usd = NULL;
-    UPDATE _etl.meta SET value = '2020-01-01' WHERE key = 'prices_date'`);
+    UPDATE _etl.meta SET value = '2020-01-01' WHERE key IN ('prices_date', 'prices_version')`);
   db.close();
 }
 
@@ -48,6 +49,17 @@ test('newer prices reach calls whose logs are gone, once', async () => {
   expect(await later.run()).toMatchObject({ sessions_changed: 1, entries_changed: 0 });
   expect(await later.rows(COSTS)).toEqual(PRICED);
   expect((await later.run()).run_id).toBeNull();
+});
+
+test('an estimate that the present rules do not give is cleared', async () => {
+  const later = newWorld();
+  later.copyArchive(world.db);
+  await tamper(
+    later,
+    "UPDATE _etl.steps SET estimated_cost_usd = 9; DELETE FROM _etl.meta WHERE key = 'prices_version'",
+  );
+  await later.run();
+  expect(await later.rows(COSTS)).toEqual(PRICED);
 });
 
 test('imported calls are priced', async () => {

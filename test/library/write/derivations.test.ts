@@ -33,7 +33,7 @@ test('a new comment does not make an archive older, and the next run writes it',
 
 test('stale derivations mend each stored session in one pass, which also fills the index', async () => {
   const world = await archived();
-  await outdate(world, 'rules_id', 'prices_date', 'index_version');
+  await outdate(world, 'rules_id', 'prices_version', 'index_version');
   const seen = [];
   const watched = (one: Derivation): Derivation => ({
     ...one,
@@ -48,9 +48,9 @@ test('stale derivations mend each stored session in one pass, which also fills t
   );
   expect(seen).toEqual([
     'junie:a rules_id',
-    'junie:a prices_date',
+    'junie:a prices_version',
     'junie:b rules_id',
-    'junie:b prices_date',
+    'junie:b prices_version',
     'index left to build: false',
   ]);
   expect([await hits(world, 'walrus'), await hits(world, 'otter')]).toEqual([['junie:a'], ['junie:b']]);
