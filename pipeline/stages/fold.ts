@@ -61,13 +61,21 @@ export class SessionFold {
     const suppliers = [unit.id];
     const { source } = splitSessionId(this.#id);
     const entries: Draft[] = [];
+    // Agents repeat the words of one refusal for each call that was waiting with it.
+    let refusedWith: string | null | undefined;
     for (const step of this.#steps.values()) {
+      const isRefused = step.items[0]?.status === 'refused';
+      if (!isRefused && step.items.some(({ kind }) => kind !== 'usage')) refusedWith = undefined;
       for (const [index, item] of step.items.entries()) {
+        const isRefusal = isRefused && item.kind === 'reply';
+        if (isRefusal && item.text === refusedWith) continue;
+        if (isRefusal) refusedWith = item.text;
         entries.push({
           key: hashOf(this.#id, step.name, index),
           alias: step.alias === undefined ? null : hashOf(this.#id, step.alias, index),
           time: step.time,
-          subagent: step.subagent,
+          // The person's words are their own, whichever agent's step they declined.
+          subagent: isRefusal ? null : step.subagent,
           revision: { time: step.revisedAt, ordinal: step.ordinal, reader: unit.readerVersion, size: sizeOf(item) },
           suppliers,
           origin: step.origin === undefined ? null : hashOf(source, step.origin, index).slice(0, ORIGIN_DIGITS),

@@ -1,4 +1,5 @@
 import type { Item } from '../../pipeline/model.js';
+import { type Refusal, refusalIn } from '../../pipeline/refusals.js';
 import { inputText } from '../decoders/content-text.js';
 import { replyItem } from '../decoders/dialogue.js';
 import { fieldsOf, joined, listOf, nonBlankOf } from '../io/fields.js';
@@ -19,14 +20,34 @@ export function statusOf({ ending, word }: ActionResult): string | null {
 }
 
 /** The entries for an action and what came of it, whichever agent logged it. A call that gives no other is a `tool`. */
-export function callItems(action: Action, result: ActionResult): Item[] {
+export function callItems(action: Action, logged: ActionResult): Item[] {
+  const refusal = refusalOf(logged);
+  if (!refusal) return stepItems(action, logged, logged.ending === 'refused');
+  const { cause, words } = refusal;
+  const ending = cause === 'stopped' && logged.ending !== 'refused' ? 'cancelled' : 'refused';
+  const items = stepItems(
+    action,
+    { ...logged, ending, replies: [] },
+    cause === 'declined' || logged.ending === 'refused',
+  );
+  return words === null ? items : [...items, replyItem(null, words)];
+}
+
+/** Most agents log a step that was declined, barred or stopped as one that failed, and only their wording tells. */
+function refusalOf({ ending, output, note, exitCode = null }: ActionResult): Refusal | null {
+  if (ending !== 'failed' && ending !== 'refused') return null;
+  return refusalIn(output ?? '', exitCode) ?? refusalIn(note ?? '', exitCode);
+}
+
+/** @param wasOffered The person saw the work and declined it, so it keeps its kind. */
+function stepItems(action: Action, result: ActionResult, wasOffered: boolean): Item[] {
   const [meant, outcome] = (action.type === 'other' && ideAction(action, result)) || [action, result];
-  const items = ownItems(meant, outcome);
+  const items = ownItems(meant, outcome, wasOffered);
   return items.length > 0 || action.tool === undefined ? items : [toolItem(action, result)];
 }
 
 /** The entries of an action's own kind. */
-function ownItems(action: Action, result: ActionResult): Item[] {
+function ownItems(action: Action, result: ActionResult, wasOffered: boolean): Item[] {
   const { ending, output = null, exitCode = null, truncated = false, note = null, replies = [] } = result;
   const status = statusOf(result);
   if (action.type === 'run') {
@@ -40,7 +61,7 @@ function ownItems(action: Action, result: ActionResult): Item[] {
     return [...questions, ...replies.map(({ question, answer }) => replyItem(question, answer))];
   }
   // Of work that failed or is unfinished, the call's arguments and its error tell more than the work would.
-  const isUndone = ending === 'running' || ending === 'failed' || ending === 'cancelled';
+  const isUndone = ending !== 'done' && ending !== 'unstated' && !wasOffered;
   if (action.type === 'other' || (isUndone && action.tool !== undefined)) return [];
   if (action.type === 'plan') {
     const text = joined(action.text, todoList(action.todos));
