@@ -83,6 +83,10 @@ export class EventLog {
         this.#setRunUsage(this.#totals.addRecord(), event);
         this.#push(event, [callItem(fieldsOf(data.usage), data)]);
         break;
+      case 'session.model_change':
+      case 'session.auto_mode_resolved':
+        this.#useModel(event, data.newModel ?? data.chosenModel);
+        return false;
       case 'session.info':
         return this.#noteFork(data);
       case 'user.message':
@@ -92,6 +96,7 @@ export class EventLog {
       case 'assistant.message':
         this.#think(event, data.reasoningText);
         this.#push(event, [{ kind: 'answer', text: textOf(data.content) }]);
+        this.#useModel(event, data.model);
         this.#setRunUsage(this.#totals.addMessage(data), event);
         break;
       case 'assistant.reasoning':
@@ -107,7 +112,7 @@ export class EventLog {
       case 'tool.execution_complete':
         return this.#completeCall(event);
       case 'session.compaction_complete':
-        this.#push(event, compactionItems(data));
+        this.#push(event, compactionItems(data, this.#totals.model));
         break;
       case 'session.error':
       case 'subagent.failed': {
@@ -134,8 +139,14 @@ export class EventLog {
     this.facts.projectDir ??= nonBlankOf(cwd);
     this.facts.gitBranch ??= nonBlankOf(branch);
     this.facts.createdAt ??= isoTimeOf(data.startTime);
+    this.#totals.useModel(data.selectedModel);
     this.#totals.startRun();
     this.#runStep = null;
+  }
+
+  /** A sub-agent can have a model of its own. */
+  #useModel({ subagent }: LogEvent, name: unknown): void {
+    if (subagent === null) this.#totals.useModel(name);
   }
 
   /** One step holds first what the run's messages tell and then its totals, so that the archive never has both. */
@@ -191,12 +202,14 @@ function attachment(value: unknown): Item {
 }
 
 /** The call that wrote the summary is counted nowhere else. */
-function compactionItems(data: Fields): Item[] {
+function compactionItems(data: Fields, model: string | null): Item[] {
   const compaction: Item = {
     kind: 'compaction',
     status: data.success === false ? 'failed' : null,
     text: textOf(data.summaryContent),
     summary: compactionCause(data.trigger, data.preCompactionTokens),
   };
-  return isFields(data.compactionTokensUsed) ? [compaction, callItem(data.compactionTokensUsed)] : [compaction];
+  return isFields(data.compactionTokensUsed)
+    ? [compaction, callItem({ model, ...data.compactionTokensUsed })]
+    : [compaction];
 }

@@ -3,7 +3,7 @@ import { cacheInclusiveUsageItem, usageItem } from '../decoders/usage.js';
 import { type Fields, fieldsOf, idOf, integerOf, nonBlankOf, numberOf } from '../io/fields.js';
 
 const NANO_AIU_PER_DOLLAR = 1e11;
-const COUNTS = ['inputTokens', 'outputTokens', 'cacheReadTokens', 'cacheWriteTokens', 'totalNanoAiu'] as const;
+const COUNTS = ['inputTokens', 'outputTokens', 'cacheReadTokens', 'cacheWriteTokens', 'totalNanoAiu', 'calls'] as const;
 
 /** What each model has used, by its name. */
 type Totals = ReadonlyMap<string, Readonly<Record<string, number>>>;
@@ -11,9 +11,18 @@ type Totals = ReadonlyMap<string, Readonly<Record<string, number>>>;
 /** A model call, or a total of several. The field `cost` is left alone: it counts premium requests, not money. */
 export function callItem(usage: Fields, beside: Fields = {}): Item {
   const nanoAiu = numberOf(usage.totalNanoAiu ?? fieldsOf(usage.copilotUsage ?? beside.copilotUsage).totalNanoAiu);
-  const { model, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens } = usage;
-  const costUsd = nanoAiu && nanoAiu / NANO_AIU_PER_DOLLAR;
-  return cacheInclusiveUsageItem({ model, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, costUsd });
+  return cacheInclusiveUsageItem({
+    model: usage.model,
+    // Up to 1.0.34, the counts of a compaction have the shorter names.
+    inputTokens: usage.inputTokens ?? usage.input,
+    outputTokens: usage.outputTokens ?? usage.output,
+    cacheReadTokens: usage.cacheReadTokens ?? usage.cachedInput,
+    cacheWriteTokens: usage.cacheWriteTokens,
+    // Unless the person brought a key, GitHub sold the call, whoever ran the model.
+    seller: usage.isByok === true ? usage.modelProvider : null,
+    calls: usage.calls ?? usage.requestCount ?? 1,
+    costUsd: nanoAiu && nanoAiu / NANO_AIU_PER_DOLLAR,
+  });
 }
 
 /**
@@ -29,6 +38,16 @@ export class RunTotals {
   readonly #outputByCall = new Map<unknown, number>();
   #output = 0;
   #model: string | null = null;
+
+  /** The model that the log named last, for a call that names none. */
+  get model(): string | null {
+    return this.#model;
+  }
+
+  /** `auto` is no model: a later event says which one was chosen. */
+  useModel(name: unknown): void {
+    this.#model = name === 'auto' ? null : (nonBlankOf(name) ?? this.#model);
+  }
 
   startRun(): void {
     this.#hasRecords = false;
@@ -48,7 +67,6 @@ export class RunTotals {
     const output = Math.max(known, integerOf(message.outputTokens) ?? 0);
     this.#outputByCall.set(call, output);
     this.#output += output - known;
-    this.#model = nonBlankOf(message.model) ?? this.#model;
     return this.#fromMessages();
   }
 
@@ -57,7 +75,9 @@ export class RunTotals {
     const base: Totals = this.#runsOn(totals) ? this.#previous : new Map();
     const used = [...totals].flatMap(([model, counts]) => {
       const own = COUNTS.map((name) => [name, (counts[name] ?? 0) - (base.get(model)?.[name] ?? 0)] as const);
-      return own.some(([, count]) => count > 0) ? callItem({ model, ...Object.fromEntries(own) }) : [];
+      return own.some(([name, count]) => name !== 'calls' && count > 0)
+        ? callItem({ model, ...Object.fromEntries(own) })
+        : [];
     });
     const items = used.length > 0 && !this.#hasRecords ? used : this.#fromMessages();
     if (totals.size > 0) this.#previous = totals;
@@ -68,7 +88,7 @@ export class RunTotals {
   #fromMessages(): Item[] {
     return this.#hasRecords || this.#output === 0
       ? []
-      : [usageItem({ model: this.#model, outputTokens: this.#output })];
+      : [usageItem({ model: this.#model, outputTokens: this.#output, calls: this.#outputByCall.size })];
   }
 
   /** Totals start again at each resume in some versions and run on in others, and no field says which. */
@@ -85,8 +105,8 @@ export class RunTotals {
 function totalsOf(modelMetrics: unknown): Totals {
   return new Map(
     Object.entries(fieldsOf(modelMetrics)).map(([model, metrics]) => {
-      const { usage, totalNanoAiu } = fieldsOf(metrics);
-      const logged: Fields = { ...fieldsOf(usage), totalNanoAiu };
+      const { usage, totalNanoAiu, requests } = fieldsOf(metrics);
+      const logged: Fields = { ...fieldsOf(usage), totalNanoAiu, calls: fieldsOf(requests).count };
       return [model, Object.fromEntries(COUNTS.map((name) => [name, numberOf(logged[name]) ?? 0]))];
     }),
   );

@@ -47,6 +47,8 @@ export class ModelCalls {
       outputTokens: reasoningInside ? output : output + reasoning,
       cacheReadTokens: read,
       cacheWriteTokens: written,
+      seller: message.providerID ?? fieldsOf(message.model).providerID,
+      calls: 1,
       costUsd: counted.cost,
     });
   }

@@ -16,15 +16,15 @@ export class Conversation {
   updates: Update[] = [];
   /** Null for the session's own file. */
   readonly #agentFile: string | null;
-  readonly #defaultModel: string | null;
+  readonly #servedByDefault: Fields;
   readonly #report: ReadReport;
   readonly #occurrences = new RepeatCounter();
   #calls = new OpenCalls(toolItems);
   #ordinal = 0;
 
-  constructor(agentFile: string | null, defaultModel: string | null, report: ReadReport) {
+  constructor(agentFile: string | null, manifest: Fields, report: ReadReport) {
     this.#agentFile = agentFile;
-    this.#defaultModel = defaultModel;
+    this.#servedByDefault = { model: manifest.model, seller: manifest.provider };
     this.#report = report;
   }
 
@@ -37,8 +37,9 @@ export class Conversation {
     else if (role === 'assistant') this.#addAssistants(blocks, fieldsOf(message.metadata), put);
     else this.#report.unknown(textOf(role) ?? '');
     if (role !== 'assistant' || !isFields(metrics)) return;
-    const model = nonBlankOf(fieldsOf(message.modelInfo).id) ?? this.#defaultModel;
-    put('usage', [cacheInclusiveUsageItem({ ...metrics, model, costUsd: metrics.cost })]);
+    const { id, provider } = fieldsOf(message.modelInfo);
+    const served = nonBlankOf(id) ? { model: id, seller: provider } : this.#servedByDefault;
+    put('usage', [cacheInclusiveUsageItem({ ...metrics, ...served, calls: 1, costUsd: metrics.cost })]);
   }
 
   /** Gives a function that adds a step for a part of this message. Forks and restored checkpoints keep its id and time. */

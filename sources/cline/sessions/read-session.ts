@@ -38,7 +38,7 @@ export function readSession(folder: SessionFolder, report: ReadReport): Batch {
     report.damage(folder.manifest.path, null, 'unknown-version', 'the session is of a version later than 1');
   }
   const read = (file: FileState, agentFile: string | null): Update[] => {
-    const conversation = new Conversation(agentFile, nonBlankOf(manifest.model), report);
+    const conversation = new Conversation(agentFile, manifest, report);
     for (const message of readJsonList(file, 'messages', report)) conversation.add(message);
     return conversation.updates;
   };

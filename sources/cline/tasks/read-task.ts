@@ -6,13 +6,13 @@ import { callItems } from '../../calls/call-items.js';
 import { claims } from '../../decoders/claim.js';
 import { failureItem, replyItem } from '../../decoders/dialogue.js';
 import { RepeatCounter } from '../../decoders/steps.js';
-import { cacheInclusiveUsageItem, usageItem } from '../../decoders/usage.js';
 import { type Fields, fieldsOf, integerOf, nonBlankOf, textOf, timeOf } from '../../io/fields.js';
 import type { FileState } from '../../io/files.js';
 import { readJsonList } from '../../io/json-list.js';
 import { parseRecord } from '../../io/json-record.js';
 import { TaskCalls, type UpdateHead } from './calls.js';
 import { Outcomes } from './outcomes.js';
+import { requestItem } from './usage.js';
 
 /** The history files in the folder of a task, which is what older versions called a session. */
 export interface TaskFolder {
@@ -28,8 +28,6 @@ const FROM_INDEX = 1;
 /** Entries that hold no history. */
 const NOISE =
   /^(?:checkpoint_|resume_|api_req_(?:finished|retried)$|mcp_server_request_started$|shell_integration_|load_mcp_documentation$|error_retry$|info$|hook)/;
-/** Providers whose `tokensIn` includes the cache. */
-const OPENAI_COMPATIBLE = ['openai', 'openai-compatible'];
 
 /** Reads a folder in `tasks/`. `indexed` is its row in the task index. */
 export function readTask({ id, shown, sent }: TaskFolder, indexed: Fields, report: ReadReport): Batch {
@@ -137,15 +135,7 @@ class TaskDecoder {
 
   #modelCall(head: UpdateHead, call: Fields, entry: Fields): Update[] {
     if (integerOf(call.tokensIn) === null && integerOf(call.tokensOut) === null) return [];
-    const { modelId, providerId } = fieldsOf(entry.modelInfo);
-    const item = (OPENAI_COMPATIBLE.includes(textOf(providerId) ?? '') ? cacheInclusiveUsageItem : usageItem)({
-      model: modelId,
-      inputTokens: call.tokensIn,
-      outputTokens: call.tokensOut,
-      cacheReadTokens: call.cacheReads,
-      cacheWriteTokens: call.cacheWrites,
-      costUsd: call.cost,
-    });
+    const item = requestItem(call, fieldsOf(entry.modelInfo), entry.say === 'api_req_started' ? 1 : 0);
     // A restore replaces the calls that it removes with their sum. The sum is named as a version of the first of them,
     // and as the oldest one, so it counts only if those calls were never archived.
     const follower = `call after ${this.#lastModelCall}`;

@@ -118,6 +118,23 @@ test('input leaves out the cache already, except from an OpenAI-compatible provi
   expect(inputs(archive)).toEqual([100, 40, 7]);
 });
 
+test.each([
+  ['xai', 100, 40],
+  ['openai-codex', 100, 40],
+  ['litellm', 100, 40],
+  ['litellm', 10, 10],
+  ['openai-native', 100, 100],
+  ['openrouter', 100, 100],
+])('from %s, an input of %i beside 60 from the cache is %i', async (seller, logged, inputTokens) => {
+  const { rows } = await read([request(logged, { modelInfo: { providerId: seller } })]);
+  expect(rows).toMatchObject([{ usage: { inputTokens, seller, calls: 1 } }]);
+});
+
+test('a sum does not pass for one call', async () => {
+  const { rows } = await read([c.say('subagent_usage', { tokensIn: 7 }), c.say('deleted_api_reqs', { tokensIn: 9 })]);
+  expect(rows.map(({ usage }) => usage?.calls)).toEqual([0, 0]);
+});
+
 test('the sum of the calls that a restore removed counts only if they were not archived', async () => {
   const later = (entry, n) => ({ ...entry, ts: c.T0 + 1e6 + n });
   const whole = c.task([request(1), request(10), request(20)]);

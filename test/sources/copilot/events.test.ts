@@ -147,6 +147,47 @@ describe('tokens', () => {
     expect(spent(await loadStates(copilot, store(say(4)), store(say(4), c.shutdown(50, 4))))).toEqual([[50, 4]]);
   });
 
+  test('say how many calls they sum, and who sold them', async () => {
+    const totals = (count: number, outputTokens: number) =>
+      c.event('session.shutdown', { modelMetrics: { m: { requests: { count }, usage: { outputTokens } } } });
+    const served = (isByok: boolean) => c.event('session.usage_record', { usage: { isByok, modelProvider: 'ollama' } });
+    const runs = [
+      [totals(4, 10)],
+      [totals(7, 30)],
+      [c.shutdown(1, 1)],
+      [say(1), say(2)],
+      [served(true), served(false)],
+    ];
+    const found = await rows(...runs.flatMap((run) => [c.resume, ...run]));
+    expect(found.flatMap(({ usage }) => (usage ? `${usage.calls} ${usage.seller}` : []))).toEqual([
+      '4 null',
+      '3 null',
+      '0 null',
+      '2 null',
+      '1 ollama',
+      '1 null',
+    ]);
+  });
+
+  test('that name no model have the one that was chosen last', async () => {
+    const change = (newModel: string) => c.event('session.model_change', { newModel });
+    const runs = [
+      [change('small'), c.say('x', { model: 'other', parentToolCallId: 't' }), say(1)],
+      [change('auto'), say(1)],
+      [c.event('session.auto_mode_resolved', { chosenModel: 'large' }), say(1)],
+    ];
+    const found = await rows(...runs.flatMap((run) => [c.resume, ...run]));
+    expect(found.flatMap(({ usage }) => (usage ? [usage.model] : []))).toEqual(['small', null, 'large']);
+  });
+
+  test('of a compaction are read under their older names too', async () => {
+    const found = await rows(
+      c.event('session.resume', { selectedModel: 'small' }),
+      c.event('session.compaction_complete', { compactionTokensUsed: { input: 90, output: 8, cachedInput: 60 } }),
+    );
+    expect(found[1]?.usage).toMatchObject({ model: 'small', inputTokens: 30, outputTokens: 8, cacheReadTokens: 60 });
+  });
+
   test('cost what the log says in money, never its premium requests', async () => {
     const found = await rows(c.shutdown(1, 1, 5e10), c.resume, c.shutdown(2, 2, 7.5e10), c.resume, c.record(1, 1));
     expect(found.map((row) => row.usage?.costUsd)).toEqual([0.5, 0.25, null]);
