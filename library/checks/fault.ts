@@ -8,9 +8,9 @@ export interface Fault {
 /** Makes a whole command line, for the archive in question, of a command and its quoted arguments. */
 export type Suggest = (command: string) => string;
 
-/** An entry of the config file that protects nothing, as after a slip of the keys. */
+/** An entry of the config file that does nothing, as after a slip of the keys. */
 export interface UnmatchedEntry {
-  readonly key: 'exclude' | 'noRecall';
+  readonly key: 'exclude' | 'noRecall' | 'projectAliases';
   readonly entry: string;
 }
 

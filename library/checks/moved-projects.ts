@@ -20,7 +20,7 @@ export async function missingFolders({ db, meta }: Published, settings: Settings
   // An alias takes effect with the next run, and needs no suggesting until then.
   const finder = projectFinder(settings);
   const folders = (await projectFolders(db)).filter(
-    ({ path }) => canLookAt(path) && finder.projectAt(path).root === path,
+    ({ path }) => canLookAt(path) && finder.projectIn(path).root === path,
   );
   const present = new Set(folders.filter(({ path }) => fileState(path).exists));
   const latestByName = new Map([...present].reverse().map(({ path }) => [lastSegment(path), path]));

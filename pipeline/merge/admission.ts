@@ -1,6 +1,5 @@
 import type { Session } from '../model.js';
 import type { ProjectFinder } from '../projects/project-finder.js';
-import { isListed } from '../projects/projects.js';
 import { type Exclusion, type Refusal, refusalOf } from './exclusions.js';
 
 /** What decides whether a session may be archived. */
@@ -31,7 +30,7 @@ export function admissionOf(
   keptOut: ReadonlyMap<string, Exclusion>,
 ): Admission {
   const project = projects.projectOf(facts);
-  const entries = exclude.filter((entry) => isListed(project, [entry]));
+  const entries = projects.entriesFor(project, exclude);
   const ids = facts.twin ? [id, facts.twin.value] : [id];
   const reason = refusalOf(ids, keptOut) ?? (entries.length > 0 ? 'excluded' : undefined);
   if (reason) return { verdict: 'refuse', reason, ids, entries };

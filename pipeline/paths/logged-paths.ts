@@ -4,8 +4,10 @@ import { posix } from 'node:path';
 
 const WINDOWS_ROOT = /^(?:[A-Za-z]:(?:\/|$)|\/\/)/;
 
+/** With `/`, and without the prefix of a verbatim Windows path. */
 export function slashed(path: string): string {
-  return path.replaceAll('\\', '/');
+  const text = path.replaceAll('\\', '/');
+  return text.startsWith('//?/') ? text.slice(4).replace(/^UNC\//i, '//') : text;
 }
 
 export function isAbsolute(path: string): boolean {
@@ -20,6 +22,11 @@ export function isOnWindows(path: string): boolean {
 export function folderKey(folder: string): string {
   const tidy = posix.normalize(`${slashed(folder)}/`);
   return isOnWindows(folder) ? tidy.toLowerCase() : tidy;
+}
+
+/** The home folder that holds a path, where that is in the usual place. */
+export function homeOf(path: string): string | undefined {
+  return /^(?:(?:[a-z]:|\/mnt\/[a-z]|\/var)?\/(?:home|users)\/[^/]+|\/root(?=\/|$))/i.exec(slashed(path))?.[0];
 }
 
 export function lastSegment(path: string): string {

@@ -1,21 +1,36 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { systemCode } from '../errors.js';
 import type { Facts } from '../model.js';
-import { below, lastSegment } from '../paths/logged-paths.js';
-import { type Project, projectOf } from './projects.js';
+import { FolderTable } from '../paths/folder-table.js';
+import { below, lastSegment, slashed } from '../paths/logged-paths.js';
+import { Aliases } from './aliases.js';
+import { folded, isListed, type Project, projectOf } from './projects.js';
+import { readWorktreePath } from './worktree-paths.js';
 
 /** Folders, and the folder that stands for each. */
 export type FolderMap = ReadonlyMap<string, string>;
 
+export interface FoundProject extends Project {
+  readonly root: string;
+  /** `root` before aliases. */
+  readonly checkout: string;
+  readonly names: readonly string[];
+}
+
 /** Tells which project a folder belongs to, through git worktrees and aliases. */
 export class ProjectFinder {
   /** Each known worktree, and its main checkout. */
-  readonly worktrees = new Map<string, string>();
-  readonly #aliases: FolderMap;
+  readonly worktrees = new FolderTable<string>();
+  /** Folders of excluded projects whose names the entries of `exclude` do not give. */
+  readonly excludedFolders = new Set<string>();
+  readonly aliases: Aliases;
   readonly #suffixes: readonly RegExp[];
   readonly #redact: (text: string) => string;
   readonly #seen = new Set<string>();
+  readonly #onDisk = new FolderTable<string>();
+  /** The folders that an excluded project lies in, and those of aliases, by their names. */
+  readonly #byName = new Map<string, Set<string>>();
 
   /**
    * @param suffixes What agents add to a checkout's path to name a worktree of it. That still tells once it is gone.
@@ -23,9 +38,10 @@ export class ProjectFinder {
    * @param redact Folders are compared as they are stored, which is after this.
    */
   constructor(suffixes: readonly RegExp[], aliases: FolderMap = new Map(), redact = (text: string): string => text) {
-    this.#aliases = new Map([...aliases].map(([old, now]) => [redact(old), redact(now)]));
+    this.aliases = new Aliases(aliases, redact);
     this.#suffixes = suffixes;
     this.#redact = redact;
+    for (const folder of this.aliases.oldFolders) this.#noteNames(folder);
   }
 
   /** Looks on the disk for a worktree that holds this folder. */
@@ -33,40 +49,98 @@ export class ProjectFinder {
     if (this.#seen.has(dir)) return;
     this.#seen.add(dir);
     const worktree = worktreeAround(dir);
-    if (worktree) this.worktrees.set(this.#redact(worktree.folder), this.#redact(worktree.checkout));
+    if (!worktree) return;
+    for (const table of [this.worktrees, this.#onDisk]) {
+      table.set(this.#redact(worktree.folder), this.#redact(worktree.checkout));
+    }
   }
 
-  /** Like `projectAt`, for a folder that is in use now and may lie in a new worktree. */
-  projectOnDisk(dir: string): Project & { readonly root: string } {
+  /**
+   * For a folder that is in use now and may lie in a new worktree. `root` selects the project, so it is a name where
+   * the checkout's place is not known.
+   */
+  projectOnDisk(dir: string): FoundProject {
     this.lookAt(dir);
-    return this.projectAt(dir);
+    const project = this.projectIn(dir);
+    return { ...project, root: project.names[0] ?? project.root };
   }
 
-  /** Takes up a worktree that was seen earlier, unless the disk says otherwise now. */
-  remember(folder: string, checkout: string): void {
-    if (!this.worktrees.has(this.#redact(folder))) this.worktrees.set(this.#redact(folder), this.#redact(checkout));
+  /**
+   * Takes up a worktree that was seen earlier, unless the disk says otherwise now. A folder that is its own checkout
+   * is one of `excludedFolders`.
+   */
+  remember(storedFolder: string, checkout: string): void {
+    const folder = this.#redact(storedFolder);
+    if (storedFolder === checkout) this.#noteExcluded(folder);
+    else if (this.worktrees.get(folder) === undefined) this.worktrees.set(folder, this.#redact(checkout));
   }
 
+  /** Also takes up what the store says of the session's worktree. */
   projectOf(facts: Facts): Project {
-    return facts.projectDir ? this.projectAt(facts.projectDir.value) : projectOf(facts);
+    const [dir, checkout] = [facts.projectDir?.value, facts.checkout?.value];
+    if (dir === undefined) return projectOf(facts);
+    const isWorktree = checkout !== undefined && below(dir, checkout) === null;
+    if (isWorktree && this.#onDisk.around(dir).length === 0) this.worktrees.set(dir, checkout);
+    return this.projectIn(dir);
   }
 
-  projectAt(dir: string): Project & { readonly root: string } {
-    let root = moved(dir, this.worktrees) ?? this.#suffixes.reduce((path, suffix) => path.replace(suffix, ''), dir);
-    // A folder can have moved more than once.
-    for (let moves = 0; moves < this.#aliases.size; moves++) root = moved(root, this.#aliases) ?? root;
-    return { dir, root, name: lastSegment(root) };
+  /** The project of a session that ran in `dir`. A path cannot tell a subfolder from a name with slashes, so both go. */
+  projectIn(dir: string): FoundProject {
+    return this.#find(dir, false);
   }
-}
 
-/** Where `dir` lies by the innermost entry that holds it. */
-function moved(dir: string, folders: FolderMap): string | undefined {
-  const [entry] = [...folders].filter(([old]) => below(old, dir) !== null).sort(([a], [b]) => b.length - a.length);
-  if (!entry) return undefined;
-  const [old, now] = entry;
-  // A folder that was moved into a subfolder of itself has arrived once it lies there.
-  if (below(old, now) !== null && below(now, dir) !== null) return undefined;
-  return [now, below(old, dir)].filter(Boolean).join('/');
+  /** Its `root` is the same file or folder in the main checkout. */
+  projectAt(path: string): FoundProject {
+    return this.#find(path, true);
+  }
+
+  /** The entries of `exclude` that a project may fall under. An excluded one is noted, for its worktrees' sake. */
+  entriesFor(project: Project, exclude: readonly string[]): string[] {
+    const { root, names = [] } = project;
+    const entries = exclude.filter(
+      (entry) =>
+        isListed(project, [entry]) ||
+        names.some((name) => this.#placesOf(name, entry).some((place) => isListed(this.projectIn(place), [entry]))),
+    );
+    if (root !== null && names.length === 0 && entries.some((entry) => below(folded(entry), folded(root)))) {
+      this.#noteExcluded(root);
+    }
+    return entries;
+  }
+
+  #find(dir: string, keepsInner: boolean): FoundProject {
+    const [known] = this.worktrees.around(dir);
+    const start = known ? [known[1], below(known[0], dir)].filter(Boolean).join('/') : dir;
+    // An alias of a worktree itself overrules what its path suggests.
+    const own = readWorktreePath(start);
+    const moved = this.aliases.follow(start, own?.names.length ? own.checkout : undefined);
+    const worktree = moved === start ? own : readWorktreePath(moved);
+    const inCheckout = worktree ? [worktree.checkout, ...(keepsInner ? worktree.inner : [])].join('/') : moved;
+    const plain = this.#suffixes.reduce((path, suffix) => path.replace(suffix, ''), inCheckout);
+    const root = plain === moved ? moved : this.aliases.follow(plain);
+    const names = (root === plain && worktree?.names) || [];
+    return { dir, root, name: lastSegment(root), checkout: plain === moved ? start : plain, names };
+  }
+
+  /** Where a checkout of this name is known to be, or lies on the disk just below an entry. */
+  #placesOf(name: string, entry: string): string[] {
+    const child = join(entry, name);
+    return [...(this.#byName.get(folded(name)) ?? []), ...(isLocalPath(child) && existsSync(child) ? [child] : [])];
+  }
+
+  #noteExcluded(folder: string): void {
+    if (!this.excludedFolders.has(folder)) this.#noteNames(folder);
+    this.excludedFolders.add(folder);
+  }
+
+  /** A session may have run in a subfolder, so any folder above can be the checkout. */
+  #noteNames(folder: string): void {
+    const segments = slashed(folder).split('/');
+    for (const [depth, segment] of segments.entries()) {
+      const places = this.#byName.get(folded(segment)) ?? new Set();
+      this.#byName.set(folded(segment), places.add(segments.slice(0, depth + 1).join('/')));
+    }
+  }
 }
 
 /** A path of another system means nothing here, and looking at a share would use the network. */

@@ -1,5 +1,6 @@
 import type { Facts } from '../model.js';
-import { below, isAbsolute, isOnWindows, lastSegment } from '../paths/logged-paths.js';
+import { below, isAbsolute, isOnWindows, lastSegment, slashed } from '../paths/logged-paths.js';
+import { readWorktreePath } from './worktree-paths.js';
 
 export interface Project {
   /** Where the session ran. */
@@ -8,6 +9,11 @@ export interface Project {
   readonly root: string | null;
   /** The last segment of `root`, or the name that the store gave in place of a folder. */
   readonly name: string | null;
+  /**
+   * What a worktree's checkout may be called, where that is all that is known of it. The rows of an archive do not
+   * have this, so for them the path of `dir` decides.
+   */
+  readonly names?: readonly string[];
 }
 
 /** Selects a `Project` from a table or view of sessions. */
@@ -35,8 +41,40 @@ export function inProjects({ dir, root, name }: Project, selectors: readonly str
   });
 }
 
-/** Like `inProjects`, for the lists that keep a project private. Most disks ignore letter case, so these do too. */
-export function isListed({ dir, root, name }: Project, list: readonly string[]): boolean {
-  const fold = (text: string): string => text.normalize().toLowerCase();
-  return inProjects({ dir: dir && fold(dir), root: root && fold(root), name: name && fold(name) }, list.map(fold));
+/** Most disks ignore letter case, so the lists that keep a project private do too. */
+export function folded(text: string): string {
+  return text.normalize().toLowerCase();
+}
+
+/** Like `inProjects`, for the lists that keep a project private. They also cover a worktree that only may be listed. */
+export function isListed({ dir, root, name, names }: Project, list: readonly string[]): boolean {
+  if (list.length === 0) return false;
+  const project = { dir: dir && folded(dir), root: root && folded(root), name: name && folded(name) };
+  const entries = list.map(folded);
+  if (inProjects(project, entries)) return true;
+  const worktree = dir === null ? undefined : readWorktreePath(dir);
+  if (!worktree) return false;
+
+  const inner = worktree.inner.map(folded);
+  const subfolders = worktree.slashes ? [...inner.map((_, start) => inner.slice(start)), []] : [inner];
+  const checkouts = [project.root ?? [], worktree.names.length > 0 ? [] : folded(worktree.checkout)].flat();
+  const isIn = (checkout: string, subfolder: readonly string[]): boolean =>
+    inProjects({ dir: [checkout, ...subfolder].join('/'), root: checkout, name: null }, entries);
+  // A checkout that is known only by name may be any folder of that name in an entry's path.
+  const placesOf = (repo: string): string[] =>
+    entries.flatMap((entry) => {
+      const segments = slashed(entry).split('/');
+      return segments.flatMap((segment, depth) => (segment === repo ? segments.slice(0, depth + 1).join('/') : []));
+    });
+  const guesses = (names ?? worktree.names).map(folded).flatMap(placesOf);
+  return [...checkouts, ...guesses].some((checkout) => subfolders.some((subfolder) => isIn(checkout, subfolder)));
+}
+
+/** The projects that a list does not cover. A worktree that is known only by name goes with any project of that name. */
+export function unlisted<P extends Project>(projects: readonly P[], list: readonly string[]): P[] {
+  const listed = new Set(projects.filter((project) => isListed(project, list)));
+  const names = new Set([...listed].flatMap(({ name }) => (name === null ? [] : folded(name))));
+  const mayBeListed = ({ dir }: P): boolean =>
+    names.size > 0 && dir !== null && (readWorktreePath(dir)?.names ?? []).some((name) => names.has(folded(name)));
+  return projects.filter((project) => !listed.has(project) && !mayBeListed(project));
 }

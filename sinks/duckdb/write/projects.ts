@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Privacy } from '../../../pipeline/merge/admission.js';
-import { below, folderKey, lastSegment } from '../../../pipeline/paths/logged-paths.js';
+import { folderKey, lastSegment } from '../../../pipeline/paths/logged-paths.js';
+import { joinNamesakes } from '../../../pipeline/projects/namesakes.js';
 import type { FolderMap } from '../../../pipeline/projects/project-finder.js';
 import { isListed } from '../../../pipeline/projects/projects.js';
 import type { Database } from '../engine.js';
@@ -14,7 +15,7 @@ interface StoredFolder {
   readonly touched: boolean;
 }
 
-/** Each worktree that the archive knows of, and its main checkout. */
+/** Each worktree that the archive knows of, and its main checkout. An excluded folder stands for itself. */
 export async function readWorktrees(db: Database): Promise<Map<string, string>> {
   const rows = await db.rows<{ folder: string; checkout: string }>('FROM _etl.worktrees');
   return new Map(rows.map(({ folder, checkout }) => [folder, checkout]));
@@ -34,7 +35,27 @@ export class Projects {
     this.worktrees = worktrees;
   }
 
-  /** Gives sessions the project that their folder belongs to: `all`, or those that this run wrote or found a worktree for. */
+  /**
+   * The sessions that this run wrote and that may be of an excluded project, with the entries that they match. What
+   * shows whose worktree a session ran in can be read after it.
+   */
+  async excluded({ projects: finder, exclude }: Privacy): Promise<{ id: string; entries: string[] }[]> {
+    if (exclude.length === 0) return [];
+    const folders = await this.#db.rows<{ dir: string; ids: string[] | null }>(
+      `SELECT project_dir AS dir, list(session_id) FILTER (run_id = $runId) AS ids
+       FROM _etl.sessions WHERE project_dir IS NOT NULL GROUP BY dir`,
+      { runId: this.#runId },
+    );
+    const entriesAt = (dir: string): string[] => finder.entriesFor(finder.projectIn(dir), exclude);
+    // The finder must first meet the projects that were archived before they were excluded.
+    for (const { dir, ids } of folders) if (ids === null) entriesAt(dir);
+    return folders.flatMap(({ dir, ids }) => {
+      const entries = ids === null ? [] : entriesAt(dir);
+      return entries.length > 0 ? (ids ?? []).map((id) => ({ id, entries })) : [];
+    });
+  }
+
+  /** Gives each folder its project. The disk is asked about `all` of them, or about those that this run wrote. */
   async settle({ projects: finder, exclude }: Privacy, all: boolean): Promise<void> {
     const stored = await this.#db.rows<StoredFolder>(
       `SELECT project_dir AS dir, project_root AS root, bool_or($all OR run_id = $runId) AS touched
@@ -42,25 +63,25 @@ export class Projects {
       { all, runId: this.#runId },
     );
     for (const { dir, touched } of stored) if (touched) finder.lookAt(dir);
-    const isNews = (folder: string): boolean => finder.worktrees.get(folder) !== this.worktrees.get(folder);
-    const found = [...finder.worktrees.keys()].filter(isNews);
-    await this.#saveRoots(stored, ({ dir, root, touched }) =>
-      touched || found.some((folder) => below(folder, dir) !== null) ? finder.projectAt(dir).root : root,
-    );
+    const folders = stored.map((folder) => ({ ...folder, project: finder.projectIn(folder.dir) }));
+    const rootOf = joinNamesakes(folders.map(({ project }) => project));
+    await this.#saveRoots(folders.map(({ project, ...folder }) => ({ ...folder, found: rootOf(project) })));
+
     // A worktree's path names its project, so it is kept only while a session or an exclusion needs it.
-    const isNeeded = (folder: string): boolean =>
-      stored.some(({ dir }) => below(folder, dir) !== null) || isListed(finder.projectAt(folder), exclude);
-    await this.#saveWorktrees(
-      new Map([...finder.worktrees].filter(([folder]) => !(all || isNews(folder)) || isNeeded(folder))),
-    );
+    const inUse = new Set(stored.flatMap(({ dir }) => finder.worktrees.around(dir).map(([folder]) => folder)));
+    const isKept = ([folder, checkout]: readonly [string, string]): boolean =>
+      (!all && this.worktrees.get(folder) === checkout) ||
+      inUse.has(folder) ||
+      isListed(finder.projectIn(folder), exclude);
+    const excluded = [...finder.excludedFolders].map((folder) => [folder, folder] as const);
+    await this.#saveWorktrees(new Map([...excluded, ...finder.worktrees].filter(isKept)));
   }
 
-  async #saveRoots(stored: readonly StoredFolder[], rootOf: (folder: StoredFolder) => string): Promise<void> {
+  async #saveRoots(stored: readonly (StoredFolder & { readonly found: string })[]): Promise<void> {
     // Stores spell one Windows folder in several ways. The earliest session's spelling stands for all.
     const spellings = new Map<string, string>();
     const changed = new Map<string, string>();
-    for (const folder of stored) {
-      const found = rootOf(folder);
+    for (const { found, ...folder } of stored) {
       const root = spellings.get(folderKey(found)) ?? found;
       spellings.set(folderKey(found), root);
       if (root !== folder.root) changed.set(folder.dir, root);

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { openArchive } from '../../../library/archive/archive.js';
-import { forgetIn, importInto, index, onDisk, say, texts } from '../../support/archive-probes.js';
+import { forgetIn, importInto, index, onDisk, say, tamper, texts } from '../../support/archive-probes.js';
 import { newWorld } from '../../support/world.js';
 
 /** A session in each of these folders, named by its key. */
@@ -114,4 +114,74 @@ test('aliases that are not pairs of folders are refused', async () => {
   const world = newWorld();
   world.configure({ projectAliases: ['/old'] });
   await expect(world.run()).rejects.toThrow('needs old and new folders for "projectAliases"');
+});
+
+const roots = async (world) => Object.fromEntries(await world.rows('SELECT native_id, project_root FROM sessions'));
+
+test('a worktree that is known by name joins its project on the night that this turns up', async () => {
+  const world = newWorld();
+  const early = { codex: '/home/ann/.codex/worktrees/9f/shop/api', city: '/home/ann/conductor/workspaces/shop/oslo' };
+  sessions(world, early);
+  await world.run();
+  expect(await projects(world)).toEqual({ codex: 'shop', city: 'shop' });
+  sessions(world, { ...early, main: '/home/ann/src/shop', bob: '/home/bob/src/shop' });
+  await world.run();
+  expect(await selected(world, '/home/ann/src/shop')).toEqual(['city', 'codex', 'main']);
+
+  // With a second checkout there is no telling whose they were, so forgetting one takes neither.
+  sessions(world, { ...early, main: '/home/ann/src/shop', bob: '/home/bob/src/shop', clone: '/home/ann/tmp/shop' });
+  await world.run();
+  expect(await selected(world, '/home/ann/src/shop')).toEqual(['main']);
+  expect(await selected(world, 'shop')).toEqual(['bob', 'city', 'clone', 'codex', 'main']);
+  expect(await world.run()).toMatchObject({ run_id: null });
+});
+
+test('an upgrade gives stored sessions their checkout, with no log to read', async () => {
+  const world = newWorld();
+  sessions(world, { tree: '/src/shop/.worktrees/me/tax' });
+  await world.run();
+  world.remove('junie/index.jsonl');
+  world.remove('junie/tree');
+  await tamper(
+    world,
+    `UPDATE _etl.sessions SET project_root = project_dir, project = 'tax';
+    UPDATE _etl.meta SET value = 'earlier' WHERE key = 'projects_version'`,
+  );
+  await world.run();
+  expect(await roots(world)).toEqual({ tree: '/src/shop' });
+});
+
+test('an excluded folder keeps out the worktrees of the projects in it, in any order and on later nights', async () => {
+  const world = newWorld();
+  world.configure({ exclude: ['/home/ann/clients'] });
+  const first = {
+    a: '/home/ann/.codex/worktrees/1/acme',
+    m: '/home/ann/clients/acme/api',
+    own: '/home/ann/.codex/worktrees/2/blog',
+    z: '/home/ann/conductor/workspaces/acme/oslo',
+  };
+  sessions(world, first);
+  await world.run();
+  expect(await texts(world)).toEqual(['own']);
+  world.remove('junie/m');
+  sessions(world, { late: '/home/ann/.cursor/worktrees/acme/xyz', own: first.own });
+  await world.run();
+  expect(await texts(world)).toEqual(['own']);
+
+  world.configure({});
+  await world.run();
+  expect(await texts(world)).toContain('late');
+  expect(await world.rows('FROM _etl.worktrees')).toEqual([]);
+});
+
+test('a run and doctor point out the aliases that match nothing', async () => {
+  const world = newWorld();
+  sessions(world, { one: '/old/trees/one', first: '/a/cart', secret: '/old/diary' });
+  const idle = { '/old/tres/*': '/src/shop', '/old/*/one': '/src/shop' };
+  const working = { '/old/trees/*': '/src/shop', '/a/cart': '/b/cart', '/b/cart': '/src/shop', '/old/diary': '/diary' };
+  world.configure({ projectAliases: { ...working, ...idle }, exclude: ['/diary'] });
+  const { unmatched_entries } = await world.run();
+  expect(unmatched_entries).toEqual(Object.keys(idle).map((entry) => ({ key: 'projectAliases', entry })));
+  expect(await roots(world)).toEqual({ one: '/src/shop', first: '/src/shop' });
+  expect((await world.call(['doctor'])).stdout).toContain('"/old/tres/*" under "projectAliases"');
 });
