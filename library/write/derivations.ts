@@ -74,7 +74,12 @@ export function derivationsUnder(privacy: NamedPrivacy, redactor: Redactor): Der
         await db.run('UPDATE _etl.units SET fingerprint = NULL');
         exclusions.changeList(listIn(former), listIn(privacy.excludeId));
       },
-      update: (writer) => writer.eraseKeptOut(),
+      async update(writer) {
+        for (const { id, entries } of await writer.projects.excluded(privacy)) {
+          if (writer.sessions.standing(id) === 'new') writer.exclusions.add(id, 'excluded', entries);
+        }
+        await writer.eraseKeptOut();
+      },
     },
     {
       key: 'copies_version',
@@ -84,7 +89,7 @@ export function derivationsUnder(privacy: NamedPrivacy, redactor: Redactor): Der
     CHATS,
     {
       key: 'projects_version',
-      version: hashOf(1, privacy.aliasesId, privacy.excludeId),
+      version: hashOf(2, privacy.aliasesId, privacy.excludeId),
       update: ({ projects }, all) => projects.settle(privacy, all),
     },
     INDEX,

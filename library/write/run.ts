@@ -149,7 +149,8 @@ async function lookBack(
 ) {
   const fresh = new Set(revised.sessions_added > 0 ? read.map(({ source }) => source) : []);
   for (const { source, sessionIds } of units) if (sessionIds.length > 0) fresh.delete(source);
-  const hasLists = revised.run_id !== null && settings.exclude.length + settings.noRecall.length > 0;
+  const entries = settings.exclude.length + settings.noRecall.length + settings.projectAliases.size;
+  const hasLists = revised.run_id !== null && entries > 0;
   const published = (fresh.size > 0 || hasLists) && (await openPublished(settings.db));
   if (!published) return { new_sources: [], unmatched_entries: [] };
   try {
