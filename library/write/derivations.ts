@@ -32,6 +32,9 @@ const CHATS: Derivation = {
   update: ({ db, sessions }, all) => settleDelegatedChats(db, sessions, all),
 };
 
+/** Titles and openings are laid out anew whenever a session is saved. */
+const OPENINGS: Derivation = { key: 'openings_version', version: '1', revise: (session) => session };
+
 const INDEX: Derivation = {
   key: 'index_version',
   version: INDEX_VERSION,
@@ -43,7 +46,7 @@ const INDEX: Derivation = {
 };
 
 /** What a reader needs. Any other difference waits for the next run, and does not make an archive "older". */
-export const FOR_READING: readonly Derivation[] = [CHATS, INDEX];
+export const FOR_READING: readonly Derivation[] = [OPENINGS, CHATS, INDEX];
 
 /** All that is derived. Each entry may rely on those before it. */
 export function derivationsUnder(privacy: NamedPrivacy, redactor: Redactor): Derivation[] {
@@ -66,6 +69,7 @@ export function derivationsUnder(privacy: NamedPrivacy, redactor: Redactor): Der
       reset: async (writer) => writer.saveMeta({ prices_date: PRICES.date }),
       revise: priceSession,
     },
+    OPENINGS,
     {
       key: 'exclude_id',
       version: privacy.excludeId,

@@ -1,6 +1,7 @@
 import type { Entry, Session } from '../model.js';
 import { projectPath } from '../paths/logged-paths.js';
 import { type Project, projectOf } from '../projects/projects.js';
+import { openingOf, titleBeside } from '../text/opening.js';
 
 /** An entry with all that follows from its place in the session. */
 export interface PlacedEntry {
@@ -21,14 +22,14 @@ export interface Layout {
   readonly model: string | null;
   /** As the store names it, or else the session that did the last of the copied work. */
   readonly forkedFrom: string | null;
-  /** The start of the first prompt, which stands in for a missing title. */
+  /** The store's, unless it names no subject. */
+  readonly title: string | null;
+  /** The first words that say what the session is about, which stand in for a missing title. */
   readonly opening: string | null;
   readonly entryCount: number;
   readonly startedAt: number | null;
   readonly updatedAt: number | null;
 }
-
-const OPENING_CHARACTERS = 200;
 
 /** Derives order, turns, times and paths from a merged session. They are never merged themselves, so they cannot drift. */
 export function layOut({ facts, entries }: Session): Layout {
@@ -45,13 +46,14 @@ export function layOut({ facts, entries }: Session): Layout {
     return { entry, place, seq, turn, occurredAt, path: entry.path && projectPath(entry.path, project.dir) };
   });
   const times = rows.map((row) => (row.seq === null ? null : row.occurredAt));
-  const opening = own.find((entry) => entry.kind === 'prompt')?.text?.slice(0, 10 * OPENING_CHARACTERS);
+  const opening = openingOf(own);
   return {
     rows,
     project,
     model: facts.model?.value ?? mainModel(own),
     forkedFrom: facts.forkedFrom?.value ?? entries.findLast(({ origin, copyOf }) => origin && copyOf)?.copyOf ?? null,
-    opening: opening?.replace(/\s+/g, ' ').trim().slice(0, OPENING_CHARACTERS).toWellFormed() ?? null,
+    title: titleBeside(facts.title?.value, opening),
+    opening,
     entryCount,
     startedAt: start,
     // A chat has no exact times, so its `modifiedAt` always counts. Where a log has times, they are more exact.

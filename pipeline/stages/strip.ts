@@ -1,6 +1,8 @@
 import stripAnsi from 'strip-ansi';
+import { hashOf } from '../hash.js';
 import type { Draft, Session } from '../model.js';
 import { withoutHookContext } from '../text/hook-context.js';
+import { showsButtons, whoSaid } from '../text/speakers.js';
 
 /** Kinds whose text can follow hook context: prompts, results, and the notes that stand for a file tool's result. */
 const HOOKED_KINDS: ReadonlySet<Draft['kind']> = new Set(['prompt', 'result', 'file_view', 'edit']);
@@ -8,11 +10,47 @@ const HOOKED_KINDS: ReadonlySet<Draft['kind']> = new Set(['prompt', 'result', 'f
 const ANSWER_MARKER = /^\s*<!-- ANSWER -->\s*/;
 
 /**
- * Removes what nobody said: hook context, colour codes and the answer marker.
+ * Removes what nobody said: hook context, a host's wrappers and notices, colour codes and the answer marker.
  * It precedes redaction, because a colour code can sit inside a secret.
  */
 export function strip(session: Session<Draft>): Session<Draft> {
-  return { ...session, entries: session.entries.map(stripEntry) };
+  const entries: Draft[] = [];
+  const repeats = [...(session.repeats ?? [])];
+  let hasButtons = false;
+  for (const logged of session.entries) {
+    const entry = stripEntry(logged);
+    if ((entry.kind !== 'prompt' && entry.kind !== 'reply') || !entry.text?.trim()) {
+      entries.push(entry);
+      continue;
+    }
+    hasButtons ||= showsButtons(entry.text);
+    const parts = bySpeaker(entry, entry.text, hasButtons);
+    // An earlier release archived the notice as a prompt.
+    if (parts.length === 0) repeats.push(entry.key);
+    entries.push(...parts);
+  }
+  return { ...session, entries, repeats };
+}
+
+/** A message as one entry for each who speaks in it. The first keeps its key and its kind, and so starts the turn. */
+function bySpeaker(entry: Draft, text: string, hasButtons: boolean): Draft[] {
+  const { typed, written, isPlan } = whoSaid(text, hasButtons);
+  if (written === '') return typed === '' ? [] : [typed === text ? entry : { ...entry, text: typed }];
+  const generated = { ...entry, text: written, generated: true };
+  if (typed === '') return [generated];
+  if (isPlan) return [generated, { ...beside(entry), kind: 'reply', text: typed, generated: false }];
+  if (entry.generated) return [entry];
+  return [
+    { ...entry, text: typed },
+    { ...beside(entry), kind: 'attachment', text: written, summary: 'sent with the prompt', generated: true },
+  ];
+}
+
+/** A second entry of the same step. Its names follow from the first's, so that merges and copies treat both alike. */
+function beside(entry: Draft): Draft {
+  const { key, alias, origin } = entry;
+  const second = (name: string): string => hashOf(name, 'beside').slice(0, name.length);
+  return { ...entry, key: second(key), alias: alias && second(alias), origin: origin && second(origin) };
 }
 
 function stripEntry(entry: Draft): Draft {

@@ -9,7 +9,9 @@ const APPLICATION = 'deja-etl';
 
 /** Where each derivation stores its version. `exclude_id` is a list, with a hash of each excluded project. */
 export type VersionKey =
-  `${'comments' | 'prices' | 'copies' | 'chats' | 'projects' | 'index'}_version` | 'rules_id' | 'exclude_id';
+  | `${'comments' | 'prices' | 'copies' | 'openings' | 'chats' | 'projects' | 'index'}_version`
+  | 'rules_id'
+  | 'exclude_id';
 
 /** What an archive says of itself. */
 export interface Meta extends Readonly<Partial<Record<VersionKey, string>>> {

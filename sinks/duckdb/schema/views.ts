@@ -63,7 +63,7 @@ export const STORED_VIEWS: readonly View[] = [
       SESSION_ID,
       SOURCE,
       ['native_id', 'The id in its own store'],
-      ['title', 'The name in the store; NULL where it has none'],
+      ['title', 'The name in the store; NULL where it has none, or one that names no subject'],
       ['project_dir', 'The folder where the session ran'],
       PROJECT,
       ['ide', 'The product and version that held the chat'],

@@ -15,7 +15,7 @@ export function sessionCells(
     id,
     source,
     nativeId,
-    facts.title?.value ?? null,
+    layout.title,
     layout.opening,
     layout.project.dir,
     layout.project.name,
