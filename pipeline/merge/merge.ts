@@ -2,7 +2,7 @@ import type { Claim, Entry, Facts, Session } from '../model.js';
 
 /**
  * Merges one reading of a session into its archived copy. It is pure, and drops no entry but those that
- * the reading shows to be `repeats` of another.
+ * the reading shows to be `repeats` of another, and the stand-ins for a log that has come.
  *
  * @param cleanUnit The unit that was just read without damage, if any: it stops supplying the entries that it lacks.
  */
@@ -11,8 +11,17 @@ export function mergeSession(archived: Session | undefined, incoming: Session, c
   return {
     id: archived.id,
     facts: mergeFacts(archived.facts, incoming.facts),
-    entries: mergeEntries(archived.entries, incoming, cleanUnit),
+    entries: withoutNeedlessStandIns(mergeEntries(archived.entries, incoming, cleanUnit)),
   };
+}
+
+/**
+ * Nothing joins a line of a prompt history exactly to its prompt in the log, so a session has one or the other.
+ * Sub-agents' logs and side calls hold no prompts, and can outlive the session's own log.
+ */
+function withoutNeedlessStandIns(entries: Entry[]): Entry[] {
+  const hasLog = entries.some(({ standIn, subagent, kind }) => !standIn && subagent === null && kind !== 'usage');
+  return hasLog ? entries.filter(({ standIn }) => !standIn) : entries;
 }
 
 /** A missing fact never overwrites a known one, and neither does one from a weaker or older source. */

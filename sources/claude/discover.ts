@@ -11,6 +11,7 @@ import {
   measured,
   withRootUnits,
 } from '../io/files.js';
+import { historyOf } from './history.js';
 import { readSession, type SessionFiles, type SubagentFiles } from './read-session.js';
 
 const LOG = '.jsonl';
@@ -18,14 +19,30 @@ const LOG = '.jsonl';
 const PROJECT_NAME = /^(?:-|[A-Za-z]--)/;
 /** Workflows nest their sub-agents two folders down. The bound also ends a circle of links. */
 const SUBAGENT_DEPTH = 3;
+/** A log of fewer bytes may be nothing but bookkeeping, so the prompt history is asked too. */
+const SURELY_A_CONVERSATION = 16 * 1024;
+
+interface Listed {
+  readonly name: string;
+  readonly path: string;
+  readonly files: SessionFiles;
+}
 
 export function discoverRoot(root: string): Found[] {
   const report = new ReadReport();
-  const units = projectFolders(root, report).flatMap((project) => projectUnits(root, project, report));
-  return withRootUnits([[root, report]], units);
+  const logged = new Set<string>();
+  const units = projectFolders(root, report)
+    .flatMap((project) => sessionsIn(project, report))
+    .flatMap((session) => {
+      const { id, log } = session.files;
+      if (id !== null && log && log.size >= SURELY_A_CONVERSATION) logged.add(id);
+      return unitOf(root, session);
+    });
+  const isHome = basename(root) !== 'projects' && !PROJECT_NAME.test(basename(root));
+  return withRootUnits([[root, report]], isHome ? [...units, ...historyOf(root, logged)] : units);
 }
 
-/** The root is the home, its `projects` folder, or one project's folder. The rest of a home is never looked into. */
+/** The root is the home, its `projects` folder, or one project's folder. No other folder of a home is listed. */
 function projectFolders(root: string, report: ReadReport): Pick<Child, 'name' | 'path'>[] {
   const children = foldersIn(root, report);
   const projects = children.find(({ name }) => name === 'projects');
@@ -34,12 +51,14 @@ function projectFolders(root: string, report: ReadReport): Pick<Child, 'name' | 
   return [{ name: basename(root), path: root }, ...children].filter(({ name }) => PROJECT_NAME.test(name));
 }
 
-function projectUnits(root: string, project: Pick<Child, 'name' | 'path'>, report: ReadReport): Found[] {
+function sessionsIn(project: Pick<Child, 'name' | 'path'>, report: ReadReport): Listed[] {
   const children = listFolder(project.path, report);
   const names = new Set(children.map(({ name }) => name));
   const folders = new Map(children.map(({ name, path }) => [name, path]));
   return children.flatMap((child) => {
-    const unit = (files: SessionFiles): Found[] => unitOf(root, `${project.name}/${child.name}`, child.path, files);
+    const unit = (files: SessionFiles): Listed[] => [
+      { name: `${project.name}/${child.name}`, path: child.path, files },
+    ];
     // Claude Code's clean-up can delete a log and leave its sub-agents.
     if (child.isFolder && names.has(child.name + LOG)) return [];
     if (child.isFolder) return unit({ id: child.name, log: null, ...folderFiles(child.path, report) });
@@ -80,7 +99,7 @@ function subagentOf(file: Child, neighbour?: (name: string) => FileState | null)
   return { name, log: fileState(file.path), meta: neighbour?.(`${name}.meta.json`) ?? null };
 }
 
-function unitOf(root: string, name: string, path: string, session: SessionFiles): Found[] {
+function unitOf(root: string, { name, path, files: session }: Listed): Found[] {
   const files = [session.log, session.sideCalls, ...session.subagents.flatMap(({ log, meta }) => [log, meta])].filter(
     (file): file is FileState => file?.exists === true,
   );

@@ -4,6 +4,7 @@ import { type Fields, fieldsOf, isoTimeOf, nonBlankOf } from '../io/fields.js';
 import { branchOf } from './log-line.js';
 
 // How far each kind of line is trusted for a session's facts. A sub-agent can run in another folder and on another branch.
+export const FROM_HISTORY = -1;
 const FROM_SUBAGENT = 0;
 const FROM_LOG = 1;
 const FROM_AI_TITLE = 2;

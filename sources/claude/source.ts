@@ -1,6 +1,7 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { type Environment, flagWords, type Source } from '../source.js';
 import { discoverRoot } from './discover.js';
+import { HISTORY } from './history.js';
 
 const movedHome = (env: Environment): string | undefined => env.variables.CLAUDE_CONFIG_DIR || undefined;
 
@@ -23,7 +24,10 @@ export const claude: Source = {
     'Claude Code deletes its logs after 30 days, unless cleanupPeriodDays in its settings.json says otherwise. ' +
       'The archive keeps them, so run more often than that.',
   ],
-  resume: ({ nativeId }) => ({ words: ['claude', ...flagWords('--resume', nativeId)] }),
+  resume({ nativeId, units }) {
+    const neverLogged = units.length > 0 && units.every((path) => basename(path) === HISTORY);
+    return neverLogged ? undefined : { words: ['claude', ...flagWords('--resume', nativeId)] };
+  },
   mcp: {
     paths: (env) => [join(movedHome(env) ?? env.home, '.claude.json')],
     format: 'json',

@@ -1,5 +1,6 @@
 import type { Item } from '../../pipeline/model.js';
 import { insideTag, promptItems, withoutLeadingTags } from '../decoders/prompt-text.js';
+import { slashCommand } from './slash-commands.js';
 
 /** Context that the program or the IDE puts in front of a prompt. */
 const CONTEXT_TAGS = ['system-reminder', 'ide_opened_file', 'ide_selection', 'ide_diagnostics'];
@@ -7,8 +8,6 @@ const CONTEXT_TAGS = ['system-reminder', 'ide_opened_file', 'ide_selection', 'id
 const PROGRAM_TEXT =
   /^\s*(?:<local-command-(?:stdout|stderr|caveat)>|<task-notification>|<user-prompt-submit-hook>|\[Request interrupted by user|Stop hook feedback:)/;
 const SLASH_COMMAND = /^\s*<command-(name|message)>/;
-/** Commands whose arguments are a setting, not something said. */
-const SETTINGS: ReadonlySet<string> = new Set(['effort', 'model', 'rename']);
 const SUMMARY_START =
   /^This session is being continued from a previous conversation[\s\S]*?\n(?:Summary:\n|(?=Analysis:))/;
 const SUMMARY_END =
@@ -37,16 +36,11 @@ export function readUserText(parts: readonly string[]): UserText {
   return { type: 'said', items: promptItems(own.map(asTyped)) };
 }
 
-/**
- * A slash command as the person typed it; any other text as it is. A command that only the program handles, such as
- * `/clear`, is logged with its name first, and says nothing unless it has arguments.
- */
+/** A slash command as the person typed it; any other text as it is. A built-in command is logged with its name first. */
 function asTyped(text: string): string {
   const firstTag = SLASH_COMMAND.exec(text)?.[1];
   const name = firstTag && insideTag(text, 'command-name')?.trim().replace(/^\//, '');
-  if (!name) return text;
-  const words = insideTag(text, 'command-args')?.trim() ?? '';
-  return SETTINGS.has(name) || (firstTag === 'name' && words === '') ? '' : `/${name} ${words}`.trim();
+  return name ? slashCommand(name, insideTag(text, 'command-args') ?? '', firstTag === 'name') : text;
 }
 
 /** A compaction's summary without the standard instructions around it, which every search for their words would find. */
