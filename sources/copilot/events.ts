@@ -1,11 +1,14 @@
 import type { Item, Update } from '../../pipeline/model.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { OpenCalls } from '../calls/open-calls.js';
-import { attachmentItem, compactionCause, failureItem } from '../decoders/dialogue.js';
-import { promptItems } from '../decoders/prompt-text.js';
-import { asInherited, firstUpdate, laterUpdate, type Moment, recordName } from '../decoders/steps.js';
-import { type Fields, fieldsOf, idOf, isFields, isoTimeOf, listOf, nonBlankOf, textOf } from '../io/fields.js';
-import { toolItems } from './tools.js';
+import { compactionCause, failureItem } from '../decoders/dialogue.js';
+import { insideTag } from '../decoders/prompt-text.js';
+import { asInherited, firstUpdate, laterUpdate, type Moment, recordName, type StepContent } from '../decoders/steps.js';
+import { SubagentNames } from '../decoders/subagent-names.js';
+import { type Fields, fieldsOf, idOf, isFields, isoTimeOf, nonBlankOf, textOf } from '../io/fields.js';
+import { isInjected, messageItems } from './prompts.js';
+import { Shells } from './shells.js';
+import { PERSONS_SHELL, toolItems } from './tools.js';
 import { callItem, RunTotals } from './usage.js';
 
 interface LogEvent extends Moment {
@@ -23,8 +26,8 @@ interface LogFacts {
 
 /** Known types of event that may hold no history, such as a message that the program put in. Several repeat the conversation. */
 const NOISE =
-  /^(?:abort$|user\.message$|(?:session|model|permission|hook|skill|system|subagent)\.|assistant\.(?:turn_|intent|usage)|tool\.execution_)/;
-const INJECTED_SOURCE = /^(?:agent|skill)-/;
+  /^(?:abort$|user\.message$|(?:session|model|permission|hook|skill|system|subagent|instruction|user_input|elicitation|human_response|exit_plan_mode|external_tool|tool_search|workflow)\.|assistant\.(?:turn_|intent|usage|fusion_)|tool\.execution_)/;
+const WORKING_FOLDER = /^\* Current working directory: (.+)$/m;
 const FORK_NOTE = /^Forked from .*\(([^()\s]+)\) as .*\(([^()\s]+)\)\.$/s;
 
 /** Turns the events of one session, its sub-agents included, into updates. */
@@ -32,18 +35,24 @@ export class EventLog {
   /** They are held until the log ends, since a fork is marked only after its copy. */
   updates: Update[] = [];
   readonly facts: LogFacts = {};
+  /** The program's own messages, which an archive can hold as prompts. */
+  readonly injected: string[] = [];
 
   readonly #id: string;
   readonly #report: ReadReport;
   readonly #seen = new Set<string>();
+  readonly #names = new SubagentNames();
   /** By the id of the sub-agent, and by that of the call that started it. */
   readonly #subagents = new Map<string | null, string>();
+  /** Each agent has shells of its own, which end with the run. */
+  readonly #shells = new Map<string | null, Shells>();
   /** Only a call's first event names the tool. */
   readonly #calls = new OpenCalls(toolItems);
   readonly #totals = new RunTotals();
   /** Holds the current run's tokens, where its calls have no records of their own. */
   #runStep: string | null = null;
   #lastThought: string | null = null;
+  #branch: string | null = null;
 
   constructor(id: string, report: ReadReport) {
     this.#id = id;
@@ -57,9 +66,10 @@ export class EventLog {
     const name = recordName(idOf(record.id), time, record);
     const agentId = idOf(record.agentId ?? data.parentToolCallId ?? fieldsOf(data.usage).parentToolCallId);
     if (type === 'subagent.started') {
-      for (const id of [agentId, idOf(data.toolCallId)]) this.#subagents.set(id, nonBlankOf(data.agentName) ?? 'agent');
+      const started = this.#names.of(idOf(record.agentId) ?? name, nonBlankOf(data.agentName));
+      for (const id of [idOf(record.agentId), idOf(data.toolCallId)]) this.#subagents.set(id, started);
     }
-    const subagent = agentId === null ? null : (this.#subagents.get(agentId) ?? 'agent');
+    const subagent = agentId === null ? null : (this.#subagents.get(agentId) ?? this.#names.of(agentId));
     const isRepeat = this.#seen.has(name);
     this.#seen.add(name);
     if (!isRepeat && this.#handle(type, { name, data, time, ordinal, subagent })) return;
@@ -90,9 +100,16 @@ export class EventLog {
       case 'session.info':
         return this.#noteFork(data);
       case 'user.message':
-        if (event.subagent !== null || isInjected(data)) return false;
-        this.#push(event, [...promptItems([textOf(data.content) ?? '']), ...listOf(data.attachments).map(attachment)]);
-        break;
+        return this.#addMessage(event);
+      case 'session.context_changed':
+        if (event.subagent === null) this.#noteContext(data);
+        return false;
+      case 'system.message':
+        // The start of a log of 2025 names no folder.
+        if (event.subagent === null) this.facts.projectDir ??= folderIn(textOf(data.content) ?? '');
+        return false;
+      case 'system.notification':
+        return this.#revise(this.#shellsOf(event).noticed(fieldsOf(data.kind)), event);
       case 'assistant.message':
         this.#think(event, data.reasoningText);
         this.#push(event, [{ kind: 'answer', text: textOf(data.content) }]);
@@ -129,8 +146,27 @@ export class EventLog {
   /** Begins a step, and gives its name. */
   #push(event: LogEvent, items: readonly Item[], part = ''): string {
     const step = event.name + part;
-    this.updates.push(firstUpdate({ step, items }, event, event.subagent));
+    this.updates.push({ ...firstUpdate({ step, items }, event, event.subagent), branch: this.#branch });
     return step;
+  }
+
+  /** False if there is no step to revise. */
+  #revise(steps: readonly StepContent[], event: LogEvent): boolean {
+    for (const step of steps) this.updates.push(laterUpdate(step, event));
+    return steps.length > 0;
+  }
+
+  #addMessage(event: LogEvent): boolean {
+    if (event.subagent !== null) return false;
+    const injected = isInjected(event.data);
+    if (injected) this.injected.push(event.name);
+    else this.#push(event, messageItems(event.data));
+    return !injected;
+  }
+
+  /** A change of folder is logged twice, and only the second time with its branch. */
+  #noteContext({ cwd, branch, pendingGitContext }: Fields): void {
+    if (nonBlankOf(cwd) !== null && pendingGitContext !== true) this.#branch = nonBlankOf(branch);
   }
 
   #startRun({ data, subagent }: LogEvent): void {
@@ -139,6 +175,8 @@ export class EventLog {
     this.facts.projectDir ??= nonBlankOf(cwd);
     this.facts.gitBranch ??= nonBlankOf(branch);
     this.facts.createdAt ??= isoTimeOf(data.startTime);
+    this.#noteContext(fieldsOf(data.context));
+    this.#shells.clear();
     this.#totals.useModel(data.selectedModel);
     this.#totals.startRun();
     this.#runStep = null;
@@ -176,29 +214,28 @@ export class EventLog {
   #startCall(event: LogEvent): void {
     const id = idOf(event.data.toolCallId);
     // The person's own command can be announced by both kinds of event.
-    if (this.#calls.awaited(id)?.toolName === 'local_shell') return;
+    if (this.#calls.awaited(id)?.toolName === PERSONS_SHELL) return;
     this.#push(event, this.#calls.start(id, event.name, event.data).items);
   }
 
   #completeCall(event: LogEvent): boolean {
-    const [finished] = this.#calls.finish(idOf(event.data.toolCallId), event.data);
-    if (finished) this.updates.push(laterUpdate(finished, event));
-    return finished !== undefined;
+    const id = idOf(event.data.toolCallId);
+    const call = this.#calls.awaited(id);
+    const [finished] = this.#calls.finish(id, event.data);
+    if (!call || !finished) return false;
+    return this.#revise([finished, ...this.#shellsOf(event).completed(finished.step, call, event.data)], event);
+  }
+
+  #shellsOf({ subagent }: LogEvent): Shells {
+    const shells = this.#shells.get(subagent) ?? new Shells();
+    this.#shells.set(subagent, shells);
+    return shells;
   }
 }
 
-function isInjected({ content, source, isAutopilotContinuation }: Fields): boolean {
-  return (
-    isAutopilotContinuation === true ||
-    INJECTED_SOURCE.test(textOf(source) ?? '') ||
-    (textOf(content) ?? '').trimStart().startsWith('<skill-context')
-  );
-}
-
-/** Only a selection has its text in the log. */
-function attachment(value: unknown): Item {
-  const { text, displayName, filePath, path } = fieldsOf(value);
-  return attachmentItem(nonBlankOf(filePath ?? path), text, displayName ?? null);
+/** The person's own instructions stand in the same message, outside this part. */
+function folderIn(systemPrompt: string): string | null {
+  return nonBlankOf(WORKING_FOLDER.exec(insideTag(systemPrompt, 'environment_context') ?? '')?.[1]?.trim());
 }
 
 /** The call that wrote the summary is counted nowhere else. */

@@ -27,7 +27,7 @@ export async function* readSession({ id, events, workspace }: SessionFiles, repo
   for (const _ of readRecords(events, report, (record, ordinal) => log.add(record, ordinal))) {
     yield { sessionId, updates: [] };
   }
-  yield { sessionId, updates: log.updates, facts: claims([FROM_LOG], log.facts) };
+  yield { sessionId, updates: log.updates, repeats: log.injected, facts: claims([FROM_LOG], log.facts) };
 }
 
 async function readWorkspace(file: FileState, report: ReadReport): Promise<Facts> {

@@ -7,11 +7,18 @@ import { createdFile, type FileEdit, patchedFile, replacedPassage } from '../cal
 import { hunksOf, patchEdits } from '../calls/patch.js';
 import { exitCodeOf, type Fields, fieldsOf, integerOf, listOf, nonBlankOf, textOf } from '../io/fields.js';
 
-/** The last is the person's own `!` command. */
-const SHELLS: ReadonlySet<unknown> = new Set(['bash', 'powershell', 'local_shell']);
+/** The tool that runs the person's own `!` command. */
+export const PERSONS_SHELL = 'local_shell';
+const SHELLS: ReadonlySet<unknown> = new Set(['bash', 'powershell', PERSONS_SHELL]);
 /** The last line of a command's output. */
-const EXIT_MARKER = /^<(?:shellId: .* completed|exited) with exit code (-?\d+)>$/;
+const EXIT_MARKER = /^<(?:shellId: .* completed|(?:command .*)?exited) with exit code (-?\d+)>$/;
 const RUNNING_MARKER = /^<command .*(?:still running|started in .*background).*>$/;
+const TIMEOUT_MARKER = /^<waiting for command .*timed out.*>$/;
+const MAX_MARKER_LENGTH = 1000;
+const SHELL_ID = /\b(?:shellId|sessionId|id): ([^\s>]+)/;
+const REFUSAL_CODES: ReadonlySet<unknown> = new Set(['denied', 'rejected']);
+/** Without this, the answer to a question is the program's, as when nobody is there. */
+const PERSONS_ANSWER = /^User (?:selected|responded):\s*/;
 const PREVIEW = 'Output too large to read at once';
 
 /** The entries for a tool call, from the event that started it and, once that has come, the one that completed it. */
@@ -19,14 +26,38 @@ export function toolItems(call: Fields, completion: Fields | null): Item[] {
   const { mcpServerName: server, mcpToolName, toolName, arguments: input } = call;
   const tool = nonBlankOf(server) && nonBlankOf(mcpToolName) ? `${server}-${mcpToolName}` : nonBlankOf(toolName);
   // A server can give its tool any name.
-  const action = (server === undefined && actionOf(toolName, input, completion ?? {})) || { type: 'other', tool };
-  return callItems({ ...action, tool, input }, completion ? resultOf(action, completion) : RUNNING);
+  const action = (server === undefined && actionOf(call, completion ?? {})) || { type: 'other', tool };
+  const items = callItems({ ...action, tool, input }, completion ? resultOf(action, completion) : RUNNING);
+  if (action.type !== 'ask' || !completion) return items;
+  const { ending, output } = plainResult(completion);
+  const generated = ending === 'done' && !PERSONS_ANSWER.test(output ?? '');
+  return items.map((item) => (item.kind === 'reply' ? { ...item, generated } : item));
+}
+
+export function isShell({ toolName, mcpServerName }: Fields): boolean {
+  return mcpServerName === undefined && SHELLS.has(toolName);
+}
+
+/** The entry for a shell's call whose ending was told later. */
+export function commandItems(call: Fields, result: ActionResult): Item[] {
+  return callItems(runOf(call), result);
+}
+
+function runOf({ toolName, arguments: input }: Fields): Action {
+  const { command, description } = fieldsOf(input);
+  return {
+    type: 'run',
+    command: textOf(command),
+    purpose: nonBlankOf(description),
+    byPerson: toolName === PERSONS_SHELL,
+  };
 }
 
 /** Paths come from the arguments, because those in the logged diffs lack their first `/`. */
-function actionOf(tool: unknown, args: unknown, completion: Fields): Action | null {
+function actionOf(call: Fields, completion: Fields): Action | null {
+  if (isShell(call)) return runOf(call);
+  const { toolName: tool, arguments: args } = call;
   const input = fieldsOf(args);
-  if (SHELLS.has(tool)) return { type: 'run', command: textOf(input.command), purpose: nonBlankOf(input.description) };
   if (tool === 'ask_user')
     return { type: 'ask', questions: [{ question: input.question ?? input.message, options: input.choices }] };
   if (tool === 'apply_patch')
@@ -53,26 +84,46 @@ function actionOf(tool: unknown, args: unknown, completion: Fields): Action | nu
 }
 
 function resultOf(action: Action, completion: Fields): ActionResult {
-  const output = textOf(fieldsOf(completion.result).content) ?? textOf(fieldsOf(completion.error).message);
-  const ending = completion.success === false ? 'failed' : 'done';
-  const result = { ending, output, truncated: output?.startsWith(PREVIEW) ?? false } as const;
-  if (action.type === 'run') return commandResult(result, fieldsOf(completion.shellExecution));
-  if (action.type !== 'ask' || ending !== 'done') return result;
-  const answer = output?.replace(/^User (?:selected|responded): /, '');
-  return { ending, replies: action.questions.map(({ question }) => ({ question, answer })) };
+  if (action.type === 'run') return shellReport(completion).result;
+  const result = plainResult(completion);
+  if (action.type !== 'ask' || result.ending !== 'done') return result;
+  const answer = result.output?.replace(PERSONS_ANSWER, '');
+  return { ending: 'done', replies: action.questions.map(({ question }) => ({ question, answer })) };
+}
+
+function plainResult({ success, result, error }: Fields): ActionResult {
+  const { message, code } = fieldsOf(error);
+  const output = textOf(fieldsOf(result).content) ?? textOf(message);
+  const ending = success !== false ? 'done' : REFUSAL_CODES.has(code) ? 'refused' : 'failed';
+  return { ending, output, truncated: output?.startsWith(PREVIEW) ?? false };
+}
+
+/** What a call tells of a shell's command. */
+interface ShellReport {
+  readonly result: ActionResult;
+  /** The call returned before the command had ended. */
+  readonly goesOn: boolean;
+  /** The shell's id, if the call's last line names it. */
+  readonly shell: string | undefined;
 }
 
 /** `success` only says that the command ran, so the ending follows the exit code. */
-function commandResult(result: ActionResult, execution: Fields): ActionResult {
-  const told = result.output ?? null;
+export function shellReport(completion: Fields): ShellReport {
+  const plain = plainResult(completion);
+  const told = plain.output ?? null;
   const lastBreak = told?.trimEnd().lastIndexOf('\n') ?? -1;
   const lastLine = told?.slice(lastBreak + 1).trim() ?? '';
-  const marker = EXIT_MARKER.exec(lastLine);
-  const exitCode = exitCodeOf(execution.exitCode) ?? exitCodeOf(marker?.[1]);
-  let { ending } = result;
-  if (exitCode !== null) ending = exitCode === 0 ? 'done' : 'failed';
-  else if (RUNNING_MARKER.test(lastLine)) ending = 'running';
-  return { ...result, ending, exitCode, output: marker && told ? told.slice(0, Math.max(0, lastBreak)) : told };
+  const marker = lastLine.length < MAX_MARKER_LENGTH ? lastLine : '';
+  const stated = EXIT_MARKER.exec(marker)?.[1];
+  const exitCode = exitCodeOf(fieldsOf(completion.shellExecution).exitCode) ?? exitCodeOf(stated);
+  const unfinished = RUNNING_MARKER.test(marker) ? 'running' : TIMEOUT_MARKER.test(marker) ? 'unstated' : null;
+  const ending = exitCode === null ? (unfinished ?? plain.ending) : exitCode === 0 ? 'done' : 'failed';
+  const isMarked = stated !== undefined || unfinished !== null;
+  return {
+    result: { ...plain, ending, exitCode, output: isMarked && told ? told.slice(0, Math.max(0, lastBreak)) : told },
+    goesOn: exitCode === null && unfinished !== null,
+    shell: isMarked ? SHELL_ID.exec(marker)?.[1] : undefined,
+  };
 }
 
 /** A patch's paths can be relative to wherever the agent was. The completion has them in full. */

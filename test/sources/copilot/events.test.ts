@@ -256,3 +256,108 @@ test('a known event that gives nothing is not of an unknown kind', () => {
   for (const [n, event] of events.entries()) log.add({ ...event, id: `e${n}` }, n);
   expect([[...report.unknownKinds.keys()], report.ignored]).toEqual([['teleport'], 4]);
 });
+
+test('only what the person typed is their prompt', async () => {
+  const clock = '<current_datetime>2025-10-01T10:00:00Z</current_datetime>';
+  const found = await rows(
+    c.ask('mine', { source: 'user' }),
+    c.ask('a shell has ended', { source: 'system' }),
+    c.ask('look at the queue', { source: 'schedule-7' }),
+    c.ask(`tidy up\n\n${clock}`),
+    c.ask(`why is ${clock} here`),
+    c.ask('', { attachments: [{ type: 'blob', mimeType: 'image/png' }] }),
+    ...c.tool('q', 'ask_user', { question: 'Which?' }, 'Nobody is there to answer.'),
+  );
+  expect(
+    found.filter(({ kind }) => kind === 'prompt' || kind === 'reply').map((row) => [row.text, row.generated]),
+  ).toEqual([
+    ['mine', false],
+    ['look at the queue', true],
+    ['tidy up', false],
+    [`why is ${clock} here`, false],
+    ['[image]', false],
+    ['Nobody is there to answer.', true],
+  ]);
+});
+
+test("the person's commands are marked, and what they declined is refused", async () => {
+  const error = (message: string, code: string) => ({ success: false, result: undefined, error: { message, code } });
+  const found = await rows(
+    ...c.tool('a', 'local_shell', { command: 'ls' }),
+    ...c.tool('b', 'bash', { command: 'rm a' }, '', error('Not on this machine.', 'denied')),
+    ...c.tool(
+      'c',
+      'bash',
+      { command: 'rm b' },
+      '',
+      error('The user rejected this tool call. User feedback: keep b', 'rejected'),
+    ),
+  );
+  expect(found.map((row) => [row.kind, row.text, row.status, row.byPerson])).toEqual([
+    ['command', 'ls', 'completed', true],
+    ['command', 'rm a', 'refused', false],
+    ['command', 'rm b', 'refused', false],
+    ['reply', 'keep b', null, false],
+  ]);
+});
+
+describe('a command that outlasts its call', () => {
+  const slow = c.tool(
+    'a',
+    'bash',
+    { command: 'make' },
+    'one\n<command with shellId: 4 is still running after 9 seconds>',
+  );
+  const waited = c.tool(
+    'a',
+    'powershell',
+    { command: 'make' },
+    '<waiting for command with sessionId: 4 to exit timed out after 9 seconds>',
+  );
+  const read = (content: string, shellId = '4') => c.tool('r', 'read_bash', { shellId }, content);
+  const notice = (exitCode: number) =>
+    c.event('system.notification', { kind: { type: 'shell_completed', shellId: '4', exitCode } });
+  const stop = c.tool('s', 'stop_bash', { shellId: '4' }, '<command with id: 4 stopped>');
+  const reused = c.tool('b', 'bash', { command: 'ls', shellId: '4' }, '<exited with exit code 0>');
+  const exit = '\n<exited with exit code 2>';
+
+  test.each<[string, c.LogEvent[], unknown[]]>([
+    ['has no outcome if the wait timed out', waited, [null, null, '']],
+    ['ends with a read', [...waited, ...read(`two${exit}`)], ['failed', 2, 'two']],
+    ['gains what is new', [...slow, ...read(`two${exit}`)], ['failed', 2, 'one\ntwo']],
+    ['repeats no output', [...slow, ...read(`one\ntwo${exit}`)], ['failed', 2, 'one\ntwo']],
+    ['ends with a notice', [...slow, notice(0)], ['completed', 0, 'one']],
+    ['gains output after a notice', [...slow, notice(1), ...read('two')], ['failed', 1, 'one\ntwo']],
+    ['did not succeed if it was stopped', [...slow, ...stop, notice(0)], ['cancelled', null, 'one']],
+    ['takes nothing from another shell', [...slow, ...read(exit, '5')], ['running', null, 'one']],
+    ['takes nothing from a later command', [...slow, ...reused, ...read(exit)], ['running', null, 'one']],
+    ['takes nothing from a later run', [...slow, c.resume, notice(0)], ['running', null, 'one']],
+  ])('%s', async (_, events, expected) => {
+    const [first] = await rows(...events);
+    expect([first?.status, first?.exitCode, first?.output]).toEqual(expected);
+  });
+});
+
+test('each step has the branch of its time', async () => {
+  const moved = (context: c.Data) => c.event('session.context_changed', { cwd: '/src/shop', ...context });
+  const changes = [moved({ pendingGitContext: true }), moved({ branch: 'fix' }), c.resume, moved({})];
+  const found = await rows(...changes.flatMap((change, n) => [change, c.ask(`step ${n}`)]));
+  expect(found.map(({ branch }) => branch)).toEqual(['main', 'fix', 'fix', null]);
+});
+
+test('a start that names no folder leaves that to the system message', async () => {
+  const line = '* Current working directory: ';
+  const content = `${line}/quoted\n<environment_context>\r\n${line}D:\\my shop\r\n</environment_context>`;
+  const events = [c.event('system.message', { content }), c.ask('hi')];
+  const project = async (start: c.LogEvent) =>
+    (await loadStates(copilot, { [LOG]: c.log([start, ...events]) })).about('copilot:one').projectDir;
+  expect([await project(c.start(0, {})), await project(c.start())]).toEqual(['D:\\my shop', '/src/shop']);
+});
+
+test('two sub-agents of one type differ', async () => {
+  const found = await rows(
+    ...['a', 'b'].map((id) => c.event('subagent.started', { toolCallId: `call-${id}`, agentName: 'explore' }, id)),
+    ...['b', 'a', 'c', 'd'].map((agentId) => ({ ...c.say('x'), agentId })),
+  );
+  expect(found.map(({ subagent }) => subagent)).toEqual(['explore 2', 'explore', 'agent', 'agent 2']);
+});
