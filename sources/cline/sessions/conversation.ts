@@ -79,10 +79,12 @@ export class Conversation {
       if (block.type === 'tool_result') this.#finish(block);
       // What came before is a conversion of the task with this id, which is read from `tasks/`.
       else if (endsConvertedTask(block)) this.#startAgain();
-      else if (block.type === 'text' || block.type === 'file') said.push(block);
+      else if (block.type === 'text' || block.type === 'file' || block.type === 'image') said.push(block);
       else this.#skip(block);
     }
-    if (said.length === 0) return;
+    // An image beside a tool's result is the tool's.
+    const isResult = blocks.some(({ type }) => type === 'tool_result');
+    if (said.every(({ type }) => isResult && type === 'image')) return;
     // A sub-agent's task is the model's words, and is in the `spawn_agent` call.
     if (this.#agentFile !== null || isProgramsMessage(metadata)) this.#report.ignored++;
     else put('prompt', userItems(said));

@@ -1,5 +1,6 @@
 import type { Item } from '../../../pipeline/model.js';
 import { attachmentItem } from '../../decoders/dialogue.js';
+import { orImageNote } from '../../decoders/image-prompt.js';
 import { promptItems, withoutLeadingTags } from '../../decoders/prompt-text.js';
 import { type Fields, integerOf, nonBlankOf, textOf } from '../../io/fields.js';
 
@@ -26,7 +27,7 @@ export function endsConvertedTask({ text }: Fields): boolean {
   return unwrapped(textOf(text) ?? '').startsWith(CONVERTED);
 }
 
-/** The prompt in a message's `text` and `file` blocks, and after it the attached files. */
+/** The prompt in a message's `text`, `image` and `file` blocks, and after it the attached files. */
 export function userItems(blocks: readonly Fields[]): Item[] {
   const said: string[] = [];
   const files: Item[] = [];
@@ -42,7 +43,8 @@ export function userItems(blocks: readonly Fields[]): Item[] {
       if (end >= 0) said.push(content.slice(end + '</file_content>'.length).trim());
     }
   }
-  return [...promptItems(said), ...files];
+  const hasImage = blocks.some(({ type }) => type === 'image');
+  return [...promptItems(said.join('').trim() === '' ? [orImageNote('', hasImage)] : said), ...files];
 }
 
 /** A slash command is logged as what it expanded to, and gets its name back in front. */

@@ -39,6 +39,12 @@ export class TaskCalls {
     edit.outcome = { ending: 'failed', reason: 'The edit did not apply.', exitCode: null };
   }
 
+  /** Whether the task stands at a call that was refused. */
+  get justRefused(): boolean {
+    const call = this.#all.at(-1)?.[1];
+    return call?.outcome?.ending === 'refused' && !call.passed;
+  }
+
   /** The task has gone on. */
   passAll(): void {
     for (const call of this.#latest.values()) call.passed = true;

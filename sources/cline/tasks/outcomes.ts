@@ -19,11 +19,15 @@ interface LabelledResult extends ToldResult {
 }
 
 const LABEL = /^\[(\w+(?: for '[\s\S]{0,4000}?')?)[^\n\]]{0,200}\] Result:\s*/m;
-/** How the result of a call begins that was not carried out. */
+/** How the result of a call begins that was not carried out, or not to its end. */
 const REASONS: readonly (readonly [string, Ending])[] = [
   ['The user denied this operation.', 'refused'],
+  ['The user denied this operation and provided', 'refused'],
+  ['Command execution blocked by CLINE_COMMAND_PERMISSIONS', 'refused'],
   ['Skipping tool due to user rejecting a previous tool.', 'refused'],
   ['Task was interrupted before this tool call could be completed.', 'cancelled'],
+  ['Command was cancelled by the user.', 'cancelled'],
+  ['Command terminated by signal', 'failed'],
   ['The tool execution failed', 'failed'],
 ];
 const EXIT_CODE = /^Command (?:executed successfully \(exit code |failed with exit code )(-?\d+)/;

@@ -1,12 +1,14 @@
 import type { Item, Update } from '../../../pipeline/model.js';
 import type { Batch } from '../../../pipeline/ports.js';
 import type { ReadReport } from '../../../pipeline/read-report.js';
-import { UNSTATED } from '../../calls/action.js';
+import { statedEnding, UNSTATED } from '../../calls/action.js';
 import { callItems } from '../../calls/call-items.js';
 import { claims } from '../../decoders/claim.js';
 import { failureItem, replyItem } from '../../decoders/dialogue.js';
+import { orImageNote } from '../../decoders/image-prompt.js';
 import { RepeatCounter } from '../../decoders/steps.js';
-import { type Fields, fieldsOf, integerOf, nonBlankOf, textOf, timeOf } from '../../io/fields.js';
+import { SubagentNames } from '../../decoders/subagent-names.js';
+import { type Fields, fieldsOf, integerOf, joined, listOf, nonBlankOf, textOf, timeOf } from '../../io/fields.js';
 import type { FileState } from '../../io/files.js';
 import { readJsonList } from '../../io/json-list.js';
 import { parseRecord } from '../../io/json-record.js';
@@ -27,7 +29,7 @@ const FROM_INDEX = 1;
 
 /** Entries that hold no history. */
 const NOISE =
-  /^(?:checkpoint_|resume_|api_req_(?:finished|retried)$|mcp_server_request_started$|shell_integration_|load_mcp_documentation$|error_retry$|info$|hook)/;
+  /^(?:checkpoint_|resume_|api_req_(?:finished|retried)$|mcp_server_request_started$|shell_integration_|load_mcp_documentation$|error_retry$|info$|hook|(?:auto_approval_max_req|mistake_limit)_reached$|conditional_rules_applied$|mcp_notification$|user_feedback_diff$|browser_action_result$|clineignore_error$|command_permission_denied$)/;
 
 /** Reads a folder in `tasks/`. `indexed` is its row in the task index. */
 export function readTask({ id, shown, sent }: TaskFolder, indexed: Fields, report: ReadReport): Batch {
@@ -43,16 +45,20 @@ export function readTask({ id, shown, sent }: TaskFolder, indexed: Fields, repor
       title: nonBlankOf(indexed.task),
     }),
   };
-  return { sessionId: `cline:${id}`, updates: [...updates, ...calls.finish()], facts };
+  return { sessionId: `cline:${id}`, updates: [...updates, ...calls.finish()], facts, repeats: decoder.repeats };
 }
 
 /** Turns the entries of `ui_messages.json` into updates. */
 class TaskDecoder {
+  /** The steps that only say the checklist again. */
+  readonly repeats: string[] = [];
   readonly #calls: TaskCalls;
   readonly #report: ReadReport;
   readonly #occurrences = new RepeatCounter();
+  readonly #subagents = new SubagentNames();
   /** The question that the next feedback answers, and the step of its reply. */
   #asked: { readonly question: unknown; readonly step: string } | null = null;
+  #checklist = '';
   #lastModelCall = '';
   #ordinal = 0;
 
@@ -63,7 +69,7 @@ class TaskDecoder {
 
   decode(entry: Fields): Update[] {
     const name = textOf(entry.type === 'ask' ? entry.ask : entry.say) ?? '';
-    const text = textOf(entry.text) ?? '';
+    const text = orImageNote(textOf(entry.text) ?? '', listOf(entry.images).length > 0);
     const time = timeOf(entry.ts);
     const head = { step: this.#occurrences.next(`task ${time}`), time, ordinal: ++this.#ordinal };
     const json = (): Fields => fieldsOf(parseRecord(text));
@@ -84,7 +90,19 @@ class TaskDecoder {
       case 'followup':
         return this.#question(head, { question: text, ...json() });
       case 'task_progress':
-        return only({ kind: 'plan', text });
+        return this.#isNewChecklist(head, text) ? only({ kind: 'plan', text }) : [];
+      case 'condense':
+      case 'summarize_task':
+        return only({ kind: 'compaction', text });
+      case 'browser_action_launch':
+      case 'browser_action':
+      case 'use_subagents':
+      case 'generate_explanation':
+      case 'new_task':
+      case 'report_bug':
+        return [{ ...head, items: callItems({ type: 'other', tool: name, input: text }, UNSTATED) }];
+      case 'subagent':
+        return [{ ...head, items: listOf(json().items).flatMap(subagentReport) }];
       case 'error':
       case 'api_req_failed':
         return only(failureItem(nonBlankOf(json().message) ?? nonBlankOf(text)));
@@ -105,7 +123,7 @@ class TaskDecoder {
         this.#asked = null;
         return this.#modelCall(head, json(), entry);
       case 'subagent_usage':
-        return this.#modelCall({ ...head, subagent: 'agent' }, json(), entry);
+        return this.#modelCall({ ...head, subagent: this.#subagents.of(head.step) }, json(), entry);
       case 'deleted_api_reqs':
         return this.#modelCall(head, json(), entry);
       default:
@@ -113,6 +131,14 @@ class TaskDecoder {
         this.#report.ignored++;
         return [];
     }
+  }
+
+  /** The checklist is logged with nearly every call. */
+  #isNewChecklist({ step }: UpdateHead, text: string): boolean {
+    const isNew = text.trim() !== this.#checklist;
+    if (!isNew) this.repeats.push(step);
+    this.#checklist = text.trim();
+    return isNew;
   }
 
   /** A choice among the options is noted in the question, and may come as feedback too. */
@@ -126,11 +152,8 @@ class TaskDecoder {
   #feedback(head: UpdateHead, text: string): Update[] {
     const asked = this.#asked;
     this.#asked = null;
-    return [
-      asked
-        ? { ...head, step: asked.step, items: [replyItem(asked.question, text)] }
-        : { ...head, items: [{ kind: 'prompt', text }] },
-    ];
+    if (asked) return [{ ...head, step: asked.step, items: [replyItem(asked.question, text)] }];
+    return [{ ...head, items: [this.#calls.justRefused ? replyItem(null, text) : { kind: 'prompt', text }] }];
   }
 
   #modelCall(head: UpdateHead, call: Fields, entry: Fields): Update[] {
@@ -143,4 +166,13 @@ class TaskDecoder {
     this.#lastModelCall = head.step;
     return [{ ...head, ...naming, items: [item] }];
   }
+}
+
+/** Of a sub-agent's work, a task keeps only what it was asked and what it answered. */
+function subagentReport(item: unknown): Item[] {
+  const { prompt, status, result, error } = fieldsOf(item);
+  return callItems(
+    { type: 'other', tool: 'subagent', input: prompt },
+    { ...statedEnding(status), output: joined(result, error) },
+  );
 }

@@ -32,7 +32,9 @@ export function taskCallItems(call: TaskCall): Item[] {
   if (input.tool === 'summarizeTask' && ending === 'done')
     return [{ kind: 'compaction', status: 'completed', text: nonBlankOf(content) }];
   const output = call.output.join('\n') || (reason ?? (name === 'tool' ? nonBlankOf(input.content) : null));
-  return callItems(actionOf(call, content), { ending, output, exitCode });
+  // Without a code, the model was only told that the command was sent to the terminal, or is still going.
+  const isUntold = name === 'command' && ending === 'done' && exitCode === null;
+  return callItems(actionOf(call, content), { ending: isUntold ? 'unstated' : ending, output, exitCode });
 }
 
 function actionOf({ name, input }: TaskCall, content: string): Action {

@@ -36,6 +36,7 @@ describe('messages', () => {
       ['prompt', '/review Review the diff.', null],
       ['prompt', 'see this', null],
       ['attachment', 'let a;', 'a.js'],
+      ['prompt', '[image]', null],
       ['attachment', 'let b;', 'b.js'],
     ]);
   });
@@ -254,4 +255,19 @@ test("the default roots follow Cline's variables, and take in each editor that h
   expect(roots({ CLINE_DIR: store.path('c') })[0]).toBe(store.path('c/data'));
   const moved = { CLINE_DATA_DIR: store.path('d'), CLINE_SESSION_DATA_DIR: store.path('moved') };
   expect(roots(moved).slice(0, 2)).toEqual(Object.values(moved));
+});
+
+test("an image is a prompt if it is all that the person sent, and not if it is a tool's", async () => {
+  const image = { type: 'image', data: 'AAAA' };
+  const sent = (...content: c.Json[]) => ({ role: 'user', content });
+  const result = { type: 'tool_result', tool_use_id: 'call_0', content: 'shot' };
+  const messages = [sent(image), sent({ type: 'text', text: 'see' }, image), c.use('camera', {}), sent(result, image)];
+  const { rows } = await loadStates(cline, c.session(messages));
+  expect(rows.filter(({ kind }) => kind === 'prompt').map(({ text }) => text)).toEqual(['[image]', 'see']);
+});
+
+test('a call has the seller that its message names', async () => {
+  const served = { metrics: { inputTokens: 1 }, modelInfo: { id: 'm', provider: 'ollama' } };
+  const { rows } = await loadStates(cline, c.session([c.answered('x', served)]));
+  expect(rows[1]?.usage).toMatchObject({ model: 'm', seller: 'ollama', calls: 1 });
 });

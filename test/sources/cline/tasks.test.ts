@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { cline } from '../../../sources/cline/source.js';
-import { loadStates } from '../../support/scratch-store.js';
+import { MemoryArchive } from '../../support/memory-archive.js';
+import { loadStates, ScratchStore } from '../../support/scratch-store.js';
 import * as c from './store.js';
 
 const read = (entries, told) => loadStates(cline, c.task(entries, told));
@@ -62,7 +63,7 @@ test("a command's output is in the entries after it, and its outcome in the mode
   expect(archive.select('kind', 'text', 'output', 'exitCode', 'status')).toEqual([
     ['command', 'a', 'one\ntwo', 2, 'failed'],
     ['command', 'b', null, 0, 'completed'],
-    ['command', 'c', null, null, 'completed'],
+    ['command', 'c', null, null, null],
     ['command', 'd', 'The user denied this operation.', null, 'refused'],
     ['command', 'e', null, null, 'running'],
   ]);
@@ -171,4 +172,67 @@ test('a task that was resumed as a session is one history', async () => {
 test('a command reopens a task only once it has become a session', () => {
   const resume = (...stores) => cline.resume({ nativeId: '1', units: stores.map((store) => `/data/${store}/1`) });
   expect([resume('tasks'), resume('tasks', 'sessions')]).toEqual([undefined, { words: ['cline', '--id', '1'] }]);
+});
+
+test.each([
+  ['Command executed.', null],
+  ['Command execution timed out after 30 seconds.', null],
+  ['Command is running in the background.', null],
+  ['Command was cancelled by the user.', 'cancelled'],
+  ['Command terminated by signal SIGKILL.', 'failed'],
+  ['Command execution blocked by CLINE_COMMAND_PERMISSIONS: no', 'refused'],
+])('a command of which the model was told "%s" has the status %s', async (text, status) => {
+  const archive = await read(
+    [c.say('command', 'a', after(0)), request(1)],
+    ['go', `[execute_command for 'a'] Result:\n${text}`],
+  );
+  expect(archive.rows[0]).toMatchObject({ status, exitCode: null });
+});
+
+test('what the person types when refusing a call is a reply, and their next words are a prompt', async () => {
+  const archive = await read(
+    [
+      c.ask('command', 'rm a', after(0)),
+      c.say('user_feedback', 'keep it'),
+      request(1),
+      c.say('user_feedback', '', { images: ['data:'] }),
+    ],
+    ['go', "[execute_command for 'rm a'] Result:\nThe user denied this operation."],
+  );
+  expect(archive.select('kind', 'text')).toEqual([
+    ['command', 'rm a'],
+    ['reply', 'keep it'],
+    ['usage', null],
+    ['prompt', '[image]'],
+  ]);
+});
+
+test('a checklist is kept when it changes', async () => {
+  const lists = ['- [ ] a', '- [ ] a\n', '- [x] a', '- [x] a', '- [ ] a'];
+  expect((await read(lists.map((list) => c.say('task_progress', list)))).texts).toEqual([
+    '- [ ] a',
+    '- [x] a',
+    '- [ ] a',
+  ]);
+});
+
+test('summaries, browsing and what sub-agents found are kept', async () => {
+  const archive = await read([
+    c.ask('condense', 'so far'),
+    c.say('browser_action_launch', 'http://localhost'),
+    c.say('subagent', { items: [{ prompt: 'count', status: 'completed', result: 'three' }] }),
+  ]);
+  expect(archive.select('kind', 'text', 'output')).toEqual([
+    ['compaction', 'so far', null],
+    ['tool', 'http://localhost', null],
+    ['tool', 'count', 'three'],
+  ]);
+});
+
+test('bookkeeping is not of an unknown kind', async () => {
+  const store = new ScratchStore(cline);
+  const names = ['auto_approval_max_req_reached', 'mistake_limit_reached', 'conditional_rules_applied', 'teleport'];
+  store.write(c.task(names.map((name) => c.say(name, ''))));
+  const { unknownKinds } = await new MemoryArchive().run(cline, [store.root]);
+  expect([...unknownKinds.keys()]).toEqual(['teleport']);
 });
