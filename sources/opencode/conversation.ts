@@ -2,8 +2,10 @@ import { hashOf } from '../../pipeline/hash.js';
 import type { Item, Update } from '../../pipeline/model.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { attachmentItem, failureItem } from '../decoders/dialogue.js';
+import { orImageNote } from '../decoders/image-prompt.js';
 import { RepeatCounter } from '../decoders/steps.js';
-import { type Fields, fieldsOf, nonBlankOf, textOf, timeOf } from '../io/fields.js';
+import type { SubagentNames } from '../decoders/subagent-names.js';
+import { type Fields, fieldsOf, listOf, nonBlankOf, textOf, timeOf } from '../io/fields.js';
 import { ModelCalls } from './model-calls.js';
 import type { Message, StoredSession } from './stored-session.js';
 import { ownCommandItems, toolCall, toolItems } from './tools.js';
@@ -14,6 +16,8 @@ const NOISE_MESSAGES = new Set(
 const NOISE_PARTS = new Set('step-start patch snapshot retry agent subtask file'.split(' '));
 /** The person stopped the model, which is no failure. */
 const INTERRUPT = /^(?:MessageAbortedError|aborted)$/;
+/** Before 2.x, this message stands before a command that the person ran with `!`. */
+const PERSONS_COMMAND = 'The following tool was executed by the user';
 /** How a file that the IDE attached is put into a message: as a further text, behind its path. */
 const EMBEDDED_FILE = /^\[((?:\/|[A-Za-z]:[\\/]|[a-z]+:\/\/)[^\n]*?)\]\s/;
 
@@ -34,6 +38,7 @@ export class Conversation {
   readonly updates: Update[] = [];
   readonly #session: StoredSession;
   readonly #isRoot: boolean;
+  readonly #names: SubagentNames;
   readonly #report: ReadReport;
   readonly #calls: ModelCalls;
   #subagent: string | null = null;
@@ -42,10 +47,12 @@ export class Conversation {
   #request: { readonly id: string; readonly reason: string } | undefined;
   /** The last message was a compaction that the program began by itself. */
   #justCompacted = false;
+  #callsArePersons = false;
 
-  constructor(source: string, session: StoredSession, root: StoredSession, report: ReadReport) {
+  constructor(source: string, session: StoredSession, root: StoredSession, names: SubagentNames, report: ReadReport) {
     this.#session = session;
     this.#isRoot = session === root;
+    this.#names = names;
     this.#report = report;
     this.#calls = new ModelCalls(source, session);
   }
@@ -54,7 +61,8 @@ export class Conversation {
     const { id, createdAt, updatedAt, data, parts } = message;
     const work = this.#workIn(message);
     if (work.length === 0) return void this.#report.ignored++;
-    if (this.#session.parentId !== null) this.#subagent ??= nonBlankOf(data.agent) ?? nonBlankOf(data.mode) ?? 'agent';
+    if (this.#session.parentId !== null)
+      this.#subagent ??= this.#names.of(this.#session.id, nonBlankOf(data.agent) ?? nonBlankOf(data.mode));
     const counts = new RepeatCounter();
     let latest = createdAt;
     for (const { kind, items, likeness, time, namedAfter = id } of work) {
@@ -90,13 +98,20 @@ export class Conversation {
   }
 
   #fromUser({ id, data, parts }: Message): Work[] {
+    this.#callsArePersons = parts.some((part) => part?.synthetic === true && part.text === PERSONS_COMMAND);
     const texts = [nonBlankOf(data.text)];
     for (const part of parts) {
       if (part?.type === 'compaction') this.#request = { id, reason: part.auto === true ? 'auto' : 'manual' };
       else if (part?.type === 'text') texts.push(ownText(part));
       else this.#skip(part);
     }
-    const [prompt, ...attachments] = promptWithFiles(texts.filter((text) => text !== null));
+    const hasImage = [...parts, ...listOf(data.files)].some((file) =>
+      textOf(fieldsOf(file).mime)?.startsWith('image/'),
+    );
+    const [prompt, ...attachments] = promptWithFiles(
+      texts.filter((text) => text !== null),
+      hasImage,
+    );
     // A sub-agent's task is already in the call that started it, unless the parent is gone.
     if (!prompt?.text || !this.#isRoot) return [];
     // When the context overflows, the program compacts it and sends the last prompt again.
@@ -110,6 +125,7 @@ export class Conversation {
   #fromModel({ data, parts }: Message): Work[] {
     this.#justCompacted = false;
     const work = parts.flatMap((part) => this.#partWork(part, data));
+    this.#callsArePersons = false;
     // The message repeats the numbers of its last step, and in Kilo adds its sub-agents' cost.
     if (!parts.some((part) => part === null || part.type === 'step-finish')) work.push(...this.#modelCall(data, data));
     if (data.summary !== true) return [...work, ...failureIn(data)];
@@ -127,7 +143,14 @@ export class Conversation {
     const time = timeOf(span.start ?? span.created);
     if (part?.type === 'tool') {
       const call = toolCall(part);
-      return [{ kind: 'tool', items: toolItems(call), likeness: [part.callID ?? part.id, call.input], time }];
+      return [
+        {
+          kind: 'tool',
+          items: toolItems(call, this.#callsArePersons),
+          likeness: [part.callID ?? part.id, call.input],
+          time,
+        },
+      ];
     }
     if (part?.type !== 'text' && part?.type !== 'reasoning') return this.#skip(part);
     const kind = part.type === 'text' ? 'answer' : 'thought';
@@ -162,7 +185,7 @@ function ownText(part: Fields): string | null {
   return part.synthetic === true || part.ignored === true ? null : nonBlankOf(part.text);
 }
 
-function promptWithFiles(texts: readonly string[]): Item[] {
+function promptWithFiles(texts: readonly string[], hasImage: boolean): Item[] {
   const said: string[] = [];
   const files: Item[] = [];
   for (const text of texts) {
@@ -170,7 +193,7 @@ function promptWithFiles(texts: readonly string[]): Item[] {
     if (head === undefined || path === undefined) said.push(text);
     else files.push(attachmentItem(path, text.slice(head.length)));
   }
-  return [{ kind: 'prompt', text: said.join('\n') }, ...files];
+  return [{ kind: 'prompt', text: orImageNote(said.join('\n'), hasImage) }, ...files];
 }
 
 /** Only the error's name and message: the rest has the response's headers. */

@@ -5,6 +5,7 @@ import { type Fields, fieldsOf, listOf, nonBlankOf, textOf, timeOf } from '../io
 import { JSON_DAMAGE, parseRecord } from '../io/json-record.js';
 import { limitText, MAX_LINE_BYTES } from '../io/limits.js';
 import { type LiveDatabase, type Query, tableNames } from '../io/sqlite.js';
+import { checkoutOf } from './checkouts.js';
 import { GENERATION, type Message, type StoredSession } from './stored-session.js';
 
 interface Tables {
@@ -37,14 +38,18 @@ const V2: Tables = {
   partOrder: 'ordinal',
 };
 
-const SESSION_COLUMNS = 'id parent_id fork_session_id directory title version time_created time_updated'.split(' ');
+const SESSION_COLUMNS =
+  'id project_id parent_id fork_session_id directory title version time_created time_updated'.split(' ');
+/** Later versions list a project's folders in these, beside its `sandboxes`. */
+const FOLDER_TABLES = ['project_directory', 'worktree', 'workspace'];
 const ABOUT_SESSIONS = /^(?:session|message|part)(?:_|$)/;
 const KNOWN_TABLE = /^(?:message|part|session(?:_(?:v2|message|part|share|input|inbox|context_epoch))?)$/;
 const LATER_GENERATION = /^session_v(?!2$)\d+$/;
 
 /** A large record sheds its copies of edited files and its attached images inside SQLite. They reach hundreds of MB. */
 const SLIM_DATA = `iif(octet_length(data) > 65536 AND json_valid(data),
-  json_remove(data, '$.summary.diffs', '$.state.attachments', '$.url', '$.files'), CAST(data AS TEXT))`;
+  json_replace(json_remove(data, '$.summary.diffs', '$.state.attachments', '$.url'),
+    '$.files', json_array(json_object('mime', json_extract(data, '$.files[0].mime')))), CAST(data AS TEXT))`;
 const DATA = `iif(octet_length(data) <= ${MAX_LINE_BYTES} OR octet_length(${SLIM_DATA}) <= ${MAX_LINE_BYTES}, ${SLIM_DATA}, 0) AS data`;
 
 /** Each session from the newer set of tables that has it. If one set cannot be read, the other still is. */
@@ -61,22 +66,49 @@ export function databaseSessions(db: LiveDatabase, report: ReadReport): StoredSe
   } else if (present.length === 0 && names.size > 0) {
     report.postpone(db.path, 'unknown-version', 'is of an unknown version (it has no table of sessions)');
   }
+  const projects = db.read(report, projectsIn);
   const sessions = new Map<unknown, StoredSession>();
   for (const tables of present) {
-    for (const row of db.read(report, (query) => sessionRows(query, tables)) ?? []) {
-      sessions.set(row.id, { ...storedSession(db, tables, row), original: sessions.get(row.id) });
+    for (const row of db.read(report, (query) => rowsOf(query, tables.sessions, SESSION_COLUMNS)) ?? []) {
+      sessions.set(row.id, {
+        ...storedSession(db, tables, row, projects?.get(row.project_id) ?? {}),
+        original: sessions.get(row.id),
+      });
     }
   }
   return [...sessions.values()];
 }
 
-function sessionRows(query: Query, { sessions }: Tables): Fields[] {
-  const has = new Set(Array.from(query('SELECT name FROM pragma_table_info(?)', sessions), ({ name }) => name));
-  const columns = SESSION_COLUMNS.filter((name) => name === 'id' || has.has(name));
-  return [...query(`SELECT ${columns.join()} FROM ${sessions} WHERE id <> ''`)];
+/** The rows that have a value in the first of these columns. Versions differ in which others a table has. */
+function rowsOf(query: Query, table: string, [key, ...others]: readonly string[]): Fields[] {
+  const has = columnsOf(query, table);
+  const columns = [key, ...others.filter((name) => has.has(name))];
+  return [...query(`SELECT ${columns.join()} FROM ${table} WHERE ${key} <> ''`)];
 }
 
-function storedSession(db: LiveDatabase, tables: Tables, row: Fields): StoredSession {
+function columnsOf(query: Query, table: string): Set<unknown> {
+  return new Set(Array.from(query('SELECT name FROM pragma_table_info(?)', table), ({ name }) => name));
+}
+
+/** By their ids, and in the shape that they have in the tree. */
+function projectsIn(query: Query): Map<unknown, Fields> {
+  const optional = (table: string, key: string, ...others: string[]): Fields[] =>
+    columnsOf(query, table).has(key) ? rowsOf(query, table, [key, ...others]) : [];
+  const projects = new Map(
+    optional('project', 'id', 'worktree', 'sandboxes').map((row) => {
+      const { list } = fieldsOf(parseRecord(`{"list":${textOf(row.sandboxes)}}`));
+      return [row.id, { ...row, sandboxes: [...listOf(list)] }];
+    }),
+  );
+  for (const row of FOLDER_TABLES.flatMap((table) => optional(table, 'directory', 'project_id', 'type', 'strategy'))) {
+    // A second clone is listed too, with neither mark.
+    if (row.strategy || /worktree/.test(textOf(row.type) ?? ''))
+      projects.get(row.project_id)?.sandboxes.push(row.directory);
+  }
+  return projects;
+}
+
+function storedSession(db: LiveDatabase, tables: Tables, row: Fields, project: Fields): StoredSession {
   const id = String(row.id);
   const totals = (query: Query, table: string | null): Fields[] =>
     table === null
@@ -94,6 +126,7 @@ function storedSession(db: LiveDatabase, tables: Tables, row: Fields): StoredSes
     parentId: nonBlankOf(row.parent_id),
     forkedFrom: nonBlankOf(row.fork_session_id),
     directory: nonBlankOf(row.directory),
+    checkout: checkoutOf(nonBlankOf(row.directory), project),
     title: nonBlankOf(row.title),
     version: nonBlankOf(row.version),
     createdAt: timeOf(row.time_created),

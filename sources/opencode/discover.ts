@@ -30,6 +30,7 @@ export function discoverRoot(source: string, root: string, namedDatabase?: strin
   if (path === undefined) return withRootUnits([[root, report]], []);
   const files = [
     ...databases.flatMap((database) => [fileState(database), fileState(`${database}-wal`)]),
+    ...new Set(tree.map(({ project }) => project).filter(({ exists }) => exists)),
     ...tree.flatMap(({ file, messages }) => [file, ...messages]),
   ];
   const store: Found = {

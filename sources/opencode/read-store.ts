@@ -2,6 +2,7 @@ import type { Update } from '../../pipeline/model.js';
 import type { Batch, Part } from '../../pipeline/ports.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { claims } from '../decoders/claim.js';
+import { SubagentNames } from '../decoders/subagent-names.js';
 import { inTimeOrder } from '../decoders/time-order.js';
 import { LiveDatabase } from '../io/sqlite.js';
 import { Conversation } from './conversation.js';
@@ -79,8 +80,9 @@ function* readFamily(source: string, family: Family, report: ReadReport): Iterab
   const [root] = family;
   const sessionId = `${source}:${root.id}`;
   const logs: Update[][] = [];
+  const names = new SubagentNames();
   for (const session of family) {
-    const conversation = new Conversation(source, session, root, report);
+    const conversation = new Conversation(source, session, root, names, report);
     const uncounted = new Set<unknown>();
     for (const message of session.messages(report)) {
       conversation.add(message);
@@ -89,11 +91,13 @@ function* readFamily(source: string, family: Family, report: ReadReport): Iterab
       yield { sessionId, updates: [] };
     }
     logs.push(conversation.updates);
-    if (session.original && uncounted.size > 0) logs.push(compactionCalls(source, session.original, uncounted, report));
+    if (session.original && uncounted.size > 0)
+      logs.push(compactionCalls(source, session.original, uncounted, names, report));
   }
   const facts = claims([root.updatedAt ?? 0, root.generation], {
     title: PLACEHOLDER_TITLE.test(root.title ?? '') ? null : root.title,
     projectDir: root.directory,
+    checkout: root.checkout,
     createdAt: root.createdAt,
     startedAt: root.createdAt,
     modifiedAt: root.updatedAt,
@@ -107,9 +111,10 @@ function compactionCalls(
   source: string,
   original: StoredSession,
   ids: ReadonlySet<unknown>,
+  names: SubagentNames,
   report: ReadReport,
 ): Update[] {
-  const conversation = new Conversation(source, original, original, report);
+  const conversation = new Conversation(source, original, original, names, report);
   for (const message of original.messages(report)) {
     if (message.data.summary === true && ids.has(message.data.parentID)) conversation.add(message);
   }

@@ -14,6 +14,8 @@ export interface StoredSession {
   readonly parentId: string | null;
   readonly forkedFrom: string | null;
   readonly directory: string | null;
+  /** The main checkout, if `directory` is in a worktree. */
+  readonly checkout: string | null;
   readonly title: string | null;
   /** Of the program that began it. */
   readonly version: string | null;

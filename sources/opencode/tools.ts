@@ -3,6 +3,7 @@ import { ownToolIn } from '../../pipeline/stages/drop-recalled.js';
 import { type Action, type ActionResult, type Ending, readFrom } from '../calls/action.js';
 import { callItems } from '../calls/call-items.js';
 import { textParts } from '../decoders/content-text.js';
+import { replyItem } from '../decoders/dialogue.js';
 import { insideTag } from '../decoders/prompt-text.js';
 import { exitCodeOf, type Fields, fieldsOf, integerOf, joined, listOf, nonBlankOf, textOf } from '../io/fields.js';
 import { fileEdits, pathIn } from './edits.js';
@@ -15,31 +16,49 @@ export interface ToolCall {
   /** What the model was told. */
   readonly texts: readonly string[];
   readonly error: string | null;
+  /** What the person typed when refusing it, where that is all of the error. */
+  readonly objection: string | null;
   readonly metadata: Fields;
 }
 
 const EXIT_NOTE = /^Exited with code (-?\d+)$/;
+/** The kinds of error of 2.x that are no failure of the tool. */
+const ERROR_ENDINGS: ReadonlyMap<unknown, Ending> = new Map([
+  ['permission.rejected', 'refused'],
+  ['aborted', 'cancelled'],
+]);
+/** 2.x also calls it `aborted` when the person says no and gives no reason. */
+const DECLINED = /^The user (?:declined|dismissed|rejected) /;
+/** The message of a rule that forbids the call. */
+const FORBIDDEN = /^Permission (?:denied|rejected)\b/;
 const NO_OUTPUT = '(no output)';
 const SUBAGENT_REPORT = /^<subagent [^>]*>\n([\s\S]*)\n<\/subagent>$/;
 
 export function toolCall(part: Fields): ToolCall {
   const { status, input, output, content, error, metadata } = fieldsOf(part.state);
+  const { type, message } = fieldsOf(error);
+  const told = nonBlankOf(error) ?? nonBlankOf(message);
+  const declined = type === 'aborted' && DECLINED.test(told ?? '');
+  const ended = declined ? 'refused' : (ERROR_ENDINGS.get(type) ?? 'failed');
+  const isWorded = [DECLINED, FORBIDDEN].some((wording) => wording.test(told ?? ''));
   return {
     name: nonBlankOf(part.tool) ?? nonBlankOf(part.name),
-    ending: status === 'completed' ? 'done' : status === 'error' ? 'failed' : 'running',
+    ending: status === 'completed' ? 'done' : status === 'error' ? ended : 'running',
     input,
     texts: textParts(output ?? content),
-    error: nonBlankOf(error) ?? nonBlankOf(fieldsOf(error).message),
+    error: told,
+    objection: ended === 'refused' && !isWorded ? told : null,
     metadata: fieldsOf(metadata),
   };
 }
 
-export function toolItems(call: ToolCall): Item[] {
+export function toolItems(call: ToolCall, byPerson: boolean): Item[] {
   const { name, input } = call;
   const tool = name === 'execute' ? (scriptedTools(call) ?? name) : name;
-  const action = actionOf(call, fieldsOf(input));
+  const action = actionOf(call, fieldsOf(input), byPerson);
   const result = action.type === 'run' ? commandResult(call) : otherResult(call);
-  return callItems({ ...action, tool, input, namedFile: nonBlankOf(fieldsOf(input).filePath) }, result);
+  const items = callItems({ ...action, tool, input, namedFile: nonBlankOf(fieldsOf(input).filePath) }, result);
+  return call.objection === null ? items : [...items, replyItem(null, call.objection)];
 }
 
 /** A command that the person ran with `!`, in 2.x. */
@@ -52,12 +71,12 @@ export function ownCommandItems({ command, exit, output, status }: Fields): Item
     output: textOf(output) ?? textOf(fieldsOf(output).output),
     truncated: fieldsOf(output).truncated === true,
   };
-  return callItems({ type: 'run', command: textOf(command) }, result);
+  return callItems({ type: 'run', command: textOf(command), byPerson: true }, result);
 }
 
-function actionOf({ name, metadata, texts }: ToolCall, input: Fields): Action {
+function actionOf({ name, metadata, texts }: ToolCall, input: Fields, byPerson: boolean): Action {
   if ((name === 'bash' || name === 'shell') && nonBlankOf(input.command))
-    return { type: 'run', command: textOf(input.command), purpose: nonBlankOf(input.description) };
+    return { type: 'run', command: textOf(input.command), purpose: nonBlankOf(input.description), byPerson };
   if (name === 'question') return { type: 'ask', questions: listOf(input.questions).map(fieldsOf) };
   if (name === 'todowrite') return { type: 'plan', todos: input.todos };
   if (name === 'read') return readFrom(pathIn(input), integerOf(input.offset), integerOf(input.limit));

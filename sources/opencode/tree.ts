@@ -4,6 +4,7 @@ import type { ReadReport } from '../../pipeline/read-report.js';
 import { fieldsOf, nonBlankOf, timeOf } from '../io/fields.js';
 import { childPath, type FileState, fileState, foldersIn, listFolder } from '../io/files.js';
 import { readJsonFile } from '../io/json-file.js';
+import { checkoutOf } from './checkouts.js';
 import { GENERATION, type Message, type StoredSession } from './stored-session.js';
 
 /** A session in the JSON files of versions before 1.2. */
@@ -12,6 +13,7 @@ export interface TreeSession {
   readonly storage: string;
   readonly id: string;
   readonly file: FileState;
+  readonly project: FileState;
   readonly messages: readonly FileState[];
 }
 
@@ -20,6 +22,7 @@ export function treeSession(files: TreeSession, report: ReadReport): StoredSessi
   const info = readJsonFile(files.file, report);
   if (!info) return [];
   const time = fieldsOf(info.time);
+  const directory = nonBlankOf(info.directory);
   return [
     {
       id: files.id,
@@ -27,7 +30,8 @@ export function treeSession(files: TreeSession, report: ReadReport): StoredSessi
       generation: GENERATION.tree,
       parentId: nonBlankOf(info.parentID),
       forkedFrom: null,
-      directory: nonBlankOf(info.directory),
+      directory,
+      checkout: checkoutOf(directory, readJsonFile(files.project, report) ?? {}),
       title: nonBlankOf(info.title),
       version: nonBlankOf(info.version),
       createdAt: timeOf(time.created),
@@ -70,10 +74,17 @@ function jsonFilesIn(folder: string, report: ReadReport): FileState[] {
 /** The files of messages' parts are many, and are not listed: a message's own file is rewritten when it ends. */
 export function treeSessions(storage: string, report: ReadReport): TreeSession[] {
   const projects = foldersIn(childPath(storage, 'session'), report);
-  return projects
-    .flatMap(({ path }) => jsonFilesIn(path, report))
-    .map((file) => {
+  return projects.flatMap(({ name, path }) => {
+    const project = fileState(childPath(childPath(storage, 'project'), `${name}.json`));
+    return jsonFilesIn(path, report).map((file) => {
       const id = basename(file.path, '.json');
-      return { storage, id, file, messages: jsonFilesIn(childPath(childPath(storage, 'message'), id), report) };
+      return {
+        storage,
+        id,
+        file,
+        project,
+        messages: jsonFilesIn(childPath(childPath(storage, 'message'), id), report),
+      };
     });
+  });
 }

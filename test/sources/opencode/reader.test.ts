@@ -248,3 +248,40 @@ test('any value in any field never stops the reader', async () => {
     { numRuns: Number(process.env.PROPERTY_RUNS ?? 60) },
   );
 });
+
+describe('who did it', () => {
+  test("a command after `!` is the person's, in both generations", async () => {
+    const bash = o.reply([o.tool('bash', { command: 'ls' })]);
+    const announced = {
+      role: 'user',
+      parts: [o.text('The following tool was executed by the user', { synthetic: true })],
+    };
+    expect((await load('v1', [announced, bash, bash])).select('byPerson')).toEqual([[true], [false]]);
+    expect((await load('v2', [{ role: 'shell', command: 'ls', exit: 0 }])).select('byPerson')).toEqual([[true]]);
+  });
+
+  test('a prompt that is only an image says so, however large that is', async () => {
+    const image = { type: 'file', mime: 'image/png', url: 'A'.repeat(70_000) };
+    expect((await load('v1', [{ role: 'user', parts: [image] }])).texts).toEqual(['[image]']);
+    expect((await load('v2', [o.ask('', { files: [image] })])).texts).toEqual(['[image]']);
+  });
+
+  test.each([
+    ['permission.rejected', 'use the mirror', 'refused', ['use the mirror']],
+    ['permission.rejected', 'Permission denied: shell', 'refused', []],
+    ['aborted', 'The user declined this tool call', 'refused', []],
+    ['aborted', 'Stopped', 'cancelled', []],
+    ['tool.execution', 'No shell', 'failed', []],
+  ])('an error of 2.x of the type %s that says "%s" is %s', async (type, message, status, replies) => {
+    const call = o.tool2('shell', { command: 'git push' }, [], {}, { status: 'error', error: { type, message } });
+    const [command, ...rest] = (await load('v2', [o.reply([call])])).rows;
+    expect([command?.status, rest.map(({ text }) => text)]).toEqual([status, replies]);
+  });
+
+  test('a call has its seller, in both generations', async () => {
+    const tokens = o.tokens(1, 2);
+    const first = await load('v1', [o.reply([o.finish(tokens)], { providerID: 'ollama' })]);
+    const second = await load('v2', [o.reply([], { tokens, model: { id: 'm', providerID: 'ollama' } })]);
+    for (const { rows } of [first, second]) expect(rows).toMatchObject([{ usage: { seller: 'ollama', calls: 1 } }]);
+  });
+});

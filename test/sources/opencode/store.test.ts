@@ -104,6 +104,15 @@ describe('sub-agents and forks', () => {
     ]);
   });
 
+  test('two sub-agents of one type differ', async () => {
+    const child = (id: string, at: number) => ({ id, parent: 'root', at, messages: [o.say(id, { agent: 'explore' })] });
+    const v1 = [child('late', 9), child('early', 5), { id: 'root', messages: [] }];
+    expect((await loadStates(opencode, db({ v1 }))).select('text', 'subagent')).toEqual([
+      ['early', 'explore'],
+      ['late', 'explore 2'],
+    ]);
+  });
+
   test('sessions that name each other as parent are kept', async () => {
     const archive = await loadStates(opencode, db({ v1: [work('a', 'b', 0), work('b', 'a', 5)] }));
     expect([...archive.sessions.keys()]).toEqual(['opencode:a', 'opencode:b']);
@@ -226,5 +235,38 @@ describe('bad input', () => {
     store.write(db({ v2: [{ id: 'a', messages }], sql: 'CREATE TABLE session_note (id); CREATE TABLE account (id)' }));
     const { unknownKinds, problems } = await new MemoryArchive().run(opencode, [store.root]);
     expect([[...unknownKinds.keys()].sort(), problems]).toEqual([['novel', 'part.hologram', 'table.session_note'], []]);
+  });
+});
+
+describe("a session's main checkout", () => {
+  const session = (directory: string): o.Session => ({ id: 'one', directory, messages: [o.ask('go')] });
+  const checkout = async (files: Parameters<typeof loadStates>[1]) =>
+    (await loadStates(opencode, files)).about('opencode:one').checkout;
+  const sql = `ALTER TABLE session ADD project_id DEFAULT 'p1';
+    CREATE TABLE project (id, worktree, sandboxes);
+    INSERT INTO project VALUES ('p1', '/src/shop', '["/src/shop", "/trees/otter"]');
+    CREATE TABLE workspace (id, provider);
+    CREATE TABLE project_directory (project_id, directory, strategy);
+    INSERT INTO project_directory VALUES ('p1', '/trees/heron', 'git_worktree'), ('p1', '/src/clone', NULL)`;
+
+  test.each([
+    ['/trees/otter/web', '/src/shop'],
+    ['/trees/heron', '/src/shop'],
+    ['/data/opencode/worktree/p1/removed', '/src/shop'],
+    ['/trees/otter-2', undefined],
+    ['/src/clone', undefined],
+    ['/src/shop/web', undefined],
+  ])('from a database, for %s, is %s', async (directory, expected) => {
+    expect(await checkout(db({ v1: [session(directory)], sql }))).toBe(expected);
+  });
+
+  test.each([
+    ['/src/shop', '/src/shop'],
+    ['/', undefined],
+  ])('from the tree, for a project at %s, is %s', async (worktree, expected) => {
+    const project = JSON.stringify({ id: 'project', worktree, sandboxes: ['/trees/otter'] });
+    expect(await checkout({ ...o.tree(session('/trees/otter')), 'storage/project/project.json': project })).toBe(
+      expected,
+    );
   });
 });
