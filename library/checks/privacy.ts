@@ -69,8 +69,7 @@ export async function privacyFaults(
 ): Promise<Fault[]> {
   const { exclude, excludeId, projects: finder } = await storedPrivacy(published.db, settings, redactor);
   const stored = await sessionProjects(published.db);
-  // The finder must meet every excluded project before the worktrees that bear its name.
-  for (const session of stored) finder.entriesFor(session, exclude);
+  for (const session of stored) finder.noteIfExcluded(session, exclude);
   const sessions = stored.map((session) => {
     const names = session.dir === null ? [] : finder.projectIn(session.dir).names;
     return { ...session, entries: finder.entriesFor({ ...session, names }, exclude) };

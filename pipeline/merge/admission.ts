@@ -30,6 +30,7 @@ export function admissionOf(
   keptOut: ReadonlyMap<string, Exclusion>,
 ): Admission {
   const project = projects.projectOf(facts);
+  projects.noteIfExcluded(project, exclude);
   const entries = projects.entriesFor(project, exclude);
   const ids = facts.twin ? [id, facts.twin.value] : [id];
   const reason = refusalOf(ids, keptOut) ?? (entries.length > 0 ? 'excluded' : undefined);

@@ -94,18 +94,18 @@ export class ProjectFinder {
     return this.#find(path, true);
   }
 
-  /** The entries of `exclude` that a project may fall under. An excluded one is noted, for its worktrees' sake. */
+  /** Lets `entriesFor` know of a project that lies inside an excluded folder, for the worktrees that bear its name. */
+  noteIfExcluded({ root, names = [] }: Project, exclude: readonly string[]): void {
+    if (root === null || names.length > 0) return;
+    if (exclude.some((entry) => below(folded(entry), folded(root)))) this.#noteExcluded(root);
+  }
+
+  /** The entries of `exclude` that a project may fall under. */
   entriesFor(project: Project, exclude: readonly string[]): string[] {
-    const { root, names = [] } = project;
-    const entries = exclude.filter(
-      (entry) =>
-        isListed(project, [entry]) ||
-        names.some((name) => this.#placesOf(name, entry).some((place) => isListed(this.projectIn(place), [entry]))),
+    const places = (entry: string): string[] => (project.names ?? []).flatMap((name) => this.#placesOf(name, entry));
+    return exclude.filter(
+      (entry) => isListed(project, [entry]) || places(entry).some((place) => isListed(this.projectIn(place), [entry])),
     );
-    if (root !== null && names.length === 0 && entries.some((entry) => below(folded(entry), folded(root)))) {
-      this.#noteExcluded(root);
-    }
-    return entries;
   }
 
   #find(dir: string, keepsInner: boolean): FoundProject {

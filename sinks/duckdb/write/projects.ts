@@ -46,11 +46,10 @@ export class Projects {
        FROM _etl.sessions WHERE project_dir IS NOT NULL GROUP BY dir`,
       { runId: this.#runId },
     );
-    const entriesAt = (dir: string): string[] => finder.entriesFor(finder.projectIn(dir), exclude);
-    // The finder must first meet the projects that were archived before they were excluded.
-    for (const { dir, ids } of folders) if (ids === null) entriesAt(dir);
-    return folders.flatMap(({ dir, ids }) => {
-      const entries = ids === null ? [] : entriesAt(dir);
+    const projects = folders.map(({ dir, ids }) => ({ project: finder.projectIn(dir), ids }));
+    for (const { project } of projects) finder.noteIfExcluded(project, exclude);
+    return projects.flatMap(({ project, ids }) => {
+      const entries = ids === null ? [] : finder.entriesFor(project, exclude);
       return entries.length > 0 ? (ids ?? []).map((id) => ({ id, entries })) : [];
     });
   }
