@@ -36,6 +36,7 @@ export class RunTotals {
   #hasRecords = false;
   /** A call can give several messages, which all have its count. */
   readonly #outputByCall = new Map<unknown, number>();
+  readonly #outputByModel = new Map<string | null, { outputTokens: number; calls: number }>();
   #output = 0;
   #model: string | null = null;
 
@@ -52,6 +53,7 @@ export class RunTotals {
   startRun(): void {
     this.#hasRecords = false;
     this.#outputByCall.clear();
+    this.#outputByModel.clear();
     this.#output = 0;
   }
 
@@ -65,6 +67,11 @@ export class RunTotals {
     const call = idOf(message.apiCallId) ?? this.#outputByCall.size;
     const known = this.#outputByCall.get(call) ?? 0;
     const output = Math.max(known, integerOf(message.outputTokens) ?? 0);
+    const model = nonBlankOf(message.model) ?? this.#model;
+    const sums = this.#outputByModel.get(model) ?? { outputTokens: 0, calls: 0 };
+    sums.outputTokens += output - known;
+    if (!this.#outputByCall.has(call)) sums.calls++;
+    this.#outputByModel.set(model, sums);
     this.#outputByCall.set(call, output);
     this.#output += output - known;
     return this.#fromMessages();
@@ -86,9 +93,10 @@ export class RunTotals {
   }
 
   #fromMessages(): Item[] {
-    return this.#hasRecords || this.#output === 0
-      ? []
-      : [usageItem({ model: this.#model, outputTokens: this.#output, calls: this.#outputByCall.size })];
+    if (this.#hasRecords) return [];
+    return [...this.#outputByModel].flatMap(([model, sums]) =>
+      sums.outputTokens > 0 ? usageItem({ model, ...sums }) : [],
+    );
   }
 
   /** Totals start again at each resume in some versions and run on in others, and no field says which. */

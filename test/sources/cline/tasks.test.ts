@@ -236,3 +236,8 @@ test('bookkeeping is not of an unknown kind', async () => {
   const { unknownKinds } = await new MemoryArchive().run(cline, [store.root]);
   expect([...unknownKinds.keys()]).toEqual(['teleport']);
 });
+
+test('a repeat of the checklist that is already archived leaves the archive', async () => {
+  const task = (second: string) => c.task([c.say('task_progress', '- [ ] a'), c.say('task_progress', second)]);
+  expect((await loadStates(cline, task('- [ ] other'), task('- [ ] a'))).texts).toEqual(['- [ ] a']);
+});

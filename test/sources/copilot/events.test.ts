@@ -180,6 +180,15 @@ describe('tokens', () => {
     expect(found.flatMap(({ usage }) => (usage ? [usage.model] : []))).toEqual(['small', null, 'large']);
   });
 
+  test('of a run without totals are kept apart by model', async () => {
+    const by = (model: string, outputTokens: number) => c.say('x', { model, outputTokens });
+    const found = await rows(by('large', 1), by('small', 20), by('large', 300));
+    expect(found.flatMap(({ usage }) => usage ?? [])).toMatchObject([
+      { model: 'large', outputTokens: 301, calls: 2 },
+      { model: 'small', outputTokens: 20, calls: 1 },
+    ]);
+  });
+
   test('of a compaction are read under their older names too', async () => {
     const found = await rows(
       c.event('session.resume', { selectedModel: 'small' }),
@@ -360,4 +369,13 @@ test('two sub-agents of one type differ', async () => {
     ...['b', 'a', 'c', 'd'].map((agentId) => ({ ...c.say('x'), agentId })),
   );
   expect(found.map(({ subagent }) => subagent)).toEqual(['explore 2', 'explore', 'agent', 'agent 2']);
+});
+
+test('a notice that an archive holds as a prompt leaves it when the log is read again', async () => {
+  const archive = await loadStates(
+    copilot,
+    store(c.ask('hi'), c.ask('a notice')),
+    store(c.ask('hi'), c.ask('a notice', { source: 'system' })),
+  );
+  expect(archive.texts).toEqual(['hi']);
 });
