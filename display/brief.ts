@@ -12,8 +12,8 @@ const CHANGES: Readonly<Record<string, string>> = { create: 'new', delete: 'dele
 
 /** Markdown for a colleague or another agent to go on from. A section with nothing to say is left out. */
 export function briefMarkdown({ session, asked, files, passed, failing, answer, failure }: BriefFacts): string {
-  const failed = (run: (typeof failing.items)[number]): string =>
-    runLine(run, commandEnding(run.exit_code, run.status)) + (run.error ? `\n  ${code(run.error, 200)}` : '');
+  const failed = (run: LastRun): string =>
+    runLine(run, commandEnding(run)) + (run.error ? `\n  ${code(run.error, 200)}` : '');
   const worked = (run: LastRun): string => runLine(run, run.masked ? '(the line hides its exit code)' : '');
   const front = [
     `# ${prose(titleOf(session), 120)}`,

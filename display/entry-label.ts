@@ -1,4 +1,4 @@
-import { isMadeEdit, outcomeOf } from '../pipeline/outcome.js';
+import { isMadeEdit } from '../pipeline/outcome.js';
 import type { TranscriptEntry } from '../query/sessions/results.js';
 import { withoutOfferedPatches } from '../sources/decoders/offered-patches.js';
 import { localMinute } from './format.js';
@@ -41,18 +41,27 @@ export function lineCounts({
   return lines_added || lines_removed ? `+${lines_added ?? 0} -${lines_removed ?? 0}` : '';
 }
 
-/** How a command ended, in a word or two: `exit 2`, `failed`, `refused`. */
-export function shortEnding(exitCode: number | null, status: string | null): string {
-  if (exitCode === null || status === 'refused') return status ?? 'no outcome';
-  return exitCode === 0 && outcomeOf({ status, exitCode }) === 'failed' ? 'failed' : `exit ${exitCode}`;
+/** How a command ended. */
+export type Ending = Pick<TranscriptEntry, 'status' | 'exit_code' | 'outcome'>;
+
+/** In a word or two: `exit 2`, `failed`, `refused`. */
+export function shortEnding({ status, exit_code, outcome }: Ending): string {
+  if (outcome === 'failed') return exit_code ? `exit ${exit_code}` : 'failed';
+  // An earlier release stored both as failures.
+  if (outcome === 'unknown' && status === 'failed') return 'refused or stopped';
+  return exit_code === null || outcome === 'unknown' ? (status ?? 'no outcome') : `exit ${exit_code}`;
 }
 
 /** `shortEnding` for the end of the command's line, with what the log leaves in doubt. */
-export function commandEnding(exitCode: number | null, status: string | null): string {
-  const ending = shortEnding(exitCode, status);
-  if (status === 'refused') return `→ ${ending}`;
-  if (exitCode === null) return `→ ${status === 'running' ? 'still running' : (status ?? 'ended')}, no exit code`;
-  return `→ ${ending === 'failed' ? 'failed, though with exit 0' : ending}`;
+export function commandEnding(ending: Ending): string {
+  const { status, exit_code, outcome } = ending;
+  const short = shortEnding(ending);
+  if (short === 'failed' && status !== 'failed')
+    return `→ failed by its output, ${exit_code === null ? 'no exit code' : 'though the line exits 0'}`;
+  if (short.startsWith('refused')) return `→ ${short}`;
+  if (exit_code === null) return `→ ${status === 'running' ? 'still running' : (status ?? 'ended')}, no exit code`;
+  if (outcome === 'unknown') return `→ ${short}, exit ${exit_code}`;
+  return `→ ${short === 'failed' ? 'failed, though with exit 0' : short}`;
 }
 
 /** An entry's text as a transcript shows it. The patches in an answer are entries of their own. */
@@ -80,12 +89,19 @@ export function entryLabel(entry: TranscriptEntry): EntryLabel {
     unusual && status,
     subagent && `sub-agent ${subagent}`,
     entry.generated && 'written by the tool',
-    entry.truncated && 'cut to 1 MiB',
+    entry.truncated && (fillsField(entry) ? 'cut to 1 MiB' : 'cut by the agent'),
     entry.removed_at_source && 'removed at the source',
   ];
   return {
-    name: isMadeEdit(entry) ? changeName(tool) : NAMES[kind],
+    name: isMadeEdit(entry) ? changeName(tool) : entry.by_person ? 'You ran' : NAMES[kind],
     subject,
     notes: notes.flatMap((note) => note || []),
   };
+}
+
+/** What we cut fills the field, but for the little that later redaction may take. */
+const CUT_FIELD_BYTES = 0.99 * 2 ** 20;
+
+function fillsField({ text, output, diff, summary }: TranscriptEntry): boolean {
+  return [text, output, diff, summary].some((field) => new TextEncoder().encode(field ?? '').length > CUT_FIELD_BYTES);
 }

@@ -3,6 +3,8 @@ import type { TranscriptSession } from '../query/sessions/results.js';
 import { costNotes, costText } from './cost.js';
 import { counted, localMinute } from './format.js';
 
+export const PROMPTS_ONLY = "Only the prompts are known, from the agent's prompt history";
+
 /** On one line, and safe for a terminal. */
 export function titleOf({ title }: { readonly title?: string | null }): string {
   return safeLine(title ?? '') || 'Untitled';
@@ -19,6 +21,7 @@ export function sessionFacts(session: TranscriptSession): string[] {
     session_id,
     [...facts, counted(entry_count, 'entry'), cost].filter(Boolean).join(' · '),
     ...(cost ? costNotes([session], session) : []),
+    ...(session.prompts_only ? [PROMPTS_ONLY] : []),
     ...(forked_from ? [`Forked from ${forked_from}`] : []),
     ...(twin_id ? [`This is the IDE's copy. The agent's own session is ${twin_id}`] : []),
   ];

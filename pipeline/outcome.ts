@@ -28,5 +28,6 @@ export function isMadeEdit({ kind, status }: Pick<Content, 'kind' | 'status'>): 
 /** `isMadeEdit` for SQL. */
 export const IS_MADE_EDIT = "(kind = 'edit' AND coalesce(status, 'completed') = 'completed')";
 
-/** A command that was not refused. */
-export const IS_RUN = "(kind = 'command' AND status IS DISTINCT FROM 'refused')";
+/** A command that was not refused. Earlier releases stored a refusal as a failure, or under the log's own word. */
+export const IS_RUN = `(kind = 'command'
+  AND NOT (outcome = 'unknown' AND coalesce(status, '') IN ('refused', 'failed', 'rejected', 'declined')))`;

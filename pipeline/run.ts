@@ -12,6 +12,7 @@ import { decode } from './stages/decode.js';
 import { diff } from './stages/diff.js';
 import { dropRecalled } from './stages/drop-recalled.js';
 import { fold } from './stages/fold.js';
+import { judgeSession } from './stages/judge.js';
 import { priceSession } from './stages/price.js';
 import { prune } from './stages/prune.js';
 import { readAhead } from './stages/read-ahead.js';
@@ -53,10 +54,8 @@ export async function loadUnits(
     tap(() => options.signal?.throwIfAborted()),
     operator(fold),
   );
-  const merged = folded.pipe(
-    eachSession(dropRecalled),
-    eachSession(strip),
-    eachSession(prune),
+  const pruned = folded.pipe(eachSession(dropRecalled), eachSession(strip), eachSession(prune));
+  const merged = pruned.pipe(
     // Before redaction, which can change a path.
     tap(({ sessions }: Reading) => {
       for (const { facts } of sessions) if (facts.projectDir) options.projects.lookAt(facts.projectDir.value);
@@ -65,6 +64,7 @@ export async function loadUnits(
     eachSession(priceSession<Draft>),
     eachSession(diff),
     eachSession(cap),
+    eachSession(judgeSession),
     operator(dedup(archive, options)),
   );
   const bytesDue = units.reduce((sum, unit) => sum + unit.size, 0);

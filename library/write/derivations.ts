@@ -1,7 +1,9 @@
+import { JUDGE_VERSION } from '../../pipeline/commands/judge.js';
 import { hashOf } from '../../pipeline/hash.js';
 import type { Session } from '../../pipeline/model.js';
 import { PRICES } from '../../pipeline/prices.js';
 import type { Redactor } from '../../pipeline/secrets/redactor.js';
+import { judgeSession } from '../../pipeline/stages/judge.js';
 import { priceSession } from '../../pipeline/stages/price.js';
 import { redactSession } from '../../pipeline/stages/redact.js';
 import { INDEX_VERSION } from '../../search/index/version.js';
@@ -26,6 +28,8 @@ export interface Derivation {
   update?(writer: Writer, all: boolean): Promise<void>;
 }
 
+const OUTCOMES: Derivation = { key: 'outcomes_version', version: JUDGE_VERSION, revise: judgeSession };
+
 const CHATS: Derivation = {
   key: 'chats_version',
   version: '1',
@@ -46,7 +50,7 @@ const INDEX: Derivation = {
 };
 
 /** What a reader needs. Any other difference waits for the next run, and does not make an archive "older". */
-export const FOR_READING: readonly Derivation[] = [OPENINGS, CHATS, INDEX];
+export const FOR_READING: readonly Derivation[] = [OUTCOMES, OPENINGS, CHATS, INDEX];
 
 /** All that is derived. Each entry may rely on those before it. */
 export function derivationsUnder(privacy: NamedPrivacy, redactor: Redactor): Derivation[] {
@@ -61,7 +65,8 @@ export function derivationsUnder(privacy: NamedPrivacy, redactor: Redactor): Der
       version: redactor.rulesId,
       // Earlier versions of rows may hold what the new rules find.
       reset: async ({ sessions }) => (sessions.wasEmpty ? undefined : sessions.markErased()),
-      revise: (session) => redactSession(session, redactor),
+      // An error is a line that was cut, perhaps inside a secret, so it is taken again from the redacted output.
+      revise: (session) => judgeSession(redactSession(session, redactor)),
     },
     {
       key: 'prices_version',
@@ -70,6 +75,7 @@ export function derivationsUnder(privacy: NamedPrivacy, redactor: Redactor): Der
       revise: priceSession,
     },
     OPENINGS,
+    OUTCOMES,
     {
       key: 'exclude_id',
       version: privacy.excludeId,

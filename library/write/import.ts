@@ -4,6 +4,7 @@ import { type Delivery, mergeDeliveries } from '../../pipeline/merge/dedup.js';
 import { mergeFacts } from '../../pipeline/merge/merge.js';
 import { type Session, splitSessionId } from '../../pipeline/model.js';
 import { realPath } from '../../pipeline/paths/real-path.js';
+import { judgeSession } from '../../pipeline/stages/judge.js';
 import { priceSession } from '../../pipeline/stages/price.js';
 import { redactSession } from '../../pipeline/stages/redact.js';
 import { type Damage, findDamage } from '../../query/health/damage.js';
@@ -79,6 +80,7 @@ async function mergeSessions(other: Published, writer: Writer, job: WriteJob, da
     const ours = await writer.load(sessions.map(({ id }) => id));
     const deliveries = sessions
       .map((session) => priceSession(sameRules ? session : redactSession(session, redactor)))
+      .map(judgeSession)
       .flatMap((session) => deliveriesOf(session, ours.get(session.id), supplier));
     await writer.save(mergeDeliveries(writer, ours, deliveries, job).changes);
   }

@@ -1,10 +1,9 @@
+import { COMMAND_CHARACTERS, readCommandLine } from '../../pipeline/commands/command-line.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
 import { readToRoot } from '../sessions/project-paths.js';
-import { stepsOf } from '../sessions/session-steps.js';
-import { COMMAND_CHARACTERS, commandKey, partWithoutPaths, readCommandLine } from './command-line.js';
+import { commandKey, partWithoutPaths } from './command-key.js';
 import { type FixAttempt, fixAttemptsOf, STEP_COLUMNS, stepsAfter, type TracedStep } from './fix-attempts.js';
-import { causeIn } from './resemblance.js';
 
 /** How the latest runs of one command went, when some failed. The session and time are those of the last failure. */
 export interface CommandRecord {
@@ -28,12 +27,12 @@ interface PastRun {
   readonly occurred_at: string | null;
   readonly text: string;
   readonly failed: boolean;
+  readonly error: string | null;
 }
 
 const LATEST_RUNS = 10;
 /** Longer commands hold this one too, and are told from it only after they are read. */
 const CANDIDATES = 200;
-const OUTPUT_CHARACTERS = 20_000;
 
 /** Null unless the command, started in `folder`, failed in one of its latest runs. */
 export async function commandRecord(
@@ -51,7 +50,7 @@ export async function commandRecord(
   if (sessions.length === 0) return null;
   const sessionOf = new Map(sessions.map((row) => [row.session_no, row]));
   const candidates = await db.rows<PastRun>(
-    `SELECT session_no, seq, occurred_at, text, outcome = 'failed' AS failed FROM _etl.own_steps
+    `SELECT session_no, seq, occurred_at, text, outcome = 'failed' AS failed, error FROM _etl.own_steps
      WHERE kind = 'command' AND session_no IN (SELECT unnest($sessionNos)) AND contains(text, $part)
        AND length(text) < ${COMMAND_CHARACTERS} AND outcome <> 'unknown'
      ORDER BY occurred_at DESC, seq DESC LIMIT ${CANDIDATES}`,
@@ -72,15 +71,12 @@ export async function commandRecord(
      WHERE kind IN ('command', 'edit') ORDER BY seq`,
     { seq: last.seq },
   );
-  const { output } = await db.row<{ output: string }>(
-    `SELECT right(coalesce(output, ''), ${OUTPUT_CHARACTERS}) AS output FROM ${stepsOf([last.session_no], `seq = ${last.seq}`)}`,
-  );
   return {
     runs: runs.length,
     failures: failures.length,
     session_id: owner.session_id,
     occurred_at: last.occurred_at,
-    error: causeIn(output),
+    error: last.error,
     attempt: fixAttemptsOf(steps)[0],
   };
 }

@@ -1,4 +1,5 @@
 import stripAnsi from 'strip-ansi';
+import { errorRank, RANK } from '../../pipeline/commands/cause.js';
 import { MARKER } from '../../pipeline/secrets/markers.js';
 
 /** The lines that tell an error from others, as words without the numbers, paths and addresses of one occurrence. */
@@ -53,14 +54,9 @@ const COMMON = new Set(
    build task tasks test tests suites files passed skipped total completed execution command process finished exit
    exited code status npm yarn make line found java lang`.split(/\s+/),
 );
-const ERROR_WORDS =
-  /error|exception|panic|fatal|\berr\b|^\s*e:? |cannot|can't|could ?n[o']t|unable|\bnot? |denied|refused|invalid|unresolved|undefined|unknown|missing|timed out|fault|conflict|expected/i;
-/** Stack frames, and what build tools say after any failure. */
-const BOILERPLATE =
-  /^\s*(?:at \S+(?: ?\(.*\)|:\d+.*)\s*$|File ".*", line|\.\.\. \d+ more|Traceback \(|[$>] (?:Task|Run with|Get more))|what went wrong|build failed with|execution failed for task|there (?:were|are) (?:failing tests|test failures)|complete log of this run|for more (?:information|details)|see the (?:report|full stack)|re-run maven|compilation (?:error|failed)|could not compile|ELIFECYCLE|error during collection/i;
 
-/** How much a line tells about an error. Only the lines of the highest rank make its signature. */
-const RANK = { common: -1, boilerplate: 0, plain: 1, failure: 2, error: 3 } as const;
+/** The rank of a line whose words are all in every other error. Only the lines of the highest rank make a signature. */
+const COMMON_RANK = -1;
 
 /** `TS2345`, `E0308`, `ORA-00942`: these numbers name the error. */
 const ERROR_CODE = /^(?:[A-Z]{1,4}\d{3,5}|[A-Z]{2,5}-\d{5})$/;
@@ -138,8 +134,5 @@ export function errorLineIn(text: string): string | undefined {
 }
 
 function rankOf(line: string, distinctive: number): number {
-  if (distinctive === 0) return RANK.common;
-  if (BOILERPLATE.test(line)) return RANK.boilerplate;
-  if (ERROR_WORDS.test(line) && !/^\s*warn|\bwarning:/i.test(line)) return RANK.error;
-  return /fail/i.test(line) ? RANK.failure : RANK.plain;
+  return distinctive === 0 ? COMMON_RANK : errorRank(line);
 }

@@ -1,7 +1,7 @@
+import { COMMAND_CHARACTERS, type CommandLine, readCommandLine } from '../../pipeline/commands/command-line.js';
 import { hasTraits } from '../../pipeline/kinds.js';
 import type { TranscriptEntry } from '../sessions/results.js';
 import { stepsOf, WORKED } from '../sessions/session-steps.js';
-import { COMMAND_CHARACTERS, type CommandLine, readCommandLine } from './command-line.js';
 import type { FixOutcome } from './results.js';
 
 /** What has to be known of an entry to follow an error through a session. */

@@ -3,7 +3,7 @@ import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, type FilterSql, filterSql } from '../filter.js';
 import type { EntryMark, SessionLabel } from '../sessions/results.js';
 import { LABEL_COLUMNS } from '../sessions/session-label.js';
-import { entriesOf } from '../sessions/session-steps.js';
+import { COMMAND_OUTCOME, entriesOf } from '../sessions/session-steps.js';
 import { findErrorLines } from './error-lines.js';
 import { findCandidates, type LikelySession } from './error-sessions.js';
 import { type Signature, signatureOf } from './error-signature.js';
@@ -117,7 +117,7 @@ async function describe(
   const shown = remedies.slice(-MOST_STEPS);
   const seqs = [error, ...shown, rerun, answer].flatMap((step) => step?.seq ?? []);
   const rows = await db.rows<StepDetails>(
-    `SELECT entry_id, seq, occurred_at, kind, status, exit_code, path, tool AS change, lines_added, lines_removed,
+    `SELECT entry_id, seq, occurred_at, kind, status, exit_code, ${COMMAND_OUTCOME}, path, tool AS change, lines_added, lines_removed,
        left(diff, ${DIFF_CHARACTERS}) AS diff, subagent, left(text, ${ANSWER_CHARACTERS}) AS text
      FROM ${entriesOf(sessionNo, seqs)}`,
   );
@@ -126,7 +126,7 @@ async function describe(
     const { entry_id, occurred_at, text, seq, kind, ...details } = detailsOf(step);
     return { seq, kind, command: step.text, ...details };
   };
-  const { entry_id, seq, occurred_at, kind, status, exit_code } = detailsOf(error);
+  const { entry_id, seq, occurred_at, kind, status, exit_code, outcome: command_outcome } = detailsOf(error);
   return {
     ...(await db.row<SessionLabel>(`SELECT ${LABEL_COLUMNS} FROM _etl.sessions WHERE session_no = ${sessionNo}`)),
     entry_id,
@@ -138,6 +138,7 @@ async function describe(
     command: error.text,
     status,
     exit_code,
+    command_outcome,
     outcome,
     steps: shown.map(fixStep),
     steps_omitted: remedies.length - shown.length,

@@ -1,3 +1,4 @@
+import { type CommandLine, readCommandLine } from '../../pipeline/commands/command-line.js';
 import { UserError } from '../../pipeline/errors.js';
 import { IS_RUN } from '../../pipeline/outcome.js';
 import { below, projectPath } from '../../pipeline/paths/logged-paths.js';
@@ -7,7 +8,7 @@ import { type Filter, filterSql } from '../filter.js';
 import { readToRoot, type ToRoot } from '../sessions/project-paths.js';
 import type { EntryMark, SessionLabel } from '../sessions/results.js';
 import { LABEL_COLUMNS, labelOf } from '../sessions/session-label.js';
-import { type CommandLine, readCommandLine, withRootPaths } from './command-line.js';
+import { withRootPaths } from './command-key.js';
 import type { WorkingCommand } from './results.js';
 
 /** The runs of one exact command line. */

@@ -1,4 +1,4 @@
-import { type KeyLine, numbersOf, type Signature, signatureOf, wordsOf } from './error-signature.js';
+import { type KeyLine, numbersOf, type Signature, wordsOf } from './error-signature.js';
 
 export interface Resemblance {
   /** The stored line that is most like the error. */
@@ -11,8 +11,6 @@ export interface Resemblance {
 
 /** A similar line has at least this share of a key line's distinctive words. */
 const LEAST_SHARE = 0.75;
-/** Of a long output, this many lines of each end are read, and this much of each line. */
-const ENDS = { lines: 200, characters: 500 };
 
 /** Null unless one of the stored lines is one of the error's key lines, or nearly so. */
 export function resemblance({ lines }: Signature, stored: readonly string[]): Resemblance | null {
@@ -30,13 +28,6 @@ export function resemblance({ lines }: Signature, stored: readonly string[]): Re
   }
   const score = sum / lines.length;
   return score === 0 ? null : { line: best.line.trim(), score, partial: best.share < 1 || score < 0.5 };
-}
-
-/** The line of an output that best tells what went wrong. */
-export function causeIn(output: string): string | null {
-  const lines = output.split(/[\r\n]+/);
-  const ends = lines.toSpliced(ENDS.lines, lines.length - 2 * ENDS.lines).map((line) => line.slice(0, ENDS.characters));
-  return resemblance(signatureOf(ends.join('\n')), ends)?.line ?? null;
 }
 
 function shareOf({ words, distinctive, names }: KeyLine, stored: readonly string[]): number {

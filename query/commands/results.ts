@@ -39,6 +39,8 @@ export interface Fix extends SessionLabel, EntryMark {
   readonly command: string | null;
   readonly status: string | null;
   readonly exit_code: number | null;
+  /** The outcome of that command. */
+  readonly command_outcome: TranscriptEntry['outcome'];
   readonly outcome: FixOutcome;
   /** The edits, and the commands that changed something, in order. Of very many, the last. */
   readonly steps: readonly FixStep[];
@@ -49,7 +51,7 @@ export interface Fix extends SessionLabel, EntryMark {
   readonly answer: string | null;
 }
 
-type StepField = 'seq' | 'status' | 'exit_code' | 'path' | 'lines_added' | 'lines_removed' | 'subagent';
+type StepField = 'seq' | 'status' | 'exit_code' | 'outcome' | 'path' | 'lines_added' | 'lines_removed' | 'subagent';
 
 export interface FixStep extends Pick<TranscriptEntry, StepField> {
   /** `edit` or `command`. */

@@ -1,4 +1,5 @@
 import type { EntryKind } from '../../pipeline/kinds.js';
+import type { Outcome } from '../../pipeline/model.js';
 import type { Cost, EditTotals, PricesDate } from '../stats/results.js';
 
 /** What every result says of the session that it comes from. */
@@ -49,6 +50,8 @@ export interface TranscriptSession extends SessionLabel, Cost, PricesDate {
   readonly git_branch: string | null;
   /** The session that this one was forked from. The work that they share is in that one. */
   readonly forked_from: string | null;
+  /** It is known only from an agent's prompt history. */
+  readonly prompts_only: boolean;
 }
 
 /** The columns of the view `entries` that belong to the entry alone. */
@@ -73,6 +76,13 @@ export interface TranscriptEntry {
   readonly generated: boolean;
   readonly truncated: boolean;
   readonly removed_at_source: boolean;
+  readonly git_branch: string | null;
+  /** Null but for a command. */
+  readonly outcome: Outcome | null;
+  /** For a failed command, the line of its output that best names the cause. */
+  readonly error: string | null;
+  /** A command that the person ran, such as one after `!`. */
+  readonly by_person: boolean;
 }
 
 /** What `show --json` prints. */

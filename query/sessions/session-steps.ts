@@ -8,6 +8,9 @@ export const WORKED = `(outcome = 'passed' OR ${IS_MADE_EDIT})`;
 export const TOUCHED_FILE = `path IS NOT NULL AND (${IS_MADE_EDIT}
   OR (kind <> 'edit' AND outcome <> 'failed' AND coalesce(status, '') NOT IN ('refused', 'cancelled', 'canceled', 'rejected')))`;
 
+/** Selects the outcome of a command, and null for any other step. */
+export const COMMAND_OUTCOME = "CASE WHEN kind = 'command' THEN outcome END AS outcome";
+
 export const IS_ANSWER = hasTraitsSql('answer');
 
 /** Selects how many edits a group of steps made, and the lines that they added and removed. */

@@ -38,7 +38,7 @@ export async function scopeOf({ db, archive, pricesDate }: StatsSource, filter: 
   const facts = `
     WITH owners AS (FROM ${sessionsSql(archive === null ? 'archive' : '$archive_name::VARCHAR')} WHERE ${session}),
     steps AS NOT MATERIALIZED (
-      SELECT session_id, occurred_at, kind, status, text, path, lines_added, lines_removed,
+      SELECT session_id, occurred_at, kind, status, outcome, text, path, lines_added, lines_removed,
         coalesce(outcome = 'failed', false) AS failed
       FROM entries
       UNION ALL BY NAME

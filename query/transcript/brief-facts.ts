@@ -1,8 +1,7 @@
+import { readCommandLine } from '../../pipeline/commands/command-line.js';
 import type { Outcome } from '../../pipeline/model.js';
 import { IS_MADE_EDIT } from '../../pipeline/outcome.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
-import { readCommandLine } from '../commands/command-line.js';
-import { causeIn } from '../commands/resemblance.js';
 import type { TranscriptEntry, TranscriptSession } from '../sessions/results.js';
 import { EDIT_TOTALS, IS_ANSWER } from '../sessions/session-steps.js';
 import type { Selection } from './selection.js';
@@ -16,7 +15,7 @@ export interface BriefFacts {
   readonly files: Listed<BriefFile>;
   /** Commands whose last run passed, the latest first. Those that only look, such as `ls`, are in neither list. */
   readonly passed: Listed<LastRun>;
-  readonly failing: Listed<LastRun & { readonly error: string | null }>;
+  readonly failing: Listed<LastRun>;
   /** The last answer or result. */
   readonly answer: BriefMessage | null;
   /** The agent's own failure, such as a rate limit, if no answer followed it. */
@@ -39,7 +38,7 @@ export interface BriefFile {
   readonly lines_removed: number;
 }
 
-export interface LastRun extends Pick<TranscriptEntry, 'seq' | 'status' | 'exit_code'> {
+export interface LastRun extends Pick<TranscriptEntry, 'seq' | 'status' | 'exit_code' | 'outcome' | 'error'> {
   readonly command: string;
   /** A file was changed afterwards, so the command might now end otherwise. */
   readonly before_last_edit: boolean;
@@ -111,16 +110,15 @@ async function lastRuns(
     const decides = !later || (later.masked && later.outcome === 'passed' && !masked && run.outcome === 'failed');
     if (actions.length > 0 && decides) latest.set(command, { ...run, masked });
   }
-  const listed = async (outcome: Outcome, most: number): Promise<BriefFacts['failing']> => {
+  const listed = async (outcome: Outcome, most: number): Promise<Listed<LastRun>> => {
     const runs = [...latest.values()].filter((run) => run.outcome === outcome).sort((a, b) => b.seq - a.seq);
-    const items: BriefFacts['failing']['items'][number][] = [];
+    const items: LastRun[] = [];
     for (const { line, seq, masked } of runs.slice(0, most)) {
-      const { output, ...ending } = await db.row<Pick<TranscriptEntry, 'status' | 'exit_code' | 'output'>>(
-        `SELECT status, exit_code, ${outcome === 'failed' ? '' : 'NULL AS'} output FROM ${steps} AND seq = ${seq}`,
+      const ending = await db.row<Pick<TranscriptEntry, 'status' | 'exit_code' | 'outcome' | 'error'>>(
+        `SELECT status, exit_code, outcome, error FROM ${steps} AND seq = ${seq}`,
         parameters,
       );
-      const error = output === null ? null : causeIn(output);
-      items.push({ command: line, seq, ...ending, masked, error, before_last_edit: seq < lastEdit });
+      items.push({ command: line, seq, ...ending, masked, before_last_edit: seq < lastEdit });
     }
     return { items, total: runs.length };
   };

@@ -1,13 +1,13 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
 import type { Transcript, TranscriptEntry } from '../sessions/results.js';
-import { IS_ANSWER } from '../sessions/session-steps.js';
+import { COMMAND_OUTCOME, IS_ANSWER } from '../sessions/session-steps.js';
 import type { Selection } from './selection.js';
 
 /** Selects a `TranscriptEntry` from the steps. */
 export const ENTRY_COLUMNS = `
   entry_id, seq, turn, occurred_at, logged_ms IS NOT NULL AS time_is_exact, kind, text, output, summary,
   status, exit_code, tool, path, diff, lines_added, lines_removed, subagent, generated, truncated,
-  suppliers = '' AS removed_at_source`;
+  suppliers = '' AS removed_at_source, branch AS git_branch, ${COMMAND_OUTCOME}, error, by_person`;
 
 /** About how much text is fetched at once. */
 const BATCH_CHARACTERS = 4_000_000;

@@ -53,7 +53,7 @@ export async function selectEntries(
 export async function describeSession(db: Database, sessionId: string): Promise<TranscriptSession> {
   const session = await db.row<TranscriptSession>(
     `SELECT ${LABEL_COLUMNS}, native_id, project_dir, ide, agent, agent_session_id, model, started_at, updated_at,
-       entry_count, CASE WHEN hidden THEN twin_id END AS twin_id, cost.*, git_branch, forked_from
+       entry_count, CASE WHEN hidden THEN twin_id END AS twin_id, cost.*, git_branch, forked_from, prompts_only
      FROM _etl.sessions, (
        SELECT ${COST_COLUMNS} FROM _etl.own_steps
        WHERE session_no = (SELECT session_no FROM _etl.sessions WHERE session_id = $sessionId)) cost

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { projectFinder } from '../../library/settings/privacy.js';
 import { loadSettings, type Settings, type SettingsOptions } from '../../library/settings/settings.js';
+import { judgeCommand } from '../../pipeline/commands/judge.js';
 import { outcomeOf } from '../../pipeline/outcome.js';
 import { isListed } from '../../pipeline/projects/projects.js';
 import { endSession, enterSession, type LiveOptions, type LiveSession } from './live-session.js';
@@ -73,7 +74,7 @@ async function notesOf(
   }
 
   const { command, compaction } = (await live.log?.latest()) ?? {};
-  const failure = command && outcomeOf(command) === 'failed' ? command : null;
+  const failure = command && outcomeOf({ ...command, ...judgeCommand(command) }) === 'failed' ? command : null;
   const fromLog: Note[] = [];
   const compacted = `compaction ${compaction?.id}`;
   if (live.log && compaction && outcomeOf(compaction) !== 'failed' && !live.memory.has(compacted)) {

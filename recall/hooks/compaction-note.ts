@@ -1,4 +1,5 @@
 import { shortEnding } from '../../display/entry-label.js';
+import { judgeCommand } from '../../pipeline/commands/judge.js';
 import type { Draft } from '../../pipeline/model.js';
 import { isMadeEdit, outcomeOf } from '../../pipeline/outcome.js';
 import { projectPath } from '../../pipeline/paths/logged-paths.js';
@@ -29,19 +30,19 @@ export async function compactionNote(log: LiveLog, project: string, patterns: re
   const lastRuns = new Map(
     commands.filter(({ status }) => status !== 'refused').map((command) => [command.text, command]),
   );
-  const recent = commands.slice(-COMMANDS_SHOWN);
-  const failure = recent.findLast(
-    (command) => outcomeOf(command) === 'failed' && lastRuns.get(command.text) === command,
-  );
+  const recent = commands.slice(-COMMANDS_SHOWN).map((command) => ({
+    ...command,
+    exit_code: command.exitCode,
+    outcome: outcomeOf({ ...command, ...judgeCommand(command) }),
+  }));
+  const failure = recent.findLast(({ outcome, text, key }) => outcome === 'failed' && lastRuns.get(text)?.key === key);
 
   const lines = [
     task && `Task: ${quote(task.text, 700)}`,
     ...later.slice(-2).map(({ text }) => `Later request: ${quote(text, 300)}`),
     files.size > 0 && `Files changed, latest first: ${listed([...files], 700)}`,
     recent.length > 0 && 'Last commands:',
-    ...recent.map(
-      (command) => `  ${quote(command.text, 120)} → ${quote(shortEnding(command.exitCode, command.status), 20)}`,
-    ),
+    ...recent.map((command) => `  ${quote(command.text, 120)} → ${quote(shortEnding(command), 20)}`),
     failure && `Open failure: ${quote(failure.text, 120)}`,
     ...lastLines(redact(failure?.output ?? '')).map((line) => `  ${excerpt(line, 130)}`),
   ].filter((line) => typeof line === 'string');

@@ -1,5 +1,6 @@
+import { readCommandLine } from '../../pipeline/commands/command-line.js';
 import { isAbsolute } from '../../pipeline/paths/logged-paths.js';
-import { commandKey, readCommandLine } from '../../query/commands/command-line.js';
+import { commandKey } from '../../query/commands/command-key.js';
 import { tidyPath } from '../../query/sessions/file-match.js';
 import type { LoggedStep } from '../../sources/live.js';
 import { commandNote, fixNote } from './failure-notes.js';

@@ -1,4 +1,5 @@
 import { commandEnding, shownText } from '../../display/entry-label.js';
+import { PROMPTS_ONLY } from '../../display/session-label.js';
 import type { RestrictedArchive } from '../../library/archive/archive.js';
 import { hasTraits } from '../../pipeline/kinds.js';
 import type { FilterOptions } from '../../query/filter-options.js';
@@ -14,6 +15,7 @@ const OUTPUT_END_CHARACTERS = 300;
 export async function show(archive: RestrictedArchive, id: string, filter: FilterOptions): Promise<Answer> {
   const { session, entries } = await archive.streamTranscript(id, filter);
   async function* blocks(): AsyncIterable<string> {
+    if (session.prompts_only) yield `[${PROMPTS_ONLY}]`;
     for await (const entry of entries) yield blockOf(entry);
   }
   return answerOf(session, blocks());
@@ -34,8 +36,10 @@ function blockOf(entry: TranscriptEntry): string {
   const text = shownText(entry);
   const isMessage = hasTraits(kind, 'message') || kind === 'plan';
   const outcome =
-    exit_code !== null ? commandEnding(exit_code, status) : status !== null && status !== 'completed' && `→ ${status}`;
-  const label = `[${[kind, subagent && `by ${subagent}`].filter(Boolean).join(' ')}]`;
+    exit_code !== null || (kind === 'command' && (entry.outcome === 'failed') !== (status === 'failed'))
+      ? commandEnding(entry)
+      : status !== null && status !== 'completed' && `→ ${status}`;
+  const label = `[${[kind, entry.by_person && 'by the user', subagent && `by ${subagent}`].filter(Boolean).join(' ')}]`;
   const head = [label, tool, path, text && (isMessage ? text : clip(text, BULK_BYTES)), outcome];
   const bulk = [output && endsOf(output.trim()), diff && clip(diff.trimEnd(), BULK_BYTES)];
   return [head.filter(Boolean).join(' '), ...bulk.filter(Boolean)].join('\n');

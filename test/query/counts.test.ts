@@ -59,5 +59,5 @@ test('a transcript shows a refused step as refused', async () => {
   const { entries } = await archive.show('work');
   expect(entryLabel(entries[2])).toEqual({ name: 'Edited', subject: 'db/Pool.kt', notes: ['+1 -1'] });
   expect(entryLabel(entries[4])).toEqual({ name: 'Edit', subject: 'db/Pool.kt', notes: ['refused'] });
-  expect(commandEnding(entries[8].exit_code, entries[8].status)).toBe('→ refused');
+  expect(commandEnding(entries[8])).toBe('→ refused');
 });

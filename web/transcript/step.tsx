@@ -12,9 +12,9 @@ import {
   Wrench,
 } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { entryLabel, shortEnding } from '../../display/entry-label.js';
+import { commandEnding, type Ending, entryLabel, shortEnding } from '../../display/entry-label.js';
 import { hasTraits } from '../../pipeline/kinds.js';
-import { isMadeEdit, outcomeOf } from '../../pipeline/outcome.js';
+import { isMadeEdit } from '../../pipeline/outcome.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { TranscriptEntry } from '../../query/sessions/results.js';
 import { LineCounts } from '../look/parts.js';
@@ -66,9 +66,9 @@ export function FoldedEntry({
   );
 }
 
-function opensItself({ kind, diff, status, exit_code }: TranscriptEntry): boolean {
+function opensItself({ diff, outcome }: TranscriptEntry): boolean {
   if (diff !== null) return diff.split('\n', SHORT_DIFF_LINES + 1).length <= SHORT_DIFF_LINES;
-  return kind === 'command' && outcomeOf({ status, exitCode: exit_code }) === 'failed';
+  return outcome === 'failed';
 }
 
 function hasMoreText({ text, path }: TranscriptEntry): boolean {
@@ -99,12 +99,15 @@ function StepLine({ entry }: { entry: TranscriptEntry }): JSX.Element {
   );
 }
 
-export function OutcomeBadge({ of }: { of: Pick<TranscriptEntry, 'status' | 'exit_code'> }): JSX.Element {
-  const { status, exit_code } = of;
-  const outcome = outcomeOf({ status, exitCode: exit_code });
+export function OutcomeBadge({ of }: { of: Ending }): JSX.Element {
+  const { outcome } = of;
   if (outcome === 'passed') return <Check class="added" role="img" aria-label="passed" />;
-  const ending = safeLine(shortEnding(exit_code, status)).slice(0, 20);
-  return <span class={outcome === 'failed' ? 'badge bad' : 'badge'}>{ending}</span>;
+  const ending = safeLine(shortEnding(of)).slice(0, 20);
+  return (
+    <span class={outcome === 'failed' ? 'badge bad' : 'badge'} title={safeLine(commandEnding(of)).slice(2)}>
+      {ending}
+    </span>
+  );
 }
 
 function StepContent({ entry }: { entry: TranscriptEntry }): JSX.Element {

@@ -15,12 +15,12 @@ const COMMAND = { indent: INDENT, keep: [6, 2], copyable: true } as const;
 
 /** The error as it was then, what was done, and how that ended. */
 export function fixLines(fix: Fix, ids: ShortIds): string[] {
-  const { command, status, exit_code, error, steps, steps_omitted, rerun, outcome, answer } = fix;
+  const { command, command_outcome, error, steps, steps_omitted, rerun, outcome, answer } = fix;
   const label = (text: string): string => fitted(`  ${style.yellow(text)}`);
   return [
     ...headingLines(fix, ids),
     label(`${errorName(fix)}:`),
-    ...(command === null ? [] : commandLines(command, exit_code, status, COMMAND)),
+    ...(command === null ? [] : commandLines(command, { ...fix, outcome: command_outcome }, COMMAND)),
     ...blockLines(error, { indent: `${INDENT}  ` }),
     ...(steps.length > 0
       ? [label(outcome === 'untested' ? 'What followed, with no run to confirm it:' : 'What followed:')]
@@ -35,8 +35,8 @@ export function fixLines(fix: Fix, ids: ShortIds): string[] {
 }
 
 function stepLines(step: FixStep): string[] {
-  const { kind, command, status, exit_code, path, change, diff, subagent } = step;
-  if (kind === 'command') return commandLines(command, exit_code, status, COMMAND);
+  const { kind, command, path, change, diff, subagent } = step;
+  if (kind === 'command') return commandLines(command, step, COMMAND);
   const notes = safeLine(`${lineCounts(step)} ${subagent === null ? '' : `sub-agent ${subagent}`}`);
   return [
     fitted(`${INDENT}${changeName(change)} ${style.bold(safeLine(path ?? ''))} ${style.dim(notes)}`.trimEnd()),

@@ -10,9 +10,9 @@ export function markdownHead(session: TranscriptSession): string[] {
 
 export function markdownEntry(entry: TranscriptEntry): string[] {
   const text = shownText(entry);
-  const { kind, output, diff, seq, exit_code, status } = entry;
+  const { kind, output, diff, seq } = entry;
   const { name, subject, notes } = entryLabel(entry);
-  const details = [subject, kind === 'command' && commandEnding(exit_code, status), ...notes, `#${seq}`];
+  const details = [subject, kind === 'command' && commandEnding(entry), ...notes, `#${seq}`];
   const heading = `${kind === 'prompt' ? `## ${name} ·` : `**${name}**`} ${plain(details.filter(Boolean).join(' · '))}`;
   const blocks = [[heading], text && textBlock(kind, text), output && fenced(output), diff && fenced(diff, 'diff')];
   return blocks.flatMap((block) => (block ? ['', ...block] : []));

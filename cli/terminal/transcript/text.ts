@@ -1,7 +1,6 @@
 import { codeLines } from '../../../display/code-blocks.js';
-import { commandEnding, entryLabel, shownText } from '../../../display/entry-label.js';
+import { commandEnding, type Ending, entryLabel, shownText } from '../../../display/entry-label.js';
 import { hasTraits } from '../../../pipeline/kinds.js';
-import { outcomeOf } from '../../../pipeline/outcome.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { TranscriptEntry } from '../../../query/sessions/results.js';
 import { type BlockOptions, blockLines, diffColour, hangingLines } from '../block.js';
@@ -32,10 +31,10 @@ function entryLines(entry: TranscriptEntry, margin: string, full: boolean): stri
     full ? {} : { keep: [head, tail], hint: '(--full)' };
   const bulk = { indent: deeper, cut: !full, copyable: true, colour: () => style.dim, ...ends(6, 14) };
   const number = `#${seq}`.padEnd(INDENT.length - 1);
-  const remarks = safeLine(notes.join(' · '));
+  const remarks = safeLine([...(entry.by_person ? ['you ran this'] : []), ...notes].join(' · '));
 
   if (kind === 'command') {
-    const [first = '', ...rest] = commandLines(text, entry.exit_code, entry.status, {
+    const [first = '', ...rest] = commandLines(text, entry, {
       indent: margin + ' '.repeat(number.length + 1),
       copyable: true,
       ...ends(20, 5),
@@ -62,15 +61,10 @@ function entryLines(entry: TranscriptEntry, margin: string, full: boolean): stri
 }
 
 /** `$ command → exit N`, on as many lines as the command takes. */
-export function commandLines(
-  command: string | null,
-  exitCode: number | null,
-  status: string | null,
-  options: BlockOptions,
-): string[] {
-  const ending = safeLine(commandEnding(exitCode, status));
+export function commandLines(command: string | null, ended: Ending, options: BlockOptions): string[] {
+  const ending = safeLine(commandEnding(ended));
   const text = (command ?? '').trim().replace(/\r\n?|\n/g, '\n  ');
   const lines = blockLines(`$ ${text}${text.includes('\n') ? '\n ' : ''} ${ending}`, options);
-  const paint = { passed: style.green, failed: style.red, unknown: style.yellow }[outcomeOf({ status, exitCode })];
+  const paint = { passed: style.green, failed: style.red, unknown: style.yellow }[ended.outcome ?? 'unknown'];
   return lines.map((line) => (line.endsWith(ending) ? line.slice(0, -ending.length) + paint(ending) : line));
 }

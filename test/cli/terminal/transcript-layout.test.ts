@@ -44,11 +44,9 @@ describe('in a terminal', () => {
   });
 
   test('the ending of a script is not taken for its last line', () => {
-    expect(commandLines('cat <<E\r\nE', null, 'running', { indent: '' })).toEqual([
-      '$ cat <<E',
-      '  E',
-      '  → still running, no exit code',
-    ]);
+    expect(
+      commandLines('cat <<E\r\nE', { exit_code: null, status: 'running', outcome: 'unknown' }, { indent: '' }),
+    ).toEqual(['$ cat <<E', '  E', '  → still running, no exit code']);
   });
 });
 

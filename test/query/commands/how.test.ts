@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readCommandLine } from '../../../query/commands/command-line.js';
+import { readCommandLine } from '../../../pipeline/commands/command-line.js';
 import { findCommands } from '../../../query/commands/how.js';
 import { type Filter, parseFilter } from '../../../query/filter.js';
 import { ran, useHistory } from '../../support/history.js';

@@ -7,7 +7,7 @@ import { commandRecord } from '../../../query/commands/command-record.js';
 import { parseFilter } from '../../../query/filter.js';
 import { edited, ran, useHistory } from '../../support/history.js';
 
-const ERROR = 'ld: undefined reference to `inflateInit2_`';
+const ERROR = 'loader: cannot bind the symbol `inflateInit2_`';
 const ENDINGS = [
   ['clean', 'COMPLETED', 0, 'passed'],
   ['silent', 'COMPLETED', null, 'passed'],
@@ -57,8 +57,8 @@ test('a Parquet folder has the same outcomes', async () => {
 });
 
 test('a transcript does not pass off a failure with exit code 0 as a success', () => {
-  expect([commandEnding(0, 'failed'), commandEnding(0, 'completed')]).toEqual([
-    '→ failed, though with exit 0',
-    '→ exit 0',
-  ]);
+  expect([
+    commandEnding({ exit_code: 0, status: 'failed', outcome: 'failed' }),
+    commandEnding({ exit_code: 0, status: 'completed', outcome: 'passed' }),
+  ]).toEqual(['→ failed, though with exit 0', '→ exit 0']);
 });

@@ -156,6 +156,12 @@ describe('after a failed command', () => {
     expect(await hook('hook-tool', LOOK)).toBe('');
   });
 
+  test('a failure that a pipe hid is one too', async () => {
+    const output = `${POOL_ERROR}\nmake: *** [Makefile:2: loadtest] Error 1`;
+    world.junie(id, [s.live(s.terminal('a', 'make loadtest | tail', { exitCode: 0, output }))]);
+    expect(await hook('hook-tool', LOOK)).toContain('db/Pool.kt');
+  });
+
   test('a log with a BOM, CRLF, no exit code and an unfinished line reads the same', async () => {
     const log = s.junieLog([
       s.live(s.terminal('a', 'make', { status: 'FAILED', output: POOL_ERROR })),

@@ -38,7 +38,7 @@ export function FixCard({ fix }: { fix: Fix }): JSX.Element {
         <li class="bad">
           <p class="fix-step">
             <a href={start}>{fix.kind === 'command' ? 'Failed' : errorName(fix)}</a>
-            {fix.kind === 'command' && <OutcomeBadge of={fix} />}
+            {fix.kind === 'command' && <OutcomeBadge of={{ ...fix, outcome: fix.command_outcome }} />}
           </p>
           {fix.kind === 'command' && fix.command !== null && <CodeBlock text={fix.command} language="bash" />}
           <pre class="fix-error">{safeLine(fix.error)}</pre>

@@ -1,0 +1,105 @@
+import { CHECKERS, says } from './checkers.js';
+import type { OutputLine } from './output-lines.js';
+
+const ERROR_WORDS =
+  /error|exception|panic|fatal|\berr\b|^\s*e:? |cannot|can't|could ?n[o']t|unable|\bnot? |denied|refused|invalid|unresolved|undefined|unknown|missing|timed out|fault|conflict|expected/i;
+/** Stack frames, and what build tools say after any failure. */
+const BOILERPLATE =
+  /^\s*(?:at \S+(?: ?\(.*\)|:\d+.*)\s*$|File ".*", line|\.\.\. \d+ more|Traceback \(|[$>] (?:Task|Run with|Get more))|what went wrong|build failed with|execution failed for task|there (?:were|are) (?:failing tests|test failures)|complete log of this run|for more (?:information|details)|see the (?:report|full stack)|re-run maven|compilation (?:error|failed)|could not compile|ELIFECYCLE|error during collection/i;
+
+/** How much a line tells about an error. */
+export const RANK = { boilerplate: 0, plain: 1, failure: 2, error: 3 } as const;
+
+export function errorRank(line: string): number {
+  if (BOILERPLATE.test(line)) return RANK.boilerplate;
+  if (ERROR_WORDS.test(line) && !WARNING.test(line)) return RANK.error;
+  return /fail/i.test(line) ? RANK.failure : RANK.plain;
+}
+
+const WARNING = /^\s*warn|\bwarning:/i;
+const CAUSE_CHARACTERS = 300;
+const LAST_SHOWN = 3;
+
+/** Lines that may sound like an error and are none: passing tests, quoted source, hints, and the echo of a command. */
+const ASIDE =
+  /^\s*(?:\(pass\)|\(skip\)|[✓✔√]|ok\s|PASS\b|--- (?:PASS|SKIP)|=== [A-Z]+ |>? ?\d+ +[|│]|\d+[:-]\s|\$ |> \S+@|(?:hint|help|note|usage):|Error Trace:|Exit code \d+$|\[?(?:INFO|DEBUG)\b|\W*$|\?\s.*\[no test files\]|\{"level":"(?:info|debug)"|--?\w[\w-]*(?:, --[\w-]+)?(?: \w+)? {2})| PASSED\b|\b0 (?:errors?|fail|issues)|\bnpm (?:warn|notice)|\bWARN(?:ING)?\b/;
+
+/** The shapes in which programs name a cause, the most telling first. */
+const DIAGNOSTICS: readonly RegExp[] = [
+  // A compiler's or linter's finding, with its place.
+  /^(?:\[ERROR\] |e: |vet: )\S+\.\w+:\[?\d|^\S+\.go:\d+:\d+: |^\S+[:(]\d+[\d:,)]* ?[:-] (?:fatal )?error\b|^\S+:\d+:\d+: (?:[CWEF]: |[A-Z]+\d+ )|^\S+:\d+:\d+ (?:lint|assist)\/|^\s+\d+:\d+ +error |^error\[E\d+\]|undefined reference to/,
+  /^panic: |^fatal error: |^CONFLICT \(|^ ! \[(?:remote )?rejected\]|^(?:FAILED|ERROR) \S+ - |^E {3}\S/,
+  // An exception, or a message under an error's label.
+  /^\s*(?:Caused by: |Uncaught |Exception in thread "[^"]*" )?(?:[\w$]+(?:\.|::))*\w*(?:Error|Exception|Failure)(?: \[\w+\])?: +\S|^\s*(?:error|fatal|ERROR|FATAL|(?:PHP )?(?:Fatal|Parse) error): +\S|^[\w.-]+: (?:error|fatal): |^assertion\b.*failed|^Failed asserting |^\s*Failure\/Error: |^[\w./()-]+(?::\w+| line \d+|: line \d+)*: .*(?:command not found|[Nn]o such file or directory|[Pp]ermission denied|[Oo]peration not permitted)/,
+];
+
+/** A Go test's own words. They are printed for tests that pass too. */
+const TEST_LOG = /^\s+\w+_test\.go:\d+: +\S/;
+
+/**
+ * The line of a failed command's output that best names the cause: a diagnostic, else the name of a test that failed,
+ * else what sounds most like an error. A closing line that only counts or passes on failures comes last.
+ *
+ * @param onlyShows The command prints files or matches, so most of its output is no message.
+ */
+export function causeIn(lines: readonly OutputLine[], onlyShows = false): string | null {
+  const telling = lines.filter(({ bare }) => !ASIDE.test(bare));
+  const verdicts = telling.filter((line) => saysAny('fails', line));
+  const closing = new Set(verdicts);
+  const isOpen = (line: OutputLine): boolean => !closing.has(line) && !BOILERPLATE.test(line.bare);
+  const open = telling.filter(isOpen);
+  // What follows the last verdict is of the line's next program.
+  const end = telling.findLastIndex((line) => closing.has(line));
+  const prose = (end < 0 ? open : telling.slice(0, end).filter(isOpen)).filter(({ bare }) => !QUOTED_CODE.test(bare));
+  const cause =
+    goTestCause(lines) ??
+    diagnosticIn(open) ??
+    open.find((line) => saysAny('reports', line)) ??
+    // A verdict that ends in a colon leads to the cause.
+    (telling[end]?.bare.endsWith(':') ? telling[end + 1] : undefined) ??
+    (onlyShows ? prose.slice(-LAST_SHOWN) : prose).findLast(({ bare }) => errorRank(bare) === RANK.error) ??
+    (onlyShows ? undefined : prose.findLast(({ bare }) => errorRank(bare) === RANK.failure)) ??
+    verdicts.find((line) => CHECKERS.some(({ runsOthers, fails }) => !runsOthers && says(fails, line))) ??
+    (onlyShows && lines.length > LAST_SHOWN ? undefined : (prose.at(-1) ?? verdicts[0] ?? telling.at(-1)));
+  if (!cause) return null;
+  const text = (cause.bare.includes(' ') ? cause.bare : cause.text).trim();
+  return text.length > CAUSE_CHARACTERS ? `${text.slice(0, CAUSE_CHARACTERS - 1).toWellFormed()}…` : text;
+}
+
+/** A line of a diff, a match of `grep -n`, or a statement. */
+const QUOTED_CODE =
+  /^[+-]\s|^[^\s:]+:\d+:(?![ \d])|^[^\s:]+:\d+: {2}|[{(;,]\s*$|^\s+\w+\.\w+\(.*\)$|^\s*(?:\/\/|return |if |import )/;
+
+function diagnosticIn(lines: readonly OutputLine[]): OutputLine | undefined {
+  // Python prints a chain of exceptions with the one that ended it last.
+  const isTraceback = lines.some(
+    ({ bare }) => bare.startsWith('During handling of') || bare.startsWith('The above exc'),
+  );
+  for (const shape of DIAGNOSTICS) {
+    const fits = ({ text, bare }: OutputLine): boolean => (shape.test(text) || shape.test(bare)) && !WARNING.test(bare);
+    const found = isTraceback ? lines.findLast(fits) : lines.find(fits);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** What the first Go test that failed said: below its `--- FAIL`, or with `-v` between its start and that line. */
+function goTestCause(lines: readonly OutputLine[]): OutputLine | undefined {
+  const at = lines.findIndex(({ bare }) => /^\s*--- FAIL: /.test(bare));
+  if (at < 0) return undefined;
+  const isBorder = ({ bare }: OutputLine): boolean => /^\s*(?:=== |--- (?:PASS|SKIP)|FAIL\b|ok\s)/.test(bare);
+  const after = lines.slice(at + 1);
+  const end = after.findIndex(isBorder);
+  const before = lines.slice(0, at);
+  const blocks = [end < 0 ? after : after.slice(0, end), before.slice(before.findLastIndex(isBorder) + 1)];
+  for (const block of blocks) {
+    const said = block.filter(({ bare }) => TEST_LOG.test(bare) || /^panic: |^\s+Error: +\s*\S/.test(bare));
+    const cause = said.find(({ bare }) => errorRank(bare) > RANK.plain || /\b(?:want|got|should)\b/.test(bare));
+    if (said.length > 0) return cause ?? said.at(-1);
+  }
+  return lines[at];
+}
+
+function saysAny(statement: 'fails' | 'reports', line: OutputLine): boolean {
+  return CHECKERS.some((checker) => says(checker[statement], line));
+}
