@@ -10,7 +10,7 @@ export interface Privacy {
 }
 
 export interface Candidate {
-  readonly session: Pick<Session, 'id' | 'facts'>;
+  readonly session: Session;
   readonly isArchived: boolean;
   /** A file that may name its project could not be read whole. */
   readonly projectUnread: boolean;
@@ -25,7 +25,7 @@ export type Admission =
 
 /** Whether a session may enter the archive, given those that are kept out already. */
 export function admissionOf(
-  { session: { id, facts }, isArchived, projectUnread }: Candidate,
+  { session: { id, facts, entries: steps }, isArchived, projectUnread }: Candidate,
   { exclude, projects }: Privacy,
   keptOut: ReadonlyMap<string, Exclusion>,
 ): Admission {
@@ -37,5 +37,7 @@ export function admissionOf(
   if (reason) return { verdict: 'refuse', reason, ids, entries };
   if (project.name !== null) return { verdict: 'admit' };
   if (keptOut.get(id) === 'unsure') return { verdict: 'hold', waits: false };
+  // A prompt history that names no project may tell of any. A change of the list reads it again.
+  if (exclude.length > 0 && steps.some(({ standIn }) => standIn)) return { verdict: 'hold', waits: false };
   return projectUnread && !isArchived && exclude.length > 0 ? { verdict: 'hold', waits: true } : { verdict: 'admit' };
 }

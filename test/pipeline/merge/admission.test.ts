@@ -18,11 +18,14 @@ test.each([
   ['whose project may yet be read', { projectUnread: true }, { verdict: 'hold', waits: true }],
   ['likewise, with nothing excluded', { projectUnread: true, exclude: [] }, ADMIT],
   ['likewise, that is archived', { projectUnread: true, isArchived: true }, ADMIT],
+  ['known only from a prompt history', { entries: [{ standIn: true }] }, { verdict: 'hold', waits: false }],
+  ['likewise, with nothing excluded', { entries: [{ standIn: true }], exclude: [] }, ADMIT],
+  ['likewise, of another project', { entries: [{ standIn: true }], facts: SHOP }, ADMIT],
   ['that another list excluded', { keptOut: { a: 'unsure' } }, { verdict: 'hold', waits: false }],
   ['likewise, with a project that is not on this one', { facts: SHOP, keptOut: { a: 'unsure' } }, ADMIT],
-])('a session %s', (_, { facts = {}, keptOut = {}, exclude = ['diary'], ...state }, expected) => {
+])('a session %s', (_, { facts = {}, entries = [], keptOut = {}, exclude = ['diary'], ...state }, expected) => {
   const candidate = {
-    session: { id: 'a', facts: claims([0], facts) },
+    session: { id: 'a', facts: claims([0], facts), entries },
     isArchived: false,
     projectUnread: false,
     ...state,
