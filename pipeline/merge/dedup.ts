@@ -78,8 +78,8 @@ export function mergeDeliveries(
     const before = archived.get(after.id);
     const candidate = { session: after, isArchived: before !== undefined, projectUnread: inDoubt.has(after.id) };
     const admission = admissionOf(candidate, privacy, archive.exclusions.reasons);
-    // A chat without entries still tells whose other half it is.
-    const isEmpty = after.entries.length === 0 && !after.facts.twin;
+    // A chat without entries still tells whose other half it is, and a session can lose its last entries as repeats.
+    const isEmpty = after.entries.length === 0 && !after.facts.twin && !before?.entries.length;
     if (admission.verdict === 'refuse') {
       for (const id of admission.ids) archive.exclusions.add(id, admission.reason, admission.entries);
       archive.withhold(after);
