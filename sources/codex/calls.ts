@@ -1,4 +1,5 @@
 import type { Item } from '../../pipeline/model.js';
+import { refusalIn } from '../../pipeline/refusals.js';
 import { type ActionResult, RUNNING } from '../calls/action.js';
 import { callItems } from '../calls/call-items.js';
 import { OpenCalls } from '../calls/open-calls.js';
@@ -8,6 +9,8 @@ import { type Fields, fieldsOf, idOf } from '../io/fields.js';
 import { commandResult, type ShellOutput, shellOutput } from './shell.js';
 import { callOf, type ModelsCall, resultIn } from './tools.js';
 import type { Turns } from './turns.js';
+
+const SCRIPT_ERROR = 'Script error:';
 
 /** What is known of one call id. */
 interface Tracked {
@@ -86,19 +89,25 @@ export class Calls {
     if (call.type === 'script')
       return text === null ? [] : scriptItems(call.tool, call.source, text, this.#items > itemsBefore);
     if (text === null) return callItems(call, RUNNING);
-    return callItems(call, call.type === 'run' ? this.#ranOn(tracked, shellOutput(text)) : resultIn(text, call));
+    return callItems(
+      call,
+      call.type === 'run' ? this.#ranOn(tracked, shellOutput(text, call.command)) : resultIn(text, call),
+    );
   }
 
   /** The output goes to the command. The poll is an entry only if it typed something, or failed. */
   #poll(step: string, processId: string | null, chars: string | null, text: string): StepContent[] {
-    const latest = shellOutput(text);
     const command = this.#running.get(processId);
+    const latest = shellOutput(text, command?.call?.type === 'run' ? command.call.command : null);
     const failed = latest.exitCode === null && latest.processId === null;
-    const poll = (output: string | null): Item[] =>
-      callItems({ type: 'other', tool: 'write_stdin', input: chars }, { ending: failed ? 'failed' : 'done', output });
-    if (!command || failed) return [{ step, items: poll(latest.output) }];
-    const typed = { step, items: chars === null ? [] : poll(null) };
-    return command.settled ? [typed] : [typed, { step: command.step, items: this.#itemsOf(command, text) }];
+    const ending = failed ? 'failed' : 'done';
+    const poll = (output: string | null): StepContent => ({
+      step,
+      items: callItems({ type: 'other', tool: 'write_stdin', input: chars }, { ending, output }),
+    });
+    if (!command || failed) return [poll(latest.output)];
+    const typed = chars === null ? this.#turns.leaveOut(step) : [poll(null)];
+    return command.settled ? typed : [...typed, { step: command.step, items: this.#itemsOf(command, text) }];
   }
 
   #ranOn(command: Tracked, latest: ShellOutput): ActionResult {
@@ -114,10 +123,12 @@ function scriptItems(tool: string, source: string | null, text: string, madeItem
   if (!failed && (madeItems || source === null)) return [];
   // What a script printed can repeat its items, and so what our own MCP tool recalled.
   const mayRepeat = madeItems || source === null || source.includes('mcp__');
-  const error = text.lastIndexOf('Script error:');
+  const error = text.lastIndexOf(SCRIPT_ERROR);
   const output = mayRepeat ? error >= 0 && text.slice(error) : shellOutput(text).output.trimStart();
+  const wasRefused = failed && error >= 0 && refusalIn(text.slice(error + SCRIPT_ERROR.length).trimStart()) !== null;
+  const ended = failed || refusalIn(text) ? 'failed' : 'done';
   return callItems(
     { type: 'other', tool, input: source },
-    { ending: failed ? 'failed' : 'done', output: output || null },
+    { ending: wasRefused ? 'refused' : ended, output: output || null },
   );
 }

@@ -4,7 +4,7 @@ import { callItems } from '../calls/call-items.js';
 import { textParts } from '../decoders/content-text.js';
 import { insideTag } from '../decoders/prompt-text.js';
 import type { StepContent } from '../decoders/steps.js';
-import { type Fields, fieldsOf, idOf, nonBlankOf, textOf } from '../io/fields.js';
+import { type Fields, fieldsOf, idOf, integerOf, listOf, nonBlankOf, textOf } from '../io/fields.js';
 import { Calls } from './calls.js';
 import { fileChangeItems } from './edits.js';
 import { Messages } from './messages.js';
@@ -47,7 +47,7 @@ export class RolloutDecoder {
     this.#report = report;
     this.#calls = new Calls(turns);
     this.#messages = new Messages(thread, turns);
-    this.#tokens = new TokenCounts(turns, thread.pointsBack);
+    this.#tokens = new TokenCounts(turns, thread);
     this.#cwd = thread.cwd;
   }
 
@@ -69,11 +69,10 @@ export class RolloutDecoder {
         return this.#messages.compaction(textOf(payload.message) ?? '');
       case 'turn_context':
         this.#turns.enter(idOf(payload.turn_id));
-        this.#tokens.model = nonBlankOf(payload.model) ?? this.#tokens.model;
         this.#moveTo(nonBlankOf(payload.cwd));
-        return [];
+        return this.#tokens.context(payload);
       case 'session_meta':
-        this.#turns.noteAncestor(idOf(payload.id) ?? this.#thread.id);
+        this.#turns.noteThread(idOf(payload.id) ?? this.#thread.id, nonBlankOf(fieldsOf(payload.git).branch));
         return [];
       default:
         return this.#skip(type);
@@ -84,7 +83,11 @@ export class RolloutDecoder {
     switch (event.type) {
       case 'task_started':
       case 'turn_started':
-        this.#turns.enter(idOf(event.turn_id));
+        this.#turns.enter(idOf(event.turn_id), (integerOf(event.started_at) ?? 0) * 1000 || null);
+        this.#tokens.noteTurn();
+        return [];
+      case 'thread_settings_applied':
+        this.#tokens.settings(fieldsOf(event.thread_settings));
         return [];
       case 'task_complete':
       case 'turn_complete':
@@ -96,7 +99,11 @@ export class RolloutDecoder {
       case 'token_count':
         return this.#tokens.event(event);
       case 'user_message':
-        return this.#messages.prompt(textParts(event.message), 'event');
+        return this.#messages.prompt(
+          textParts(event.message),
+          [event.images, event.local_images].flatMap(listOf).length > 0,
+          'event',
+        );
       case 'agent_message':
         return this.#messages.said('answer', textParts(event.message), 'event');
       case 'agent_reasoning':
@@ -120,7 +127,7 @@ export class RolloutDecoder {
   #item(item: Fields): StepContent[] {
     switch (item.type) {
       case 'UserMessage':
-        return this.#messages.prompt(textParts(item.content), 'item');
+        return this.#messages.prompt(textParts(item.content), hasImage(item.content), 'item');
       case 'AgentMessage':
         return this.#messages.said('answer', [textParts(item.content).join('')], 'item');
       case 'Reasoning':
@@ -142,7 +149,7 @@ export class RolloutDecoder {
   }
 
   #responseItem(item: Fields, bare: boolean): StepContent[] {
-    if (item.role === 'user') return this.#toldToModel(textParts(item.content), bare);
+    if (item.role === 'user') return this.#toldToModel(item.content, bare);
     if (item.role === 'assistant' || item.call_id || item.type === 'reasoning') this.#tokens.noteModelOutput();
     switch (item.type) {
       case 'message':
@@ -170,14 +177,15 @@ export class RolloutDecoder {
   }
 
   /** Most such messages are injected. Only the earliest generation has no other record of a prompt. */
-  #toldToModel(parts: readonly string[], bare: boolean): StepContent[] {
+  #toldToModel(content: unknown, bare: boolean): StepContent[] {
+    const parts = textParts(content);
     const [first = ''] = parts;
     const command = personsCommand(first);
     if (command) return this.#messages.shellCommand(command, 'response');
     if (!bare) return [];
     const context = parts.find((part) => part.startsWith('<environment_context>'));
     this.#moveTo(nonBlankOf(insideTag(context ?? '', 'cwd')));
-    return this.#messages.prompt(parts, 'response');
+    return this.#messages.prompt(parts, hasImage(content), 'response');
   }
 
   #execution(id: unknown, execution: Fields): StepContent[] {
@@ -208,4 +216,9 @@ export class RolloutDecoder {
     if (!NOISE.has(name)) this.#report.unknown(name);
     return [];
   }
+}
+
+/** Its type is `image`, `local_image` or `input_image`. */
+function hasImage(content: unknown): boolean {
+  return listOf(content).some((part) => /image$/i.test(textOf(fieldsOf(part).type) ?? ''));
 }

@@ -1,28 +1,49 @@
 import { basename, dirname, join } from 'node:path';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
-import { type Fields, nonBlankOf, textOf } from '../io/fields.js';
+import { type Fields, fieldsOf, idOf, listOf, nonBlankOf, textOf } from '../io/fields.js';
 import { fileState, foldersIn, listFolder, measured, withRootUnits } from '../io/files.js';
+import { readJsonFile } from '../io/json-file.js';
 import { readRecords } from '../io/json-lines.js';
 import type { Rollout } from './records.js';
-import type { Threads } from './thread.js';
+import type { Listing, Threads } from './threads.js';
 
 const LOG_FOLDERS = ['sessions', 'archived_sessions'];
 /** Year, month and day. */
 const DATE_LEVELS = 3;
+/** Claude Code names a log after its session. Cursor's, which Codex imports too, lie in `agent-transcripts`. */
+const CLAUDE_LOG = /^(?!.*[\\/]agent-transcripts[\\/]).*[\\/]([^\\/]+)\.jsonl$/;
 const DATE_FOLDER = /^\d+$/;
 const ROLLOUT_NAME = /^(rollout-(?:\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d-)?(.+?)(?:_(.+))?)\.jsonl(\.zst)?$/;
 
 /** Opens no rollout: which session a file belongs to is worked out only when it is read. */
 export function discoverRollouts(roots: readonly string[]): Found[] {
-  const threads = new Map<string, Rollout[]>();
+  const listing: Listing = { rollouts: new Map(), originals: new Map() };
+  let threads: Threads | undefined;
+  const unitOf = (root: string, rollout: Rollout, title: string | undefined): Found => {
+    const original = listing.originals.get(rollout.threadId);
+    return {
+      root,
+      path: rollout.path,
+      name: rollout.name,
+      ...measured([rollout], original ? [title, original] : title),
+      async *read(report) {
+        // The reader brings a Zstandard decoder, and on most nights there is nothing to read.
+        const { readRollout, Threads } = await import('./read-rollout.js');
+        threads ??= new Threads(listing);
+        yield* readRollout(rollout, title, threads, report);
+      },
+    };
+  };
   return roots.flatMap((root) => {
     const report = new ReadReport();
     const home = LOG_FOLDERS.includes(basename(root)) ? dirname(root) : root;
     const rollouts = listRollouts(root, home, report);
-    for (const rollout of rollouts) threads.set(rollout.threadId, [...(threads.get(rollout.threadId) ?? []), rollout]);
+    for (const rollout of rollouts)
+      listing.rollouts.set(rollout.threadId, [...(listing.rollouts.get(rollout.threadId) ?? []), rollout]);
+    for (const [id, original] of readImports(home, report)) listing.originals.set(id, original);
     const titles = readTitles(home, report);
-    const units = rollouts.map((rollout) => rolloutUnit(root, rollout, titles.get(rollout.threadId), threads));
+    const units = rollouts.map((rollout) => unitOf(root, rollout, titles.get(rollout.threadId)));
     return withRootUnits([[root, report]], units);
   });
 }
@@ -69,16 +90,12 @@ function readTitles(home: string, report: ReadReport): Map<string, string> {
   return titles;
 }
 
-function rolloutUnit(root: string, rollout: Rollout, title: string | undefined, threads: Threads): Found {
-  return {
-    root,
-    path: rollout.path,
-    name: rollout.name,
-    ...measured([rollout], title),
-    async *read(report) {
-      // The reader brings a Zstandard decoder, and on most nights there is nothing to read.
-      const { readRollout } = await import('./read-rollout.js');
-      yield* readRollout(rollout, title, threads, report);
-    },
-  };
+/** Each thread that Codex made of a Claude Code session, with that session's id. */
+function readImports(home: string, report: ReadReport): [string, string][] {
+  const imports = readJsonFile(fileState(join(home, 'external_agent_session_imports.json')), report);
+  return listOf(imports?.records).flatMap((record): [string, string][] => {
+    const { imported_thread_id: thread, source_path: path } = fieldsOf(record);
+    const [id, original] = [idOf(thread), CLAUDE_LOG.exec(textOf(path) ?? '')?.[1]];
+    return id && original ? [[id, `claude:${original}`]] : [];
+  });
 }

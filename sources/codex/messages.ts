@@ -3,26 +3,14 @@ import type { Item } from '../../pipeline/model.js';
 import { DONE } from '../calls/action.js';
 import { callItems } from '../calls/call-items.js';
 import { failureItem } from '../decoders/dialogue.js';
-import { promptItems, withoutLeadingTags } from '../decoders/prompt-text.js';
 import type { StepContent } from '../decoders/steps.js';
 import { type Fields, fieldsOf, nonBlankOf, textOf } from '../io/fields.js';
 import { parseRecord } from '../io/json-record.js';
+import { ImportedCalls } from './imported-calls.js';
+import { requestItems } from './request.js';
 import type { Thread } from './thread.js';
 import type { Channel, Turns } from './turns.js';
 
-/** Codex tells the model these things in the person's name. */
-const INJECTED_TAGS = [
-  'environment_context',
-  'user_instructions',
-  'turn_aborted',
-  'subagent_notification',
-  'skill',
-  'recommended_plugins',
-  'goal_context',
-];
-const PROJECT_RULES = /^# AGENTS\.md instructions for /;
-/** An editor puts headed lists of its open files in front of this line. */
-const EDITOR_CONTEXT = /^(?:[\s\S]*?\n)?## My request for Codex:\s*/;
 const SUMMARY_PREAMBLE = /^Another language model started to solve this problem[^\n]*\n/;
 
 /**
@@ -32,24 +20,30 @@ const SUMMARY_PREAMBLE = /^Another language model started to solve this problem[
 export class Messages {
   readonly #thread: Thread;
   readonly #turns: Turns;
+  readonly #imported: ImportedCalls;
 
   constructor(thread: Thread, turns: Turns) {
     this.#thread = thread;
     this.#turns = turns;
+    this.#imported = new ImportedCalls(turns);
   }
 
-  prompt(parts: readonly string[], channel: Channel): StepContent[] {
+  prompt(parts: readonly string[], hasImage: boolean, channel: Channel): StepContent[] {
     const text = parts.join('').trim();
     this.#turns.notePrompt(text);
-    // A sub-agent's task is the model's words, and is in its parent's `spawn_agent` call.
-    if (this.#thread.startedBy !== null) return [];
-    const generated = this.#thread.subagent !== null;
-    const items = promptItems(parts.map(withoutInjected)).map((item) => ({ ...item, generated }));
+    this.#imported.notePrompt();
+    const { role, startedBy } = this.#thread;
+    // The task of a sub-agent that the model started is in its parent's `spawn_agent` call.
+    if (role === 'spawned' && startedBy !== null) return [];
+    const items = requestItems(parts, hasImage).map((item) => ({ ...item, generated: role !== null }));
     return this.#step(`prompt ${hashOf(text)}`, items, channel);
   }
 
   said(kind: 'answer' | 'thought' | 'plan', texts: readonly string[], channel: Channel): StepContent[] {
-    return texts.flatMap((text) => this.#step(`${kind} ${hashOf(text.trim())}`, [{ kind, text }], channel));
+    return texts.flatMap((text) => {
+      const step = this.#turns.name(`${kind} ${hashOf(text.trim())}`, channel);
+      return (this.#turns.imported && this.#imported.read(step, text)) || { step, items: [{ kind, text }] };
+    });
   }
 
   /** One that the server made has no readable summary. */
@@ -81,8 +75,4 @@ export class Messages {
   #step(label: string, items: readonly Item[], channel: Channel): StepContent[] {
     return [{ step: this.#turns.name(label, channel), items }];
   }
-}
-
-function withoutInjected(part: string): string {
-  return PROJECT_RULES.test(part) ? '' : withoutLeadingTags(part, INJECTED_TAGS).replace(EDITOR_CONTEXT, '');
 }

@@ -6,7 +6,6 @@ export const NOISE: ReadonlySet<string> = new Set([
   'inter_agent_communication',
   'inter_agent_communication_metadata',
   // Events
-  'thread_settings_applied',
   'thread_goal_updated',
   'thread_rolled_back',
   'turn_aborted',

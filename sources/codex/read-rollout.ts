@@ -4,8 +4,11 @@ import type { ReadReport } from '../../pipeline/read-report.js';
 import { claims } from '../decoders/claim.js';
 import { RolloutDecoder } from './decoder.js';
 import { type Rollout, readRecords } from './records.js';
-import { rootOf, type Thread, type Threads, threadOf, turnIdsIn } from './thread.js';
+import { type Thread, threadOf } from './thread.js';
+import type { Threads } from './threads.js';
 import { Turns } from './turns.js';
+
+export { Threads } from './threads.js';
 
 // How far each file is trusted for a session's facts. The higher rank wins.
 const FROM_SUBAGENT = 0;
@@ -21,21 +24,31 @@ export function* readRollout(
   threads: Threads,
   report: ReadReport,
 ): Iterable<Batch> {
-  let reading: { sessionId: string; decoder: RolloutDecoder } | undefined;
+  let reading: { sessionId: string; thread: Thread; turns: Turns; decoder: RolloutDecoder } | undefined;
   for (const records of readRecords(rollout, report)) {
     if (!reading) {
-      const thread = threadOf(rollout, records[0]);
-      const turns = new Turns(thread, rollout.revertId, (id) => turnIdsIn(threads.get(id) ?? []));
-      reading = { sessionId: `codex:${rootOf(thread, threads)}`, decoder: new RolloutDecoder(thread, turns, report) };
-      yield { sessionId: reading.sessionId, updates: [], facts: factsOf(thread, rollout, title) };
+      const thread = threads.placed(threadOf(rollout, records[0]), rollout);
+      const turns = new Turns(thread, rollout.revertId, threads);
+      const sessionId = `codex:${threads.rootOf(thread)}`;
+      reading = { sessionId, thread, turns, decoder: new RolloutDecoder(thread, turns, report) };
+      yield { sessionId, updates: [], facts: factsOf(thread, rollout, title, threads.originalOf(thread.id)) };
     }
-    const { sessionId, decoder } = reading;
+    const { sessionId, thread, turns, decoder } = reading;
     const updates = records.flatMap((record) => decoder.decode(record));
-    yield { sessionId, updates, facts: claims([FROM_LATER_LINES], decoder.facts) };
+    const repeats = turns.takeLeftOut();
+    yield { sessionId, updates, repeats, facts: claims([FROM_LATER_LINES], decoder.facts) };
+    // An archive may hold a reviewer as a session of its own, which nobody would think to forget.
+    if (thread.role === 'reviewer' && thread.startedBy !== null)
+      yield { sessionId: `codex:${thread.id}`, updates: [], repeats: [...repeats, ...updates.map(({ step }) => step)] };
   }
 }
 
-function factsOf(thread: Thread, { revertId }: Rollout, title: string | undefined): Facts {
+function factsOf(
+  thread: Thread,
+  { revertId }: Rollout,
+  title: string | undefined,
+  original: string | undefined,
+): Facts {
   const { cwd, branch, createdAt, forkedFrom, startedBy } = thread;
   const place = { projectDir: cwd, gitBranch: branch };
   if (startedBy !== null) return claims([FROM_SUBAGENT], place);
@@ -44,7 +57,7 @@ function factsOf(thread: Thread, { revertId }: Rollout, title: string | undefine
       ...place,
       createdAt,
       startedAt: createdAt,
-      forkedFrom: forkedFrom && `codex:${forkedFrom}`,
+      forkedFrom: forkedFrom ? `codex:${forkedFrom}` : original,
     }),
     ...claims([FROM_INDEX], { title }),
   };

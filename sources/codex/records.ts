@@ -1,4 +1,4 @@
-import type { ReadReport } from '../../pipeline/read-report.js';
+import { ReadReport } from '../../pipeline/read-report.js';
 import { withoutBase64 } from '../io/base64.js';
 import { readChunks } from '../io/chunks.js';
 import { type Fields, fieldsOf, isFields, isoTimeOf, textOf } from '../io/fields.js';
@@ -7,6 +7,9 @@ import { recordOn } from '../io/json-record.js';
 import { MAX_LINE_BYTES } from '../io/limits.js';
 import { splitLines } from '../io/lines.js';
 import { readZstandard } from '../io/zstandard.js';
+
+/** As a rule enough for a thread's own line, which holds the model's instructions. */
+const FIRST_LINE_BYTES = 2 ** 16;
 
 /** A log file, and what its name says. */
 export interface Rollout extends FileState {
@@ -29,16 +32,39 @@ export interface LogRecord {
 }
 
 /** The records of a rollout, in batches. Every compaction repeats all images so far, so they are most of a large file. */
-export function* readRecords({ path, compressed }: Rollout, report: ReadReport): Iterable<LogRecord[]> {
-  const chunks = compressed ? readZstandard(path, report) : readChunks(path);
-  for (const lines of splitLines(chunks, MAX_LINE_BYTES, withoutBase64)) {
+export function* readRecords(rollout: Rollout, report: ReadReport): Iterable<LogRecord[]> {
+  for (const lines of linesOf(rollout, report)) {
     const records: LogRecord[] = [];
     for (const line of lines) {
-      const fields = recordOn(line, path, report);
+      const fields = recordOn(line, rollout.path, report);
       if (fields) records.push(unwrapped(fields, line.ordinal));
     }
     if (records.length > 0) yield records;
   }
+}
+
+/** The first record that can be read. The rest is not parsed, and damage is not reported. */
+export function firstRecord(rollout: Rollout): LogRecord | undefined {
+  const report = new ReadReport();
+  for (const lines of linesOf(rollout, report, FIRST_LINE_BYTES)) {
+    for (const line of lines) {
+      const fields = recordOn(line, rollout.path, report);
+      if (fields) return unwrapped(fields, line.ordinal);
+    }
+  }
+  return undefined;
+}
+
+function linesOf(
+  { path, compressed }: Rollout,
+  report: ReadReport,
+  chunkBytes?: number,
+): ReturnType<typeof splitLines> {
+  return splitLines(
+    compressed ? readZstandard(path, report) : readChunks(path, chunkBytes),
+    MAX_LINE_BYTES,
+    withoutBase64,
+  );
 }
 
 function unwrapped(fields: Fields, ordinal: number): LogRecord {

@@ -1,6 +1,7 @@
 import { join as shellLine } from 'shlex';
 import type { Item } from '../../pipeline/model.js';
-import { type ActionResult, statedEnding } from '../calls/action.js';
+import { refusalIn } from '../../pipeline/refusals.js';
+import { type ActionResult, type Ending, statedEnding } from '../calls/action.js';
 import { callItems } from '../calls/call-items.js';
 import { textParts } from '../decoders/content-text.js';
 import { insideTag, pathOfUrl } from '../decoders/prompt-text.js';
@@ -20,6 +21,15 @@ const SHELL = /(?:^|[\\/])(?:(?:ba|z|da|k|fi)?sh|pwsh|powershell|cmd)(?:\.exe)?$
 const SCRIPT_FLAG = /^(?:-l?c|-command|\/c)$/i;
 /** Lines such as `Wall time: 0.1 seconds`, up to the line `Output:`. */
 const HEADER = /^((?:[A-Z][^\n]{0,200}\n){1,8}?)Output:(?:\n|$)/;
+/** Where those lines start, in versions that first repeat the command. */
+const AFTER_ECHO = /\n(?=(?:Chunk ID: \S+\n)?Wall time: )/;
+/** A command that ran until the sandbox denied it something is told as an error, with its result in Rust's notation. */
+const SANDBOXED = /^(?:exec_command failed|execution error|failed in sandbox)/;
+const SANDBOXED_CODE = /(?:ExecToolCallOutput \{ exit_code|exec error, exit code): (-?\d+)/;
+const SANDBOXED_OUTPUT = /^aggregated_output: StreamOutput \{ text: (\\?)"(.*)\1", truncated_after_lines/s;
+const RUST_ESCAPE = /\\(?:u\{([\da-f]{1,5})\}|(.))/g;
+const ESCAPED: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', 0: '\0' };
+const NOT_STARTED = /^(?:exec_command failed|execution error: |rejected\b)/;
 const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d+)/m;
 const STILL_RUNNING = /^Process running with session ID (\S+)/m;
 const CUT = /…\d+ (?:tokens|chars) truncated…|\[\.\.\. omitted \d+ of \d+ lines \.\.\.\]/;
@@ -32,23 +42,56 @@ export function commandLine(command: unknown): string | null {
   return isScript ? (words.at(-1) ?? null) : shellLine(words);
 }
 
-/** Reads both forms: header lines and then the text, or JSON. Anything else is Codex's reason for running nothing. */
-export function shellOutput(text: string): ShellOutput {
+/** Reads each form: header lines and then the text, JSON, or a sandbox's error. Any other text stays whole. */
+export function shellOutput(text: string, command: string | null = null): ShellOutput {
   const json = fieldsOf(text.startsWith('{') ? parseRecord(text) : null);
   if (typeof json.output === 'string') {
     return { output: json.output, exitCode: exitCodeOf(fieldsOf(json.metadata).exit_code), processId: null };
   }
-  const [whole = '', header = ''] = HEADER.exec(text) ?? [];
+  if (SANDBOXED.test(text)) return sandboxedOutput(text);
+  const told = withoutEcho(text, command);
+  const [whole = '', header = ''] = HEADER.exec(told) ?? [];
   return {
-    output: text.slice(whole.length),
+    output: told.slice(whole.length),
     exitCode: exitCodeOf(EXIT_CODE.exec(header)?.[1]),
     processId: STILL_RUNNING.exec(header)?.[1] ?? null,
   };
 }
 
+/** The echo is quoted anew, but has the command's lines. They are passed over, since they may look like a header. */
+function withoutEcho(text: string, command: string | null): string {
+  if (!text.startsWith('Command: ')) return text;
+  const lastLine = text.split('\n', command?.split('\n').length ?? 1).join('\n').length;
+  const [from = 0] = [lastLine, 0].filter((at) => AFTER_ECHO.test(text.slice(at)));
+  return text.slice(from + text.slice(from).search(AFTER_ECHO) + 1);
+}
+
+function sandboxedOutput(text: string): ShellOutput {
+  const exitCode = exitCodeOf(SANDBOXED_CODE.exec(text)?.[1]);
+  const start = text.indexOf('aggregated_output: ');
+  const [, quotedTwice, quoted] = (start >= 0 && SANDBOXED_OUTPUT.exec(text.slice(start))) || [];
+  if (quoted === undefined) return { output: text, exitCode, processId: null };
+  return { output: unescaped(quotedTwice ? unescaped(quoted) : quoted), exitCode, processId: null };
+}
+
+function unescaped(text: string): string {
+  return text.replace(RUST_ESCAPE, (_, hex: string | undefined, letter: string) =>
+    hex ? String.fromCodePoint(Number.parseInt(hex, 16)) : (ESCAPED[letter] ?? letter),
+  );
+}
+
 export function commandResult({ output, exitCode, processId }: ShellOutput): ActionResult {
-  const ended = exitCode === 0 ? 'done' : 'failed';
-  return { ending: processId === null ? ended : 'running', output, exitCode, truncated: CUT.test(output) };
+  const ending = processId === null ? endingOf(exitCode, output) : 'running';
+  return { ending, output, exitCode, truncated: CUT.test(output) };
+}
+
+/** Codex's reason for running nothing takes the place of the output. An item then has the code -1. */
+function endingOf(exitCode: number | null, output: string): Ending {
+  if (exitCode !== null && exitCode !== -1) return exitCode === 0 ? 'done' : 'failed';
+  const cause = refusalIn(output)?.cause;
+  if (cause === 'stopped' || output === 'aborted') return 'cancelled';
+  if (cause || NOT_STARTED.test(output)) return 'refused';
+  return exitCode === null ? 'unstated' : 'failed';
 }
 
 /** A command from its `CommandExecution` item or `exec_command_end` event, and a view of each file that it read. */
@@ -58,14 +101,15 @@ export function executionItems(execution: Fields): Item[] {
   const exitCode = exitCodeOf(execution.exit_code);
   const ran = commandResult({ output, exitCode, processId: null });
   const stated = statedEnding(execution.status);
-  const byExitCode = nonBlankOf(execution.status) === null || (stated.ending === 'done' && exitCode);
+  const byExitCode = nonBlankOf(execution.status) === null || (exitCode && ['done', 'failed'].includes(stated.ending));
   const ended = byExitCode ? { ending: ran.ending } : stated;
   const cwd = nonBlankOf(execution.cwd);
   const views = listOf(execution.parsed_cmd).flatMap((part) => {
     const path = fieldsOf(part).type === 'read' ? nonBlankOf(fieldsOf(part).path) : null;
     return callItems({ type: 'read', path: path && resolved(path, cwd && (pathOfUrl(cwd) ?? cwd)) }, ended);
   });
-  return [...callItems({ type: 'run', command: commandLine(execution.command) }, { ...ran, ...ended }), ...views];
+  const run = { command: commandLine(execution.command), byPerson: execution.source === 'user_shell' };
+  return [...callItems({ type: 'run', ...run }, { ...ran, ...ended }), ...views];
 }
 
 /** A command that the person ran with `!`, from the message that tells the model of it. */
@@ -73,5 +117,5 @@ export function personsCommand(message: string): Item[] | null {
   const [, command, rest = ''] = /^\s*<user_shell_command>\s*<command>(.*?)<\/command>(.*)/s.exec(message) ?? [];
   if (command === undefined) return null;
   const told = shellOutput(insideTag(rest, 'result')?.replace(/^\n|\n$/g, '') ?? '');
-  return callItems({ type: 'run', command: command.trim() }, commandResult(told));
+  return callItems({ type: 'run', command: command.trim(), byPerson: true }, commandResult(told));
 }

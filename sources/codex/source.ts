@@ -4,7 +4,7 @@ import { realPath } from '../../pipeline/paths/real-path.js';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { listFolder } from '../io/files.js';
 import type { Environment, Source } from '../source.js';
-import { cacheFolder } from '../system-folders.js';
+import { cacheFolder, configFolder } from '../system-folders.js';
 import { discoverRollouts, homeOfRollout } from './discover.js';
 
 /** Codex's home, and the homes that IDEs give it. A unit is one rollout: the log of a thread. */
@@ -15,7 +15,7 @@ export const codex: Source = {
   rootIs: "Codex's home",
   rootHolds: 'A Codex home has the folder sessions, with rollout-*.jsonl files in a folder for each day.',
   defaultRoots: (env) => [codexHome(env), ...ideHomes(env)],
-  variables: ['CODEX_HOME', 'XDG_CACHE_HOME', 'LOCALAPPDATA'],
+  variables: ['CODEX_HOME', 'XDG_CACHE_HOME', 'LOCALAPPDATA', 'XDG_CONFIG_HOME', 'APPDATA'],
   agentIds: ['acp.registry.codex-acp', 'codex'],
   records: { usage: true, cost: false, times: true },
   discover: async (roots) => discoverRollouts(roots),
@@ -41,9 +41,9 @@ function codexHome({ home, variables }: Environment): string {
   return variables.CODEX_HOME || join(home, '.codex');
 }
 
-/** AI Assistant can give Codex a home in the cache folder of each IDE. */
+/** AI Assistant can give Codex a home in the cache folder of each IDE, and Air gives it one among its settings. */
 function ideHomes(env: Environment): string[] {
-  return listFolder(join(cacheFolder(env), 'JetBrains'), new ReadReport())
-    .map((ide) => join(ide.path, 'aia', 'codex'))
-    .filter(existsSync);
+  const ides = listFolder(join(cacheFolder(env), 'JetBrains'), new ReadReport());
+  const air = join(configFolder(env), 'JetBrains', 'Air', '.codex');
+  return [...ides.map((ide) => join(ide.path, 'aia', 'codex')), air].filter(existsSync);
 }

@@ -1,9 +1,5 @@
-import { ReadReport } from '../../pipeline/read-report.js';
 import { fieldsOf, idOf, isoTimeOf, nonBlankOf } from '../io/fields.js';
-import { type LogRecord, type Rollout, readRecords } from './records.js';
-
-/** The files of each thread, oldest first. */
-export type Threads = ReadonlyMap<string, readonly Rollout[]>;
+import type { LogRecord, Rollout } from './records.js';
 
 /** What the first line of a rollout says of its thread. */
 export interface Thread {
@@ -11,12 +7,16 @@ export interface Thread {
   readonly createdAt: number | null;
   readonly cwd: string | null;
   readonly branch: string | null;
+  /** Who sells its model calls. */
+  readonly provider: string | null;
   /** The thread whose history this one took over. A sub-agent can have one too. */
   readonly forkedFrom: string | null;
   /** The history is in another file, to which this one points, and is not copied. */
   readonly pointsBack: boolean;
   /** A sub-agent's name; null for a person's thread. */
   readonly subagent: string | null;
+  /** `spawned` by the model, or Codex's own: the `reviewer` of requests for approval, or `other`, as for `/review`. */
+  readonly role: 'spawned' | 'reviewer' | 'other' | null;
   /** The thread that started this sub-agent, or the root thread where the log names that. */
   readonly startedBy: string | null;
 }
@@ -36,37 +36,17 @@ export function threadOf(rollout: Rollout, first: LogRecord | undefined): Thread
     createdAt: isoTimeOf(meta.timestamp),
     cwd: nonBlankOf(meta.cwd),
     branch: nonBlankOf(fieldsOf(meta.git).branch),
+    provider: nonBlankOf(meta.model_provider),
     forkedFrom: idOf(meta.forked_from_id),
     pointsBack: Boolean(meta.history_base),
     subagent: role ? (names.map(nonBlankOf).find(Boolean) ?? id) : null,
+    role: role ? roleOf(role, meta.thread_source) : null,
     startedBy: role ? (starters.map(idOf).find((other) => other !== null && other !== id) ?? null) : null,
   };
 }
 
-// Damage in the file of another thread is reported when that file itself is read.
-
-/** The id of the person's thread that this one belongs to. Older sub-agents name only their parent. */
-export function rootOf(thread: Thread, threads: Threads): string {
-  const line = new Set([thread.id]);
-  let { id, startedBy } = thread;
-  while (startedBy !== null && !line.has(startedBy)) {
-    id = startedBy;
-    line.add(id);
-    const [rollout] = threads.get(id) ?? [];
-    if (!rollout) break;
-    const [records] = readRecords(rollout, new ReadReport());
-    startedBy = threadOf(rollout, records?.[0]).startedBy;
-  }
-  return id;
-}
-
-/** The ids of all turns in these files. */
-export function turnIdsIn(rollouts: readonly Rollout[]): Set<string> {
-  const ids = new Set<string>();
-  for (const rollout of rollouts) {
-    for (const records of readRecords(rollout, new ReadReport())) {
-      for (const { payload } of records) ids.add(idOf(payload.turn_id) ?? '');
-    }
-  }
-  return ids;
+function roleOf(subagent: unknown, threadSource: unknown): Thread['role'] {
+  const { thread_spawn: spawn, other } = fieldsOf(subagent);
+  if ((other ?? subagent) === 'guardian' || threadSource === 'guardian_review') return 'reviewer';
+  return spawn ? 'spawned' : 'other';
 }

@@ -1,4 +1,5 @@
 import type { Item } from '../../pipeline/model.js';
+import { refusalIn } from '../../pipeline/refusals.js';
 import type { Action, ActionResult } from '../calls/action.js';
 import { callItems } from '../calls/call-items.js';
 import { contentText, inputText } from '../decoders/content-text.js';
@@ -15,9 +16,9 @@ export type ModelsCall =
   /** JavaScript that calls other tools, or a wait for such a script. */
   | { readonly type: 'script'; readonly tool: string; readonly source: string | null };
 
-/** An output has no mark of failure, but Codex starts with these words when it did not carry a call out. */
-const NOT_CARRIED_OUT = /^(?:unsupported (?:custom tool )?call|failed to parse function arguments|aborted)\b/;
 const SHELL_TOOLS = ['exec_command', 'shell', 'shell_command', 'container.exec', 'local_shell_call'];
+/** What stands before the answer of an MCP server. */
+const TIMING = /^Wall time: [^\n]*\nOutput:\n?/;
 /** What one agent tells another is encrypted in newer versions. */
 const CIPHERTEXT = /^[\w+/=-]{64,}$/;
 
@@ -57,12 +58,15 @@ function toolName({ type, name, namespace }: Fields): string {
 
 /** What the output of any call but a command says of it. */
 export function resultIn(text: string, action: Action): ActionResult {
+  // An output has no mark of failure, but Codex says so when it did not carry a call out.
+  if (text === 'aborted') return { ending: 'cancelled', output: text };
+  if (refusalIn(text)) return { ending: 'failed', output: text };
   if (action.type === 'edit') {
     const { output, exitCode } = shellOutput(text);
     const applied = exitCode === null ? output.startsWith('Success') : exitCode === 0;
     return { ending: applied ? 'done' : 'failed', output };
   }
-  if (action.type !== 'ask') return { ending: NOT_CARRIED_OUT.test(text) ? 'failed' : 'done', output: text || null };
+  if (action.type !== 'ask') return { ending: 'done', output: text.replace(TIMING, '') || null };
   const { answers } = fieldsOf(parseRecord(text));
   const replies = action.questions.map(({ id, question }: Fields) => ({
     question,

@@ -46,6 +46,45 @@ describe('messages', () => {
     ]);
   });
 
+  const FILES = '\n# Files mentioned by the user:\n\n## my plan.pdf: /src/shop/my plan.pdf\n\n';
+  const NOTES = JSON.stringify([{ text: 'an old answer', annotation: 'too vague' }, { text: 'more' }]);
+  test.each([
+    [`${FILES}## My request:\nsum it up`, ['sum it up']],
+    [`${FILES}## My request for Codex:\n`, ['[attachment: my plan.pdf]']],
+    ['<in-app-browser-context source="ui">\nurl\n</in-app-browser-context>\n## My request:\nclick', ['click']],
+    [
+      '# Diff comments:\n\n## User Comment 1\nFile: a.js\nComment:\nname it\n\n## User Comment 2\nComment:\ndrop it\n\n## My request:\n',
+      ['name it\ndrop it'],
+    ],
+    [
+      `# Response annotations:\nSelected.\n<response-annotations>\n${NOTES}\n</response-annotations>\n\n## My request:\nagain`,
+      ['too vague\nagain'],
+    ],
+    ['The shop is slow.\n\n## My request:\nprofile it', ['The shop is slow.\n\n## My request:\nprofile it']],
+    ['## My request:\nprofile it', ['## My request:\nprofile it']],
+  ])("of %j, the person's words are %j", async (message, kept) => {
+    expect((await read(c.asked(message))).texts).toEqual(kept);
+  });
+
+  test('a prompt that is only an image says so, and starts a turn', async () => {
+    const archive = await read(
+      c.event('user_message', { message: '', local_images: ['/tmp/a.png'] }),
+      c.turn(c.uuid(102)),
+      c.item('UserMessage', { content: [{ type: 'image', image_url: 'data:image/png;base64,AAAA' }] }),
+    );
+    expect(archive.select('text', 'turn')).toEqual([
+      ['[image]', 1],
+      ['[image]', 2],
+    ]);
+  });
+
+  test("a step has the thread's branch, as last noted", async () => {
+    const on = (branch) => c.meta(c.ROOT, { git: { branch } });
+    const lines = [on('main'), ...c.asked('one'), on('vat'), ...c.asked('two')];
+    const archive = await loadStates(codex, { [c.fileOf(c.ROOT)]: c.rollout(lines) });
+    expect(archive.select('branch').flat()).toEqual(['main', 'vat']);
+  });
+
   test('the earliest generation has bare items, and its folder in the context', async () => {
     const bare = [
       c.message('user', '<user_instructions>rules</user_instructions>'),
@@ -111,11 +150,57 @@ describe('commands', () => {
       'shell',
       { command: ['pwsh.exe', '-NoProfile', '-Command', 'dir'] },
       'rejected',
-      ['dir', 'rejected', null, 'failed'],
+      ['dir', 'rejected', null, 'refused'],
     ],
   ])('%s %j', async (tool, args, output, row) => {
     expect(await commands(c.call('1', tool, args), c.output('1', output))).toEqual([row]);
   });
+
+  const failedFor = (reason) => `exec_command failed for \`/bin/zsh -lc make\`: ${reason}`;
+  test.each([
+    ['exec command rejected by user', 'refused'],
+    [failedFor('CreateProcess { message: "Rejected(\\"`make` rejected: blocked by policy\\")" }'), 'refused'],
+    [failedFor('CreateProcess { message: "No such file or directory (os error 2)" }'), 'refused'],
+    ['failed to parse function arguments: missing field `cmd`', 'refused'],
+    ['aborted by user after 2.5s', 'cancelled'],
+    ['Wall time: 1 seconds\nOutput:\nbuilding', null],
+    ['building', null],
+  ])('one that was told %j is %s', async (told, status) => {
+    const archive = await read(c.call('1', 'exec_command', { cmd: 'make' }), c.output('1', told));
+    expect(archive.select('kind', 'status', 'exitCode')).toEqual([['command', status, null]]);
+  });
+
+  test.each([
+    [{ status: 'declined', exit_code: -1 }, 'refused'],
+    [{ status: 'failed', exit_code: -1, aggregated_output: 'execution error: Io(NotFound)' }, 'refused'],
+    [{ status: 'failed', exit_code: -1, aggregated_output: 'killed' }, 'failed'],
+    [{ status: 'failed', exit_code: 1, aggregated_output: 'rejected by user' }, 'failed'],
+    [{ status: null, exit_code: null }, null],
+  ])('the item %j is %s', async (rest, status) => {
+    expect((await read(c.commandItem('1', 'make', rest))).select('status')).toEqual([[status]]);
+  });
+
+  test('one that ran until the sandbox denied it something has failed, with what it printed', async () => {
+    const stream = (text) => `StreamOutput { text: ${JSON.stringify(text)}, truncated_after_lines: None }`;
+    const printed = 'open "C:\\new": not permitted\n';
+    const denial = `SandboxDenied { output: ExecToolCallOutput { exit_code: 2, stdout: ${stream('')}, aggregated_output: ${stream(printed)} } }`;
+    for (const reason of [denial, `CreateProcess { message: ${JSON.stringify(denial)} }`]) {
+      const lines = [c.call('1', 'exec_command', { cmd: 'make' }), c.output('1', failedFor(reason))];
+      expect(await commands(lines)).toEqual([['make', printed, 2, 'failed']]);
+    }
+  });
+
+  test.each(['cat <<E\n  one\n\nE', `echo ${'long '.repeat(60)}`, `cat <<E\n${c.exited(3, '')}E`])(
+    'the echo of %j is no part of its output, in its polls neither',
+    async (cmd) => {
+      const echo = `Command: /bin/zsh -lc '${cmd}'\n`;
+      const running = `${echo}Chunk ID: 1\nWall time: 1 seconds\nProcess running with session ID 7\nOutput:\na`;
+      const start = c.call('1', 'exec_command', { cmd });
+      const poll = [c.call('2', 'write_stdin', { session_id: 7 }), c.output('2', echo + c.exited(0, 'b'))];
+      expect(await commands(start, c.output('1', echo + c.exited(0, 'b')))).toEqual([[cmd, 'b', 0, 'completed']]);
+      expect(await commands(start, c.output('1', running), poll)).toEqual([[cmd, 'ab', 0, 'completed']]);
+    },
+  );
 
   test('one that outlives its call gets the rest from later polls', async () => {
     const running = (text) => `Wall time: 1 seconds\nProcess running with session ID 7\nOutput:\n${text}`;
@@ -164,6 +249,8 @@ describe('commands', () => {
     });
     expect(await commands(told)).toEqual([['ls', 'no', 1, 'failed']]);
     expect(await commands(item, told)).toEqual([['ls', 'no file', 1, 'failed']]);
+    for (const own of [told, item])
+      expect((await read(own, c.ran('1', 'make'))).select('byPerson').flat()).toEqual([true, false]);
   });
 
   test('a call id that is used again is another command', async () => {
@@ -206,6 +293,7 @@ describe('edits', () => {
   test.each([
     [['tool', 'apply_patch', 'failed'], c.output('1', 'apply_patch verification failed: no such line')],
     [['tool', 'apply_patch', 'failed'], c.item('FileChange', { id: '1', status: 'failed', changes })],
+    [['edit', 'modify', 'refused'], c.output('1', 'patch rejected by user')],
     [['edit', 'create', 'refused'], c.item('FileChange', { id: '1', status: 'declined', changes })],
   ])('one that was not made is %j', async (row, end) => {
     const archive = await read(c.customCall('1', 'apply_patch', PATCH), end);
@@ -250,6 +338,21 @@ describe('other tools', () => {
       ['exec', 'tools.mcp__deja__deja()', 'Script error:\nno', 'failed'],
       ['mcp__deja__deja', 'query: q', null, 'completed'],
     ]);
+  });
+
+  test('a script whose command was declined is refused', async () => {
+    const error =
+      'Script error:\nexec_command failed for `make`: CreateProcess { message: "Rejected(\\"rejected by user\\")" }';
+    const archive = await read(script('1', 'tools.exec_command()', [], 'Script failed\nOutput:\n', error));
+    expect(archive.select('tool', 'status')).toEqual([['exec', 'refused']]);
+  });
+
+  test("the IDE's answer is read behind the time that it took", async () => {
+    const archive = await read(
+      c.call('1', 'execute_terminal_command', { command: 'make' }, { namespace: 'mcp__idea' }),
+      c.output('1', 'Wall time: 0.2 seconds\nOutput:\n{"command_exit_code":2,"command_output":"no rule"}'),
+    );
+    expect(archive.select('kind', 'exitCode', 'output')).toEqual([['command', 2, 'no rule']]);
   });
 
   test('an MCP call is one entry, with or without its event', async () => {
@@ -303,6 +406,30 @@ describe('model calls', () => {
     expect(calls(archive)).toEqual([
       ['gpt-test', 40, 60, 0],
       ['gpt-other', 40, 60, 0],
+    ]);
+  });
+
+  test("a count before its turn's context has that turn's model, and one in a turn without any keeps the last", async () => {
+    const [started, context] = c.turn(c.uuid(103), 'gpt-other');
+    const compacting = [c.event('task_started', { turn_id: c.uuid(102) }), c.counted(11, 10)];
+    expect(calls(await read(compacting, started, c.counted(32, 20), context, c.counted(63, 30)))).toEqual([
+      ['gpt-test', 10, 0, 0],
+      ['gpt-other', 20, 0, 0],
+      ['gpt-other', 30, 0, 0],
+    ]);
+  });
+
+  test('each is one call, with the seller and the speed that were set at the time', async () => {
+    const set = (thread_settings) => c.event('thread_settings_applied', { thread_settings });
+    const lines = [
+      [c.meta(c.ROOT, { model_provider: 'openai' }), ...c.turn(c.uuid(101)), c.counted(11, 10)],
+      [set({ service_tier: 'priority' }), c.counted(22, 10), set({ model_provider_id: 'ollama' }), c.counted(33, 10)],
+    ];
+    const { rows } = await loadStates(codex, { [c.fileOf(c.ROOT)]: c.rollout(lines.flat()) });
+    expect(rows.map(({ usage }) => [usage.calls, usage.seller, usage.speed])).toEqual([
+      [1, 'openai', null],
+      [1, 'openai', 'fast'],
+      [1, 'ollama', null],
     ]);
   });
 

@@ -88,6 +88,33 @@ describe('a sub-agent', () => {
     }
   });
 
+  test('has a name that no other of its session has, and a task unless the model set that', async () => {
+    const agent = (n, parent, source) => ({
+      [c.fileOf(c.uuid(n))]: c.rollout(
+        [
+          c.meta(c.uuid(n), { parent_thread_id: parent, ...source }),
+          ...c.turn(c.uuid(n + 1)),
+          ...c.asked(`task ${n}`),
+          ...c.answered(`answer ${n}`),
+        ],
+        c.T0 + n * 1e5,
+      ),
+    });
+    const archive = await loadStates(codex, {
+      ...agent(110, c.ROOT, c.spawnedBy(c.ROOT, 'Al')),
+      ...agent(120, c.uuid(105), c.spawnedBy(c.uuid(105), 'Al')),
+      ...agent(130, c.uuid(110), c.spawnedBy(c.uuid(110), 'Al')),
+      ...agent(140, c.ROOT, { source: { subagent: 'review' } }),
+    });
+    expect(archive.select('subagent', 'text', 'generated')).toEqual([
+      ['Al', 'answer 110', false],
+      ['Al 2', 'answer 130', false],
+      ['review', 'task 140', true],
+      ['review', 'answer 140', false],
+      ['Al', 'answer 120', false],
+    ]);
+  });
+
   test('with ids that do not sort by age skips the turns that its parent has', async () => {
     const parent = [c.meta('root'), ...exchange('z', 'one', 10)];
     const own = c.meta('child', { ...c.spawnedBy('root', 'Al'), forked_from_id: 'root' });
@@ -176,6 +203,19 @@ describe('homes', () => {
     const archive = new MemoryArchive();
     await archive.run(codex, [store.path(folder)]);
     expect(archive.texts).toEqual(ONE);
+  });
+
+  test.each([
+    ['linux', '.config'],
+    ['darwin', 'Library/Application Support'],
+    ['win32', 'AppData/Roaming'],
+  ])("Air's home is found on %s, and a thread in it resumes there", (platform, settings) => {
+    const store = new ScratchStore(codex);
+    const air = store.path(`${settings}/JetBrains/Air/.codex`);
+    store.write({ [join(settings, 'JetBrains/Air/.codex', FILE)]: '' });
+    const env = { home: store.root, accountHome: store.root, platform, variables: {} };
+    expect(codex.defaultRoots(env)).toEqual([store.path('.codex'), air]);
+    expect(codex.resume({ nativeId: c.ROOT, units: [join(air, FILE)] }, env).variables).toEqual({ CODEX_HOME: air });
   });
 
   test("an IDE's home is found, and a thread in it resumes with CODEX_HOME", () => {
