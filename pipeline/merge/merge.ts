@@ -96,17 +96,31 @@ function matchEntries(archived: readonly Entry[], incoming: readonly Entry[]): (
 function mergeEntry(known: Entry, incoming: Entry, clean: boolean): Entry {
   // A tie is the same update read again, perhaps under other redaction rules, so a clean reading is taken.
   const order = compareRanks(rankOf(incoming), rankOf(known));
-  const winner = order > 0 || (order === 0 && clean) ? incoming : known;
+  const winner = order > 0 || (clean && (order === 0 || corrects(incoming, known))) ? incoming : known;
   const times = [known.time, incoming.time].filter((time) => time !== null);
   return {
     ...winner,
     key: known.key,
     origin: winner.origin ?? known.origin ?? incoming.origin,
+    subagent: fullerName(winner, winner === known ? incoming : known),
+    doneBy: winner.doneBy ?? known.doneBy,
     copyOf: known.copyOf,
     alias: known.alias === null ? null : (incoming.alias ?? known.alias),
     time: times.length > 0 ? Math.min(...times) : null,
     suppliers: [...new Set([...known.suppliers, ...incoming.suppliers])].sort(),
   };
+}
+
+/** A later reader that has read as far knows better, even that a step is still running. */
+function corrects({ revision: later }: Entry, { revision: earlier }: Entry): boolean {
+  const isAsFar = compareRanks([later.time ?? 0, later.ordinal], [earlier.time ?? 0, earlier.ordinal]) >= 0;
+  return later.reader > earlier.reader && isAsFar;
+}
+
+/** A sub-agent's log can outlive the file that told its type or its job, and then gives only a part of its name. */
+function fullerName({ subagent, revision }: Entry, other: Entry): string | null {
+  const isPart = subagent !== null && revision.reader === other.revision.reader && other.subagent?.includes(subagent);
+  return isPart ? other.subagent : subagent;
 }
 
 function withoutSupplier(entry: Entry, unit: string | null): Entry {

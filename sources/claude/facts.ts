@@ -1,4 +1,5 @@
 import type { Facts } from '../../pipeline/model.js';
+import { below } from '../../pipeline/paths/logged-paths.js';
 import { claims } from '../decoders/claim.js';
 import { type Fields, fieldsOf, isoTimeOf, nonBlankOf } from '../io/fields.js';
 import { branchOf } from './log-line.js';
@@ -22,6 +23,8 @@ export class LogFacts {
   readonly #subagentCheckout: Checkout = { projectDir: null, gitBranch: null };
   #createdAt: number | null = null;
   #parent: string | null = null;
+  /** The folder that each worktree was made from. */
+  readonly #worktrees = new Map<string, string>();
   #customTitle: string | null = null;
   #aiTitle: string | null = null;
   /** Old titles, by the line that they sum up. Many are of other sessions. */
@@ -46,6 +49,7 @@ export class LogFacts {
     }
     if (record.type === 'custom-title') this.#customTitle = nonBlankOf(record.customTitle);
     else if (record.type === 'ai-title') this.#aiTitle = nonBlankOf(record.aiTitle) ?? this.#aiTitle;
+    else if (record.type === 'worktree-state') this.#noteWorktree(fieldsOf(record.worktreeSession));
     else if (record.type === 'summary')
       this.#summaries.set(nonBlankOf(record.leafUuid) ?? '', nonBlankOf(record.summary));
   }
@@ -63,12 +67,20 @@ export class LogFacts {
   claims(lines: ReadonlySet<string>): Facts {
     const summary = [...this.#summaries].findLast(([leaf]) => lines.has(leaf))?.[1];
     const forkedFrom = this.#parent && `claude:${this.#parent}`;
+    const { projectDir } = this.#checkout;
+    const checkout = [...this.#worktrees].find(([folder]) => projectDir && below(folder, projectDir) !== null)?.[1];
     return {
       ...claims([FROM_SUBAGENT], this.#subagentCheckout),
-      ...claims([FROM_LOG], { ...this.#checkout, title: summary, createdAt: this.#createdAt, forkedFrom }),
+      ...claims([FROM_LOG], { ...this.#checkout, checkout, title: summary, createdAt: this.#createdAt, forkedFrom }),
       ...claims([FROM_AI_TITLE], { title: this.#aiTitle }),
       ...claims([FROM_RENAME], { title: this.#customTitle }),
     };
+  }
+
+  #noteWorktree({ worktreePath, originalCwd }: Fields): void {
+    const folder = nonBlankOf(worktreePath);
+    const origin = nonBlankOf(originalCwd);
+    if (folder !== null && origin !== null && below(folder, origin) === null) this.#worktrees.set(folder, origin);
   }
 
   /** The other session that a line of the conversation names as its source. Each version names it in its own way. */

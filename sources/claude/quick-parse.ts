@@ -16,7 +16,10 @@ const HEAD_BYTES = 640;
 
 // Anchored to the start of the line, so text that mentions a key cannot match. Any other layout is simply parsed.
 const HEAD =
-  /^\{(?:"\w+":(?:"[^"\\]*(?:\\.[^"\\]*)*"|\w+),)*?"type":"([\w-]+)",(?:"message":\{"role":"user","content":\[\{"tool_use_id":"([\w-]+)","type":"tool_result","content":")?/;
+  /^\{(?:"\w+":(?:"[^"\\]*(?:\\.[^"\\]*)*"|\w+),)*?"type":"([\w-]+)",(?:"message":\{"role":"user","content":\[\{"tool_use_id":"([\w-]+)","type":"tool_result","content":"|"data":\{"type":"(\w+)")?/;
+/** The kinds of `progress` that relay a sub-agent's line. */
+const RELAYS: ReadonlySet<string> = new Set(['agent_progress', 'skill_progress']);
+const AGENT_ID = Buffer.from('"agentId":"');
 const LINE_START = Buffer.from('{"parentUuid":');
 const CLOSING_BRACE = 0x7d;
 
@@ -27,11 +30,20 @@ const CLOSING_BRACE = 0x7d;
  * @param toolOf The tool of the call with this id, while it awaits its result.
  */
 export function quickParser(toolOf: (callId: string) => string | null): LineParser {
+  const agents = new Set<string>();
   return (line, path, report) => {
     const { buffer, start, end, tooLong } = line;
     const head = end - start < WORTH_A_LOOK ? null : HEAD.exec(buffer.toString('latin1', start, start + HEAD_BYTES));
-    const [{ length } = '', type = '', callId] = head ?? [];
+    const [{ length } = '', type = '', callId, progress] = head ?? [];
     if (NOISE_TYPES.has(type) && (tooLong || looksWhole(line))) {
+      const mayRelay = type === 'progress' && !tooLong && (progress === undefined || RELAYS.has(progress));
+      const agentId = mayRelay ? agentIdOn(line) : null;
+      if (agentId !== null && agents.has(agentId)) return relayOnDemand(line, agentId);
+      if (agentId !== null) {
+        // A sub-agent's first line tells which call started it.
+        agents.add(agentId);
+        return recordOn(line, path, report);
+      }
       report.ignored++;
       return null;
     }
@@ -46,6 +58,25 @@ export function quickParser(toolOf: (callId: string) => string | null): LinePars
 /** A line that was cut, or that a crash glued to the next, goes to the parser, which reports it. */
 function looksWhole({ buffer, start, end }: Line): boolean {
   return buffer[end - 1] === CLOSING_BRACE && !buffer.subarray(start + 1, end).includes(LINE_START);
+}
+
+function agentIdOn({ buffer, start, end }: Line): string | null {
+  const bytes = buffer.subarray(start, end);
+  const at = bytes.lastIndexOf(AGENT_ID);
+  const from = at + AGENT_ID.length;
+  return at < 0 ? null : bytes.toString('utf8', from, bytes.indexOf('"', from));
+}
+
+/** Parses a relayed line only when it is asked for, as the last of each sub-agent is. */
+function relayOnDemand({ buffer, start, end }: Line, agentId: string): Fields {
+  const bytes = Buffer.from(buffer.subarray(start, end));
+  const data = {
+    agentId,
+    get message(): unknown {
+      return fieldsOf(fieldsOf(parseRecord(bytes.toString())).data).message;
+    },
+  };
+  return { type: 'progress', data };
 }
 
 /** Parses a successful read, whose text begins at `textStart`, with that text and its structured copy left empty. */

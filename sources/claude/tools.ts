@@ -26,6 +26,8 @@ export interface ToolResult {
   readonly text: string | null;
   /** The same in structured form. Sub-agents' logs usually lack it. */
   readonly details: Fields;
+  /** Neither has all of the output. */
+  readonly truncated: boolean;
 }
 
 const EXIT_CODE = /^Exit code (-?\d+)(?:\n|$)/;
@@ -33,12 +35,28 @@ const IN_BACKGROUND = /^Command (?:running in background|was manually background
 const NO_OUTPUT = /^\(\w+ completed with no output\)$/;
 const TOOL_ERROR = /^<tool_use_error>([\s\S]*)<\/tool_use_error>$/;
 const REMINDER = '\n<system-reminder>';
-const AWAITED: ToolResult = { ending: 'running', text: null, details: {} };
+const AWAITED: ToolResult = { ending: 'running', text: null, details: {}, truncated: false };
+const PREVIEW = /^(?:Exit code -?\d+\n)?<persisted-output>/;
 
-/** Reads a `tool_result` block. */
-export function toolResult(block: Fields, details: unknown): ToolResult {
-  const ending = block.is_error === true ? 'failed' : 'done';
-  return { ending, text: contentText(block.content), details: fieldsOf(details) };
+/** Reads a `tool_result` block, with what its line says of it. */
+export function toolResult(block: Fields, { toolUseResult, toolDenialKind }: Fields): ToolResult {
+  const ending = block.is_error === true ? errorEnding(nonBlankOf(toolDenialKind)) : 'done';
+  const [told, details] = [contentText(block.content), fieldsOf(toolUseResult)];
+  const isPreview = PREVIEW.test(told ?? '');
+  // The structured form of a search or of an MCP tool's answer is not cut.
+  const whole = isPreview ? contentText(Array.isArray(toolUseResult) ? toolUseResult : details.content) : null;
+  const truncated = (isPreview && whole === null) || details.persistedOutputPath !== undefined;
+  return { ending, text: whole ?? told, details, truncated };
+}
+
+function errorEnding(denial: string | null): Ending {
+  if (denial === null) return 'failed';
+  return /interrupt|cancel/.test(denial) ? 'cancelled' : 'refused';
+}
+
+/** The entries for a call that went on in the background, once more is known of it. */
+export function endedItems(call: ToolCall, result: ActionResult): Item[] {
+  return callItems({ ...(actionOf(call, AWAITED, new Map()) ?? ({ type: 'other' } as const)), ...call }, result);
 }
 
 /**
@@ -94,17 +112,13 @@ function outputOf({ text }: ToolResult): string | null {
   return (reminder < 0 ? text : text.slice(0, reminder).trimEnd()).replace(TOOL_ERROR, '$1');
 }
 
-function isPreview({ text }: ToolResult): boolean {
-  return text?.startsWith('<persisted-output>') ?? false;
-}
-
 function otherResult(result: ToolResult, { type }: Action): ActionResult {
-  const { ending, details } = result;
+  const { ending, details, truncated } = result;
   // The text of a read is the file, which the quick parser passes over.
   if (type === 'read' && ending === 'done') return { ending };
   // The model gets a sub-agent's report wrapped in instructions. The structured form has the report alone.
   const output = details.agentId === undefined ? outputOf(result) : contentText(details.content);
-  if (type !== 'ask' || ending !== 'done') return { ending, output, truncated: isPreview(result) };
+  if (type !== 'ask' || ending !== 'done') return { ending, output, truncated };
   const replies = Object.entries(fieldsOf(details.answers)).map(([question, answer]) => ({ question, answer }));
   return { ending, replies: replies.length > 0 ? replies : [{ question: null, answer: output }] };
 }
@@ -119,8 +133,9 @@ function commandResult(result: ToolResult): ActionResult {
   const output = streams ? [stdout, textOf(stderr)].filter(Boolean).join('\n') : told.slice(exit?.[0].length);
   if (ending === 'done' && interrupted === true) ending = 'cancelled';
   else if (ending === 'done' && (backgroundTaskId || IN_BACKGROUND.test(told))) ending = 'running';
+  // The program's own error in the place of a shell's means that none was started.
+  else if (ending === 'failed' && result.text?.startsWith('<tool_use_error>')) ending = 'refused';
   // A success states no code. An interpretation means another code that is no error, as when `grep` finds nothing.
   const exitCode = ending === 'done' && !returnCodeInterpretation ? 0 : exitCodeOf(exit?.[1]);
-  const truncated = isPreview(result) || result.details.persistedOutputPath !== undefined;
-  return { ending, exitCode, truncated, output: output.replace(NO_OUTPUT, '') };
+  return { ending, exitCode, truncated: result.truncated, output: output.replace(NO_OUTPUT, '') };
 }

@@ -21,12 +21,13 @@ export type UserText =
   | { readonly type: 'shell-output'; readonly output: string }
   | { readonly type: 'nothing' };
 
-export function readUserText(parts: readonly string[]): UserText {
+/** @param hasImage An image came with them, which is a prompt even without words. */
+export function readUserText(parts: readonly string[], hasImage: boolean): UserText {
   const own = parts
     .map((part) => withoutLeadingTags(part, CONTEXT_TAGS))
     .filter((part) => part.trim() !== '' && !PROGRAM_TEXT.test(part));
   const [first] = own;
-  if (first === undefined) return { type: 'nothing' };
+  if (first === undefined) return hasImage ? { type: 'said', items: promptItems(['[image]']) } : { type: 'nothing' };
   const command = first.startsWith('<bash-input>') ? insideTag(first, 'bash-input') : null;
   if (command !== null) return { type: 'shell', command };
   if (/^<bash-std(?:out|err)>/.test(first)) {

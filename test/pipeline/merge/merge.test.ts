@@ -78,3 +78,17 @@ test('a missing or weaker fact leaves the known one', () => {
   const model = { value: 'new', rank: [2, 1] };
   expect(mergeFacts(known, { title: { value: 'Guess', rank: [1, 9] }, model })).toEqual({ ...known, model });
 });
+
+test('only a later reader that has read as far can say that a finished step still runs', () => {
+  const reading = (status: string, ordinal: number, reader: number): Session =>
+    session([{ step: 'a', ordinal, items: [{ kind: 'command', text: 'make', status }] }], 'unit', reader);
+  const after = (ordinal: number, reader: number) =>
+    mergeSession(reading('failed', 5, 1), reading('running', ordinal, reader), 'unit').entries[0]?.status;
+  expect([after(5, 2), after(4, 2), after(5, 1)]).toEqual(['running', 'failed', 'failed']);
+});
+
+test('a step stays the work of another session when the store forgets that', () => {
+  const reading = (doneBy?: string): Session =>
+    session([{ step: 'a', ordinal: 1, doneBy, items: [{ kind: 'answer', text: 'a' }] }]);
+  expect(mergeSession(reading('claude:one'), reading(), 'unit').entries[0]?.doneBy).toBe('claude:one');
+});

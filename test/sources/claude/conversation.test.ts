@@ -268,3 +268,57 @@ test("each step has its branch, and a command after ! is the person's", async ()
     ['prompt', null, false],
   ]);
 });
+
+test('an image without words is a prompt that says so', async () => {
+  const rows = await shown(c.user('a', [text('<ide_opened_file>x</ide_opened_file>'), { type: 'image' }]));
+  expect(rows).toMatchObject([{ kind: 'prompt', text: '[image]', generated: false }]);
+});
+
+test("a prompt whose origin is not a person is not the person's", async () => {
+  const from = (kind: string) => c.user(kind, 'run the tests', { origin: { kind } });
+  expect((await shown(from('human'), from('coordinator'))).map(({ generated }) => generated)).toEqual([false, true]);
+});
+
+test('a step that the line calls denied was refused, whatever its text', async () => {
+  const denied = { ...c.error('a', 'Use the task runner.'), toolDenialKind: 'permission-rule' };
+  expect(await shown(c.call('a', 'Bash', { command: 'make' }), denied)).toMatchObject([{ status: 'refused' }]);
+});
+
+describe('a prompt that was typed during a turn', () => {
+  const queue = (operation: string, content?: string) => ({
+    type: 'queue-operation',
+    operation,
+    content,
+    timestamp: c.at(1),
+  });
+  const start = (version = '2.1.30') => c.user('ask', 'start', { version });
+  const taken = [queue('enqueue', 'add a test'), queue('remove')];
+  const texts = async (...lines: c.Line[]) => (await shown(...lines)).map((row) => row.text);
+
+  test('is read from the queue, unless it was taken back or began a turn of its own', async () => {
+    expect(
+      await texts(
+        start(),
+        queue('enqueue', 'never mind'),
+        queue('popAll', 'never mind'),
+        queue('enqueue', 'commit'),
+        queue('dequeue'),
+        c.user('next', 'commit'),
+        queue('enqueue', '/exit'),
+        queue('enqueue', '<task-notification>ended</task-notification>'),
+        ...taken,
+      ),
+    ).toEqual(['start', 'commit', 'add a test']);
+  });
+
+  test('counts once where an attachment has it too, even if the log was read between the two', async () => {
+    const attached = { type: 'attachment', uuid: 'q', attachment: { type: 'queued_command', prompt: 'add a test' } };
+    const archive = await loadStates(claude, store(start(), ...taken), store(start(), ...taken, attached));
+    expect(archive.texts).toEqual(['start', 'add a test']);
+    expect(await texts(start(), ...taken.toSpliced(1, 0, attached))).toEqual(['start', 'add a test']);
+  });
+
+  test('was never sent if a version that logs attachments has none', async () => {
+    expect(await texts(start('2.1.200'), ...taken)).toEqual(['start']);
+  });
+});

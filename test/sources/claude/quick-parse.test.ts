@@ -15,6 +15,7 @@ const BAIT = [
   '"type":"progress",',
   '"originalFile":"',
   '"content":"',
+  '"agentId":"',
   '"}]}',
   '{"parentUuid":',
   '\\',
@@ -38,6 +39,7 @@ const STEPS: ((id: string, text: string) => c.Line[])[] = [
   (id, text) => [c.progress(id, text + PADDING)],
   (_, text) => [{ type: 'api-request-blob', message: text + PADDING }],
   (id, text) => c.bash(id, text, text),
+  (id, text) => c.relayed('a1', 'task', c.bash(id, text + PADDING, text + PADDING)),
   (id, text) => c.read(id, `/${text}`, text + PADDING),
   (id, text) => [c.call(id, 'Read', { file_path: '/a' }), c.result(id, text + PADDING)],
   (id, text) => [c.call(id, 'Read', { file_path: '/a' }), c.error(id, text + PADDING)],
@@ -65,7 +67,14 @@ test('the quick parser gives the same steps and facts as a full parse, also wher
         lines[which % lines.length] = line.slice(0, length % (line.length + 1)) + ending;
       }
       store.write({ 'one.jsonl': lines.join('') });
-      const files = { id: 'one', log: fileState(store.path('one.jsonl')), subagents: [], sideCalls: null };
+      const files = {
+        id: 'one',
+        log: fileState(store.path('one.jsonl')),
+        setAside: [],
+        subagents: [],
+        sideCalls: null,
+        savedOutputs: new Map(),
+      };
       const read = (parser: typeof quickParser) => [...readSession(files, new ReadReport(), parser)];
       expect(read(quickParser)).toEqual(read(() => recordOn));
     }),

@@ -32,7 +32,7 @@ describe('sub-agents', () => {
       [`${FOLDER}/workflows/w/journal.jsonl`]: sub(c.answer('journal', 'no transcript')),
       [`${FOLDER}/agent-acompact-1.jsonl`]: main,
     });
-    expect(said(archive)).toEqual(['- check', '- prompt: count', 'agent-a2 deep', 'Explore wc', '- done']);
+    expect(said(archive)).toEqual(['- check', '- prompt: count', 'agent-a2 deep', 'Explore agent-a1 wc', '- done']);
     expect([archive.rows[1]?.output, callCount(archive), archive.about('claude:one').projectDir]).toEqual([
       '3',
       4,
@@ -145,4 +145,25 @@ test('unknown types are counted by name, and noise is not', async () => {
   const report = new ReadReport();
   for (const unit of await claude.discover([store.root])) for await (const _ of unit.read(report));
   expect([...report.unknownKinds.keys()]).toEqual(['new-thing', 'block.hologram']);
+});
+
+test('a log that was set aside belongs to its session, before what came later', async () => {
+  const [first, second] = [c.user('a', 'first'), at(5, c.user('b', 'second'))];
+  const aside = {
+    [`${c.PROJECT}/one.orphaned-200-ab12.jsonl`]: c.log('one', [first, second]),
+    [`${c.PROJECT}/one.jsonl.superseded-100`]: c.log('one', [first]),
+  };
+  expect((await loadStates(claude, aside)).texts).toEqual(['first', 'second']);
+  const archive = await loadStates(claude, { ...aside, [MAIN]: c.log('one', [at(9, c.user('c', 'third'))]) });
+  expect(archive.select('sessionId', 'text', 'inherited')).toEqual(
+    ['first', 'second', 'third'].map((text) => ['claude:one', text, false]),
+  );
+});
+
+test('a session that began in a worktree names the checkout that it was made from', async () => {
+  const state = { type: 'worktree-state', worktreeSession: { originalCwd: '/src/shop', worktreePath: '/trees/tax' } };
+  const checkout = async (cwd: string) =>
+    (await loadStates(claude, { [MAIN]: c.log('one', [state, c.user('a', 'hi')], { cwd }) })).about('claude:one')
+      .checkout;
+  expect([await checkout('/trees/tax/api'), await checkout('/src/shop')]).toEqual(['/src/shop', undefined]);
 });
