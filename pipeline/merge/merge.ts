@@ -96,7 +96,8 @@ function matchEntries(archived: readonly Entry[], incoming: readonly Entry[]): (
 function mergeEntry(known: Entry, incoming: Entry, clean: boolean): Entry {
   // A tie is the same update read again, perhaps under other redaction rules, so a clean reading is taken.
   const order = compareRanks(rankOf(incoming), rankOf(known));
-  const winner = order > 0 || (clean && (order === 0 || corrects(incoming, known))) ? incoming : known;
+  const isCorrection = clean && corrects(incoming, known);
+  const winner = order > 0 || (order === 0 && clean) || isCorrection ? incoming : known;
   const times = [known.time, incoming.time].filter((time) => time !== null);
   return {
     ...winner,
@@ -106,12 +107,12 @@ function mergeEntry(known: Entry, incoming: Entry, clean: boolean): Entry {
     doneBy: winner.doneBy ?? known.doneBy,
     copyOf: known.copyOf,
     alias: known.alias === null ? null : (incoming.alias ?? known.alias),
-    time: times.length > 0 ? Math.min(...times) : null,
+    time: (isCorrection ? incoming.time : null) ?? (times.length > 0 ? Math.min(...times) : null),
     suppliers: [...new Set([...known.suppliers, ...incoming.suppliers])].sort(),
   };
 }
 
-/** A later reader that has read as far knows better, even that a step is still running. */
+/** A later reader that has read as far knows better, even when a step began or that it is still running. */
 function corrects({ revision: later }: Entry, { revision: earlier }: Entry): boolean {
   const isAsFar = compareRanks([later.time ?? 0, later.ordinal], [earlier.time ?? 0, earlier.ordinal]) >= 0;
   return later.reader > earlier.reader && isAsFar;

@@ -19,7 +19,6 @@ export const claude: Source = {
   variables: ['CLAUDE_CONFIG_DIR'],
   agentIds: ['acp.registry.claude-acp'],
   records: { usage: true, cost: false, times: true },
-  worktreeSuffix: /[\\/]\.claude[\\/]worktrees[\\/][^\\/]+/,
   notes: () => [
     'Claude Code deletes its logs after 30 days, unless cleanupPeriodDays in its settings.json says otherwise. ' +
       'The archive keeps them, so run more often than that.',

@@ -1,4 +1,5 @@
 import type { Item } from '../../pipeline/model.js';
+import { orImageNote } from '../decoders/image-prompt.js';
 import { insideTag, promptItems, withoutLeadingTags } from '../decoders/prompt-text.js';
 import { slashCommand } from './slash-commands.js';
 
@@ -27,7 +28,8 @@ export function readUserText(parts: readonly string[], hasImage: boolean): UserT
     .map((part) => withoutLeadingTags(part, CONTEXT_TAGS))
     .filter((part) => part.trim() !== '' && !PROGRAM_TEXT.test(part));
   const [first] = own;
-  if (first === undefined) return hasImage ? { type: 'said', items: promptItems(['[image]']) } : { type: 'nothing' };
+  if (first === undefined)
+    return hasImage ? { type: 'said', items: promptItems([orImageNote('', true)]) } : { type: 'nothing' };
   const command = first.startsWith('<bash-input>') ? insideTag(first, 'bash-input') : null;
   if (command !== null) return { type: 'shell', command };
   if (/^<bash-std(?:out|err)>/.test(first)) {

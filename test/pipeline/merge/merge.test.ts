@@ -92,3 +92,10 @@ test('a step stays the work of another session when the store forgets that', () 
     session([{ step: 'a', ordinal: 1, doneBy, items: [{ kind: 'answer', text: 'a' }] }]);
   expect(mergeSession(reading('claude:one'), reading(), 'unit').entries[0]?.doneBy).toBe('claude:one');
 });
+
+test('a step keeps its earliest time, unless a later reader gives another', () => {
+  const reading = (time: number, reader: number): Session =>
+    session([{ step: 'a', ordinal: 1, time, items: [{ kind: 'answer', text: 'a' }] }], 'unit', reader);
+  const after = (reader: number) => mergeSession(reading(5, 1), reading(5000, reader), 'unit').entries[0]?.time;
+  expect([after(1), after(2)]).toEqual([5, 5000]);
+});
