@@ -20,10 +20,12 @@ const WORDINGS: Readonly<Record<Refusal['cause'], readonly RegExp[]>> = {
     /user (?:rejected|cancelled) MCP tool call/,
     // Copilot CLI, opencode and Kilo Code
     /The user rejected (?:this tool call|permission to use this specific tool call)/,
-    /The user dismissed this question/,
+    /The user (?:declined this tool call|dismissed this question)/,
     // Cline
     /The user denied this operation/,
-    /Tool "[^"\n]+" was (?:denied|rejected) by (?:the )?user/,
+    /Tool "[^"\n]+" was (?:denied|rejected) by (?:the )?user|Denied by user/,
+    // The IDE's MCP server
+    /User rejected command execution/,
     // Junie
     /Human rejected execution of the given action/,
   ],
@@ -46,13 +48,14 @@ const WORDINGS: Readonly<Record<Refusal['cause'], readonly RegExp[]>> = {
     /failed to parse function arguments|unsupported (?:custom tool )?call: /,
     // Copilot CLI
     /Denied by preToolUse hook|Permission denied and could not request permission from user/,
-    /Permission to run this tool was denied|Tool '[^'\n]+' does not exist/,
+    /Permission to run this tool was denied|Tool '[^'\n]+' does not exist|Command not executed\./,
     // opencode and Kilo Code
     /The user has specified a rule which prevents you from using this specific tool call/,
     /The \S+ tool was called with invalid arguments|The arguments provided to the tool are invalid/,
     // Cline
     /Skipping tool (?:\[[^\n]+\] )?due to user rejecting a previous tool/,
     /Tool "[^"\n]+" (?:is disabled by policy|requires approval|was not approved)/,
+    /Tool \S+ was blocked by a runtime hook|Tool call \S+ was rejected before execution/,
     // Any MCP server
     /MCP error -32602: (?:Input validation error|Invalid arguments)/,
   ],
@@ -61,6 +64,7 @@ const WORDINGS: Readonly<Record<Refusal['cause'], readonly RegExp[]>> = {
     /(?:Wall time: [\d.]+ seconds\n)?aborted by user/,
     /Tool execution (?:aborted|interrupted)/,
     /Task was interrupted before this tool call could be completed/,
+    /ERROR: User cancelled the action/,
   ],
 };
 

@@ -27,6 +27,8 @@ describe('the wording of a refusal', () => {
     ['The user rejected this tool call. User feedback: try staging', 'try staging'],
     ['The user rejected permission to use this specific tool call with the following feedback: no', 'no'],
     ['The user denied this operation.', null],
+    ['The user declined this tool call', null],
+    ['Denied by user', null],
     ['Human rejected execution of the given action.', null],
   ])('knows that the person declined: %j', (output, words) => {
     expect(refusalIn(output)).toEqual({ cause: 'declined', words });
@@ -47,6 +49,9 @@ describe('the wording of a refusal', () => {
     'exec_command failed for `rm a`: CreateProcess { message: "Rejected(\\"`rm a` rejected: blocked by policy\\")" }',
     'failed to parse function arguments: missing field `cmd`',
     'Denied by preToolUse hook: no',
+    'Command not executed. Its session is busy.',
+    'Tool editor was blocked by a runtime hook',
+    'Tool call editor was rejected before execution: no path',
     'Permission denied and could not request permission from user',
     'The user has specified a rule which prevents you from using this specific tool call.',
     'The bash tool was called with invalid arguments: command is missing',
