@@ -52,7 +52,7 @@ export function parseElement(fragment: Fragment, path: string, report: ReadRepor
   let damaged = false;
   /** How many of the open elements, from the innermost, began after the last fault. */
   let sound = 0;
-  const damage = (code: string, detail: string): void => {
+  const damage = (code: 'bad-xml' | 'too-deep', detail: string): void => {
     if (!damaged) report.damage(path, fragment.line + parser.line - 1, code, detail);
     damaged = true;
   };
