@@ -149,7 +149,14 @@ export interface Draft extends Entry {
 }
 
 /** The allow-listed fields that may leave a decoder. An edit has a `change`, or else a logged `diff` and its `diffFit`. */
-export type Item = Pick<Content, 'kind'> & Partial<Content> & { readonly change?: FileChange | null };
+export type Item = Pick<Content, 'kind'> &
+  Partial<Content> & { readonly change?: FileChange | null; readonly job?: Job };
+
+/** Ties a background command to the calls that report on it, which have `news`. The fold puts them together. */
+export interface Job {
+  readonly id: string;
+  readonly news?: Pick<Content, 'status' | 'exitCode' | 'output' | 'truncated'>;
+}
 
 /** What one log record says about one step. */
 export interface Update {

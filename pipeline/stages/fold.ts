@@ -2,6 +2,7 @@ import { hashOf } from '../hash.js';
 import { mergeFacts } from '../merge/merge.js';
 import { type Draft, type Facts, type Item, type Session, sizeOf, splitSessionId, type Update } from '../model.js';
 import type { Batch, Reading, Unit } from '../ports.js';
+import { followedUp } from './background.js';
 import type { Decoded } from './decode.js';
 
 /** An origin is stored as a 64-bit number. */
@@ -61,12 +62,14 @@ export class SessionFold {
     const suppliers = [unit.id];
     const { source } = splitSessionId(this.#id);
     const entries: Draft[] = [];
+    const followed = followedUp(this.#steps.values());
     // Agents repeat the words of one refusal for each call that was waiting with it.
     let refusedWith: string | null | undefined;
     for (const step of this.#steps.values()) {
       const isRefused = step.items[0]?.status === 'refused';
       if (!isRefused && step.items.some(({ kind }) => kind !== 'usage')) refusedWith = undefined;
-      for (const [index, item] of step.items.entries()) {
+      for (const [index, logged] of step.items.entries()) {
+        const item = (logged.job && followed.get(logged)) ?? logged;
         const isRefusal = isRefused && item.kind === 'reply';
         if (isRefusal && item.text === refusedWith) continue;
         if (isRefusal) refusedWith = item.text;

@@ -1,4 +1,5 @@
-import { nonBlankOf } from '../io/fields.js';
+import { type Fields, fieldsOf, nonBlankOf } from '../io/fields.js';
+import { parseRecord } from '../io/json-record.js';
 import type { FileEdit } from './file-edit.js';
 
 /** The call behind an action. A log that tells only of the work, such as a block of Junie's, has none. */
@@ -65,6 +66,8 @@ export interface ActionResult {
   readonly exitCode?: number | null;
   /** The agent cut the output. */
   readonly truncated?: boolean;
+  /** The id under which a command runs on in the background. */
+  readonly job?: string;
   /** The agent's own sentence on how it went. */
   readonly note?: string | null;
   /** What the person answered: a text, or the list of what they chose. */
@@ -97,4 +100,9 @@ export function statedEnding(status: unknown): ActionResult {
 export function readFrom(path: string | null, offset: number | null, count: number | null): Read {
   const firstLine = offset === 0 ? 1 : offset;
   return { type: 'read', path, firstLine, lastLine: count === null ? null : (firstLine ?? 1) + count - 1 };
+}
+
+/** The arguments of an MCP call, which some agents log as JSON in a string. */
+export function argumentsOf(input: unknown): Fields {
+  return fieldsOf(typeof input === 'string' ? parseRecord(input) : input);
 }

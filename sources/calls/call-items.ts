@@ -1,8 +1,9 @@
-import type { Item } from '../../pipeline/model.js';
+import type { Item, Job } from '../../pipeline/model.js';
 import { type Refusal, refusalIn } from '../../pipeline/refusals.js';
 import { inputText } from '../decoders/content-text.js';
 import { replyItem } from '../decoders/dialogue.js';
 import { fieldsOf, joined, listOf, nonBlankOf } from '../io/fields.js';
+import { acpAction, acpNews } from './acp-tools.js';
 import type { Action, ActionResult, Ending, Read } from './action.js';
 import { ideAction } from './ide-tools.js';
 
@@ -41,7 +42,8 @@ function refusalOf({ ending, output, note, exitCode = null }: ActionResult): Ref
 
 /** @param wasOffered The person saw the work and declined it, so it keeps its kind. */
 function stepItems(action: Action, result: ActionResult, wasOffered: boolean): Item[] {
-  const [meant, outcome] = (action.type === 'other' && ideAction(action, result)) || [action, result];
+  const served = action.type === 'other' && (ideAction(action, result) ?? acpAction(action, result));
+  const [meant, outcome] = served || [action, result];
   const items = ownItems(meant, outcome, wasOffered);
   return items.length > 0 || action.tool === undefined ? items : [toolItem(action, result)];
 }
@@ -53,7 +55,8 @@ function ownItems(action: Action, result: ActionResult, wasOffered: boolean): It
   if (action.type === 'run') {
     const summary = action.purpose ?? note;
     const { command: text, byPerson = false } = action;
-    return [{ kind: 'command', text, summary, status, output, exitCode, truncated, byPerson }];
+    const item: Item = { kind: 'command', text, summary, status, output, exitCode, truncated, byPerson };
+    return [result.job === undefined ? item : { ...item, job: { id: result.job } }];
   }
   if (action.type === 'ask') {
     const questions = action.questions.map(({ question, options }) => questionItem(question, options, status));
@@ -77,7 +80,14 @@ function ownItems(action: Action, result: ActionResult, wasOffered: boolean): It
 function toolItem({ tool = null, input, namedFile: path = null }: Action, result: ActionResult): Item {
   const { output: told = null, note, truncated = false } = result;
   const output = note ? joined(note, told) : told;
-  return { kind: 'tool', tool, status: statusOf(result), text: inputText(input), output, path, truncated };
+  const item: Item = { kind: 'tool', tool, status: statusOf(result), text: inputText(input), output, path, truncated };
+  const polled = acpNews({ type: 'other', tool, input }, result);
+  return polled ? { ...item, job: jobOf(polled.job, polled.told) } : item;
+}
+
+function jobOf(id: string, told: ActionResult): Job {
+  const { exitCode = null, output = null, truncated = false } = told;
+  return { id, news: { status: statusOf(told), exitCode, output, truncated } };
 }
 
 /** Such as `lines 1-40`. Null for a whole file. */

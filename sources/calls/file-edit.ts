@@ -20,6 +20,11 @@ export function replacedPassage(path: string, before: string, after: string): Fi
   return { tool: 'modify', path, change: { before, after, binary: false, restated: false, passage: true } };
 }
 
+/** A write that may have replaced a file. What that held is not logged, so the diff cannot be exact. */
+export function overwrittenFile(path: string, content: string): FileEdit {
+  return { ...replacedPassage(path, '', content), tool: 'create' };
+}
+
 /** An edit that is known by its hunks. */
 export function patchedFile(path: string, diff: string, diffFit: 'exact' | 'loose'): FileEdit {
   return { tool: 'modify', path, diff, diffFit };

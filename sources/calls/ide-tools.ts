@@ -1,7 +1,7 @@
 import { exitCodeOf, type Fields, fieldsOf, integerOf, nonBlankOf, textOf } from '../io/fields.js';
 import { parseRecord } from '../io/json-record.js';
-import { type Action, type ActionResult, type Other, readFrom } from './action.js';
-import { createdFile, type FileEdit, replacedPassage } from './file-edit.js';
+import { type Action, type ActionResult, argumentsOf, type Other, readFrom } from './action.js';
+import { createdFile, type FileEdit, overwrittenFile, replacedPassage } from './file-edit.js';
 import { gitDiffEdits } from './git-diff.js';
 import { patchEdits } from './patch.js';
 
@@ -28,7 +28,7 @@ export function ideAction({ tool: name, input }: Other, result: ActionResult): [
   const [, marked, plain, tool = ''] = SERVER_AND_TOOL.exec(name ?? '') ?? [];
   const translate = TOOLS.get(tool);
   if (!translate) return null;
-  const args = fieldsOf(typeof input === 'string' ? parseRecord(input) : input);
+  const args = argumentsOf(input);
   const isIde = IDE_SERVER.test(marked ?? plain ?? '') || IDE_ARGUMENTS.some((argument) => argument in args);
   const action = isIde ? translate(args) : null;
   return action && [action, action.type === 'run' ? commandResult(result) : result];
@@ -48,8 +48,7 @@ function commandResult(result: ActionResult): ActionResult {
 function created(args: Fields): FileEdit[] {
   const [path, text] = [nonBlankOf(args.pathInProject), textOf(args.text) ?? ''];
   if (path === null) return [];
-  // What an overwritten file held before is not logged, so the diff cannot be exact.
-  return [args.overwrite === true ? { ...replacedPassage(path, '', text), tool: 'create' } : createdFile(path, text)];
+  return [args.overwrite === true ? overwrittenFile(path, text) : createdFile(path, text)];
 }
 
 function replaced(args: Fields): FileEdit[] {
