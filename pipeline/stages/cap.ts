@@ -2,6 +2,8 @@ import type { Entry, Session } from '../model.js';
 import { mapText } from '../text/text-fields.js';
 
 export const MAX_FIELD_BYTES = 2 ** 20;
+/** Stands in the place of an image or another binary file that was inlined in a text. */
+export const LEFT_OUT = '[left out]';
 const GAP = '\n[… truncated …]\n';
 /** DuckDB's client drops a leading byte order mark when it reads a text, so a row with one would look changed on every run. */
 const BOM = '\uFEFF';

@@ -1,5 +1,6 @@
 import type { Content, DiffFit, Draft, Entry, FileChange, Session } from '../model.js';
 import { unifiedDiff } from '../text/unified-diff.js';
+import { LEFT_OUT } from './cap.js';
 
 type Diff = Pick<Content, 'diff' | 'diffFit' | 'linesAdded' | 'linesRemoved'>;
 
@@ -13,7 +14,8 @@ function withDiff(draft: Draft): Entry {
   const { diff, diffFit, linesAdded, linesRemoved } = diffOf(draft);
   const { key, alias, time, subagent, revision, suppliers, origin, inherited, doneBy, copyOf } = draft;
   const { branch, standIn, verdict, error, byPerson } = draft;
-  const { kind, text, output, summary, status, exitCode, tool, path, generated, truncated, usage } = draft;
+  const { kind, text, output, summary, status, exitCode, tool, path, generated, usage } = draft;
+  const truncated = draft.truncated || (diff !== null && lacksAnImage(draft));
   // biome-ignore format: a line each would hide that this is a plain copy
   return {
     key, alias, time, subagent, revision, suppliers, origin, inherited, doneBy, copyOf,
@@ -21,6 +23,11 @@ function withDiff(draft: Draft): Entry {
     kind, text, output, summary, status, exitCode, tool, path, generated, truncated, usage,
     diff, diffFit, linesAdded, linesRemoved,
   };
+}
+
+/** The sides are looked at whole: two images that differ leave the same mark, so their diff would not show it. */
+function lacksAnImage({ change, diff }: Draft): boolean {
+  return [diff, change?.before, change?.after].some((text) => text?.includes(`;base64,${LEFT_OUT}`));
 }
 
 function diffOf(draft: Draft): Diff {
