@@ -8,14 +8,20 @@ import { failureItem, replyItem } from '../decoders/dialogue.js';
 import { RepeatCounter } from '../decoders/steps.js';
 import { type Fields, fieldsOf, idOf, joined, listOf, nonBlankOf, textOf, timeOf } from '../io/fields.js';
 import { HeadlessTask } from './headless-task.js';
-import { modelCallItem, promptItem } from './items.js';
+import { modelCallItem, promptItem, typedCommand } from './items.js';
 import { IDLE_KINDS } from './noise.js';
 import { Origins } from './origins.js';
 import { FROM_LOG, FROM_RENAME } from './ranks.js';
 import type { LogRecord } from './records.js';
+import { LogClock } from './times.js';
 
 /** Where in the log a record stands. */
-type Stamp = Pick<Update, 'ordinal'> & { readonly time: number | null };
+interface Stamp {
+  readonly ordinal: number;
+  readonly time: number | null;
+  /** `timestampMs` as it stands. Names are made from it, so they do not depend on how it is read. */
+  readonly logged: number | null;
+}
 
 const LIVE_STATES: ReadonlySet<unknown> = new Set(['IN_PROGRESS', 'INPUT_REQUIRED', undefined]);
 
@@ -25,6 +31,7 @@ export class EventDecoder {
   facts: Facts = {};
 
   readonly #report: ReadReport;
+  readonly #clock: LogClock;
   readonly #occurrences = new RepeatCounter();
   readonly #origins = new Origins();
   /** Prompts that have left Junie's own history. They are archived all the same, with a status. */
@@ -34,14 +41,22 @@ export class EventDecoder {
   /** The last thing that the person said, or the task's start. A plan is revised in place until the next. */
   #exchange = '';
   #taskFailed = false;
+  /** The shell command that the latest prompt was, if it was one. */
+  #typed: string | null = null;
+  /** The id of the first sub-agent of each name. */
+  readonly #firstOfName = new Map<string, string>();
 
-  constructor(report: ReadReport) {
+  constructor(report: ReadReport, clock = new LogClock()) {
+    this.#clock = clock;
     this.#report = report;
   }
 
   decode({ fields, ordinal }: LogRecord): Update[] {
-    const stamp: Stamp = { ordinal, time: timeOf(fields.timestampMs) };
-    switch (fields.kind) {
+    const { timestampMs, kind, requestId, taskId } = fields;
+    const turnId = kind === 'UserPromptEvent' ? requestId : kind === 'TaskStartedEvent' ? taskId : null;
+    const time = this.#clock.timeOf(timestampMs, textOf(turnId), ordinal);
+    const stamp: Stamp = { ordinal, time, logged: timeOf(timestampMs) };
+    switch (kind) {
       case 'SessionA2uxEvent':
         return this.#agentEvent(fieldsOf(fields.event), stamp);
       case 'UserPromptEvent':
@@ -64,7 +79,7 @@ export class EventDecoder {
         return this.#mark(fields, stamp, null);
       case 'TaskStartedEvent':
         this.#beginTask(this.#nameOf(fields, stamp));
-        this.#origins.ofTask(idOf(fields.taskId), stamp.time);
+        this.#origins.ofTask(idOf(taskId), stamp.logged);
         return this.headless.sawTaskStart(ordinal, stamp.time);
       case 'AgentTaskFailedEvent':
         // It follows the event that gives the reason, if there is one.
@@ -77,8 +92,8 @@ export class EventDecoder {
         this.#claim(claims([FROM_RENAME, stamp.time ?? 0], { title: nonBlankOf(fields.name) }));
         return [];
       default: {
-        const kind = textOf(fields.kind) ?? '';
-        if (!IDLE_KINDS.has(kind)) this.#report.unknown(kind);
+        const name = textOf(kind) ?? '';
+        if (!IDLE_KINDS.has(name)) this.#report.unknown(name);
       }
     }
     this.#report.ignored++;
@@ -87,7 +102,7 @@ export class EventDecoder {
 
   #agentEvent(envelope: Fields, stamp: Stamp): Update[] {
     const event = fieldsOf(envelope.agentEvent);
-    const subagent = subagentOf(event);
+    const subagent = this.#subagentOf(event);
     switch (event.kind) {
       case 'LlmResponseMetadataEvent':
         // Calls are never replayed, whatever the task's state.
@@ -102,19 +117,31 @@ export class EventDecoder {
     }
     const block = decodeBlock(event, this.#report);
     if (!block) return [];
-    const { items, appends } = block;
+    const { appends } = block;
+    const [first] = block.items;
+    const byPerson = this.#typed !== null && first?.kind === 'command' && first.text?.trim() === this.#typed;
+    const items = byPerson ? [{ ...first, byPerson }] : block.items;
     const replay = !LIVE_STATES.has(envelope.state);
     this.#taskFailed ||= items[0]?.kind === 'failure';
     const stepId = idOf(event.stepId);
     const step = stepId === null ? this.#nameBlock(event, stamp, items[0]?.kind === 'plan', replay) : `step:${stepId}`;
-    const origin = stepId === null ? this.#origins.ofUnnamed(step) : this.#origins.ofStep(stepId, stamp.time);
+    const origin = stepId === null ? this.#origins.ofUnnamed(step) : this.#origins.ofStep(stepId, stamp.logged);
     if (replay) return [updateOf(stamp, step, origin, items, subagent, 'replay')];
     return [updateOf(stamp, step, origin, items, subagent, appends ? 'append' : undefined)];
   }
 
+  /** A sub-agent goes by its name, and by its id too if an earlier one had that name. */
+  #subagentOf(event: Fields): string | null {
+    const name = agentName(event);
+    const id = name === null ? null : idOf(fieldsOf(event.agent).id);
+    if (name === null || id === null) return name;
+    if (!this.#firstOfName.has(name)) this.#firstOfName.set(name, id);
+    return this.#firstOfName.get(name) === id ? name : `${name} (${id})`;
+  }
+
   /** Names a block that has no step id. */
   #nameBlock(event: Fields, stamp: Stamp, isPlan: boolean, replay: boolean): string {
-    if (isPlan) return `plan:${hashOf(this.#exchange, subagentOf(event), planIdentity(event))}`;
+    if (isPlan) return `plan:${hashOf(this.#exchange, agentName(event), planIdentity(event))}`;
     const payload = hashOf(JSON.stringify(event));
     const step = (replay && this.#unnamed.get(payload)) || this.#nameOf(event, stamp);
     this.#unnamed.set(payload, step);
@@ -126,9 +153,10 @@ export class EventDecoder {
     const step = requestId === null ? this.#nameOf(event, stamp) : `prompt:${requestId}`;
     const item = promptItem(event);
     if (item.status) this.#withdrawn.add(step);
+    this.#typed = typedCommand(event);
     const alias = this.headless.sawPrompt(event);
     this.#beginTask(step);
-    return [{ alias, ...updateOf(stamp, step, this.#origins.ofTask(requestId, stamp.time), [item]) }];
+    return [{ alias, ...updateOf(stamp, step, this.#origins.ofTask(requestId, stamp.logged), [item]) }];
   }
 
   #reply(event: Fields, stamp: Stamp, items: Item[]): Update[] {
@@ -167,8 +195,8 @@ export class EventDecoder {
   }
 
   /** The time is part of the name, so that an equal record in a log that was cut and grew again is a new one. */
-  #nameOf(payload: Fields, { time }: Stamp): string {
-    return this.#occurrences.next(hashOf(JSON.stringify(payload), time));
+  #nameOf(payload: Fields, { logged }: Stamp): string {
+    return this.#occurrences.next(hashOf(JSON.stringify(payload), logged));
   }
 }
 
@@ -184,7 +212,7 @@ function updateOf(
   return { step, origin, items, ordinal, time, subagent, mode };
 }
 
-function subagentOf(event: Fields): string | null {
+function agentName(event: Fields): string | null {
   const { kind, id, name } = fieldsOf(event.agent);
   return kind === 'MainAgent' || id === 'main' ? null : (nonBlankOf(name) ?? nonBlankOf(id));
 }

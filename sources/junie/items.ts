@@ -6,14 +6,27 @@ const GENERATED_BY: ReadonlySet<string> = new Set(['PlanAttachment', 'ContinueTa
 
 /** Reads only the prompt's text: `extraAttachments` beside it can hold the IDE's tokens. */
 export function promptItem(event: Fields): Item {
-  const attachments = listOf(event.customAttachments).map((attachment) => simpleName(fieldsOf(attachment).kind));
   const delivery = textOf(event.delivery) ?? textOf(fieldsOf(event.delivery).kind);
   return {
     kind: 'prompt',
     text: nonBlankOf(event.presentablePrompt) ?? textOf(event.prompt),
-    generated: attachments.some((kind) => GENERATED_BY.has(kind)),
+    generated: attachedKinds(event).some((kind) => GENERATED_BY.has(kind)),
     status: simpleName(delivery) === 'Failed' ? 'failed' : null,
   };
+}
+
+/** The command of a prompt that the person typed for the shell. */
+export function typedCommand(event: Fields): string | null {
+  if (!attachedKinds(event).includes('BashCommandAttachment')) return null;
+  return (
+    nonBlankOf(event.prompt)
+      ?.trim()
+      .replace(/^!+\s*/, '') ?? null
+  );
+}
+
+function attachedKinds(event: Fields): string[] {
+  return listOf(event.customAttachments).map((attachment) => simpleName(fieldsOf(attachment).kind));
 }
 
 /** A cost of 0 is a price here. */
@@ -21,6 +34,7 @@ export function modelCallItem(value: unknown): Item {
   const { model, inputTokens, outputTokens, cacheInputTokens, cacheCreateTokens, cost } = fieldsOf(value);
   const call = {
     model,
+    calls: 1,
     inputTokens,
     outputTokens,
     cacheReadTokens: cacheInputTokens,

@@ -3,15 +3,17 @@ import type { Facts, Update } from '../../pipeline/model.js';
 import type { Batch } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { claims } from '../decoders/claim.js';
-import { nonBlankOf, timeOf } from '../io/fields.js';
+import { nonBlankOf } from '../io/fields.js';
 import { type FileState, fileState } from '../io/files.js';
 import { type Line, readLines, splitLines } from '../io/lines.js';
 import { EventDecoder } from './events.js';
 import { HeadlessTask } from './headless-task.js';
 import { readSlice } from './log-tail.js';
+import { directoryInState } from './logged-state.js';
 import { FROM_FOLDER_NAME, FROM_STATE } from './ranks.js';
 import { parseLines } from './records.js';
 import { readSummary } from './session-index.js';
+import { LogClock, timeInName } from './times.js';
 
 export interface SessionFolder {
   readonly name: string;
@@ -46,15 +48,18 @@ export async function* readSession(
 ): AsyncIterable<Batch> {
   const { name, events, state, summary, indexed } = folder;
   const sessionId = `junie:${name}`;
-  const decoder = new EventDecoder(report);
   const createdAt = timeInName(name);
+  const summarised = readSummary(summary, report);
+  const listed = { ...summarised, ...indexed };
+  const decoder = new EventDecoder(report, new LogClock(createdAt, listed.createdAt?.value));
+  let stateDirectory: string | null = null;
   yield {
     sessionId,
     updates: [HeadlessTask.START],
     facts: claims([FROM_FOLDER_NAME], { createdAt, startedAt: createdAt }),
   };
   yield { sessionId, updates: [], facts: indexed };
-  yield { sessionId, updates: [], facts: readSummary(summary, report) };
+  yield { sessionId, updates: [], facts: summarised };
 
   try {
     if (events.exists) {
@@ -63,6 +68,7 @@ export async function* readSession(
         for (const record of parseLines(lines, events.path, report)) {
           for (const update of decoder.decode(record)) updates.push(update);
         }
+        if (!listed.projectDir && !decoder.facts.projectDir) stateDirectory ??= directoryInState(lines);
         yield { sessionId, updates };
       }
     }
@@ -71,7 +77,11 @@ export async function* readSession(
     // Without the whole log, there is no telling whether the state's task is one of its prompts.
     return;
   }
-  yield { sessionId, updates: [], facts: decoder.facts };
+  yield {
+    sessionId,
+    updates: [],
+    facts: { ...claims([FROM_STATE, 1], { projectDir: stateDirectory }), ...decoder.facts },
+  };
 
   if (!state.exists) return;
   // Its streaming parser is heavy, and every command imports this file.
@@ -82,10 +92,4 @@ export async function* readSession(
     updates: decoder.headless.update(task),
     facts: claims([FROM_STATE], { projectDir: nonBlankOf(directory) }),
   };
-}
-
-/** `session-YYMMDD-HHMMSS-xxxx` is in the local time of the machine that wrote it, which is presumably this one's. */
-function timeInName(name: string): number | null {
-  const stamp = /^session-(\d\d)(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)(?:-.*)?$/;
-  return stamp.test(name) ? timeOf(Date.parse(name.replace(stamp, '20$1-$2-$3T$4:$5:$6'))) : null;
 }

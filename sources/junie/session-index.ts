@@ -2,12 +2,13 @@ import { join } from 'node:path';
 import type { Facts } from '../../pipeline/model.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { claims } from '../decoders/claim.js';
-import { type Fields, nonBlankOf, textOf, timeOf } from '../io/fields.js';
+import { type Fields, nonBlankOf, textOf } from '../io/fields.js';
 import { type FileState, fileState, tryReading } from '../io/files.js';
 import { readJsonFile } from '../io/json-file.js';
 import { recordOn } from '../io/json-record.js';
 import { readLines } from '../io/lines.js';
 import { FROM_INDEX, FROM_SUMMARY } from './ranks.js';
+import { loggedTime } from './times.js';
 
 /** What `index.jsonl` says of each session, by folder name. Of several rows for one session, the last wins. */
 export function readIndex(root: string, report: ReadReport): Map<string, Facts> {
@@ -33,7 +34,7 @@ export function readSummary(file: FileState, report: ReadReport): Facts {
 }
 
 function factsOf(row: Fields, trust: number): Facts {
-  const [createdAt, modifiedAt] = [timeOf(row.createdAt), timeOf(row.updatedAt)];
+  const [createdAt, modifiedAt] = [loggedTime(row.createdAt), loggedTime(row.updatedAt)];
   return claims([trust, modifiedAt ?? 0], {
     title: nonBlankOf(row.taskName),
     projectDir: nonBlankOf(row.projectDir),

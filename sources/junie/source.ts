@@ -3,6 +3,7 @@ import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { type Child, childPath, fileState, foldersIn, measured, withRootUnits } from '../io/files.js';
 import { flagWords, type Source } from '../source.js';
+import { configFolder } from '../system-folders.js';
 import { junieHome } from './home.js';
 import { liveSessions } from './live.js';
 import { readSession, type SessionFolder } from './read-session.js';
@@ -16,9 +17,12 @@ export const junie: Source & Required<Pick<Source, 'live'>> = {
   rootIs: "Junie's sessions folder",
   rootHolds: 'A Junie root has a folder for each session, with events.jsonl in it.',
   unitIs: 'session folder',
-  defaultRoots: (env) => [join(junieHome(env), 'sessions')],
-  variables: ['JUNIE_HOME'],
-  agentIds: ['acp.registry.junie', 'acp.junie', 'junie'],
+  defaultRoots: (env) => [
+    join(junieHome(env), 'sessions'),
+    join(configFolder(env), 'JetBrains', 'Air', '.junie', 'sessions'),
+  ],
+  variables: ['JUNIE_HOME', 'XDG_CONFIG_HOME', 'APPDATA'],
+  agentIds: ['acp.registry.junie', 'junie'],
   records: { usage: true, cost: true, times: true },
   worktreeSuffix: /-junie-wt-\d+(?=[\\/]|$)/,
   linkPrefix: 'junie://sessions/',

@@ -272,3 +272,29 @@ describe('sessions', () => {
     expect(archive.select('removed')).toEqual([[false], [true]]);
   });
 });
+
+test('a command that the person typed is theirs, and the same one in a later turn is not', async () => {
+  const typed = s.prompt('p', 'make', { customAttachments: [{ kind: 'BashCommandAttachment', mode: 'Direct' }] });
+  const { rows } = await read(
+    typed,
+    s.live(s.terminal('a', 'make')),
+    s.prompt('q', 'make'),
+    s.live(s.terminal('b', 'make')),
+  );
+  expect(rows.filter(({ kind }) => kind === 'command').map(({ byPerson }) => byPerson)).toEqual([true, false]);
+});
+
+test('two sub-agents of one name are told apart', async () => {
+  const by = (id: string, n: number) =>
+    s.live({ ...s.markdown(`s${n}`, 'Seen.'), agent: { kind: 'CustomAgent', id, name: 'scout' } });
+  const archive = await read(...['agent-1', 'agent-2', 'agent-1'].map(by));
+  expect(archive.select('subagent').flat()).toEqual(['scout', 'scout (agent-2)', 'scout']);
+});
+
+test('the sessions of JetBrains Air are looked for', () => {
+  const roots = junie.defaultRoots({ home: '/h', accountHome: '/h', platform: 'linux', variables: {} });
+  expect(roots.map((root) => root.replaceAll('\\', '/'))).toEqual([
+    '/h/.junie/sessions',
+    '/h/.config/JetBrains/Air/.junie/sessions',
+  ]);
+});
