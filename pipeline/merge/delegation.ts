@@ -22,6 +22,9 @@ const FROM_THE_CHAT = [-1];
 /** Above any. */
 const FROM_THE_AGENT = [1000];
 
+/** Stands for the source in the id of an agent's session, where the agent's name does not tell whose store has it. */
+export const ANY_SOURCE = '*';
+
 /** For each prompt of the chat, what the agent's session lacks of that turn. */
 export function gapsOf(chat: readonly Message[], agent: readonly Message[]): Gap[] {
   const unmatched = turnsOf(agent);

@@ -1,3 +1,4 @@
+import { ANY_SOURCE } from '../../pipeline/merge/delegation.js';
 import type { Facts } from '../../pipeline/model.js';
 import type { Batch } from '../../pipeline/ports.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
@@ -52,7 +53,6 @@ function readPointer({ pointer, sourceOfAgent }: TaskLog, report: ReadReport): F
   const [line = ''] = readWhole(pointer, MAX_POINTER_BYTES, report)?.toString().trim().split('\n') ?? [];
   const [agent = '', ...rest] = line.trim().split(':');
   const agentSessionId = nonBlankOf(rest.join(':'));
-  const source = sourceOfAgent(agent);
-  const twin = source && agentSessionId && `${source}:${agentSessionId}`;
+  const twin = agentSessionId && `${sourceOfAgent(agent) ?? ANY_SOURCE}:${agentSessionId}`;
   return claims([FROM_TASK_LOG, 1], { agent: nonBlankOf(agent), agentSessionId, twin });
 }

@@ -4,6 +4,7 @@ import type { Session } from '../../../pipeline/model.js';
 import type { ArchiveWriter, SessionChange, UnitOutcome } from '../../../pipeline/ports.js';
 import type { Database } from '../engine.js';
 import { type Meta, writeMeta } from '../schema/meta.js';
+import { findAgentSessions } from './agent-sessions.js';
 import { Copies } from './copies.js';
 import { readExclusions, readTwins, saveExclusions } from './exclusions.js';
 import { Projects, readWorktrees } from './projects.js';
@@ -87,6 +88,7 @@ export class Writer implements ArchiveWriter {
 
   /** A session can be stored before the unit that shows it to be excluded is read. One archived earlier stays. */
   async eraseKeptOut(): Promise<void> {
+    await findAgentSessions(this.db, this.sessions, this.exclusions);
     if (this.exclusions.reasons.size === 0) return;
     this.exclusions.spreadOver(await readTwins(this.db));
     const ids = [...this.exclusions.reasons].flatMap(([id, reason]) => {

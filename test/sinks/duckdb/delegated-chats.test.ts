@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import * as s from '../../../fixtures/stores.js';
 import { openArchive } from '../../../library/archive/archive.js';
 import { gapsOf } from '../../../pipeline/merge/delegation.js';
@@ -94,6 +94,63 @@ test("a chat takes the project of its agent's session, so what hides the project
   onTestFinished(archive.close);
   expect((await archive.search('otter', { project: '/src/zoo' })).total).toBe(1);
   expect((await archive.restrictedTo({ withoutProjects: ['zoo'] }).search('otter')).total).toBe(0);
+});
+
+describe('a chat with an agent that the person named', () => {
+  const writeChat = (world, id = 'one') =>
+    worldWithChat(world).write(`${IDE}/aia-task-history/c.agentsession`, `acp.claude-work:${id}`);
+  const writeSession = (world) => world.junie('one', LOG);
+  const ids = (world) => world.rows('SELECT session_id FROM _etl.sessions ORDER BY 1');
+
+  test('counts once when its session is found, and follows the pointer to another', async () => {
+    const world = newWorld();
+    writeChat(world);
+    await world.run();
+    writeSession(world);
+    await world.run();
+    expect(await world.rows('SELECT session_id, ide FROM sessions')).toEqual([['junie:one', 'IDEA2026.1']]);
+    expect(await world.run({ full: true })).toMatchObject({ run_id: null });
+    writeChat(world, 'another');
+    await world.run();
+    expect(await world.rows('SELECT session_id FROM sessions ORDER BY 1')).toEqual([['jetbrains:c'], ['junie:one']]);
+  });
+
+  test.each([
+    ['jetbrains:c', writeChat, writeSession],
+    ['junie:one', writeSession, writeChat],
+  ])('is forgotten with %s, also if the other half comes later', async (id, first, second) => {
+    const world = newWorld();
+    first(world);
+    await world.run();
+    expect((await world.call(['forget', id, '--yes'])).status).toBe(0);
+    second(world);
+    await world.run();
+    expect(await ids(world)).toEqual([]);
+  });
+
+  test.each(['zoo', 'park'])(
+    'is excluded with the project %s of either half, and comes back with it',
+    async (project) => {
+      const world = newWorld();
+      writeChat(world);
+      writeSession(world);
+      index(world, { one: ['/src/zoo'] });
+      world.write(
+        `${IDE}/workspace/c.xml`,
+        s.workspace(
+          [s.chat('c', [s.asked('m0', TURNS[0][0])], { model: 'agent_acp.claude-work' })],
+          s.projectView('/src/park'),
+        ),
+      );
+      world.junie('open', [s.prompt('p', 'hello')]);
+      world.configure({ exclude: [project] });
+      await world.run();
+      expect(await ids(world)).toEqual([['junie:open']]);
+      world.configure({ exclude: [] });
+      await world.run();
+      expect(await ids(world)).toEqual([['jetbrains:c'], ['junie:one'], ['junie:open']]);
+    },
+  );
 });
 
 test('a prompt is known again with its attachments spelt out, by its answer, or as a slash command', () => {

@@ -225,7 +225,7 @@ describe('task logs', () => {
 
   test.each([
     ['acp.registry.junie:one', { agent: 'acp.registry.junie', agentSessionId: 'one', twin: 'junie:one' }],
-    ['\uFEFFacp.kilo:a:b\r\n', { agent: 'acp.kilo', agentSessionId: 'a:b', twin: undefined }],
+    ['\uFEFFacp.kilo:a:b\r\n', { agent: 'acp.kilo', agentSessionId: 'a:b', twin: '*:a:b' }],
     ['codex', { agent: 'codex', agentSessionId: undefined, twin: undefined }],
   ])('the pointer %j', async (pointer, facts) => {
     const archive = await read(turns, { [`${NEW}/aia-task-history/c.agentsession`]: pointer });
