@@ -4,7 +4,7 @@ import { callItems } from '../calls/call-items.js';
 import { textParts } from '../decoders/content-text.js';
 import { insideTag } from '../decoders/prompt-text.js';
 import type { StepContent } from '../decoders/steps.js';
-import { type Fields, fieldsOf, idOf, integerOf, listOf, nonBlankOf, textOf } from '../io/fields.js';
+import { type Fields, fieldsOf, idOf, integerOf, listOf, nonBlankOf, textOf, timeOf } from '../io/fields.js';
 import { Calls } from './calls.js';
 import { fileChangeItems } from './edits.js';
 import { Messages } from './messages.js';
@@ -83,7 +83,7 @@ export class RolloutDecoder {
     switch (event.type) {
       case 'task_started':
       case 'turn_started':
-        this.#turns.enter(idOf(event.turn_id), (integerOf(event.started_at) ?? 0) * 1000 || null);
+        this.#turns.enter(idOf(event.turn_id), timeOf((integerOf(event.started_at) ?? 0) * 1000));
         this.#tokens.noteTurn();
         return [];
       case 'thread_settings_applied':

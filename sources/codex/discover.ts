@@ -5,6 +5,7 @@ import { type Fields, fieldsOf, idOf, listOf, nonBlankOf, textOf } from '../io/f
 import { fileState, foldersIn, listFolder, measured, withRootUnits } from '../io/files.js';
 import { readJsonFile } from '../io/json-file.js';
 import { readRecords } from '../io/json-lines.js';
+import { historyOf } from './history.js';
 import type { Rollout } from './records.js';
 import type { Listing, Threads } from './threads.js';
 
@@ -44,7 +45,8 @@ export function discoverRollouts(roots: readonly string[]): Found[] {
     for (const [id, original] of readImports(home, report)) listing.originals.set(id, original);
     const titles = readTitles(home, report);
     const units = rollouts.map((rollout) => unitOf(root, rollout, titles.get(rollout.threadId)));
-    return withRootUnits([[root, report]], units);
+    const history = historyOf(root, new Set(rollouts.map(({ threadId }) => threadId)), titles);
+    return withRootUnits([[root, report]], [...units, ...history]);
   });
 }
 
