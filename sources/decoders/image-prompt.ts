@@ -2,3 +2,8 @@
 export function orImageNote(text: string, hasImage: boolean): string {
   return hasImage && text.trim() === '' ? '[image]' : text;
 }
+
+/** For a store that tells an attachment's type only by its file's name. */
+export function isImageFile(name: unknown): boolean {
+  return typeof name === 'string' && /\.(?:png|jpe?g|gif|webp|bmp|heic)$/i.test(name);
+}

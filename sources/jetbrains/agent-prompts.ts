@@ -1,6 +1,7 @@
 import { hashOf } from '../../pipeline/hash.js';
-import type { Update } from '../../pipeline/model.js';
+import type { Item, Update } from '../../pipeline/model.js';
 import { withoutHookContext } from '../../pipeline/text/hook-context.js';
+import { isImageFile, orImageNote } from '../decoders/image-prompt.js';
 import { RepeatCounter } from '../decoders/steps.js';
 
 /** What the IDE can leave out when it writes XML: the characters that XML forbids, and those beyond U+FFFF such as emoji. */
@@ -29,6 +30,13 @@ export function promptNamer(): (text: string) => PromptNames {
 /** The alias finds the prompt where it is archived under its exact name. */
 export function promptStep({ step, exact }: PromptNames): Pick<Update, 'step' | 'alias'> {
   return step === exact ? { step } : { step, alias: exact };
+}
+
+/** A prompt's entries. One that is only an image says so, and is the person's own though it has no words. */
+export function promptItems(text: string, generated: boolean, attachments: readonly Item[]): Item[] {
+  const hasImage = attachments.some(({ path, summary }) => isImageFile(path) || isImageFile(summary));
+  const shown = orImageNote(text, hasImage);
+  return [{ kind: 'prompt', text: shown, generated: generated && shown === text }, ...attachments];
 }
 
 export function mayBeDamagedInXml(text: string): boolean {

@@ -8,7 +8,7 @@ import { proposalItems } from '../decoders/offered-patches.js';
 import { RepeatCounter } from '../decoders/steps.js';
 import { nonBlankOf, timeOf } from '../io/fields.js';
 import { descendants, option, optionValue, type XmlElement } from '../io/xml-tree.js';
-import { promptNamer, promptStep } from './agent-prompts.js';
+import { promptItems, promptNamer, promptStep } from './agent-prompts.js';
 import { belowProject, expandMacros, type Macros } from './macros.js';
 import { FROM_WORKSPACE, START_AS_LOGGED, START_FROM_LAST_CHANGE } from './ranks.js';
 
@@ -80,9 +80,13 @@ function decodeMessages(
     if (author === 'Assistant') return { step, items: answerItems(text) };
 
     const fromTemplate = index === 0 && openedByAction && internal !== null && internal !== shown;
-    const prompt: Item = { kind: 'prompt', text, generated: shown === null || author === 'System' || fromTemplate };
+    const generated = shown === null || author === 'System' || fromTemplate;
     const attachments = [...descendants(option(message, 'attachments'), 'SerializedChatAttachment')];
-    const items = [prompt, ...attachments.map((attachment) => attachmentIn(attachment, macros))];
+    const items = promptItems(
+      text,
+      generated,
+      attachments.map((attachment) => attachmentIn(attachment, macros)),
+    );
     const names = namePrompt(text);
     return byText ? { ...promptStep(names), items } : { step, alias: names.step, items };
   });

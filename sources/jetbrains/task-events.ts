@@ -6,7 +6,7 @@ import { decodeBlock, planIdentity } from '../decoders/blocks.js';
 import { attachmentItem } from '../decoders/dialogue.js';
 import { RepeatCounter } from '../decoders/steps.js';
 import { type Fields, fieldsOf, idOf, listOf, nonBlankOf, simpleName, textOf } from '../io/fields.js';
-import { mayBeDamagedInXml, type PromptNames, promptNamer, promptStep } from './agent-prompts.js';
+import { mayBeDamagedInXml, type PromptNames, promptItems, promptNamer, promptStep } from './agent-prompts.js';
 
 /** The later version of an entry wins. With this time, the log's whole text wins over what the XML kept of it. */
 const AFTER_ANY_CHAT = Number.MAX_SAFE_INTEGER;
@@ -62,7 +62,7 @@ export class TaskDecoder {
       this.#prompts.set(record, names);
       this.#lastPrompt = names.exact;
     }
-    const items: Item[] = [{ kind: 'prompt', text }, ...listOf(fields.attachments).map(attachmentIn)];
+    const items = promptItems(text, false, listOf(fields.attachments).map(attachmentIn));
     return { ...promptStep(names), ordinal, items, revisedAt: mayBeDamagedInXml(text) ? AFTER_ANY_CHAT : null };
   }
 

@@ -6,6 +6,7 @@ import { decodeBlock, planIdentity } from '../decoders/blocks.js';
 import { claims } from '../decoders/claim.js';
 import { failureItem, replyItem } from '../decoders/dialogue.js';
 import { RepeatCounter } from '../decoders/steps.js';
+import { SubagentNames } from '../decoders/subagent-names.js';
 import { type Fields, fieldsOf, idOf, joined, listOf, nonBlankOf, textOf, timeOf } from '../io/fields.js';
 import { HeadlessTask } from './headless-task.js';
 import { modelCallItem, promptItem, typedCommand } from './items.js';
@@ -33,6 +34,7 @@ export class EventDecoder {
   readonly #report: ReadReport;
   readonly #clock: LogClock;
   readonly #occurrences = new RepeatCounter();
+  readonly #subagents = new SubagentNames();
   readonly #origins = new Origins();
   /** Prompts that have left Junie's own history. They are archived all the same, with a status. */
   readonly #withdrawn = new Set<string>();
@@ -43,8 +45,6 @@ export class EventDecoder {
   #taskFailed = false;
   /** The shell command that the latest prompt was, if it was one. */
   #typed: string | null = null;
-  /** The id of the first sub-agent of each name. */
-  readonly #firstOfName = new Map<string, string>();
 
   constructor(report: ReadReport, clock = new LogClock()) {
     this.#clock = clock;
@@ -130,13 +130,9 @@ export class EventDecoder {
     return [updateOf(stamp, step, origin, items, subagent, appends ? 'append' : undefined)];
   }
 
-  /** A sub-agent goes by its name, and by its id too if an earlier one had that name. */
   #subagentOf(event: Fields): string | null {
     const name = agentName(event);
-    const id = name === null ? null : idOf(fieldsOf(event.agent).id);
-    if (name === null || id === null) return name;
-    if (!this.#firstOfName.has(name)) this.#firstOfName.set(name, id);
-    return this.#firstOfName.get(name) === id ? name : `${name} (${id})`;
+    return name && this.#subagents.of(idOf(fieldsOf(event.agent).id) ?? name, name);
   }
 
   /** Names a block that has no step id. */

@@ -1,4 +1,5 @@
 import type { Item } from '../../pipeline/model.js';
+import { isImageFile, orImageNote } from '../decoders/image-prompt.js';
 import { usageItem } from '../decoders/usage.js';
 import { type Fields, fieldsOf, listOf, nonBlankOf, numberOf, simpleName, textOf } from '../io/fields.js';
 
@@ -6,10 +7,11 @@ const GENERATED_BY: ReadonlySet<string> = new Set(['PlanAttachment', 'ContinueTa
 
 /** Reads only the prompt's text: `extraAttachments` beside it can hold the IDE's tokens. */
 export function promptItem(event: Fields): Item {
+  const text = nonBlankOf(event.presentablePrompt) ?? textOf(event.prompt);
   const delivery = textOf(event.delivery) ?? textOf(fieldsOf(event.delivery).kind);
   return {
     kind: 'prompt',
-    text: nonBlankOf(event.presentablePrompt) ?? textOf(event.prompt),
+    text: listOf(event.customAttachments).some(isImage) ? orImageNote(text ?? '', true) : text,
     generated: attachedKinds(event).some((kind) => GENERATED_BY.has(kind)),
     status: simpleName(delivery) === 'Failed' ? 'failed' : null,
   };
@@ -23,6 +25,12 @@ export function typedCommand(event: Fields): string | null {
       ?.trim()
       .replace(/^!+\s*/, '') ?? null
   );
+}
+
+/** An attachment is a path, or an object of some kind. */
+function isImage(attachment: unknown): boolean {
+  const { kind, path } = fieldsOf(attachment);
+  return isImageFile(path ?? attachment) || simpleName(kind).includes('Image');
 }
 
 function attachedKinds(event: Fields): string[] {

@@ -37,6 +37,11 @@ describe('chats', () => {
     expect(await about({ modifiedAt: later })).toMatchObject({ startedAt: s.T0, updatedAt: later });
   });
 
+  test('a prompt that is only an image says so', async () => {
+    const archive = await read(chat([s.asked('m1', '', { attachments: [{ name: 'shot.PNG' }] })]));
+    expect(archive.rows[0]).toMatchObject({ kind: 'prompt', text: '[image]', generated: false });
+  });
+
   test('prompts that the IDE wrote are marked', async () => {
     const messages = [
       s.asked('m1', 'Explain', { internal: 'Explain this error: …' }),

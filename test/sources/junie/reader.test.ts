@@ -1,6 +1,7 @@
 import { mkdirSync, renameSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import * as s from '../../../fixtures/stores.js';
+import { modelCallItem } from '../../../sources/junie/items.js';
 import { junie } from '../../../sources/junie/source.js';
 import { MemoryArchive } from '../../support/memory-archive.js';
 import { type Files, loadStates, ScratchStore } from '../../support/scratch-store.js';
@@ -288,7 +289,7 @@ test('two sub-agents of one name are told apart', async () => {
   const by = (id: string, n: number) =>
     s.live({ ...s.markdown(`s${n}`, 'Seen.'), agent: { kind: 'CustomAgent', id, name: 'scout' } });
   const archive = await read(...['agent-1', 'agent-2', 'agent-1'].map(by));
-  expect(archive.select('subagent').flat()).toEqual(['scout', 'scout (agent-2)', 'scout']);
+  expect(archive.select('subagent').flat()).toEqual(['scout', 'scout 2', 'scout']);
 });
 
 test('the sessions of JetBrains Air are looked for', () => {
@@ -297,4 +298,14 @@ test('the sessions of JetBrains Air are looked for', () => {
     '/h/.junie/sessions',
     '/h/.config/JetBrains/Air/.junie/sessions',
   ]);
+});
+
+test('a prompt that is only an image says so', async () => {
+  const customAttachments = ['/tmp/shot.png'];
+  const archive = await read(s.prompt('p', '', { customAttachments }), s.prompt('q', 'why?', { customAttachments }));
+  expect(archive.select('text').flat()).toEqual(['[image]', 'why?']);
+});
+
+test('a row of usage is one call', () => {
+  expect(modelCallItem({ model: 'm', inputTokens: 300_000 }).usage).toMatchObject({ calls: 1 });
 });
