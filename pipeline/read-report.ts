@@ -4,6 +4,24 @@ import type { Problem } from './model.js';
 const MAX_UNKNOWN_KINDS = 100;
 const KIND_NAME = /^[A-Za-z][\w.$-]{0,119}$/;
 
+/** What a reader can report. `sources/problem-advice.ts` does not compile until it has advice for each. */
+export type ProblemCode =
+  | 'unreadable'
+  | 'database-busy'
+  | 'bad-json'
+  | 'bad-base64'
+  | 'bad-zstd'
+  | 'bad-yaml'
+  | 'bad-database'
+  | 'bad-xml'
+  | 'cut-xml'
+  | 'bad-chat'
+  | 'line-too-long'
+  | 'row-too-large'
+  | 'file-too-large'
+  | 'too-deep'
+  | 'unknown-version';
+
 /** What one reading of a unit dropped, and why. Its size does not grow with the input. */
 export class ReadReport {
   readonly #problems = new Map<string, Problem>();
@@ -20,7 +38,7 @@ export class ReadReport {
   }
 
   /** `detail` is our own wording: parsers quote their input in their errors, secrets included. */
-  damage(path: string, line: number | null, code: string, detail: string): void {
+  damage(path: string, line: number | null, code: ProblemCode, detail: string): void {
     const key = `${code} ${path}`;
     const known = this.#problems.get(key) ?? { path, line, code, detail, occurrences: 0 };
     this.#problems.set(key, { ...known, occurrences: known.occurrences + 1 });
@@ -34,7 +52,7 @@ export class ReadReport {
   }
 
   /** Records a problem that kept a file from being read. The next run tries again, whether or not it has changed. */
-  postpone(path: string, code: string, detail: string): void {
+  postpone(path: string, code: ProblemCode, detail: string): void {
     this.opened = false;
     this.damage(path, null, code, detail);
   }

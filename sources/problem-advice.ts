@@ -1,9 +1,12 @@
+import type { ProblemCode } from '../pipeline/read-report.js';
+
 const REST_LOADED = 'The rest was loaded.';
 const COPY = 'If a backup has a whole copy, name the backup as a further root.';
 
 /** Every code that a reader can report, and the thing to do about it. */
-export const ADVICE = {
+export const ADVICE: Readonly<Record<ProblemCode, string>> = {
   unreadable: 'Let this account read the file or folder. It is tried again on every run.',
+  'database-busy': 'The agent kept writing to it. Run again when the agent is idle or closed.',
   'bad-json': `Only the damaged line or file was skipped. ${COPY}`,
   'bad-base64': `Only the damaged line was skipped. ${COPY}`,
   'bad-zstd': `The lines before the damage were loaded. ${COPY}`,
@@ -13,12 +16,13 @@ export const ADVICE = {
   'cut-xml': `The chats before the cut were loaded. Close the IDE and run again. ${COPY}`,
   'bad-chat': `Only the chat without an id was skipped. ${COPY}`,
   'line-too-long': `${REST_LOADED} To load the line too, shorten it in a copy and name the copy as a further root.`,
+  'row-too-large': `${REST_LOADED} To load the row too, shorten it in a copy of the database and name the copy's folder as a further root.`,
   'file-too-large':
     'The file was skipped. To load it, cut it down in a copy and name the copy as a further root. The other files were loaded.',
   'too-deep': `${REST_LOADED} No agent or IDE writes anything this deep, so the file is probably damaged. ${COPY}`,
   'unknown-version':
     'The program that wrote it has a newer format. Check the session with `deja-etl show`, and update deja-etl.',
-} as const;
+};
 
 /** An imported archive can hold the codes of a newer release. */
 export function adviceFor(code: string): string {
