@@ -31,7 +31,7 @@ const LINK_OR_PATH = /^(?:[a-z]+:\/\/|[@~.]{0,2}\/|@|[a-z]:\\)|^[\w.-]+\/\S*\.\w
 const ABOUT_THE_MESSAGE = /^(?:The user has attached|You are working inside|This session is being continued)/;
 /** An answer that only announces a look around. */
 const ANNOUNCEMENT =
-  /^(?:(?:Now|First),? )?(?:I'll|I will|I'm going to|Let me) (?:\w+ )?(?:read|check|find|look|see|start|begin|identify|load|examine|explore|search)\b.{0,120}$/i;
+  /^(?:.{0,60}[.!] )?(?:(?:Now|First),? )?(?:I'll|I will|I'm going to|Let me) (?:\w+ ){0,2}(?:read|check|find|look|see|start|begin|identify|load|examine|explore|search)\b.{0,120}$/i;
 /** The first sentence in an answer that is JSON, as a reviewer's is. */
 const JSON_SENTENCE = /^[[{].*?: ?"((?:[^"\\]|\\.){24,})/;
 const PLAN_LABEL = /^(?:implementation )?plan\s*[:–—-]\s*/i;

@@ -23,7 +23,7 @@ test.each<[string | null, ...Step[]]>([
   ['Totals are off.', 'PLEASE IMPLEMENT THIS PLAN:\n# Plan\n## Summary\nTotals are off.'],
   ['lint failed on main', '<ci-monitor-event>lint failed on main</ci-monitor-event>', answer('Fixed it.')],
   ['commit this', 'commit this', answer('Made one commit of two files.')],
-  ['The pool ran dry.', attached, answer("I'll read the file first."), answer('The **pool** ran dry.')],
+  ['The pool ran dry.', attached, answer('Got it. Let me first read the file.'), answer('The **pool** ran dry.')],
   ['outage.txt', attached, answer('Done.')],
   ['The lock is never released', answer('{"findings":[{"id":"a","title":"The lock is never released"}]}')],
   ['find the slow query', '/audit', { kind: 'prompt', text: 'find the slow query', generated: true, subagent: 'a' }],
