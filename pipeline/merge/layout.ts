@@ -36,7 +36,10 @@ export function layOut({ facts, entries }: Session): Layout {
   const project = projectOf(facts);
   const own = entries.filter((entry) => entry.copyOf === null);
   const exact = span(own.map((entry) => (entry.kind === 'usage' ? null : entry.time)));
-  const start = exact.first ?? facts.startedAt?.value ?? null;
+  const stated = facts.startedAt?.value ?? null;
+  // A log can start without times and go on with them, and then its first time is not its start.
+  const startsUntimed = own.find((entry) => entry.kind !== 'usage')?.time === null;
+  const start = startsUntimed ? span([stated, exact.first]).first : (exact.first ?? stated);
   let entryCount = 0;
   let turn = 0;
   const rows = entries.map((entry, place): PlacedEntry => {
