@@ -1,4 +1,5 @@
 import { isMadeEdit } from '../pipeline/outcome.js';
+import { wasCapped } from '../pipeline/text/capped-field.js';
 import type { TranscriptEntry } from '../query/sessions/results.js';
 import { withoutOfferedPatches } from '../sources/decoders/offered-patches.js';
 import { localMinute } from './format.js';
@@ -89,7 +90,7 @@ export function entryLabel(entry: TranscriptEntry): EntryLabel {
     unusual && status,
     subagent && `sub-agent ${subagent}`,
     entry.generated && 'written by the tool',
-    entry.truncated && (fillsField(entry) ? 'cut to 1 MiB' : 'cut by the agent'),
+    entry.truncated && ([entry.text, entry.output, entry.diff].some(wasCapped) ? 'cut to 1 MiB' : 'part was cut'),
     entry.removed_at_source && 'removed at the source',
   ];
   return {
@@ -97,11 +98,4 @@ export function entryLabel(entry: TranscriptEntry): EntryLabel {
     subject,
     notes: notes.flatMap((note) => note || []),
   };
-}
-
-/** What we cut fills the field, but for the little that later redaction may take. */
-const CUT_FIELD_BYTES = 0.99 * 2 ** 20;
-
-function fillsField({ text, output, diff, summary }: TranscriptEntry): boolean {
-  return [text, output, diff, summary].some((field) => new TextEncoder().encode(field ?? '').length > CUT_FIELD_BYTES);
 }

@@ -2,7 +2,7 @@ import { UserError } from '../pipeline/errors.js';
 import { ENTRY_KINDS, type EntryKind } from '../pipeline/kinds.js';
 import { projectSelector } from '../pipeline/paths/typed-paths.js';
 import { ProjectFinder } from '../pipeline/projects/project-finder.js';
-import { inProjects, isListed, PROJECT_COLUMNS, type Project } from '../pipeline/projects/projects.js';
+import { inProjects, PROJECT_COLUMNS, type Project, unlisted } from '../pipeline/projects/projects.js';
 import { parseTimeRange } from '../pipeline/time-range.js';
 import type { Database, Parameters } from '../sinks/duckdb/engine.js';
 import { requireSource, WORKTREE_SUFFIXES } from '../sources/registry.js';
@@ -88,9 +88,7 @@ async function projectKeys(db: Database, filter: Filter, sessions: string): Prom
   const known = await db.rows<Project & { key: string }>(
     `SELECT DISTINCT ${PROJECT_COLUMNS}, ${PROJECT_KEY} AS key FROM ${sessions}`,
   );
-  return known
-    .filter(
-      (project) => (projects.length === 0 || inProjects(project, projects)) && !isListed(project, withoutProjects),
-    )
+  return unlisted(known, withoutProjects)
+    .filter((project) => projects.length === 0 || inProjects(project, projects))
     .map((project) => project.key);
 }

@@ -59,7 +59,7 @@ function sessionTable(sessions: readonly ListedSession[], ids: ShortIds, sort: L
     session.project ?? '',
     grouped(session.entries),
     ...(withCost ? [costText(session)] : []),
-    titleOf(session),
+    `${session.prompts_only ? '(prompts only) ' : ''}${titleOf(session)}`,
   ]);
   return tableLines(columns, rows);
 }

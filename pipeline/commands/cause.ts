@@ -22,16 +22,19 @@ const LAST_SHOWN = 3;
 
 /** Lines that may sound like an error and are none: passing tests, quoted source, hints, and the echo of a command. */
 const ASIDE =
-  /^\s*(?:\(pass\)|\(skip\)|[✓✔√]|ok\s|PASS\b|--- (?:PASS|SKIP)|=== [A-Z]+ |>? ?\d+ +[|│]|\d+[:-]\s|\$ |> \S+@|(?:hint|help|note|usage):|Error Trace:|Exit code \d+$|\[?(?:INFO|DEBUG)\b|\W*$|\?\s.*\[no test files\]|\{"level":"(?:info|debug)"|--?\w[\w-]*(?:, --[\w-]+)?(?: \w+)? {2})| PASSED\b|\b0 (?:errors?|fail|issues)|\bnpm (?:warn|notice)|\bWARN(?:ING)?\b/;
+  /^\s*(?:\(pass\)|\(skip\)|[✓✔√]|ok\s|PASS\b|--- (?:PASS|SKIP)|=== [A-Z]+ |>? ?\d+ +[|│]|\d+[:-]\s|\$ |> \S+@|(?:hint|help|note|usage):|Error Trace:|Exit code \d+$|\[?(?:INFO|DEBUG)\b|\W*$|Checked \d+ files? in |\[ERROR\](?:$| +(?:Please refer to|See |After correcting|mvn <))|\?\s.*\[no test files\]|\{"level":"(?:info|debug)"|--?\w[\w-]*(?:, --[\w-]+)?(?: \w+)? {2})| PASSED\b|\b0 (?:errors?|fail|issues)|\bnpm (?:warn|notice)|\bWARN(?:ING)?\b/;
 
 /** The shapes in which programs name a cause, the most telling first. */
 const DIAGNOSTICS: readonly RegExp[] = [
   // A compiler's or linter's finding, with its place.
-  /^(?:\[ERROR\] |e: |vet: )\S+\.\w+:\[?\d|^\S+\.go:\d+:\d+: |^\S+[:(]\d+[\d:,)]* ?[:-] (?:fatal )?error\b|^\S+:\d+:\d+: (?:[CWEF]: |[A-Z]+\d+ )|^\S+:\d+:\d+ (?:lint|assist)\/|^\s+\d+:\d+ +error |^error\[E\d+\]|undefined reference to/,
-  /^panic: |^fatal error: |^CONFLICT \(|^ ! \[(?:remote )?rejected\]|^(?:FAILED|ERROR) \S+ - |^E {3}\S/,
+  /^(?:\[ERROR\] |e: |vet: )\S+\.\w+:\[?\d|^\S+\.go:\d+:\d+: |^\S+[:(]\d+[\d:,)]* ?[:-] (?:fatal )?error\b|^\S+:\d+:\d+: (?:[CWEF]: |[A-Z]+\d+ )|^\S+:\d+:\d+ (?:lint|assist)\/|^\s+\d+:\d+ +error |^error\[E\d+\]|undefined reference to|^\S+ (?:format|parse) ━|^\[ERROR\] {3}\S+:\d+\S* /,
+  /^panic: |^fatal error: |^CONFLICT \(|^ ! \[(?:remote )?rejected\]|^(?:FAILED|ERROR) \S+ - |^E {3,}\S|^thread '.*panicked at |^\S+:\d+:in .* \([A-Z][\w:]+\)$/,
   // An exception, or a message under an error's label.
   /^\s*(?:Caused by: |Uncaught |Exception in thread "[^"]*" )?(?:[\w$]+(?:\.|::))*\w*(?:Error|Exception|Failure)(?: \[\w+\])?: +\S|^\s*(?:error|fatal|ERROR|FATAL|(?:PHP )?(?:Fatal|Parse) error): +\S|^[\w.-]+: (?:error|fatal): |^assertion\b.*failed|^Failed asserting |^\s*Failure\/Error: |^[\w./()-]+(?::\w+| line \d+|: line \d+)*: .*(?:command not found|[Nn]o such file or directory|[Pp]ermission denied|[Oo]peration not permitted)/,
 ];
+
+/** A line that only announces the message below it. */
+const LEADS_ON = /(?:unexpected error|panicked at \S+):$/;
 
 /** A Go test's own words. They are printed for tests that pass too. */
 const TEST_LOG = /^\s+\w+_test\.go:\d+: +\S/;
@@ -62,7 +65,9 @@ export function causeIn(lines: readonly OutputLine[], onlyShows = false): string
     verdicts.find((line) => CHECKERS.some(({ runsOthers, fails }) => !runsOthers && says(fails, line))) ??
     (onlyShows && lines.length > LAST_SHOWN ? undefined : (prose.at(-1) ?? verdicts[0] ?? telling.at(-1)));
   if (!cause) return null;
-  const text = (cause.bare.includes(' ') ? cause.bare : cause.text).trim();
+  const next = LEADS_ON.test(cause.bare) ? lines[lines.indexOf(cause) + 1] : undefined;
+  const { bare, text: whole } = next?.bare ? next : cause;
+  const text = (bare.includes(' ') ? bare : whole).split(' ━', 1).join().trim();
   return text.length > CAUSE_CHARACTERS ? `${text.slice(0, CAUSE_CHARACTERS - 1).toWellFormed()}…` : text;
 }
 

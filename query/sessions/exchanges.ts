@@ -4,14 +4,14 @@ import { type Filter, filterSql } from '../filter.js';
 import type { SearchHit } from '../search-result.js';
 import type { SessionLabel } from './results.js';
 import { LABEL_COLUMNS } from './session-label.js';
-import { IS_ANSWER, stepsOf } from './session-steps.js';
+import { IS_ANSWER, IS_REQUEST, stepsOf } from './session-steps.js';
 
 /** One turn, in short. */
 export interface Exchange {
   /** Of its first entry. */
   readonly seq: number;
   readonly occurred_at: string | null;
-  /** The start of the prompt, unless the tool wrote it. */
+  /** The start of the prompt, unless the tool wrote it in the course of the session. */
   readonly asked: string | null;
   /** The start of the last thing that the assistant said. */
   readonly answer: string | null;
@@ -75,7 +75,7 @@ async function readExchanges(
     `SELECT session_no, min(seq) AS seq, arg_min(occurred_at, seq) AS occurred_at,
        arg_min(said, seq) FILTER (kind = 'prompt') AS asked, arg_max(said, seq) FILTER (${IS_ANSWER}) AS answer,
        coalesce(list(path ORDER BY seq) FILTER (kind = 'edit' AND path <> ''), []) AS files
-     FROM (SELECT *, CASE WHEN NOT generated THEN nullif(left(text, ${CHARACTERS}), '') END AS said
+     FROM (SELECT *, CASE WHEN NOT generated OR ${IS_REQUEST} THEN nullif(left(text, ${CHARACTERS}), '') END AS said
        FROM (${scans.join(' UNION ALL ')}) WHERE ${IS_OUTLINED})
      GROUP BY session_no, turn ORDER BY min(seq)`,
   );

@@ -26,7 +26,7 @@ export async function listSessions(
   const found = await db.rows<ListedSession>(
     `WITH chosen AS (
        SELECT session_no, ${SORT_VALUES[order]} AS sort_value,
-         ${LABEL_COLUMNS}, project_dir, started_at, updated_at, entry_count AS entries
+         ${LABEL_COLUMNS}, project_dir, started_at, updated_at, entry_count AS entries, prompts_only
        FROM _etl.shown_sessions
        WHERE ${session} AND ${entry === 'true' ? entry : withEntry}
        ${ORDER} LIMIT $limit)

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { below, folderKey, isAbsolute, slashed } from '../../pipeline/paths/logged-paths.js';
 import { ProjectFinder } from '../../pipeline/projects/project-finder.js';
+import { counterpartOf } from '../../pipeline/projects/worktree-paths.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { readWorktrees } from '../../sinks/duckdb/write/projects.js';
 import { WORKTREE_SUFFIXES } from '../../sources/registry.js';
@@ -18,7 +19,7 @@ export async function readToRoot(db: Database, livePath?: string): Promise<ToRoo
   const moves = [
     ...(await readWorktrees(db)),
     ...finder.worktrees,
-    ...sessions.map(({ dir, root }) => [dir, root] as const),
+    ...sessions.map(({ dir, root }) => [counterpartOf(dir, root), root] as const),
   ];
   const roots = new Map(moves.map(([dir, root]) => [folderKey(dir), root]));
   return (path) => {

@@ -22,6 +22,7 @@ export interface ListedSession extends SessionLabel, Cost {
   readonly prompts: number;
   readonly commands: number;
   readonly files_changed: number;
+  readonly prompts_only: boolean;
 }
 
 export const LIST_ORDERS = ['updated', 'started', 'cost', 'size'] as const;

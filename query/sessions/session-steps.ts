@@ -11,6 +11,9 @@ export const TOUCHED_FILE = `path IS NOT NULL AND (${IS_MADE_EDIT}
 /** Selects the outcome of a command, and null for any other step. */
 export const COMMAND_OUTCOME = "CASE WHEN kind = 'command' THEN outcome END AS outcome";
 
+/** A condition: the person typed this prompt, or it opens the session, as a plan that they approved does. */
+export const IS_REQUEST = "(kind = 'prompt' AND (NOT generated OR (turn = 1 AND subagent IS NULL)))";
+
 export const IS_ANSWER = hasTraitsSql('answer');
 
 /** Selects how many edits a group of steps made, and the lines that they added and removed. */

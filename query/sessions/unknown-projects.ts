@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { lastSegment } from '../../pipeline/paths/logged-paths.js';
-import { inProjects, isListed, PROJECT_COLUMNS, type Project } from '../../pipeline/projects/projects.js';
+import { inProjects, PROJECT_COLUMNS, type Project, unlisted } from '../../pipeline/projects/projects.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { filterSelector } from '../filter.js';
 
@@ -19,7 +19,7 @@ export async function unknownProjects(
   withoutProjects: readonly string[] = [],
 ): Promise<UnknownProject[]> {
   const all = await db.rows<Project>(`SELECT DISTINCT ${PROJECT_COLUMNS} FROM sessions ORDER BY name`);
-  const known = all.filter((project) => !isListed(project, withoutProjects));
+  const known = unlisted(all, withoutProjects);
   const names = known.flatMap(({ name }) => name ?? []);
   return typed
     .map(filterSelector)

@@ -3,7 +3,7 @@ import type { Outcome } from '../../pipeline/model.js';
 import { IS_MADE_EDIT } from '../../pipeline/outcome.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import type { TranscriptEntry, TranscriptSession } from '../sessions/results.js';
-import { EDIT_TOTALS, IS_ANSWER } from '../sessions/session-steps.js';
+import { EDIT_TOTALS, IS_ANSWER, IS_REQUEST } from '../sessions/session-steps.js';
 import type { Selection } from './selection.js';
 
 /** Where a session's work stands: the facts of a brief. */
@@ -54,7 +54,7 @@ const EDITED = `${IS_MADE_EDIT} AND path IS NOT NULL`;
 export async function readBriefFacts(db: Database, selection: Selection): Promise<BriefFacts> {
   const { session, steps, parameters } = selection;
   const places = await db.row<Record<'answer' | 'failure' | 'edit', number | null> & { prompts: number[] | null }>(
-    `SELECT list(seq ORDER BY seq) FILTER (kind = 'prompt' AND NOT generated) AS prompts,
+    `SELECT list(seq ORDER BY seq) FILTER (${IS_REQUEST}) AS prompts,
        max(seq) FILTER (${IS_ANSWER} AND revision_size > 0 AND subagent IS NULL) AS answer,
        max(seq) FILTER (kind = 'failure' AND subagent IS NULL) AS failure, max(seq) FILTER (${EDITED}) AS edit
      FROM ${steps}`,

@@ -21,9 +21,10 @@ export async function compactionNote(log: LiveLog, project: string, patterns: re
   const { redact } = createRedactor(patterns);
   const quote = (text: string | null, bytes: number): string => excerpt(redact(text ?? ''), bytes);
 
-  const [task, ...later] = entries.filter(
-    ({ kind, text, generated, status }) => kind === 'prompt' && text?.trim() && !generated && status === null,
-  );
+  const [task, ...later] = entries
+    .filter(({ kind, text, status }) => kind === 'prompt' && text?.trim() && status === null)
+    // A plan that the person approved may open the session.
+    .filter(({ generated }, n) => !generated || n === 0);
   const edits = entries.filter(isMadeEdit);
   const files = new Set(edits.reverse().map(({ path }) => redact(projectPath(path ?? '', project))));
   const commands = entries.filter(({ kind, status }) => kind === 'command' && status !== 'running');

@@ -3,6 +3,7 @@ import { type DiffFit, RENAMED_FROM } from '../../../pipeline/model.js';
 import { isMadeEdit } from '../../../pipeline/outcome.js';
 import { isAbsolute, projectPath } from '../../../pipeline/paths/logged-paths.js';
 import { maskMarkers } from '../../../pipeline/secrets/markers.js';
+import { wasCapped } from '../../../pipeline/text/capped-field.js';
 import { type Hunk, parseHunks } from '../../../pipeline/text/hunks.js';
 import type { Database } from '../../../sinks/duckdb/engine.js';
 import { namesFile, tidyPath } from '../../sessions/file-match.js';
@@ -98,7 +99,7 @@ function hunksOf(row: Row, oldPath: string): readonly Hunk[] | string {
   if (!isMadeEdit(row)) return status === 'failed' ? 'it failed' : `it did not finish (${status})`;
   if (![path, oldPath].every(isInProject)) return "the file is outside the session's folder";
   if ([path, oldPath, diff ?? ''].some((text) => maskMarkers(text) !== text)) return 'a secret in it was redacted';
-  if (truncated) return 'it was cut to 1 MiB';
+  if (truncated) return wasCapped(diff) ? 'it was cut to 1 MiB' : 'part of it was cut';
   // The text of a deleted file may be known from an earlier edit.
   if (diff === null) return tool === 'delete' ? [] : 'the file is binary, or the log does not have its text';
   const hunks = parseHunks(diff, diff_fit === 'crlf' ? '\r\n' : '\n');

@@ -107,6 +107,15 @@ test.each([
     '=== RUN   TestA\n    a_test.go:1: failed, as it should\n--- PASS: TestA (0s)\n=== RUN   TestB\n    b_test.go:2: got 1\n--- FAIL: TestB (0s)',
     'b_test.go:2: got 1',
   ],
+  [
+    "test a ... FAILED\nthread 'a' panicked at t.rs:1:16:\nthe rate is 3\ntest result: FAILED. 0 passed",
+    'the rate is 3',
+  ],
+  ["a.rb:1:in 'rate': no rate (RuntimeError)\n\tfrom a.rb:2:in '<main>'", "a.rb:1:in 'rate': no rate (RuntimeError)"],
+  [
+    '[ERROR] Failed to execute goal: no tax.jar\n[ERROR] \n[ERROR] Re-run Maven using -X',
+    '[ERROR] Failed to execute goal: no tax.jar',
+  ],
   [' 2 fail\nno changes added to commit', '2 fail'],
   ['starting\nout of tea\n', 'out of tea'],
   [`error: ${'x'.repeat(900)}`, `error: ${'x'.repeat(292)}…`],

@@ -51,8 +51,15 @@ test("the person's command, a session of prompts and output that the agent cut a
   await tamper(world, 'UPDATE _etl.steps SET by_person = true, truncated = true WHERE seq = 1');
   await tamper(world, 'UPDATE _etl.sessions SET prompts_only = true');
   const { stdout } = await world.call(['show', 'junie:a']);
-  expect(stdout).toContain('(you ran this · cut by the agent)');
+  expect(stdout).toContain('(you ran this · part was cut)');
   expect(stdout).toContain('Only the prompts are known');
+  expect((await world.call(['list'])).stdout).toContain('(prompts only)');
+});
+
+test('a plan that opens a session is what was asked', async () => {
+  const world = await loaded();
+  await tamper(world, "UPDATE _etl.steps SET generated = true WHERE kind = 'prompt'");
+  expect((await world.call(['show', 'junie:a', '--format', 'brief'])).stdout).toContain('## Asked\n\n> build it');
 });
 
 test('a reader and the next run judge what an earlier release stored', async () => {

@@ -3,7 +3,7 @@ import type { JSX } from 'preact';
 import { costNotes, costText } from '../../../display/cost.js';
 import { compact, tokenDetail, tokensOf } from '../../../display/figures.js';
 import { counted } from '../../../display/format.js';
-import { titleOf } from '../../../display/session-label.js';
+import { PROMPTS_ONLY, titleOf } from '../../../display/session-label.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { RelatedSession, SessionMap } from '../../../query/viewer/session-map.js';
 import { Time } from '../parts/labels.js';
@@ -41,6 +41,7 @@ export function SessionHead({ map }: { map: SessionMap }): JSX.Element {
           {[sourceLabel(source), agent, ide, model].map((fact) => fact && <span key={fact}>{safeLine(fact)}</span>)}
           <Time at={started_at} full />
           <Usage map={map} />
+          {session.prompts_only && <span>{PROMPTS_ONLY}</span>}
         </p>
         {related.length > 0 && (
           <p class="facts two-lines">

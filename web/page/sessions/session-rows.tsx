@@ -46,6 +46,7 @@ export function SessionRows({
           <p class="facts clip">
             <Origin of={session} />
             <span>{counted(session.prompts, 'prompt')}</span>
+            {session.prompts_only && <span>prompts only</span>}
             {session.files_changed > 0 && <span>{counted(session.files_changed, 'file')}</span>}
             {sort === 'size' && <span>{counted(session.entries, 'entry')}</span>}
             {sort === 'cost' && session.estimated_cost_usd !== null && <span>{costText(session)}</span>}
