@@ -104,7 +104,10 @@ export function OutcomeBadge({ of }: { of: Ending }): JSX.Element {
   if (outcome === 'passed') return <Check class="added" role="img" aria-label="passed" />;
   const ending = safeLine(shortEnding(of)).slice(0, 20);
   return (
-    <span class={outcome === 'failed' ? 'badge bad' : 'badge'} title={safeLine(commandEnding(of)).slice(2)}>
+    <span
+      class={outcome === 'failed' ? 'badge bad' : 'badge'}
+      title={ending === 'failed' ? safeLine(commandEnding(of)).slice(2) : undefined}
+    >
       {ending}
     </span>
   );

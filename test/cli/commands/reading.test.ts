@@ -72,7 +72,10 @@ describe('show', () => {
 
   test('prints each entry once across pages, and says where it stopped', async () => {
     const { stdout, stderr } = await world.call(['show', 'long', '--from', '3', '--limit', '550']);
-    expect(stdout.match(/step \d+/g)).toEqual(Array.from({ length: 550 }, (_, n) => `step ${n + 3}`));
+    // The first line is the title, which comes from the work.
+    expect(stdout.slice(stdout.indexOf('\n')).match(/step \d+/g)).toEqual(
+      Array.from({ length: 550 }, (_, n) => `step ${n + 3}`),
+    );
     expect(stderr).toContain('--from 553');
   });
 

@@ -39,7 +39,14 @@ test('an answer is Markdown with coloured code', () => {
 });
 
 test('a step that was refused is shown as such, and not as failed or done', () => {
-  const command = drawn({ kind: 'command', text: 'make', output: 'Declined', status: 'refused', exit_code: 1 });
+  const command = drawn({
+    kind: 'command',
+    text: 'make',
+    output: 'Declined',
+    status: 'refused',
+    exit_code: 1,
+    outcome: 'unknown',
+  });
   expect(command.querySelector('.badge').outerHTML).toBe('<span class="badge">refused</span>');
   expect(command.querySelector('details').hasAttribute('open')).toBe(false);
 
