@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
@@ -19,7 +20,7 @@ export const junie: Source & Required<Pick<Source, 'live'>> = {
   unitIs: 'session folder',
   defaultRoots: (env) => [
     join(junieHome(env), 'sessions'),
-    join(configFolder(env), 'JetBrains', 'Air', '.junie', 'sessions'),
+    ...[join(configFolder(env), 'JetBrains', 'Air', '.junie', 'sessions')].filter(existsSync),
   ],
   variables: ['JUNIE_HOME', 'XDG_CONFIG_HOME', 'APPDATA'],
   agentIds: ['acp.registry.junie', 'junie'],

@@ -292,12 +292,14 @@ test('two sub-agents of one name are told apart', async () => {
   expect(archive.select('subagent').flat()).toEqual(['scout', 'scout 2', 'scout']);
 });
 
-test('the sessions of JetBrains Air are looked for', () => {
-  const roots = junie.defaultRoots({ home: '/h', accountHome: '/h', platform: 'linux', variables: {} });
-  expect(roots.map((root) => root.replaceAll('\\', '/'))).toEqual([
-    '/h/.junie/sessions',
-    '/h/.config/JetBrains/Air/.junie/sessions',
-  ]);
+test('the sessions of JetBrains Air are a root where they exist', () => {
+  const store = new ScratchStore(junie);
+  const roots = () =>
+    junie.defaultRoots({ home: store.root, accountHome: store.root, platform: 'linux', variables: {} });
+  expect(roots()).toEqual([store.path('.junie/sessions')]);
+  const air = store.path('.config/JetBrains/Air/.junie/sessions');
+  mkdirSync(air, { recursive: true });
+  expect(roots()).toEqual([store.path('.junie/sessions'), air]);
 });
 
 test('a prompt that is only an image says so', async () => {
