@@ -72,8 +72,14 @@ export class Calls {
   finish(payload: Fields): StepContent[] {
     const id = idOf(payload.call_id);
     const tracked = this.#open.awaited(id);
-    if (!tracked?.call || tracked.settled || tracked.call.type === 'plan') return [];
+    if (!tracked?.call || tracked.call.type === 'plan') return [];
     const text = contentText(fieldsOf(payload.output).content ?? payload.output) ?? '';
+    if (tracked.settled) {
+      // The end can be logged before the model hears of it. The model then polls, and is told the same output.
+      const running = tracked.call.type === 'run' ? shellOutput(text, tracked.call.command).processId : null;
+      if (running !== null) this.#running.set(running, tracked);
+      return [];
+    }
     const { step, call } = tracked;
     return call.type === 'stdin' ? this.#poll(step, call.processId, call.chars, text) : this.#open.advance(id, text);
   }
@@ -112,6 +118,7 @@ export class Calls {
 
   #ranOn(command: Tracked, latest: ShellOutput): ActionResult {
     command.output += latest.output;
+    if (command.call?.type === 'run') this.#turns.noteRun(command.call.command, command.call.folder, latest.output);
     if (latest.processId !== null) this.#running.set(latest.processId, command);
     return commandResult({ ...latest, output: command.output });
   }

@@ -10,7 +10,7 @@ import { fileChangeItems } from './edits.js';
 import { Messages } from './messages.js';
 import { NOISE } from './noise.js';
 import type { LogRecord } from './records.js';
-import { executionItems, personsCommand } from './shell.js';
+import { executionItems, folderOf, personsCommand } from './shell.js';
 import type { Thread } from './thread.js';
 import { TokenCounts } from './token-counts.js';
 import { mcpItems } from './tools.js';
@@ -190,6 +190,7 @@ export class RolloutDecoder {
 
   #execution(id: unknown, execution: Fields): StepContent[] {
     const items = executionItems(execution);
+    this.#turns.noteRun(items[0]?.text ?? null, folderOf(execution), items[0]?.output ?? '');
     if (execution.source === 'user_shell') return this.#messages.shellCommand(items, 'item');
     return execution.source === 'unified_exec_interaction' ? [] : this.#calls.settle(id, items);
   }

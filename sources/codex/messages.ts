@@ -8,6 +8,7 @@ import { type Fields, fieldsOf, nonBlankOf, textOf } from '../io/fields.js';
 import { parseRecord } from '../io/json-record.js';
 import { ImportedCalls } from './imported-calls.js';
 import { requestItems } from './request.js';
+import { reviewText } from './review.js';
 import type { Thread } from './thread.js';
 import type { Channel, Turns } from './turns.js';
 
@@ -42,7 +43,8 @@ export class Messages {
   said(kind: 'answer' | 'thought' | 'plan', texts: readonly string[], channel: Channel): StepContent[] {
     return texts.flatMap((text) => {
       const step = this.#turns.name(`${kind} ${hashOf(text.trim())}`, channel);
-      return (this.#turns.imported && this.#imported.read(step, text)) || { step, items: [{ kind, text }] };
+      const retold = this.#turns.imported ? this.#imported.read(step, text) : null;
+      return retold ?? { step, items: [{ kind, text: this.#thread.role === 'other' ? reviewText(text) : text }] };
     });
   }
 

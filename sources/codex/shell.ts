@@ -103,13 +103,18 @@ export function executionItems(execution: Fields): Item[] {
   const stated = statedEnding(execution.status);
   const byExitCode = nonBlankOf(execution.status) === null || (exitCode && ['done', 'failed'].includes(stated.ending));
   const ended = byExitCode ? { ending: ran.ending } : stated;
-  const cwd = nonBlankOf(execution.cwd);
   const views = listOf(execution.parsed_cmd).flatMap((part) => {
     const path = fieldsOf(part).type === 'read' ? nonBlankOf(fieldsOf(part).path) : null;
-    return callItems({ type: 'read', path: path && resolved(path, cwd && (pathOfUrl(cwd) ?? cwd)) }, ended);
+    return callItems({ type: 'read', path: path && resolved(path, folderOf(execution)) }, ended);
   });
   const run = { command: commandLine(execution.command), byPerson: execution.source === 'user_shell' };
   return [...callItems({ type: 'run', ...run }, { ...ran, ...ended }), ...views];
+}
+
+/** An item gives it as a `file:` URL. */
+export function folderOf(execution: Fields): string | null {
+  const cwd = nonBlankOf(execution.cwd);
+  return cwd && (pathOfUrl(cwd) ?? cwd);
 }
 
 /** A command that the person ran with `!`, from the message that tells the model of it. */

@@ -1,6 +1,6 @@
 import type { Item } from '../../pipeline/model.js';
 import { refusalIn } from '../../pipeline/refusals.js';
-import type { Action, ActionResult } from '../calls/action.js';
+import type { Action, ActionResult, Run } from '../calls/action.js';
 import { callItems } from '../calls/call-items.js';
 import { contentText, inputText } from '../decoders/content-text.js';
 import { type Fields, fieldsOf, idOf, isFields, listOf, nonBlankOf, textOf } from '../io/fields.js';
@@ -10,7 +10,8 @@ import { commandLine, shellOutput } from './shell.js';
 
 /** A tool call as the model made it. */
 export type ModelsCall =
-  | Action
+  | Exclude<Action, Run>
+  | (Run & { readonly folder: string | null })
   /** A poll of a running command, or input for it. */
   | { readonly type: 'stdin'; readonly processId: string | null; readonly chars: string | null }
   /** JavaScript that calls other tools, or a wait for such a script. */
@@ -42,12 +43,12 @@ export function callOf(payload: Fields, cwd: string | null): ModelsCall {
   return { type: 'other', tool, input: isFields(parsed) ? args : logged };
 }
 
-function shellCall({ cmd, command, workdir }: Fields, cwd: string | null): Action {
+function shellCall({ cmd, command, workdir }: Fields, cwd: string | null): ModelsCall {
   const folder = nonBlankOf(workdir) === null ? cwd : resolved(String(workdir), cwd);
   const [program, text] = listOf(command);
   if (program === PATCH_TOOL) return patchAction(textOf(text) ?? '', folder);
   const line = commandLine(cmd ?? command);
-  return patchInCommand(line ?? '', folder) ?? { type: 'run', command: line };
+  return patchInCommand(line ?? '', folder) ?? { type: 'run', command: line, folder };
 }
 
 function toolName({ type, name, namespace }: Fields): string {

@@ -1,6 +1,8 @@
 import { hashOf } from '../../pipeline/hash.js';
 import type { Update } from '../../pipeline/model.js';
+import { slashed } from '../../pipeline/paths/logged-paths.js';
 import { RepeatCounter, type StepContent } from '../decoders/steps.js';
+import { branchAfter } from './branch.js';
 import type { LogRecord } from './records.js';
 import type { Thread } from './thread.js';
 import type { Threads } from './threads.js';
@@ -73,6 +75,13 @@ export class Turns {
     this.#parent ??= threadId;
     this.#original = this.#threads.originalOf(threadId);
     this.#history = this.#original ?? threadId;
+  }
+
+  /** The steps that follow are on the branch that git names, if the command ran in the thread's own folder. */
+  noteRun(command: string | null, folder: string | null, output: string): void {
+    if (command === null || this.#copying || (folder !== null && slashed(folder) !== slashed(this.#thread.cwd ?? '')))
+      return;
+    this.#branch = branchAfter(command, output) ?? this.#branch;
   }
 
   notePrompt(text: string): void {

@@ -85,6 +85,17 @@ describe('messages', () => {
     expect(archive.select('branch').flat()).toEqual(['main', 'vat']);
   });
 
+  test("a review's findings are prose, and JSON that a person asked for stays", async () => {
+    const code_location = { absolute_file_path: '/src/shop/a.js', line_range: { start: 3, end: 4 } };
+    const findings = [{ title: '[P1] Round once', body: 'Cents are lost.', code_location }];
+    const json = JSON.stringify({ findings, overall_correctness: 'patch is incorrect', overall_explanation: 'Sums.' });
+    const lines = [c.meta(c.ROOT, { source: { subagent: 'review' } }), ...c.answered(json)];
+    expect((await loadStates(codex, { [c.fileOf(c.ROOT)]: c.rollout(lines) })).texts).toEqual([
+      'patch is incorrect: Sums.\n\n[P1] Round once\n/src/shop/a.js:3-4\nCents are lost.',
+    ]);
+    expect((await read(c.answered(json))).texts).toEqual([json]);
+  });
+
   test('the earliest generation has bare items, and its folder in the context', async () => {
     const bare = [
       c.message('user', '<user_instructions>rules</user_instructions>'),
@@ -251,6 +262,35 @@ describe('commands', () => {
     expect(await commands(item, told)).toEqual([['ls', 'no file', 1, 'failed']]);
     for (const own of [told, item])
       expect((await read(own, c.ran('1', 'make'))).select('byPerson').flat()).toEqual([true, false]);
+  });
+
+  test('one whose end is logged before the model polls for it is not told twice', async () => {
+    expect(
+      await commands(
+        [c.call('1', 'exec_command', { cmd: 'make' }), c.commandItem('1', 'make', { aggregated_output: 'built' })],
+        c.output('1', 'Wall time: 1 seconds\nProcess running with session ID 7\nOutput:\n'),
+        [c.call('2', 'write_stdin', { session_id: 7 }), c.output('2', c.exited(0, 'built'))],
+      ),
+    ).toEqual([['make', 'built', 0, 'completed']]);
+  });
+
+  const SWITCHED = "Switched to a new branch 'vat'\n";
+  test.each([
+    ['git fetch && git switch -c vat', '/src/shop', SWITCHED, 'vat'],
+    ['git status -sb', '/src/shop', '## vat...origin/vat [ahead 1]\n', 'vat'],
+    ['git commit -m tax', '/src/shop', '[vat 1a2b3c4] tax\n', 'vat'],
+    ['git switch -c vat', '/src/other', SWITCHED, 'main'],
+    ['cd ../other && git switch -c vat', '/src/shop', SWITCHED, 'main'],
+    ['cat notes', '/src/shop', SWITCHED, 'main'],
+    ['git status; cat README.md', '/src/shop', '## Usage\n', 'main'],
+  ])('after `%s` in %s, which printed %j, the branch is %s', async (cmd, workdir, printed, branch) => {
+    for (const run of [
+      [c.call('1', 'exec_command', { cmd, workdir }), c.output('1', c.exited(0, printed))],
+      [c.commandItem('1', cmd, { cwd: `file://${workdir}`, aggregated_output: printed })],
+    ]) {
+      const lines = [c.meta(c.ROOT, { git: { branch: 'main' } }), ...run, ...c.answered('done')];
+      expect((await loadStates(codex, { [c.fileOf(c.ROOT)]: c.rollout(lines) })).rows.at(-1).branch).toBe(branch);
+    }
   });
 
   test('a call id that is used again is another command', async () => {
