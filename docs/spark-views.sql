@@ -22,7 +22,8 @@ CREATE OR REPLACE TEMPORARY VIEW exported_entries (
 CREATE OR REPLACE TEMPORARY VIEW exported_usage (
   session_id STRING, source STRING, project STRING, turn INT, subagent STRING, occurred_at TIMESTAMP, model STRING,
   input_tokens BIGINT, output_tokens BIGINT, cache_read_tokens BIGINT, cache_write_tokens BIGINT, cost_usd DOUBLE,
-  estimated_cost_usd DOUBLE, git_branch STRING, cache_write_1h_tokens BIGINT, archive STRING, month STRING
+  estimated_cost_usd DOUBLE, git_branch STRING, cache_write_1h_tokens BIGINT, summed_calls BIGINT,
+  archive STRING, month STRING
 ) USING parquet OPTIONS (path '${export}/usage', pathGlobFilter 'data.parquet');
 
 CREATE OR REPLACE TEMPORARY VIEW fullest_copies AS

@@ -9,12 +9,17 @@ export function sumOf(amount: string, window = ''): string {
 /** A call's logged cost, or else its estimate. It fits the private steps and the public `usage` alike. */
 export const BEST_COST = 'coalesce(cost_usd, estimated_cost_usd)';
 
+/** Counts the model calls in the steps that meet a condition. A row that does not say how many it sums counts as one. */
+export function callsWhere(condition: string): string {
+  return `coalesce(sum(greatest(summed_calls, 1)) FILTER (kind = 'usage' AND ${condition}), 0)`;
+}
+
 /** Selects a `Cost` from a group of steps. */
 export const COST_COLUMNS = `
   ${sumOf('cost_usd')} AS cost_usd,
   ${sumOf(BEST_COST)} AS estimated_cost_usd,
-  count(estimated_cost_usd) FILTER (cost_usd IS NULL) AS estimated_calls,
-  count(*) FILTER (kind = 'usage' AND ${BEST_COST} IS NULL) AS unpriced_calls`;
+  ${callsWhere('cost_usd IS NULL AND estimated_cost_usd IS NOT NULL')} AS estimated_calls,
+  ${callsWhere(`${BEST_COST} IS NULL`)} AS unpriced_calls`;
 
 /** A result names that day only where it holds an estimate. */
 export async function pricesDateOf(costs: readonly Cost[], find: () => Promise<string | null>): Promise<PricesDate> {

@@ -42,7 +42,7 @@ export async function scopeOf({ db, archive, pricesDate }: StatsSource, filter: 
         coalesce(outcome = 'failed', false) AS failed
       FROM entries
       UNION ALL BY NAME
-      SELECT session_id, occurred_at, 'usage' AS kind, model AS called_model,
+      SELECT session_id, occurred_at, 'usage' AS kind, model AS called_model, summed_calls,
         input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, cost_usd, estimated_cost_usd
       FROM usage
     ),

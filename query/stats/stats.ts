@@ -1,12 +1,12 @@
 import { IS_RUN } from '../../pipeline/outcome.js';
 import { EDIT_TOTALS } from '../sessions/session-steps.js';
-import { COST_COLUMNS, pricesDateOf, sumOf } from './cost.js';
+import { COST_COLUMNS, callsWhere, pricesDateOf, sumOf } from './cost.js';
 import type { Group, Grouping, StatsResult, Totals } from './results.js';
 import type { Scope } from './stats-scope.js';
 
 /** The calls, tokens and cost of a group of steps. */
 export const USAGE_COLUMNS = `
-  count(*) FILTER (kind = 'usage') AS calls,
+  ${callsWhere('true')} AS calls,
   coalesce(sum(input_tokens), 0) AS input_tokens,
   coalesce(sum(output_tokens), 0) AS output_tokens,
   coalesce(sum(cache_read_tokens), 0) AS cache_read_tokens,

@@ -18,7 +18,7 @@ const WITHOUT_CONTENT = new Set(
   `session_id source native_id project ide agent agent_session_id model started_at updated_at forked_from
   entry_id seq turn occurred_at time_is_exact kind status exit_code tool subagent generated truncated removed_at_source
   lines_added lines_removed input_tokens output_tokens cache_read_tokens cache_write_tokens cost_usd
-  estimated_cost_usd prompts_only outcome by_person cache_write_1h_tokens`.split(/\s+/),
+  estimated_cost_usd prompts_only outcome by_person cache_write_1h_tokens summed_calls`.split(/\s+/),
 );
 
 // The archive numbers only the entries of a chat that its agent's session lacks. Standing in, a chat has them all.

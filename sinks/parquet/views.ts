@@ -21,6 +21,7 @@ const ADDED_COLUMNS: Readonly<Record<string, readonly [type: string, otherwise?:
   error: ['VARCHAR'],
   by_person: ['BOOLEAN', 'false'],
   cache_write_1h_tokens: ['BIGINT'],
+  summed_calls: ['BIGINT'],
 };
 
 /** Adds no row, but makes sure of the columns even where every file is old. */

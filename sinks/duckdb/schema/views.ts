@@ -132,6 +132,7 @@ export const STORED_VIEWS: readonly View[] = [
       ],
       GIT_BRANCH,
       ['cache_write_1h_tokens', 'The part of cache_write_tokens that went to a one-hour cache'],
+      ['summed_calls', 'How many calls the row sums up; NULL where the log does not say', 'nullif(summed_calls, 0)'],
     ],
   },
   {

@@ -4,6 +4,7 @@ import { indexRow, jsonl, live, prompt, usage } from '../../../fixtures/stores.j
 import { openArchive } from '../../../library/index.js';
 import { PRICES } from '../../../pipeline/prices.js';
 import { Database } from '../../../sinks/duckdb/engine.js';
+import * as copilot from '../../sources/copilot/log.js';
 import { tamper } from '../../support/archive-probes.js';
 import { newWorld, World } from '../../support/world.js';
 
@@ -113,4 +114,19 @@ test('an export carries the estimates and their date into a report', async () =>
   await world.call(['report', '--parquet', 'pool', '--out', 'page.html']);
   expect(world.read('page.html')).toContain('<dt>Estimated cost</dt><dd>~$2.75</dd><dd>in 4 calls, 1 without a price');
   expect(world.read('page.html')).toMatch(NOTES);
+});
+
+test('a total counts as the calls that it sums, or as one where the log does not say', async () => {
+  const summed = newWorld();
+  const used = (count) => ({ requests: { count }, usage: { inputTokens: 900, outputTokens: 90 } });
+  const modelMetrics = { 'gpt-5': used(30), 'gpt-5-mini': used(undefined), 'a-private-model': used(4) };
+  const events = [copilot.start(), copilot.ask('Go'), copilot.event('session.shutdown', { modelMetrics })];
+  summed.write('home/.copilot/session-state/sums/events.jsonl', copilot.log(events));
+  await summed.call(['run']);
+  await summed.call(['export', 'pool']);
+  expect(await summed.rows('SELECT summed_calls FROM usage ORDER BY ALL')).toEqual([[4], [30], [null]]);
+  for (const line of ['show copilot:sums', 'list --sort cost', 'stats'])
+    expect((await summed.call(line.split(' '))).stdout).toMatch(/for 31 calls .*\sThe cost leaves out 4 calls/);
+  await summed.call(['report', '--parquet', 'pool', '--out', 'page.html']);
+  expect(summed.read('page.html')).toContain('in 35 calls, 4 without a price');
 });
