@@ -2,9 +2,10 @@ import { hashOf } from '../../pipeline/hash.js';
 import type { Item } from '../../pipeline/model.js';
 import { DONE } from '../calls/action.js';
 import { callItems } from '../calls/call-items.js';
+import { textParts } from '../decoders/content-text.js';
 import { failureItem } from '../decoders/dialogue.js';
 import type { StepContent } from '../decoders/steps.js';
-import { type Fields, fieldsOf, nonBlankOf, textOf } from '../io/fields.js';
+import { type Fields, fieldsOf, listOf, nonBlankOf, textOf } from '../io/fields.js';
 import { parseRecord } from '../io/json-record.js';
 import { ImportedCalls } from './imported-calls.js';
 import { requestItems } from './request.js';
@@ -69,8 +70,11 @@ export class Messages {
   }
 
   webSearch({ action, query }: Fields, channel: Channel): StepContent[] {
-    const { type: _, ...request } = fieldsOf(action);
-    const input = Object.keys(request).length > 0 ? request : textOf(query);
+    const { type: _, queries, ...request } = fieldsOf(action);
+    // `query` repeats the first of `queries`.
+    const asked = [...new Set(textParts([request.query, ...listOf(queries)]))].join('\n');
+    const fields = asked === '' ? request : { ...request, query: asked };
+    const input = Object.keys(fields).length > 0 ? fields : textOf(query);
     return this.#step('search', callItems({ type: 'other', tool: 'web_search', input }, DONE), channel);
   }
 

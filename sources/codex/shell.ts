@@ -32,6 +32,8 @@ const ESCAPED: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', 0
 const NOT_STARTED = /^(?:exec_command failed|execution error: |rejected\b)/;
 const EXIT_CODE = /^(?:Process exited with code|Exit code:) (-?\d+)/m;
 const STILL_RUNNING = /^Process running with session ID (\S+)/m;
+/** What Codex puts before an output that it cut. */
+const CUT_NOTE = /^(?:Warning: truncated output \(original token count: \d+\)\n)?Total output lines: \d+\n\n/;
 const CUT = /…\d+ (?:tokens|chars) truncated…|\[\.\.\. omitted \d+ of \d+ lines \.\.\.\]/;
 
 /** The line that was run, without the `bash -lc` around it. */
@@ -52,7 +54,7 @@ export function shellOutput(text: string, command: string | null = null): ShellO
   const told = withoutEcho(text, command);
   const [whole = '', header = ''] = HEADER.exec(told) ?? [];
   return {
-    output: told.slice(whole.length),
+    output: told.slice(whole.length).replace(CUT_NOTE, ''),
     exitCode: exitCodeOf(EXIT_CODE.exec(header)?.[1]),
     processId: STILL_RUNNING.exec(header)?.[1] ?? null,
   };

@@ -5,6 +5,7 @@ import { callItems } from '../calls/call-items.js';
 import { contentText, inputText } from '../decoders/content-text.js';
 import { type Fields, fieldsOf, idOf, isFields, listOf, nonBlankOf, textOf } from '../io/fields.js';
 import { parseRecord } from '../io/json-record.js';
+import { agentResult } from './agent-tools.js';
 import { PATCH_TOOL, patchAction, patchInCommand, resolved } from './edits.js';
 import { commandLine, shellOutput } from './shell.js';
 
@@ -20,6 +21,8 @@ export type ModelsCall =
 const SHELL_TOOLS = ['exec_command', 'shell', 'shell_command', 'container.exec', 'local_shell_call'];
 /** What stands before the answer of an MCP server. */
 const TIMING = /^Wall time: [^\n]*\nOutput:\n?/;
+/** All that a connected app says in words. Its answer is in the structured part. */
+const APP_RECEIPT = 'Action completed.';
 /** What one agent tells another is encrypted in newer versions. */
 const CIPHERTEXT = /^[\w+/=-]{64,}$/;
 
@@ -67,7 +70,8 @@ export function resultIn(text: string, action: Action): ActionResult {
     const applied = exitCode === null ? output.startsWith('Success') : exitCode === 0;
     return { ending: applied ? 'done' : 'failed', output };
   }
-  if (action.type !== 'ask') return { ending: 'done', output: text.replace(TIMING, '') || null };
+  if (action.type !== 'ask')
+    return agentResult(action.tool, text) ?? { ending: 'done', output: text.replace(TIMING, '') || null };
   const { answers } = fieldsOf(parseRecord(text));
   const replies = action.questions.map(({ id, question }: Fields) => ({
     question,
@@ -83,7 +87,8 @@ export function mcpItems(record: Fields): Item[] {
   const result = fieldsOf(outcome.Ok ?? outcome);
   const error = nonBlankOf(outcome.Err) ?? nonBlankOf(fieldsOf(record.error).message);
   const failed = error !== null || result.isError === true || record.status === 'failed';
-  const output = error ?? contentText(result.content) ?? inputText(result.structuredContent);
+  const said = contentText(result.content);
+  const output = error ?? (said === APP_RECEIPT ? null : said) ?? inputText(result.structuredContent) ?? said;
   const name = `mcp__${textOf(server) ?? ''}__${textOf(tool) ?? ''}`;
   return callItems({ type: 'other', tool: name, input }, { ending: failed ? 'failed' : 'done', output });
 }

@@ -410,6 +410,51 @@ describe('other tools', () => {
     ]);
   });
 
+  test("a connected app's answer is its structured part", async () => {
+    const ended = (id, text, structuredContent) =>
+      c.event('mcp_tool_call_end', {
+        call_id: id,
+        invocation: { server: 'apps', tool: 'order' },
+        result: { Ok: { content: [{ type: 'text', text }], structuredContent } },
+      });
+    const archive = await read(
+      ended('1', 'Action completed.', { number: 7 }),
+      ended('2', 'Action completed.', undefined),
+      ended('3', 'Order 7', { number: 7 }),
+    );
+    expect(archive.select('output').flat()).toEqual(['number: 7', 'Action completed.', 'Order 7']);
+  });
+
+  test.each([
+    [
+      'wait_agent',
+      '{"status":{"a1":{"completed":"Fine.\\n\\"All\\""}}}',
+      'status a1 completed: Fine.\n"All"',
+      'completed',
+    ],
+    ['wait_agent', '{"status":{},"timed_out":true}', 'timed_out: true', 'completed'],
+    ['close_agent', '{"previous_status":"running"}', 'previous_status: running', 'completed'],
+    ['spawn_agent', 'collab spawn failed: too many', 'collab spawn failed: too many', 'failed'],
+    ['stock', '{"status":{"mugs":2}}', '{"status":{"mugs":2}}', 'completed'],
+  ])('%s answering %s gives %j', async (tool, answer, ...expected) => {
+    const archive = await read(c.call('1', tool, { target: 'a1' }), c.output('1', answer));
+    expect(archive.select('output', 'status')).toEqual([expected]);
+  });
+
+  test('a search names each of its queries once', async () => {
+    const action = { type: 'search', query: 'mugs', queries: ['mugs', '"blue" cups'] };
+    expect((await read(c.response('web_search_call', { action }))).texts).toEqual(['query: mugs\n"blue" cups']);
+  });
+
+  test.each(['', 'Warning: truncated output (original token count: 90)\n'])(
+    'the note on a cut output is no part of it: %j',
+    async (warning) => {
+      const printed = 'one…80 tokens truncated…nine';
+      const archive = await read(c.ran('1', 'cat log', 0, `${warning}Total output lines: 9\n\n${printed}`));
+      expect(archive.select('output', 'truncated')).toEqual([[printed, true]]);
+    },
+  );
+
   test('plans, questions, searches, and a task that is ciphertext', async () => {
     const questions = [{ id: 'db', question: 'Which?', options: [{ label: 'A', description: 'small' }] }];
     const archive = await read(
