@@ -14,6 +14,7 @@ import {
   textOf,
 } from '../io/fields.js';
 import { fileEdits } from './edits.js';
+import { resultProse } from './prose.js';
 
 export interface ToolCall {
   readonly tool: string | null;
@@ -105,11 +106,11 @@ function actionOf({ tool, input }: ToolCall, result: ToolResult, taskSubjects: M
   }
 }
 
-/** A result's text, less the reminder that the program can append and the tags around an error. */
+/** A result's text, less the reminder that the program can append and its markup. */
 function outputOf({ text }: ToolResult): string | null {
   if (text === null) return null;
   const reminder = text.trimEnd().endsWith('</system-reminder>') ? text.lastIndexOf(REMINDER) : -1;
-  return (reminder < 0 ? text : text.slice(0, reminder).trimEnd()).replace(TOOL_ERROR, '$1');
+  return resultProse((reminder < 0 ? text : text.slice(0, reminder).trimEnd()).replace(TOOL_ERROR, '$1'));
 }
 
 function otherResult(result: ToolResult, { type }: Action): ActionResult {

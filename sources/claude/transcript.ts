@@ -1,6 +1,7 @@
 import type { Item, Update } from '../../pipeline/model.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
-import { UNSTATED } from '../calls/action.js';
+import { planIn } from '../../pipeline/text/speakers.js';
+import { DONE, UNSTATED } from '../calls/action.js';
 import { callItems } from '../calls/call-items.js';
 import { OpenCalls } from '../calls/open-calls.js';
 import { contentText, textParts } from '../decoders/content-text.js';
@@ -12,11 +13,12 @@ import { BackgroundTasks } from './background.js';
 import { type LogLine, logLine, Seen, startOn } from './log-line.js';
 import { countModelCall, NO_MODEL } from './model-calls.js';
 import { FACT_TYPES, NOISE_TYPES } from './noise.js';
+import { apiErrorProse, thinkingIn } from './prose.js';
 import { PromptQueue } from './queue.js';
 import { withSavedOutput } from './saved-outputs.js';
 import { SubagentNames } from './subagent-names.js';
-import { type ToolCall, type ToolResult, toolItems, toolResult } from './tools.js';
-import { readUserText, summaryIn, type UserText } from './user-text.js';
+import { endedItems, type ToolCall, type ToolResult, toolItems, toolResult } from './tools.js';
+import { isHookStop, readUserText, summaryIn, type UserText } from './user-text.js';
 
 const CONVERSATION_TYPES: ReadonlySet<string> = new Set(['user', 'assistant', 'system', 'attachment']);
 
@@ -72,6 +74,8 @@ export class Transcript {
   /** Steps whose text is on a later line. */
   #compaction: { readonly step: string; readonly cause: string | null } | null = null;
   #shellCommand: { readonly step: string; readonly command: string } | null = null;
+  /** A plan that was turned down without a word, until the agent goes on. */
+  #declinedPlan: { readonly step: string; readonly call: ToolCall } | null = null;
 
   constructor(shared: SharedState, subagent: string | null, report: ReadReport) {
     this.#shared = shared;
@@ -138,9 +142,11 @@ export class Transcript {
   #assistant(line: LogLine): void {
     const { message, isApiErrorMessage, error, apiErrorType } = line.record;
     const { content, model } = fieldsOf(message);
+    this.#declinedPlan = null;
     if (isApiErrorMessage === true) {
       const code = nonBlankOf(apiErrorType) ?? (error === 'unknown' ? null : nonBlankOf(error));
-      this.#push(line.name, [failureItem(contentText(content), code)], line);
+      const text = contentText(content);
+      this.#push(line.name, [failureItem(text && apiErrorProse(text), code)], line);
       return;
     }
     const blocks = typeof content === 'string' ? [{ type: 'text', text: content }] : listOf(content);
@@ -149,11 +155,17 @@ export class Transcript {
       const name = `${line.name}:${index}`;
       if (block.type === 'tool_use') this.#call(block, name, line);
       else if (block.type === 'thinking') this.#push(name, [{ kind: 'thought', text: textOf(block.thinking) }], line);
-      else if (block.type === 'text' && model !== NO_MODEL)
-        this.#push(name, [{ kind: 'answer', text: textOf(block.text) }], line);
+      else if (block.type === 'text' && model !== NO_MODEL) this.#answer(textOf(block.text), name, line);
       else if (block.type !== 'text' && block.type !== 'redacted_thinking')
         this.#report.unknown(`block.${textOf(block.type)}`);
     }
+  }
+
+  #answer(text: string | null, step: string, line: LogLine): void {
+    const parted = thinkingIn(text ?? '');
+    if (parted) this.#push(`${step}:thinking`, [{ kind: 'thought', text: parted.thought }], line);
+    if (parted?.answer === '') this.#shared.repeats.push(step);
+    else this.#push(step, [{ kind: 'answer', text: parted?.answer ?? text }], line);
   }
 
   #call(block: Fields, blockName: string, line: LogLine): void {
@@ -173,6 +185,7 @@ export class Transcript {
   #paired({ id, step, call }: Asked, { result, line }: Answered): Item[] {
     const { names, background } = this.#shared;
     const items = toolItems(call, result, this.#taskSubjects);
+    if (call.tool === 'ExitPlanMode' && items.at(-1)?.status === 'refused') this.#declinedPlan = { step, call };
     const agentId = nonBlankOf(result.details.agentId);
     if (agentId !== null) names.link(agentId, id);
     background.noteCall(step, call, result, items[0], line.revised);
@@ -221,10 +234,21 @@ export class Transcript {
     const hasImage = listOf(content).some((block) => fieldsOf(block).type === 'image');
     if (parts.length === 0 && !hasImage) return;
     for (const part of parts) this.#shared.background.noteText(part, line.revised);
-    this.#queue.noteLogged(parts.join('\n'));
+    const text = parts.join('\n');
+    this.#queue.noteLogged(text);
+    if (isHookStop(text)) this.#push(`${line.name}:stopped`, [failureItem(text)], line);
+    this.#noteApproval(text, line);
     if (isInjected) this.#report.ignored++;
-    else if (this.#subagent !== null) this.task ??= parts.join('\n');
+    else if (this.#subagent !== null) this.task ??= text;
     else this.#userText(readUserText(parts, hasImage), (fieldsOf(origin).kind ?? 'human') !== 'human', line);
+  }
+
+  /** To approve a plan and clear the context, the program declines the plan and then hands it over as a prompt. */
+  #noteApproval(text: string, line: LogLine): void {
+    if (!this.#declinedPlan || planIn(text) === null) return;
+    const { step, call } = this.#declinedPlan;
+    this.#revisions.push(laterUpdate({ step, items: endedItems(call, DONE), mode: 'replace' }, line.revised));
+    this.#declinedPlan = null;
   }
 
   #userText(text: UserText, generated: boolean, line: LogLine): void {

@@ -1,4 +1,5 @@
 import type { Item } from '../../pipeline/model.js';
+import { whoSaid } from '../../pipeline/text/speakers.js';
 import { orImageNote } from '../decoders/image-prompt.js';
 import { insideTag, promptItems, withoutLeadingTags } from '../decoders/prompt-text.js';
 import { slashCommand } from './slash-commands.js';
@@ -9,6 +10,7 @@ const CONTEXT_TAGS = ['system-reminder', 'ide_opened_file', 'ide_selection', 'id
 const PROGRAM_TEXT =
   /^\s*(?:<local-command-(?:stdout|stderr|caveat)>|<task-notification>|<user-prompt-submit-hook>|\[Request interrupted by user|Stop hook feedback:)/;
 const SLASH_COMMAND = /^\s*<command-(name|message)>/;
+const HOOK_STOP = /^(?:Operation stopped by hook|UserPromptSubmit operation blocked by hook)\b/;
 const SUMMARY_START =
   /^This session is being continued from a previous conversation[\s\S]*?\n(?:Summary:\n|(?=Analysis:))/;
 const SUMMARY_END =
@@ -44,6 +46,11 @@ function asTyped(text: string): string {
   const firstTag = SLASH_COMMAND.exec(text)?.[1];
   const name = firstTag && insideTag(text, 'command-name')?.trim().replace(/^\//, '');
   return name ? slashCommand(name, insideTag(text, 'command-args') ?? '', firstTag === 'name') : text;
+}
+
+/** Whether this is the program's notice that a hook kept a prompt from the agent, and no person's question about one. */
+export function isHookStop(text: string): boolean {
+  return HOOK_STOP.test(text) && whoSaid(text).typed === '';
 }
 
 /** A compaction's summary without the standard instructions around it, which every search for their words would find. */

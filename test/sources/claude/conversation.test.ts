@@ -322,3 +322,78 @@ describe('a prompt that was typed during a turn', () => {
     expect(await texts(start('2.1.200'), ...taken)).toEqual(['start']);
   });
 });
+
+describe("the program's markup", () => {
+  test('is cut from an error of the API, unless that holds no message', async () => {
+    const failed = (uuid: string, body: string) =>
+      c.answer(uuid, `API Error: 529 ${body}`, { model: '<synthetic>' }, { isApiErrorMessage: true });
+    const rows = await shown(failed('a', '{"error":{"message":"Overloaded"}}'), failed('b', '{"err'));
+    expect(rows.map((row) => row.text)).toEqual(['API Error: 529 Overloaded', 'API Error: 529 {"err']);
+  });
+
+  test('is cut from the preview of an output whose file is gone', async () => {
+    const preview =
+      '<persisted-output>\nOutput too large (40KB). Full output saved to: /x\n\nPreview (first 2KB):\nstart\n...\n</persisted-output>';
+    expect(
+      await shown(
+        c.call('a', 'Grep', {}),
+        c.result('a', preview),
+        c.call('b', 'Bash', { command: 'make' }),
+        c.error('b', `Exit code 2\n${preview}`),
+      ),
+    ).toMatchObject([
+      { output: 'start\n...', truncated: true },
+      { output: 'start\n...', truncated: true, exitCode: 2 },
+    ]);
+  });
+
+  test.each([
+    ['<status>running</status>', 'running'],
+    ['<status>failed</status>\n<error>no shell</error>', 'failed\nno shell'],
+    [
+      '<status>failed</status>\n<exit_code>1</exit_code>\n<output>\n<error>a</error>\n</output>',
+      'failed, exit code 1\n<error>a</error>',
+    ],
+  ])("is cut from a task's news: %j", async (news, output) => {
+    const told = `<retrieval_status>success</retrieval_status>\n<task_id>b7</task_id>\n${news}`;
+    expect(await shown(c.call('a', 'TaskOutput', { task_id: 'b7' }), c.result('a', told))).toMatchObject([{ output }]);
+  });
+});
+
+test('thinking that is written in front of an answer is a thought', async () => {
+  const rows = await shown(
+    c.answer('a', '<thinking>\nThe rate is off.\n</thinking>\n\nI will mend the rate.'),
+    c.answer('b', '<thinking>Only this.</thinking>'),
+    c.answer('c', 'Use <thinking>tags</thinking>.'),
+  );
+  expect(rows.map((row) => [row.kind, row.text])).toEqual([
+    ['thought', 'The rate is off.'],
+    ['answer', 'I will mend the rate.'],
+    ['thought', 'Only this.'],
+    ['answer', 'Use <thinking>tags</thinking>.'],
+  ]);
+});
+
+test('a hook that stops a prompt is a failure, and a question about one is a prompt', async () => {
+  const notice = 'Operation stopped by hook: the cart is locked';
+  const rows = await shown(c.user('a', 'fix it'), c.user('b', notice), c.user('c', `${notice}\nwhy?`));
+  expect(rows.map((row) => [row.kind, row.text])).toEqual([
+    ['prompt', 'fix it'],
+    ['failure', notice],
+    ['prompt', `${notice}\nwhy?`],
+  ]);
+});
+
+test('a plan that is declined only to be handed to a cleared context is not refused', async () => {
+  const declined = (id: string) => [
+    c.call(id, 'ExitPlanMode', { plan: `# ${id}` }),
+    c.error(id, "The user doesn't want to proceed with this tool use."),
+    c.user(`stop-${id}`, '[Request interrupted by user for tool use]'),
+  ];
+  const handed = (id: string) => c.user(`go-${id}`, `Implement the following plan:\n\n# ${id}`);
+  const rows = await shown(...declined('a'), c.answer('x', 'Then not.'), handed('z'), ...declined('b'), handed('b'));
+  expect(rows.filter(({ kind }) => kind === 'plan').map((row) => [row.text, row.status])).toEqual([
+    ['# a', 'refused'],
+    ['# b', null],
+  ]);
+});
