@@ -5,7 +5,7 @@ const ERROR_WORDS =
   /error|exception|panic|fatal|\berr\b|^\s*e:? |cannot|can't|could ?n[o']t|unable|\bnot? |denied|refused|invalid|unresolved|undefined|unknown|missing|timed out|fault|conflict|expected/i;
 /** Stack frames, and what build tools say after any failure. */
 const BOILERPLATE =
-  /^\s*(?:at \S+(?: ?\(.*\)|:\d+.*)\s*$|File ".*", line|\.\.\. \d+ more|Traceback \(|[$>] (?:Task|Run with|Get more))|what went wrong|build failed with|execution failed for task|there (?:were|are) (?:failing tests|test failures)|complete log of this run|for more (?:information|details)|see the (?:report|full stack)|re-run maven|compilation (?:error|failed)|could not compile|ELIFECYCLE|error during collection/i;
+  /^\s*(?:at \S+(?: ?\(.*\)|:\d+.*)\s*$|File ".*", line|\S+\.go:\d+ \+0x|\.\.\. \d+ more|Traceback \(|[$>] (?:Task|Run with|Get more))|what went wrong|build failed with|execution failed for task|there (?:were|are) (?:failing tests|test failures)|complete log of this run|for more (?:information|details)|see the (?:report|full stack)|re-run maven|compilation (?:error|failed)|could not compile|ELIFECYCLE|error during collection/i;
 
 /** How much a line tells about an error. */
 export const RANK = { boilerplate: 0, plain: 1, failure: 2, error: 3 } as const;
@@ -28,7 +28,7 @@ const ASIDE =
 const DIAGNOSTICS: readonly RegExp[] = [
   // A compiler's or linter's finding, with its place.
   /^(?:\[ERROR\] |e: |vet: )\S+\.\w+:\[?\d|^\S+\.go:\d+:\d+: |^\S+[:(]\d+[\d:,)]* ?[:-] (?:fatal )?error\b|^\S+:\d+:\d+: (?:[CWEF]: |[A-Z]+\d+ )|^\S+:\d+:\d+ (?:lint|assist)\/|^\s+\d+:\d+ +error |^error\[E\d+\]|undefined reference to|^\S+ (?:format|parse) ━|^\[ERROR\] {3}\S+:\d+\S* /,
-  /^panic: |^fatal error: |^CONFLICT \(|^ ! \[(?:remote )?rejected\]|^(?:FAILED|ERROR) \S+ - |^E {3,}\S|^thread '.*panicked at |^\S+:\d+:in .* \([A-Z][\w:]+\)$/,
+  /^panic: |^fatal error: |^package \S+(?:: build constraints exclude| is not in )|^CONFLICT \(|^ ! \[(?:remote )?rejected\]|^(?:FAILED|ERROR) \S+ - |^E {3,}\S|^thread '.*panicked at |^\S+:\d+:in .* \([A-Z][\w:]+\)$/,
   // An exception, or a message under an error's label.
   /^\s*(?:Caused by: |Uncaught |Exception in thread "[^"]*" )?(?:[\w$]+(?:\.|::))*\w*(?:Error|Exception|Failure)(?: \[\w+\])?: +\S|^\s*(?:error|fatal|ERROR|FATAL|(?:PHP )?(?:Fatal|Parse) error): +\S|^[\w.-]+: (?:error|fatal): |^assertion\b.*failed|^Failed asserting |^\s*Failure\/Error: |^[\w./()-]+(?::\w+| line \d+|: line \d+)*: .*(?:command not found|[Nn]o such file or directory|[Pp]ermission denied|[Oo]peration not permitted)/,
 ];
@@ -54,12 +54,13 @@ export function causeIn(lines: readonly OutputLine[], onlyShows = false): string
   // What follows the last verdict is of the line's next program.
   const end = telling.findLastIndex((line) => closing.has(line));
   const prose = (end < 0 ? open : telling.slice(0, end).filter(isOpen)).filter(({ bare }) => !QUOTED_CODE.test(bare));
+  const leading = telling.findLastIndex((line) => closing.has(line) && line.bare.endsWith(':'));
   const cause =
     goTestCause(lines) ??
     diagnosticIn(open) ??
     open.find((line) => saysAny('reports', line)) ??
     // A verdict that ends in a colon leads to the cause.
-    (telling[end]?.bare.endsWith(':') ? telling[end + 1] : undefined) ??
+    telling.find((line, at) => at > 0 && at === leading + 1 && !closing.has(line)) ??
     (onlyShows ? prose.slice(-LAST_SHOWN) : prose).findLast(({ bare }) => errorRank(bare) === RANK.error) ??
     (onlyShows ? undefined : prose.findLast(({ bare }) => errorRank(bare) === RANK.failure)) ??
     verdicts.find((line) => CHECKERS.some(({ runsOthers, fails }) => !runsOthers && says(fails, line))) ??
@@ -99,10 +100,23 @@ function goTestCause(lines: readonly OutputLine[]): OutputLine | undefined {
   const blocks = [end < 0 ? after : after.slice(0, end), before.slice(before.findLastIndex(isBorder) + 1)];
   for (const block of blocks) {
     const said = block.filter(({ bare }) => TEST_LOG.test(bare) || /^panic: |^\s+Error: +\s*\S/.test(bare));
-    const cause = said.find(({ bare }) => errorRank(bare) > RANK.plain || /\b(?:want|got|should)\b/.test(bare));
-    if (said.length > 0) return cause ?? said.at(-1);
+    const cause = said.find(({ bare }) => isComplaint(bare)) ?? said.at(-1);
+    if (cause) return testifyMessage(cause, block) ?? cause;
   }
   return lines[at];
+}
+
+/** What stands in brackets does not count: a test that logs its steps explains them there. */
+function isComplaint(line: string): boolean {
+  const words = line.replace(/ \([^()]*\)/g, '');
+  return errorRank(words) > RANK.plain || /\b(?:want|got|should)\b/.test(words);
+}
+
+/** Testify's words for an assertion, such as `Should be true`, tell less than the message that the test gave it. */
+function testifyMessage(cause: OutputLine, block: readonly OutputLine[]): OutputLine | undefined {
+  if (!/^\s+Error: +\s*(?:Should|Not equal|Expected)/.test(cause.bare)) return undefined;
+  const next = block.slice(block.indexOf(cause) + 1).find(({ bare }) => /^\s+(?:Messages|Error Trace):/.test(bare));
+  return next && /^\s+Messages:/.test(next.bare) ? next : undefined;
 }
 
 function saysAny(statement: 'fails' | 'reports', line: OutputLine): boolean {

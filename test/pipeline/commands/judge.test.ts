@@ -108,6 +108,20 @@ test.each([
     'b_test.go:2: got 1',
   ],
   [
+    '--- FAIL: TestA (0s)\n    a_test.go:1: Step 2 (no coupon)\n    a_test.go:2: total = 1, want 2',
+    'a_test.go:2: total = 1, want 2',
+  ],
+  [
+    '--- FAIL: TestA (0s)\n    a_test.go:1: \n    \tError:      \tShould be true\n    \tMessages: the cart is taxed',
+    'Messages: the cart is taxed',
+  ],
+  [
+    'package shop/e2e: build constraints exclude all Go files in /e2e\nFAIL\tshop/e2e [setup failed]\nFAIL',
+    'package shop/e2e: build constraints exclude all Go files in /e2e',
+  ],
+  ['\t/go/src/runtime/panic.go:783 +0x120\nFAIL\tshop\t1s', 'FAIL\tshop\t1s'],
+  ['1 issues:\n* goconst: 1\n[lint] ERROR task failed', '* goconst: 1'],
+  [
     "test a ... FAILED\nthread 'a' panicked at t.rs:1:16:\nthe rate is 3\ntest result: FAILED. 0 passed",
     'the rate is 3',
   ],
