@@ -53,7 +53,7 @@ export function layOut({ facts, entries }: Session): Layout {
   return {
     rows,
     project,
-    model: facts.model?.value ?? mainModel(own),
+    model: facts.model?.value ?? mainModel(own.filter(({ subagent }) => subagent === null)) ?? mainModel(own),
     forkedFrom: facts.forkedFrom?.value ?? entries.findLast(({ origin, copyOf }) => origin && copyOf)?.copyOf ?? null,
     title: titleBeside(facts.title?.value, opening),
     opening,

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { layOut } from '../../../pipeline/merge/layout.js';
+import type { Update } from '../../../pipeline/model.js';
 import { SessionFold } from '../../../pipeline/stages/fold.js';
 
 test.each([
@@ -16,4 +17,21 @@ test.each([
   const { rows, startedAt } = layOut(fold.finish({ id: 'unit', readerVersion: 1 }));
   expect(rows.map(({ occurredAt }) => occurredAt)).toEqual(dated);
   expect(startedAt).toBe(dated[0]);
+});
+
+test.each([
+  [null, 'large'],
+  ['Plan', 'small'],
+])("with a call by %j beside a sub-agent's longer one, the session's model is %s", (first, model) => {
+  const call = (ordinal: number, subagent: string | null, model: string, inputTokens: number): Update => {
+    const usage = { model, inputTokens, outputTokens: 1, cacheReadTokens: 0, cacheWriteTokens: 0, costUsd: null };
+    return { step: `${ordinal}`, ordinal, subagent, items: [{ kind: 'usage', usage }] };
+  };
+  const fold = new SessionFold('claude:one');
+  fold.add({
+    sessionId: 'claude:one',
+    facts: {},
+    updates: [call(0, first, 'large', 10), call(1, 'Explore', 'small', 900)],
+  });
+  expect(layOut(fold.finish({ id: 'unit', readerVersion: 1 })).model).toBe(model);
 });
