@@ -28,7 +28,7 @@ const ASIDE =
 const DIAGNOSTICS: readonly RegExp[] = [
   // A compiler's or linter's finding, with its place.
   /^(?:\[ERROR\] |e: |vet: )\S+\.\w+:\[?\d|^\S+\.go:\d+:\d+: |^\S+[:(]\d+[\d:,)]* ?[:-] (?:fatal )?error\b|^\S+:\d+:\d+: (?:[CWEF]: |[A-Z]+\d+ )|^\S+:\d+:\d+ (?:lint|assist)\/|^\s+\d+:\d+ +error |^error\[E\d+\]|undefined reference to|^\S+ (?:format|parse) ━|^\[ERROR\] {3}\S+:\d+\S* /,
-  /^panic: |^fatal error: |^package \S+(?:: build constraints exclude| is not in )|^CONFLICT \(|^ ! \[(?:remote )?rejected\]|^(?:FAILED|ERROR) \S+ - |^E {3,}\S|^thread '.*panicked at |^\S+:\d+:in .* \([A-Z][\w:]+\)$/,
+  /^panic: |^fatal error: |^package \S+(?:: build constraints exclude| is not in )|^named files must be |^CONFLICT \(|^ ! \[(?:remote )?rejected\]|^(?:FAILED|ERROR) \S+ - |^E {3,}\S|^thread '.*panicked at |^\S+:\d+:in .* \([A-Z][\w:]+\)$/,
   // An exception, or a message under an error's label.
   /^\s*(?:Caused by: |Uncaught |Exception in thread "[^"]*" )?(?:[\w$]+(?:\.|::))*\w*(?:Error|Exception|Failure)(?: \[\w+\])?: +\S|^\s*(?:error|fatal|ERROR|FATAL|(?:PHP )?(?:Fatal|Parse) error): +\S|^[\w.-]+: (?:error|fatal): |^assertion\b.*failed|^Failed asserting |^\s*Failure\/Error: |^[\w./()-]+(?::\w+| line \d+|: line \d+)*: .*(?:command not found|[Nn]o such file or directory|[Pp]ermission denied|[Oo]peration not permitted)/,
 ];
@@ -37,7 +37,17 @@ const DIAGNOSTICS: readonly RegExp[] = [
 const LEADS_ON = /(?:unexpected error|panicked at \S+):$/;
 
 /** A Go test's own words. They are printed for tests that pass too. */
-const TEST_LOG = /^\s+\w+_test\.go:\d+: +\S/;
+const TEST_LOG = /\s\w+_test\.go:\d+: +\S|^panic: |^\s+Error:\s+\S/;
+const ASSERTION = /\b(?:want|got)\b|^panic: |^\s+Error:/;
+const COMPLAINT = /\b(?:should|expected|unexpected|failed|error)\b/i;
+/** A line that names the Go test that speaks next, or ends a package. */
+const GO_TEST_BORDER = /^\s*(?:===|---) (RUN|CONT|NAME|PAUSE|FAIL:|PASS:|SKIP:) +(\S+)|^(?:FAIL|PASS|ok)(?:\s|$)/;
+
+/** Lines that tell how a run began or how long it took, or are a Go stack frame. */
+const PROGRESS =
+  /^(?:bun test v\d|(?:Finished|Done) in \d|Ran \d+ tests? |\S+ has version \d|panic\(\{|exit status \d+$|\s*\^+$)|^\s+\S+\.go:\d+$/;
+/** A sentence that introduces a list of what is wrong. */
+const LIST_HEAD = /^The following .*:$/;
 
 /**
  * The line of a failed command's output that best names the cause: a diagnostic, else the name of a test that failed,
@@ -46,7 +56,7 @@ const TEST_LOG = /^\s+\w+_test\.go:\d+: +\S/;
  * @param onlyShows The command prints files or matches, so most of its output is no message.
  */
 export function causeIn(lines: readonly OutputLine[], onlyShows = false): string | null {
-  const telling = lines.filter(({ bare }) => !ASIDE.test(bare));
+  const telling = lines.filter(({ bare }) => !ASIDE.test(bare) && !PROGRESS.test(bare));
   const verdicts = telling.filter((line) => saysAny('fails', line));
   const closing = new Set(verdicts);
   const isOpen = (line: OutputLine): boolean => !closing.has(line) && !BOILERPLATE.test(line.bare);
@@ -55,15 +65,23 @@ export function causeIn(lines: readonly OutputLine[], onlyShows = false): string
   const end = telling.findLastIndex((line) => closing.has(line));
   const prose = (end < 0 ? open : telling.slice(0, end).filter(isOpen)).filter(({ bare }) => !QUOTED_CODE.test(bare));
   const leading = telling.findLastIndex((line) => closing.has(line) && line.bare.endsWith(':'));
+  const ownVerdicts = verdicts.filter((line) =>
+    CHECKERS.some(({ runsOthers, fails }) => !runsOthers && says(fails, line)),
+  );
   const cause =
     goTestCause(lines) ??
     diagnosticIn(open) ??
     open.find((line) => saysAny('reports', line)) ??
+    (onlyShows ? undefined : open.find(({ bare }) => LIST_HEAD.test(bare))) ??
+    // A program that answers with its usage was called wrongly. The rest is its manual.
+    (!onlyShows && /^usage: /i.test(lines[0]?.bare ?? '') ? lines[0] : undefined) ??
     // A verdict that ends in a colon leads to the cause.
     telling.find((line, at) => at > 0 && at === leading + 1 && !closing.has(line)) ??
     (onlyShows ? prose.slice(-LAST_SHOWN) : prose).findLast(({ bare }) => errorRank(bare) === RANK.error) ??
     (onlyShows ? undefined : prose.findLast(({ bare }) => errorRank(bare) === RANK.failure)) ??
-    verdicts.find((line) => CHECKERS.some(({ runsOthers, fails }) => !runsOthers && says(fails, line))) ??
+    // Of a runner's verdicts, one that names what failed says more than the bare word.
+    ownVerdicts.find(({ bare }) => /\s/.test(bare)) ??
+    ownVerdicts[0] ??
     (onlyShows && lines.length > LAST_SHOWN ? undefined : (prose.at(-1) ?? verdicts[0] ?? telling.at(-1)));
   if (!cause) return null;
   const next = LEADS_ON.test(cause.bare) ? lines[lines.indexOf(cause) + 1] : undefined;
@@ -89,33 +107,52 @@ function diagnosticIn(lines: readonly OutputLine[]): OutputLine | undefined {
   return undefined;
 }
 
-/** What the first Go test that failed said: below its `--- FAIL`, or with `-v` between its start and that line. */
+/** The first complaint of a Go test that failed, else its other words, else its name. */
 function goTestCause(lines: readonly OutputLine[]): OutputLine | undefined {
-  const at = lines.findIndex(({ bare }) => /^\s*--- FAIL: /.test(bare));
-  if (at < 0) return undefined;
-  const isBorder = ({ bare }: OutputLine): boolean => /^\s*(?:=== |--- (?:PASS|SKIP)|FAIL\b|ok\s)/.test(bare);
-  const after = lines.slice(at + 1);
-  const end = after.findIndex(isBorder);
-  const before = lines.slice(0, at);
-  const blocks = [end < 0 ? after : after.slice(0, end), before.slice(before.findLastIndex(isBorder) + 1)];
-  for (const block of blocks) {
-    const said = block.filter(({ bare }) => TEST_LOG.test(bare) || /^panic: |^\s+Error: +\s*\S/.test(bare));
-    const cause = said.find(({ bare }) => isComplaint(bare)) ?? said.at(-1);
-    if (cause) return testifyMessage(cause, block) ?? cause;
+  const failures = lines.filter(({ bare }) => /^\s*--- FAIL: /.test(bare));
+  if (failures.length === 0) return undefined;
+  const spoken = goTestWords(lines);
+  const tests = failures.map(({ bare }) => spoken.get(GO_TEST_BORDER.exec(bare)?.[2] ?? '') ?? []);
+  const first = (said: readonly OutputLine[], words: RegExp) => said.find((line) => words.test(unbracketed(line)));
+  for (const said of tests) {
+    const cause = first(said, ASSERTION) ?? first(said, COMPLAINT);
+    if (cause) return testifyMessage(cause, lines) ?? cause;
   }
-  return lines[at];
+  const said = tests.find(({ length }) => length > 0) ?? [];
+  return said.find((line) => errorRank(unbracketed(line)) > RANK.plain) ?? said.at(-1) ?? failures[0];
+}
+
+/** The words of each Go test. They follow the line that names it: its start with `-v`, else its result. */
+function goTestWords(lines: readonly OutputLine[]): Map<string, OutputLine[]> {
+  const spoken = new Map<string, OutputLine[]>();
+  let said: OutputLine[] = [];
+  // Where `tail` or `grep` took a test's start away, its words are those before its result.
+  let isOwned = false;
+  for (const line of lines) {
+    const [border, mark, name] = GO_TEST_BORDER.exec(line.bare) ?? [];
+    if (border === undefined) {
+      if (TEST_LOG.test(line.bare)) said.push(line);
+      continue;
+    }
+    const unowned = mark === 'FAIL:' && !isOwned ? said : [];
+    isOwned = name !== undefined && mark !== 'PASS:' && mark !== 'SKIP:';
+    said = (isOwned && spoken.get(name ?? '')) || unowned;
+    if (isOwned) spoken.set(name ?? '', said);
+  }
+  return spoken;
 }
 
 /** What stands in brackets does not count: a test that logs its steps explains them there. */
-function isComplaint(line: string): boolean {
-  const words = line.replace(/ \([^()]*\)/g, '');
-  return errorRank(words) > RANK.plain || /\b(?:want|got|should)\b/.test(words);
+function unbracketed({ bare }: OutputLine): string {
+  return bare.replace(/ \([^()]*\)/g, '');
 }
 
 /** Testify's words for an assertion, such as `Should be true`, tell less than the message that the test gave it. */
-function testifyMessage(cause: OutputLine, block: readonly OutputLine[]): OutputLine | undefined {
+function testifyMessage(cause: OutputLine, lines: readonly OutputLine[]): OutputLine | undefined {
   if (!/^\s+Error: +\s*(?:Should|Not equal|Expected)/.test(cause.bare)) return undefined;
-  const next = block.slice(block.indexOf(cause) + 1).find(({ bare }) => /^\s+(?:Messages|Error Trace):/.test(bare));
+  const next = lines
+    .slice(lines.indexOf(cause) + 1)
+    .find(({ bare }) => /^\s+(?:Messages|Error Trace):|^\s*(?:===|--- [A-Z]+:) /.test(bare));
   return next && /^\s+Messages:/.test(next.bare) ? next : undefined;
 }
 
