@@ -2,7 +2,7 @@ import stripAnsi from 'strip-ansi';
 import { hashOf } from '../hash.js';
 import type { Draft, Session } from '../model.js';
 import { withoutHookContext } from '../text/hook-context.js';
-import { showsButtons, whoSaid } from '../text/speakers.js';
+import { type Said, showsButtons, whoSaid } from '../text/speakers.js';
 
 /** Kinds whose text can follow hook context: prompts, results, and the notes that stand for a file tool's result. */
 const HOOKED_KINDS: ReadonlySet<Draft['kind']> = new Set(['prompt', 'result', 'file_view', 'edit']);
@@ -24,18 +24,18 @@ export function strip(session: Session<Draft>): Session<Draft> {
       continue;
     }
     hasButtons ||= showsButtons(entry.text);
-    const parts = bySpeaker(entry, entry.text, hasButtons);
+    const said = whoSaid(entry.text, hasButtons);
+    const parts = bySpeaker(entry, said);
     // An earlier release archived the notice as a prompt.
     if (parts.length === 0) repeats.push(entry.key);
-    entries.push(...parts);
+    else entries.push(...parts, ...fileList(entry, said.attached));
   }
   return { ...session, entries, repeats };
 }
 
 /** A message as one entry for each who speaks in it. The first keeps its key and its kind, and so starts the turn. */
-function bySpeaker(entry: Draft, text: string, hasButtons: boolean): Draft[] {
-  const { typed, written, isPlan } = whoSaid(text, hasButtons);
-  if (written === '') return typed === '' ? [] : [typed === text ? entry : { ...entry, text: typed }];
+function bySpeaker(entry: Draft, { typed, written, isPlan }: Said): Draft[] {
+  if (written === '') return typed === '' ? [] : [typed === entry.text ? entry : { ...entry, text: typed }];
   const generated = { ...entry, text: written, generated: true };
   if (typed === '') return [generated];
   if (isPlan) return [generated, { ...beside(entry), kind: 'reply', text: typed, generated: false }];
@@ -46,10 +46,16 @@ function bySpeaker(entry: Draft, text: string, hasButtons: boolean): Draft[] {
   ];
 }
 
-/** A second entry of the same step. Its names follow from the first's, so that merges and copies treat both alike. */
-function beside(entry: Draft): Draft {
+/** The log has the paths of the files, and not what they held. */
+function fileList(entry: Draft, paths: readonly string[]): Draft[] {
+  if (paths.length === 0) return [];
+  return [{ ...beside(entry, 'files'), kind: 'attachment', text: paths.join('\n'), summary: 'files' }];
+}
+
+/** A further entry of the same step. Its names follow from the first's, so that merges and copies treat both alike. */
+function beside(entry: Draft, place = 'beside'): Draft {
   const { key, alias, origin } = entry;
-  const second = (name: string): string => hashOf(name, 'beside').slice(0, name.length);
+  const second = (name: string): string => hashOf(name, place).slice(0, name.length);
   return { ...entry, key: second(key), alias: alias && second(alias), origin: origin && second(origin) };
 }
 

@@ -8,6 +8,8 @@ export interface Said {
   readonly written: string;
   /** `written` is a plan that the person approved, and `typed` what they added to it. */
   readonly isPlan: boolean;
+  /** The files that a host lists as attached, unless `written` has the list. */
+  readonly attached: readonly string[];
 }
 
 /** Whole messages that ask for nothing. One that ends in a question is a person's, who pasted the notice. */
@@ -52,6 +54,7 @@ const HEARTBEAT = /^\s*\{\s*"type":\s*"(?:idle_notification|shutdown_approved|te
 const SENDER = /\s(?:teammate_id|from-name|name|from)="([^"]+)"/;
 /** A briefing that tells what the person did, and so is the point of a message without words. */
 const DEED = /^\s*The user has (?:attached|added)\b/;
+const ATTACHED = /^\s*The user has attached these files\b/;
 const COMMENTS = /^\s*The user has added \d+ comments? to the diff/;
 const COMMENT = /^\s*File: (.*)\nLine: (.*)\nUser comment: "/;
 
@@ -68,7 +71,8 @@ export function whoSaid(text: string, hasButtons = false): Said {
   const rest = (hasEvent ? words.replace(PEER_ADVICE, '').trim() : words).replace(FIELD_MARKER, '');
   const message = joined([...own, rest]);
   const trimmed = message.trim();
-  if (PLAN_START.test(trimmed)) return approvedPlan(trimmed);
+  const attached = wrappers.flatMap(filesIn);
+  if (PLAN_START.test(trimmed)) return { ...approvedPlan(trimmed), attached };
 
   const isNotice = NOTICES.some((notice) => notice.test(trimmed)) && !trimmed.endsWith('?');
   const isTask = TASKS.some((task) => task.test(trimmed)) || (hasButtons && BUTTONS.test(trimmed));
@@ -82,7 +86,8 @@ export function whoSaid(text: string, hasButtons = false): Said {
     ...wrappers.map(keptOf),
     ...comments.map(({ text, relayed }) => (relayed ? text : '')),
   ]);
-  return { typed, written: typed || written || isNotice ? written : briefingIn(wrappers), isPlan: false };
+  if (typed || written || isNotice) return { typed, written, isPlan: false, attached };
+  return { typed, written: briefingIn(wrappers), isPlan: false, attached: [] };
 }
 
 /** The plan in a message that hands one over, else null. */
@@ -90,7 +95,7 @@ export function planIn(text: string): string | null {
   return PLAN_START.test(text) ? text.replace(PLAN_START, '') : null;
 }
 
-function approvedPlan(text: string): Said {
+function approvedPlan(text: string): Omit<Said, 'attached'> {
   const feedback = text.lastIndexOf(PLAN_FEEDBACK);
   const plan = feedback < 0 ? text : text.slice(0, feedback);
   const end = plan.search(PLAN_END);
@@ -113,6 +118,11 @@ function briefingIn(wrappers: readonly Wrapper[]): string {
   const briefings = wrappers.filter(({ role }) => role === 'briefing').map(({ inside }) => inside.trim());
   const deeds = briefings.filter((briefing) => DEED.test(briefing));
   return joined(deeds.length > 0 ? deeds : briefings);
+}
+
+function filesIn({ role, inside }: Wrapper): string[] {
+  if (role !== 'briefing' || !ATTACHED.test(inside)) return [];
+  return (inside.match(/^- .+/gm) ?? []).map((line) => line.slice(2).trim());
 }
 
 /** Conductor sends comments on a diff inside its instructions: the person's own, and those that it relays from GitHub. */

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { mergeSession } from '../../../pipeline/merge/merge.js';
 import type { Item } from '../../../pipeline/model.js';
 import { SessionFold } from '../../../pipeline/stages/fold.js';
+import { prune } from '../../../pipeline/stages/prune.js';
 import { strip } from '../../../pipeline/stages/strip.js';
 import { whoSaid } from '../../../pipeline/text/speakers.js';
 
@@ -147,4 +148,23 @@ describe('strip', () => {
     const archived = folded('fix the cart', 'Tool loaded.');
     expect(mergeSession(archived, strip(archived), 'unit').entries.map(({ text }) => text)).toEqual(['fix the cart']);
   });
+});
+
+test('the files that a host lists as attached follow the prompt', () => {
+  const list = tag('system_instruction', 'The user has attached these files.\n- /src/run log.txt\n- /src/cart.png');
+  const stripped = (text: string) => {
+    const fold = new SessionFold('claude:a');
+    fold.add({
+      sessionId: 'claude:a',
+      updates: [{ step: 'p', mode: 'replace', ordinal: 0, items: [{ kind: 'prompt', text }] }],
+    });
+    return prune(strip(fold.finish({ id: 'u', readerVersion: 1 }))).entries;
+  };
+  const entries = stripped(`${list}\n\nfix`);
+  expect(entries.map(({ kind, text }) => [kind, text])).toEqual([
+    ['prompt', 'fix'],
+    ['attachment', '/src/run log.txt\n/src/cart.png'],
+  ]);
+  expect(new Set(entries.map(({ key }) => key)).size).toBe(2);
+  expect(stripped(list).map(({ kind, generated }) => [kind, generated])).toEqual([['prompt', true]]);
 });
