@@ -72,7 +72,7 @@ test('the task-log reader survives any damage, and reads the record after it', (
         const record = taskRecordOn(line, 'log', report);
         return record ? decoder.decode(record, line.ordinal) : [];
       });
-      expect(updates.at(-1)?.items).toEqual([{ kind: 'prompt', text: 'last' }]);
+      expect(updates.at(-1)?.items).toEqual([{ kind: 'prompt', text: 'last', generated: false }]);
       expectKnownCodes(report);
     }),
     RUNS,

@@ -54,7 +54,9 @@ test("the first release's files have every column, alone and among new ones, and
   const world = await twoAgents();
   await exportOf(world, { sources: ['junie'] });
   const views = [...TABLES, ...ENTRY_VIEWS.map(({ name }) => name)];
-  const everything = `SELECT ${views.map((view) => `(SELECT list(r ORDER BY r) FROM ${view} r WHERE archive = 'ann')`).join()}`;
+  // Those files do not say how many calls a row sums.
+  const known = (view) => (view === 'usage' ? '(SELECT * REPLACE (NULL AS summed_calls) FROM usage)' : view);
+  const everything = `SELECT ${views.map((view) => `(SELECT list(r ORDER BY r) FROM ${known(view)} r WHERE archive = 'ann')`).join()}`;
   const before = await rows(world, everything);
   await asFirstRelease(world.path('lake'), 'ann');
   expect(await rows(world, everything)).toEqual(before);
