@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { systemCode } from '../../pipeline/errors.js';
 import { hashOf } from '../../pipeline/hash.js';
+import { renameFileSync } from '../../pipeline/paths/rename-file.js';
 
 /** Says that a session is live, and where. It serves the payloads that name no session. */
 export interface Stamp {
@@ -34,7 +35,7 @@ export class SessionMemory {
     const path = join(this.#folder, STAMP);
     if (ageOf(path) > STAMP_LIFE) this.end();
     const draft = this.#create(`${STAMP}.${process.pid}`, JSON.stringify(stamp), 'w');
-    renameSync(draft, path);
+    renameFileSync(draft, path);
   }
 
   end(): void {

@@ -8,13 +8,13 @@ import {
   fsyncSync,
   mkdirSync,
   openSync,
-  renameSync,
   rmdirSync,
   rmSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
+import { renameFileSync } from '../../pipeline/paths/rename-file.js';
 import type { Change } from './plan.js';
 import { readSettingsFile } from './settings-file.js';
 
@@ -56,7 +56,7 @@ export function applyPlan(plan: readonly Change[]): void {
   forEachChange((change) => {
     const temporary = staged.get(change);
     if (temporary) {
-      renameSync(temporary, change.before.realPath);
+      renameFileSync(temporary, change.before.realPath);
     } else {
       rmSync(change.path);
       if (change.piece.owns === 'folder') ignoringSystemErrors(() => rmdirSync(dirname(change.path)));

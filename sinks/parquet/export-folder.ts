@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, existsSync, statSync } from 'node:fs';
-import { mkdir, mkdtemp, readFile, rename, rm, rmdir, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readFile, rm, rmdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { systemCode } from '../../pipeline/errors.js';
+import { renameFile } from '../../pipeline/paths/rename-file.js';
 import { sync } from '../duckdb/publish/snapshot.js';
 import { dataFiles, TABLES } from './layout.js';
 import { MANIFESTS, manifestFile, type WrittenFile } from './manifest.js';
@@ -49,7 +50,7 @@ export class ExportFolder {
     const path = join(this.#root, file);
     await sync(this.draftOf(file), 'r+');
     await mkdir(dirname(path), { recursive: true });
-    await rename(this.draftOf(file), path);
+    await renameFile(this.draftOf(file), path);
   }
 
   /** Whether a file is as the manifest says. It is read only if something has touched it since the manifest was written. */
@@ -92,7 +93,7 @@ export class ExportFolder {
       await rm(stagingOf(this.#root, formerName), { recursive: true, force: true });
     }
     const manifest = join(this.#root, manifestFile(formerName));
-    await (hasManifest ? rm(manifest) : rename(manifest, join(this.#root, manifestFile(this.#name))));
+    await (hasManifest ? rm(manifest) : renameFile(manifest, join(this.#root, manifestFile(this.#name))));
     return removed;
   }
 }

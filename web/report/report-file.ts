@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isFileOfArchive } from '../../library/archive/files.js';
 import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
 import { realPath } from '../../pipeline/paths/real-path.js';
+import { renameFileSync } from '../../pipeline/paths/rename-file.js';
 
 /** Where the report goes, with links followed. A slip of the shell's completion must not cost anyone a file. */
 export function reportTarget(out: string, archive: string): string {
@@ -26,7 +27,7 @@ export function writeReport(target: string, page: string): void {
   try {
     mkdirSync(dirname(target), { recursive: true });
     writeFileSync(temporary, page, { mode: 0o600, flag: 'wx' });
-    renameSync(temporary, target);
+    renameFileSync(temporary, target);
   } catch (error) {
     if (existsSync(temporary)) rmSync(temporary);
     throw systemCode(error) ? new UserError(`Cannot write ${target}: ${messageOf(error)}`) : error;

@@ -1,8 +1,8 @@
 import { constants, existsSync, mkdirSync } from 'node:fs';
-import { chmod, copyFile, open, rename, rm, stat } from 'node:fs/promises';
+import { chmod, copyFile, open, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { systemCode, UserError } from '../../../pipeline/errors.js';
+import { UserError } from '../../../pipeline/errors.js';
+import { isHeldOpen, renameFile } from '../../../pipeline/paths/rename-file.js';
 import { Database, ROW_GROUP_SIZE, sqlString } from '../engine.js';
 import { writeMeta } from '../schema/meta.js';
 import { copyDatabase } from './copy-database.js';
@@ -13,7 +13,6 @@ import { REMOVE_STAGING, refuseWal } from './side-files.js';
 const ANY_FILE = `TYPE duckdb, STORAGE_VERSION 'v1.2.0', ROW_GROUP_SIZE ${ROW_GROUP_SIZE}, RECOVERY_MODE 'no_wal_writes'`;
 /** Small row groups leave the ends of many blocks empty, so blocks are small too. A file that exists keeps its own size. */
 const NEW_FILE = `${ANY_FILE}, BLOCK_SIZE 65536`;
-const RENAME_ATTEMPTS = 10;
 
 /** A private, writable copy of an archive. The archive itself changes only by the rename in `publish`. */
 export class Snapshot {
@@ -110,17 +109,13 @@ export async function sync(path: string, mode: string): Promise<void> {
 
 /** Windows refuses to replace a file that is read-only, or that a reader has open. */
 async function replace(file: string, archive: string): Promise<void> {
-  if (process.platform !== 'win32') return rename(file, archive);
-  const existed = existsSync(archive);
-  if (existed) await chmod(archive, 0o600);
-  for (let attempt = 1; attempt <= RENAME_ATTEMPTS; attempt++) {
-    try {
-      return await rename(file, archive);
-    } catch (error) {
-      if (!['EPERM', 'EBUSY', 'EACCES'].includes(systemCode(error) ?? '')) throw error;
-      await sleep(100 * attempt);
-    }
+  const mustUnlock = process.platform === 'win32' && existsSync(archive);
+  if (mustUnlock) await chmod(archive, 0o600);
+  try {
+    await renameFile(file, archive);
+  } catch (error) {
+    if (mustUnlock) await chmod(archive, 0o400);
+    if (!isHeldOpen(error)) throw error;
+    throw new UserError(`Cannot replace ${archive} while a program has it open. Close that program and try again.`);
   }
-  if (existed) await chmod(archive, 0o400);
-  throw new UserError(`Cannot replace ${archive} while a program has it open. Close that program and try again.`);
 }
