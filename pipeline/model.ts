@@ -100,6 +100,8 @@ export interface Claim<Value> {
 export interface Facts {
   readonly title?: Claim<string>;
   readonly projectDir?: Claim<string>;
+  /** Where else it worked, in any turn or sub-agent. The lists that keep a project private cover these too. */
+  readonly otherFolders?: Claim<readonly string[]>;
   /** The main checkout that `projectDir` is a worktree of, where the store says so. */
   readonly checkout?: Claim<string>;
   /** Stands in for the project when only its name is known. */

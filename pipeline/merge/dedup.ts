@@ -55,7 +55,7 @@ function deliveriesOf({ unit, sessions, report }: Reading<Entry>): Delivery[] {
   // A session that the unit no longer holds is delivered empty, which marks its entries.
   const held = new Set(sessions.map((session) => session.id));
   const gone = unit.sessionIds.filter((id) => !held.has(id)).map((id): Session => ({ id, facts: {}, entries: [] }));
-  const projectUnread = report.projectUnread || !report.opened;
+  const projectUnread = report.projectUnread || cleanUnit === null;
   return [...sessions, ...gone].map((session) => ({ session, cleanUnit, projectUnread }));
 }
 

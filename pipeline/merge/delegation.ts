@@ -1,5 +1,6 @@
 import { hasTraits } from '../kinds.js';
 import type { Entry, Facts, Session } from '../model.js';
+import { foldersOf, withFolders } from '../projects/folders.js';
 
 // A chat that AI Assistant handed to an agent is in two stores. The agent's has more, unless its log was cut or cleaned.
 
@@ -69,7 +70,7 @@ export function withAgentProject(chat: Facts, agent: Facts): Facts {
     const claim = agent[name];
     if (claim && claim.value !== chat[name]?.value) taken[name] = { value: claim.value, rank: FROM_THE_AGENT };
   }
-  return taken;
+  return withFolders(taken, foldersOf(chat));
 }
 
 function isAnswer({ kind }: Message): boolean {

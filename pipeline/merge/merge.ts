@@ -1,4 +1,5 @@
 import type { Claim, Entry, Facts, Session } from '../model.js';
+import { foldersOf, withFolders } from '../projects/folders.js';
 
 /**
  * Merges one reading of a session into its archived copy. It is pure, and drops no entry but those that
@@ -24,14 +25,18 @@ function withoutNeedlessStandIns(entries: Entry[]): Entry[] {
   return hasLog ? entries.filter(({ standIn }) => !standIn) : entries;
 }
 
-/** A missing fact never overwrites a known one, and neither does one from a weaker or older source. */
+/**
+ * A missing fact never overwrites a known one, and neither does one from a weaker or older source. Folders add up, and
+ * one that loses its claim to be the project's is still a folder that the session worked in.
+ */
 export function mergeFacts(known: Facts, incoming: Facts): Facts {
-  const merged: Record<string, Claim<string | number> | undefined> = { ...known };
-  for (const [name, claim] of Object.entries<Claim<string | number> | undefined>({ ...incoming })) {
+  const merged: Record<string, Claim<unknown> | undefined> = { ...known };
+  for (const [name, claim] of Object.entries<Claim<unknown> | undefined>({ ...incoming })) {
     const held = merged[name];
     if (claim && (!held || compareRanks(claim.rank, held.rank) >= 0)) merged[name] = claim;
   }
-  return merged;
+  const folders = foldersOf(incoming);
+  return folders.length === 0 ? merged : withFolders(merged, [...foldersOf(known), ...folders]);
 }
 
 /**

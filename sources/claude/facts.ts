@@ -1,5 +1,6 @@
 import type { Facts } from '../../pipeline/model.js';
 import { below } from '../../pipeline/paths/logged-paths.js';
+import { withFolders } from '../../pipeline/projects/folders.js';
 import { claims } from '../decoders/claim.js';
 import { type Fields, fieldsOf, isoTimeOf, nonBlankOf } from '../io/fields.js';
 import { branchOf } from './log-line.js';
@@ -21,6 +22,7 @@ export class LogFacts {
   #id: string | null;
   readonly #checkout: Checkout = { projectDir: null, gitBranch: null };
   readonly #subagentCheckout: Checkout = { projectDir: null, gitBranch: null };
+  readonly #folders = new Set<string | null>();
   #createdAt: number | null = null;
   #parent: string | null = null;
   /** The folder that each worktree was made from. */
@@ -40,6 +42,7 @@ export class LogFacts {
 
   addOwn(record: Fields): void {
     noteCheckout(this.#checkout, record);
+    this.addFolder(record);
     // A fork's first timed line is usually its own. Where it is a copy, the fork is at least as young as its last copy.
     this.#createdAt ??= isoTimeOf(record.timestamp);
     const parent = this.#copiedFrom(record);
@@ -57,6 +60,11 @@ export class LogFacts {
   addSubagent(record: Fields): void {
     this.#id ??= nonBlankOf(record.sessionId);
     noteCheckout(this.#subagentCheckout, record);
+    this.addFolder(record);
+  }
+
+  addFolder({ cwd }: Fields): void {
+    this.#folders.add(nonBlankOf(cwd));
   }
 
   isCopy(record: Fields): boolean {
@@ -69,12 +77,13 @@ export class LogFacts {
     const forkedFrom = this.#parent && `claude:${this.#parent}`;
     const { projectDir } = this.#checkout;
     const checkout = [...this.#worktrees].find(([folder]) => projectDir && below(folder, projectDir) !== null)?.[1];
-    return {
+    const facts = {
       ...claims([FROM_SUBAGENT], this.#subagentCheckout),
       ...claims([FROM_LOG], { ...this.#checkout, checkout, title: summary, createdAt: this.#createdAt, forkedFrom }),
       ...claims([FROM_AI_TITLE], { title: this.#aiTitle }),
       ...claims([FROM_RENAME], { title: this.#customTitle }),
     };
+    return withFolders(facts, [...this.#folders, ...this.#worktrees.values()]);
   }
 
   #noteWorktree({ worktreePath, originalCwd }: Fields): void {

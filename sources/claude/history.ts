@@ -3,6 +3,7 @@ import { hashOf } from '../../pipeline/hash.js';
 import { groupBy } from '../../pipeline/lists.js';
 import type { Item, Update } from '../../pipeline/model.js';
 import type { Batch, Found } from '../../pipeline/ports.js';
+import { withFolders } from '../../pipeline/projects/folders.js';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { UNSTATED } from '../calls/action.js';
 import { callItems } from '../calls/call-items.js';
@@ -42,7 +43,8 @@ export function historyOf(root: string, logged: ReadonlySet<string>): Found[] {
     const records = id.startsWith(UNNAMED) ? all.filter((record) => !isLogged(record)) : all;
     if (records.every(({ display }) => SLASH_COMMAND.test(textOf(display) ?? ''))) return;
     const updates = records.map((record) => updateOf(record, root, report));
-    const facts = claims([FROM_HISTORY], { projectDir: nonBlankOf(records[0]?.project) });
+    const folders = records.map(({ project }) => nonBlankOf(project));
+    const facts = withFolders(claims([FROM_HISTORY], { projectDir: folders[0] }), folders);
     yield { sessionId: `claude:${id}`, updates, facts };
   }
   return historyUnit({ root, file: fileState(join(root, HISTORY)), logged, sessionOf, read });

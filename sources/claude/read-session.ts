@@ -87,7 +87,10 @@ export function* readSession(files: SessionFiles, report: ReadReport, parserFor 
   for (const [file, ordinals] of relays.missing(shared.seen)) {
     const take = (record: Fields): void => {
       const agentId = relayingAgent(record);
-      if (agentId !== null) transcriptOf(agentId).add(relayedRecord(record), null);
+      if (agentId === null) return;
+      const relayed = relayedRecord(record);
+      transcriptOf(agentId).add(relayed, null);
+      for (const line of [record, relayed]) facts.addFolder(line);
     };
     yield* read(file, take, (line) => (ordinals.has(line.ordinal) ? recordOn(line, file.path, report) : null));
   }

@@ -33,7 +33,11 @@ export class Calls {
   readonly #running = new Map<string | null, Tracked>();
   #items = 0;
 
-  constructor(turns: Turns) {
+  readonly #folders: Set<string | null>;
+
+  /** @param folders Gains the folder of each command. */
+  constructor(turns: Turns, folders: Set<string | null>) {
+    this.#folders = folders;
     this.#turns = turns;
   }
 
@@ -41,6 +45,7 @@ export class Calls {
     const id = idOf(payload.call_id) ?? idOf(payload.id);
     const known = this.#open.awaited(id);
     const call = callOf(payload, cwd);
+    if ('folder' in call) this.#folders.add(call.folder ?? null);
     // Some providers use an id again.
     if (known?.call !== null) {
       const tracked = this.#tracked(id, call);

@@ -33,6 +33,8 @@ const TOOL_ITEMS = [
 export class RolloutDecoder {
   /** What lines after the first say of the session. */
   readonly facts: { title?: string | null; projectDir?: string | null } = {};
+  /** Those of its turns and its commands. */
+  readonly folders = new Set<string | null>();
   readonly #thread: Thread;
   readonly #turns: Turns;
   readonly #report: ReadReport;
@@ -45,7 +47,7 @@ export class RolloutDecoder {
     this.#thread = thread;
     this.#turns = turns;
     this.#report = report;
-    this.#calls = new Calls(turns);
+    this.#calls = new Calls(turns, this.folders);
     this.#messages = new Messages(thread, turns);
     this.#tokens = new TokenCounts(turns, thread);
     this.#cwd = thread.cwd;
@@ -190,6 +192,7 @@ export class RolloutDecoder {
 
   #execution(id: unknown, execution: Fields): StepContent[] {
     const items = executionItems(execution);
+    this.folders.add(folderOf(execution));
     this.#turns.noteRun(items[0]?.text ?? null, folderOf(execution), items[0]?.output ?? '');
     if (execution.source === 'user_shell') return this.#messages.shellCommand(items, 'item');
     return execution.source === 'unified_exec_interaction' ? [] : this.#calls.settle(id, items);
@@ -205,6 +208,7 @@ export class RolloutDecoder {
 
   #moveTo(cwd: string | null): void {
     this.#cwd = cwd ?? this.#cwd;
+    this.folders.add(cwd);
     if (this.#isPersonsOwn()) this.facts.projectDir ??= cwd;
   }
 

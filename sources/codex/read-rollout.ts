@@ -1,5 +1,6 @@
 import type { Facts } from '../../pipeline/model.js';
 import type { Batch } from '../../pipeline/ports.js';
+import { withFolders } from '../../pipeline/projects/folders.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { claims } from '../decoders/claim.js';
 import { RolloutDecoder } from './decoder.js';
@@ -41,6 +42,7 @@ export function* readRollout(
     if (thread.role === 'reviewer' && thread.startedBy !== null)
       yield { sessionId: `codex:${thread.id}`, updates: [], repeats: [...repeats, ...updates.map(({ step }) => step)] };
   }
+  if (reading) yield { sessionId: reading.sessionId, updates: [], facts: withFolders({}, reading.decoder.folders) };
 }
 
 function factsOf(

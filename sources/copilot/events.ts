@@ -35,6 +35,8 @@ export class EventLog {
   /** They are held until the log ends, since a fork is marked only after its copy. */
   updates: Update[] = [];
   readonly facts: LogFacts = {};
+  /** Each folder that the session or a sub-agent was in. */
+  readonly folders = new Set<string | null>();
   /** The program's own messages, which an archive can hold as prompts. */
   readonly injected: string[] = [];
 
@@ -83,6 +85,7 @@ export class EventLog {
     switch (type) {
       case 'session.start':
       case 'session.resume':
+        this.folders.add(nonBlankOf(fieldsOf(data.context).cwd));
         this.#startRun(event);
         break;
       case 'session.shutdown':
@@ -102,12 +105,16 @@ export class EventLog {
       case 'user.message':
         return this.#addMessage(event);
       case 'session.context_changed':
+        this.folders.add(nonBlankOf(data.cwd));
         if (event.subagent === null) this.#noteContext(data);
         return false;
-      case 'system.message':
+      case 'system.message': {
         // The start of a log of 2025 names no folder.
-        if (event.subagent === null) this.facts.projectDir ??= folderIn(textOf(data.content) ?? '');
+        const folder = folderIn(textOf(data.content) ?? '');
+        if (event.subagent === null) this.facts.projectDir ??= folder;
+        this.folders.add(folder);
         return false;
+      }
       case 'system.notification':
         return this.#revise(this.#shellsOf(event).noticed(fieldsOf(data.kind)), event);
       case 'assistant.message':

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Facts } from '../../pipeline/model.js';
 import type { Batch } from '../../pipeline/ports.js';
+import { withFolders } from '../../pipeline/projects/folders.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { claims } from '../decoders/claim.js';
 import { nonBlankOf } from '../io/fields.js';
@@ -22,12 +23,18 @@ const MAX_WORKSPACE_BYTES = 2 ** 20;
 
 export async function* readSession({ id, events, workspace }: SessionFiles, report: ReadReport): AsyncIterable<Batch> {
   const sessionId = `copilot:${id}`;
-  if (workspace) yield { sessionId, updates: [], facts: await readWorkspace(workspace, report) };
+  if (workspace?.exists) {
+    const facts = await readWorkspace(workspace, report);
+    // A file that was cut at the end of a line is still YAML.
+    report.projectUnread ||= !facts.projectDir;
+    yield { sessionId, updates: [], facts };
+  }
   const log = new EventLog(id, report);
   for (const _ of readRecords(events, report, (record, ordinal) => log.add(record, ordinal))) {
     yield { sessionId, updates: [] };
   }
-  yield { sessionId, updates: log.updates, repeats: log.injected, facts: claims([FROM_LOG], log.facts) };
+  const facts = withFolders(claims([FROM_LOG], log.facts), log.folders);
+  yield { sessionId, updates: log.updates, repeats: log.injected, facts };
 }
 
 async function readWorkspace(file: FileState, report: ReadReport): Promise<Facts> {

@@ -5,7 +5,7 @@ export function claims(
   rank: readonly number[],
   values: { readonly [Name in keyof Facts]?: NonNullable<Facts[Name]>['value'] | null | undefined },
 ): Facts {
-  const facts: Record<string, Claim<string | number>> = {};
+  const facts: Record<string, Claim<unknown>> = {};
   for (const name in values) {
     const value = values[name as keyof Facts];
     if (value === null || value === undefined) continue;

@@ -30,6 +30,7 @@ export function recordOn(line: Line, path: string, report: ReadReport): Fields |
   const record = parseRecord(text);
   if (typeof record !== 'string') return record;
   const beingWritten = record === 'bad-json' && !line.ended && text.startsWith('{');
+  report.projectUnread ||= beingWritten;
   if (text.includes('}\r{')) report.damage(path, line.number, record, 'lines end in CR alone, not in LF or CRLF');
   else if (text !== '' && !beingWritten) report.damage(path, line.number, record, JSON_DAMAGE[record]);
   return null;

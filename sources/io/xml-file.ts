@@ -9,6 +9,7 @@ import { MAX_XML_BYTES } from './limits.js';
 export function readXmlFile(file: FileState, root: string, marker: string, report: ReadReport): string | null {
   const bytes = readWhole(file, MAX_XML_BYTES, report);
   if (!bytes) return null;
+  report.projectUnread ||= bytes.length === 0;
   if (bytes.lastIndexOf(`</${root}`) < 0 && !holdsNothing(bytes.toString(), root)) {
     report.damage(file.path, null, 'cut-xml', `no closing </${root}>: the file is cut short, or is not XML in UTF-8`);
   }

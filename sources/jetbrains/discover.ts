@@ -5,6 +5,7 @@ import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { claims } from '../decoders/claim.js';
 import { fileState, listFolder, measured, withRootUnits } from '../io/files.js';
+import { readXmlFile } from '../io/xml-file.js';
 import { ideFolders, TASK_LOGS, WORKSPACES } from './ide-folders.js';
 import { FROM_ANOTHER_IDE, FROM_OWN_IDE } from './ranks.js';
 import { readRecentProjects } from './recent-projects.js';
@@ -58,6 +59,15 @@ function workspaceUnits(ide: Ide, listed: ReadonlyMap<string, string>, home: str
   });
 }
 
+/** The files' own units report the damage. */
+function hasCutWorkspace(ide: Ide): boolean {
+  const report = new ReadReport();
+  for (const { name, path } of listFolder(join(ide.path, WORKSPACES), report)) {
+    if (name.endsWith('.xml')) readXmlFile(fileState(path), 'project', 'SerializedChat', report);
+  }
+  return report.projectUnread || report.problems.length > 0;
+}
+
 function taskLogUnits(ide: Ide, projects: readonly string[], sourceOfAgent: SourceOfAgent): Found[] {
   // A log is read again when its own IDE lists other projects, since one of them may be the log's.
   const listed = [...new Set(ide.projects.values())].sort().join('\n');
@@ -65,10 +75,12 @@ function taskLogUnits(ide: Ide, projects: readonly string[], sourceOfAgent: Sour
   const uids = listFolder(folder, ide.report).flatMap(
     ({ name }) => /^(.+)\.(?:events|agentsession)$/.exec(name)?.[1] ?? [],
   );
+  let lacksChats: boolean | undefined;
+  const mayLackChat = (): boolean => (lacksChats ??= hasCutWorkspace(ide));
   return [...new Set(uids)].map((uid): Found => {
     const events = fileState(join(folder, `${uid}.events`));
     const pointer = fileState(join(folder, `${uid}.agentsession`));
-    const log = { uid, events, pointer, facts: ide.facts, projects, sourceOfAgent };
+    const log = { uid, events, pointer, facts: ide.facts, projects, sourceOfAgent, mayLackChat };
     const read = (report: ReadReport) => readTaskLog(log, report);
     return { root: ide.root, path: events.path, ...measured([events, pointer], listed), read };
   });

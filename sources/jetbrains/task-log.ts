@@ -22,6 +22,8 @@ export interface TaskLog {
   /** The folders of the IDEs' recent projects. */
   readonly projects: readonly string[];
   readonly sourceOfAgent: SourceOfAgent;
+  /** Whether a workspace file is damaged. Only the file that holds a log's chat tells its project for sure. */
+  mayLackChat(): boolean;
 }
 
 const MAX_POINTER_BYTES = 4096;
@@ -44,6 +46,7 @@ export function* readTaskLog(log: TaskLog, report: ReadReport): Iterable<Batch> 
   // These facts count only where no chat has them. Of the times that the file has had, the earliest is nearest to the start.
   const modifiedAt = timeOf(events.modifiedAt);
   const guessed = claims([FROM_TASK_LOG], { agent: decoder.agent, projectDir: project.among(projects), modifiedAt });
+  report.projectUnread ||= !guessed.projectDir && log.mayLackChat();
   const start = claims([START_FROM_FILE, -events.modifiedAt], { startedAt: modifiedAt });
   yield { sessionId, updates: [], facts: { ...guessed, ...start }, repeats: decoder.repeats };
 }

@@ -30,6 +30,8 @@ const LIVE_STATES: ReadonlySet<unknown> = new Set(['IN_PROGRESS', 'INPUT_REQUIRE
 export class EventDecoder {
   readonly headless = new HeadlessTask();
   facts: Facts = {};
+  /** Each folder that the agent moved to. */
+  readonly folders = new Set<string | null>();
 
   readonly #report: ReadReport;
   readonly #clock: LogClock;
@@ -108,6 +110,7 @@ export class EventDecoder {
         // Calls are never replayed, whatever the task's state.
         return [this.#unnamedUpdate(event, stamp, listOf(event.modelUsage).map(modelCallItem), subagent)];
       case 'CurrentDirectoryUpdatedEvent':
+        this.folders.add(nonBlankOf(event.currentDirectory));
         // The first one, since the agent may move about later.
         if (!this.facts.projectDir) this.#claim(claims([FROM_LOG], { projectDir: nonBlankOf(event.currentDirectory) }));
         return [];

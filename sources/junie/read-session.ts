@@ -1,6 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import type { Facts, Update } from '../../pipeline/model.js';
 import type { Batch } from '../../pipeline/ports.js';
+import { withFolders } from '../../pipeline/projects/folders.js';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { claims } from '../decoders/claim.js';
 import { nonBlankOf } from '../io/fields.js';
@@ -80,10 +81,14 @@ export async function* readSession(
   yield {
     sessionId,
     updates: [],
-    facts: { ...claims([FROM_STATE, 1], { projectDir: stateDirectory }), ...decoder.facts },
+    facts: withFolders(
+      { ...claims([FROM_STATE, 1], { projectDir: stateDirectory }), ...decoder.facts },
+      decoder.folders,
+    ),
   };
 
   if (!state.exists) return;
+  report.projectUnread ||= state.size === 0;
   // Its streaming parser is heavy, and every command imports this file.
   const { readState } = await import('./state-file.js');
   const { task, directory } = readState(state, report);

@@ -1,5 +1,6 @@
 import type { Update } from '../../pipeline/model.js';
 import type { Batch, Part } from '../../pipeline/ports.js';
+import { withFolders } from '../../pipeline/projects/folders.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { claims } from '../decoders/claim.js';
 import { SubagentNames } from '../decoders/subagent-names.js';
@@ -7,6 +8,7 @@ import { inTimeOrder } from '../decoders/time-order.js';
 import { LiveDatabase } from '../io/sqlite.js';
 import { Conversation } from './conversation.js';
 import { databaseSessions } from './database.js';
+import { foldersOfMessage } from './folders.js';
 import type { StoredSession } from './stored-session.js';
 import { type TreeSession, treeSession } from './tree.js';
 
@@ -81,11 +83,13 @@ function* readFamily(source: string, family: Family, report: ReadReport): Iterab
   const sessionId = `${source}:${root.id}`;
   const logs: Update[][] = [];
   const names = new SubagentNames();
+  const folders = new Set(family.map(({ directory }) => directory));
   for (const session of family) {
     const conversation = new Conversation(source, session, root, names, report);
     const uncounted = new Set<unknown>();
     for (const message of session.messages(report)) {
       conversation.add(message);
+      for (const folder of foldersOfMessage(message, session)) folders.add(folder);
       if (message.type === 'compaction' && !message.data.tokens) uncounted.add(message.id);
       // An empty batch lets the pipeline handle Ctrl-C in a long session.
       yield { sessionId, updates: [] };
@@ -103,7 +107,7 @@ function* readFamily(source: string, family: Family, report: ReadReport): Iterab
     modifiedAt: root.updatedAt,
     forkedFrom: root.forkedFrom && `${source}:${root.forkedFrom}`,
   });
-  yield { sessionId, updates: inTimeOrder(logs), facts };
+  yield { sessionId, updates: inTimeOrder(logs), facts: withFolders(facts, folders) };
 }
 
 /** The copy into 2.x drops the tokens of compactions. The session that it left behind still has them. */

@@ -33,7 +33,7 @@ const IMPORTED = new Map([
 /** Reads a folder in `sessions/`: the session, its sub-agents and its latest compaction. */
 export function readSession(folder: SessionFolder, report: ReadReport): Batch {
   const manifest = readJsonFile(folder.manifest, report) ?? {};
-  if (manifest.cwd === undefined) report.projectUnread ||= folder.manifest.exists;
+  if (nonBlankOf(manifest.cwd) === null) report.projectUnread ||= folder.manifest.exists;
   if ((integerOf(manifest.version) ?? 1) > 1) {
     report.damage(folder.manifest.path, null, 'unknown-version', 'the session is of a version later than 1');
   }

@@ -36,6 +36,8 @@ const WORKING_FOLDER = /^# Current Working Directory \((.+)\) Files/m;
 /** What `api_conversation_history.json` adds to a task: how each call went, and the project. Its text is not kept. */
 export class Outcomes {
   projectDir: string | null = null;
+  /** A task names its folder again when it is resumed, which can be in another. */
+  readonly folders = new Set<string | null>();
   /** By the index of each message; null for the model's own. */
   readonly #results: (LabelledResult[] | null)[] = [];
 
@@ -43,7 +45,9 @@ export class Outcomes {
     for (const { role, content } of readJsonList(file, null, report)) {
       const parts = [...listOf(content).flatMap((block) => textParts(fieldsOf(block).content)), ...textParts(content)];
       const text = parts.join('\n');
-      if (this.#results.length === 0) this.projectDir = copyOf(WORKING_FOLDER.exec(text)?.[1]);
+      const folder = copyOf(WORKING_FOLDER.exec(text)?.[1]);
+      if (this.#results.length === 0) this.projectDir = folder;
+      this.folders.add(folder);
       this.#results.push(role === 'user' ? resultsIn(text) : null);
     }
   }

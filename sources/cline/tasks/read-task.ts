@@ -1,5 +1,6 @@
 import type { Item, Update } from '../../../pipeline/model.js';
 import type { Batch } from '../../../pipeline/ports.js';
+import { withFolders } from '../../../pipeline/projects/folders.js';
 import type { ReadReport } from '../../../pipeline/read-report.js';
 import { statedEnding, UNSTATED } from '../../calls/action.js';
 import { callItems } from '../../calls/call-items.js';
@@ -45,7 +46,12 @@ export function readTask({ id, shown, sent }: TaskFolder, indexed: Fields, repor
       title: nonBlankOf(indexed.task),
     }),
   };
-  return { sessionId: `cline:${id}`, updates: [...updates, ...calls.finish()], facts, repeats: decoder.repeats };
+  return {
+    sessionId: `cline:${id}`,
+    updates: [...updates, ...calls.finish()],
+    facts: withFolders(facts, outcomes.folders),
+    repeats: decoder.repeats,
+  };
 }
 
 /** Turns the entries of `ui_messages.json` into updates. */

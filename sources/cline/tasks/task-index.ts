@@ -19,7 +19,7 @@ export class TaskIndex {
   }
 
   get damaged(): boolean {
-    return this.#report.problems.length > 0;
+    return this.#report.problems.length > 0 || (this.#file.exists && this.#file.size === 0);
   }
 
   /** A unit without sessions, through which damage to the index is reported once, and cleared when it is gone. */
