@@ -8,6 +8,7 @@ const KIND_NAME = /^[A-Za-z][\w.$-]{0,119}$/;
 export type ProblemCode =
   | 'unreadable'
   | 'database-busy'
+  | 'no-temporary-folder'
   | 'bad-json'
   | 'bad-base64'
   | 'bad-zstd'

@@ -7,6 +7,8 @@ const COPY = 'If a backup has a whole copy, name the backup as a further root.';
 export const ADVICE: Readonly<Record<ProblemCode, string>> = {
   unreadable: 'Let this account read the file or folder. It is tried again on every run.',
   'database-busy': 'The agent kept writing to it. Run again when the agent is idle or closed.',
+  'no-temporary-folder':
+    'The store is not at fault. Make room in the temporary folder, or name another in TMPDIR (on Windows, TEMP).',
   'bad-json': `Only the damaged line or file was skipped. ${COPY}`,
   'bad-base64': `Only the damaged line was skipped. ${COPY}`,
   'bad-zstd': `The lines before the damage were loaded. ${COPY}`,

@@ -1,6 +1,6 @@
 import { rmSync, statSync } from 'node:fs';
 import { UserError } from '../../pipeline/errors.js';
-import { scratchFolder } from '../../pipeline/paths/scratch-folder.js';
+import { blameScratch, clearAbandoned, scratchFolder } from '../../pipeline/paths/scratch-folder.js';
 import { openPublished, type Published, type ReadOptions } from '../../sinks/duckdb/publish/published.js';
 import { FOR_READING, isCurrent } from '../write/derivations.js';
 
@@ -31,16 +31,18 @@ export async function openReader(path: string, options: ReaderOptions = {}): Pro
     throw new UserError('the archive needs a `deja-etl run` of this release.');
   }
 
+  clearAbandoned();
   const { folder, remove } = scratchFolder();
   try {
     const { upgradedCopy } = await import('./upgraded-copy.js');
     const file = await upgradedCopy(path, folder, needed);
     const copy = await openReader(file, options);
-    // A killed reader must leave no copy of the history, which `forget` would never reach. Windows keeps an open file.
+    // Without a name, not even a power cut leaves it behind. Windows keeps an open file.
     if (process.platform !== 'win32') rmSync(file);
     return {
       ...copy,
       path,
+      isCopy: true,
       close() {
         copy.close();
         remove();
@@ -48,6 +50,6 @@ export async function openReader(path: string, options: ReaderOptions = {}): Pro
     };
   } catch (error) {
     remove();
-    throw error;
+    throw blameScratch(error);
   }
 }

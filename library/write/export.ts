@@ -1,12 +1,13 @@
 import { statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
 import { hashOf } from '../../pipeline/hash.js';
 import { realPath } from '../../pipeline/paths/real-path.js';
+import { scratchFolder } from '../../pipeline/paths/scratch-folder.js';
 import { absolutePath, projectSelector } from '../../pipeline/paths/typed-paths.js';
 import { sqlString } from '../../sinks/duckdb/engine.js';
 import { isDuckDbError } from '../../sinks/duckdb/errors.js';
 import { withLock } from '../../sinks/duckdb/publish/lock.js';
-import { sideFiles } from '../../sinks/duckdb/publish/side-files.js';
 import type { ExportResult } from '../../sinks/parquet/exported.js';
 import { type ExportJob, writeExport } from '../../sinks/parquet/writer.js';
 import { requireSource } from '../../sources/registry.js';
@@ -29,18 +30,20 @@ export async function exportArchive(settings: Settings, options: ExportOptions):
     }
     // Beside the archive, since a lock in a synced folder would be copied about and hold nothing.
     const lock = `${settings.db}.export-${hashOf(folder).slice(0, 8)}`;
-    const write = async (): Promise<ExportResult> => {
+    const write = async (spill: string): Promise<ExportResult> => {
       // Opened under the lock, so that an older snapshot never overwrites a newer one.
       const archive = await openReader(settings.db, { fileAccess: true, viewsOnly: true });
       try {
-        await archive.db.script(`SET temp_directory = ${sqlString(sideFiles(lock).staging)}`);
+        await archive.db.script(`SET temp_directory = ${sqlString(spill)}`);
         const name = settings.name ?? archive.meta.archive_name;
         return await writeExport(archive, { ...options, folder, name, projects });
       } finally {
         archive.close();
       }
     };
-    return await withLock(lock, write, `The export to ${folder}`);
+    // Beside the archive too, since the system's temporary folder may be held in memory.
+    const scratch = scratchFolder(dirname(settings.db));
+    return await withLock(lock, () => write(scratch.folder), `The export to ${folder}`).finally(scratch.remove);
   } catch (error) {
     const outside = systemCode(error) !== undefined || isDuckDbError(error, 'bad-file', 'out-of-memory');
     throw outside ? new UserError(`Cannot export to ${options.folder}: ${messageOf(error)}`) : error;

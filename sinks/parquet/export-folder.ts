@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, existsSync, statSync } from 'node:fs';
-import { mkdir, mkdtemp, readFile, rm, rmdir, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, rm, rmdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { systemCode } from '../../pipeline/errors.js';
 import { renameFile } from '../../pipeline/paths/rename-file.js';
+import { scratchFolder } from '../../pipeline/paths/scratch-folder.js';
 import { sync } from '../duckdb/publish/snapshot.js';
 import { dataFiles, TABLES } from './layout.js';
 import { MANIFESTS, manifestFile, type WrittenFile } from './manifest.js';
@@ -29,10 +30,12 @@ export class ExportFolder {
     const staging = stagingOf(root, name);
     await rm(staging, { recursive: true, force: true });
     await mkdir(staging, { recursive: true });
+    // A copy of the archive has another lock, so each export gets its own folder for drafts.
+    const drafts = scratchFolder(staging);
     try {
-      // A copy of the archive has another lock, so each export gets its own folder for drafts.
-      return await work(new ExportFolder(root, name, await mkdtemp(join(staging, 'drafts-'))));
+      return await work(new ExportFolder(root, name, drafts.folder));
     } finally {
+      drafts.remove();
       await rm(staging, { recursive: true, force: true });
     }
   }

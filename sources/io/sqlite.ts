@@ -4,7 +4,7 @@ import { closeSync, constants, copyFileSync, openSync, readSync, statSync, symli
 import { join } from 'node:path';
 import sqlite from 'node-sqlite3-wasm';
 import { systemCode } from '../../pipeline/errors.js';
-import { scratchFolder } from '../../pipeline/paths/scratch-folder.js';
+import { blameScratch, ScratchError, scratchFolder } from '../../pipeline/paths/scratch-folder.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import type { Fields } from './fields.js';
 import { fileState } from './files.js';
@@ -72,6 +72,8 @@ export class LiveDatabase {
       if (cause.startsWith('no such'))
         report.postpone(this.path, 'unknown-version', `is of an unknown version (${cause})`);
       else report.postpone(this.path, 'bad-database', `could not be read as a SQLite database (${cause})`);
+    } else if (error instanceof ScratchError) {
+      report.postpone(this.path, 'no-temporary-folder', `was not read, since ${error.reason}`);
     } else report.unreadable(this.path, error);
   }
 }
@@ -116,13 +118,14 @@ function takeSnapshot(path: string, maxCopyBytes: number): Snapshot | undefined 
     db = new sqlite.Database(copy, { readOnly: true });
     // This build has no shared memory, and reads a `-wal` only in this mode. Sorting must not spill to a file.
     db.exec('PRAGMA locking_mode = EXCLUSIVE; PRAGMA temp_store = MEMORY');
-    // The first query opens both files. They stay readable without their names, so not even a kill leaves them behind.
+    // The first query opens both files. They stay readable without their names, so not even a power cut leaves them behind.
     db.get('SELECT 1 FROM sqlite_master');
     if (process.platform !== 'win32') remove();
     snapshot = { db, isIntact: () => !linked || isUnwritten(), close };
     return snapshot;
   } catch (error) {
-    if (isUnwritten()) throw error;
+    const cause = blameScratch(error);
+    if (cause instanceof ScratchError || isUnwritten()) throw cause;
     return undefined;
   } finally {
     if (!snapshot) close();

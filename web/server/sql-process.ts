@@ -29,11 +29,9 @@ const WATCH_EVERY_MS = 50;
 const end = (): void => void process.kill(process.pid, 'SIGKILL');
 
 process.once('message', async ({ db, sql, format }: SqlJob) => {
-  const opening = Archive.open({ db });
-  // Opening an older archive makes a copy of it, which must not be left behind.
-  process.once('disconnect', () => opening.then(end, end));
+  process.once('disconnect', end);
   try {
-    const archive = await opening;
+    const archive = await Archive.open({ db });
     const reply = await limitedQuery(archive, sql).finally(archive.close);
     send({ body: format === 'csv' ? csvLines([[...reply.columns], ...reply.rows]) : toJson(reply) });
   } catch (error) {

@@ -2,6 +2,7 @@ import { fork } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { HTTPException } from 'hono/http-exception';
 import { UserError } from '../../pipeline/errors.js';
+import { clearAbandoned } from '../../pipeline/paths/scratch-folder.js';
 import { SQL_LIMITS } from './sql-limits.js';
 import type { SqlAnswer, SqlJob } from './sql-process.js';
 
@@ -19,6 +20,8 @@ export async function runSql(job: SqlJob, signal: AbortSignal): Promise<string> 
     stdio: 'ignore',
     serialization: 'advanced',
   });
+  // It is killed, perhaps with an upgraded copy of the archive, which on Windows nothing else would remove so soon.
+  child.once('exit', () => clearAbandoned());
   let timer: NodeJS.Timeout | undefined;
   running++;
   try {

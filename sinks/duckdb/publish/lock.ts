@@ -1,6 +1,7 @@
 import { chmodSync, existsSync, linkSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { messageOf, systemCode, UserError } from '../../../pipeline/errors.js';
+import { clearAbandoned } from '../../../pipeline/paths/scratch-folder.js';
 import { Database, sqlString } from '../engine.js';
 import { isDuckDbError, lockHolder } from '../errors.js';
 import { openPublished } from './published.js';
@@ -16,7 +17,7 @@ let opened = 0;
 type Release = () => Promise<void>;
 
 /**
- * Runs `work` as the archive's only writer, after clearing what an interrupted writer left.
+ * Runs `work` as the archive's only writer, after clearing what an interrupted writer or reader left.
  * The lock is a tiny DuckDB file opened for writing, which the system releases however the process ends.
  * `subject` is what a second writer is told to be busy.
  */
@@ -33,6 +34,8 @@ export async function withLock<Result>(
     const release = await acquire(archive, subject);
     try {
       rmSync(sideFiles(archive).staging, REMOVE_STAGING);
+      clearAbandoned();
+      clearAbandoned(dirname(archive));
       refuseWal(archive);
       return await work();
     } finally {

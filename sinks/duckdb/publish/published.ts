@@ -10,6 +10,8 @@ export interface Published {
   readonly path: string;
   readonly db: Database;
   readonly meta: Meta;
+  /** What is open is an upgraded copy of the file at `path`. */
+  readonly isCopy?: true;
   close(): void;
 }
 
@@ -19,8 +21,7 @@ export interface ReadOptions {
 }
 
 // The first setting alone still lets COPY write over the archive and its log. No later statement can undo either.
-const NO_FILE_ACCESS = `
-  SET temp_directory = ''; SET enable_external_access = false; SET disabled_filesystems = 'LocalFileSystem'`;
+const NO_FILE_ACCESS = `SET enable_external_access = false; SET disabled_filesystems = 'LocalFileSystem'`;
 
 /** Opens the file as it is, whichever earlier release wrote it. Null when there is none. */
 export async function openPublished(path: string, options: ReadOptions = {}): Promise<Published | null> {
@@ -41,10 +42,10 @@ async function openReadOnly(path: string): Promise<Database> {
   try {
     accessSync(path, constants.R_OK);
     // The prefix stops DuckDB from guessing another format from the file's name or first bytes.
-    // It would also end up in the name of the folder that DuckDB spills to.
+    // What it spills is history, so it spills nowhere until the caller names a scratch folder.
     return await Database.open(`duckdb:${path}`, {
       access_mode: 'READ_ONLY',
-      temp_directory: `${path}.tmp-${process.pid}`,
+      temp_directory: '',
     });
   } catch (error) {
     throw isDuckDbError(error, 'not-a-database') ? notAnArchive(path) : cannotOpen(path, error);

@@ -37,6 +37,19 @@ function openWriter(sql: string): sqlite.Database {
   return writer;
 }
 
+test('a temporary folder that cannot be written is named, and the database is tried again', () => {
+  openWriter(COUNTERS).close();
+  const missing = join(temporary, 'missing');
+  for (const name of ['TMPDIR', 'TEMP']) vi.stubEnv(name, missing);
+  const report = new ReadReport();
+  expect(new LiveDatabase(path).read(report, counts)).toBeUndefined();
+  expect(report.problems.map(({ code }) => code)).toEqual(['no-temporary-folder']);
+  expect(report.problems[0]?.detail).toBe(
+    `was not read, since the temporary folder ${missing} cannot be written (ENOENT)`,
+  );
+  expect(report.opened).toBe(false);
+});
+
 describe.each([
   ['copied', undefined],
   ['linked to', 0],
