@@ -5,7 +5,8 @@ import { codeBlocksOf } from './code-blocks.js';
 
 /** One line that renders as it reads. */
 export function plain(text: string): string {
-  return safeLine(text).replace(/[\\`*_[\]<>&#|~]/g, '\\$&');
+  // A tilde that starts a word cannot end a strikethrough, so `~/src` stays readable.
+  return safeLine(text).replace(/[\\`*_[\]<>&#|]|(?<=\S)~|~(?=~)/g, '\\$&');
 }
 
 /** One line of code, inside a line of prose. */

@@ -2,6 +2,7 @@ import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
 import { isEmpty } from '../../display/figures.js';
 import { counted } from '../../display/format.js';
+import { homeHider } from '../../display/hidden-home.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { FilterOptions } from '../../query/filter-options.js';
 import { reportTarget, writeReport } from '../../web/report/report-file.js';
@@ -27,10 +28,9 @@ export function define(command: Command): void {
       const total = await withViews(command, async (views) => {
         // The plotting library is slow to load, so it loads while DuckDB works, and never for help or a refusal.
         const [report, { reportPage }] = await Promise.all([views.report(flags), import('../../web/report/page.js')]);
-        writeReport(
-          file,
-          reportPage(report, { selection: selectionOf(flags), demo: views.isDemo, writtenAt: new Date() }),
-        );
+        const hideHome = homeHider(null);
+        const selection = hideHome(selectionOf(flags));
+        writeReport(file, reportPage(hideHome(report), { selection, demo: views.isDemo, writtenAt: new Date() }));
         return report.totals;
       });
       if (isEmpty(total)) warn('No sessions were found, so the report is empty.');

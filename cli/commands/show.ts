@@ -73,7 +73,8 @@ function show(archive: Archive, id: string, flags: Flags): Promise<void> {
 }
 
 async function showTranscript(archive: Archive, id: string, flags: Flags, format: TranscriptFormat): Promise<void> {
-  const { session, entries, next } = await archive.streamTranscript(id, flags);
+  const isShared = format === 'html' || format === 'markdown';
+  const { session, entries, next } = await archive[isShared ? 'sharedTranscript' : 'streamTranscript'](id, flags);
   const first = await entries.next();
   if (first.done) throw nothingIn(session, flags, `No entry of the session ${session.session_id} passes the filters.`);
 

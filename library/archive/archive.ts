@@ -1,4 +1,5 @@
 import { shownText } from '../../display/entry-label.js';
+import { homeHider } from '../../display/hidden-home.js';
 import { type CommandRecord, commandRecord } from '../../query/commands/command-record.js';
 import { findFixes } from '../../query/commands/fix.js';
 import { findCommands } from '../../query/commands/how.js';
@@ -118,7 +119,7 @@ export class Archive extends Views {
   async brief(id: string, options?: ShowOptions): Promise<SessionBrief> {
     const { briefMarkdown } = await import('../../display/brief.js');
     const facts = await readBriefFacts(this.db, await this.#select(id, options));
-    return { session: facts.session, markdown: briefMarkdown(facts) };
+    return { session: facts.session, markdown: briefMarkdown(homeHider(facts.session.project_dir)(facts)) };
   }
 
   /** The code blocks of a session's answers: `show --format code`. */
@@ -165,6 +166,11 @@ export class Archive extends Views {
     return this.#published.meta.demo === 'true';
   }
 
+  /** @internal False if it reads an upgraded copy, and so does not stand in the way of a run on Windows. */
+  get holdsFile(): boolean {
+    return !this.#published.isCopy;
+  }
+
   /** @internal The same open archive, as an agent may see it. */
   restrictedTo(restriction: Restriction): RestrictedArchive {
     return new Archive(this.#published, this.#name, restriction);
@@ -189,6 +195,16 @@ export class Archive extends Views {
   async streamTranscript(id: string, options?: ShowOptions): Promise<StreamedTranscript> {
     const selection = await this.#select(id, options);
     return { session: selection.session, entries: streamRows(this.db, selection, ENTRY_COLUMNS), next: selection.next };
+  }
+
+  /** @internal Like `streamTranscript`, to be passed on: it has `~` for the home folder. */
+  async sharedTranscript(id: string, options?: ShowOptions): Promise<StreamedTranscript> {
+    const { session, entries, next } = await this.streamTranscript(id, options);
+    const hideHome = homeHider(session.project_dir);
+    async function* hidden(): AsyncGenerator<TranscriptEntry> {
+      for await (const entry of entries) yield hideHome(entry);
+    }
+    return { session: hideHome(session), entries: hidden(), next };
   }
 
   /** @internal The latest sessions, or those of a search's `hits`, each with a few of its turns. */

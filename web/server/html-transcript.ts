@@ -5,7 +5,7 @@ import { HTML_END, htmlEntry, htmlHead } from '../transcript/document.js';
 
 /** What `show --format html` prints. */
 export async function htmlTranscript(archive: Archive, id: string): Promise<string> {
-  const { session, entries } = await archive.streamTranscript(id, {});
+  const { session, entries } = await archive.sharedTranscript(id, {});
   const parts = [htmlHead(session)];
   let previous: TranscriptEntry | undefined;
   for await (const entry of entries) {
