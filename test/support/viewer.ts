@@ -42,6 +42,7 @@ export async function startViewer(world: World, flags: readonly string[] = [], b
   return {
     url,
     pid: process.pid,
+    stderr: process.stderr,
     ask,
     json: async (path: string, call?: Call) => JSON.parse((await ask(path, call)).text),
     async stop() {

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { Archive } from '../../library/archive/archive.js';
+import { isBeingWritten } from '../../library/archive/files.js';
 import type { Settings } from '../../library/settings/settings.js';
 
 interface Opened {
@@ -7,14 +8,22 @@ interface Opened {
   readonly archive: Promise<Archive>;
   /** The requests that are reading it. */
   readonly readers: Set<Promise<unknown>>;
+  /** An upgraded copy takes seconds to make and is in nobody's way, so it stays open. */
+  holdsFile: boolean;
 }
 
 const CHECK_EVERY_MS = 1000;
+/** Well within the time for which a run tries to replace the file. */
+const IDLE_MS = 2000;
 
-/** Keeps the archive open between requests, and moves on to each file that a run publishes in its place. */
+/**
+ * Keeps the archive open between requests that follow each other closely, and moves on to each file that a run publishes
+ * in its place. It lets go when idle, since Windows cannot replace a file that is open.
+ */
 export class LatestArchive {
   readonly #settings: Settings;
   #opened: Opened | undefined;
+  readonly #idle = setTimeout(() => this.#closeIfIdle(), IDLE_MS).unref();
 
   constructor(settings: Settings) {
     this.#settings = settings;
@@ -38,7 +47,12 @@ export class LatestArchive {
     const { archive, readers } = this.#opened;
     const reading = archive.then(work);
     readers.add(reading);
-    return reading.finally(() => readers.delete(reading));
+    return reading.finally(() => {
+      readers.delete(reading);
+      // Someone who keeps typing must not hold up a run.
+      if (isBeingWritten(this.#settings.db)) this.#closeIfIdle();
+      this.#idle.refresh();
+    });
   }
 
   #open(): Opened {
@@ -46,17 +60,29 @@ export class LatestArchive {
       version: this.version(),
       archive: Archive.open(this.#settings),
       readers: new Set(),
+      holdsFile: true,
     };
-    // The cause may pass, such as another program's lock, so the next request tries again.
-    opened.archive.catch(() => {
-      if (this.#opened === opened) this.#opened = undefined;
-    });
+    opened.archive.then(
+      ({ holdsFile }) => {
+        opened.holdsFile = holdsFile;
+      },
+      // The cause may pass, such as another program's lock, so the next request tries again.
+      () => {
+        if (this.#opened === opened) this.#opened = undefined;
+      },
+    );
     return opened;
   }
 
   #closeIfReplaced(): void {
-    if (!this.#opened || this.#opened.version === this.version()) return;
-    const { archive, readers } = this.#opened;
+    if (this.#opened && this.#opened.version !== this.version()) this.#close(this.#opened);
+  }
+
+  #closeIfIdle(): void {
+    if (this.#opened?.holdsFile && this.#opened.readers.size === 0) this.#close(this.#opened);
+  }
+
+  #close({ archive, readers }: Opened): void {
     this.#opened = undefined;
     void Promise.allSettled([archive, ...readers]).then(async ([opening]) => {
       if (opening.status === 'fulfilled') await opening.value.close();

@@ -43,9 +43,11 @@ export function createViewer(options: ViewerOptions): Viewer {
   };
 }
 
-function errorReply(error: Error, c: Context, { onFailure }: ViewerOptions): Response {
+function errorReply(error: Error, c: Context<{ Bindings: HttpBindings }>, { onFailure }: ViewerOptions): Response {
   if (error instanceof HTTPException) return c.json({ error: error.message }, error.status);
   if (error instanceof UserError) return c.json({ error: error.message }, error instanceof NotFoundError ? 404 : 400);
+  // The client hung up in the middle of its body.
+  if (error === c.env.incoming.errored) return c.json({ error: 'The request was cut off.' }, 400);
   onFailure(error);
   return c.json({ error: 'deja-etl failed unexpectedly. Its terminal has the details.' }, 500);
 }

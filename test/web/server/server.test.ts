@@ -1,4 +1,7 @@
+import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { connect } from 'node:net';
+import { text as textOf } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { prompt } from '../../../fixtures/stores.js';
 import { openArchive } from '../../../library/index.js';
@@ -147,6 +150,42 @@ describe('SQL', () => {
     await expect.poll(children, { timeout: 20_000 }).toBe('');
   });
 });
+
+test.runIf(onLinux)('it lets go of the archive when idle, and opens it again', async () => {
+  const own = newWorld();
+  own.copyArchive(world.db);
+  const server = await startViewer(own);
+  onTestFinished(server.stop);
+  const descriptors = `/proc/${server.pid}/fd`;
+  const held = () =>
+    readdirSync(descriptors).filter(
+      (name) => existsSync(`${descriptors}/${name}`) && readlinkSync(`${descriptors}/${name}`) === own.db,
+    );
+  for (const path of ['search?q=hikari', 'sessions/pool/html', 'stats', 'errors', 'status']) {
+    expect((await server.ask(`/api/${path}`)).status).toBe(200);
+  }
+  await expect.poll(held, SLOW).toEqual([]);
+  expect((await server.json('/api/search?q=hikari')).total).toBe(1);
+});
+
+test.each(['Transfer-Encoding: chunked\r\n\r\n2\r\n{"\r\n', 'Content-Length: 50\r\n\r\n{"'])(
+  'a client that hangs up in the middle of its body is no failure (%#)',
+  async (rest) => {
+    const server = await startViewer(world);
+    onTestFinished(server.stop);
+    const complaints = textOf(server.stderr);
+    const { host, port, searchParams } = server.url;
+    const socket = connect(Number(port), '127.0.0.1');
+    socket.write(
+      `POST /api/sql HTTP/1.1\r\nHost: ${host}\r\nAuthorization: Bearer ${searchParams.get('token')}\r\nExpect: 100-continue\r\n${rest}`,
+    );
+    await once(socket, 'data');
+    await once(socket.destroy(), 'close');
+    expect((await server.ask('/api/sessions')).status).toBe(200);
+    await server.stop();
+    expect(await complaints).not.toMatch(/unexpectedly|aborted/);
+  },
+);
 
 test('it starts without an archive, makes one, and moves on to the next', async () => {
   const fresh = newWorld();
