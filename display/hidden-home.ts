@@ -59,14 +59,19 @@ function hidersOf(home: string): Hide[] {
   const isUsers = /^users$/i.test(names[0] ?? '');
   const flags = isUsers || process.platform === 'win32' ? 'gi' : 'g';
   const drive = flags === 'gi' ? `${DRIVE}?` : '';
-  const path = new RegExp(`${drive}${names.map((name) => SLASH + spellingsOf(name)).join('')}${END}`, flags);
+  const rootless = names.map(spellingsOf).join(SLASH) + END;
+  const path = new RegExp(drive + SLASH + rootless, flags);
   // Claude Code names a project's folder by its path, with a dash for all but letters and digits.
-  const dashed = `-${names.join('-').replace(/[^A-Za-z\d]/g, '-')}(?![A-Za-z\\d])`;
+  const dashed = `${names.join('-').replace(/[^A-Za-z\d]/g, '-')}(?![A-Za-z\\d])`;
   const dashedDrive = drive && '(?:[A-Za-z]-|-mnt-[a-z])?';
   // A single name, such as `/root`, also turns up by chance.
-  return names.length === 1
-    ? [atPathStart(path), everywhere(new RegExp(`(?<=[/\\\\])${dashed}`, flags))]
-    : [inAnyPath(path), everywhere(new RegExp(NEW_WORD + dashedDrive + dashed, flags))];
+  if (names.length === 1) return [atPathStart(path), everywhere(new RegExp(`(?<=[/\\\\])-${dashed}`, flags))];
+  return [
+    inAnyPath(path),
+    everywhere(new RegExp(`${NEW_WORD}${dashedDrive}-${dashed}`, flags)),
+    // `tar` drops the first slash, and some agents the first dash.
+    everywhere(new RegExp(`(?<![\\w./\\\\-])${rootless}|(?<![\\w-])${dashed}`, 'g')),
+  ];
 }
 
 /** A folder's name as it is, escaped for a shell, Markdown, JSON or a URL, and as Windows shortens it. */
@@ -87,9 +92,16 @@ function everywhere(pattern: RegExp): Hide {
   return (text) => text.replace(pattern, '~');
 }
 
-/** The middle of a path gives the home away too, as in a diff's `a/home/ann/x`. There it keeps its slash. */
+/**
+ * The middle of a path gives the home away too, as in a diff's `a/home/ann/x`. There it keeps its slash.
+ * `example.com/users/ann` is no folder.
+ */
 function inAnyPath(pattern: RegExp): Hide {
-  return (text) => text.replace(pattern, (_, at: number) => (follows(/[\w.]$/, text, at) ? '/~' : '~'));
+  return (text) =>
+    text.replace(pattern, (found, at: number) => {
+      if (!follows(/[\w.]$/, text, at)) return '~';
+      return /^\\*\/users/.test(found) ? found : '/~';
+    });
 }
 
 /** Leaves `src/home/page.ts`, `@/home/page` and `</root>` as they are. */

@@ -37,6 +37,10 @@ const CASES: [string | null, [string, string?][]][] = [
     '/root/shop',
     [['ls /root /root/x projects/-root-shop', 'ls ~ ~/x projects/~-shop'], ['</root> src/root/x /rooted --root-dir']],
   ],
+  [
+    '/Users/ann/shop',
+    [['/users/ann/x Users/ann/x tmp/Users-ann-shop', '~/x ~/x tmp/~-shop'], ['https://example.com/users/ann/repos']],
+  ],
   ['/var/home/ann/shop', [['/var/home/ann/x /home/ann/x', '~/x ~/x']]],
   ['/nfs/users/a_b/shop', [[r`/nfs/users/a_b/x /nfs/users/a\_b/x`, '~/x ~/x']]],
   ['/srv/me/shop', [['/srv/me/x /home/bob', '~/x /home/bob']]],
