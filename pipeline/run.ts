@@ -57,9 +57,7 @@ export async function loadUnits(
   const pruned = folded.pipe(eachSession(dropRecalled), eachSession(strip), eachSession(prune));
   const merged = pruned.pipe(
     // Before redaction, which can change a path.
-    tap(({ sessions }: Reading) => {
-      for (const { facts } of sessions) if (facts.projectDir) options.projects.lookAt(facts.projectDir.value);
-    }),
+    eachSession((session: Session<Draft>) => ({ ...session, facts: options.projects.survey(session.facts) })),
     eachSession((session: Session<Draft>) => redactSession(session, options.redactor)),
     eachSession(priceSession<Draft>),
     eachSession(diff),

@@ -1,12 +1,14 @@
 import { UserError } from '../pipeline/errors.js';
 import { ENTRY_KINDS, type EntryKind } from '../pipeline/kinds.js';
 import { projectSelector } from '../pipeline/paths/typed-paths.js';
+import { unlisted } from '../pipeline/projects/private-list.js';
 import { ProjectFinder } from '../pipeline/projects/project-finder.js';
-import { inProjects, PROJECT_COLUMNS, type Project, unlisted } from '../pipeline/projects/projects.js';
+import { PROJECT_COLUMNS, type Project, selecting } from '../pipeline/projects/projects.js';
 import { parseTimeRange } from '../pipeline/time-range.js';
 import type { Database, Parameters } from '../sinks/duckdb/engine.js';
 import { requireSource, WORKTREE_SUFFIXES } from '../sources/registry.js';
 import type { FilterOptions } from './filter-options.js';
+import { visitorsOf } from './sessions/visitors.js';
 
 /** Checked filter options. An empty list lets everything through. */
 export interface Filter {
@@ -62,7 +64,8 @@ const PROJECT_KEY = "concat(project_dir, '/', project)";
 
 /** `sessions` is a table or view with every session that the condition will be put to. */
 export async function filterSql(db: Database, filter: Filter, sessions = '_etl.sessions'): Promise<FilterSql> {
-  const { sources, kinds, from, to, withoutSessions = [] } = filter;
+  const { sources, kinds, from, to, withoutProjects = [] } = filter;
+  const withoutSessions = [...(filter.withoutSessions ?? []), ...(await visitorsOf(db, withoutProjects))];
   const projects = await projectKeys(db, filter, sessions);
   const all = (...conditions: (string | false)[]): string => conditions.filter(Boolean).join(' AND ') || 'true';
   const times = [
@@ -88,7 +91,8 @@ async function projectKeys(db: Database, filter: Filter, sessions: string): Prom
   const known = await db.rows<Project & { key: string }>(
     `SELECT DISTINCT ${PROJECT_COLUMNS}, ${PROJECT_KEY} AS key FROM ${sessions}`,
   );
+  const isSelected = selecting(projects, known);
   return unlisted(known, withoutProjects)
-    .filter((project) => projects.length === 0 || inProjects(project, projects))
+    .filter((project) => projects.length === 0 || isSelected(project))
     .map((project) => project.key);
 }

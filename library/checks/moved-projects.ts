@@ -1,5 +1,5 @@
+import { localPath } from '../../pipeline/paths/links.js';
 import { lastSegment } from '../../pipeline/paths/logged-paths.js';
-import { isLocalPath } from '../../pipeline/projects/project-finder.js';
 import { projectFolders } from '../../query/health/contents.js';
 import type { Published } from '../../sinks/duckdb/publish/published.js';
 import { fileState } from '../../sources/io/files.js';
@@ -32,5 +32,5 @@ export async function missingFolders({ db, meta }: Published, settings: Settings
 
 /** A redacted path names nothing on the disk. */
 function canLookAt(path: string): boolean {
-  return isLocalPath(path) && !/\[redacted:/i.test(path);
+  return localPath(path) !== undefined && !/\[redacted:/i.test(path);
 }

@@ -1,14 +1,14 @@
 import { quote } from 'shlex';
 import { hashOf } from '../../pipeline/hash.js';
-import { inProjects, isListed, type Project } from '../../pipeline/projects/projects.js';
+import { type Project, selecting } from '../../pipeline/projects/projects.js';
 import type { Redactor } from '../../pipeline/secrets/redactor.js';
 import { sessionProjects } from '../../query/health/contents.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import type { Published } from '../../sinks/duckdb/publish/published.js';
 import { hasCurrentSchema } from '../../sinks/duckdb/schema/upgrade.js';
 import { readExclusions } from '../../sinks/duckdb/write/exclusions.js';
-import { readWorktrees } from '../../sinks/duckdb/write/projects.js';
-import { asStored, type NamedPrivacy, privacyOf } from '../settings/privacy.js';
+import { readOtherFolders, readWorktrees } from '../../sinks/duckdb/write/projects.js';
+import { asStored, type NamedPrivacy, privacyOf, projectFinder } from '../settings/privacy.js';
 import type { Settings } from '../settings/settings.js';
 import { describeUnmatched, type Fault, type Suggest, type UnmatchedEntry } from './fault.js';
 
@@ -21,9 +21,11 @@ export async function unmatchedEntries(
 ): Promise<UnmatchedEntry[]> {
   const sessions = await sessionProjects(db);
   const matched = new Set([...(await readExclusions(db)).matches.values()].flat());
+  const [finder, otherFolders] = [projectFinder(settings, redactor), await readOtherFolders(db)];
   const matches = (entry: string): boolean => {
     const spellings = asStored([entry], redactor);
-    return spellings.some((one) => matched.has(hashOf(one))) || sessions.some((one) => isListed(one, spellings));
+    if (spellings.some((one) => matched.has(hashOf(one)))) return true;
+    return sessions.some((one) => finder.entriesFor(one, spellings, otherFolders.get(one.id)).length > 0);
   };
   // What an exclusion matches is known only once a run of this release has read the stores under it.
   const tried = hasCurrentSchema(meta) && meta.exclude_id === privacyOf(settings, redactor).excludeId;
@@ -50,7 +52,7 @@ async function idleAliases(
   for (const dir of new Set(sessions.flatMap(({ dir }) => dir ?? []))) finder.projectIn(dir);
   return [...settings.projectAliases.keys()]
     .filter((key) => !finder.aliases.used.has(key))
-    .filter((key) => !isListed(finder.projectIn(redactor.redact(key)), exclude));
+    .filter((key) => finder.entriesFor(finder.projectIn(redactor.redact(key)), exclude).length === 0);
 }
 
 /** With a finder that knows the archive's worktrees. */
@@ -70,9 +72,10 @@ export async function privacyFaults(
   const { exclude, excludeId, projects: finder } = await storedPrivacy(published.db, settings, redactor);
   const stored = await sessionProjects(published.db);
   for (const session of stored) finder.noteIfExcluded(session, exclude);
+  const otherFolders = await readOtherFolders(published.db);
   const sessions = stored.map((session) => {
     const names = session.dir === null ? [] : finder.projectIn(session.dir).names;
-    return { ...session, entries: finder.entriesFor({ ...session, names }, exclude) };
+    return { ...session, entries: finder.entriesFor({ ...session, names }, exclude, otherFolders.get(session.id)) };
   });
   // `exclude` erases nothing, so what was archived before it took hold is still there.
   const stillHeld = (problem: string, selection: readonly string[]): Fault => ({
@@ -84,7 +87,7 @@ export async function privacyFaults(
     const held = sessions.filter(({ entries }) => entries.includes(project));
     if (held.length === 0) return [];
     // `forget` minds letter case, and takes no session that only may be the project's.
-    const selectable = held.every((session) => inProjects(session, [project]));
+    const selectable = held.every(selecting([project], stored));
     return stillHeld(
       `The project ${project} is excluded, but the archive holds ${held.length} of its sessions.`,
       selectable ? ['--project', project] : held.map(({ id }) => id),

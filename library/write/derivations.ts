@@ -86,7 +86,9 @@ export function derivationsUnder(privacy: NamedPrivacy, redactor: Redactor): Der
       },
       async update(writer) {
         for (const { id, entries } of await writer.projects.excluded(privacy)) {
-          if (writer.sessions.standing(id) === 'new') writer.exclusions.add(id, 'excluded', entries);
+          if (writer.sessions.standing(id) !== 'new') continue;
+          writer.exclusions.add(id, 'excluded', entries);
+          writer.exclusions.noteDoubt(id);
         }
         await writer.eraseKeptOut();
       },

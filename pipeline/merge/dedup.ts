@@ -81,11 +81,14 @@ export function mergeDeliveries(
     // A chat without entries still tells whose other half it is, and a session can lose its last entries as repeats.
     const isEmpty = after.entries.length === 0 && !after.facts.twin && !before?.entries.length;
     if (admission.verdict === 'refuse') {
+      if (admission.inDoubt && !archive.exclusions.reasons.has(after.id)) archive.exclusions.noteDoubt(after.id);
       for (const id of admission.ids) archive.exclusions.add(id, admission.reason, admission.entries);
       archive.withhold(after);
       if (admission.reason === 'excluded' && before) changes.push({ before, after: withProjectOnly(before, after) });
     } else if (admission.verdict === 'hold') {
-      if (admission.waits && !isEmpty) waiting.add(after.id);
+      if (isEmpty) continue;
+      if (admission.waits) waiting.add(after.id);
+      else archive.exclusions.noteDoubt(after.id);
     } else if (!isEmpty) {
       archive.exclusions.reasons.delete(after.id);
       changes.push({ before, after });

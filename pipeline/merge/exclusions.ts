@@ -21,6 +21,7 @@ export class Exclusions {
   readonly reasons: Map<string, Exclusion>;
   /** For each session, the hashes of the entries of `exclude` that it matched. */
   readonly matches: Map<string, readonly string[]>;
+  readonly #doubted = new Set<string>();
 
   constructor(from?: Pick<Exclusions, 'reasons' | 'matches'>) {
     this.reasons = new Map(from?.reasons);
@@ -32,6 +33,15 @@ export class Exclusions {
     if (entries.length === 0) return;
     const known = this.matches.get(sessionId) ?? [];
     this.matches.set(sessionId, [...new Set([...known, ...entries.map((entry) => hashOf(entry))])].sort());
+  }
+
+  /** The sessions that were just left out without being known as an excluded project's own. They are told, not stored. */
+  get doubted(): string[] {
+    return [...this.#doubted];
+  }
+
+  noteDoubt(sessionId: string): void {
+    this.#doubted.add(sessionId);
   }
 
   /** Keeps out the other half of each of these pairs that has one half out. */

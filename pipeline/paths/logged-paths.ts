@@ -4,10 +4,10 @@ import { posix } from 'node:path';
 
 const WINDOWS_ROOT = /^(?:[A-Za-z]:(?:\/|$)|\/\/)/;
 
-/** With `/`, and without the prefix of a verbatim Windows path. */
+/** With `/`, and without the prefix of a verbatim Windows path or of a device path. */
 export function slashed(path: string): string {
   const text = path.replaceAll('\\', '/');
-  return text.startsWith('//?/') ? text.slice(4).replace(/^UNC\//i, '//') : text;
+  return text.startsWith('//?/') || text.startsWith('//./') ? text.slice(4).replace(/^UNC\//i, '//') : text;
 }
 
 export function isAbsolute(path: string): boolean {

@@ -24,8 +24,7 @@ export function joinNamesakes(projects: readonly FoundProject[]): (project: Foun
     ({ folder }) => lastSegment(folder).toLowerCase(),
   );
 
-  const rootsCalled = (name: string, { checkout }: FoundProject, standsIn: boolean): string[] => {
-    const home = homeOf(checkout);
+  const findRoots = (name: string, home: string | undefined, standsIn: boolean): string[] => {
     const found = (byName.get(name.toLowerCase()) ?? []).filter(
       ({ folder, ...namesake }) =>
         namesake.standsIn === standsIn &&
@@ -34,14 +33,22 @@ export function joinNamesakes(projects: readonly FoundProject[]): (project: Foun
     );
     // `shop/shop` is a part of `shop`, and no second project.
     const roots = new FolderTable(found.map(({ root }) => [root, root]));
-    return [...roots].flatMap(([root]) => (roots.around(root).length === 1 ? root : []));
+    return [...roots].flatMap(([root]) => (roots.around(root).length === 1 ? root : [])).sort();
+  };
+  // Some tools give each worktree a stand-in of its own, so thousands can ask for one name.
+  const answers = new Map<string, string[]>();
+  const rootsCalled = (name: string, { checkout }: FoundProject, standsIn: boolean): string[] => {
+    const question = JSON.stringify([name, homeOf(checkout), standsIn]);
+    const roots = answers.get(question) ?? findRoots(name, homeOf(checkout), standsIn);
+    answers.set(question, roots);
+    return roots;
   };
   const join = (project: FoundProject): string => {
     const [only, second] = project.names.map((name) => rootsCalled(name, project, false)).find(isAny) ?? [];
     if (only !== undefined) return second === undefined ? only : project.root;
     // With no checkout in sight, the worktrees of one name are still one project.
     const standIns = project.names.map((name) => rootsCalled(name, project, true)).findLast(isAny);
-    return standIns?.sort()[0] ?? project.root;
+    return standIns?.[0] ?? project.root;
   };
 
   const joined = new Map<string, string>();

@@ -1,11 +1,14 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { systemCode } from '../errors.js';
 import type { Facts } from '../model.js';
 import { FolderTable } from '../paths/folder-table.js';
+import { Links, localPath } from '../paths/links.js';
 import { below, lastSegment, slashed } from '../paths/logged-paths.js';
 import { Aliases } from './aliases.js';
-import { folded, isListed, type Project, projectOf } from './projects.js';
+import { foldersOf, withFolders } from './folders.js';
+import { folded, PrivateList } from './private-list.js';
+import { type Project, projectOf } from './projects.js';
 import { readWorktreePath } from './worktree-paths.js';
 
 /** Folders, and the folder that stands for each. */
@@ -28,6 +31,9 @@ export class ProjectFinder {
   readonly #suffixes: readonly RegExp[];
   readonly #redact: (text: string) => string;
   readonly #seen = new Set<string>();
+  readonly #links = new Links();
+  /** For each entry of a list, what it covers. */
+  readonly #lists = new Map<string, PrivateList>();
   readonly #onDisk = new FolderTable<string>();
   /** The folders that an excluded project lies in, and those of aliases, by their names. */
   readonly #byName = new Map<string, Set<string>>();
@@ -53,6 +59,18 @@ export class ProjectFinder {
     for (const table of [this.worktrees, this.#onDisk]) {
       table.set(this.#redact(worktree.folder), this.#redact(worktree.checkout));
     }
+  }
+
+  /**
+   * Looks at a session's folders, and adds the places that they stand for: where links lead, and the checkouts of
+   * worktrees that it visited. Both may be gone when a list is next compared with it.
+   */
+  survey(facts: Facts): Facts {
+    const folders = foldersOf(facts).flatMap((folder) => this.#links.spellingsOf(folder));
+    for (const folder of folders) this.lookAt(folder);
+    const visited = folders.filter((folder) => folder !== facts.projectDir?.value);
+    const checkouts = visited.map((folder) => this.projectAt(this.#redact(folder)).checkout);
+    return visited.length === 0 ? facts : withFolders(facts, [...visited, ...checkouts]);
   }
 
   /**
@@ -97,15 +115,34 @@ export class ProjectFinder {
   /** Lets `entriesFor` know of a project that lies inside an excluded folder, for the worktrees that bear its name. */
   noteIfExcluded({ root, names = [] }: Project, exclude: readonly string[]): void {
     if (root === null || names.length > 0) return;
-    if (exclude.some((entry) => below(folded(entry), folded(root)))) this.#noteExcluded(root);
+    const above = slashed(root).replace(/\/[^/]+\/?$/, '');
+    if (exclude.some((entry) => this.#listOf(entry).holds(above))) this.#noteExcluded(root);
   }
 
-  /** The entries of `exclude` that a project may fall under. */
-  entriesFor(project: Project, exclude: readonly string[]): string[] {
-    const places = (entry: string): string[] => (project.names ?? []).flatMap((name) => this.#placesOf(name, entry));
-    return exclude.filter(
-      (entry) => isListed(project, [entry]) || places(entry).some((place) => isListed(this.projectIn(place), [entry])),
-    );
+  /** The entries of `exclude` or `noRecall` that a project may fall under, or any of these other folders. */
+  entriesFor(project: Project, entries: readonly string[], otherFolders: readonly string[] = []): string[] {
+    if (entries.length === 0) return [];
+    const folders = [project.dir ?? [], project.root ?? [], otherFolders].flat();
+    const targets = folders.flatMap((folder) => this.#links.spellingsOf(folder).slice(1));
+    for (const target of targets) this.lookAt(target);
+    const others = [...new Set([...otherFolders, ...targets.map(this.#redact)])];
+    const projects = [project, ...others.map((folder) => this.projectIn(folder))];
+    return entries.filter((entry) => projects.some((one) => this.#mayFallUnder(one, entry)));
+  }
+
+  #mayFallUnder(project: Project, entry: string): boolean {
+    const list = this.#listOf(entry);
+    if (list.covers(project)) return true;
+    const names = project.dir === null && project.name !== null ? [project.name] : (project.names ?? []);
+    return names.some((name) => this.#placesOf(name, entry).some((place) => list.covers(this.projectIn(place))));
+  }
+
+  #listOf(entry: string): PrivateList {
+    const list =
+      this.#lists.get(entry) ??
+      new PrivateList(this.#links.spellingsOf(entry).flatMap((spelling) => [spelling, this.#redact(spelling)]));
+    this.#lists.set(entry, list);
+    return list;
   }
 
   #find(dir: string, keepsInner: boolean): FoundProject {
@@ -125,7 +162,7 @@ export class ProjectFinder {
   /** Where a checkout of this name is known to be, or lies on the disk just below an entry. */
   #placesOf(name: string, entry: string): string[] {
     const child = join(entry, name);
-    return [...(this.#byName.get(folded(name)) ?? []), ...(isLocalPath(child) && existsSync(child) ? [child] : [])];
+    return [...(this.#byName.get(folded(name)) ?? []), ...(localPath(child) && existsSync(child) ? [child] : [])];
   }
 
   #noteExcluded(folder: string): void {
@@ -143,15 +180,11 @@ export class ProjectFinder {
   }
 }
 
-/** A path of another system means nothing here, and looking at a share would use the network. */
-export function isLocalPath(path: string): boolean {
-  return isAbsolute(path) && !/^[\\/]{2}|\0/.test(path);
-}
-
 function worktreeAround(dir: string): { folder: string; checkout: string } | undefined {
-  if (!isLocalPath(dir)) return undefined;
+  const start = localPath(dir);
+  if (start === undefined) return undefined;
   try {
-    for (let folder = resolve(dir); folder !== dirname(folder); folder = dirname(folder)) {
+    for (let folder = start; folder !== dirname(folder); folder = dirname(folder)) {
       const git = statSync(join(folder, '.git'), { throwIfNoEntry: false });
       if (!git) continue;
       const checkout = git.isFile() ? checkoutOf(folder) : undefined;

@@ -1,6 +1,7 @@
 import type { Facts } from '../model.js';
-import { below, isAbsolute, isOnWindows, lastSegment, slashed } from '../paths/logged-paths.js';
-import { readWorktreePath } from './worktree-paths.js';
+import { FolderTable } from '../paths/folder-table.js';
+import { Links } from '../paths/links.js';
+import { below, homeOf, isAbsolute, isOnWindows, lastSegment, slashed } from '../paths/logged-paths.js';
 
 export interface Project {
   /** Where the session ran. */
@@ -34,47 +35,53 @@ export function inProjects({ dir, root, name }: Project, selectors: readonly str
     // Some chats tell only their project's name; the folder's own name is the best evidence there is.
     if (dir === null) return name === (isAbsolute(selector) ? lastSegment(selector) : selector);
     return [dir, root ?? dir].some((folder) => {
-      if (isAbsolute(selector)) return below(selector, folder) !== null;
-      const own = lastSegment(folder);
-      return isOnWindows(folder) ? own.toLowerCase() === selector.toLowerCase() : own === selector;
+      return isAbsolute(selector) ? below(selector, folder) !== null : isCalled(folder, selector);
     });
   });
 }
 
-/** Most disks ignore letter case, so the lists that keep a project private do too. */
-export function folded(text: string): string {
-  return text.normalize().toLowerCase();
+/**
+ * Like `inProjects`, with all that belongs to a project: a name covers the subfolders of the `known` projects that
+ * have it, and a folder is the same through a link.
+ */
+export function selecting(selectors: readonly string[], known: readonly Project[]): (project: Project) => boolean {
+  const links = new Links();
+  const names = selectors.filter((selector) => !isAbsolute(selector));
+  const named = known
+    .flatMap(({ root }) => root ?? [])
+    .filter((folder) => names.some((name) => isCalled(folder, name)) && !isHome(folder));
+  const given = selectors.filter(isAbsolute).flatMap((folder) => links.spellingsOf(folder));
+  const folders = new FolderTable([...named, ...given].map((folder) => [folder, true]));
+  const spellingsOf = (folder: string): string[] => (given.length > 0 ? links.spellingsOf(folder) : [folder]);
+  return (project) =>
+    inProjects(project, selectors) ||
+    foldersOfProject(project)
+      .flatMap(spellingsOf)
+      .some((folder) => folders.around(folder).length > 0);
 }
 
-/** Like `inProjects`, for the lists that keep a project private. They also cover a worktree that only may be listed. */
-export function isListed({ dir, root, name, names }: Project, list: readonly string[]): boolean {
-  if (list.length === 0) return false;
-  const project = { dir: dir && folded(dir), root: root && folded(root), name: name && folded(name) };
-  const entries = list.map(folded);
-  if (inProjects(project, entries)) return true;
-  const worktree = dir === null ? undefined : readWorktreePath(dir);
-  if (!worktree) return false;
-
-  const inner = worktree.inner.map(folded);
-  const subfolders = worktree.slashes ? [...inner.map((_, start) => inner.slice(start)), []] : [inner];
-  const checkouts = [project.root ?? [], worktree.names.length > 0 ? [] : folded(worktree.checkout)].flat();
-  const isIn = (checkout: string, subfolder: readonly string[]): boolean =>
-    inProjects({ dir: [checkout, ...subfolder].join('/'), root: checkout, name: null }, entries);
-  // A checkout that is known only by name may be any folder of that name in an entry's path.
-  const placesOf = (repo: string): string[] =>
-    entries.flatMap((entry) => {
-      const segments = slashed(entry).split('/');
-      return segments.flatMap((segment, depth) => (segment === repo ? segments.slice(0, depth + 1).join('/') : []));
-    });
-  const guesses = (names ?? worktree.names).map(folded).flatMap(placesOf);
-  return [...checkouts, ...guesses].some((checkout) => subfolders.some((subfolder) => isIn(checkout, subfolder)));
+/**
+ * A folder and those that hold it, the outermost first. A home folder counts only as itself, since a project that has
+ * its owner's name is not all that they own.
+ */
+export function foldersOnPath(folder: string): { path: string; name: string }[] {
+  const text = slashed(folder).replace(/(?<=.)\/$/, '');
+  const home = homeOf(text)?.length ?? 0;
+  return [...text.matchAll(/[^/]+/g)]
+    .map(({ 0: name, index }) => ({ path: text.slice(0, index + name.length), name }))
+    .filter(({ path }) => path.length > home || path === text);
 }
 
-/** The projects that a list does not cover. A worktree that is known only by name goes with any project of that name. */
-export function unlisted<P extends Project>(projects: readonly P[], list: readonly string[]): P[] {
-  const listed = new Set(projects.filter((project) => isListed(project, list)));
-  const names = new Set([...listed].flatMap(({ name }) => (name === null ? [] : folded(name))));
-  const mayBeListed = ({ dir }: P): boolean =>
-    names.size > 0 && dir !== null && (readWorktreePath(dir)?.names ?? []).some((name) => names.has(folded(name)));
-  return projects.filter((project) => !listed.has(project) && !mayBeListed(project));
+export function isCalled(folder: string, name: string): boolean {
+  const own = lastSegment(folder);
+  return isOnWindows(folder) ? own.toLowerCase() === name.toLowerCase() : own === name;
+}
+
+function isHome(folder: string): boolean {
+  const home = homeOf(folder);
+  return home !== undefined && below(home, folder) === '';
+}
+
+function foldersOfProject({ dir, root }: Project): string[] {
+  return [...new Set([dir ?? [], root ?? []].flat())];
 }

@@ -1,4 +1,4 @@
-import { homeOf } from '../paths/logged-paths.js';
+import { homeOf, slashed } from '../paths/logged-paths.js';
 
 /** What the path of a worktree tells, even when the folder is gone. */
 export interface WorktreePath {
@@ -28,7 +28,7 @@ function shape(template: string, added?: RegExp): Shape {
   return { pattern: new RegExp(`${source}(?=/|$)`, 'i'), slashes: template.includes('…'), added };
 }
 
-const HOME = '(?<=^(?:[a-z]:)?/(?:home|users)/[^/]{1,64}|^/root)';
+const HOME = '(?<=^(?:(?://[?.]/)?[a-z]:|/mnt/[a-z]|/var)?/(?:home|users)/[^/]{1,64}|^/root)';
 
 /** The match that starts first counts, since a worktree can hold others. Of two that start together, the earlier row. */
 const SHAPES: readonly Shape[] = [
@@ -72,7 +72,15 @@ export function readWorktreePath(path: string): WorktreePath | undefined {
   return { checkout: `${front}${path[front.length]}${repo}`, names, inner, slashes };
 }
 
-function canBeCheckout(folder: string): boolean {
+/** A worktree in a store that files them by an id, so that only the store's other files tell whose it is. */
+export function isNamelessWorktree(path: string): boolean {
+  return /\/(?:(?:opencode|kilo)\/worktree\/[^/]+|\.superset\/worktrees\/[0-9a-f-]{36}|\.claude-squad\/worktrees)\/[^/]/i.test(
+    slashed(path),
+  );
+}
+
+function canBeCheckout(logged: string): boolean {
+  const folder = slashed(logged);
   return !/^(?:[a-z]:)?$/i.test(folder) && homeOf(folder)?.length !== folder.length;
 }
 

@@ -1,8 +1,9 @@
 import { NotFoundError, UserError } from '../../pipeline/errors.js';
 import { Exclusions } from '../../pipeline/merge/exclusions.js';
+import { FolderTable } from '../../pipeline/paths/folder-table.js';
 import { isAbsolute } from '../../pipeline/paths/logged-paths.js';
 import { projectSelector } from '../../pipeline/paths/typed-paths.js';
-import { inProjects, PROJECT_COLUMNS, type Project } from '../../pipeline/projects/projects.js';
+import { foldersOnPath, isCalled, PROJECT_COLUMNS, type Project, selecting } from '../../pipeline/projects/projects.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { readTwins } from '../../sinks/duckdb/write/exclusions.js';
 import type { SessionLabel } from './results.js';
@@ -37,10 +38,27 @@ export async function findForgettable(
 }
 
 function sessionsOf(sessions: readonly Forgettable[], selector: string): Forgettable[] {
-  const found = sessions.filter((session) => inProjects(session, [selector]));
+  // The name of a worktree, or of a folder before its move, covers its subfolders too.
+  const ownFolders = sessions.map((session) => ({ ...session, root: session.dir }));
+  const isSelected = selecting([selector], [...sessions, ...ownFolders]);
+  const folderCalled = ({ root }: Project): string | undefined =>
+    isAbsolute(selector) ? undefined : foldersOnPath(root ?? '').find(({ path }) => isCalled(path, selector))?.path;
+  const found = sessions.filter((session) => isSelected(session) || folderCalled(session) !== undefined);
   if (found.length === 0) throw new NotFoundError(`No session belongs to the project "${selector}".`);
-  const folders = [...new Set(found.flatMap((session) => session.root ?? []))].sort();
-  if (isAbsolute(selector) || folders.length < 2) return found;
-  const lines = folders.map((folder) => `  ${folder}`);
-  throw new UserError([`${folders.length} folders have the name "${selector}". Give the folder:`, ...lines].join('\n'));
+  if (isAbsolute(selector)) return found;
+
+  const folders = outermost(found.flatMap((session) => folderCalled(session) ?? session.root ?? []));
+  const refusal = (problem: string, choices: readonly string[]): UserError =>
+    new UserError([`${problem} Give the folder:`, ...choices.map((folder) => `  ${folder}`)].join('\n'));
+  if (folders.length > 1) throw refusal(`${folders.length} folders have the name "${selector}".`, folders);
+  // A folder such as `~/src` is where projects are kept, and its name is too easily typed for all that it would erase.
+  const roots = outermost(found.flatMap(({ root }) => root ?? []));
+  if (roots.length > 1 && foldersOnPath(folders[0] ?? '').length === 1)
+    throw refusal(`"${selector}" holds ${roots.length} projects.`, [...folders, ...roots]);
+  return found;
+}
+
+function outermost(folders: readonly string[]): string[] {
+  const table = new FolderTable(folders.map((folder) => [folder, true]));
+  return [...table].flatMap(([folder]) => (table.around(folder).length === 1 ? folder : [])).sort();
 }

@@ -1,6 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { lastSegment } from '../../pipeline/paths/logged-paths.js';
-import { inProjects, PROJECT_COLUMNS, type Project, unlisted } from '../../pipeline/projects/projects.js';
+import { unlisted } from '../../pipeline/projects/private-list.js';
+import { PROJECT_COLUMNS, type Project, selecting } from '../../pipeline/projects/projects.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { filterSelector } from '../filter.js';
 
@@ -23,7 +24,7 @@ export async function unknownProjects(
   const names = known.flatMap(({ name }) => name ?? []);
   return typed
     .map(filterSelector)
-    .filter((selector) => !known.some((project) => inProjects(project, [selector])))
+    .filter((selector) => !known.some(selecting([selector], known)))
     .map((selector) => {
       const edits = (name: string): number => distance(name.toLowerCase(), lastSegment(selector).toLowerCase());
       const [near] = names.filter((name) => edits(name) <= MOST_EDITS).sort((a, b) => edits(a) - edits(b));

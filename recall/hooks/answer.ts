@@ -3,7 +3,6 @@ import { projectFinder } from '../../library/settings/privacy.js';
 import { loadSettings, type Settings, type SettingsOptions } from '../../library/settings/settings.js';
 import { judgeCommand } from '../../pipeline/commands/judge.js';
 import { outcomeOf } from '../../pipeline/outcome.js';
-import { isListed } from '../../pipeline/projects/projects.js';
 import { endSession, enterSession, type LiveOptions, type LiveSession } from './live-session.js';
 import { fixLookup, type Lookup, promptLookup, toolLookup } from './lookups.js';
 import type { Note } from './note.js';
@@ -40,8 +39,9 @@ export async function answerHook(
   const settings = await loadSettings(options);
   const live = await enterSession(payload, settings, options);
   if (!live) return '';
-  const project = projectFinder(settings).projectOnDisk(live.folder);
-  if (isListed(project, settings.noRecall)) return '';
+  const finder = projectFinder(settings);
+  const project = finder.projectOnDisk(live.folder);
+  if (finder.entriesFor(project, settings.noRecall).length > 0) return '';
 
   const notes = await notesOf(name, payload, options, { settings, live, root: project.root, signal });
   signal.throwIfAborted();

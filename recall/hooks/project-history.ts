@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { Archive, type RestrictedArchive } from '../../library/archive/archive.js';
-import { asStored } from '../../library/settings/privacy.js';
+import { hiddenProjects } from '../../library/settings/privacy.js';
 import type { Settings } from '../../library/settings/settings.js';
 import { below } from '../../pipeline/paths/logged-paths.js';
 import { createRedactor } from '../../pipeline/secrets/redactor.js';
@@ -28,7 +28,7 @@ export async function openProjectHistory(
   const project = redactor.redact(root);
   const archive = whole.restrictedTo({
     project,
-    withoutProjects: [...asStored(settings.noRecall, redactor), ...(await otherProjects(whole, root, project))],
+    withoutProjects: [...hiddenProjects(settings, redactor), ...(await otherProjects(whole, root, project))],
     withoutSessions: liveId === null ? [] : [`${agent.name}:${liveId}`],
   });
   return { archive, redact: redactor.redact };

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { describeUnknownProject } from '../../display/findings.js';
 import { localDay } from '../../display/format.js';
 import { Archive, type RestrictedArchive } from '../../library/archive/archive.js';
-import { asStored, projectFinder } from '../../library/settings/privacy.js';
+import { hiddenProjects, projectFinder } from '../../library/settings/privacy.js';
 import { loadSettings, type Settings, type SettingsOptions } from '../../library/settings/settings.js';
 import { messageOf, NotFoundError, UserError } from '../../pipeline/errors.js';
 import { isAbsolute } from '../../pipeline/paths/logged-paths.js';
@@ -78,7 +78,7 @@ async function answer(input: z.infer<typeof INPUT>, options: SettingsOptions): P
   const whole = await Archive.open(settings);
   try {
     const archive = whole.restrictedTo({
-      withoutProjects: asStored(settings.noRecall, createRedactor(settings.redact)),
+      withoutProjects: hiddenProjects(settings, createRedactor(settings.redact)),
     });
     const wider = widerProject(filter.project, settings);
     const found = await MODES[mode](archive, q, filter).catch(async (error: unknown) => {

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Privacy } from '../../../pipeline/merge/admission.js';
+import type { Facts } from '../../../pipeline/model.js';
 import { folderKey, lastSegment } from '../../../pipeline/paths/logged-paths.js';
 import { joinNamesakes } from '../../../pipeline/projects/namesakes.js';
 import type { FolderMap } from '../../../pipeline/projects/project-finder.js';
-import { isListed } from '../../../pipeline/projects/projects.js';
 import type { Database } from '../engine.js';
 import { RowAppender } from './row-appender.js';
 
@@ -19,6 +19,14 @@ interface StoredFolder {
 export async function readWorktrees(db: Database): Promise<Map<string, string>> {
   const rows = await db.rows<{ folder: string; checkout: string }>('FROM _etl.worktrees');
   return new Map(rows.map(({ folder, checkout }) => [folder, checkout]));
+}
+
+/** For each session that has any, the folders beside its project's that it worked in. */
+export async function readOtherFolders(db: Database): Promise<Map<string, readonly string[]>> {
+  const rows = await db.rows<{ id: string; facts: string }>(
+    `SELECT session_id AS id, facts FROM _etl.sessions WHERE contains(facts, '"otherFolders":')`,
+  );
+  return new Map(rows.map(({ id, facts }) => [id, (JSON.parse(facts) as Facts).otherFolders?.value ?? []]));
 }
 
 /** The projects of a snapshot's sessions, and the worktrees that they follow. */
@@ -48,10 +56,12 @@ export class Projects {
     );
     const projects = folders.map(({ dir, ids }) => ({ project: finder.projectIn(dir), ids }));
     for (const { project } of projects) finder.noteIfExcluded(project, exclude);
-    return projects.flatMap(({ project, ids }) => {
-      const entries = ids === null ? [] : finder.entriesFor(project, exclude);
-      return entries.length > 0 ? (ids ?? []).map((id) => ({ id, entries })) : [];
-    });
+    const otherFolders = await readOtherFolders(this.#db);
+    return projects
+      .flatMap(({ project, ids }) =>
+        (ids ?? []).map((id) => ({ id, entries: finder.entriesFor(project, exclude, otherFolders.get(id)) })),
+      )
+      .filter(({ entries }) => entries.length > 0);
   }
 
   /** Gives each folder its project. The disk is asked about `all` of them, or about those that this run wrote. */
@@ -71,7 +81,7 @@ export class Projects {
     const isKept = ([folder, checkout]: readonly [string, string]): boolean =>
       (!all && this.worktrees.get(folder) === checkout) ||
       inUse.has(folder) ||
-      isListed(finder.projectIn(folder), exclude);
+      finder.entriesFor(finder.projectIn(folder), exclude).length > 0;
     const excluded = [...finder.excludedFolders].map((folder) => [folder, folder] as const);
     await this.#saveWorktrees(new Map([...excluded, ...finder.worktrees].filter(isKept)));
   }

@@ -23,6 +23,8 @@ export interface Revised extends Changes, Intake {
   readonly run_id: string | null;
   /** Sessions that were archived earlier, and have now turned out to belong to an excluded project. */
   readonly excluded_but_archived: readonly string[];
+  /** Sessions that were not archived since they worked in an excluded project, or may belong to one. */
+  readonly left_out: readonly string[];
 }
 
 export const NO_INTAKE: Intake = { units_read: 0, bytes_read: 0, ignored: 0, damaged: 0 };
@@ -30,6 +32,7 @@ export const NO_INTAKE: Intake = { units_read: 0, bytes_read: 0, ignored: 0, dam
 export const UNCHANGED: Revised = {
   run_id: null,
   excluded_but_archived: [],
+  left_out: [],
   ...NO_INTAKE,
   sessions_added: 0,
   sessions_changed: 0,

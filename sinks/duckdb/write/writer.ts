@@ -14,7 +14,7 @@ import { SessionStore } from './session-store.js';
 import { deleteUnits, readUnits, saveUnits } from './units.js';
 
 export interface WriteResult {
-  readonly changes: Changes & Pick<Revised, 'excluded_but_archived'>;
+  readonly changes: Changes & Pick<Revised, 'excluded_but_archived' | 'left_out'>;
   /** Whether any stored session changed, one that the views leave out included. */
   readonly changedSessions: boolean;
   /** Whether the snapshot now differs from the archive that it was copied from. */
@@ -110,8 +110,10 @@ export class Writer implements ArchiveWriter {
     const newUnits = await saveUnits(this.db, this.#units);
     const { changedAny: changedSessions, erasedAny: erased } = this.sessions;
     const stillArchived = this.newlyKeptOut.filter((id) => this.sessions.standing(id) === 'archived');
+    // A later unit may have told the project of one that was in doubt.
+    const leftOut = this.exclusions.doubted.filter((id) => this.sessions.standing(id) === 'absent');
     return {
-      changes: { ...(await this.sessions.changes()), excluded_but_archived: stillArchived },
+      changes: { ...(await this.sessions.changes()), excluded_but_archived: stillArchived, left_out: leftOut },
       changedSessions,
       differs: newMeta || newExclusions || newUnits || changedSessions || this.projects.changedAny,
       erased,

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { joinNamesakes } from '../../../pipeline/projects/namesakes.js';
+import { PrivateList, unlisted } from '../../../pipeline/projects/private-list.js';
 import { ProjectFinder } from '../../../pipeline/projects/project-finder.js';
-import { inProjects, isListed, unlisted } from '../../../pipeline/projects/projects.js';
+import { inProjects } from '../../../pipeline/projects/projects.js';
 import { counterpartOf } from '../../../pipeline/projects/worktree-paths.js';
 import { claims } from '../../../sources/decoders/claim.js';
 import { newWorld } from '../../support/world.js';
@@ -15,6 +16,7 @@ function rootsOf(dirs: string[], aliases = {}): string[] {
   return projects.map(joinNamesakes(projects));
 }
 
+const isListed = (project, list) => new PrivateList(list).covers(project);
 const SHOP = '/home/ann/src/shop';
 const CODEX = '/home/ann/.codex/worktrees/9f3c/shop';
 const CITY = '/home/ann/conductor/workspaces/shop/oslo';
