@@ -80,6 +80,7 @@ function editLines(plan: readonly Change[], dryRun: boolean): string[] {
     if (action === 'none') return [];
     const file = `${safeText(path)} (${piece.name})`;
     if (!dryRun) return `${DONE[action]} ${file}`;
-    return [style.bold(`Would ${action} ${file}`), safeText(unifiedDiff(before.text, after).diff)];
+    const { diff } = unifiedDiff(piece.shown(before.text), piece.shown(after));
+    return [style.bold(`Would ${action} ${file}`), safeText(diff)];
   });
 }

@@ -8,21 +8,25 @@ import {
   fsyncSync,
   mkdirSync,
   openSync,
+  readdirSync,
   rmdirSync,
   rmSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
 import { renameFileSync } from '../../pipeline/paths/rename-file.js';
 import type { Change } from './plan.js';
 import { readSettingsFile } from './settings-file.js';
+
+const DRAFT = '.deja-etl-';
 
 /**
  * Writes every new text beside its file, and only then renames them all into place. A full disk or a
  * read-only folder therefore changes nothing, and a crash leaves each file either old or new.
  */
 export function applyPlan(plan: readonly Change[]): void {
+  for (const { before } of plan) ignoringSystemErrors(() => removeDrafts(before.realPath));
   const changes = plan.filter(({ action }) => action !== 'none');
   const staged = new Map<Change, string>();
   const newFolders: string[] = [];
@@ -45,7 +49,7 @@ export function applyPlan(plan: readonly Change[]): void {
 
   forEachChange((change) => {
     if (change.action === 'delete') return;
-    const temporary = `${change.before.realPath}.${randomUUID()}.tmp`;
+    const temporary = `${change.before.realPath}${DRAFT}${randomUUID()}.tmp`;
     staged.set(change, temporary);
     makeFolder(dirname(temporary), newFolders);
     writeWithSameMode(temporary, change);
@@ -63,6 +67,12 @@ export function applyPlan(plan: readonly Change[]): void {
     }
     done.push(change.path);
   });
+}
+
+/** An install that was killed leaves its draft, which would keep a token after the person has taken it out of the file. */
+function removeDrafts(path: string): void {
+  const drafts = readdirSync(dirname(path)).filter((name) => name.startsWith(basename(path) + DRAFT));
+  for (const name of drafts) if (name.endsWith('.tmp')) rmSync(join(dirname(path), name));
 }
 
 function makeFolder(folder: string, made: string[]): void {

@@ -24,6 +24,7 @@ export function ownFile(name: Piece['name'], content: string, owns: Piece['owns'
     },
     remove: (text) => (text.includes(SIGNATURE) ? '' : text),
     find: (text) => (text.includes(SIGNATURE) ? [] : null),
+    shown: (text) => (text === '' || text.includes(SIGNATURE) ? text : '(a file that deja-etl did not write)\n'),
     flaws: (text) => (text === inStyleOf(text) ? [] : [OUTDATED]),
   };
 }

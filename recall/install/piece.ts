@@ -33,6 +33,8 @@ export interface Piece {
   remove(text: string): string;
   /** The paths that our entries name, or null when the text has nothing of ours. */
   find(text: string): Partial<Launch>[] | null;
+  /** What a dry run compares: our part alone, however the file is laid out. The rest may hold anyone's secrets. */
+  shown(text: string): string;
   /** Asked only of a text that has something of ours. */
   flaws?(text: string): Flaw[];
 }

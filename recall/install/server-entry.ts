@@ -1,5 +1,5 @@
 import { UserError } from '../../pipeline/errors.js';
-import { fieldsOf, textOf } from '../../sources/io/fields.js';
+import { type Fields, fieldsOf, textOf } from '../../sources/io/fields.js';
 import type { McpConfigFile } from '../../sources/source.js';
 import { argumentsFor, invocationOf } from './command-line.js';
 import type { Launch, Piece } from './piece.js';
@@ -29,6 +29,7 @@ interface Entry {
   readonly path: Path;
   /** Where its launch keys are. */
   readonly launchPath: Path;
+  readonly fields: Fields;
   /** Undefined if it starts another program. */
   readonly launch: Partial<Launch> | undefined;
 }
@@ -46,8 +47,23 @@ export function serverEntry(file: McpConfigFile): Piece {
       const fields = fieldsOf(nest.reduce<unknown>((outer, key) => fieldsOf(outer)[key], entry));
       const words = LAUNCH_KEYS.flatMap((key) => fields[key] ?? []).map((word) => textOf(word) ?? '');
       const found = invocationOf(words);
-      return { path, launchPath: [...path, ...nest], launch: found?.command === 'mcp' ? found.launch : undefined };
+      return {
+        path,
+        launchPath: [...path, ...nest],
+        fields,
+        launch: found?.command === 'mcp' ? found.launch : undefined,
+      };
     });
+  }
+
+  /** The person may have given our entry an `env` too, so a key is shown only if `install` writes it so. */
+  function shownEntry({ path, launchPath, fields, launch }: Entry): string {
+    if (!launch) return `(${path.join('.')}, which belongs to another program)\n`;
+    const written = file.entry('', []);
+    const ours = Object.entries(fields).filter(
+      ([key, value]) => LAUNCH_KEYS.includes(key) || JSON.stringify(value) === JSON.stringify(written[key]),
+    );
+    return withValue('', launchPath, Object.fromEntries(ours));
   }
 
   return {
@@ -76,5 +92,7 @@ export function serverEntry(file: McpConfigFile): Piece {
       const launches = entriesIn(text).flatMap(({ launch }) => launch ?? []);
       return launches.length > 0 ? launches : null;
     },
+
+    shown: (text) => entriesIn(text).map(shownEntry).join(''),
   };
 }

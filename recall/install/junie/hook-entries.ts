@@ -49,6 +49,11 @@ export function hookEntries(which: 'all' | 'present', platform: NodeJS.Platform)
       return wired.length > 0 ? wired.map(({ launch }) => launch) : null;
     },
 
+    shown: (text) =>
+      wiredIn(text)
+        .map(({ event, line }) => `${event}: ${line.value}\n`)
+        .join(''),
+
     flaws(text) {
       const line = firstLaxLine(text);
       if (line === undefined) return [];

@@ -23,6 +23,11 @@ export const rulesBlock: Piece = {
   remove: (text) => blocksIn(text).reduceRight(withoutBlock, text),
 
   find: (text) => (blocksIn(text).length > 0 ? [] : null),
+
+  shown: (text) =>
+    blocksIn(text)
+      .map(({ from, to }) => `${text.slice(from, to)}\n`)
+      .join(''),
 };
 
 function blocksIn(text: string): Block[] {

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { BIN, newWorld } from '../../support/world.js';
 
@@ -27,13 +27,63 @@ test('install wires this Node, this program, the named archive and the config fi
 test('a dry run shows the edits, safe for a terminal, and writes nothing', async () => {
   const world = newWorld();
   world.env.JUNIE_HOME = world.path('elsewhere');
-  world.write('elsewhere/AGENTS.md', 'Mine \u001b[2J\n');
+  const rules = 'Mine\n\n<!-- deja-etl:start -->\nEdited \u001b[2J\n<!-- deja-etl:end -->\n';
+  world.write('elsewhere/AGENTS.md', rules);
   const { status, stdout } = await world.call(['install', 'junie-auto', '--dry-run']);
   expect(status).toBe(0);
   expect(stdout).toContain(`Would create ${world.path('elsewhere/config.json')} (hooks)`);
-  expect(stdout).toContain(' Mine ␛[2J\n+\n+<!-- deja-etl:start -->\n');
-  expect(world.read('elsewhere/AGENTS.md')).toBe('Mine \u001b[2J\n');
+  expect(stdout).toContain(' <!-- deja-etl:start -->\n-Edited ␛[2J\n+## Earlier sessions\n');
+  expect(stdout).not.toContain('Mine');
+  expect(world.read('elsewhere/AGENTS.md')).toBe(rules);
   expect(['elsewhere/config.json', 'home/.agents'].filter((name) => existsSync(world.path(name)))).toEqual([]);
+});
+
+const THEIRS = 'zebra-crossing';
+const OTHER = { command: THEIRS, env: { [THEIRS]: THEIRS } };
+const OLD = { command: 'deja-etl', args: ['mcp'], env: { KEY: THEIRS } };
+const HOOKS = { SessionEnd: [{ hooks: [{ command: THEIRS }, { command: 'deja-etl hook-session-end' }] }] };
+
+test.each([
+  ['on one line', 'jetbrains', IDE, JSON.stringify({ mcpServers: { a: OTHER, deja: OLD, z: OTHER } })],
+  ['on the next line', 'jetbrains', IDE, JSON.stringify({ mcpServers: { deja: OLD }, key: THEIRS }, null, 2)],
+  ['under our name', 'jetbrains', IDE, JSON.stringify({ mcpServers: { deja: OTHER } })],
+  [
+    'in TOML',
+    'codex',
+    'home/.codex/config.toml',
+    `[mcp_servers.deja]\ncommand = "deja-etl" # ${THEIRS}\nargs = ["mcp"]\nenv.KEY = "${THEIRS}"`,
+  ],
+  ['among hooks', 'junie-auto', 'home/.junie/config.json', JSON.stringify({ key: THEIRS, hooks: HOOKS })],
+  ['in a file of our name', 'junie', 'home/.junie/commands/deja.md', THEIRS],
+])("a dry run does not show another's settings %s", async (_, target, file, text) => {
+  const world = newWorld();
+  world.env.JUNIE_HOME = world.path('home/.junie');
+  world.write(file, text);
+  const added = await world.call(['install', target, '--dry-run', '--force']);
+  const removed = await world.call(['uninstall', target, '--dry-run']);
+  expect([added.status, removed.status]).toEqual([0, 0]);
+  expect(added.stdout).toContain(`Would update ${world.path(file)}`);
+  expect(added.stdout).toMatch(/^\+.*main\.js/m);
+  expect(JSON.stringify([added, removed])).not.toContain(THEIRS);
+});
+
+test.each([
+  ['jetbrains', IDE, `{"key": ${THEIRS}}`],
+  ['codex', 'home/.codex/config.toml', `key = ${THEIRS}`],
+  ['codex', 'home/.codex/config.toml', `${THEIRS} = 1\n${THEIRS} = 2`],
+])('a file of %s that does not parse is not quoted', async (target, file, text) => {
+  const world = newWorld();
+  world.write(file, text);
+  const { status, stderr } = await world.call(['install', target]);
+  expect([status, stderr.includes(THEIRS)]).toEqual([2, false]);
+});
+
+test('the draft of an install that was killed is removed by the next', async () => {
+  const world = newWorld();
+  world.write(`${IDE}.deja-etl-1.tmp`, THEIRS);
+  world.write(`${IDE}.1.tmp`, THEIRS);
+  await world.call(['uninstall', 'jetbrains']);
+  expect(readdirSync(world.path('home/.ai/mcp'))).toEqual(['mcp.json.1.tmp']);
 });
 
 test("another program's server exits 2 until forced, and uninstall needs no sound config file", async () => {
