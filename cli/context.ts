@@ -2,9 +2,11 @@ import { statSync } from 'node:fs';
 import type { Command } from 'commander';
 import { describeUnknownProject } from '../display/findings.js';
 import { Archive } from '../library/archive/archive.js';
+import { currentEnvironment } from '../library/settings/environment.js';
 import { loadSettings, type Settings, type SettingsOptions } from '../library/settings/settings.js';
 import { UserError } from '../pipeline/errors.js';
 import { parseFilter } from '../query/filter.js';
+import { jobAlarm } from '../recall/install/schedule/alarm.js';
 import { suggestion } from './invocation.js';
 import { EXIT, warn } from './terminal/output.js';
 
@@ -32,6 +34,8 @@ export async function withArchive<Result>(
   try {
     const stale = archive.staleness();
     if (stale) warn(`${stale} Run \`deja-etl run\` to bring it up to date.`);
+    const alarm = jobAlarm(currentEnvironment());
+    if (alarm) warn(alarm);
     const result = await work(archive);
     if (process.exitCode === EXIT.nothingFound) await warnOfUnknownProjects(command, archive);
     return result;

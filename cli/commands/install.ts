@@ -5,7 +5,8 @@ import type { Command } from 'commander';
 import { currentEnvironment } from '../../library/settings/environment.js';
 import { UserError } from '../../pipeline/errors.js';
 import { absolutePath } from '../../pipeline/paths/typed-paths.js';
-import type { Launch } from '../../recall/install/piece.js';
+import { lastingPrograms } from '../../recall/install/lasting-paths.js';
+import type { Launch, Placement } from '../../recall/install/piece.js';
 import { planInstall } from '../../recall/install/plan.js';
 import { jobOf } from '../../recall/install/schedule/job.js';
 import {
@@ -41,8 +42,8 @@ export function define(command: Command): void {
     .option('--export <folder>', `with ${SCHEDULE}: export to this folder after each run`)
     .action(async (name: string) => {
       const flags = command.optsWithGlobals<Flags>();
-      const launch = await launchOf(command);
-      await (name === SCHEDULE ? schedule(launch, flags) : wire(name, launch, flags));
+      const { launch, needs } = await launchOf(command);
+      await (name === SCHEDULE ? schedule(launch, needs, flags) : wire(name, launch, needs, flags));
       if (!existsSync(launch.archive)) {
         warn(`There is no archive at ${launch.archive} yet. Load it with: ${suggestion(command, 'run')}`);
       }
@@ -53,10 +54,10 @@ export function define(command: Command): void {
   addExamples(command, 'install junie-auto --dry-run', 'install junie --db ~/work.duckdb', `install ${SCHEDULE}`);
 }
 
-async function wire(name: string, launch: Launch, flags: Flags): Promise<void> {
+async function wire(name: string, launch: Launch, needs: readonly Placement[], flags: Flags): Promise<void> {
   if (flags.export !== undefined) throw new UserError(`--export goes only with \`install ${SCHEDULE}\`.`);
   const target = requireTarget(name);
-  const plan = planInstall(placesOf(target, currentEnvironment()), { launch, force: flags.force });
+  const plan = planInstall([...needs, ...placesOf(target, currentEnvironment())], { launch, force: flags.force });
   await carryOut(name, plan, flags, {
     changed: `Restart ${target.label} to recall from ${launch.archive}`,
     unchanged: `Already wired to ${launch.archive}`,
@@ -67,13 +68,13 @@ async function wire(name: string, launch: Launch, flags: Flags): Promise<void> {
   }
 }
 
-async function schedule(launch: Launch, flags: Flags): Promise<void> {
+async function schedule(launch: Launch, needs: readonly Placement[], flags: Flags): Promise<void> {
   if (flags.demo) throw new UserError('The demo never changes, so it has no nightly run. Leave out --demo.');
   if (flags.export === '') throw new UserError('The path of the export folder is empty.');
   const env = currentEnvironment();
   const job = jobOf(launch, flags.export ? ['--export', absolutePath(flags.export)] : [], env);
   const schedulers = flags.dryRun ? candidateSchedulers(env) : [chooseScheduler(env)];
-  const plans = schedulers.map((scheduler) => planSchedule(scheduler, job, env, flags.force));
+  const plans = schedulers.map((scheduler) => planSchedule(scheduler, job, env, flags.force, needs));
   const [best] = schedulers;
   await carryOutSchedule(plans, flags, {
     changed: `${best?.name} now loads ${launch.archive} every night.\n${best?.note}`,
@@ -81,13 +82,15 @@ async function schedule(launch: Launch, flags: Flags): Promise<void> {
   });
 }
 
-async function launchOf(command: Command): Promise<Launch> {
+async function launchOf(command: Command): Promise<{ launch: Launch; needs: Placement[] }> {
   const { db, configPath, hasConfig } = await settingsOf(command);
-  return {
-    node: process.execPath,
-    bin: createRequire(import.meta.url).resolve('#command'),
+  const running = { node: process.execPath, bin: createRequire(import.meta.url).resolve('#command') };
+  const { needs, ...programs } = lastingPrograms(running, currentEnvironment());
+  const launch = {
+    ...programs,
     archive: db,
     // Even the default one: without the shell's XDG variables, an agent would miss it and its `noRecall`.
     config: hasConfig ? configPath : undefined,
   };
+  return { launch, needs };
 }

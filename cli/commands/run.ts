@@ -2,8 +2,10 @@ import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import yoctoSpinner from 'yocto-spinner';
 import { describeDamage, describeProgress, problemLine } from '../../display/changes.js';
+import { currentEnvironment } from '../../library/settings/environment.js';
 import { type RunOptions, type RunResult, run } from '../../library/write/run.js';
 import type { Progress } from '../../pipeline/run.js';
+import { jobAlarm } from '../../recall/install/schedule/alarm.js';
 import { interruptible } from '../interrupt.js';
 import { addExamples, addRootOptions, EXAMPLE_ROOT_FLAG, flagsWithRoots, jsonOption } from '../options.js';
 import { EXIT, print, printJson, warn } from '../terminal/output.js';
@@ -25,11 +27,14 @@ export function define(command: Command): void {
     .addOption(jsonOption())
     .action(async () => {
       const flags = flagsWithRoots<Flags>(command);
+      // Before the run, which would hide that the job has stopped. A quiet one may be that job, catching up.
+      const alarm = flags.quiet ? undefined : jobAlarm(currentEnvironment());
       const result = await runWithProgress(flags);
       if (flags.json) await printJson(result);
       else if (!flags.quiet && result.found_history) await print(runSummary(result, command));
       // A project may be listed before it has any history, which is no reason for a mail every night.
       for (const line of privacyWarnings(flags.quiet ? { ...result, unmatched_entries: [] } : result)) warn(line);
+      if (alarm) warn(alarm);
       process.exitCode = reportTrouble(result);
       // A nightly job is not told again and again.
       const heard = !result.found_history || (process.stdout.isTTY && !flags.quiet);

@@ -1,8 +1,14 @@
 import type { Published } from '../../sinks/duckdb/publish/published.js';
-import { lastChecked } from '../../sinks/duckdb/publish/side-files.js';
+import { lastChecked, sideFiles } from '../../sinks/duckdb/publish/side-files.js';
 
 const STALE_DAYS = 3;
 const DAY = 86_400_000;
+export const STALE_MS = STALE_DAYS * DAY;
+
+/** The file that each run touches when it has ended well. */
+export function checkedStamp(archive: string): string {
+  return sideFiles(archive).stamp;
+}
 
 /** A sentence, if the nightly run seems to have stopped. Nobody schedules the demo. */
 export function stalenessOf({ path, meta }: Published): string | undefined {

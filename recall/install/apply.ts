@@ -84,8 +84,9 @@ function makeFolder(folder: string, made: string[]): void {
 
 /** The copy has the old file's owner and mode before it has any content: other servers' tokens may be in it. */
 function writeWithSameMode(path: string, { piece, before: { stats, bom }, after }: Change): void {
+  const openMode = piece.name === 'launcher' ? 0o755 : 0o666;
   // A new list of servers is private from the start, since the agent will put such tokens there.
-  const descriptor = openSync(path, 'wx', stats || piece.name === 'server' ? 0o600 : 0o666);
+  const descriptor = openSync(path, 'wx', stats || piece.name === 'server' ? 0o600 : openMode);
   try {
     if (stats) {
       const { uid, gid } = fstatSync(descriptor);

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import type { Environment } from '../../sources/source.js';
 import { shellLine } from './command-line.js';
+import { lastingPrograms } from './lasting-paths.js';
+import { lostPrograms } from './launcher.js';
 import type { Flaw, Launch, Piece } from './piece.js';
 import { type PieceReading, readPlacement } from './settings-file.js';
 import { placesOf, TARGETS, type Target } from './targets.js';
@@ -43,7 +45,7 @@ function inspectTarget(base: Target, env: Environment): Wiring[] {
     }
     if (launches) {
       const remedies = { outdated: `Run: ${install}`, 'not-strict-json': `Edit the file, then restart ${base.label}.` };
-      const missing = launches.flatMap((launch) => missingPaths(target, launch));
+      const missing = launches.flatMap((launch) => pathFaults(target, launch, env));
       return [...eachOnce(missing), ...flaws.map((flaw) => ({ ...flaw, remedy: remedies[flaw.code] }))];
     }
     // The skill is shared by every home of an agent, so it alone does not show that this one was wired.
@@ -64,8 +66,13 @@ export function eachOnce<Fault extends { readonly problem: string }>(faults: rea
   return [...new Map(faults.map((fault) => [fault.problem, fault])).values()];
 }
 
-/** A fault for each path of a launch that leads nowhere. `flags` are the others that `install` was given. */
-export function missingPaths(target: string, launch: Partial<Launch>, flags: readonly string[] = []): WiringFault[] {
+/** A fault for each path of a launch that leads nowhere, or soon will. `flags` are the others that `install` was given. */
+export function pathFaults(
+  target: string,
+  launch: Partial<Launch>,
+  env: Environment,
+  flags: readonly string[] = [],
+): WiringFault[] {
   const install = installLine(target, launch, flags);
   const load = shellLine(['deja-etl', 'run', ...pathFlags(launch)]);
   const checks: [key: keyof Launch, what: string, remedy: string][] = [
@@ -74,10 +81,18 @@ export function missingPaths(target: string, launch: Partial<Launch>, flags: rea
     ['config', 'The config file', `Put it back, or run: ${install}`],
     ['archive', 'The archive', `If it moved, install ${target} again with --db. Otherwise run: ${load}`],
   ];
-  return checks.flatMap(([key, what, remedy]) => {
+  const { node, bin } = launch;
+  const lost = lostPrograms(launch);
+  const lasting = node && bin && lost.length === 0 ? lastingPrograms({ node, bin }, env) : undefined;
+  return checks.flatMap(([key, what, remedy]): WiringFault[] => {
     const path = launch[key];
-    if (path === undefined || existsSync(path)) return [];
-    return { code: `${key}-missing` as const, problem: `${what} is not at ${path}.`, remedy };
+    if (path === undefined) return [];
+    const isProgram = key === 'node' || key === 'bin';
+    if (isProgram ? lost.includes(key) : !existsSync(path)) {
+      return [{ code: `${key}-missing`, problem: `${what} is not at ${path}.`, remedy }];
+    }
+    if (!isProgram || !lasting || lasting[key] === path) return [];
+    return [{ code: 'outdated', problem: `It names ${what} at ${path}, which an upgrade takes away.`, remedy }];
   });
 }
 

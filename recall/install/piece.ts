@@ -25,7 +25,7 @@ export interface Flaw {
  * Each throws a `UserError` that continues the sentence "<path> …" when the text cannot be edited safely.
  */
 export interface Piece {
-  readonly name: 'server' | 'command' | 'skill' | 'rules' | 'hooks' | 'job';
+  readonly name: 'server' | 'command' | 'skill' | 'rules' | 'hooks' | 'job' | 'launcher';
   /** Set if the whole file is ours, or even the folder that holds it. */
   readonly owns?: 'file' | 'folder';
   add(text: string, options: InstallOptions): string;

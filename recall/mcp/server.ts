@@ -61,7 +61,7 @@ export function createServer(options: SettingsOptions): McpServer {
   const annotations = { readOnlyHint: true, openWorldHint: false };
   server.registerTool('deja', { description: DESCRIPTION, inputSchema: INPUT, annotations }, async (input) => {
     try {
-      return { content: [{ type: 'text', text: await answer(input, options) }] };
+      return { content: (await answer(input, options)).map((text) => ({ type: 'text', text })) };
     } catch (error) {
       const text = clip(inert(messageOf(error)), BUDGET.page);
       return { content: [{ type: 'text', text }], isError: true };
@@ -71,7 +71,7 @@ export function createServer(options: SettingsOptions): McpServer {
 }
 
 /** The config file and the archive are opened anew for each call: a change shows at once, and no run is held up. */
-async function answer(input: z.infer<typeof INPUT>, options: SettingsOptions): Promise<string> {
+async function answer(input: z.infer<typeof INPUT>, options: SettingsOptions): Promise<string[]> {
   const { mode = 'recall', q = '', page = 1, ...filter } = input;
   if (mode !== 'recall' && q === '') throw new UserError(`The mode ${mode} needs a q.`);
   const settings = await loadSettings(options);
@@ -92,7 +92,10 @@ async function answer(input: z.infer<typeof INPUT>, options: SettingsOptions): P
         ...wider,
         `The archive was last brought up to date on ${localDay(whole.lastChecked().toISOString())}.`,
       ].join(' ');
-    return (await pageOf(found, page, wider)) ?? inert(await otherwise());
+    // Someone who only ever asks through an agent has no other way to hear that the nightly run has stopped.
+    const stale = whole.staleness();
+    const notes = stale ? [`${stale} Agents delete old logs, so tell the user to run \`deja-etl doctor\`.`] : [];
+    return [(await pageOf(found, page, wider)) ?? inert(await otherwise()), ...notes];
   } finally {
     await whole.close();
   }

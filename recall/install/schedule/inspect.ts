@@ -1,12 +1,13 @@
 import { UserError } from '../../../pipeline/errors.js';
 import type { Environment } from '../../../sources/source.js';
-import { installLine, missingPaths, type Wiring, type WiringFault } from '../inspect.js';
+import { installLine, pathFaults, type Wiring, type WiringFault } from '../inspect.js';
 import { readPlacement } from '../settings-file.js';
+import { isLongUnstarted } from './alarm.js';
 import { AGENT_VARIABLES, valuesOf } from './job.js';
 import { recordPath } from './record.js';
 import { installedSchedule, SCHEDULE, type Schedule } from './schedule.js';
 
-type JobProblem = Omit<WiringFault, 'remedy'>;
+type JobProblem = Omit<WiringFault, 'remedy'> & { readonly remedy?: string };
 
 /** The nightly job, if `install` set one up, and what is wrong with it. Only then is a scheduler asked. */
 export function inspectSchedule(env: Environment): Wiring[] {
@@ -19,8 +20,8 @@ export function inspectSchedule(env: Environment): Wiring[] {
   if (!schedule) return [];
   const { launch, flags } = schedule.job;
   const remedy = `Run: ${installLine(SCHEDULE, launch, flags)}`;
-  const problems = [...inFiles(schedule), ...inScheduler(schedule), ...inVariables(schedule, env)];
-  const faults = [...missingPaths(SCHEDULE, launch, flags), ...problems.map((problem) => ({ ...problem, remedy }))];
+  const problems = [...inFiles(schedule), ...inScheduler(schedule, env), ...inVariables(schedule, env)];
+  const faults = [...pathFaults(SCHEDULE, launch, env, flags), ...problems.map((problem) => ({ remedy, ...problem }))];
   return [{ ...found, path: schedule.setup.files[0]?.path ?? found.path, archive: launch.archive, faults }];
 }
 
@@ -31,10 +32,16 @@ function inFiles({ places }: Schedule): JobProblem[] {
   });
 }
 
-function inScheduler({ scheduler, setup }: Schedule): JobProblem[] {
+function inScheduler({ scheduler, setup }: Schedule, env: Environment): JobProblem[] {
   try {
-    if (setup.isActive()) return [];
-    return [{ code: 'job-missing', problem: `${scheduler.name} does not report the job as active.` }];
+    if (!setup.isActive()) {
+      return [{ code: 'job-missing', problem: `${scheduler.name} does not report the job as active.` }];
+    }
+    const flaw = setup.flaw?.();
+    if (flaw) return [{ code: 'outdated', problem: flaw }];
+    if (!isLongUnstarted(env)) return [];
+    const remedy = `See that the ${scheduler.name} service is running, and starts with the machine.`;
+    return [{ code: 'job-missing', problem: `${scheduler.name} has not started the job for days.`, remedy }];
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return [{ code: 'unreadable', problem: error.message }];

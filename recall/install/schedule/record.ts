@@ -1,12 +1,11 @@
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { UserError } from '../../../pipeline/errors.js';
 import { fieldsOf, listOf, textOf } from '../../../sources/io/fields.js';
 import type { Environment } from '../../../sources/source.js';
-import { configFolder } from '../../../sources/system-folders.js';
+import { installFolder } from '../folder.js';
 import { NOTICE, ownFile } from '../own-file.js';
 import type { Placement } from '../piece.js';
 import { readSettingsFile } from '../settings-file.js';
-import { valueAt } from '../text/json.js';
 import type { Job } from './job.js';
 
 /** What `install schedule` set up. Without this file, neither `doctor` nor `uninstall` calls a scheduler. */
@@ -15,13 +14,13 @@ export interface ScheduleRecord {
   readonly job: Job;
 }
 
-export function scheduleFolder(env: Environment): string {
-  // On macOS, the folder of that name under Application Support is the archive's, and has a stricter mode.
-  return resolve(env.platform === 'darwin' ? join(env.home, 'Library', 'Preferences') : configFolder(env), 'deja-etl');
+export function recordPath(env: Environment): string {
+  return join(installFolder(env), 'schedule.json');
 }
 
-export function recordPath(env: Environment): string {
-  return join(scheduleFolder(env), 'schedule.json');
+/** Touched at each start of a job whose scheduler keeps no such time. */
+export function startStamp(env: Environment): string {
+  return join(installFolder(env), 'schedule.started');
 }
 
 export function recordPlacement(record: ScheduleRecord, env: Environment): Placement {
@@ -36,7 +35,7 @@ export function readRecord(env: Environment): ScheduleRecord | undefined {
     if (typeof value !== 'string') throw new UserError('does not describe a job.');
     return value;
   };
-  const { scheduler, job } = fieldsOf(valueAt(file.text, []));
+  const { scheduler, job } = fieldsOf(parsed(file.text));
   const { launch, flags, variables } = fieldsOf(job);
   const { node, bin, archive, config } = fieldsOf(launch);
   return {
@@ -47,4 +46,12 @@ export function readRecord(env: Environment): ScheduleRecord | undefined {
       variables: Object.fromEntries(Object.entries(fieldsOf(variables)).map(([name, value]) => [name, text(value)])),
     },
   };
+}
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }

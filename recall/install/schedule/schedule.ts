@@ -63,21 +63,43 @@ export function chooseScheduler(env: Environment): Scheduler {
   return candidateSchedulers(env).reduce((best, next) => (best.isRunning?.(env) === false ? next : best));
 }
 
-export function planSchedule(scheduler: Scheduler, job: Job, env: Environment, force = false): SchedulePlan {
+export function planSchedule(
+  scheduler: Scheduler,
+  job: Job,
+  env: Environment,
+  force = false,
+  needs: readonly Placement[] = [],
+): SchedulePlan {
   const { setup, places } = scheduleOf(scheduler, job, env);
-  const changes = planInstall(places, { launch: job.launch, force });
+  const changes = planInstall([...needs, ...places], { launch: job.launch, force });
   function apply(): boolean {
-    if (changes.every(({ action }) => action === 'none') && setup.isActive()) return false;
+    const wasActive = setup.isActive();
+    if (changes.every(({ action }) => action === 'none') && wasActive && !setup.flaw?.()) return false;
     applyPlan(changes);
     try {
       setup.add();
     } catch (error) {
       applyPlan(planUndo(changes));
-      throw error instanceof UserError ? new UserError(`${error.message}\nThe files are as they were.`) : error;
+      // A scheduler that reads files may have dropped the earlier job, or have read some of the new ones.
+      const outcome = wasActive && setup.files.length > 0 ? ` ${reinstate(setup)}` : '';
+      throw error instanceof UserError
+        ? new UserError(`${error.message}\nThe files are as they were.${outcome}`)
+        : error;
     }
     return true;
   }
   return { scheduler, changes, steps: setup.steps.add, apply };
+}
+
+/** Hands the scheduler the files that were put back, and says how that went. */
+function reinstate(setup: Setup): string {
+  try {
+    setup.add();
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    if (!setup.isActive()) return 'The earlier job is off until you next log in, or install it again.';
+  }
+  return 'The earlier job is still on.';
 }
 
 /** Undefined if nothing was scheduled. */

@@ -16,19 +16,21 @@ export interface Scheduler {
   setupOf(job: Job, env: Environment): Setup;
 }
 
-/** One job in one scheduler. Only the three functions call the scheduler. */
+/** One job in one scheduler. Only the functions call the scheduler. */
 export interface Setup {
   /** Written before `add`, and deleted after `remove`. */
   readonly files: readonly { readonly path: string; readonly content: string }[];
   /** What `add` and `remove` do, for a dry run. */
   readonly steps: { readonly add: readonly string[]; readonly remove: readonly string[] };
   isActive(): boolean;
+  /** A sentence, if the active job is not the one that `add` would leave. */
+  flaw?(): string | undefined;
   /** Also replaces an earlier job of ours. */
   add(): void;
   remove(): void;
 }
 
-type Words = readonly [program: string, ...args: string[]];
+export type Words = readonly [program: string, ...args: string[]];
 
 export interface CommandResult {
   readonly ok: boolean;
@@ -62,8 +64,6 @@ export interface Commands {
   readonly check: Words;
   readonly add: readonly Words[];
   readonly remove: Words;
-  /** Whether `add` fails while an earlier job is there. */
-  readonly removesFirst?: boolean;
 }
 
 /** The setup for a scheduler that reads files and is then told about them. */
@@ -76,7 +76,6 @@ export function setupByCommands(files: Setup['files'], commands: Commands, env: 
     if (!result.ok && isActive()) throw commandError(commands.remove, result);
   }
   function add(): void {
-    if (commands.removesFirst && isActive()) remove();
     for (const words of commands.add) runCommand(words, env);
   }
   return { files, steps: { add: steps(commands.add), remove: steps([commands.remove]) }, isActive, add, remove };

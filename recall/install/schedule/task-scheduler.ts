@@ -1,19 +1,22 @@
 import { join } from 'node:path';
 import { UserError } from '../../../pipeline/errors.js';
+import { installFolder } from '../folder.js';
 import { NOTICE } from '../own-file.js';
 import { DESCRIPTION, type Job, jobWords, TIME } from './job.js';
-import { scheduleFolder } from './record.js';
 import { type Commands, type Scheduler, setupByCommands, xmlText } from './scheduler.js';
 
 const TASK = 'deja-etl nightly';
+const LOG = 'schedule.log';
+/** Gives a program a console that has no window. It does not pass on the exit code, so that is logged. */
+const CONSOLE_HOST = '%SystemRoot%\\System32\\conhost.exe';
 
 export const taskScheduler: Scheduler = {
   name: 'Task Scheduler',
   program: 'schtasks',
-  note: `A missed run is made up once you are logged in. To see its last exit code: schtasks /Query /V /TN "${TASK}"`,
+  note: `A missed run is made up once you are logged in. Its messages go to %APPDATA%\\deja-etl\\${LOG}`,
   setupOf(job, env) {
-    const script = { path: join(scheduleFolder(env), 'schedule.mjs'), content: startScript(job) };
-    const task = { path: join(scheduleFolder(env), 'schedule.xml'), content: taskXml(job.launch.node, script.path) };
+    const script = { path: join(installFolder(env), 'schedule.mjs'), content: startScript(job) };
+    const task = { path: join(installFolder(env), 'schedule.xml'), content: taskXml(job.launch.node, script.path) };
     const commands: Commands = {
       check: ['schtasks', '/Query', '/TN', TASK],
       add: [['schtasks', '/Create', '/TN', TASK, '/XML', task.path, '/F']],
@@ -27,10 +30,17 @@ export const taskScheduler: Scheduler = {
 function startScript(job: Job): string {
   return `// ${NOTICE}
 import { spawnSync } from 'node:child_process';
+import { appendFileSync } from 'node:fs';
 
 const [node, ...args] = ${JSON.stringify(jobWords(job), null, 2)};
 const variables = ${JSON.stringify(job.variables, null, 2)};
-process.exitCode = spawnSync(node, args, { env: { ...process.env, ...variables }, stdio: 'inherit' }).status ?? 2;
+const options = { env: { ...process.env, ...variables }, stdio: ['ignore', 'inherit', 'pipe'], windowsHide: true };
+const { status, stderr, error } = spawnSync(node, args, options);
+process.exitCode = status ?? 2;
+if (status !== 0 || stderr.length > 0) {
+  const heading = new Date().toISOString() + ' exit code ' + process.exitCode;
+  appendFileSync(new URL('${LOG}', import.meta.url), heading + '\\n' + (error ? error.message + '\\n' : stderr));
+}
 `;
 }
 
@@ -54,8 +64,8 @@ function taskXml(node: string, script: string): string {
   </Settings>
   <Actions>
     <Exec>
-      <Command>"${xmlText(node)}"</Command>
-      <Arguments>"${xmlText(script)}"</Arguments>
+      <Command>${CONSOLE_HOST}</Command>
+      <Arguments>--headless "${xmlText(node)}" "${xmlText(script)}"</Arguments>
     </Exec>
   </Actions>
 </Task>

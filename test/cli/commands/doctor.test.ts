@@ -137,7 +137,7 @@ test('the command exits 0 whatever it finds, and notices wiring that points at n
   });
   await world.call(['install', 'jetbrains']);
   const wiring = 'home/.ai/mcp/mcp.json';
-  world.write(wiring, world.read(wiring).replace(process.execPath, '/gone/node'));
+  world.write(wiring, world.read(wiring).replace(/"command": ".*"/, '"command": "/gone/node"'));
   const { status, stdout } = await world.call([...args, '--json']);
   expect([status, JSON.parse(stdout)]).toMatchObject([
     0,

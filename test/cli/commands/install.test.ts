@@ -1,11 +1,22 @@
 import { chmodSync, existsSync, readdirSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { worldThatSaid } from '../../support/shared-archive.js';
 import { BIN, newWorld } from '../../support/world.js';
 
 const IDE = 'home/.ai/mcp/mcp.json';
 
+/** What is wired depends on where Node lies, which differs from one developer's machine to the next. */
+function pretendNodeIsAt(path: string): void {
+  const real = process.execPath;
+  process.execPath = path;
+  onTestFinished(() => {
+    process.execPath = real;
+  });
+}
+
 test('install wires this Node, this program, the named archive and the config file in use', async () => {
   const world = newWorld();
+  pretendNodeIsAt(world.path('node'));
   world.env.XDG_CONFIG_HOME = world.path('xdg');
   world.write('xdg/deja-etl/config.jsonc', '{}');
   const config = process.platform === 'linux' ? [] : ['--config', 'xdg/deja-etl/config.jsonc'];
@@ -115,6 +126,7 @@ test.runIf(process.platform === 'linux')(
   'the nightly job is previewed, set up, checked by doctor and removed',
   async () => {
     const world = newWorld();
+    pretendNodeIsAt(world.path('node'));
     // Only a stand-in is on the PATH: a real scheduler ignores HOME.
     world.env.PATH = world.path('bin');
     const preview = (await world.call(['install', 'schedule', '--dry-run', '--export', 'team'])).stdout;
@@ -138,3 +150,23 @@ test.runIf(process.platform === 'linux')(
     expect(files.map(({ action }) => action)).toEqual(['delete', 'delete', 'delete']);
   },
 );
+
+test.runIf(process.platform === 'linux')('reading and running tell of a job whose Node is gone', async () => {
+  const world = await worldThatSaid('a walrus');
+  world.env.PATH = world.path('bin');
+  const node = 'nvm/v22.1.0/bin/node';
+  for (const program of ['bin/systemctl', node]) {
+    world.write(program, '#!/bin/sh\n');
+    chmodSync(world.path(program), 0o755);
+  }
+  pretendNodeIsAt(world.path(node));
+  expect((await world.call(['install', 'schedule'])).stdout).toContain('(launcher)');
+  expect((await world.call(['list'])).stderr).toBe('');
+  world.remove(node);
+  for (const command of ['list', 'run']) {
+    expect(await world.call([command])).toMatchObject({
+      status: 0,
+      stderr: expect.stringContaining('The nightly run cannot start'),
+    });
+  }
+});

@@ -21,7 +21,7 @@ export function useMachine(): void {
     // The PATH holds only what a test puts there, so no real scheduler can be called.
     env = { home: at('home'), accountHome: at('home'), platform, variables: { PATH: at('bin') } };
     launch = {
-      node: process.execPath,
+      node: process.platform === 'win32' ? process.execPath : link('node', process.execPath),
       bin: write('v1/dist/cli/main.js', ''),
       archive: write('data/history.duckdb', ''),
     };
@@ -41,6 +41,13 @@ export function write(name: string, content: string | object): string {
     at(name),
     typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content),
   );
+  return at(name);
+}
+
+export function link(name: string, target: string): string {
+  fs.mkdirSync(dirname(at(name)), { recursive: true });
+  fs.rmSync(at(name), { force: true });
+  fs.symlinkSync(target, at(name));
   return at(name);
 }
 

@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { SaxesParser } from 'saxes';
-import { beforeEach, describe, expect, test } from 'vitest';
+import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { jobAlarm } from '../../../recall/install/schedule/alarm.js';
 import { inspectSchedule } from '../../../recall/install/schedule/inspect.js';
 import { jobOf, jobWords } from '../../../recall/install/schedule/job.js';
 import { chooseScheduler, planSchedule, planUnschedule } from '../../../recall/install/schedule/schedule.js';
@@ -48,6 +49,11 @@ const schedule = (force = false) => planSchedule(chooseScheduler(env), job(), en
 const unschedule = () => planUnschedule(env)?.apply();
 const faults = () => inspectSchedule(env).flatMap(({ faults }) => faults.map(({ code }) => code));
 const calls = () => read('calls').trimEnd().split('\n');
+
+function age(name, hours) {
+  const time = new Date(Date.now() - hours * 3_600_000);
+  fs.utimesSync(at(name), time, time);
+}
 
 /** A program at an awkward path, which prints what it was given. Returns what it should print. */
 function awkwardJob() {
@@ -139,6 +145,7 @@ describe.skipIf(process.platform === 'win32')('the nightly job', () => {
       );
       expect(read(TIMER)).toContain('OnCalendar=*-*-* 03:17\nPersistent=true\n');
       expect(calls()).toEqual([
+        '--user is-enabled deja-etl.timer',
         `--user link ${at(SERVICE)}`,
         '--user daemon-reload',
         `--user enable --now ${at(TIMER)}`,
@@ -161,7 +168,7 @@ describe.skipIf(process.platform === 'win32')('the nightly job', () => {
     test('stands in for a systemd that does not answer, and keeps the job when it does', () => {
       script('systemctl', 'exit 1');
       schedule();
-      expect(read('active')).toMatch(/^17 3 \* \* \* .* run --quiet --db .*\n$/);
+      expect(read('active')).toMatch(/^17 \* \* \* \* .* run --quiet --db .*\n$/);
       script('systemctl', 'exit 0');
       expect(chooseScheduler(env).name).toBe('cron');
     });
@@ -173,9 +180,11 @@ describe.skipIf(process.platform === 'win32')('the nightly job', () => {
     ])('the line reaches the program whole through a cron that %s', (_, escapes) => {
       const expected = awkwardJob();
       schedule();
-      const command = read('active').replace('17 3 * * * ', '');
+      const command = read('active').replace('17 * * * * ', '');
       expect(command.replace(/\\./g, '')).not.toContain('%');
-      const printed = execFileSync('/bin/sh', ['-c', command.replace(escapes, '$1')], { env: { PATH: at('bin') } });
+      const printed = execFileSync('/bin/sh', ['-c', command.replace(escapes, '$1')], {
+        env: { PATH: process.env.PATH },
+      });
       expect([JSON.parse(printed), faults()]).toEqual([expected, []]);
     });
 
@@ -184,12 +193,45 @@ describe.skipIf(process.platform === 'win32')('the nightly job', () => {
       const table = () => fs.readFileSync(at('active'), 'latin1');
       write('active', Buffer.from(above, 'latin1'));
       schedule();
-      write('active', Buffer.from(table().replace('17 3 * * *', '@hourly') + below, 'latin1'));
+      write('active', Buffer.from(table().replace('17 * * * *', '@hourly') + below, 'latin1'));
       Object.assign(launch, { archive: at('other.duckdb') });
       schedule();
       expect(table()).toBe(`${above}@hourly ${jobWords(job()).join(' ')} # deja-etl install schedule\n${below}`);
       unschedule();
       expect(table()).toBe(above + below);
+    });
+
+    test('the line runs once a day whenever the machine is awake, and again after a failure', () => {
+      const [started, checked] = ['home/.config/deja-etl/schedule.started', 'data/history.duckdb.checked'];
+      Object.assign(launch, { node: '/bin/echo' });
+      write(checked, '');
+      schedule();
+      const line = read('active').replace('17 * * * * ', '');
+      const runs = () => execFileSync('/bin/sh', ['-c', line], { env: { PATH: process.env.PATH } }).length > 0;
+      expect([runs(), runs()]).toEqual([true, false]);
+      age(started, 23);
+      expect(runs()).toBe(false);
+      age(started, 24);
+      expect([runs(), runs()]).toEqual([true, false]);
+      age(checked, 24);
+      expect([runs(), runs()]).toEqual([true, true]);
+    });
+
+    test('a cron that never starts the job is noticed, even beside runs by hand', () => {
+      schedule();
+      write('data/history.duckdb.checked', '');
+      age('home/.config/deja-etl/schedule.started', 100);
+      expect([faults(), jobAlarm(env)]).toEqual([['job-missing'], expect.stringContaining('has stopped')]);
+    });
+
+    test('a line for the night alone is out of date, but one that the person made hourly is not', () => {
+      schedule();
+      const daily = read('active');
+      const command = `${jobWords(job()).join(' ')} # deja-etl install schedule\n`;
+      write('active', `17 3 * * * ${command}`);
+      expect([faults(), schedule(), read('active')]).toEqual([['outdated'], true, daily]);
+      write('active', `17 * * * * ${command}`);
+      expect([faults(), schedule()]).toEqual([[], false]);
     });
 
     test('a crontab that cannot be read is not overwritten', () => {
@@ -206,7 +248,68 @@ describe.skipIf(process.platform === 'win32')('the nightly job', () => {
     schedule();
     const strings = leaves('home/Library/LaunchAgents/local.deja-etl.plist').filter(([name]) => name === 'string');
     expect(strings.slice(1, -1).map(([, text]) => text)).toEqual([launch.node, launch.bin, ...args, home]);
-    expect(calls().map((call) => call.split(' ')[0])).toEqual(['print', 'bootstrap', 'print', 'bootout', 'bootstrap']);
+    expect(calls().map((call) => call.split(' ')[0])).toEqual([
+      'print',
+      'print',
+      'bootstrap',
+      'print',
+      'print',
+      'bootout',
+      'print',
+      'bootstrap',
+    ]);
+  });
+
+  describe('a launchd that is slow to let go', () => {
+    const PLIST = 'home/Library/LaunchAgents/local.deja-etl.plist';
+
+    beforeEach(() => {
+      const pause = vi.spyOn(Atomics, 'wait').mockReturnValue('timed-out');
+      onTestFinished(() => pause.mockRestore());
+      env.platform = 'darwin';
+      // After a bootout, the job is listed for three more calls, and its label is busy for six.
+      write('busy', '0');
+      script(
+        'launchctl',
+        `cd '${at('.')}'; read busy < busy; echo $((busy > 0 ? busy - 1 : 0)) > busy
+        case $1 in
+          print) test -e active || test $busy -gt 3;;
+          bootout) /bin/rm active; echo 6 > busy;;
+          bootstrap) case $busy$(/bin/cat "$3") in
+            [1-9]* | *refused*) echo 'Bootstrap failed: 5: Input/output error' >&2; exit 5;;
+            *) /bin/cat "$3" > active;;
+          esac;;
+        esac`,
+      );
+      schedule();
+    });
+
+    test('is waited for', () => {
+      Object.assign(launch, { archive: at('other.duckdb') });
+      expect([schedule(), read('active')]).toEqual([true, expect.stringContaining('other.duckdb')]);
+    });
+
+    test('gets the earlier job back if it refuses the new one', () => {
+      const earlier = read(PLIST);
+      Object.assign(launch, { archive: at('refused.duckdb') });
+      expect(schedule).toThrow(/Bootstrap failed: 5.*\n.*The earlier job is still on/);
+      expect([read(PLIST), read('active')]).toEqual([earlier, earlier]);
+    });
+  });
+
+  test('other commands are told of a job that cannot start, or whose archive has long gone unchecked', () => {
+    SCHEDULERS.systemd();
+    expect(jobAlarm(env)).toBeUndefined();
+    write('data/history.duckdb.checked', '');
+    age('data/history.duckdb.checked', 100);
+    schedule();
+    expect(jobAlarm(env)).toBeUndefined();
+    age('home/.config/deja-etl/schedule.json', 100);
+    expect(jobAlarm(env)).toMatch(/^The nightly run has stopped/);
+    age('data/history.duckdb.checked', 30);
+    expect(jobAlarm(env)).toBeUndefined();
+    fs.rmSync(launch.node);
+    expect(jobAlarm(env)).toContain('cannot start: its Node is gone');
   });
 
   test('Task Scheduler starts a script, which passes each word and variable whole', () => {
@@ -215,7 +318,11 @@ describe.skipIf(process.platform === 'win32')('the nightly job', () => {
     schedule();
     const task = Object.fromEntries(leaves('home/AppData/Roaming/deja-etl/schedule.xml'));
     expect(task.StartWhenAvailable).toBe('true');
-    const printed = execFileSync(task.Command.slice(1, -1), [task.Arguments.slice(1, -1)], { env: {} });
-    expect(JSON.parse(printed)).toEqual(expected);
+    expect(task.Command).toBe('%SystemRoot%\\System32\\conhost.exe');
+    const [, node, start] = task.Arguments.match(/^--headless "(.+)" "(.+)"$/);
+    expect(JSON.parse(execFileSync(node, [start], { env: {} }))).toEqual(expected);
+    fs.writeFileSync(launch.bin, 'console.error("damaged"); process.exit(3)');
+    expect(() => execFileSync(node, [start], { env: {} })).toThrow();
+    expect(read('home/AppData/Roaming/deja-etl/schedule.log')).toMatch(/^\S+ exit code 3\ndamaged\n$/);
   });
 });

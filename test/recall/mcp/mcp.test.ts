@@ -1,3 +1,4 @@
+import { utimesSync } from 'node:fs';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { CallToolResultSchema } from '@modelcontextprotocol/sdk/types.js';
@@ -161,4 +162,13 @@ test("a worktree's folder selects only itself, and the answer names the whole pr
     /^No session.* set project to "\/src\/shop"/,
   );
   expect(await ask({ q: 'hikari', project: '/src/shop' })).not.toContain('set project to');
+});
+
+test('an answer from an archive that has long gone unchecked says so', async () => {
+  const checkedAt = (time: Date) => utimesSync(`${world.db}.checked`, time, time);
+  checkedAt(new Date(Date.now() - 5.5 * 86_400_000));
+  const stale = await ask({ q: 'hikari' });
+  checkedAt(new Date());
+  expect(stale).toMatch(/last checked 5 days ago.*tell the user/);
+  expect(await ask({ q: 'hikari' })).not.toContain('last checked');
 });
