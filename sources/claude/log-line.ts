@@ -29,9 +29,19 @@ export function branchOf({ gitBranch }: Fields): string | null {
 }
 
 /** The first update of a step that begins on this line. A fork's copy keeps the step's name, so that is its origin. */
-export function startOn(line: LogLine, { step, items }: StepContent, subagent: string | null): Update {
+export function startOn(line: LogLine, { step, alias, items }: StepContent, subagent: string | null): Update {
   const { time: revisedAt, ordinal } = line.revised;
-  return { step, origin: step, items, time: line.time, revisedAt, ordinal, subagent, branch: branchOf(line.record) };
+  return {
+    step,
+    alias,
+    origin: step,
+    items,
+    time: line.time,
+    revisedAt,
+    ordinal,
+    subagent,
+    branch: branchOf(line.record),
+  };
 }
 
 /** What the logs of one session have given so far. They repeat each other, and the first to give a thing keeps it. */

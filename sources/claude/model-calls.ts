@@ -1,5 +1,5 @@
 import type { Item, Update } from '../../pipeline/model.js';
-import { isUnique, type StepContent } from '../decoders/steps.js';
+import { isUnique, namesOf, type StepContent } from '../decoders/steps.js';
 import { usageItem } from '../decoders/usage.js';
 import { type Fields, fieldsOf, idOf, integerOf, isFields, listOf, nonBlankOf } from '../io/fields.js';
 import { type LogLine, type Seen, startOn } from './log-line.js';
@@ -13,18 +13,25 @@ const BILLED_APART: ReadonlySet<unknown> = new Set(['advisor_message', 'compacti
 /**
  * Counts the model call behind an `assistant` line, and says whether the call is new. A call is logged as a line
  * for each block. All repeat its usage, but early ones with only part of the output, so the largest count stands.
+ *
+ * @param exchange Names the prompt that the line answers. An id that is only a counter holds no further.
  */
-export function countModelCall(line: LogLine, seen: Seen): (StepContent & { readonly isNew: boolean }) | null {
+export function countModelCall(
+  line: LogLine,
+  seen: Seen,
+  exchange: string,
+): (StepContent & { readonly isNew: boolean }) | null {
   const { message, requestId, costUSD } = line.record;
   const { id: messageId, model, usage } = fieldsOf(message);
   if (!isFields(usage) || model === NO_MODEL) return null;
   const id = idOf(messageId) ?? idOf(requestId) ?? line.name;
-  const known = seen.modelCalls.get(id);
+  const call = isUnique(id) ? id : `${exchange} ${id}`;
+  const known = seen.modelCalls.get(call);
   const extent = (integerOf(usage.output_tokens) ?? 0) + listOf(usage.iterations).length;
   if (known && extent <= known.extent) return null;
-  const step = known?.step ?? `usage:${isUnique(id) ? id : line.name}`;
-  seen.modelCalls.set(id, { step, extent });
-  return { step, items: requestItems(model, usage, costUSD), isNew: !known };
+  const names = known ? { step: known.step } : namesOf(id, line.name, 'usage:');
+  seen.modelCalls.set(call, { step: names.step, extent });
+  return { ...names, items: requestItems(model, usage, costUSD), isNew: !known };
 }
 
 /** Reads the file of side calls, in which one line tells what was sent and a later one what came back. */

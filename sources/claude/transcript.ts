@@ -6,7 +6,7 @@ import { callItems } from '../calls/call-items.js';
 import { OpenCalls } from '../calls/open-calls.js';
 import { contentText, textParts } from '../decoders/content-text.js';
 import { compactionCause, failureItem } from '../decoders/dialogue.js';
-import { isUnique, laterUpdate } from '../decoders/steps.js';
+import { laterUpdate, namesOf } from '../decoders/steps.js';
 import { type Fields, fieldsOf, idOf, isoTimeOf, listOf, nonBlankOf, textOf } from '../io/fields.js';
 import type { FileState } from '../io/files.js';
 import { BackgroundTasks } from './background.js';
@@ -61,6 +61,8 @@ export class Transcript {
   /** Whose the current line is. */
   #subagent: string | null = null;
   #lastRecord: Fields = {};
+  /** The line of the latest prompt or task. */
+  #exchange = '';
   readonly #queue = new PromptQueue();
   readonly #report: ReadReport;
   /** What later lines add to steps, which may have begun in another log. */
@@ -103,13 +105,14 @@ export class Transcript {
     this.#subagent = this.#owner ?? (record.isSidechain === true ? names.nameOfLine(record) : null);
     const isNew = !seen.lines.has(line.name);
     seen.lines.add(line.name);
+    if (type === 'user' && isPrompt(record)) this.#exchange = line.name;
     if (!isNew) this.#report.ignored++;
     else if (type === 'assistant') this.#assistant(line);
     else if (type === 'user') this.#user(line);
     else this.#notice(line);
 
-    const call = type === 'assistant' ? countModelCall(line, seen) : null;
-    if (call?.isNew) this.#push(call.step, call.items, line);
+    const call = type === 'assistant' ? countModelCall(line, seen, this.#exchange) : null;
+    if (call?.isNew) this.#push(call.step, call.items, line, call.alias);
     else if (call) this.#revise(call.step, call.items, line);
     return isNew;
   }
@@ -126,8 +129,8 @@ export class Transcript {
     return this.#calls.awaited(callId)?.call.tool ?? null;
   }
 
-  #push(step: string, items: readonly Item[], line: LogLine): void {
-    this.starts.push(startOn(line, { step, items }, this.#subagent));
+  #push(step: string, items: readonly Item[], line: LogLine, alias?: string): void {
+    this.starts.push(startOn(line, { step, alias, items }, this.#subagent));
   }
 
   #revise(step: string, items: readonly Item[], line: LogLine): void {
@@ -170,7 +173,7 @@ export class Transcript {
 
   #call(block: Fields, blockName: string, line: LogLine): void {
     const id = idOf(block.id);
-    const name = isUnique(id) ? id : blockName;
+    const { step: name, alias } = namesOf(id, blockName);
     const { seen, names } = this.#shared;
     if (seen.toolCalls.has(name)) return;
     seen.toolCalls.add(name);
@@ -178,7 +181,7 @@ export class Transcript {
     const call = { tool: nonBlankOf(block.name), input: fieldsOf(block.input) };
     names.noteCall(id, call);
     const { items } = this.#calls.start(id, name, { id, step: name, call });
-    this.#push(name, items, line);
+    this.#push(name, items, line, alias);
     if (items.length === 0) this.#unanswered.set(name, { call, line });
   }
 
@@ -289,4 +292,8 @@ export class Transcript {
     else this.#push(line.name, items, line);
     this.#compaction = null;
   }
+}
+
+function isPrompt({ message, isMeta }: Fields): boolean {
+  return isMeta !== true && !listOf(fieldsOf(message).content).some((block) => fieldsOf(block).type === 'tool_result');
 }

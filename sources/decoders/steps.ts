@@ -2,7 +2,7 @@ import { hashOf } from '../../pipeline/hash.js';
 import type { Update } from '../../pipeline/model.js';
 
 /** What a record says of one step. Without items, it only holds the step's place. */
-export type StepContent = Pick<Update, 'step' | 'items' | 'mode'>;
+export type StepContent = Pick<Update, 'step' | 'alias' | 'items' | 'mode'>;
 
 /** Where and when a log says something. */
 export interface Moment {
@@ -25,14 +25,31 @@ export function asInherited(update: Update): Update {
   return { ...update, inherited: true };
 }
 
-/** Agents' own ids are long and random. Those of a gateway to another model can be as plain as `call_0`, and repeat. */
-export function isUnique(id: string | null): id is string {
+/** A name and a count, however long: `functions.WebSearch:0`, or as a gateway that allows fewer characters spells that. */
+const COUNTED = /^\D*[\W_]\d+$|:\d+$|^(?:[a-z]+_)?functions?(?:[\W_]|[A-Z][a-z]).*\d$/;
+
+/** Whether an id that a model's provider gave names one thing. That of a gateway can be as plain as `call_0`, and repeat. */
+export function isUnique(id: string | null): boolean {
+  return isLong(id) && !COUNTED.test(id);
+}
+
+/** Agents' own ids are long and random. */
+function isLong(id: string | null): id is string {
   return id !== null && id.length >= 20;
+}
+
+/**
+ * Names a step by a provider's id, or by its `place` in the log if that id can repeat. Archives hold the first step
+ * with a long id under that id, which the alias finds.
+ */
+export function namesOf(id: string | null, place: string, prefix = ''): Pick<Update, 'step' | 'alias'> {
+  if (isUnique(id)) return { step: prefix + id };
+  return isLong(id) ? { step: prefix + place, alias: prefix + id } : { step: prefix + place };
 }
 
 /** Names a record by its id. If that could be another session's too, its time is added; without one, its content counts. */
 export function recordName(id: string | null, time: number | null, content: unknown): string {
-  return isUnique(id) ? id : `${id ?? hashOf(JSON.stringify(content))}@${time}`;
+  return isLong(id) ? id : `${id ?? hashOf(JSON.stringify(content))}@${time}`;
 }
 
 /** Names things that have no id by their hash and how often it came before, so two equal records stay two. */

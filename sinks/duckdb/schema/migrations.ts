@@ -140,6 +140,12 @@ export const MIGRATIONS: readonly string[] = [
   UPDATE _etl.steps SET done_by = forked_from FROM _etl.sessions
   WHERE steps.session_no = sessions.session_no AND inherited AND NOT starts_with(forked_from, source || ':');
 
+  -- Format 2 took Claude Code's calls for copies of each other if their ids were the same long counter.
+  UPDATE _etl.steps SET origin = hash(origin, logged_ms) WHERE origin IN (
+    SELECT origin FROM _etl.steps JOIN _etl.sessions USING (session_no)
+    WHERE source = 'claude' AND NOT inherited AND status <> 'running'
+    GROUP BY origin HAVING count(DISTINCT logged_ms) > 1 AND count(DISTINCT (text, logged_path, output)) > 1);
+
   ALTER TABLE _etl.steps ADD COLUMN branch VARCHAR;
   ALTER TABLE _etl.steps ADD COLUMN by_person BOOLEAN DEFAULT false;
   ALTER TABLE _etl.steps ADD COLUMN stand_in BOOLEAN DEFAULT false;
