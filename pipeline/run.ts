@@ -54,7 +54,7 @@ export async function loadUnits(
     tap(() => options.signal?.throwIfAborted()),
     operator(fold),
   );
-  const pruned = folded.pipe(eachSession(dropRecalled), eachSession(strip), eachSession(prune));
+  const pruned = folded.pipe(eachSession(dropRecalled<Draft>), eachSession(strip), eachSession(prune));
   const merged = pruned.pipe(
     // Before redaction, which can change a path.
     eachSession((session: Session<Draft>) => ({ ...session, facts: options.projects.survey(session.facts) })),

@@ -1,8 +1,10 @@
 import { JUDGE_VERSION } from '../../pipeline/commands/judge.js';
 import { hashOf } from '../../pipeline/hash.js';
+import { withLogsInOrder } from '../../pipeline/merge/merge.js';
 import type { Session } from '../../pipeline/model.js';
 import { PRICES } from '../../pipeline/prices.js';
 import type { Redactor } from '../../pipeline/secrets/redactor.js';
+import { dropRecalled, RECALLED_VERSION } from '../../pipeline/stages/drop-recalled.js';
 import { judgeSession } from '../../pipeline/stages/judge.js';
 import { priceSession } from '../../pipeline/stages/price.js';
 import { redactSession } from '../../pipeline/stages/redact.js';
@@ -69,6 +71,13 @@ export function derivationsUnder(privacy: NamedPrivacy, redactor: Redactor): Der
       revise: (session) => judgeSession(redactSession(session, redactor)),
     },
     {
+      key: 'recalled_version',
+      version: RECALLED_VERSION,
+      reset: async ({ sessions }) => (sessions.wasEmpty ? undefined : sessions.markErased()),
+      revise: dropRecalled,
+    },
+    { key: 'order_version', version: '1', revise: withLogsInOrder },
+    {
       key: 'prices_version',
       version: `${PRICES.version} ${PRICES.rules}`,
       reset: async (writer) => writer.saveMeta({ prices_date: PRICES.date }),
@@ -95,7 +104,7 @@ export function derivationsUnder(privacy: NamedPrivacy, redactor: Redactor): Der
     },
     {
       key: 'copies_version',
-      version: '1',
+      version: '2',
       update: ({ copies, newlyKeptOut }, all) => copies.settle(all, newlyKeptOut),
     },
     CHATS,

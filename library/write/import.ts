@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { UserError } from '../../pipeline/errors.js';
 import { type Delivery, mergeDeliveries } from '../../pipeline/merge/dedup.js';
-import { mergeFacts } from '../../pipeline/merge/merge.js';
-import { type Session, splitSessionId } from '../../pipeline/model.js';
+import { mergeFacts, withLogsInOrder } from '../../pipeline/merge/merge.js';
+import { type Entry, type Session, splitSessionId } from '../../pipeline/model.js';
 import { realPath } from '../../pipeline/paths/real-path.js';
+import { dropRecalled } from '../../pipeline/stages/drop-recalled.js';
 import { judgeSession } from '../../pipeline/stages/judge.js';
 import { priceSession } from '../../pipeline/stages/price.js';
 import { redactSession } from '../../pipeline/stages/redact.js';
@@ -69,7 +70,7 @@ async function copyTombstones(db: Database, writer: Writer, damage: Damage | nul
 async function mergeSessions(other: Published, writer: Writer, job: WriteJob, damage: Damage | null): Promise<void> {
   const { meta, redactor, signal } = job;
   const sameRules = other.meta.rules_id === redactor.rulesId;
-  const supplier = other.meta.archive_id === meta?.archive_id ? null : `archive:${other.meta.archive_id}`;
+  const ids = { theirs: other.meta.archive_id, ours: meta?.archive_id };
   const forgotten = listIn(meta?.forgotten_sources);
   if (!damage?.tables.includes('worktrees')) {
     for (const [folder, checkout] of await readWorktrees(other.db)) job.projects.remember(folder, checkout);
@@ -79,9 +80,10 @@ async function mergeSessions(other: Published, writer: Writer, job: WriteJob, da
     const sessions = [...group.values()].filter(({ id }) => !forgotten.includes(splitSessionId(id).source));
     const ours = await writer.load(sessions.map(({ id }) => id));
     const deliveries = sessions
+      .map((session) => withLogsInOrder(dropRecalled(session)))
       .map((session) => priceSession(sameRules ? session : redactSession(session, redactor)))
       .map(judgeSession)
-      .flatMap((session) => deliveriesOf(session, ours.get(session.id), supplier));
+      .flatMap((session) => deliveriesOf(session, ours.get(session.id), ids));
     await writer.save(mergeDeliveries(writer, ours, deliveries, job).changes);
   }
 }
@@ -91,23 +93,46 @@ async function* oneByOne(db: Database, sessionNos: readonly number[]): AsyncIter
   for (const sessionNo of sessionNos) yield await readSessions(db, [sessionNo]);
 }
 
+/** The `archive_id` of each side. One that the import makes has none yet. */
+interface ArchiveIds {
+  readonly theirs: string;
+  readonly ours: string | undefined;
+}
+
+/** A supplier that is an archive is `archive:<id>`, or `archive:<id>/<first>` for what that one has from another. */
+const ARCHIVE = 'archive:';
+
 /**
  * Where both archives hold the same revision, ours stays: theirs may have been through patterns that we do not want.
- *
- * @param supplier The other archive counts as one unit, which supplies what is still at the source on its machine.
- * Null for a backup of this archive, which knows less about our own sources than we do.
+ * The other archive counts as a unit, which supplies what is still at a source.
  */
-function deliveriesOf(theirs: Session, ours: Session | undefined, supplier: string | null): Delivery[] {
+function deliveriesOf(theirs: Session, ours: Session | undefined, ids: ArchiveIds): Delivery[] {
   const { id } = theirs;
-  const known = new Set(ours?.entries.map(({ key }) => key));
-  const entries = theirs.entries.map((entry) => {
-    if (supplier === null) return known.has(entry.key) ? { ...entry, suppliers: [] } : entry;
-    return { ...entry, suppliers: entry.suppliers.length > 0 ? [supplier] : [] };
-  });
+  const known = new Map(ours?.entries.map((entry) => [entry.key, entry]));
+  const entries = theirs.entries.map((entry) => ({
+    ...entry,
+    suppliers: suppliersOf(entry, known.get(entry.key), ids),
+  }));
   const facts = mergeFacts(theirs.facts, ours?.facts ?? {});
-  // A clean delivery wins ties, so only an empty one is clean: it withdraws what the supplier held last time.
-  return [
-    { session: { id, facts: {}, entries: [] }, cleanUnit: supplier },
-    { session: { id, facts, entries }, cleanUnit: null },
-  ];
+  const former = ids.theirs === ids.ours ? [] : new Set(ours?.entries.flatMap(({ suppliers }) => suppliers));
+  // A clean delivery wins ties, so only empty ones are clean: they withdraw what the other supplied last time.
+  const withdrawals = [...former]
+    .filter((supplier) => supplier.startsWith(ARCHIVE + ids.theirs))
+    .map((cleanUnit) => ({ session: { id, facts: {}, entries: [] }, cleanUnit }));
+  return [...withdrawals, { session: { id, facts, entries }, cleanUnit: null }];
+}
+
+/** What comes back to us, or reaches us by a second way, tells nothing new of its source. */
+function suppliersOf({ suppliers }: Entry, known: Entry | undefined, ids: ArchiveIds): readonly string[] {
+  // A backup of this archive knows less about our own sources than we do.
+  if (ids.theirs === ids.ours) return known ? [] : suppliers;
+  const direct = ARCHIVE + ids.theirs;
+  const firstOf = (supplier: string): string | undefined =>
+    supplier.startsWith(ARCHIVE) ? supplier.slice(ARCHIVE.length).split('/').at(-1) : undefined;
+  const heardOf = known ? [ids.ours, ...known.suppliers.filter((one) => !one.startsWith(direct)).map(firstOf)] : [];
+  const firsts = new Set(suppliers.map((supplier) => firstOf(supplier) ?? ids.theirs));
+  return [...firsts]
+    .filter((first) => !heardOf.includes(first))
+    .map((first) => (first === ids.theirs ? direct : first === ids.ours ? ARCHIVE + first : `${direct}/${first}`))
+    .sort();
 }

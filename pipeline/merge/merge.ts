@@ -1,3 +1,4 @@
+import { groupBy } from '../lists.js';
 import type { Claim, Entry, Facts, Session } from '../model.js';
 import { foldersOf, withFolders } from '../projects/folders.js';
 
@@ -41,8 +42,8 @@ export function mergeFacts(known: Facts, incoming: Facts): Facts {
 
 /**
  * The result follows the incoming order, and each absent entry stays behind the entry that it followed. So a new key
- * lands before the next incoming key that is already archived, else at the end. Between two such keys, the work of
- * different agents is put in time order, since a sub-agent's log can be a unit of its own.
+ * lands before the next incoming key that is already archived, else at the end. Between two such keys, what
+ * different logs hold is put in time order, so that it does not matter which was read first.
  */
 function mergeEntries(archived: readonly Entry[], reading: Session, cleanUnit: string | null): Entry[] {
   const { entries: incoming } = reading;
@@ -56,19 +57,22 @@ function mergeEntries(archived: readonly Entry[], reading: Session, cleanUnit: s
     if (matched.has(entry)) {
       run = [];
       followers.set(entry, run);
-    } else if (!repeats.has(entry.key)) run.push(withoutSupplier(entry, cleanUnit));
+    } else if (!repeats.has(entry.key)) run.push(entry);
   }
 
   const merged: Entry[] = [];
   let absent = leading;
   let next = 0;
+  /** An entry without a time stays with its neighbours. */
+  let time = incoming.find((entry) => entry.time !== null)?.time ?? null;
   /** Passes on the absent entries that come before this new one; without one, all of them. */
   const passAbsent = (added?: Entry): void => {
-    for (let entry = absent[next]; entry && !(added && ranBefore(added, entry)); entry = absent[++next])
-      merged.push(entry);
+    for (let entry = absent[next]; entry && !(added && ranBefore(added, time, entry)); entry = absent[++next])
+      merged.push(withoutSupplier(entry, cleanUnit));
   };
   incoming.forEach((entry, index) => {
     const known = matches[index];
+    time = entry.time ?? time;
     passAbsent(known ? undefined : entry);
     merged.push(known ? mergeEntry(withoutSupplier(known, cleanUnit), entry, cleanUnit !== null) : entry);
     if (known) [absent, next] = [followers.get(known) ?? [], 0];
@@ -77,25 +81,48 @@ function mergeEntries(archived: readonly Entry[], reading: Session, cleanUnit: s
   return merged;
 }
 
-/** One agent's entries keep the order of its log, whatever its clock did. */
-function ranBefore(a: Entry, b: Entry): boolean {
-  return a.subagent !== b.subagent && a.time !== null && b.time !== null && a.time < b.time;
+/** One agent's entries in one log keep its order, whatever its clock did. */
+function ranBefore(a: Entry, time: number | null, b: Entry): boolean {
+  return time !== null && b.time !== null && time < b.time && (a.subagent !== b.subagent || !shareLog(a, b));
+}
+
+function shareLog(a: Entry, b: Entry): boolean {
+  return a.suppliers.some((supplier) => b.suppliers.includes(supplier));
+}
+
+/** Mends a session whose logs an earlier release put in the order in which it read them. */
+export function withLogsInOrder(session: Session): Session {
+  const own = session.entries.filter((one) => one.subagent === null && one.time !== null && one.suppliers.length > 0);
+  if (!own.some((entry, at) => ranBefore(entry, entry.time, own[at - 1] ?? entry))) return session;
+  // What was removed at the source stays with the entry that it followed.
+  let log = '';
+  const logs = groupBy(session.entries, ({ suppliers }) => (log = suppliers.join(' ') || log));
+  const woven = [...logs.values()].reduce<Entry[]>(
+    (all, entries) => mergeEntries(all, { ...session, entries }, null),
+    [],
+  );
+  return { ...session, entries: woven };
 }
 
 /** For each incoming entry, the archived one that it is a version of. */
 function matchEntries(archived: readonly Entry[], incoming: readonly Entry[]): (Entry | undefined)[] {
   const free = new Map(archived.map((entry) => [entry.key, entry]));
-  const take = (key: string | null | undefined): Entry | undefined => {
-    const entry = key ? free.get(key) : undefined;
-    if (entry) free.delete(entry.key);
-    return entry;
-  };
-  const byKey = incoming.map((entry) => take(entry.key));
+  const take = (entry: Entry | undefined): Entry | undefined => (entry && free.delete(entry.key) ? entry : undefined);
+  const byKey = incoming.map((entry) => take(free.get(entry.key)));
   // A prompt is keyed by its id in a plain chat and by its text in an agent chat, and a chat can turn from one into the
   // other; Junie's log and state file differ in the same way. Two aliases never match each other: two prompts with ids
   // of their own are two turns, whatever they say.
-  const keyByAlias = new Map(archived.map((entry) => [entry.alias, entry.key]));
-  return incoming.map((entry, index) => byKey[index] ?? take(entry.alias) ?? take(keyByAlias.get(entry.key)));
+  const byAlias = groupBy(archived, ({ alias }) => alias);
+  return incoming.map((entry, index) => {
+    if (byKey[index]) return byKey[index];
+    const namesakes = [free.get(entry.alias ?? ''), ...(byAlias.get(entry.key)?.toReversed() ?? [])];
+    return take(namesakes.find((known) => known && free.has(known.key) && !areTwoSteps(known, entry)));
+  });
+}
+
+/** Calls whose id is only a counter share it as their alias. A step that has an origin has an exact time. */
+function areTwoSteps(a: Entry, b: Entry): boolean {
+  return a.kind !== 'prompt' && a.origin !== null && b.origin !== null && a.time !== b.time;
 }
 
 function mergeEntry(known: Entry, incoming: Entry, clean: boolean): Entry {

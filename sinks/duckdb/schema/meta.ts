@@ -9,7 +9,7 @@ const APPLICATION = 'deja-etl';
 
 /** Where each derivation stores its version. `exclude_id` is a list, with a hash of each excluded project. */
 export type VersionKey =
-  | `${'comments' | 'outcomes' | 'prices' | 'copies' | 'openings' | 'chats' | 'projects' | 'index'}_version`
+  | `${'comments' | 'recalled' | 'order' | 'outcomes' | 'prices' | 'copies' | 'openings' | 'chats' | 'projects' | 'index'}_version`
   | 'rules_id'
   | 'exclude_id';
 

@@ -25,6 +25,23 @@ test('two archives merge to the same rows in either order, and a second import c
   expect(digest(laptop.db)).toBe(untouched);
 });
 
+test('what comes back, directly or by way of a third archive, changes nothing and keeps nothing at its source', async () => {
+  const [desk, laptop, server] = [newWorld(), newWorld(), newWorld()];
+  say(desk, 'a', 'one', 'two');
+  await desk.run();
+  await importInto(laptop, desk.db);
+  await importInto(server, laptop.db);
+  for (const from of [laptop, server]) expect(await importInto(desk, from.db)).toMatchObject({ run_id: null });
+  expect(await importInto(laptop, server.db)).toMatchObject({ run_id: null });
+  say(desk, 'a', 'one');
+  await desk.run();
+  await importInto(desk, server.db);
+  await importInto(laptop, desk.db);
+  await importInto(server, laptop.db);
+  for (const world of [desk, laptop, server])
+    expect(await world.rows('SELECT text FROM entries WHERE removed_at_source')).toEqual([['two']]);
+});
+
 test('tombstones hold in both directions', async () => {
   const [desk, laptop] = [newWorld(), newWorld()];
   for (const world of [desk, laptop]) for (const id of ['a', 'b', 'c']) say(world, id, id);

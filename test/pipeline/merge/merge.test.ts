@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { mergeFacts, mergeSession } from '../../../pipeline/merge/merge.js';
+import { mergeFacts, mergeSession, withLogsInOrder } from '../../../pipeline/merge/merge.js';
 import type { Item, Session, Update } from '../../../pipeline/model.js';
 import { SessionFold } from '../../../pipeline/stages/fold.js';
 
@@ -40,6 +40,18 @@ test("a sub-agent's own unit is placed by time, in whichever order the logs are 
   expect(merged(log('69', 'b'), log('247', 'a'), log('1358', null))).toBe('123456789');
   expect(merged(log('13', null), log('2', 'a'), log('1358', null), log('247', 'a'))).toBe('1234578');
   expect(merged(log('34', null), log('12', null))).toBe('3412');
+});
+
+test("one agent's logs are placed by time, also those that were archived in the order of reading", () => {
+  const log = (times: string): Session =>
+    session(
+      [...times].map((step) => ({ step, time: +step, ordinal: 1, items: [{ kind: 'prompt', text: step }] })),
+      times,
+    );
+  const logs = [log('56'), log('12'), log('34')];
+  expect(spelling(logs.reduce((known, next) => mergeSession(known, next, null)))).toBe('123456');
+  expect(spelling(withLogsInOrder({ ...log(''), entries: logs.flatMap(({ entries }) => entries) }))).toBe('123456');
+  expect(spelling(withLogsInOrder(log('312')))).toBe('312');
 });
 
 test('an entry is marked only when every supplier was read clean without it', () => {
