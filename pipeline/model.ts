@@ -115,6 +115,10 @@ export interface Facts {
   readonly gitBranch?: Claim<string>;
   /** The id of the session that this one was forked from, where the store names it. */
   readonly forkedFrom?: Claim<string>;
+  /** The session whose sub-agent this one is. It stands alone because the store has lost that one. */
+  readonly partOf?: Claim<string>;
+  /** A session that was forgotten or excluded, and whose work this one had copied. */
+  readonly tookFrom?: Claim<string>;
   /** When the session itself was made, whatever older work it holds. Of two that share work, the earlier did it. */
   readonly createdAt?: Claim<number>;
   readonly startedAt?: Claim<number>;

@@ -21,6 +21,14 @@ export interface Filter {
   /** What an agent must not be shown. */
   readonly withoutProjects?: readonly string[];
   readonly withoutSessions?: readonly string[];
+  readonly withoutTitles?: readonly Borrower[];
+}
+
+/** A session whose title may be that of one which is not to be shown. Its opening comes from its own work. */
+export interface Borrower {
+  readonly session_id: string;
+  readonly session_no: number;
+  readonly opening: string | null;
 }
 
 /** Conditions for a WHERE clause, each `true` when it has nothing to say, and the values that they name. */

@@ -56,7 +56,8 @@ export async function search(
 /** A filter, as the search index takes it. */
 export async function indexScopeOf(db: Database, filter: Filter): Promise<Scope> {
   const { session, parameters } = await filterSql(db, filter);
-  return { sessionCondition: session, parameters, kinds: filter.kinds, from: filter.from, to: filter.to };
+  const untitled = filter.withoutTitles?.map(({ session_no }) => session_no) ?? [];
+  return { sessionCondition: session, parameters, untitled, kinds: filter.kinds, from: filter.from, to: filter.to };
 }
 
 async function readHeadings(db: Database, sessions: readonly { sessionNo: number }[]): Promise<Map<number, Heading>> {

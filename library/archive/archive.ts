@@ -7,6 +7,7 @@ import type { FixResult, HowResult } from '../../query/commands/results.js';
 import { search } from '../../query/search.js';
 import type { SearchOptions, SearchResult } from '../../query/search-result.js';
 import { blameFile, blameTypedPath } from '../../query/sessions/blame.js';
+import { borrowersFrom, withOwnTitles } from '../../query/sessions/borrowers.js';
 import { type Outline, outlineSessions } from '../../query/sessions/exchanges.js';
 import { type Forgettable, findForgettable, sessionsOfSource } from '../../query/sessions/forgettable.js';
 import { listSessions } from '../../query/sessions/list.js';
@@ -69,6 +70,7 @@ export type RestrictedArchive = Omit<
   | 'forgettable'
   | 'sessionsOfSource'
   | 'restrictedTo'
+  | 'hiding'
 >;
 
 /**
@@ -97,12 +99,12 @@ export class Archive extends Views {
 
   /** Sessions that hold the words, best first. 10 by default. */
   async search(query: string, options: SearchOptions = {}): Promise<SearchResult> {
-    return search(this.db, query, this.filter(options), limitOf('search', options), options);
+    return this.#titled(search(this.db, query, this.filter(options), limitOf('search', options), options));
   }
 
   /** Sessions, latest first unless sorted otherwise. 20 by default. */
   async list(options: ListOptions = {}): Promise<ListResult> {
-    return listSessions(this.db, this.filter(options), limitOf('list', options), orderOf(options));
+    return this.#titled(listSessions(this.db, this.filter(options), limitOf('list', options), orderOf(options)));
   }
 
   /** A session and its entries. `id` is a session id, a unique start or end of one, or an `entry_id` to start at. */
@@ -142,18 +144,18 @@ export class Archive extends Views {
   async how(words: string, options: Omit<LimitOptions, 'kind'> = {}): Promise<HowResult> {
     return {
       query: words,
-      commands: await findCommands(this.db, words, this.filter(options), limitOf('how', options)),
+      commands: await this.#titled(findCommands(this.db, words, this.filter(options), limitOf('how', options))),
     };
   }
 
   /** What followed an error before. Give one line of it, or a whole log. 3 by default. */
   async fix(error: string, options: LimitOptions = {}): Promise<FixResult> {
-    return { fixes: await findFixes(this.db, error, this.filter(options), limitOf('fix', options)) };
+    return { fixes: await this.#titled(findFixes(this.db, error, this.filter(options), limitOf('fix', options))) };
   }
 
   /** Sessions that read or changed a file, or the files of a folder, latest first. 10 by default. */
   async blame(path: string, options: LimitOptions = {}): Promise<BlameResult> {
-    return blameTypedPath(this.db, path, this.filter(options), limitOf('blame', options));
+    return this.#titled(blameTypedPath(this.db, path, this.filter(options), limitOf('blame', options)));
   }
 
   /** It can be passed on by itself, as in `finally(archive.close)`. */
@@ -174,6 +176,11 @@ export class Archive extends Views {
   /** @internal The same open archive, as an agent may see it. */
   restrictedTo(restriction: Restriction): RestrictedArchive {
     return new Archive(this.#published, this.#name, restriction);
+  }
+
+  /** @internal The restriction that hides these projects, and what sessions of others have from them. */
+  async hiding(withoutProjects: readonly string[]): Promise<Required<Omit<Restriction, 'project'>>> {
+    return { withoutProjects, ...(await borrowersFrom(this.db, withoutProjects)) };
   }
 
   /** @internal Stops the query that is running, which then throws. SQL is stopped by its own signal. */
@@ -209,17 +216,17 @@ export class Archive extends Views {
 
   /** @internal The latest sessions, or those of a search's `hits`, each with a few of its turns. */
   async outlines(options: LimitOptions & { readonly hits?: SearchResult['hits'] }): Promise<Outline[]> {
-    return outlineSessions(this.db, this.filter(options), limitOf('list', options), options.hits);
+    return this.#titled(outlineSessions(this.db, this.filter(options), limitOf('list', options), options.hits));
   }
 
   /** @internal Like `blame`, but the path is never taken to start at the current folder. */
   async fileHistory(path: string, options: LimitOptions = {}): Promise<FileHistory[]> {
-    return blameFile(this.db, path, this.filter(options), limitOf('blame', options));
+    return this.#titled(blameFile(this.db, path, this.filter(options), limitOf('blame', options)));
   }
 
   /** @internal Null unless the command, started in `folder`, failed in one of its latest runs. */
   commandRecord(line: string, folder: string): Promise<CommandRecord | null> {
-    return commandRecord(this.db, line, folder, this.filter());
+    return this.#titled(commandRecord(this.db, line, folder, this.filter()));
   }
 
   /** @internal Those of the projects that no session belongs to, each with the name that was probably meant. */
@@ -278,8 +285,14 @@ export class Archive extends Views {
     return recurringErrors(this.db, this.filter(options), limitOf('list', options));
   }
 
+  async #titled<Result>(result: Promise<Result>): Promise<Result> {
+    return withOwnTitles(await result, this.filter().withoutTitles);
+  }
+
   #select(id: string, options: ShowOptions = {}): Promise<Selection> {
-    return selectEntries(this.db, { id, from: startOf(options.from) }, this.filter(options), limitOf('show', options));
+    return this.#titled(
+      selectEntries(this.db, { id, from: startOf(options.from) }, this.filter(options), limitOf('show', options)),
+    );
   }
 }
 

@@ -13,7 +13,7 @@ import { groupingsOf, type StatsOptions } from './options.js';
 export { PUBLIC_VIEWS } from '../../sinks/duckdb/schema/views.js';
 
 /** @internal What an agent may see. */
-export interface Restriction extends Pick<Filter, 'withoutProjects' | 'withoutSessions'> {
+export interface Restriction extends Pick<Filter, 'withoutProjects' | 'withoutSessions' | 'withoutTitles'> {
   /** The project of every call that names none. */
   readonly project?: string;
 }

@@ -34,7 +34,7 @@ async function revise(archive: string, job: WriteJob, work: Work, memoryLimit: s
     });
     const worthKeeping = before
       ? outcome.differs
-      : outcome.changedSessions || intake.damaged > 0 || job.command === 'import';
+      : outcome.changedSessions || outcome.newExclusions || intake.damaged > 0 || job.command === 'import';
     const revised = { run_id: worthKeeping ? runId : null, ...intake, ...outcome.changes };
     if (!worthKeeping) return revised;
     await recordRun(snapshot, job, revised);

@@ -1,4 +1,4 @@
-import type { Entry, Session } from '../model.js';
+import type { Entry, Facts, Session } from '../model.js';
 
 /** A session that holds a piece of work, which a fork or a resume may have copied. */
 export interface Holder {
@@ -9,6 +9,9 @@ export interface Holder {
   /** The session was forgotten or excluded, so the archive knows only that it held the work. */
   readonly withheld: boolean;
 }
+
+/** What is kept of a piece of work whose session may not be archived. */
+export type WithheldWork = readonly [origin: string, sessionId: string, inherited: boolean, createdAt: number | null];
 
 /** The session that did the work. The order in which the holders were read does not count. */
 export function ownerOf(holders: readonly Holder[]): Holder | undefined {
@@ -21,6 +24,12 @@ export function ownerOf(holders: readonly Holder[]): Holder | undefined {
   )[0];
 }
 
+/** The facts that name a session from which this one may have its text. */
+export const LINKS = ['partOf', 'forkedFrom', 'tookFrom'] as const satisfies readonly (keyof Facts)[];
+
+/** Above what a store claims, so that reading it again changes nothing. */
+const FOUND_BY_WORK = [1000];
+
 /**
  * Marks the entries that another session did, and drops those of a session that was forgotten or excluded.
  *
@@ -29,15 +38,45 @@ export function ownerOf(holders: readonly Holder[]): Holder | undefined {
 export function withCopiesMarked(session: Session, holders: ReadonlyMap<string, readonly Holder[]>): Session {
   const { id: sessionId, facts } = session;
   const createdAt = facts.createdAt?.value ?? null;
-  const marked = session.entries.map((entry): Entry | null => {
+  let withheld: string | undefined;
+  const entries = session.entries.flatMap((entry): Entry | [] => {
     const others = entry.origin === null ? undefined : holders.get(entry.origin);
     if (!others) return entry;
     const self = { sessionId, inherited: entry.inherited, createdAt, withheld: false };
     const owner = ownerOf([self, ...others.filter((holder) => holder.sessionId !== sessionId)]) ?? self;
-    return owner.withheld ? null : { ...entry, copyOf: owner === self ? null : owner.sessionId };
+    if (!owner.withheld) return { ...entry, copyOf: owner === self ? null : owner.sessionId };
+    withheld ??= owner.sessionId;
+    return [];
   });
-  // A title often repeats the opening prompt, so it is dropped when that prompt is.
-  const { title: _, ...untitled } = facts;
-  const lostOpening = marked[session.entries.findIndex(({ kind }) => kind === 'prompt')] === null;
-  return { id: sessionId, facts: lostOpening ? untitled : facts, entries: marked.filter((entry) => entry !== null) };
+  if (withheld === undefined) return { id: sessionId, facts, entries };
+  // The link outlasts the entries, since a title or more of a sub-agent's work can come later and from another file.
+  const link = isSubagents(session) ? 'partOf' : 'tookFrom';
+  return { id: sessionId, facts: { ...facts, [link]: { value: withheld, rank: FOUND_BY_WORK } }, entries };
+}
+
+function isSubagents({ entries }: Session): boolean {
+  return entries.every(({ subagent }) => subagent !== null);
+}
+
+/** A fork's title often repeats its parent's title or first prompt, and all of a sub-agent's work is its parent's. */
+export function withoutBorrowed(session: Session, keptOut: Pick<ReadonlySet<string>, 'has'>): Session {
+  const link = LINKS.find((name) => keptOut.has(session.facts[name]?.value ?? ''));
+  if (!link) return session;
+  const { title: _, ...facts } = session.facts;
+  return { ...session, facts, entries: link === 'partOf' && isSubagents(session) ? [] : session.entries };
+}
+
+/**
+ * Gives the steps that still run the results that only a copy has. Each keeps its own revision, so a result in the
+ * session's own log replaces this one.
+ */
+export function withResultsFrom(session: Session, fork: Session): Session {
+  const copies = new Map(fork.entries.map((entry) => [entry.origin, entry]));
+  const entries = session.entries.map((entry): Entry => {
+    const copy = entry.status === 'running' && entry.origin !== null && copies.get(entry.origin);
+    if (!copy || copy.copyOf !== session.id || copy.status === 'running') return entry;
+    const { key, alias, time, subagent, branch, revision, suppliers, inherited, doneBy, copyOf } = entry;
+    return { ...copy, key, alias, time, subagent, branch, revision, suppliers, inherited, doneBy, copyOf };
+  });
+  return { ...session, entries };
 }

@@ -10,6 +10,8 @@ const NOT_TEXT: ReadonlySet<string> = new Set<keyof Draft | keyof Facts>([
   'copyOf',
   'twin',
   'forkedFrom',
+  'partOf',
+  'tookFrom',
   'kind',
   'diffFit',
   'verdict',

@@ -3,6 +3,7 @@ import { splitSessionId } from '../../pipeline/model.js';
 import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
 import { idFromLink } from '../../sources/registry.js';
 import { type Filter, filterSql, parseFilter } from '../filter.js';
+import { withOwnTitles } from './borrowers.js';
 import { TITLE } from './session-label.js';
 
 const CANDIDATES_SHOWN = 8;
@@ -32,7 +33,7 @@ interface IdMatch {
 export async function resolveSessionId(db: Database, id: string, filter: Filter = parseFilter()): Promise<string> {
   const { session, parameters } = await filterSql(db, filter);
   const inFilter = `absence IS NULL AND session_id IN (SELECT session_id FROM _etl.sessions WHERE ${session})`;
-  return (await onlyMatch(db, id, inFilter, parameters)).session_id;
+  return (await onlyMatch(db, id, inFilter, parameters, filter.withoutTitles)).session_id;
 }
 
 /** Like `resolveSessionId`, but a session that is gone is still matched by its id, so that no other is erased in its place. */
@@ -43,7 +44,13 @@ export async function resolveIdToErase(db: Database, id: string): Promise<string
 }
 
 /** A whole id wins over a part of one, and a session over the chat that repeats it. */
-async function onlyMatch(db: Database, id: string, condition: string, parameters: Parameters = {}): Promise<IdMatch> {
+async function onlyMatch(
+  db: Database,
+  id: string,
+  condition: string,
+  parameters: Parameters = {},
+  borrowers?: Filter['withoutTitles'],
+): Promise<IdMatch> {
   if (id.trim() === '') throw new UserError('The session id is empty.');
   const candidates = await db.rows<IdMatch>(
     `SELECT session_id, title, absence FROM ${KNOWN_IDS}
@@ -55,7 +62,7 @@ async function onlyMatch(db: Database, id: string, condition: string, parameters
   const [first, second] = candidates;
   if (!first) throw new NotFoundError(`No session has the id "${id}". \`deja-etl list\` shows the ids.`);
   if (!second) return first;
-  const lines = candidates
+  const lines = withOwnTitles(candidates, borrowers)
     .slice(0, CANDIDATES_SHOWN)
     .map(({ session_id, title, absence }) => `  ${session_id}  ${absence ?? title?.slice(0, 60) ?? ''}`);
   throw new UserError([`"${id}" fits ${candidates.length} sessions. Give more of the id:`, ...lines].join('\n'));

@@ -26,10 +26,12 @@ export async function openProjectHistory(
   signal.addEventListener('abort', () => whole.interrupt());
   signal.throwIfAborted();
   const project = redactor.redact(root);
+  const hidden = await whole.hiding(hiddenProjects(settings, redactor));
   const archive = whole.restrictedTo({
+    ...hidden,
     project,
-    withoutProjects: [...hiddenProjects(settings, redactor), ...(await otherProjects(whole, root, project))],
-    withoutSessions: liveId === null ? [] : [`${agent.name}:${liveId}`],
+    withoutProjects: [...hidden.withoutProjects, ...(await otherProjects(whole, root, project))],
+    withoutSessions: [...hidden.withoutSessions, ...(liveId === null ? [] : [`${agent.name}:${liveId}`])],
   });
   return { archive, redact: redactor.redact };
 }

@@ -77,9 +77,7 @@ async function answer(input: z.infer<typeof INPUT>, options: SettingsOptions): P
   const settings = await loadSettings(options);
   const whole = await Archive.open(settings);
   try {
-    const archive = whole.restrictedTo({
-      withoutProjects: hiddenProjects(settings, createRedactor(settings.redact)),
-    });
+    const archive = whole.restrictedTo(await whole.hiding(hiddenProjects(settings, createRedactor(settings.redact))));
     const wider = widerProject(filter.project, settings);
     const found = await MODES[mode](archive, q, filter).catch(async (error: unknown) => {
       if (!(error instanceof NotFoundError)) throw error;

@@ -9,6 +9,8 @@ export interface Scope {
   /** SQL over the columns of `_etl.shown_sessions`, and the values that it names. */
   readonly sessionCondition: string;
   readonly parameters: Parameters;
+  /** The `session_no` of each session whose title is left out. */
+  readonly untitled?: readonly number[];
   /** None means every kind, and titles too. */
   readonly kinds: readonly EntryKind[];
   /** Epoch milliseconds: the first that counts, and the first that no longer does. */
@@ -84,7 +86,7 @@ async function readSegments(db: Database): Promise<Segments> {
 function selectDocuments(
   documents: DocumentTable,
   sessionNoOf: ReadonlyMap<number, number>,
-  { kinds, from, to }: Scope,
+  { kinds, from, to, untitled }: Scope,
 ): Omit<Corpus, keyof Segments> {
   const fields = new Uint8Array(FIELDS).fill(Number(kinds.length === 0));
   for (const kind of kinds) fields[fieldOf(kind)] = fields[fieldOf(kind) | BULK] = 1;
@@ -119,10 +121,13 @@ function selectDocuments(
     entries = entry + 1;
     return any;
   };
+  const withoutTitle = new Set(untitled);
   for (let start = 0, end = 0; start < indexNo.length; start = end) {
     end = firstAtLeast(indexNo, (indexNo[start] as number) + 1, start);
     const sessionNo = sessionNoOf.get(indexNo[start] as number);
-    if (sessionNo === undefined || !addEntries(sessionNos.length, start, end)) continue;
+    if (sessionNo === undefined) continue;
+    const titles = Number(field[start] === TITLE && withoutTitle.has(sessionNo));
+    if (!addEntries(sessionNos.length, start + titles, end)) continue;
     sessionNos.push(sessionNo);
     firstDocuments.push(start);
   }

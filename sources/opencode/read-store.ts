@@ -106,6 +106,7 @@ function* readFamily(source: string, family: Family, report: ReadReport): Iterab
     startedAt: root.createdAt,
     modifiedAt: root.updatedAt,
     forkedFrom: root.forkedFrom && `${source}:${root.forkedFrom}`,
+    partOf: root.parentId && `${source}:${root.parentId}`,
   });
   yield { sessionId, updates: inTimeOrder(logs), facts: withFolders(facts, folders) };
 }

@@ -1,14 +1,19 @@
 import { groupBy } from '../../../pipeline/lists.js';
-import { type Holder, ownerOf, withCopiesMarked } from '../../../pipeline/merge/copies.js';
+import {
+  type Holder,
+  ownerOf,
+  type WithheldWork,
+  withCopiesMarked,
+  withoutBorrowed,
+  withResultsFrom,
+} from '../../../pipeline/merge/copies.js';
 import type { Exclusion } from '../../../pipeline/merge/exclusions.js';
 import type { Session } from '../../../pipeline/model.js';
 import type { SessionChange } from '../../../pipeline/ports.js';
 import type { Database, Parameters } from '../engine.js';
+import { borrowersOf, inheritedFrom } from './lineage.js';
 import { RowAppender } from './row-appender.js';
 import type { SessionStore } from './session-store.js';
-
-/** A row of `_etl.withheld_work`. */
-export type WithheldWork = readonly [origin: string, sessionId: string, inherited: boolean, createdAt: number | null];
 
 interface StoredHolder extends Holder {
   readonly origin: string;
@@ -16,14 +21,25 @@ interface StoredHolder extends Holder {
 }
 
 const CREATED = "(facts ->> '$.createdAt.value')::DOUBLE";
-/** Who holds each piece of work: stored sessions, those that a store says it was imported from, and those kept out. */
+/**
+ * Who holds each piece of work: stored sessions, those that a store says it was imported from, which are older than
+ * any copy, and those kept out.
+ */
 const HOLDINGS = `(
   SELECT origin, session_id, inherited, created_ms, copy_of, false AS withheld
   FROM _etl.steps JOIN (SELECT session_no, session_id, ${CREATED} AS created_ms FROM _etl.sessions) USING (session_no)
   WHERE origin IS NOT NULL
-  UNION ALL SELECT origin, done_by, false, NULL, NULL, done_by NOT IN (SELECT session_id FROM _etl.sessions)
+  UNION ALL SELECT origin, done_by, false, 0, NULL, done_by NOT IN (SELECT session_id FROM _etl.sessions)
   FROM _etl.steps WHERE done_by IS NOT NULL AND origin IS NOT NULL
   UNION ALL SELECT origin, session_id, inherited, created_ms, NULL, true FROM _etl.withheld_work)`;
+/** Sessions with a step that still runs, and the forks in which it has ended. A fork may have merely cut it short. */
+const FINISHED_IN_FORKS = `
+  SELECT owner.session_id AS owner, fork.session_id AS fork
+  FROM _etl.steps running JOIN _etl.sessions owner USING (session_no)
+    JOIN _etl.steps copied ON copied.origin = running.origin AND copied.copy_of = owner.session_id
+    JOIN _etl.sessions fork ON fork.session_no = copied.session_no
+  WHERE running.status = 'running' AND copied.status IS DISTINCT FROM 'running'
+  GROUP BY ALL ORDER BY bool_or(copied.status = 'cancelled'), fork.session_id`;
 const WITHHELD_BATCH = 20_000;
 
 /** What the forgotten sessions of an archive held, for another that imports it. */
@@ -39,6 +55,8 @@ export class Copies {
   readonly #db: Database;
   readonly #sessions: SessionStore;
   readonly #keptOut: ReadonlyMap<string, Exclusion>;
+  /** Those of them that the archive lacks. An exclusion erases nothing of a session that was archived before it. */
+  readonly #absent = { has: (id: string) => this.#keptOut.has(id) && this.#sessions.standing(id) !== 'archived' };
   readonly #pending: WithheldWork[] = [];
   /** The sessions whose work this run has withheld. */
   readonly #withheld = new Set<string>();
@@ -54,6 +72,7 @@ export class Copies {
   withhold({ id, facts, entries }: Session): void {
     const createdAt = facts.createdAt?.value ?? null;
     this.adopt(entries.flatMap(({ origin, inherited }) => (origin ? [[origin, id, inherited, createdAt]] : [])));
+    this.adopt(entries.flatMap(({ origin, doneBy }) => (origin && doneBy ? [[origin, doneBy, false, 0]] : [])));
   }
 
   adopt(work: readonly WithheldWork[]): void {
@@ -64,7 +83,9 @@ export class Copies {
   async withholdStored(ids: readonly string[]): Promise<void> {
     await this.#db.run(
       `INSERT INTO _etl.withheld_work SELECT origin, session_id, inherited, ${CREATED}
-       FROM _etl.steps JOIN _etl.sessions USING (session_no) WHERE origin IS NOT NULL AND session_id IN (SELECT unnest($ids))`,
+       FROM _etl.steps JOIN _etl.sessions USING (session_no) WHERE origin IS NOT NULL AND session_id IN (SELECT unnest($ids))
+       UNION ALL SELECT origin, done_by, false, 0 FROM _etl.steps JOIN _etl.sessions USING (session_no)
+       WHERE origin IS NOT NULL AND done_by IS NOT NULL AND session_id IN (SELECT unnest($ids))`,
       { ids },
     );
     for (const id of ids) this.#withheld.add(id);
@@ -74,13 +95,26 @@ export class Copies {
   async screen(changes: readonly SessionChange[]): Promise<readonly SessionChange[]> {
     if (this.#pending.length >= WITHHELD_BATCH) await this.#flush();
     if (this.#keptOut.size === 0) return changes;
+    const holders = await this.#holdersOfWithheld(changes);
+    return changes.map(({ before, after }) => ({ before, after: this.#screened(after, holders) }));
+  }
+
+  #screened(session: Session, holders: ReadonlyMap<string, readonly Holder[]>): Session {
+    const marked = withCopiesMarked(session, holders);
+    const kept = withoutBorrowed(marked, this.#absent);
+    // A fork of this session holds the same work, and may name nothing that leads back.
+    const parent = kept.entries.length < marked.entries.length && marked.facts.partOf?.value;
+    if (parent) this.withhold({ ...marked, id: parent });
+    return kept;
+  }
+
+  async #holdersOfWithheld(changes: readonly SessionChange[]): Promise<Map<string, StoredHolder[]>> {
     const origins = changes.flatMap(({ after }) => after.entries.flatMap(({ origin }) => origin ?? []));
-    if (origins.length === 0) return changes;
+    if (origins.length === 0) return new Map();
     const withheld = `FROM _etl.withheld_work WHERE origin IN (SELECT ('0x' || unnest($origins))::UBIGINT)`;
-    if ((await this.#db.rows(`SELECT 1 ${withheld} LIMIT 1`, { origins })).length === 0) return changes;
+    if ((await this.#db.rows(`SELECT 1 ${withheld} LIMIT 1`, { origins })).length === 0) return new Map();
     await this.#sessions.flush();
-    const holders = await this.#holders(`SELECT origin ${withheld}`, { origins });
-    return changes.map(({ before, after }) => ({ before, after: withCopiesMarked(after, holders) }));
+    return this.#holders(`SELECT origin ${withheld}`, { origins });
   }
 
   /**
@@ -89,9 +123,41 @@ export class Copies {
    */
   async settle(all: boolean, newlyKeptOut: readonly string[]): Promise<void> {
     await this.#flush();
+    if (all || this.#withheld.size + newlyKeptOut.length > 0 || this.#sessions.changedAny) {
+      await this.#mark(all, newlyKeptOut);
+      if (this.#keptOut.size > 0) await this.#followLineage();
+      await this.#takeResults();
+    }
+    await this.#flush();
     await this.#dropRepeatedRows();
+  }
+
+  /** Drops what descends from a session that is kept out, but that no origin shows to be its work. */
+  async #followLineage(): Promise<void> {
+    const { forks, stale } = await borrowersOf(this.#db, this.#absent);
+    await this.#sessions.revise([...stale.keys()], (session) => {
+      const value = stale.get(session.id);
+      const facts = value ? { ...session.facts, tookFrom: { value, rank: [] } } : session.facts;
+      return this.#screened({ ...session, facts }, new Map());
+    });
+    this.adopt(await inheritedFrom(this.#db, forks));
+    if (this.#pending.length === 0) return;
+    await this.#flush();
+    await this.#mark(false, []);
+  }
+
+  /** A log can be deleted, or never written again, while its last command runs. */
+  async #takeResults(): Promise<void> {
+    const pairs = await this.#db.rows<{ owner: string; fork: string }>(FINISHED_IN_FORKS);
+    for (const { owner, fork } of pairs) {
+      const copy = (await this.#sessions.load([fork])).get(fork);
+      if (copy) await this.#sessions.revise([owner], (session) => withResultsFrom(session, copy));
+    }
+  }
+
+  async #mark(all: boolean, newlyKeptOut: readonly string[]): Promise<void> {
+    await this.#withholdImported();
     const ids = [...this.#withheld, ...newlyKeptOut];
-    if (!all && ids.length === 0 && !this.#sessions.changedAny) return;
     const touched = `origin IN (
       SELECT origin FROM ${HOLDINGS}
       WHERE session_id IN (SELECT session_id FROM _etl.sessions WHERE run_id = $runId UNION ALL SELECT unnest($ids)))`;
@@ -107,7 +173,19 @@ export class Copies {
         if (!withheld && (owner?.withheld || copyOf !== copies)) outOfDate.add(sessionId);
       }
     }
-    await this.#sessions.revise([...outOfDate], (session) => withCopiesMarked(session, holders));
+    await this.#sessions.revise([...outOfDate], (session) => this.#screened(session, holders));
+  }
+
+  /** Only an import's own entries tell whose work they are. Its forks must know that once those have been dropped. */
+  async #withholdImported(): Promise<void> {
+    if (this.#keptOut.size === 0) return;
+    const imported = await this.#db.rows<{ origin: string; doneBy: string }>(`
+      SELECT DISTINCT printf('%016x', origin) AS origin, done_by AS doneBy FROM _etl.steps
+      WHERE origin IS NOT NULL AND done_by IS NOT NULL AND done_by NOT IN (SELECT session_id FROM _etl.sessions)`);
+    this.adopt(
+      imported.flatMap(({ origin, doneBy }) => (this.#keptOut.has(doneBy) ? [[origin, doneBy, false, 0]] : [])),
+    );
+    await this.#flush();
   }
 
   /** All who hold the origins that `query` selects. */

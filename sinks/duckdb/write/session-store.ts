@@ -220,9 +220,10 @@ export class SessionStore {
     }
     // What is left was dropped: a copy of work that may not be archived.
     for (const key of archived.keys()) replaced.push(key);
-    if (archived.size > 0) this.markErased();
+    if (archived.size > 0 || (before?.facts.title && title === undefined)) this.markErased();
     const sameSteps = steps.length + replaced.length === 0;
     const same = before && former && sameSteps && sameCells(head, this.#headOf(sessionNo, before, former));
+    newText ||= archived.size > 0;
     const counts = sessionNo > this.#lastArchivedNo ? { added: layout.entryCount, changed: 0 } : entries;
     if (!same) this.#touched.set(sessionNo, counts);
     return { sessionNo, title, layout, newText, newHead: !same, head, steps, replaced };

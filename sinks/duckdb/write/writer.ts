@@ -17,6 +17,8 @@ export interface WriteResult {
   readonly changes: Changes & Pick<Revised, 'excluded_but_archived' | 'left_out'>;
   /** Whether any stored session changed, one that the views leave out included. */
   readonly changedSessions: boolean;
+  /** Whether the sessions that are kept out changed. Their stores may not always tell why they are. */
+  readonly newExclusions: boolean;
   /** Whether the snapshot now differs from the archive that it was copied from. */
   readonly differs: boolean;
   /** Whether text was taken out, whose bytes must leave the file too. */
@@ -115,6 +117,7 @@ export class Writer implements ArchiveWriter {
     return {
       changes: { ...(await this.sessions.changes()), excluded_but_archived: stillArchived, left_out: leftOut },
       changedSessions,
+      newExclusions,
       differs: newMeta || newExclusions || newUnits || changedSessions || this.projects.changedAny,
       erased,
     };
