@@ -1,10 +1,11 @@
+import { hashOf } from '../../pipeline/hash.js';
 import type { Item } from '../../pipeline/model.js';
 import { refusalIn } from '../../pipeline/refusals.js';
 import { type ActionResult, RUNNING } from '../calls/action.js';
 import { callItems } from '../calls/call-items.js';
 import { OpenCalls } from '../calls/open-calls.js';
 import { contentText } from '../decoders/content-text.js';
-import type { StepContent } from '../decoders/steps.js';
+import { isUnique, type StepContent } from '../decoders/steps.js';
 import { type Fields, fieldsOf, idOf } from '../io/fields.js';
 import { commandResult, type ShellOutput, shellOutput } from './shell.js';
 import { callOf, type ModelsCall, resultIn } from './tools.js';
@@ -32,6 +33,8 @@ export class Calls {
   /** Commands that outlived their call, by process id. */
   readonly #running = new Map<string | null, Tracked>();
   #items = 0;
+  /** For each id that can repeat, the latest work that was settled under it, and the first step that had only items. */
+  readonly #counted = new Map<string | null, { readonly work: string; readonly first: StepContent }>();
 
   readonly #folders: Set<string | null>;
 
@@ -58,16 +61,26 @@ export class Calls {
   /** Takes the outcome from an item or event. A script's calls are logged in no other way. */
   settle(loggedId: unknown, items: readonly Item[]): StepContent[] {
     const id = idOf(loggedId);
-    const known = this.#open.awaited(id);
+    const open = this.#open.awaited(id);
     // Some versions log an end for each poll as well as for the command.
-    if (known?.call?.type === 'stdin') return [];
+    if (open?.call?.type === 'stdin') return [];
+    const work = isUnique(id) ? null : hashOf(this.#turns.turnId, items[0]?.text ?? null, items[0]?.path ?? null);
+    const earlier = open?.call === null ? this.#counted.get(id) : undefined;
+    const known = earlier && earlier.work !== work ? undefined : open;
     const tracked = known ?? this.#tracked(id, null);
     if (!known) {
       this.#open.start(id, tracked.step, tracked);
       this.#items++;
     }
     tracked.settled = true;
-    return [{ step: tracked.step, items }];
+    const settled = { step: tracked.step, items };
+    if (work !== null)
+      this.#counted.set(id, {
+        work,
+        first: earlier?.first.step === settled.step ? settled : (earlier?.first ?? settled),
+      });
+    // An archive can hold this work in the first step's place, and only an update that is as late replaces it.
+    return earlier && !known ? [earlier.first, settled] : [settled];
   }
 
   has(id: unknown): boolean {

@@ -59,6 +59,10 @@ export class Turns {
     return this.#copying;
   }
 
+  get turnId(): string | null {
+    return this.#turnId;
+  }
+
   get imported(): boolean {
     return this.#turnId?.startsWith(IMPORTED_TURN) ?? false;
   }

@@ -222,11 +222,18 @@ export class EventLog {
     const id = idOf(event.data.toolCallId);
     // The person's own command can be announced by both kinds of event.
     if (this.#calls.awaited(id)?.toolName === PERSONS_SHELL) return;
-    this.#push(event, this.#calls.start(id, event.name, event.data).items);
+    this.#push(
+      event,
+      this.#calls.start(this.#calls.awaited(id) ? ownCallId(event) : this.#callId(event), event.name, event.data).items,
+    );
+  }
+
+  #callId(event: LogEvent): string | null {
+    return this.#calls.awaited(ownCallId(event)) ? ownCallId(event) : idOf(event.data.toolCallId);
   }
 
   #completeCall(event: LogEvent): boolean {
-    const id = idOf(event.data.toolCallId);
+    const id = this.#callId(event);
     const call = this.#calls.awaited(id);
     const [finished] = this.#calls.finish(id, event.data);
     if (!call || !finished) return false;
@@ -238,6 +245,11 @@ export class EventLog {
     this.#shells.set(subagent, shells);
     return shells;
   }
+}
+
+/** Agents that work side by side can each have a call open under one id, if that is only a counter. */
+function ownCallId({ data, subagent }: LogEvent): string {
+  return `${subagent} ${idOf(data.toolCallId)}`;
 }
 
 /** The person's own instructions stand in the same message, outside this part. */

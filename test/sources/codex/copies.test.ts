@@ -102,3 +102,17 @@ describe('an imported session', () => {
     expect(await world.rows('SELECT text FROM _etl.steps')).toEqual([['add the index']]);
   });
 });
+
+test('items that share a counted id are each a step, and one that is logged twice is one', async () => {
+  const ran = (command: string) => c.commandItem('functions.exec_command:0', command);
+  const lines = [
+    c.meta(c.ROOT),
+    ...c.turn(c.uuid(101)),
+    ran('a'),
+    ran('a'),
+    ran('b'),
+    ...c.turn(c.uuid(102)),
+    ran('b'),
+  ];
+  expect((await loadStates(codex, { [c.fileOf(c.ROOT)]: c.rollout(lines) })).texts).toEqual(['a', 'b', 'b']);
+});

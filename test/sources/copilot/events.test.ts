@@ -379,3 +379,14 @@ test('a notice that an archive holds as a prompt leaves it when the log is read 
   );
   expect(archive.texts).toEqual(['hi']);
 });
+
+test('agents that use one counted id at the same time each get their own result', async () => {
+  const call = (agentId: string): c.LogEvent[] =>
+    c.tool('functions.bash:0', 'bash', { command: agentId }, `from ${agentId}`).map((one) => ({ ...one, agentId }));
+  const [a, b] = [call('a'), call('b')];
+  const found = await rows(...[a[0], b[0], a[1], b[1]].flatMap((one) => one ?? []));
+  expect(found.map(({ text, output }) => [text, output])).toEqual([
+    ['a', 'from a'],
+    ['b', 'from b'],
+  ]);
+});
