@@ -72,7 +72,7 @@ export class BackgroundTasks {
     // `BashOutput` gives only what was printed since the last look.
     const output =
       tool === 'BashOutput'
-        ? [this.#news.get(id)?.result.output, shown('stdout'), shown('stderr')].filter(Boolean).join('\n')
+        ? [shown('stdout'), shown('stderr')].reduce(withLines, this.#news.get(id)?.result.output ?? '')
         : (textOf(fieldsOf(details.task).output) ?? shown('output'));
     const exitCode = exitCodeOf(firstTag(head, 'exit_code'));
     this.#learn(id, { ending, exitCode, output: output || null, truncated }, moment);
@@ -89,6 +89,11 @@ export class BackgroundTasks {
     const latest = known && (known.moment.time ?? 0) > (moment.time ?? 0) ? known.moment : moment;
     this.#news.set(id, { result: { ending: ended.ending, exitCode, output, truncated }, moment: latest });
   }
+}
+
+/** Unlike `join`, a concatenation does not copy the text so far. */
+function withLines(text: string, more: string | undefined): string {
+  return text && more ? `${text}\n${more}` : text || (more ?? '');
 }
 
 /** The text of the first such element: a report further down can hold any tag. */

@@ -7,7 +7,7 @@ import { OpenCalls } from '../calls/open-calls.js';
 import { contentText } from '../decoders/content-text.js';
 import { isUnique, type StepContent } from '../decoders/steps.js';
 import { type Fields, fieldsOf, idOf } from '../io/fields.js';
-import { commandResult, type ShellOutput, shellOutput } from './shell.js';
+import { commandResult, isCut, type ShellOutput, shellOutput } from './shell.js';
 import { callOf, type ModelsCall, resultIn } from './tools.js';
 import type { Turns } from './turns.js';
 
@@ -24,6 +24,8 @@ interface Tracked {
   readonly itemsBefore: number;
   /** A command's output so far. */
   output: string;
+  /** Codex cut some of it. */
+  truncated: boolean;
 }
 
 /** Codex's part in joining a call, its output and its item. A call stays open, since its item can follow its output. */
@@ -103,7 +105,14 @@ export class Calls {
   }
 
   #tracked(id: string | null, call: ModelsCall | null): Tracked {
-    return { step: this.#turns.name(`call ${id ?? ''}`), call, settled: false, itemsBefore: this.#items, output: '' };
+    return {
+      step: this.#turns.name(`call ${id ?? ''}`),
+      call,
+      settled: false,
+      itemsBefore: this.#items,
+      output: '',
+      truncated: false,
+    };
   }
 
   /** Scripts and polls show nothing until they have an output, since most never become an entry. */
@@ -134,11 +143,13 @@ export class Calls {
     return command.settled ? typed : [...typed, { step: command.step, items: this.#itemsOf(command, text) }];
   }
 
+  /** A search of the output so far would copy it, for each poll. So only the latest piece is looked at. */
   #ranOn(command: Tracked, latest: ShellOutput): ActionResult {
     command.output += latest.output;
     if (command.call?.type === 'run') this.#turns.noteRun(command.call.command, command.call.folder, latest.output);
     if (latest.processId !== null) this.#running.set(latest.processId, command);
-    return commandResult({ ...latest, output: command.output });
+    command.truncated ||= isCut(latest.output);
+    return commandResult({ ...latest, output: command.output }, command.truncated);
   }
 }
 

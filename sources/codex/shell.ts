@@ -82,9 +82,13 @@ function unescaped(text: string): string {
   );
 }
 
-export function commandResult({ output, exitCode, processId }: ShellOutput): ActionResult {
+export function isCut(output: string): boolean {
+  return CUT.test(output);
+}
+
+export function commandResult({ output, exitCode, processId }: ShellOutput, truncated = isCut(output)): ActionResult {
   const ending = processId === null ? endingOf(exitCode, output) : 'running';
-  return { ending, output, exitCode, truncated: CUT.test(output) };
+  return { ending, output, exitCode, truncated };
 }
 
 /** Codex's reason for running nothing takes the place of the output. An item then has the code -1. */

@@ -1,6 +1,6 @@
 import type { ActionResult } from '../calls/action.js';
 import type { StepContent } from '../decoders/steps.js';
-import { exitCodeOf, type Fields, fieldsOf, idOf, joined, textOf } from '../io/fields.js';
+import { exitCodeOf, type Fields, fieldsOf, idOf, joinedList, textOf } from '../io/fields.js';
 import { commandItems, isShell, shellReport } from './tools.js';
 
 /** The tools that come back to a shell, such as `read_bash`. */
@@ -59,5 +59,5 @@ export class Shells {
 }
 
 function ended({ step, call, printed }: Unfinished, result: ActionResult): StepContent[] {
-  return [{ step, items: commandItems(call, { ...result, output: joined(...printed) }) }];
+  return [{ step, items: commandItems(call, { ...result, output: joinedList(printed) }) }];
 }

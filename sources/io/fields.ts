@@ -63,6 +63,11 @@ export function isoTimeOf(value: unknown): number | null {
 
 /** The distinct, non-blank texts among these values, a line each. */
 export function joined(...values: readonly unknown[]): string | null {
+  return joinedList(values);
+}
+
+/** Like `joined`, for a list that may be too long to pass as arguments. */
+export function joinedList(values: readonly unknown[]): string | null {
   return [...new Set(values.map(nonBlankOf).filter((text) => text !== null))].join('\n') || null;
 }
 
