@@ -41,7 +41,7 @@ export function discoverRollouts(roots: readonly string[]): Found[] {
     const home = LOG_FOLDERS.includes(basename(root)) ? dirname(root) : root;
     const rollouts = listRollouts(root, home, report);
     for (const rollout of rollouts)
-      listing.rollouts.set(rollout.threadId, [...(listing.rollouts.get(rollout.threadId) ?? []), rollout]);
+      if (!listing.rollouts.get(rollout.threadId)?.push(rollout)) listing.rollouts.set(rollout.threadId, [rollout]);
     for (const [id, original] of readImports(home, report)) listing.originals.set(id, original);
     const titles = readTitles(home, report);
     const units = rollouts.map((rollout) => unitOf(root, rollout, titles.get(rollout.threadId)));

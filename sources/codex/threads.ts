@@ -22,7 +22,12 @@ export interface Listing {
 export class Threads {
   readonly #listing: Listing;
   readonly #known = new Map<string, Thread>();
-  #previous: ReadonlyMap<string, string | undefined> | undefined;
+  readonly #turnIds = new Map<string, ReadonlySet<string>>();
+  /** For each thread an older one, such that all between the two are counted. */
+  #previous: Map<string, string | undefined> | undefined;
+  readonly #counted = new Set<string>();
+  /** The counted sub-agents of one name in one session, oldest first. */
+  readonly #namesakes = new Map<string, string[]>();
 
   constructor(listing: Listing) {
     this.#listing = listing;
@@ -52,14 +57,17 @@ export class Threads {
     return id;
   }
 
-  /** The ids of all turns in a thread's files. */
-  turnIdsOf(id: string): Set<string> {
+  /** The ids of all turns in a thread's files. Each of its sub-agents may ask. */
+  turnIdsOf(id: string): ReadonlySet<string> {
+    const known = this.#turnIds.get(id);
+    if (known) return known;
     const ids = new Set<string>();
     for (const rollout of this.#filesOf(id)) {
       for (const records of readRecords(rollout, new ReadReport())) {
         for (const { payload } of records) ids.add(idOf(payload.turn_id) ?? '');
       }
     }
+    this.#turnIds.set(id, ids);
     return ids;
   }
 
@@ -68,16 +76,28 @@ export class Threads {
     if (thread.startedBy === null) return 0;
     this.#previous ??= new Map([...this.#listing.rollouts.keys()].sort().map((id, at, ids) => [id, ids[at - 1]]));
     const root = this.rootOf(thread);
-    let count = 0;
-    for (let id = this.#previous.get(thread.id); id !== undefined && id > root; id = this.#previous.get(id)) {
-      try {
-        const other = this.#thread(id);
-        if (other?.subagent === thread.subagent && this.rootOf(other) === root) count++;
-      } catch {
-        // A file that cannot be opened must not keep this one out.
-      }
+    const passed: string[] = [];
+    let id = this.#previous.get(thread.id);
+    for (; id !== undefined && id > root; id = this.#previous.get(id)) passed.push(id);
+    for (const other of [thread.id, ...passed]) this.#previous.set(other, id);
+    for (const other of passed.reverse()) this.#count(other);
+    return olderThan(thread.id, this.#namesakes.get(`${root} ${thread.subagent}`) ?? []);
+  }
+
+  #count(id: string): void {
+    if (this.#counted.has(id)) return;
+    this.#counted.add(id);
+    try {
+      const thread = this.#thread(id);
+      const root = thread && this.rootOf(thread);
+      if (root === undefined || id <= root) return;
+      const name = `${root} ${thread?.subagent}`;
+      const ids = this.#namesakes.get(name) ?? [];
+      this.#namesakes.set(name, ids);
+      ids.splice(olderThan(id, ids), 0, id);
+    } catch {
+      // A file that cannot be opened must not keep another out.
     }
-    return count;
   }
 
   #thread(id: string): Thread | undefined {
@@ -90,6 +110,11 @@ export class Threads {
   #filesOf(id: string): readonly Rollout[] {
     return this.#listing.rollouts.get(id) ?? [];
   }
+}
+
+/** How many of these sorted ids come before this one. Threads are read oldest first, so the search is short. */
+function olderThan(id: string, ids: readonly string[]): number {
+  return ids.findLastIndex((other) => other < id) + 1;
 }
 
 /** An older reviewer names the thread that it serves only in what it is asked. */
