@@ -8,6 +8,24 @@ export class NotFoundError extends UserError {
   override readonly name: string = 'NotFoundError';
 }
 
+/** Work on a session threw `cause` before anything was written, so the archive can go on without that session. */
+export class SessionFault extends Error {
+  override readonly name: string = 'SessionFault';
+
+  constructor(cause: unknown) {
+    super(messageOf(cause), { cause });
+  }
+
+  /** `work` must write nothing. */
+  static around<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      throw new SessionFault(error);
+    }
+  }
+}
+
 /** The code of an operating-system error, such as `ENOENT`; undefined for any other error. */
 export function systemCode(error: unknown): string | undefined {
   return error instanceof Error && 'errno' in error && 'code' in error && typeof error.code === 'string'

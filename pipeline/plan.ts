@@ -1,8 +1,12 @@
 import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { relative } from 'node:path';
 import { hashOf } from './hash.js';
 import { groupBy } from './lists.js';
+import { MAX_WEIGHT } from './memory.js';
 import type { Found, Part, Reader, Unit, UnitRecord } from './ports.js';
+
+const REFUSED = 'refused:';
 
 export interface Discovery {
   readonly source: Reader;
@@ -34,7 +38,7 @@ export function planRun(discoveries: readonly Discovery[], remembered: readonly 
       seen.add(place);
       const fingerprint = hashOf(source.readerVersion, state);
       const known = byPath.get(place);
-      if (known?.fingerprint === fingerprint && !full) {
+      if (known && isCurrent(known, fingerprint) && !full) {
         current.add(known.id);
         continue;
       }
@@ -64,6 +68,16 @@ export function planRun(discoveries: readonly Discovery[], remembered: readonly 
   return { due, unchanged: records.filter(({ id }) => current.has(id)), knowsHistory };
 }
 
+/** What is stored for a unit that was refused. It is not read again until it, the release or the heap has changed. */
+export function refusedFingerprint(fingerprint: string): string {
+  const { version } = createRequire(import.meta.url)('deja-etl/package.json');
+  return `${REFUSED}${hashOf(fingerprint, version, MAX_WEIGHT)}`;
+}
+
+function isCurrent({ fingerprint: stored }: UnitRecord, fingerprint: string): boolean {
+  return stored === (stored?.startsWith(REFUSED) ? refusedFingerprint(fingerprint) : fingerprint);
+}
+
 /** A part has the path of its whole, and an id that starts with the whole's, so that it moves with it. */
 async function* dueParts(
   whole: Unit,
@@ -75,7 +89,7 @@ async function* dueParts(
     const id = `${whole.id}/${hashOf(name)}`;
     const known = records.get(id);
     const fingerprint = hashOf(whole.readerVersion, state);
-    if (known?.fingerprint === fingerprint && known.path === whole.path && !full) continue;
+    if (known && isCurrent(known, fingerprint) && known.path === whole.path && !full) continue;
     yield { ...whole, id, name, fingerprint, sessionIds: known?.sessionIds ?? [], size: 0, file: undefined, read };
   }
 }

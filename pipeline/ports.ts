@@ -93,6 +93,9 @@ export interface ArchiveWriter {
   readonly exclusions: Exclusions;
   /** The archived sessions among these ids, whole. */
   load(ids: readonly string[]): Promise<Map<string, Session>>;
+  /** What `load` would return weighs this much. */
+  weigh(ids: readonly string[]): Promise<number>;
+  /** After a `SessionFault`, none of the changes is saved. Any other error is the archive's own. */
   save(changes: readonly SessionChange[]): Promise<void>;
   saveUnit(outcome: UnitOutcome): void;
   /** Notes the work of a session that is kept out, so that copies of it are kept out too. */

@@ -1,8 +1,11 @@
 import { systemCode } from './errors.js';
+import { TooLargeError } from './memory.js';
 import type { Problem } from './model.js';
 
 const MAX_UNKNOWN_KINDS = 100;
 const KIND_NAME = /^[A-Za-z][\w.$-]{0,119}$/;
+/** Any other message may quote the input. */
+const HARMLESS_MESSAGE = /^(?:Maximum call stack size exceeded|Invalid (?:string|array) length)$/;
 
 /** What a reader can report. `sources/problem-advice.ts` does not compile until it has advice for each. */
 export type ProblemCode =
@@ -20,7 +23,10 @@ export type ProblemCode =
   | 'line-too-long'
   | 'row-too-large'
   | 'file-too-large'
+  | 'zstd-too-large'
   | 'too-deep'
+  | 'unit-too-large'
+  | 'unit-failed'
   | 'unknown-version';
 
 /** What one reading of a unit dropped, and why. Its size does not grow with the input. */
@@ -33,6 +39,8 @@ export class ReadReport {
   opened = true;
   /** True when a file that may name the project could not be read whole. One that is half written is no damage. */
   projectUnread = false;
+  /** True once nothing of the unit may be loaded. */
+  refused = false;
 
   get problems(): Problem[] {
     return [...this.#problems.values()];
@@ -58,6 +66,14 @@ export class ReadReport {
     this.damage(path, null, code, detail);
   }
 
+  /** Gives the unit up, because of what it made us throw. A part of it could lack the facts that keep a session out. */
+  refuse(path: string, error: unknown): void {
+    if (this.refused) return;
+    this.refused = true;
+    if (error instanceof TooLargeError) this.damage(path, null, 'unit-too-large', error.message);
+    else this.damage(path, null, 'unit-failed', `deja-etl failed on it (${causeOf(error)})`);
+  }
+
   adopt(other: ReadReport): void {
     for (const [key, problem] of other.#problems) this.#problems.set(key, problem);
     this.opened &&= other.opened;
@@ -68,4 +84,9 @@ export class ReadReport {
     const name = fits && KIND_NAME.test(kind) ? kind : '(other)';
     this.unknownKinds.set(name, (this.unknownKinds.get(name) ?? 0) + 1);
   }
+}
+
+function causeOf(error: unknown): string {
+  if (!(error instanceof Error)) return 'no known cause';
+  return HARMLESS_MESSAGE.test(error.message) ? error.message : (systemCode(error) ?? error.name);
 }

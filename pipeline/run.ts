@@ -2,9 +2,8 @@ import { AsyncIterableX } from 'ix/asynciterable/asynciterablex';
 import { map } from 'ix/asynciterable/operators/map';
 import { tap } from 'ix/asynciterable/operators/tap';
 import type { Privacy } from './merge/admission.js';
-import { dedup } from './merge/dedup.js';
 import type { Draft, Entry, Problem, Session } from './model.js';
-import { wholeOf } from './plan.js';
+import { refusedFingerprint, wholeOf } from './plan.js';
 import type { ArchiveWriter, Reading, Stage, Unit, UnitOutcome } from './ports.js';
 import type { Redactor } from './secrets/redactor.js';
 import { cap } from './stages/cap.js';
@@ -17,6 +16,7 @@ import { priceSession } from './stages/price.js';
 import { prune } from './stages/prune.js';
 import { readAhead } from './stages/read-ahead.js';
 import { redactSession } from './stages/redact.js';
+import { type Stored, store } from './stages/store.js';
 import { strip } from './stages/strip.js';
 
 export interface Progress {
@@ -55,7 +55,7 @@ export async function loadUnits(
     operator(fold),
   );
   const pruned = folded.pipe(eachSession(dropRecalled<Draft>), eachSession(strip), eachSession(prune));
-  const merged = pruned.pipe(
+  const saved = pruned.pipe(
     // Before redaction, which can change a path.
     eachSession((session: Session<Draft>) => ({ ...session, facts: options.projects.survey(session.facts) })),
     eachSession((session: Session<Draft>) => redactSession(session, options.redactor)),
@@ -63,30 +63,29 @@ export async function loadUnits(
     eachSession(diff),
     eachSession(cap),
     eachSession(judgeSession),
-    operator(dedup(archive, options)),
+    operator(store(archive, options)),
   );
   const bytesDue = units.reduce((sum, unit) => sum + unit.size, 0);
   let [unitsRead, bytesRead] = [0, 0];
-  // Units with a part that must be read again. A unit ends after its parts, so this is known in time.
-  const unfinished = new Set<string>();
+  // A unit ends after its parts, so what became of them is known in time.
+  const parts: PartOutcomes = { unfinished: new Set(), refused: new Set() };
 
-  for await (const { readings, changes, waiting } of merged) {
-    await archive.save(changes);
+  for await (const stored of saved) {
+    const { unit, report, held, waiting } = stored;
+    const outcome = unitOutcomeOf(stored, parts, options.redactor);
+    archive.saveUnit(outcome);
+    const whole = wholeOf(unit);
+    if (whole === undefined) {
+      bytesRead += unit.size;
+      options.onProgress?.({ unitsRead: ++unitsRead, unitsDue: units.length, bytesRead, bytesDue });
+    } else if (outcome.record.fingerprint === null) parts.unfinished.add(whole);
+    else if (report.refused) parts.refused.add(whole);
     for (const id of waiting) tally.waiting.add(id);
-    for (const reading of readings) {
-      const outcome = unitOutcomeOf(reading, waiting, unfinished, options.redactor);
-      archive.saveUnit(outcome);
-      const whole = wholeOf(reading.unit);
-      if (whole === undefined) {
-        bytesRead += reading.unit.size;
-        options.onProgress?.({ unitsRead: ++unitsRead, unitsDue: units.length, bytesRead, bytesDue });
-      } else if (outcome.record.fingerprint === null) unfinished.add(whole);
-      tally.sawHistory ||= reading.sessions.some((session) => session.entries.length > 0);
-      tally.ignored += reading.report.ignored;
-      tally.problems.push(...outcome.problems);
-      for (const [kind, count] of outcome.unknownKinds) {
-        tally.unknownKinds.set(kind, (tally.unknownKinds.get(kind) ?? 0) + count);
-      }
+    tally.sawHistory ||= held.length > 0;
+    tally.ignored += report.ignored;
+    for (const problem of outcome.problems) tally.problems.push(problem);
+    for (const [kind, count] of outcome.unknownKinds) {
+      tally.unknownKinds.set(kind, (tally.unknownKinds.get(kind) ?? 0) + count);
     }
   }
   return tally;
@@ -96,25 +95,33 @@ function operator<In, Out>(stage: Stage<In, Out>): (input: AsyncIterable<In>) =>
   return (input) => AsyncIterableX.as(stage(input));
 }
 
-/** Makes a stage from a function of one session. */
+/** Makes a stage from a function of one session. If that throws, the session's unit is refused. */
 function eachSession<In extends Entry, Out extends Entry>(transform: (session: Session<In>) => Session<Out>) {
-  return map((reading: Reading<In>): Reading<Out> => ({ ...reading, sessions: reading.sessions.map(transform) }));
+  return map((reading: Reading<In>): Reading<Out> => {
+    try {
+      return { ...reading, sessions: reading.sessions.map(transform) };
+    } catch (error) {
+      reading.report.refuse(reading.unit.path, error);
+      return { ...reading, sessions: [] };
+    }
+  });
 }
 
-function unitOutcomeOf(
-  { unit, sessions, report }: Reading<Entry>,
-  waiting: ReadonlySet<string>,
-  unfinished: ReadonlySet<string>,
-  redactor: Redactor,
-): UnitOutcome {
+/** The ids of the units that have such a part. */
+interface PartOutcomes {
+  readonly unfinished: Set<string>;
+  readonly refused: Set<string>;
+}
+
+function unitOutcomeOf({ unit, report, held, waiting }: Stored, parts: PartOutcomes, redactor: Redactor): UnitOutcome {
   const { id, source, path, name } = unit;
   const { problems } = report;
-  const held = sessions.filter((session) => session.entries.length > 0).map((session) => session.id);
   // A damaged reading proves nothing about the sessions that it did not reach.
   const sessionIds = [...new Set(problems.length > 0 ? [...unit.sessionIds, ...held] : held)].sort();
-  const done = report.opened && !unfinished.has(id) && !sessions.some(({ id }) => waiting.has(id));
+  const read = report.opened && !parts.unfinished.has(id) && waiting.length === 0 ? unit.fingerprint : null;
+  const fingerprint = read !== null && (report.refused || parts.refused.has(id)) ? refusedFingerprint(read) : read;
   return {
-    record: { id, source, path, name, sessionIds, fingerprint: done ? unit.fingerprint : null },
+    record: { id, source, path, name, sessionIds, fingerprint },
     problems,
     unknownKinds: new Map([...report.unknownKinds].map(([kind, count]) => [redactor.redact(kind), count])),
   };

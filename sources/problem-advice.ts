@@ -21,7 +21,13 @@ export const ADVICE: Readonly<Record<ProblemCode, string>> = {
   'row-too-large': `${REST_LOADED} To load the row too, shorten it in a copy of the database and name the copy's folder as a further root.`,
   'file-too-large':
     'The file was skipped. To load it, cut it down in a copy and name the copy as a further root. The other files were loaded.',
+  'zstd-too-large':
+    'The rest of the file was skipped. If it is sound, unpack it with `zstd -d --long=31`: the plain file is read in its place.',
   'too-deep': `${REST_LOADED} No agent or IDE writes anything this deep, so the file is probably damaged. ${COPY}`,
+  'unit-too-large':
+    'It was skipped, and what was archived of it stays. To load it, run with a larger heap, such as NODE_OPTIONS=--max-old-space-size=16384.',
+  'unit-failed':
+    'It was skipped, and what was archived of it stays. This is a fault of deja-etl: keep the file, and report it. It is tried again when it changes, after an update, and by `deja-etl run --full`.',
   'unknown-version':
     'The program that wrote it has a newer format. Check the session with `deja-etl show`, and update deja-etl.',
 };

@@ -5,6 +5,7 @@ import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
 import { absolutePath } from '../../pipeline/paths/typed-paths.js';
 import type { Discovery } from '../../pipeline/plan.js';
 import type { Found } from '../../pipeline/ports.js';
+import { discoverEach } from '../../sources/io/discovery.js';
 import { SOURCES } from '../../sources/registry.js';
 import type { Source } from '../../sources/source.js';
 import { currentEnvironment } from './environment.js';
@@ -70,7 +71,8 @@ export function discover(roots: readonly Root[]): Promise<Discovery[]> {
   return Promise.all(
     SOURCES.map(async (source) => {
       const paths = roots.filter((root) => root.exists && root.source === source.name).map(realRoot);
-      return { source, found: await source.discover([...new Set(paths)], currentEnvironment()) };
+      const found = await discoverEach([...new Set(paths)], (some) => source.discover(some, currentEnvironment()));
+      return { source, found };
     }),
   );
 }

@@ -1,56 +1,21 @@
-import { type Entry, type Session, sizeOf } from '../model.js';
-import type { ArchiveWriter, Reading, SessionChange, Stage } from '../ports.js';
+import { groupBy } from '../lists.js';
+import type { Entry, Session } from '../model.js';
+import type { ArchiveWriter, Reading, SessionChange } from '../ports.js';
 import { admissionOf, type Privacy } from './admission.js';
-import { mergeSession } from './merge.js';
+import { mergeTogether, type Supply } from './together.js';
 
-/** A session as one supplier has it. */
-export interface Delivery {
-  readonly session: Session;
-  /** The supplier, if it was read without damage. */
-  readonly cleanUnit: string | null;
+export interface Delivery extends Supply {
   /** The supplier may name the session's project next time. */
   readonly projectUnread?: boolean;
 }
 
 export interface Merged {
-  readonly readings: readonly Reading<Entry>[];
   readonly changes: readonly SessionChange[];
   /** New sessions that may belong to an excluded project. Their units must be read again. */
   readonly waiting: ReadonlySet<string>;
 }
 
-// One query fetches the archived copies for a whole group. The bounds keep a group small beside the process.
-const GROUP_CHARACTERS = 500_000;
-const GROUP_SESSIONS = 200;
-
-/** Merges readings into the archived sessions. The consumer must save each result before it asks for the next. */
-export function dedup(archive: ArchiveWriter, privacy: Privacy): Stage<Reading<Entry>, Merged> {
-  return async function* (input) {
-    for await (const readings of inGroups(input, (reading) => reading.sessions)) {
-      const deliveries = readings.flatMap(deliveriesOf);
-      const archived = await archive.load(deliveries.map(({ session }) => session.id));
-      yield { readings, ...mergeDeliveries(archive, archived, deliveries, privacy) };
-    }
-  };
-}
-
-/** Gathers items until their sessions are worth a round trip to the archive. */
-async function* inGroups<T>(input: AsyncIterable<T>, sessionsOf: (item: T) => readonly Session[]): AsyncIterable<T[]> {
-  let group: T[] = [];
-  let characters = 0;
-  let sessions = 0;
-  for await (const item of input) {
-    group.push(item);
-    for (const session of sessionsOf(item)) for (const entry of session.entries) characters += sizeOf(entry);
-    sessions += Math.max(1, sessionsOf(item).length);
-    if (characters < GROUP_CHARACTERS && sessions < GROUP_SESSIONS) continue;
-    yield group;
-    [group, characters, sessions] = [[], 0, 0];
-  }
-  if (group.length > 0) yield group;
-}
-
-function deliveriesOf({ unit, sessions, report }: Reading<Entry>): Delivery[] {
+export function deliveriesOf({ unit, sessions, report }: Reading<Entry>): Delivery[] {
   const cleanUnit = report.problems.length === 0 ? unit.id : null;
   // A session that the unit no longer holds is delivered empty, which marks its entries.
   const held = new Set(sessions.map((session) => session.id));
@@ -65,11 +30,9 @@ export function mergeDeliveries(
   archived: ReadonlyMap<string, Session>,
   deliveries: readonly Delivery[],
   privacy: Privacy,
-): Omit<Merged, 'readings'> {
-  const merged = new Map<string, Session>();
-  for (const { session, cleanUnit } of deliveries) {
-    merged.set(session.id, mergeSession(merged.get(session.id) ?? archived.get(session.id), session, cleanUnit));
-  }
+): Merged {
+  const bySession = groupBy(deliveries, ({ session }) => session.id);
+  const merged = new Map([...bySession].map(([id, supplies]) => [id, mergeTogether(archived.get(id), supplies)]));
   const inDoubt = new Set(deliveries.flatMap(({ session, projectUnread }) => (projectUnread ? session.id : [])));
 
   const changes: SessionChange[] = [];

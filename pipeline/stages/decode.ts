@@ -1,21 +1,32 @@
 import { setImmediate } from 'node:timers/promises';
+import { systemCode } from '../errors.js';
+import { watchHeap } from '../memory.js';
 import type { Batch, Unit } from '../ports.js';
 import { ReadReport } from '../read-report.js';
 
-export type Decoded =
-  | { readonly type: 'batch'; readonly batch: Batch }
-  | { readonly type: 'end'; readonly unit: Unit; readonly report: ReadReport };
+/** A batch of a unit, or without one, its end. */
+export interface Decoded {
+  readonly unit: Unit;
+  readonly report: ReadReport;
+  readonly batch?: Batch;
+}
 
 const BREATH_MS = 20;
 
-/** Reads each unit in turn, its parts first. A file that fails half-way keeps what it gave, and does not stop the others. */
+/**
+ * Reads each unit in turn, its parts first. No unit stops the others: one that the system fails to read keeps what it
+ * gave, and one that throws anything else is refused.
+ */
 export async function* decode(units: AsyncIterable<Unit>): AsyncIterable<Decoded> {
   let breathed = performance.now();
   for await (const unit of units) {
     const report = new ReadReport();
+    const checkHeap = watchHeap();
     try {
       for await (const batch of unit.read(report)) {
-        yield { type: 'batch', batch };
+        yield { unit, report, batch };
+        if (report.refused) break;
+        checkHeap();
         if (performance.now() - breathed < BREATH_MS) continue;
         // Readers are synchronous, so signals and timers get their turn only here.
         await setImmediate();
@@ -23,8 +34,9 @@ export async function* decode(units: AsyncIterable<Unit>): AsyncIterable<Decoded
       }
       if (unit.parts) yield* decode(unit.parts(report));
     } catch (error) {
-      report.unreadable(unit.path, error);
+      if (systemCode(error) === undefined) report.refuse(unit.path, error);
+      else report.unreadable(unit.path, error);
     }
-    yield { type: 'end', unit, report };
+    yield { unit, report };
   }
 }

@@ -1,7 +1,9 @@
 import { hashOf } from '../hash.js';
+import { ENTRY_WEIGHT, MAX_WEIGHT, tooHeavy } from '../memory.js';
 import { mergeFacts } from '../merge/merge.js';
 import { type Draft, type Facts, type Item, type Session, sizeOf, splitSessionId, type Update } from '../model.js';
 import type { Batch, Reading, Unit } from '../ports.js';
+import type { ReadReport } from '../read-report.js';
 import { followedUp } from './background.js';
 import type { Decoded } from './decode.js';
 
@@ -25,18 +27,43 @@ interface FoldedStep {
 
 /** Folds each unit's updates into whole sessions. It holds one version of each step, never the log. */
 export async function* fold(input: AsyncIterable<Decoded>): AsyncIterable<Reading> {
-  let folds = new Map<string, SessionFold>();
-  for await (const decoded of input) {
-    if (decoded.type === 'batch') {
-      const { sessionId } = decoded.batch;
-      const session = folds.get(sessionId) ?? new SessionFold(sessionId);
-      folds.set(sessionId, session);
-      session.add(decoded.batch);
-    } else {
-      const { unit, report } = decoded;
-      const sessions = [...folds.values()].map((session) => session.finish(unit));
-      folds = new Map();
-      yield { unit, report, sessions };
+  const folds = new UnitFold();
+  for await (const { unit, report, batch } of input) {
+    try {
+      if (batch) folds.add(batch);
+    } catch (error) {
+      report.refuse(unit.path, error);
+    }
+    if (!batch) yield folds.take(unit, report);
+  }
+}
+
+/** The sessions of the unit that is being read. */
+class UnitFold {
+  readonly #sessions = new Map<string, SessionFold>();
+  #weight = 0;
+
+  add(batch: Batch): void {
+    // The archive holds only valid Unicode, and must find the session again under its id.
+    const id = batch.sessionId.toWellFormed();
+    const session = this.#sessions.get(id) ?? new SessionFold(id);
+    this.#sessions.set(id, session);
+    this.#weight -= session.weight;
+    session.add(batch);
+    this.#weight += session.weight;
+    if (this.#weight > MAX_WEIGHT) throw tooHeavy('it');
+  }
+
+  /** Ends the unit, and makes room for the next. */
+  take(unit: Unit, report: ReadReport): Reading {
+    const folds = report.refused ? [] : [...this.#sessions.values()];
+    this.#sessions.clear();
+    this.#weight = 0;
+    try {
+      return { unit, report, sessions: folds.map((session) => session.finish(unit)) };
+    } catch (error) {
+      report.refuse(unit.path, error);
+      return { unit, report, sessions: [] };
     }
   }
 }
@@ -47,6 +74,8 @@ export class SessionFold {
   readonly #steps = new Map<string, FoldedStep>();
   readonly #repeats: string[] = [];
   #facts: Facts = {};
+  /** Of all that it holds. */
+  weight = 0;
 
   constructor(id: string) {
     this.#id = id;
@@ -140,6 +169,7 @@ export class SessionFold {
     // A replay whose live updates are gone from the log must not outrank the archived live version.
     const onlyReplayed = update.mode === 'replay' && step.items.length === 0;
     step.name = update.step;
+    this.weight += totalSize(items) - totalSize(step.items) + ENTRY_WEIGHT * (items.length - step.items.length);
     step.items = items;
     step.subagent ??= update.subagent ?? null;
     if (onlyReplayed) return;

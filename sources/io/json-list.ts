@@ -2,6 +2,7 @@ import { getManyValues, isMany, none } from 'stream-chain/defs.js';
 import { Assembler } from 'stream-json/core/assembler.js';
 import { jsonParser, type Token } from 'stream-json/core/parser.js';
 import { systemCode } from '../../pipeline/errors.js';
+import { TooLargeError } from '../../pipeline/memory.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { readChunks } from './chunks.js';
 import { type Fields, fieldsOf } from './fields.js';
@@ -48,6 +49,7 @@ export function* readJsonList(file: FileState, key: string | null, report: ReadR
 
 /** Reports what stopped the streaming parser. */
 export function reportParserError(path: string, error: unknown, report: ReadReport): void {
+  if (error instanceof TooLargeError) throw error;
   const code = error instanceof RangeError ? 'too-deep' : 'bad-json';
   if (systemCode(error)) report.unreadable(path, error);
   else report.damage(path, null, code, JSON_DAMAGE[code]);

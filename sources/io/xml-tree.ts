@@ -1,4 +1,5 @@
 import { SaxesParser } from 'saxes';
+import { watchHeap } from '../../pipeline/memory.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { MAX_DEPTH } from './limits.js';
 
@@ -23,6 +24,9 @@ const FORBIDDEN = /[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff\ufdd0]/g;
 /** A noncharacter that XML allows. With four hex digits, it carries a forbidden character past the parser. */
 const CARRIER = '\ufdd0';
 const CARRIED = /\ufdd0([\da-f]{4})/g;
+
+/** An element in memory can take a hundred times the bytes of its tag. */
+const ELEMENTS_PER_CHECK = 10_000;
 
 /** Ends the parse from inside a handler. */
 class Stop extends Error {}
@@ -50,6 +54,8 @@ export function parseElement(fragment: Fragment, path: string, report: ReadRepor
   const open: XmlElement[] = [];
   let root: XmlElement | null = null;
   let damaged = false;
+  let elements = 0;
+  const checkHeap = watchHeap();
   /** How many of the open elements, from the innermost, began after the last fault. */
   let sound = 0;
   const damage = (code: 'bad-xml' | 'too-deep', detail: string): void => {
@@ -74,6 +80,7 @@ export function parseElement(fragment: Fragment, path: string, report: ReadRepor
       damage('too-deep', `nested deeper than the limit of ${MAX_DEPTH} levels`);
       throw STOP;
     }
+    if (++elements % ELEMENTS_PER_CHECK === 0) checkHeap();
     const element = { name, attributes: carries ? restored(attributes) : attributes, children: [], intact: false };
     open.at(-1)?.children.push(element);
     open.push(element);

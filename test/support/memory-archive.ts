@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { weightOf } from '../../pipeline/memory.js';
 import { Exclusions } from '../../pipeline/merge/exclusions.js';
 import { layOut } from '../../pipeline/merge/layout.js';
 import type { Entry, Problem, Session } from '../../pipeline/model.js';
@@ -76,6 +77,10 @@ export class MemoryArchive implements ArchiveWriter {
 
   async load(ids: readonly string[]): Promise<Map<string, Session>> {
     return new Map([...this.sessions].filter(([id]) => ids.includes(id)));
+  }
+
+  async weigh(ids: readonly string[]): Promise<number> {
+    return [...this.sessions.values()].reduce((sum, one) => sum + (ids.includes(one.id) ? weightOf(one) : 0), 0);
   }
 
   async save(changes: readonly SessionChange[]): Promise<void> {

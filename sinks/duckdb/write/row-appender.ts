@@ -1,9 +1,11 @@
 import type * as duckdb from '@duckdb/node-api';
 import { type Database, ROW_GROUP_BYTES, ROW_GROUP_SIZE } from '../engine.js';
-import { type Cell, RowChunk } from './row-chunk.js';
+import { type Cell, checkRow, RowChunk } from './row-chunk.js';
 
 /** Rows that wait lie outside DuckDB's memory limit. */
 const FLUSH_BYTES = 8_000_000;
+
+export type RowCheck = (cells: readonly Cell[]) => void;
 
 /** Appends rows to one private table. Queries see them after `flush`. */
 export class RowAppender {
@@ -32,6 +34,14 @@ export class RowAppender {
 
   static async open(db: Database, table: string): Promise<RowAppender> {
     return new RowAppender(db, await db.connection.createAppender(table, '_etl'));
+  }
+
+  /** A function that throws for a row that `table` cannot take. */
+  static async checkerOf(db: Database, table: string): Promise<RowCheck> {
+    const appender = await db.connection.createAppender(table, '_etl');
+    const types = Array.from({ length: appender.columnCount }, (_, n) => appender.columnType(n).typeId);
+    appender.closeSync();
+    return (cells) => checkRow(types, cells);
   }
 
   /** Cells come in the order of the table's columns. */

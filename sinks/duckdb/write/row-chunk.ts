@@ -6,6 +6,22 @@ import { ROW_GROUP_SIZE } from '../engine.js';
 export type Cell = string | number | boolean | Uint8Array | null;
 
 const { BIGINT, BLOB, BOOLEAN, DOUBLE, INTEGER, TIMESTAMP_TZ, UBIGINT, VARCHAR } = duckdb.DuckDBTypeId;
+const HEX = /^[\da-f]{1,16}$/;
+
+/** Throws for a row that columns of these types cannot take. Appending it would fail when half of it is written. */
+export function checkRow(types: readonly duckdb.DuckDBTypeId[], cells: readonly Cell[]): void {
+  for (let n = 0; n < types.length; n++) {
+    const cell = cells[n] ?? null;
+    if (cell !== null && !fits(cell, types[n])) throw new TypeError(`column ${n} cannot hold its value`);
+  }
+}
+
+function fits(cell: Cell, type: duckdb.DuckDBTypeId | undefined): boolean {
+  if (type === VARCHAR) return typeof cell === 'string';
+  if (type === BIGINT) return Number.isInteger(cell);
+  if (type === TIMESTAMP_TZ) return Number.isFinite(cell);
+  return type !== UBIGINT || HEX.test(String(cell));
+}
 
 /** One column's values, laid out as DuckDB holds them. */
 class Column {

@@ -1,3 +1,4 @@
+import { SessionFault } from '../../../pipeline/errors.js';
 import { type Layout, layOut } from '../../../pipeline/merge/layout.js';
 import type { Session } from '../../../pipeline/model.js';
 import { lastSegment } from '../../../pipeline/paths/logged-paths.js';
@@ -5,14 +6,15 @@ import type { SessionChange } from '../../../pipeline/ports.js';
 import type { Project } from '../../../pipeline/projects/projects.js';
 import type { Database } from '../engine.js';
 import type { Changes } from './revised.js';
-import { RowAppender } from './row-appender.js';
+import { RowAppender, type RowCheck } from './row-appender.js';
 import type { Cell } from './row-chunk.js';
 import type { SearchIndex } from './search-index.js';
 import { sessionCells, stepCells } from './session-rows.js';
-import { allSessions, readSessions } from './stored-sessions.js';
+import { allSessions, readSessions, weighSessions } from './stored-sessions.js';
 
 /** What one session needs written. */
 interface Revision {
+  readonly id: string;
   readonly sessionNo: number;
   readonly title: string | undefined;
   readonly layout: Layout;
@@ -24,6 +26,15 @@ interface Revision {
   readonly steps: Cell[][];
   /** The keys of the archived steps that go, or that `steps` replace. */
   readonly replaced: string[];
+  /** Whether an entry or the title goes for good. */
+  readonly drops: boolean;
+  /** Of its entries, in all of this run. */
+  readonly counts: { readonly added: number; readonly changed: number };
+}
+
+interface RowChecks {
+  readonly head: RowCheck;
+  readonly step: RowCheck;
 }
 
 interface StoredHead extends Pick<Project, 'dir' | 'root'> {
@@ -40,6 +51,7 @@ export class SessionStore {
   /** A folder keeps the project that it has, until the projects are settled. */
   readonly #roots: Map<string | null, string | null>;
   readonly #steps: RowAppender;
+  readonly #check: RowChecks;
   /** Numbers above this were given out here. */
   readonly #lastArchivedNo: number;
   #lastNo: number;
@@ -55,6 +67,7 @@ export class SessionStore {
     runId: string,
     stored: readonly StoredHead[],
     steps: RowAppender,
+    check: RowChecks,
   ) {
     this.#db = db;
     this.#index = index;
@@ -62,6 +75,7 @@ export class SessionStore {
     this.#numbers = new Map(stored.map(({ id, no }) => [id, no]));
     this.#roots = new Map(stored.map(({ dir, root }) => [dir, root]));
     this.#steps = steps;
+    this.#check = check;
     this.#lastArchivedNo = this.#lastNo = stored.reduce((last, { no }) => Math.max(last, no), 0);
   }
 
@@ -69,7 +83,8 @@ export class SessionStore {
     const stored = await db.rows<StoredHead>(
       'SELECT session_id AS id, session_no AS no, project_dir AS dir, project_root AS root FROM _etl.sessions',
     );
-    return new SessionStore(db, index, runId, stored, await RowAppender.open(db, 'steps'));
+    const check = { head: await RowAppender.checkerOf(db, 'sessions'), step: await RowAppender.checkerOf(db, 'steps') };
+    return new SessionStore(db, index, runId, stored, await RowAppender.open(db, 'steps'), check);
   }
 
   /** Whether the snapshot was taken with no session in it. */
@@ -108,14 +123,22 @@ export class SessionStore {
   }
 
   async load(ids: readonly string[]): Promise<Map<string, Session>> {
-    const sessionNos = [...new Set(ids)].flatMap((id) => this.#numbers.get(id) ?? []);
-    if (sessionNos.some((sessionNo) => this.#touched.has(sessionNo))) await this.flush();
-    return new Map([...(await readSessions(this.#db, sessionNos)).values()].map((session) => [session.id, session]));
+    const sessions = await readSessions(this.#db, await this.#readable(ids));
+    return new Map([...sessions.values()].map((session) => [session.id, session]));
+  }
+
+  async weigh(ids: readonly string[]): Promise<number> {
+    return weighSessions(this.#db, await this.#readable(ids));
   }
 
   /** `also` is what to write even for a session that is unchanged: its row in `sessions`, and its words in the index. */
   async save(changes: readonly SessionChange[], also = { head: false, words: false }): Promise<void> {
-    const revisions = changes.map((change) => this.#compare(change));
+    const revisions = SessionFault.around(() => changes.map((change) => this.#compare(change)));
+    for (const { id, sessionNo, newHead, drops, counts } of revisions) {
+      this.#numbers.set(id, sessionNo);
+      if (newHead) this.#touched.set(sessionNo, counts);
+      if (drops) this.markErased();
+    }
     const replacing = revisions.filter(({ replaced }) => replaced.length > 0);
     if (replacing.length > 0) {
       const sessionNos = replacing.map(({ sessionNo }) => sessionNo);
@@ -194,16 +217,26 @@ export class SessionStore {
     this.#index.invalidate();
   }
 
+  /** The numbers of those of these sessions that are stored, with all their rows visible to queries. */
+  async #readable(ids: readonly string[]): Promise<number[]> {
+    const sessionNos = [...new Set(ids)].flatMap((id) => this.#numbers.get(id) ?? []);
+    if (sessionNos.some((sessionNo) => this.#touched.has(sessionNo))) await this.flush();
+    return sessionNos;
+  }
+
+  /** It writes nothing, and throws for all that could not be written. */
   #compare({ before, after }: SessionChange): Revision {
     const sessionNo = this.#numbers.get(after.id) ?? ++this.#lastNo;
-    this.#numbers.set(after.id, sessionNo);
+    if (new Set(after.entries.map(({ key }) => key)).size < after.entries.length)
+      throw new Error(`two entries of ${after.id} have one key`);
     const layout = layOut(after);
     const head = this.#headOf(sessionNo, after, layout);
+    this.#check.head(head);
     const title = after.facts.title?.value;
     let newText = !before || before.facts.title?.value !== title;
     const former = before && layOut(before);
     const archived = new Map(former?.rows.map((row) => [row.entry.key, row]));
-    const entries = this.#touched.get(sessionNo) ?? { added: 0, changed: 0 };
+    const entries = { added: 0, changed: 0, ...this.#touched.get(sessionNo) };
     const steps: Cell[][] = [];
     const replaced: string[] = [];
     for (const row of layout.rows) {
@@ -211,6 +244,7 @@ export class SessionStore {
       const known = archived.get(row.entry.key);
       archived.delete(row.entry.key);
       if (known && sameCells(cells, stepCells(sessionNo, known))) continue;
+      this.#check.step(cells);
       steps.push(cells);
       if (known) replaced.push(row.entry.key);
       newText ||= row.seq !== null || (known?.seq ?? null) !== null;
@@ -220,13 +254,12 @@ export class SessionStore {
     }
     // What is left was dropped: a copy of work that may not be archived.
     for (const key of archived.keys()) replaced.push(key);
-    if (archived.size > 0 || (before?.facts.title && title === undefined)) this.markErased();
+    const drops = archived.size > 0 || (before?.facts.title !== undefined && title === undefined);
     const sameSteps = steps.length + replaced.length === 0;
     const same = before && former && sameSteps && sameCells(head, this.#headOf(sessionNo, before, former));
     newText ||= archived.size > 0;
     const counts = sessionNo > this.#lastArchivedNo ? { added: layout.entryCount, changed: 0 } : entries;
-    if (!same) this.#touched.set(sessionNo, counts);
-    return { sessionNo, title, layout, newText, newHead: !same, head, steps, replaced };
+    return { id: after.id, sessionNo, title, layout, newText, newHead: !same, head, steps, replaced, drops, counts };
   }
 
   #headOf(sessionNo: number, session: Session, layout: Layout): Cell[] {

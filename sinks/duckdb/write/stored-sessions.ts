@@ -1,3 +1,4 @@
+import { ENTRY_WEIGHT, MAX_CAPPED_SIZE } from '../../../pipeline/memory.js';
 import type { Entry, Session } from '../../../pipeline/model.js';
 import type { Database } from '../engine.js';
 import { entryOf, STORED_STEP_COLUMNS, type StoredStep } from './session-rows.js';
@@ -24,6 +25,15 @@ export async function readSessions(db: Database, sessionNos: readonly number[]):
   for (const step of steps.sort((a, b) => a.place - b.place))
     sessions.get(step.session_no)?.entries.push(entryOf(step));
   return sessions;
+}
+
+/** The sum of `weightOf` over these sessions. It reads no text. */
+export async function weighSessions(db: Database, sessionNos: readonly number[]): Promise<number> {
+  if (sessionNos.length === 0) return 0;
+  const { weight } = await db.row<{ weight: number }>(`
+    SELECT coalesce(sum(${ENTRY_WEIGHT} + least(revision_size, ${MAX_CAPPED_SIZE})), 0)::DOUBLE AS weight
+    FROM _etl.steps WHERE session_no IN (${sessionNos.join()})`);
+  return weight;
 }
 
 /** Every session, or `only` those numbers, in groups that are small beside the process. */

@@ -55,6 +55,10 @@ export class Writer implements ArchiveWriter {
     return this.sessions.load(ids);
   }
 
+  weigh(ids: readonly string[]): Promise<number> {
+    return this.sessions.weigh(ids);
+  }
+
   async save(changes: readonly SessionChange[]): Promise<void> {
     await this.sessions.save(await this.copies.screen(changes));
   }
