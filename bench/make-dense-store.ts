@@ -17,7 +17,7 @@ const SESSIONS = 360;
 const ROUNDS = 32;
 const FAILURES = 250;
 
-function write(path: string, text: string): void {
+export function write(path: string, text: string): void {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, text);
 }

@@ -3,6 +3,7 @@ import { hookCalls } from './hook-calls.js';
 import { makeClaudeStore, makeFatStore } from './make-dense-store.js';
 import { makeStore, type StoreOptions, type Truth } from './make-store.js';
 import { times } from './make-store-text.js';
+import { makePolledStore, makeSubagentStore, makeWorktreeStore, removeWorktrees } from './make-strained-store.js';
 import { Subject, type Timing } from './subject.js';
 
 export type Figure = readonly [what: string, measured: number, limit: number];
@@ -137,6 +138,45 @@ function fat(): Figure[] {
   ];
 }
 
+/** The first run of a store, over that of one a quarter its size. Linear work gives at most 4, and quadratic up to 16. */
+function atFourTimes(make: (dir: string, count: number) => { commands: number }, count: number) {
+  using small = new Subject((dir) => make(dir, count / 4));
+  using large = new Subject((dir) => make(dir, count));
+  const measured = compare(
+    3,
+    () => large.firstRun(),
+    () => small.firstRun(),
+  );
+  large.checkCounts(large.truth);
+  return measured;
+}
+
+function nightAfterWorktrees(): number {
+  using plain = new Subject((dir) => makeWorktreeStore(dir, 2000, false));
+  using linked = new Subject((dir) => makeWorktreeStore(dir, 2000, true));
+  for (const subject of [plain, linked]) {
+    subject.firstRun();
+    removeWorktrees(subject.dir);
+  }
+  const nightOf = (subject: Subject<unknown>) => (): Timing => {
+    subject.addPrompt('small');
+    return subject.command(['run']);
+  };
+  const { ratio } = compare(3, nightOf(linked), nightOf(plain));
+  linked.checkCounts(linked.truth);
+  return ratio;
+}
+
+function strain(): Figure[] {
+  const polls = atFourTimes(makePolledStore, 8000);
+  return [
+    ['8,000 polls of a command / 2,000', polls.ratio, 4],
+    ['their peak MiB', polls.mib, 448],
+    ['200 sub-agents / 50', atFourTimes(makeSubagentStore, 200).ratio, 4],
+    ['a night after 2,000 worktrees / folders', nightAfterWorktrees(), 2],
+  ];
+}
+
 async function viewer(): Promise<Figure[]> {
   using subject = reference({ sessions: 5000 });
   subject.firstRun();
@@ -161,5 +201,6 @@ export const MODES: Readonly<Record<string, () => Figure[] | Promise<Figure[]>>>
   growth,
   dense,
   fat,
+  strain,
   viewer,
 };

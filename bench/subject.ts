@@ -16,7 +16,7 @@ export interface Timing {
 const beside = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
 
 const COMMAND = beside('../dist/cli/main.js');
-const STORES = ['junie', 'jetbrains', 'claude'];
+const STORES = ['junie', 'jetbrains', 'claude', 'codex'];
 
 const COUNTS = {
   sessions: 'count(*) FROM sessions',
