@@ -2,8 +2,7 @@ import { unlisted } from '../../pipeline/projects/private-list.js';
 import { ProjectFinder } from '../../pipeline/projects/project-finder.js';
 import { PROJECT_COLUMNS, type Project } from '../../pipeline/projects/projects.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
-import { readTwins } from '../../sinks/duckdb/write/exclusions.js';
-import { readOtherFolders } from '../../sinks/duckdb/write/projects.js';
+import { readOtherFolders } from '../../sinks/duckdb/write/other-folders.js';
 import { WORKTREE_SUFFIXES } from '../../sources/registry.js';
 
 /** The sessions that worked in a listed project, whichever they belong to, and the other halves of those. */
@@ -17,6 +16,10 @@ export async function visitorsOf(db: Database, list: readonly string[]): Promise
   const hidden = new Set(visited.flatMap((project) => (shown.has(project) ? [] : project.dir)));
   const ids = new Set(otherFolders.flatMap(([id, folders]) => (folders.some((dir) => hidden.has(dir)) ? id : [])));
   if (ids.size === 0) return [];
-  const pairs = (await readTwins(db)).filter((pair) => pair.some((id) => ids.has(id)));
-  return [...new Set([...ids, ...pairs.flat()])];
+  const halves = await db.rows<{ id: string }>(
+    `SELECT unnest([session_id, twin_id]) AS id FROM _etl.sessions
+     WHERE twin_id IS NOT NULL AND list_has_any($ids, [session_id, twin_id])`,
+    { ids: [...ids] },
+  );
+  return [...new Set([...ids, ...halves.map(({ id }) => id)])];
 }

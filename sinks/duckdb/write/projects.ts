@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Privacy } from '../../../pipeline/merge/admission.js';
-import type { Facts } from '../../../pipeline/model.js';
 import { folderKey, lastSegment } from '../../../pipeline/paths/logged-paths.js';
 import { joinNamesakes } from '../../../pipeline/projects/namesakes.js';
 import type { FolderMap } from '../../../pipeline/projects/project-finder.js';
 import type { Database } from '../engine.js';
+import { readOtherFolders } from './other-folders.js';
 import { RowAppender } from './row-appender.js';
 
 /** A folder where sessions ran, and one of the roots that they have. */
@@ -19,14 +19,6 @@ interface StoredFolder {
 export async function readWorktrees(db: Database): Promise<Map<string, string>> {
   const rows = await db.rows<{ folder: string; checkout: string }>('FROM _etl.worktrees');
   return new Map(rows.map(({ folder, checkout }) => [folder, checkout]));
-}
-
-/** For each session that has any, the folders beside its project's that it worked in. */
-export async function readOtherFolders(db: Database): Promise<Map<string, readonly string[]>> {
-  const rows = await db.rows<{ id: string; facts: string }>(
-    `SELECT session_id AS id, facts FROM _etl.sessions WHERE contains(facts, '"otherFolders":')`,
-  );
-  return new Map(rows.map(({ id, facts }) => [id, (JSON.parse(facts) as Facts).otherFolders?.value ?? []]));
 }
 
 /** The projects of a snapshot's sessions, and the worktrees that they follow. */
