@@ -40,6 +40,14 @@ const FINISHED_IN_FORKS = `
     JOIN _etl.sessions fork ON fork.session_no = copied.session_no
   WHERE running.status = 'running' AND copied.status IS DISTINCT FROM 'running'
   GROUP BY ALL ORDER BY bool_or(copied.status = 'cancelled'), fork.session_id`;
+const FORMER_ORIGINS = `
+  SELECT fork.session_id AS id, copied.entry_id AS key, printf('%016x', any_value(done.origin)) AS origin
+  FROM _etl.steps copied JOIN _etl.sessions fork USING (session_no)
+    JOIN _etl.sessions parent ON parent.session_id = fork.forked_from AND parent.source = fork.source
+    JOIN _etl.steps done ON done.session_no = parent.session_no AND done.logged_ms = copied.logged_ms AND done.kind = copied.kind
+  WHERE copied.inherited AND copied.copy_of IS NULL AND copied.origin IS NOT NULL AND done.origin IS NOT NULL AND done.revision_reader < copied.revision_reader
+    AND done.text IS NOT DISTINCT FROM copied.text AND done.logged_path IS NOT DISTINCT FROM copied.logged_path
+  GROUP BY fork.session_id, copied.entry_id HAVING NOT bool_or(done.origin = copied.origin)`;
 const WITHHELD_BATCH = 20_000;
 
 /** What the forgotten sessions of an archive held, for another that imports it. */
@@ -125,11 +133,24 @@ export class Copies {
     await this.#flush();
     if (all || this.#withheld.size + newlyKeptOut.length > 0 || this.#sessions.changedAny) {
       await this.#mark(all, newlyKeptOut);
+      await this.#takeFormerOrigins();
       if (this.#keptOut.size > 0) await this.#followLineage();
       await this.#takeResults();
     }
     await this.#flush();
     await this.#dropRepeatedRows();
+  }
+
+  /** A step whose log is gone keeps the origin that an earlier reader gave it, so its copies take that one. */
+  async #takeFormerOrigins(): Promise<void> {
+    const rows = await this.#db.rows<{ id: string; key: string; origin: string }>(FORMER_ORIGINS);
+    if (rows.length === 0) return;
+    const origins = new Map(rows.map(({ key, origin }) => [key, origin]));
+    await this.#sessions.revise([...new Set(rows.map(({ id }) => id))], (session) => ({
+      ...session,
+      entries: session.entries.map((entry) => ({ ...entry, origin: origins.get(entry.key) ?? entry.origin })),
+    }));
+    await this.#mark(false, []);
   }
 
   /** Drops what descends from a session that is kept out, but that no origin shows to be its work. */

@@ -209,3 +209,14 @@ test("a command takes its result from a fork's copy, until its own log has one",
   put(world, 'claude', claude('p', c.bash('a', 'make', 'built here')));
   expect(await commands()).toEqual([['claude:p', 'completed', 'built here']]);
 });
+
+test("a copy of a call with a counted id stays one, when only the fork's log is left to read again", async () => {
+  const world = newWorld();
+  const search = c.assistant('s', { type: 'tool_use', id: 'functions.WebSearch:0', name: 'WebSearch', input: {} });
+  put(world, 'claude', { ...claude('p', [search]), ...claude('f', [...copied([search]), c.user('c', 'a heron')]) });
+  await run(world);
+  await tamper(world, "UPDATE _etl.steps SET origin = 7, alias = NULL, revision_reader = 1 WHERE kind = 'tool'");
+  world.remove(`claude/${c.PROJECT}/p.jsonl`);
+  await run(world);
+  expect(await world.rows("SELECT session_id FROM entries WHERE kind = 'tool'")).toEqual([['claude:p']]);
+});
