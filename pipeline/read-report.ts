@@ -1,5 +1,5 @@
 import { systemCode } from './errors.js';
-import { TooLargeError } from './memory.js';
+import { TooLargeError, watchHeap } from './memory.js';
 import type { Problem } from './model.js';
 
 const MAX_UNKNOWN_KINDS = 100;
@@ -41,6 +41,8 @@ export class ReadReport {
   projectUnread = false;
   /** True once nothing of the unit may be loaded. */
   refused = false;
+  /** Throws once the reading has filled half of the heap. For a loop that can gather much without giving a batch. */
+  readonly checkHeap = watchHeap();
 
   get problems(): Problem[] {
     return [...this.#problems.values()];

@@ -1,6 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
 import { systemCode } from '../errors.js';
-import { watchHeap } from '../memory.js';
 import type { Batch, Unit } from '../ports.js';
 import { ReadReport } from '../read-report.js';
 
@@ -21,12 +20,11 @@ export async function* decode(units: AsyncIterable<Unit>): AsyncIterable<Decoded
   let breathed = performance.now();
   for await (const unit of units) {
     const report = new ReadReport();
-    const checkHeap = watchHeap();
     try {
       for await (const batch of unit.read(report)) {
         yield { unit, report, batch };
         if (report.refused) break;
-        checkHeap();
+        report.checkHeap();
         if (performance.now() - breathed < BREATH_MS) continue;
         // Readers are synchronous, so signals and timers get their turn only here.
         await setImmediate();

@@ -77,6 +77,7 @@ function isAbsent(error: unknown): boolean {
 /** Runs a read of one file of a unit. If the system refuses it, that is a problem and the result is undefined. */
 export function tryReading<T>(file: FileState, report: ReadReport, read: () => T): T | undefined {
   if (!file.exists) return undefined;
+  report.checkHeap();
   try {
     return read();
   } catch (error) {

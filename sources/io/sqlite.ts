@@ -49,7 +49,7 @@ export class LiveDatabase {
     for (let tries = 0; tries < TRIES; tries++) {
       try {
         this.#snapshot ??= takeSnapshot(this.path, this.#maxCopyBytes);
-        const result = this.#snapshot && work(queryOn(this.#snapshot.db));
+        const result = this.#snapshot && work(queryOn(this.#snapshot.db, report));
         if (this.#snapshot?.isIntact()) return result;
       } catch (error) {
         // Pages of two different moments look like corruption.
@@ -82,11 +82,14 @@ export function tableNames(query: Query): Set<unknown> {
   return new Set(Array.from(query("SELECT name FROM sqlite_master WHERE type = 'table'"), ({ name }) => name));
 }
 
-function queryOn(db: sqlite.Database): Query {
+function queryOn(db: sqlite.Database, report: ReadReport): Query {
   return function* (sql, ...values) {
     const statement = db.prepare(sql);
     try {
-      yield* statement.iterate(values);
+      for (const row of statement.iterate(values)) {
+        report.checkHeap();
+        yield row;
+      }
     } finally {
       statement.finalize();
     }

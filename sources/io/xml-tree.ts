@@ -1,5 +1,4 @@
 import { SaxesParser } from 'saxes';
-import { watchHeap } from '../../pipeline/memory.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { MAX_DEPTH } from './limits.js';
 
@@ -55,7 +54,6 @@ export function parseElement(fragment: Fragment, path: string, report: ReadRepor
   let root: XmlElement | null = null;
   let damaged = false;
   let elements = 0;
-  const checkHeap = watchHeap();
   /** How many of the open elements, from the innermost, began after the last fault. */
   let sound = 0;
   const damage = (code: 'bad-xml' | 'too-deep', detail: string): void => {
@@ -80,7 +78,7 @@ export function parseElement(fragment: Fragment, path: string, report: ReadRepor
       damage('too-deep', `nested deeper than the limit of ${MAX_DEPTH} levels`);
       throw STOP;
     }
-    if (++elements % ELEMENTS_PER_CHECK === 0) checkHeap();
+    if (elements++ % ELEMENTS_PER_CHECK === 0) report.checkHeap();
     const element = { name, attributes: carries ? restored(attributes) : attributes, children: [], intact: false };
     open.at(-1)?.children.push(element);
     open.push(element);
