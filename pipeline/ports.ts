@@ -73,7 +73,8 @@ export interface Unit extends UnitRecord, Pick<Found, 'read' | 'size' | 'file'> 
 /** One unit's sessions, as they pass from the fold to the merge. */
 export interface Reading<Row extends Entry = Draft> {
   readonly unit: Unit;
-  readonly sessions: readonly Session<Row>[];
+  /** The next stage takes them out. A waiting stage keeps its last reading, and would keep them while the next unit is read. */
+  readonly sessions: Session<Row>[];
   readonly report: ReadReport;
 }
 

@@ -99,7 +99,7 @@ function operator<In, Out>(stage: Stage<In, Out>): (input: AsyncIterable<In>) =>
 function eachSession<In extends Entry, Out extends Entry>(transform: (session: Session<In>) => Session<Out>) {
   return map((reading: Reading<In>): Reading<Out> => {
     try {
-      return { ...reading, sessions: reading.sessions.map(transform) };
+      return { ...reading, sessions: reading.sessions.splice(0).map(transform) };
     } catch (error) {
       reading.report.refuse(reading.unit.path, error);
       return { ...reading, sessions: [] };

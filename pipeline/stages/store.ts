@@ -65,8 +65,9 @@ class Group {
   }
 
   add(reading: Reading<Entry>): void {
-    this.#readings.push(reading);
-    for (const session of reading.sessions) {
+    const sessions = reading.sessions.splice(0);
+    this.#readings.push({ ...reading, sessions });
+    for (const session of sessions) {
       this.#weight += weightOf(session);
       if (!this.#ids.has(session.id)) this.#revisited += this.#savedWeights.get(session.id) ?? 0;
       this.#ids.add(session.id);

@@ -29,8 +29,16 @@ test('a command that is polled 3,000 times loads', async () => {
   ]);
 });
 
+test('a log near the limit leaves the heap free for the next', async () => {
+  // Redaction copies each text, and one character beyond Latin-1 doubles its memory.
+  const answer = (n) => c.agentItem(`→ ${n} ghp_${'aB3xY9'.repeat(6)} ${'word '.repeat(200_000)}`);
+  const log = (id) => [`codex/${c.fileOf(id)}`, c.rollout([c.meta(id), ...times(21, answer)])];
+  const world = worldWith(Object.fromEntries([log('one'), log('two')]));
+  expect(world.cli(['run']).status).toBe(0);
+  expect(await world.rows("SELECT count(*)::INTEGER FROM entries WHERE kind = 'answer'")).toEqual([[42]]);
+});
+
 test('logs that would fill the heap are problems, which `doctor` keeps naming', async () => {
-  // One character beyond Latin-1 doubles the memory of a text.
   const long = (n) => `→ ${n} ${'word '.repeat(200_000)}`;
   const world = worldWith({
     [`codex/${c.fileOf(c.ROOT)}`]: c.rollout([c.meta(c.ROOT), ...times(30, (n) => c.agentItem(long(n)))]),
@@ -44,8 +52,8 @@ test('logs that would fill the heap are problems, which `doctor` keeps naming', 
   expect(await world.rows('SELECT text FROM entries')).toEqual([['still here']]);
   expect(JSON.parse(world.cli(['run', '--json']).stdout).units_read).toBe(0);
   const problem = { code: 'unit-too-large', remedy: ADVICE['unit-too-large'] };
-  expect(JSON.parse((await world.call(['doctor', '--json'])).stdout).problems).toMatchObject(times(3, () => problem));
-  // With a larger heap they are due again.
-  const { roots } = JSON.parse((await world.call(['doctor', '--json'])).stdout);
+  const { problems, roots } = JSON.parse((await world.call(['doctor', '--json'])).stdout);
+  expect(problems).toMatchObject(times(3, () => problem));
+  // Under this process's larger heap they are due again.
   expect(roots.reduce((sum, root) => sum + root.units_due, 0)).toBe(3);
 });
