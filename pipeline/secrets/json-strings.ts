@@ -69,7 +69,7 @@ function quotedStrings(text: string): QuotedString[] {
 
 /** The findings have their positions in the escaped text. */
 function searchUnescaped(escaped: string, search: Search): RankedFinding[] {
-  const plain = escaped.includes('\\') ? escaped.replace(ESCAPE, characterOf) : escaped;
+  const plain = unescaped(escaped);
   const findings = search(plain);
   if (findings.length === 0 || plain.length === escaped.length) return findings;
 
@@ -79,6 +79,11 @@ function searchUnescaped(escaped: string, search: Search): RankedFinding[] {
     at += escaped[at] === '\\' ? (matchAt(escapeHere, escaped, at)?.[0].length ?? 1) : 1;
   }
   return findings.map((found) => ({ ...found, start: positions[found.start] ?? 0, end: positions[found.end] ?? 0 }));
+}
+
+/** The text that the inside of a JSON string stands for. */
+export function unescaped(escaped: string): string {
+  return escaped.includes('\\') ? escaped.replace(ESCAPE, characterOf) : escaped;
 }
 
 function characterOf(sequence: string): string {

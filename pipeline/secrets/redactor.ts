@@ -1,14 +1,19 @@
 import { createHash } from 'node:crypto';
+import { callPatterns } from './calls.js';
 import { compileCustomPatterns, findCustom } from './custom-patterns.js';
 import { holdsDiff, searchSides } from './diff-sides.js';
 import { holdsOptionalEscape, withJsonStrings } from './json-strings.js';
+import { keyExcerptPatterns } from './key-excerpts.js';
 import { insertMarkers } from './markers.js';
 import { assignmentRule } from './rules/assignments.js';
 import { blockRules } from './rules/blocks.js';
 import { commandRules } from './rules/commands.js';
+import { formRules } from './rules/forms.js';
 import { headerRules } from './rules/headers.js';
 import { privateKeyRules } from './rules/private-keys.js';
+import { proseRules } from './rules/prose.js';
 import { providerRules } from './rules/providers.js';
+import type { Finding } from './rules/rule.js';
 import { secretStoreRules } from './rules/secret-stores.js';
 import { urlRules } from './rules/urls.js';
 import { valuePatterns } from './rules/values.js';
@@ -19,12 +24,14 @@ export interface Redactor {
   readonly rulesId: string;
   /** Replaces each secret with `[redacted:<kind>]`. Redacting the result again changes nothing. */
   redact(text: string): string;
+  /** The same, for a text in which the caller has found secrets by what it knows of the text's place. */
+  redactWith(text: string, known: readonly Finding[]): string;
   /** Redacts the hunks of a diff as it would the file on each side. Every line stays, with its mark. */
   redactDiff(diff: string): string;
 }
 
 /** Raise this with any change of behaviour that is not a change to a pattern or a trigger. */
-const LOGIC_VERSION = 2;
+const LOGIC_VERSION = 3;
 
 /** Real text settles in one pass. The limit keeps time linear when each marker exposes one more match. */
 const MAX_PASSES = 16;
@@ -42,6 +49,8 @@ const RULES = [
   assignmentRule,
   ...blockRules,
   ...secretStoreRules,
+  ...formRules,
+  ...proseRules,
 ];
 
 let scanner: Scan | undefined;
@@ -54,7 +63,8 @@ function scan(text: string): RankedFinding[] | undefined {
 
 function rulesIdOf(extraPatterns: readonly string[]): string {
   const rules = RULES.map(({ triggers, definition }) => [triggers, definition.map(String)]);
-  const everything = JSON.stringify([LOGIC_VERSION, rules, valuePatterns.map(String), extraPatterns]);
+  const shared = [...valuePatterns, ...callPatterns, ...keyExcerptPatterns].map(String);
+  const everything = JSON.stringify([LOGIC_VERSION, rules, shared, extraPatterns]);
   return createHash('sha256').update(everything).digest('hex').slice(0, 16);
 }
 
@@ -84,6 +94,10 @@ export function createRedactor(extraPatterns: readonly string[] = []): Redactor 
   return {
     rulesId: rulesIdOf(extraPatterns),
     redact: (text) => replaceAll(text, search),
+    redactWith(text, known) {
+      const ranked = known.map((found) => ({ ...found, rank: RULES.length, trigger: found.start }));
+      return replaceAll(insertMarkers(text, search(text).concat(ranked)), search);
+    },
     redactDiff: (diff) => (scan(diff) || mayHideMore(diff) ? replaceAll(diff, searchDiff) : diff),
   };
 }

@@ -77,7 +77,7 @@ export function createScanner(rules: readonly Rule[]): Scan {
   const prefixes = { ofThree: new Uint8Array(0x10000), ofFour: new Uint8Array(0x10000) };
   rules.forEach((rule, rank) => {
     for (const word of rule.triggers) {
-      const three = Buffer.from(word).readUIntLE(0, 3);
+      const three = Buffer.from(word, 'latin1').readUIntLE(0, 3);
       const hash = hashOfThree(three);
       buckets.set(hash, [...(buckets.get(hash) ?? []), { word, rule, rank }]);
       prefixes.ofThree[hash] = 1;

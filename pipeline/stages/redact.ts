@@ -1,4 +1,6 @@
 import type { Draft, Entry, FileChange, Session } from '../model.js';
+import { secretsOfCalls } from '../secrets/calls.js';
+import { withoutKeyExcerpts } from '../secrets/key-excerpts.js';
 import type { Redactor } from '../secrets/redactor.js';
 import { mapText } from '../text/text-fields.js';
 import { unifiedDiff } from '../text/unified-diff.js';
@@ -10,10 +12,23 @@ type Row = Entry & Partial<Pick<Draft, 'change'>>;
  * It follows the fold, since a secret can span chunks, and precedes the diff and the cap, which could cut one.
  */
 export function redactSession<R extends Row>(session: Session<R>, redactor: Redactor): Session<R> {
-  const clean = (text: string, field: string): string =>
-    field === 'diff' ? redactor.redactDiff(text) : redactor.redact(text);
+  // The file after one edit is mostly the file before the next, and such files are most of a session's text.
+  const filesByLength = new Map<number, { file: string; redacted: string }>();
+  const clean = (text: string, field: string): string => {
+    if (field === 'diff') return redactor.redactDiff(text);
+    if (field !== 'before' && field !== 'after') return redactor.redact(text);
+    const seen = filesByLength.get(text.length);
+    if (seen?.file === text) return seen.redacted;
+    const redacted = redactor.redact(text);
+    filesByLength.set(text.length, { file: text, redacted });
+    return redacted;
+  };
+  const calls = secretsOfCalls(session.entries);
   const entries = session.entries.map((entry): R => {
-    const redacted = mapText(entry, clean);
+    const known = calls.get(entry);
+    const cleanCall = (text: string, field: string): string =>
+      known && (field === 'text' || field === 'output') ? redactor.redactWith(text, known[field]) : clean(text, field);
+    const redacted = withoutKeyExcerpts(mapText(entry, cleanCall));
     return keepsDiff(entry, redacted) ? redacted : { ...redacted, diffFit: 'loose' };
   });
   return { ...session, facts: mapText(session.facts, clean), entries };

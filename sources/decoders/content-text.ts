@@ -1,10 +1,17 @@
+import { needsQuotes } from '../../pipeline/secrets/calls.js';
 import { fieldsOf, isFields, listOf, nonBlankOf, textOf } from '../io/fields.js';
 
-/** A tool's input as a person would read it: a line for each argument, with text unescaped so that it can be searched. */
+/**
+ * A tool's input as a person would read it: a line for each argument, with text unescaped so that it can be searched.
+ * Redaction reads the arguments back from these lines, so a secret whose end they would not show is written as JSON.
+ */
 export function inputText(input: unknown): string | null {
   const shown = (value: unknown): string => textOf(value) ?? JSON.stringify(value);
   if (!isFields(input)) return input === null || input === undefined ? null : nonBlankOf(shown(input));
-  const lines = Object.entries(input).map(([name, value]) => `${name}: ${shown(value)}`);
+  const lines = Object.entries(input).map(([name, value]) => {
+    const isQuoted = typeof value === 'string' && needsQuotes(name, value);
+    return `${name}: ${isQuoted ? JSON.stringify(value) : shown(value)}`;
+  });
   return lines.join('\n') || null;
 }
 

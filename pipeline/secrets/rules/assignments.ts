@@ -16,7 +16,7 @@ const PATTERNS = {
   spacedKey: /(?<=\b(?:api|secret|access|license|signing|encryption|master) )key/iy,
 };
 
-function findAssignment(text: string, at: number): Finding | undefined {
+function findAssignment(text: string, at: number): Finding[] | undefined {
   if (matchAt(PATTERNS.everyday, text, at)) return undefined;
   const tail = matchAt(PATTERNS.tail, text, at + 1)?.[0];
   if (tail === undefined) return undefined;

@@ -1,7 +1,7 @@
 // Secrets that the structure around them gives away: a block that is declared secret, or a column of a table.
-import { readAssignedValue } from './assigned-value.js';
+import { isWholeSecret, readAssignedValue } from './assigned-value.js';
 import { classifyName, isPublicName } from './names.js';
-import { type Finding, matchAt, patternRule, type Rule } from './rule.js';
+import { type Finding, matchAt, patternRule, type Rule, secretRange } from './rule.js';
 import { isLiteral } from './values.js';
 
 /** The rest of a Terraform block, which ends at a brace in the first column or where the next block starts. */
@@ -24,6 +24,9 @@ const PATTERNS = {
   rowStart: /\n[+ -]{0,8}(?=\|(?! ?:?--))/y,
   cell: /\|[^|\n]*/y,
   cellStart: /\| */y,
+  /** From a name in the first line of a CSV file to the end of that line. Prose and code have a space after a comma. */
+  csvHeader:
+    /(?=\w{1,30}"?(?:[,;\t]["A-Za-z]|\r?\n))(?<=(?:^|\n)([+ -]?)((?:"?[A-Za-z][\w -]{0,30}"?[,;\t]){0,20})"?((?:[A-Za-z][\w -]{0,30})?))(\w{1,30})"?((?:[,;\t]"?[A-Za-z][\w -]{0,30}"?){0,20})\r?\n/y,
   restOfLine: /[^\n]*/y,
 };
 
@@ -46,7 +49,7 @@ function findSecretData(text: string, at: number): Finding[] {
   return findings;
 }
 
-function findValueBeforeName(text: string, at: number): Finding | undefined {
+function findValueBeforeName(text: string, at: number): Finding[] | undefined {
   const match = matchAt(PATTERNS.valueFirst, text, at);
   const start = match?.indices?.[1]?.[0];
   if (!match || start === undefined) return undefined;
@@ -70,8 +73,33 @@ function findColumn(text: string, at: number): Finding[] {
   for (let row = at + whole.length; matchAt(PATTERNS.rowStart, text, row); row = skip(PATTERNS.restOfLine, row + 1)) {
     let cell = skip(PATTERNS.rowStart, row);
     for (let n = 0; n < column; n++) cell = skip(PATTERNS.cell, cell);
-    const value = readAssignedValue(text, skip(PATTERNS.cellStart, cell), { name, secret, place: 'label' });
-    if (value) findings.push(value);
+    findings.push(...readAssignedValue(text, skip(PATTERNS.cellStart, cell), { name, secret, place: 'label' }));
+  }
+  return findings;
+}
+
+/** The fields below such a heading in CSV, for as long as the rows have as many fields as the header. */
+function findCsvColumn(text: string, at: number): Finding[] | undefined {
+  const header = matchAt(PATTERNS.csvHeader, text, at);
+  if (!header) return undefined;
+  const [whole, mark = '', before = '', head = '', tail = '', after = ''] = header;
+  const name = head + tail;
+  const [separator, secret] = [before.at(-1) ?? after[0], classifyName(name)];
+  if (!separator || !secret) return undefined;
+
+  const column = before.split(separator).length - 1;
+  const width = column + after.split(separator).length;
+  const field = new RegExp(`(?:^|${separator})(?:"((?:[^"]|"")*)"|([^${separator}]*))`, 'dg');
+  const findings: Finding[] = [];
+  for (let row = at + whole.length + mark.length; row < text.length; ) {
+    const line = matchAt(PATTERNS.restOfLine, text, row)?.[0] ?? '';
+    const fields = line.length > 4096 ? [] : [...line.replace(/\r$/, '').matchAll(field)];
+    // A row that repeats the heading starts a table of its own.
+    if (fields.length !== width || line.includes(name)) break;
+    const [start, end] = secretRange(fields[column] ?? null) ?? [0, 0];
+    if (isWholeSecret(line.slice(start, end), { name, secret, place: 'literal' }))
+      findings.push({ kind: secret.kind, start: row + start, end: row + end });
+    row += line.length + 1 + mark.length;
   }
   return findings;
 }
@@ -82,6 +110,7 @@ export const blockRules: readonly Rule[] = [
   { triggers: ['kind: secret'], definition, find: findSecretData },
   { triggers: ['password', 'secret', 'token', '_key', 'apikey'], definition, find: findValueBeforeName },
   { triggers: ['password', 'secret', 'token', 'api key'], definition, find: findColumn },
+  { triggers: ['password', 'secret', 'api_key', 'access key', '_token'], definition, find: findCsvColumn },
   patternRule(
     'secret',
     ['variable "', 'variable \\'],

@@ -111,6 +111,26 @@ export const commandRules: readonly Rule[] = [
     /(?<=["'])(?:mysql\w{0,10}["'],(?:\s{0,40}["'][^"'\n]{0,80}["'],){0,10}?\s{0,40}["']-p|sshpass["'], ?["']-p["'], ?["'])([^"'\n]{1,256})["']/,
     isLiteral,
   ),
+  // Calls that take a user and then a password.
+  patternRule(
+    'password',
+    [
+      'login(',
+      'signin(',
+      'sign_in(',
+      'authenticate(',
+      'auth(',
+      'auth=(',
+      'credential(',
+      'credentials(',
+      'password(',
+      'authentication(',
+      'authenticationtoken(',
+      'getconnection(',
+    ],
+    /(?:log_?in|sign_?in|authenticate|(?<=basic_?|digest)auth|auth=|(?<=network|password|plain|basic)credentials?|(?<=(?:email|user(?:name)?)and)password|(?<=password)authentication(?:token)?|getconnection(?=\([^,\n]{1,200},[^,\n]{1,80},))\((?:(?<=connection\()[^,\n]{1,200}, ?)?(?:"[^"\s]{1,80}"|'[^'\s]{1,80}'|[\w.]{0,40}(?:user(?:name)?|email)), ?(?:"([^"\s]{3,256})"|'([^'\s]{3,256})')(?=[),.])/i,
+    isLiteral,
+  ),
   // .netrc, on one line or several.
   patternRule(
     'password',

@@ -4,7 +4,7 @@ import { patternRule, type Rule } from './rule.js';
 import { isLiteral, looksRandom, mixesLettersAndDigits } from './values.js';
 
 const PROSE =
-  /^(?:auth\w*|tokens?|credentials?|scheme|header|realm(?:=.*)?|oauth_\w+=?|jwt|and|with|for|[A-Z_]+|\w*[a-z_](?:token|key))$/;
+  /^(?:auth\w*|tokens?|credentials?|scheme|header|realm(?:=.*)?|oauth_\w+=?|jwt|and|with|for|used|[A-Z_]+|\w*[a-z_](?:token|key))$/;
 const NAME = /^[a-z_.]*(?:Token|Key|Credentials)$/;
 
 const isCredential = (value: string): boolean => isLiteral(value) && !PROSE.test(value) && !NAME.test(value);

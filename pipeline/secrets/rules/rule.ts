@@ -14,7 +14,7 @@ export interface Finding {
  * loop, and runs out of stack on a line of some megabytes.
  */
 export interface Rule {
-  /** Lower-case ASCII, three characters or more, matched in either case. One with a quote needs a twin with a backslash in its place, for JSON. */
+  /** Three characters or more. ASCII is written in lower case, and matched in either. One with a quote needs a twin with a backslash in its place, for JSON. */
   readonly triggers: readonly string[];
   /** Everything that decides what the rule finds. It goes into `rulesId`. */
   readonly definition: readonly (RegExp | string)[];

@@ -37,7 +37,7 @@ export const SYNTAXES: readonly Syntax[] = [
   { before: FLAG, link: /=(?![A-Z_]+(?:[\s\]]|$))/y, place: 'data', settlesName: /token$|^pass$/i },
   {
     before: FLAG_IN_COMMAND,
-    link: / (?![A-Z_]+(?:[\s\],]|$)|(?:flags?|options?|arguments?|parameters?|switch|is|and|or|to|for|with|in|if|on|was|the|as|instead|when|via|from)\b)/y,
+    link: / (?![A-Z_]+(?:[\s\],]|$)|(?:flags?|options?|arguments?|parameters?|switch|is|and|or|to|for|with|in|if|on|was|the|as|instead|when|via|from|requires|needs|must|expects)\b)/y,
     place: 'data',
     settlesName: /token$|^pass$/i,
   },
@@ -75,7 +75,14 @@ export const SYNTAXES: readonly Syntax[] = [
   { before: /(?<=\b(?:host|dbname|port)=[\w.-]{1,80} (?:user=\w{1,64} )?)/y, link: /=/y, place: 'data' },
   // `${DB_PASSWORD:-fallback}` in a shell, `${db.password:fallback}` in Spring.
   { before: /(?<=\$\{)/y, link: /:[-=]?(?![?+]|\d{1,2}[:}])/y, place: 'data', bare: /[^\s"'`}]*/y },
-  // Environment variables, also in a Dockerfile and in `config set` commands.
+  // Environment variables: on a line of their own, in a command, in a Dockerfile and in `config set` commands.
+  {
+    name: ENVIRONMENT,
+    before: /(?<=(?:^|\n)(?:[\w./-]{1,120}:)?[+-]?[ \t]{0,80}(?:[-#] ?|\d{1,6}[\t:→|] {0,80})?(?:export )?)/y,
+    link: /=(?!= )/y,
+    place: 'variable',
+    settlesName: /TOKEN$|_(?:PASS|PW)$/,
+  },
   {
     name: ENVIRONMENT,
     before: /(?<![(.])/y,
@@ -167,6 +174,8 @@ export const SYNTAXES: readonly Syntax[] = [
   },
   {
     before: /(?<=\| ?[*_`]{0,3}(?:\w{1,20} ){0,3})/y,
+    // In a table, this is a test's result.
+    name: /^(?!PASS$)/,
     link: /(?: \([\w -]{1,30}\))?:?[*_`]{0,3} {0,40}\| {0,40}(?=[^|\n]{1,400}\|)/y,
     place: 'label',
     bare: /[^\s"'`|]*/y,
@@ -201,6 +210,13 @@ export const SYNTAXES: readonly Syntax[] = [
   { before: /(?<=#define )/y, link: /[ \t]{1,40}/y, place: 'literal' },
   // A fallback for a value that is looked up.
   { link: /["']?[\])]? (?:\|\||\?\?|\?:|or) /y, name: /(?:^|\.)[A-Z][A-Z\d_]*$/, place: 'literal' },
+  // Below a section's heading, spaces around the sign do not make it code.
+  {
+    before:
+      /(?<=(?:^|\n)[+ -]?\[[A-Za-z][\w ."-]{0,60}\]\r?\n(?:[+ -]?\t?(?:[\w.-]{1,60} ?=[^\n]{0,200}|[#;][^\n]{0,200}|\r?)\n){0,12}[+ -]?\t?)/y,
+    link: / = /y,
+    place: 'line',
+  },
   // Declarations with a type, and comparisons.
   {
     link: /(?:\??: ?(?:&(?:'static )?)?[A-Za-z][\w.[\]|?]{0,30}| string|\[\d{0,4}\]) = | ?[!=]==? ?(?=.[^"']{4})/y,

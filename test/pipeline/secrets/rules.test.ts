@@ -27,6 +27,12 @@ describe('secrets', () => {
     });
   });
 
+  it('catches every part of a secret that is joined from strings', () => {
+    expect(redact('password = "sword" +\n  "fish" + suffix')).toBe(
+      'password = "[redacted:password]" +\n  "[redacted:password]" + suffix',
+    );
+  });
+
   it('catches a token across the edge of a scanned chunk', () => {
     for (let offset = 65_530; offset < 65_540; offset++) {
       expect(redact(`${' '.repeat(offset)}ghp_${mixed(36)}`).trim()).toBe('[redacted:github-token]');
