@@ -6,7 +6,7 @@ const content = (step: string, text: string, output: string | null) => ({
   step,
   items: [{ kind: 'tool', text, output }],
 });
-const longId = (n: number): string => `toolu_${String(n).padStart(20, '0')}`;
+const longId = (n: number): string => `toolu_01Vq7rT2mZx9Lp4Kd${n}Wb`;
 
 test('results find their calls in any order, and only the first counts', () => {
   const calls = openCalls();
