@@ -15,9 +15,9 @@ const PATTERNS = {
   /** Such as "Email field of the password form". */
   otherField:
     /^\W*(?:the )?(?:e-?mail|user ?name|search)(?: address)? (?:field|input|box|textbox)|password[ _-]?(?:hint|length)/i,
-  tag: /^<[\w.-]*input\b(?:[^<>"']|(?<==)>|"[^"]*"|'[^']*')*/i,
-  passwordType: /\stype=["']?password\b/i,
-  valueAttribute: /\s(?:default)?value=(?:"([^"]+)"|'([^']+)'|([^\s"'{\\]+?)(?=\/?$|\s))/di,
+  tag: /^<[a-z](?:[^<>"']|(?<==)>|"[^"]*"|'[^']*')*/i,
+  passwordType: /\stype ?= ?["']?password\b/i,
+  valueAttribute: /\s(?:default)?value ?= ?(?:\{?"([^"]+)"|\{?'([^']+)'|([^\s"'{\\]+?)(?=\/?$|\s))/di,
   /** The verb of `page.fill('#password', '…')`, whose first argument finds the field. */
   targetAndText: new RegExp(
     `(?:\\w+\\(|fill_in )((?:"[^"\\n]{0,120}"|'[^'\\n]{0,120}'|\\([^()\\n]{0,120}\\)|[^\\n,;()"'\\\\]){1,80}), ?(?:with: |\\{ ?target: \\{ ?value: )?${STRING}`,
@@ -60,21 +60,43 @@ function findInTag(text: string, at: number): Finding | undefined {
     : undefined;
 }
 
+/** A component can have any name, so its tag is found from the attribute. */
+function findAroundType(text: string, at: number): Finding | undefined {
+  const from = Math.max(0, at - 500);
+  const start = text.slice(from, at).lastIndexOf('<');
+  return start < 0 ? undefined : findInTag(text, from + start);
+}
+
+/** The expression that some code ends in: `form.field('a')` of `if (passwordOk) form.field('a')`. */
+function receiverOf(code: string): string {
+  const line = code.replace(/\s*\n[ \t+-]*/g, '');
+  let start = line.length;
+  for (let depth = 0; start > 0; start--) {
+    const char = line.charAt(start - 1);
+    if (char === ')' || char === ']') depth++;
+    else if (depth === 0 && /[\s([{},=:&|]/.test(char)) break;
+    else if (char === '(' || char === '[') depth--;
+  }
+  return line.slice(start);
+}
+
 function findInScript(text: string, at: number): Finding | undefined {
   const inArguments = fieldAndValue(PATTERNS.targetAndText, text, at);
   const typed = inArguments ? null : matchAt(PATTERNS.text, text, at);
   // With a second string, the first one finds the field.
   if (!typed || /^, ?["'`\w]/.test(text.slice(at + typed[0].length, at + typed[0].length + 3))) return inArguments;
-  return isSecretField(matchAt(PATTERNS.chain, text, at)?.[1] ?? '') ? password(text, secretRange(typed)) : undefined;
+  const field = receiverOf(matchAt(PATTERNS.chain, text, at)?.[1] ?? '');
+  return isSecretField(field) ? password(text, secretRange(typed)) : undefined;
 }
 
 const definition = Object.values(PATTERNS);
 const VERBS = ['fill(', 'fill_in ', 'fillasync(', 'sendkeys(', 'send_keys(', 'setvalue(', 'sequentially(', 'typetext('];
 /** These are everyday words, and count only as members. */
-const MEMBERS = ['.type(', '.change(', '.value = ', '.value="', ".value='"];
+const MEMBERS = ['.type(', '.change(', '.val(', '.value = ', '.value="', ".value='"];
 
 export const formRules: readonly Rule[] = [
   { triggers: ['<input'], definition, find: findInTag },
+  { triggers: ['type="password', "type='password"], definition, find: findAroundType },
   { triggers: VERBS, definition, find: findInScript },
   { triggers: MEMBERS, definition, find: (text, at) => findInScript(text, at + 1) },
   { triggers: ['fill '], definition, find: (text, at) => fieldAndValue(PATTERNS.command, text, at) },
