@@ -6,6 +6,7 @@ import { currentEnvironment } from '../../library/settings/environment.js';
 import { UserError } from '../../pipeline/errors.js';
 import { absolutePath } from '../../pipeline/paths/typed-paths.js';
 import { lastingPrograms } from '../../recall/install/lasting-paths.js';
+import { namedIn } from '../../recall/install/launcher-users.js';
 import type { Launch, Placement } from '../../recall/install/piece.js';
 import { planInstall } from '../../recall/install/plan.js';
 import { jobOf } from '../../recall/install/schedule/job.js';
@@ -57,7 +58,8 @@ export function define(command: Command): void {
 async function wire(name: string, launch: Launch, needs: readonly Placement[], flags: Flags): Promise<void> {
   if (flags.export !== undefined) throw new UserError(`--export goes only with \`install ${SCHEDULE}\`.`);
   const target = requireTarget(name);
-  const plan = planInstall([...needs, ...placesOf(target, currentEnvironment())], { launch, force: flags.force });
+  const places = placesOf(target, currentEnvironment());
+  const plan = planInstall([...needs.map((need) => namedIn(need, places)), ...places], { launch, force: flags.force });
   await carryOut(name, plan, flags, {
     changed: `Restart ${target.label} to recall from ${launch.archive}`,
     unchanged: `Already wired to ${launch.archive}`,

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { currentEnvironment } from '../../library/settings/environment.js';
+import { withUnusedLauncher } from '../../recall/install/launcher-users.js';
 import { planUninstall } from '../../recall/install/plan.js';
 import { planUnschedule, SCHEDULE } from '../../recall/install/schedule/schedule.js';
 import { placesOf, requireTarget } from '../../recall/install/targets.js';
@@ -14,7 +15,9 @@ export function define(command: Command): void {
 }
 
 function unwire(name: string, flags: WiringFlags): Promise<void> {
-  return carryOut(name, planUninstall(placesOf(requireTarget(name), currentEnvironment())), flags, {
+  const env = currentEnvironment();
+  const plan = withUnusedLauncher(planUninstall(placesOf(requireTarget(name), env)), env);
+  return carryOut(name, plan, flags, {
     changed: 'The archive was left as it is.',
     unchanged: `Nothing of deja-etl is wired into ${name}.`,
   });

@@ -2,8 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, delimiter, isAbsolute, join, normalize } from 'node:path';
 import { slashed } from '../../pipeline/paths/logged-paths.js';
 import type { Environment } from '../../sources/source.js';
-import { installFolder } from './folder.js';
-import { launcherFor } from './launcher.js';
+import { launcherFor, launcherPath } from './launcher.js';
 import type { Launch, Placement } from './piece.js';
 
 // Node reports its own path and a script's with every link followed. That often ends in a folder of one version,
@@ -42,7 +41,7 @@ export function lastingPrograms(programs: Programs, env: Environment): Programs 
   const besideNode = slashed(bin).startsWith(slashed(node).replace(/(?:bin\/)?[^/]+$/, ''));
   const script = managersLink(bin) ?? (launcher && besideNode ? undefined : linkAmong(scripts, bin)) ?? bin;
   if (launcher) {
-    const path = join(installFolder(env), 'node');
+    const path = launcherPath(env);
     return { node: path, bin: script, needs: [{ piece: launcher, path }] };
   }
   const nodes = folders.map((folder) => join(folder, basename(node)));

@@ -1,5 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Environment } from '../../sources/source.js';
+import { installFolder } from './folder.js';
 import { NOTICE, ownFile } from './own-file.js';
 import type { Launch, Piece } from './piece.js';
 
@@ -9,7 +12,11 @@ import type { Launch, Piece } from './piece.js';
 
 const IN_VERSIONS = /^(.+)\/v?\d+\.\d+\.\d+\/((?:installation\/)?bin\/node)$/;
 const HEAD = `#!/bin/sh\n# ${NOTICE}\n`;
-const LARGEST_BYTES = 16_384;
+const LARGEST_BYTES = 262_144;
+
+export function launcherPath(env: Environment): string {
+  return join(installFolder(env), 'node');
+}
 
 /** Undefined unless this Node is one of a version manager's. */
 export function launcherFor(node: string): Piece | undefined {

@@ -3,6 +3,7 @@ import { delimiter, join } from 'node:path';
 import { UserError } from '../../../pipeline/errors.js';
 import type { Environment } from '../../../sources/source.js';
 import { applyPlan } from '../apply.js';
+import { namedIn, withUnusedLauncher } from '../launcher-users.js';
 import { ownFile } from '../own-file.js';
 import type { Placement } from '../piece.js';
 import { type Change, planInstall, planUndo, planUninstall } from '../plan.js';
@@ -71,7 +72,7 @@ export function planSchedule(
   needs: readonly Placement[] = [],
 ): SchedulePlan {
   const { setup, places } = scheduleOf(scheduler, job, env);
-  const changes = planInstall([...needs, ...places], { launch: job.launch, force });
+  const changes = planInstall([...needs.map((need) => namedIn(need, [])), ...places], { launch: job.launch, force });
   function apply(): boolean {
     const wasActive = setup.isActive();
     if (changes.every(({ action }) => action === 'none') && wasActive && !setup.flaw?.()) return false;
@@ -108,7 +109,7 @@ export function planUnschedule(env: Environment): SchedulePlan | undefined {
   if (obstacle) throw new UserError(`${obstacle}\nRun \`deja-etl install ${SCHEDULE} --force\`, and then uninstall.`);
   if (!schedule) return undefined;
   const { scheduler, setup, places } = schedule;
-  const changes = planUninstall(places);
+  const changes = withUnusedLauncher(planUninstall(places), env);
   function apply(): boolean {
     setup.remove();
     applyPlan(changes);

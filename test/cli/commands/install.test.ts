@@ -135,6 +135,7 @@ test.runIf(process.platform === 'linux')(
       expect(preview).toContain(part);
     expect(existsSync(world.path('home/.config/systemd'))).toBe(false);
 
+    pretendNodeIsAt(world.path('node'));
     world.write('bin/systemctl', '#!/bin/sh\ntest "$2" != is-enabled\n');
     chmodSync(world.path('bin/systemctl'), 0o755);
     expect((await world.call(['install', 'schedule', '--export', 'team'])).stdout).toContain(
@@ -169,4 +170,28 @@ test.runIf(process.platform === 'linux')('reading and running tell of a job whos
       stderr: expect.stringContaining('The nightly run cannot start'),
     });
   }
+});
+
+test.runIf(process.platform === 'linux').each([
+  ['schedule', 'work', 'play'],
+  ['work', 'play', 'schedule'],
+])('the launcher goes with the last thing that names it: %s, %s, %s', async (...users) => {
+  const world = newWorld();
+  world.env.PATH = world.path('bin');
+  const node = 'nvm/v22.1.0/bin/node';
+  for (const program of ['bin/systemctl', node]) {
+    world.write(program, '#!/bin/sh\n');
+    chmodSync(world.path(program), 0o755);
+  }
+  pretendNodeIsAt(world.path(node));
+  const launcherOutlasts = async (command: string, user: string): Promise<boolean> => {
+    world.env.CODEX_HOME = world.path(user);
+    expect(await world.call([command, user === 'schedule' ? user : 'codex'])).toMatchObject({ status: 0 });
+    return existsSync(world.path('home/.config/deja-etl/node'));
+  };
+  const seen: boolean[] = [];
+  for (const command of ['install', 'uninstall']) {
+    for (const user of users) seen.push(await launcherOutlasts(command, user));
+  }
+  expect(seen).toEqual([true, true, true, true, true, false]);
 });
