@@ -1,7 +1,9 @@
-import type { Entry, Session } from '../model.js';
+import type { Entry, Facts, Session } from '../model.js';
 import { mapText } from '../text/text-fields.js';
 
 export const MAX_FIELD_BYTES = 2 ** 20;
+/** Every list of sessions repeats a title, and a store may put a whole pasted prompt there. */
+const MAX_TITLE_LENGTH = 1000;
 /** Stands in the place of an image or another binary file that was inlined in a text. */
 export const LEFT_OUT = '[left out]';
 const GAP = '\n[… truncated …]\n';
@@ -10,7 +12,14 @@ const BOM = '\uFEFF';
 
 /** Keeps the head and tail of an oversized field, and makes all text valid Unicode, as the archive will hold it. */
 export function cap(session: Session): Session {
-  return { ...session, facts: mapText(session.facts, capText), entries: session.entries.map(capEntry) };
+  return { ...session, facts: mapText(withShortTitle(session.facts), capText), entries: session.entries.map(capEntry) };
+}
+
+function withShortTitle(facts: Facts): Facts {
+  const { title } = facts;
+  if (!title || title.value.length <= MAX_TITLE_LENGTH) return facts;
+  const head = title.value.slice(0, MAX_TITLE_LENGTH - 1).replace(/[\uD800-\uDBFF]$/, '');
+  return { ...facts, title: { ...title, value: `${head}…` } };
 }
 
 function capEntry(entry: Entry): Entry {
