@@ -31,6 +31,8 @@ const PATTERNS = {
   listedField: /(?:uid=(\w+) )?textbox ([^\n]{0,300})/g,
   listedHandle: /\[(?:ref=(\w+)|(ref_\d+))\]/,
   fillCommand: new RegExp(`(?:browser|playwright-cli) (?:-\\S{1,80} ){0,3}(?:fill|type) @?(\\w{1,20}) ${WORD}`, 'dg'),
+  /** Steps before a command that print nothing, and where its errors go. */
+  silentParts: /^(?:(?:cd|source|\.|export|set) [^\n;&|]*(?:&&|;|\n)\s*)+| 2> ?(?:&1|\/dev\/null)/g,
   /** A command that does nothing but print a variable, or a stored credential. */
   printsVariable: /^(?:(?:echo(?: -n)?|printf ["']?%s(?:\\n)?["']?) "?\$(?:env:)?\{?|printenv )(\w{1,80})\}?"?$/,
   printsCredential:
@@ -164,8 +166,9 @@ function echoes(text: string, findings: readonly Finding[], output: string): Fin
   });
 }
 
-function printedSecret(command: string, output: string): Finding | undefined {
-  if (command.length > 400) return undefined;
+function printedSecret(line: string, output: string): Finding | undefined {
+  if (line.length > 400) return undefined;
+  const command = line.replace(PATTERNS.silentParts, '').trim();
   const variable = PATTERNS.printsVariable.exec(command)?.[1];
   const secret = variable === undefined ? undefined : classifyName(variable);
   const kind = variable === 'PWD' ? undefined : PATTERNS.printsCredential.test(command) ? 'secret' : secret?.kind;
