@@ -28,7 +28,7 @@ export const headerRules: readonly Rule[] = [
     patternRule(
       'authorization',
       ['authorization'],
-      /authorization[\\"'\]]{0,5} ?(?:=>|[:=, ])[ \t]{0,8}[\\"'`]{0,4}(?:Bearer|Basic|Token|Api-?Key|Bot|OAuth|Negotiate|NTLM|SSWS|Splunk|Key)[ \t]{1,4}(?<!authorization \w+ +)(?:token=)?([\w+/~-][\w+/=.~:|%-]+[\w+/=~-])(?![\w+/=~([-]|\.\.\.)/i,
+      /authorization[\\"'\]]{0,5} ?(?:=>|[:=, ])[ \t]{0,8}[\\"'`]{0,4}(?:Bearer|Basic|Token|Api-?Key|Bot|OAuth|Negotiate|NTLM|SSWS|Splunk|Key)[ \t]{1,4}(?<!authorization \w+ +)(?:token=)?([\w+/~-][\w+/=.~:|%-][\w+/=.~:|%-]*[\w+/=~-])(?![\w+/=~([-]|\.\.\.)/i,
       isCredential,
     ),
   ),

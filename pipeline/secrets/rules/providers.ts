@@ -21,7 +21,7 @@ const generated = (prefix: RegExp, length: number): RegExp =>
 const plainRules: readonly Rule[] = [
   token('github-token', 'ghp_ gho_ ghu_ ghs_ ghr_', /gh[pousr]_[A-Za-z\d]{20}\w*/),
   // An app's id, and then a JSON Web Token.
-  token('github-token', 'ghs_', /ghs_[A-Za-z\d]{1,20}_eyJ[\w-]*(?:\.[\w-]+){0,2}/),
+  token('github-token', 'ghs_', /ghs_[A-Za-z\d]{1,20}_eyJ[\w-]*(?:\.[\w-][\w-]*){0,2}/),
   token('github-token', 'github_pat_', generated(/github_pat_/, 22)),
   token(
     'gitlab-token',
@@ -140,7 +140,7 @@ const plainRules: readonly Rule[] = [
   token(
     'jwt',
     'eyj',
-    /(?<![\w-][_-])eyJ[\w-]{8}[\w-]*\.(?:[\w-]{2}[\w-]*|(?=\.[\w-]{16}))\.[\w-]*(?:\.[\w-]{16}[\w-]*\.[\w-]+)?/,
+    /(?<![\w-][_-])eyJ[\w-]{8}[\w-]*\.(?:[\w-]{2}[\w-]*|(?=\.[\w-]{16}))\.[\w-]*(?:\.[\w-]{16}[\w-]*\.[\w-][\w-]*)?/,
   ),
 
   // These are recognised by their middle, or by the address in front of them.

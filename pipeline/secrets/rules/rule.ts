@@ -11,7 +11,8 @@ export interface Finding {
  * stops reading where its next trigger would be.
  *
  * An open-ended run is written `x{20}x*`, never `x{20,}`: V8 keeps a backtracking frame for each turn of a counted
- * loop, and runs out of stack on a line of some megabytes.
+ * loop, and runs out of stack on a line of some megabytes. Even `x+` is such a loop in a process that has compiled many
+ * patterns, since V8 then stops optimising them.
  */
 export interface Rule {
   /** Three characters or more. ASCII is written in lower case, and matched in either. One with a quote needs a twin with a backslash in its place, for JSON. */
