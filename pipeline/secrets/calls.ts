@@ -31,6 +31,7 @@ const PATTERNS = {
   listedField: /(?:uid=(\w+) )?textbox ([^\n]{0,300})/g,
   listedHandle: /\[(?:ref=(\w+)|(ref_\d+))\]/,
   fillCommand: new RegExp(`(?:browser|playwright-cli) (?:-\\S{1,80} ){0,3}(?:fill|type) @?(\\w{1,20}) ${WORD}`, 'dg'),
+  inShell: /^\S*sh -l?c (["'])(.*)\1$/s,
   /** Steps before a command that print nothing, and where its errors go. */
   silentParts: /^(?:(?:cd|source|\.|export|set) [^\n;&|]*(?:&&|;|\n)\s*)+| 2> ?(?:&1|\/dev\/null)/g,
   /** A command that does nothing but print a variable, or a stored credential. */
@@ -168,7 +169,7 @@ function echoes(text: string, findings: readonly Finding[], output: string): Fin
 
 function printedSecret(line: string, output: string): Finding | undefined {
   if (line.length > 400) return undefined;
-  const command = line.replace(PATTERNS.silentParts, '').trim();
+  const command = line.replace(PATTERNS.inShell, '$2').replace(PATTERNS.silentParts, '').trim();
   const variable = PATTERNS.printsVariable.exec(command)?.[1];
   const secret = variable === undefined ? undefined : classifyName(variable);
   const kind = variable === 'PWD' ? undefined : PATTERNS.printsCredential.test(command) ? 'secret' : secret?.kind;

@@ -15,7 +15,7 @@ const PATTERNS = {
   /** Such as "Email field of the password form". */
   otherField:
     /^\W*(?:the )?(?:e-?mail|user ?name|search)(?: address)? (?:field|input|box|textbox)|password[ _-]?(?:hint|length)/i,
-  tag: /^<[a-z](?:[^<>"']|(?<==)>|"[^"]*"|'[^']*')*/i,
+  tag: /^(?:<|&lt;)[a-z](?:(?!&gt;)[^<>"']|(?<==)>|"[^"]*"|'[^']*')*/i,
   passwordType: /\stype ?= ?["']?password\b/i,
   valueAttribute: /\s(?:default)?value ?= ?(?:\{?"([^"]+)"|\{?'([^']+)'|([^\s"'{\\]+?)(?=\/?$|\s))/di,
   /** The verb of `page.fill('#password', '…')`, whose first argument finds the field. */
@@ -63,7 +63,7 @@ function findInTag(text: string, at: number): Finding | undefined {
 /** A component can have any name, so its tag is found from the attribute. */
 function findAroundType(text: string, at: number): Finding | undefined {
   const from = Math.max(0, at - 500);
-  const start = text.slice(from, at).lastIndexOf('<');
+  const start = Math.max(...['<', '&lt;'].map((opening) => text.slice(from, at).lastIndexOf(opening)));
   return start < 0 ? undefined : findInTag(text, from + start);
 }
 

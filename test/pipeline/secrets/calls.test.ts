@@ -138,6 +138,7 @@ it.each([
   ["kubectl get secret db -o jsonpath='{.data.dsn}' | base64 -d", 'swordfish', '[redacted:secret]'],
   ['gh auth token', 'not logged in', 'not logged in'],
   ['cd /src && gh auth token 2>&1', 'swordfish', '[redacted:secret]'],
+  ['bash -lc "gh auth token"', 'swordfish', '[redacted:secret]'],
   ['set -a; source .env && echo "$DB_PASSWORD"\n', 'swordfish', GONE],
   ['whoami; echo $DB_PASSWORD', 'annabel', 'annabel'],
   ['echo $SHELL', 'fish', 'fish'],

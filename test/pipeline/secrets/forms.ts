@@ -334,6 +334,7 @@ export const IN_CONTEXT: [kind: string, context: string, secret: string][] = [
   ['password', '<input type = "password" value = "§">', 'swordfish'],
   ['password', '<input type="password" value={"§"} />', 'swordfish'],
   ['password', '<TextField defaultValue="§" type="password" />', 'swordfish'],
+  ['password', '&lt;input type="password" value="§"&gt;', 'swordfish'],
   ['password', "<el-input type='password' value='§'>", 'swordfish'],
   ['password', "$('#password').val('§')", 'swordfish'],
   ['password', "if (ready) (await page.$('#password')).type('§')", 'swordfish'],
