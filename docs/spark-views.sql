@@ -81,3 +81,19 @@ FROM entries WHERE kind = 'proposal';
 CREATE OR REPLACE TEMPORARY VIEW file_views AS
 SELECT entry_id, session_id, source, project, seq, turn, occurred_at, time_is_exact, path, archive
 FROM entries WHERE kind = 'file_view';
+
+CREATE OR REPLACE TEMPORARY VIEW commits AS
+SELECT entry_id, session_id, source, project, seq, turn, occurred_at, time_is_exact,
+  hash AS commit, coalesce(printed_branch, git_branch) AS git_branch, subject, archive
+FROM (
+  SELECT *, regexp_extract(line, r'^(?:\[[^\]]+ )?([0-9a-f]{7,64})\]? (.*)', 1) AS hash,
+    regexp_extract(line, r'^(?:\[[^\]]+ )?([0-9a-f]{7,64})\]? (.*)', 2) AS subject,
+    nullif(regexp_extract(line, r'^\[(\S+)(?: \([^)]*\))? [0-9a-f]+\]', 1), '') AS printed_branch
+  FROM (
+    SELECT *, explode(array_distinct(
+      regexp_extract_all(output, r'(?m)^(\[[^\r\n\]]+ [0-9a-f]{7,64}\]|[0-9a-f]{7,64}) [^\r\n]*', 0))) AS line
+    FROM entries WHERE kind = 'command' AND NOT by_person AND regexp_like(text,
+      r'(^|[\s\x3b&|(/\\]|c ["\x27])git\b[^\n|\x3b&]*\s(commit|ci|cherry-pick|revert|rebase|merge)\b')))
+WHERE left(line, 1) = '[' OR (regexp_like(text, r'\scommit\b[^\n|\x3b&]*\s(-[a-z]*q|--quiet)') AND contains(
+  chr(10) || translate(text, chr(34) || chr(39), chr(10) || chr(10)) || chr(10),
+  chr(10) || translate(subject, chr(34) || chr(39), chr(10) || chr(10)) || chr(10)));

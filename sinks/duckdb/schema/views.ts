@@ -4,6 +4,7 @@ import { IS_MADE_EDIT, OUTCOME_SQL } from '../../../pipeline/outcome.js';
 import { SOURCE_NAMES, SOURCES } from '../../../sources/registry.js';
 import type { Source } from '../../../sources/source.js';
 import { sqlString } from '../engine.js';
+import { COMMIT_LINES } from './commit-lines.js';
 
 /** A public column: its name, what it means, and its SQL where that is more than its name. */
 type Column = readonly [name: string, comment: string, expression?: string];
@@ -214,6 +215,17 @@ export const ENTRY_VIEWS: readonly View[] = [
     comment: 'A row per file that a step read',
     from: "entries WHERE kind = 'file_view'",
     columns: [...COMMON, PATH],
+  },
+  {
+    name: 'commits',
+    comment: "A row per commit that an agent's command made and printed",
+    from: COMMIT_LINES,
+    columns: [
+      ...COMMON,
+      ['commit', 'The hash as git printed it, which is mostly its start', 'hash'],
+      ['git_branch', 'The branch that git named, or else that of the step', 'coalesce(printed_branch, git_branch)'],
+      ['subject', 'The first line of its message'],
+    ],
   },
 ];
 

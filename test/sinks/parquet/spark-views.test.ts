@@ -6,6 +6,7 @@ import { Database, sqlString } from '../../../sinks/duckdb/engine.js';
 import { ENTRY_VIEWS, selectList } from '../../../sinks/duckdb/schema/views.js';
 import { TABLES } from '../../../sinks/parquet/layout.js';
 import { demoArchive } from '../../support/shared-archive.js';
+import { COMMIT_CASES } from '../duckdb/commit-cases.js';
 
 const SPARK_TYPES = { VARCHAR: 'STRING', INTEGER: 'INT', 'TIMESTAMP WITH TIME ZONE': 'TIMESTAMP' };
 
@@ -48,8 +49,15 @@ test("its views of entries, which DuckDB can run too, agree with the archive's o
         (FROM unnest($kinds) k(kind), unnest($statuses || [NULL]) s(status), unnest([0, 1, NULL]) e(exit_code)) each`,
       { kinds: ENTRY_KINDS, statuses: ['completed', 'failed', 'refused', 'running', 'cancelled'] },
     );
+    await db.run(
+      `INSERT INTO entries SELECT entry.* REPLACE ('command' AS kind, each.text AS text, each.output AS output)
+      FROM (FROM entries LIMIT 1) entry, (SELECT unnest($texts) AS text, unnest($outputs) AS output) each`,
+      { texts: COMMIT_CASES.map(([text]) => text), outputs: COMMIT_CASES.map(([, output]) => output) },
+    );
+    // Spark has other names for two functions, and marks the strings in which a backslash is plain.
+    await db.script('CREATE MACRO explode(l) AS unnest(l); CREATE MACRO regexp_like(t, p) AS regexp_matches(t, p)');
     for (const view of ENTRY_VIEWS) {
-      await db.script(`CREATE VIEW ${view.name} ${definitions.get(view.name)}`);
+      await db.script(`CREATE VIEW ${view.name} ${definitions.get(view.name).replaceAll(" r'", " '")}`);
       const expected = await db.rows(`SELECT ${selectList(view)}, archive FROM ${view.from} ORDER BY ALL`);
       expect(expected.length, view.name).toBeGreaterThan(0);
       expect(await db.rows(`FROM ${view.name} ORDER BY ALL`), view.name).toEqual(expected);
