@@ -38,11 +38,14 @@ export interface ResultFlags extends FilterOptions {
 
 /** The flags of `FilterOptions`. */
 export function addFilterOptions(command: Command, { kind = true } = {}): Command {
-  command.addOption(projectOption()).addOption(sourcesOption());
+  command
+    .addOption(projectOption())
+    .addOption(sourcesOption())
+    .option('--branch <name>', 'only work on this git branch; may repeat', repeated);
   if (kind)
     command.option('--kind <kind>', `only entries of this kind; may repeat: ${ENTRY_KINDS.join(', ')}`, repeated);
   return command
-    .option('--since <when>', 'from this day (2026-09-15), month (2026-09) or age (12h, 7d, 2w, 6m, 1y)')
+    .option('--since <when>', 'from this day (2026-09-15, friday), month (2026-09) or age (30min, 12h, 7d, 2w, 6m, 1y)')
     .option('--until <when>', 'up to and including this day, month or age');
 }
 

@@ -6,14 +6,16 @@ export interface TimeRange {
   readonly to: number;
 }
 
-/** A local day (`2026-09-15`, `today`), a local month (`2026-09`), or the second that lies an age back (`7d`). */
+const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'];
+
+/** A local day (`2026-09-15`, `today`, `friday`), a local month (`2026-09`), or the second that lies an age back (`7d`). */
 export function parseTimeRange(text: string, now: Date = new Date()): TimeRange {
-  const [, amount, unit] = /^(\d{1,4})([hdwmy])$/.exec(text) ?? [];
+  const [, amount, unit] = /^(\d{1,4})(min|[hdwmy])$/.exec(text) ?? [];
   if (unit) {
     const from = Math.floor(ageAgo(now, Number(amount), unit) / 1000) * 1000;
     return { from, to: from + 1000 };
   }
-  const daysBack = ['today', 'yesterday'].indexOf(text);
+  const daysBack = daysSince(text.toLowerCase(), now);
   if (daysBack >= 0) return dayRange(now.getFullYear(), now.getMonth(), now.getDate() - daysBack);
 
   const [, year, month, day] = (/^([1-9]\d{3})-(\d\d)(?:-(\d\d))?$/.exec(text) ?? []).map(Number);
@@ -21,7 +23,15 @@ export function parseTimeRange(text: string, now: Date = new Date()): TimeRange 
     const range = day ? dayRange(year, month - 1, day) : monthRange(year, month - 1);
     if (new Date(range.from).getMonth() === month - 1) return range;
   }
-  throw new UserError(`"${text}" is not a day (2026-09-15), a month (2026-09) or an age (12h, 7d, 2w, 6m, 1y).`);
+  throw new UserError(
+    `"${text}" is not a day (2026-09-15, friday), a month (2026-09) or an age (30min, 12h, 7d, 2w, 6m, 1y).`,
+  );
+}
+
+/** A weekday is the latest of its name, which may be today. -1 for a word that names no day. */
+function daysSince(word: string, now: Date): number {
+  const weekday = WEEKDAYS.findIndex((name) => word === name || word === name.slice(0, 3));
+  return weekday < 0 ? ['today', 'yesterday'].indexOf(word) : (now.getDay() - weekday + 7) % 7;
 }
 
 /** Months count from 0. */
@@ -35,6 +45,7 @@ export function monthRange(year: number, month: number): TimeRange {
 
 function ageAgo(now: Date, amount: number, unit: string): number {
   const then = new Date(now);
+  if (unit === 'min') return now.getTime() - amount * 60_000;
   if (unit === 'h') return now.getTime() - amount * 3_600_000;
   if (unit === 'd' || unit === 'w') return then.setDate(now.getDate() - amount * (unit === 'w' ? 7 : 1));
   then.setMonth(now.getMonth() - amount * (unit === 'y' ? 12 : 1));

@@ -4,9 +4,11 @@ export interface FilterOptions {
   readonly project?: string | readonly string[] | undefined;
   /** The store that a session came from, as in `sessions.source`. Any of several will do. */
   readonly source?: string | readonly string[] | undefined;
+  /** The git branch that a step was on, or else its session. Any of several will do. */
+  readonly branch?: string | readonly string[] | undefined;
   /** Kinds of entry, such as `prompt` or `command`. */
   readonly kind?: string | readonly string[] | undefined;
-  /** A day (`2026-09-15`), a month (`2026-09`) or an age (`7d`). Local, and inclusive. */
+  /** A day (`2026-09-15`, `friday`), a month (`2026-09`) or an age (`30min`, `7d`). Local, and inclusive. */
   readonly since?: string | undefined;
   readonly until?: string | undefined;
 }

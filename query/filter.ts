@@ -7,6 +7,7 @@ import { PROJECT_COLUMNS, type Project, selecting } from '../pipeline/projects/p
 import { parseTimeRange } from '../pipeline/time-range.js';
 import type { Database, Parameters } from '../sinks/duckdb/engine.js';
 import { requireSource, WORKTREE_SUFFIXES } from '../sources/registry.js';
+import { type BranchSql, branchSql } from './filter-branches.js';
 import type { FilterOptions } from './filter-options.js';
 import { visitorsOf } from './sessions/visitors.js';
 
@@ -14,6 +15,7 @@ import { visitorsOf } from './sessions/visitors.js';
 export interface Filter {
   readonly projects: readonly string[];
   readonly sources: readonly string[];
+  readonly branches: readonly string[];
   readonly kinds: readonly EntryKind[];
   /** Epoch milliseconds: the first that counts, and the first that no longer does. */
   readonly from: number | null;
@@ -35,9 +37,9 @@ export interface Borrower {
 export interface FilterSql {
   /** Over the columns of `sessions`. */
   readonly session: string;
-  /** Over `occurred_at`. */
+  /** When and where a step was: over `occurred_at`, `branch` and `session_no`. */
   readonly time: string;
-  /** Over `occurred_at` and `kind`. */
+  /** Over those and `kind`. */
   readonly entry: string;
   readonly parameters: Parameters;
 }
@@ -51,7 +53,9 @@ export function parseFilter(options: FilterOptions = {}): Filter {
   }
   const projects = [options.project ?? []].flat().map(filterSelector);
   const sources = [options.source ?? []].flat().map((name) => requireSource(name).name);
-  return { projects, sources, kinds, from, to };
+  const branches = [options.branch ?? []].flat();
+  if (branches.some((name) => name.trim() === '')) throw new UserError('The name of the branch is empty.');
+  return { projects, sources, branches, kinds, from, to };
 }
 
 /** `.` is the project that one is in, which in a worktree is all of it. A folder that is named selects only itself. */
@@ -70,25 +74,32 @@ function kindOf(name: string): EntryKind {
 
 const PROJECT_KEY = "concat(project_dir, '/', project)";
 
-/** `sessions` is a table or view with every session that the condition will be put to. */
-export async function filterSql(db: Database, filter: Filter, sessions = '_etl.sessions'): Promise<FilterSql> {
-  const { sources, kinds, from, to, withoutProjects = [] } = filter;
+/** The public views have no `session_no`, so there the caller gives every step its `branch`. */
+const PUBLIC_BRANCH: BranchSql = { session: 'true', step: 'list_contains($branches, branch)' };
+
+/** Over the public views, `sessions` is a subquery with every session that the condition will be put to. */
+export async function filterSql(db: Database, filter: Filter, sessions?: string): Promise<FilterSql> {
+  const { sources, branches, kinds, from, to, withoutProjects = [] } = filter;
   const withoutSessions = [...(filter.withoutSessions ?? []), ...(await visitorsOf(db, withoutProjects))];
-  const projects = await projectKeys(db, filter, sessions);
-  const all = (...conditions: (string | false)[]): string => conditions.filter(Boolean).join(' AND ') || 'true';
+  const projects = await projectKeys(db, filter, sessions ?? '_etl.sessions');
+  const onBranch = branches.length === 0 ? undefined : sessions ? PUBLIC_BRANCH : await branchSql(db, branches);
+  const all = (...conditions: (string | false | undefined)[]): string =>
+    conditions.filter(Boolean).join(' AND ') || 'true';
   const times = [
     from !== null && 'epoch_ms(occurred_at) >= $from',
     to !== null && 'epoch_ms(occurred_at) < $to',
+    onBranch?.step,
   ] as const;
   return {
     session: all(
       projects !== null && `list_contains($projects, ${PROJECT_KEY})`,
       sources.length > 0 && 'list_contains($sources, source)',
+      onBranch?.session,
       withoutSessions.length > 0 && 'NOT list_contains($withoutSessions, session_id)',
     ),
     time: all(...times),
     entry: all(...times, kinds.length > 0 && 'list_contains($kinds, kind)'),
-    parameters: { projects, sources, withoutSessions, from, to, kinds },
+    parameters: { projects, sources, branches, withoutSessions, from, to, kinds },
   };
 }
 

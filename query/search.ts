@@ -6,6 +6,7 @@ import { rank } from '../search/rank/rank.js';
 import { parseQuery } from '../search/text/parse-query.js';
 import type { Database } from '../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from './filter.js';
+import { entriesElsewhere } from './filter-branches.js';
 import type { SearchHit, SearchResult } from './search-result.js';
 import type { SessionLabel } from './sessions/results.js';
 import { LABEL_COLUMNS } from './sessions/session-label.js';
@@ -57,7 +58,16 @@ export async function search(
 export async function indexScopeOf(db: Database, filter: Filter): Promise<Scope> {
   const { session, parameters } = await filterSql(db, filter);
   const untitled = filter.withoutTitles?.map(({ session_no }) => session_no) ?? [];
-  return { sessionCondition: session, parameters, untitled, kinds: filter.kinds, from: filter.from, to: filter.to };
+  const { kinds, from, to, branches } = filter;
+  return {
+    sessionCondition: session,
+    parameters,
+    untitled,
+    leftOut: await entriesElsewhere(db, branches),
+    kinds,
+    from,
+    to,
+  };
 }
 
 async function readHeadings(db: Database, sessions: readonly { sessionNo: number }[]): Promise<Map<number, Heading>> {

@@ -43,8 +43,8 @@ export function define(command: Command): void {
   addExamples(command, 'report', 'report --project shop --since 2026-09 --out shop.html');
 }
 
-function selectionOf({ project, source, since, until }: FilterOptions): string[] {
-  return Object.entries({ project, source, since, until }).flatMap(([name, values]) =>
+function selectionOf({ project, source, branch, since, until }: FilterOptions): string[] {
+  return Object.entries({ project, source, branch, since, until }).flatMap(([name, values]) =>
     [values ?? []].flat().map((value) => `${name} ${value}`),
   );
 }

@@ -6,7 +6,7 @@ import { EXIT, print, printJson, warn } from '../terminal/output.js';
 
 export function define(command: Command): void {
   command
-    .argument('<id>', 'a session id, or a unique start or end of one')
+    .argument('<id>', 'a session id, a unique start or end of one, or latest')
     .addOption(jsonOption())
     .action(async (id: string, { json }: { json?: boolean }) => {
       const found = await withArchive(command, (archive) => archive.resumable(id));

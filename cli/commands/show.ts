@@ -24,7 +24,7 @@ const CHUNK_CHARACTERS = 16_000;
 
 export function define(command: Command): void {
   command
-    .argument('<id>', 'a session id, a unique start or end of one, or an entry_id')
+    .argument('<id>', 'a session id, a unique start or end of one, an entry_id, or latest')
     .option('--from <seq|entry_id>', 'start at this entry, such as a search hit', startOf)
     .addOption(limitOption(DEFAULT_LIMITS.show).default(DEFAULT_LIMITS.show, 'all'))
     .addOption(

@@ -4,6 +4,7 @@ import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
 import { idFromLink } from '../../sources/registry.js';
 import { type Filter, filterSql, parseFilter } from '../filter.js';
 import { withOwnTitles } from './borrowers.js';
+import { listSessions } from './list.js';
 import { TITLE } from './session-label.js';
 
 const CANDIDATES_SHOWN = 8;
@@ -27,13 +28,21 @@ interface IdMatch {
 }
 
 /**
- * The one session that `id` names: a session id, a native id, a unique prefix or suffix of either, or an agent's link.
+ * The one session that `id` names: a session id, a native id, a unique prefix or suffix of either, an agent's link, or `latest`.
  * It may be a chat that is hidden behind its twin. Sessions outside the filter do not exist for it.
  */
 export async function resolveSessionId(db: Database, id: string, filter: Filter = parseFilter()): Promise<string> {
+  if (id === 'latest') return lastActive(db, filter);
   const { session, parameters } = await filterSql(db, filter);
   const inFilter = `absence IS NULL AND session_id IN (SELECT session_id FROM _etl.sessions WHERE ${session})`;
   return (await onlyMatch(db, id, inFilter, parameters, filter.withoutTitles)).session_id;
+}
+
+/** The session that `list` puts first. */
+async function lastActive(db: Database, filter: Filter): Promise<string> {
+  const [latest] = (await listSessions(db, filter, 1)).sessions;
+  if (!latest) throw new NotFoundError('No session was found, so none is the latest.');
+  return latest.session_id;
 }
 
 /** Like `resolveSessionId`, but a session that is gone is still matched by its id, so that no other is erased in its place. */

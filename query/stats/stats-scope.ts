@@ -23,11 +23,11 @@ export interface Scope extends Pick<StatsSource, 'pricesDate'> {
 /** Sessions, and those that logged model calls but no entry: they are not in `sessions`, yet their cost is real. */
 function sessionsSql(archive: string): string {
   return `(
-    SELECT session_id, source, project, project_dir, project_root, model, ${TITLE} AS title,
+    SELECT session_id, source, project, project_dir, project_root, model, git_branch AS session_branch, ${TITLE} AS title,
       ${archive} AS archive, true AS listed
     FROM sessions
     UNION ALL
-    SELECT DISTINCT session_id, source, project, NULL, NULL, NULL, NULL, ${archive}, false
+    SELECT DISTINCT session_id, source, project, NULL, NULL, NULL, NULL, NULL, ${archive}, false
     FROM usage ANTI JOIN sessions USING (session_id)
   )`;
 }
@@ -38,16 +38,17 @@ export async function scopeOf({ db, archive, pricesDate }: StatsSource, filter: 
   const facts = `
     WITH owners AS (FROM ${sessionsSql(archive === null ? 'archive' : '$archive_name::VARCHAR')} WHERE ${session}),
     steps AS NOT MATERIALIZED (
-      SELECT session_id, occurred_at, kind, status, outcome, text, path, lines_added, lines_removed,
+      SELECT session_id, occurred_at, kind, status, outcome, text, path, lines_added, lines_removed, git_branch,
         coalesce(outcome = 'failed', false) AS failed
       FROM entries
       UNION ALL BY NAME
-      SELECT session_id, occurred_at, 'usage' AS kind, model AS called_model, summed_calls,
+      SELECT session_id, occurred_at, 'usage' AS kind, model AS called_model, summed_calls, git_branch,
         input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, cost_usd, estimated_cost_usd
       FROM usage
     ),
     facts AS NOT MATERIALIZED (
-      SELECT * REPLACE (coalesce(called_model, model) AS model), ${localTime} AS local_time
+      SELECT * REPLACE (coalesce(called_model, model) AS model), ${localTime} AS local_time,
+        coalesce(git_branch, session_branch) AS branch
       FROM steps JOIN owners USING (session_id) WHERE ${entry}
     )`;
   return {

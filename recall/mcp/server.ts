@@ -42,7 +42,11 @@ const ARGUMENTS = {
   ),
   project: optional(z.string(), "A project's name or absolute folder. Leave it out for all projects."),
   source: optional(z.string(), `Only the sessions of one agent: ${SOURCE_NAMES.join(', ')}. Leave it out for all.`),
-  since: optional(z.string(), 'From this day (2026-09-15), month (2026-09) or age (12h, 7d, 2w, 6m, 1y).'),
+  branch: optional(z.string(), 'Only the work on this git branch.'),
+  since: optional(
+    z.string(),
+    'From this day (2026-09-15, friday), month (2026-09) or age (30min, 12h, 7d, 2w, 6m, 1y).',
+  ),
   until: optional(z.string(), 'Up to and including this day, month or age.'),
   page: optional(z.number().int().min(1), 'The page of a long answer, from 1.'),
 };
@@ -111,13 +115,14 @@ function widerProject(folder: string | undefined, settings: Settings): string[] 
 /** What may be the reason that nothing was found. */
 async function filterNotes(
   archive: RestrictedArchive,
-  { project, source, since, until }: Omit<z.infer<typeof INPUT>, 'mode' | 'q' | 'page'>,
+  { project, source, branch, since, until }: Omit<z.infer<typeof INPUT>, 'mode' | 'q' | 'page'>,
 ): Promise<string[]> {
   const [unknown] = project ? await archive.unknownProjects([project]) : [];
   return [
     project && `Only the project ${excerpt(project, 200)} was searched.`,
     unknown && excerpt(describeUnknownProject(unknown, 'Leave it out to search them all.'), 500),
     source && `Only the source ${source} was searched.`,
+    branch && `Only the branch ${excerpt(branch, 200)} was searched.`,
     (since ?? until) && 'Only the given dates were searched.',
   ].flatMap((note) => note || []);
 }

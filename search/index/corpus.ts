@@ -11,6 +11,8 @@ export interface Scope {
   readonly parameters: Parameters;
   /** The `session_no` of each session whose title is left out. */
   readonly untitled?: readonly number[];
+  /** By `session_no`: the `seq` of each entry that is left out. */
+  readonly leftOut?: Readonly<Record<number, readonly number[]>>;
   /** None means every kind, and titles too. */
   readonly kinds: readonly EntryKind[];
   /** Epoch milliseconds: the first that counts, and the first that no longer does. */
@@ -86,7 +88,7 @@ async function readSegments(db: Database): Promise<Segments> {
 function selectDocuments(
   documents: DocumentTable,
   sessionNoOf: ReadonlyMap<number, number>,
-  { kinds, from, to, untitled }: Scope,
+  { kinds, from, to, untitled, leftOut }: Scope,
 ): Omit<Corpus, keyof Segments> {
   const fields = new Uint8Array(FIELDS).fill(Number(kinds.length === 0));
   for (const kind of kinds) fields[fieldOf(kind)] = fields[fieldOf(kind) | BULK] = 1;
@@ -105,12 +107,13 @@ function selectDocuments(
   let entries = 0;
 
   /** The documents of one session lie together. This loop sees every document of the archive, so it is kept small. */
-  const addEntries = (session: number, start: number, end: number): boolean => {
+  const addEntries = (session: number, start: number, end: number, without?: ReadonlySet<number>): boolean => {
     let entry = entries - 1;
     for (let document = start, previous = -2; document < end; document++) {
       const kind = field[document] as number;
       if (fields[kind] === 0 || (time[document] as number) < first || (time[document] as number) >= after) continue;
       const place = kind === TITLE ? -1 : (seq[document] as number);
+      if (without?.has(place)) continue;
       if (place !== previous) sessionOf[++entry] = session;
       previous = place;
       entryOf[document] = entry;
@@ -127,7 +130,8 @@ function selectDocuments(
     const sessionNo = sessionNoOf.get(indexNo[start] as number);
     if (sessionNo === undefined) continue;
     const titles = Number(field[start] === TITLE && withoutTitle.has(sessionNo));
-    if (!addEntries(sessionNos.length, start + titles, end)) continue;
+    const without = leftOut?.[sessionNo];
+    if (!addEntries(sessionNos.length, start + titles, end, without && new Set(without))) continue;
     sessionNos.push(sessionNo);
     firstDocuments.push(start);
   }

@@ -12,6 +12,7 @@ export function optionsOf({ req }: Context): ShowOptions & ListOptions & StatsOp
   return {
     project: req.queries('project'),
     source: req.queries('source'),
+    branch: req.queries('branch'),
     kind: req.queries('kind'),
     since,
     until,
