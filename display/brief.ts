@@ -49,8 +49,8 @@ function fileLine(file: BriefFile): string {
   return [code(file.path, 160), CHANGES[file.change], lineCounts(file)].filter(Boolean).join(' ');
 }
 
-function runLine({ command, seq, before_last_edit }: LastRun, ending: string): string {
-  const place = `(#${seq}${before_last_edit ? ', before the last edit' : ''})`;
+function runLine({ command, seq, before_last_edit, partly_passed }: LastRun, ending: string): string {
+  const place = `(#${seq}${before_last_edit ? ', before the last edit' : ''}${partly_passed ? '; a part of it passed later' : ''})`;
   return [code(command, 160), prose(ending, 60), place].filter(Boolean).join(' ');
 }
 

@@ -1,7 +1,6 @@
-import { readCommandLine } from '../../pipeline/commands/command-line.js';
-import type { Outcome } from '../../pipeline/model.js';
 import { IS_MADE_EDIT } from '../../pipeline/outcome.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
+import { type CheckState, readCheckStates } from '../commands/check-states.js';
 import type { TranscriptEntry, TranscriptSession } from '../sessions/results.js';
 import { EDIT_TOTALS, IS_ANSWER, IS_REQUEST } from '../sessions/session-steps.js';
 import type { Selection } from './selection.js';
@@ -13,7 +12,7 @@ export interface BriefFacts {
   readonly asked: Listed<BriefMessage>;
   /** The most changed first. */
   readonly files: Listed<BriefFile>;
-  /** Commands whose last run passed, the latest first. Those that only look, such as `ls`, are in neither list. */
+  /** Checks whose last run passed, the latest first. */
   readonly passed: Listed<LastRun>;
   readonly failing: Listed<LastRun>;
   /** The last answer or result. */
@@ -38,17 +37,13 @@ export interface BriefFile {
   readonly lines_removed: number;
 }
 
-export interface LastRun extends Pick<TranscriptEntry, 'seq' | 'status' | 'exit_code' | 'outcome' | 'error'> {
-  readonly command: string;
+export interface LastRun extends CheckState {
   /** A file was changed afterwards, so the command might now end otherwise. */
   readonly before_last_edit: boolean;
-  /** Its exit code is that of a later part of the line, as in `npm test | tail`. */
-  readonly masked: boolean;
 }
 
 const MOST = { prompts: 8, files: 40, passed: 8, failing: 5 };
 const TEXT_CHARACTERS = 20_000;
-const COMMAND_CHARACTERS = 2000;
 const EDITED = `${IS_MADE_EDIT} AND path IS NOT NULL`;
 
 export async function readBriefFacts(db: Database, selection: Selection): Promise<BriefFacts> {
@@ -97,30 +92,11 @@ async function lastRuns(
   { steps, parameters }: Selection,
   lastEdit: number,
 ): Promise<Pick<BriefFacts, 'passed' | 'failing'>> {
-  const lines = await db.rows<{ line: string; seq: number; outcome: Outcome }>(
-    `SELECT left(text, ${COMMAND_CHARACTERS}) AS line, max(seq) AS seq, arg_max(outcome, seq) AS outcome
-     FROM ${steps} AND kind = 'command' AND outcome <> 'unknown' AND text IS NOT NULL GROUP BY line ORDER BY 2 DESC`,
-    parameters,
-  );
-  const latest = new Map<string, (typeof lines)[number] & { masked: boolean }>();
-  for (const run of lines) {
-    const { command, actions, masked } = readCommandLine(run.line);
-    const later = latest.get(command);
-    // A later run that passed only because of a pipe, such as `| tail`, does not cancel a failure.
-    const decides = !later || (later.masked && later.outcome === 'passed' && !masked && run.outcome === 'failed');
-    if (actions.length > 0 && decides) latest.set(command, { ...run, masked });
-  }
-  const listed = async (outcome: Outcome, most: number): Promise<Listed<LastRun>> => {
-    const runs = [...latest.values()].filter((run) => run.outcome === outcome).sort((a, b) => b.seq - a.seq);
-    const items: LastRun[] = [];
-    for (const { line, seq, masked } of runs.slice(0, most)) {
-      const ending = await db.row<Pick<TranscriptEntry, 'status' | 'exit_code' | 'outcome' | 'error'>>(
-        `SELECT status, exit_code, outcome, error FROM ${steps} AND seq = ${seq}`,
-        parameters,
-      );
-      items.push({ command: line, seq, ...ending, masked, before_last_edit: seq < lastEdit });
-    }
+  const states = await readCheckStates(db, steps, parameters);
+  const listed = (outcome: LastRun['outcome'], most: number): Listed<LastRun> => {
+    const runs = states.filter((run) => run.outcome === outcome);
+    const items = runs.slice(0, most).map((run) => ({ ...run, before_last_edit: run.seq < lastEdit }));
     return { items, total: runs.length };
   };
-  return { passed: await listed('passed', MOST.passed), failing: await listed('failed', MOST.failing) };
+  return { passed: listed('passed', MOST.passed), failing: listed('failed', MOST.failing) };
 }

@@ -26,8 +26,8 @@ const { world } = useHistory({
   ],
   huge: many(45, (n) => [
     `${n} ${HOSTILE}`,
-    ran(`pass${n} ${HOSTILE}`),
-    ran(`fail${n} ${HOSTILE}`, 1, `Error: ${'`word '.repeat(900)}`),
+    ran(`make lint-v${n} X='${HOSTILE}'`),
+    ran(`make test-v${n} X='${HOSTILE}'`, 1, `Error: ${'`word '.repeat(900)}`),
     edited(`${n}${'`_'.repeat(200)}`),
     said(HOSTILE),
   ]),

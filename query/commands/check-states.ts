@@ -1,0 +1,113 @@
+import { CHECKERS, type Checker, says } from '../../pipeline/commands/checkers.js';
+import { COMMAND_CHARACTERS, readCommandLine } from '../../pipeline/commands/command-line.js';
+import { outputLines } from '../../pipeline/commands/output-lines.js';
+import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
+import type { TranscriptEntry } from '../sessions/results.js';
+import { type CheckScope, checkScopes, covers, speaksFor } from './check-scope.js';
+
+/** The run that had the last word on a test, a linter, a type check or a build. */
+export interface CheckState extends Pick<TranscriptEntry, 'entry_id' | 'seq' | 'status' | 'exit_code' | 'error'> {
+  readonly session_no: number;
+  /** The line, or only its checks if it does more. */
+  readonly command: string;
+  readonly outcome: 'passed' | 'failed';
+  /** It passed, though neither its own exit code nor its output says so, as may be with `npm test | tail`. */
+  readonly masked: boolean;
+  /** It failed, and a part of it passed afterwards. */
+  readonly partly_passed: boolean;
+}
+
+interface Run extends Omit<CheckState, 'command' | 'masked' | 'partly_passed'> {
+  readonly text: string;
+  readonly output: string | null;
+  readonly folder: string | null;
+}
+
+/** What one run tells of one check. */
+interface Finding {
+  readonly run: Run;
+  readonly check: CheckScope;
+  readonly outcome: CheckState['outcome'];
+  /** No exit code and no line of a known checker bears it out. */
+  readonly unproven: boolean;
+}
+
+const OUTPUT_END = 6000;
+
+/**
+ * The last state of each check in these steps, the latest first. A run has no say once a later one has done all that it did.
+ * `steps` is what follows `FROM` in a query of `_etl.own_steps`, and ends in a condition. It may span the sessions of a branch.
+ */
+export async function readCheckStates(db: Database, steps: string, parameters: Parameters): Promise<CheckState[]> {
+  const runs = await db.rows<Run>(
+    `SELECT run.* EXCLUDE (occurred_at), project_dir AS folder FROM (
+       SELECT session_no, entry_id, seq, occurred_at, status, exit_code, outcome, error, left(text, ${COMMAND_CHARACTERS}) AS text,
+         CASE WHEN length(output) > ${2 * OUTPUT_END}
+           THEN concat(left(output, ${OUTPUT_END}), chr(10), right(output, ${OUTPUT_END})) ELSE output END AS output
+       FROM ${steps} AND kind = 'command' AND outcome <> 'unknown' AND text IS NOT NULL) run
+     JOIN _etl.sessions USING (session_no)
+     ORDER BY max(occurred_at) OVER (PARTITION BY session_no) DESC, session_no DESC, seq DESC`,
+    parameters,
+  );
+  const standing: Finding[] = [];
+  for (const run of runs) {
+    const found = findingsOf(run, checkScopes(run.text, run.folder));
+    standing.push(...found.filter((earlier) => !standing.some((later) => overrules(later, earlier))));
+  }
+  const failures = standing.filter(({ outcome }) => outcome === 'failed');
+  const isDoubted = ({ outcome, unproven, check }: Finding): boolean =>
+    outcome === 'passed' && unproven && failures.some((failure) => covers(check, failure.check));
+  const trusted = standing.filter((found) => !isDoubted(found));
+  return trusted.flatMap((first, at) => {
+    const own = trusted.filter(({ run, outcome }) => run === first.run && outcome === first.outcome);
+    return own[0] === first ? [stateOf(first.run, own, first.outcome, trusted.slice(0, at))] : [];
+  });
+}
+
+function overrules(later: Finding, earlier: Finding): boolean {
+  if (!covers(later.check, earlier.check)) return false;
+  // A quiet run behind a pipe says nothing of a failure whose words we would not have known again.
+  return !(later.outcome === 'passed' && later.unproven && earlier.outcome === 'failed' && earlier.unproven);
+}
+
+function findingsOf(run: Run, checks: readonly CheckScope[]): Finding[] {
+  if (checks.length === 0) return [];
+  const lines = outputLines(run.output ?? '');
+  const speaking = (...statements: ('fails' | 'reports' | 'passes')[]): Checker[] =>
+    CHECKERS.filter((row) => statements.some((statement) => lines.some((line) => says(row[statement], line))));
+  if (run.outcome === 'passed') {
+    const unproven = checks.some(({ masked }) => masked) && speaking('passes').length === 0;
+    return checks.map((check) => ({ run, check, outcome: 'passed', unproven: unproven && check.masked }));
+  }
+  const speakers = speaking('fails', 'reports');
+  const blamed = checks.filter((check) => speakers.some((row) => speaksFor(row, check)));
+  // With no checker's word for it, the exit code may be that of a `grep` or a `git push` that came after.
+  const endsInCheck = checks.at(-1)?.words.join(' ') === readCommandLine(run.text).actions.at(-1)?.join(' ');
+  const unblamed = checks.filter(({ masked }) => speakers.length > 0 || (endsInCheck && !masked));
+  const suspects = blamed.length > 0 ? blamed : unblamed;
+  const before = blamed[0] ? checks.slice(0, checks.indexOf(blamed[0])).filter(({ masked }) => !masked) : [];
+  return [
+    ...suspects.map((check): Finding => ({ run, check, outcome: 'failed', unproven: speakers.length === 0 })),
+    ...before.map((check): Finding => ({ run, check, outcome: 'passed', unproven: false })),
+  ];
+}
+
+function stateOf(run: Run, own: readonly Finding[], outcome: Run['outcome'], later: readonly Finding[]): CheckState {
+  const { text, output, folder, ...ending } = run;
+  const isWhole = !text.trim().includes('\n') && readCommandLine(text).actions.length === own.length;
+  const passed = outcome === 'passed';
+  const isPart = (found: Finding): boolean =>
+    found.outcome === 'passed' && own.some(({ check }) => !covers(found.check, check) && covers(check, found.check));
+  return {
+    ...ending,
+    command: isWhole ? text : [...new Set(own.map(({ check }) => typed(check)))].join(' && '),
+    outcome,
+    error: passed ? null : run.error,
+    masked: passed && own.some(({ unproven }) => unproven),
+    partly_passed: !passed && later.some(isPart),
+  };
+}
+
+function typed({ words }: CheckScope): string {
+  return words.map((word) => (/[\s|&;<>()]/.test(word) && !/["']/.test(word) ? `'${word}'` : word)).join(' ');
+}
