@@ -11,6 +11,7 @@ export const UNNAMED: Readonly<Record<Grouping, string>> = {
   session: '(no session)',
   archive: '(no archive)',
   source: '(no source)',
+  branch: '(no branch)',
 };
 
 /** Made on demand, since the first call of Intl is slow, and `list` and `show` load this file too. */

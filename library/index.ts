@@ -13,7 +13,16 @@ export type {
   TranscriptSession,
 } from '../query/sessions/results.js';
 export type { SqlParameter, SqlParameters, SqlValue } from '../query/sql-value.js';
-export type { Cost, Group, Grouping, StatsResult, Totals } from '../query/stats/results.js';
+export type {
+  Cost,
+  Group,
+  Grouping,
+  StatsResult,
+  Totals,
+  Waste,
+  WasteCause,
+  WastefulSession,
+} from '../query/stats/results.js';
 export type {
   CodeBlock,
   LeftOutEdit,

@@ -31,25 +31,44 @@ const lastListings = new Map<string, { readonly quarter: number; readonly listin
 /** List prices at the time of the call times its tokens, in US dollars. Null for an unknown model, or without tokens. */
 export function estimateCost(usage: Usage, time: number | null): number | null {
   const counts = [usage.inputTokens, usage.cacheReadTokens, usage.cacheWriteTokens, usage.outputTokens];
-  if (usage.model === null || counts.every((count) => count === null)) return null;
-  const listing = listingAt(usage, time ?? Date.parse(PRICES.date));
-  if (listing === null) return null;
-  if (listing === 'free') return 0;
-
+  if (counts.every((count) => count === null)) return null;
   const [input = 0, cacheRead = 0, cacheWrite = 0, output = 0] = counts.map((count) => Math.max(0, count ?? 0));
+  const rates = ratesOf(usage, input + cacheRead + cacheWrite, time);
+  if (rates === null) return null;
+
   const forAnHour = Math.min(cacheWrite, Math.max(0, usage.cacheWrite1hTokens ?? 0));
-  const promptSize = promptSizeOf(input + cacheRead + cacheWrite, usage.calls ?? null, listing);
+  const microdollars =
+    input * rates.input +
+    cacheRead * rates.cacheRead +
+    (cacheWrite - forAnHour) * rates.cacheWrite +
+    forAnHour * rates.cacheWrite1h +
+    output * rates.output;
+  return microdollars / 1e6;
+}
+
+/** Dollars for a million tokens of each kind. */
+type Rates = Readonly<Record<'input' | 'cacheRead' | 'cacheWrite' | 'cacheWrite1h' | 'output', number>>;
+
+type Terms = Pick<Usage, 'model' | 'seller' | 'speed' | 'calls'>;
+
+/** The list prices for a call that sent so many tokens. Null for an unknown model. */
+export function ratesOf(terms: Terms, sent: number, time: number | null): Rates | null {
+  const listing = terms.model === null ? null : listingAt(terms, time ?? Date.parse(PRICES.date));
+  if (listing === null) return null;
+  if (listing === 'free') return { input: 0, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0, output: 0 };
+
+  const promptSize = promptSizeOf(sent, terms.calls ?? null, listing);
   const rate = (price: PriceList.ModelPrice[string]): number => rateOf(price, promptSize);
   const { input_mtok, cache_read_mtok = input_mtok, cache_write_mtok = input_mtok, output_mtok } = listing.model_price;
   // Some sellers' listings lack the rate, which the maker sets at twice that of input.
   const { cache_write_1h_mtok = 2 * rate(input_mtok) } = listing.model_price;
-  const microdollars =
-    input * rate(input_mtok) +
-    cacheRead * rate(cache_read_mtok) +
-    (cacheWrite - forAnHour) * rate(cache_write_mtok) +
-    forAnHour * rate(cache_write_1h_mtok) +
-    output * rate(output_mtok);
-  return microdollars / 1e6;
+  return {
+    input: rate(input_mtok),
+    cacheRead: rate(cache_read_mtok),
+    cacheWrite: rate(cache_write_mtok),
+    cacheWrite1h: rate(cache_write_1h_mtok),
+    output: rate(output_mtok),
+  };
 }
 
 /** A long prompt has higher prices. Where the log does not say, a count above the model's limit is taken for a sum. */
@@ -64,7 +83,7 @@ function rateOf(price: PriceList.ModelPrice[string], promptSize: number): number
   return price.tiers.findLast(({ start }) => promptSize > start)?.price ?? price.base;
 }
 
-function listingAt({ model, seller, speed }: Usage, time: number): Listing | 'free' | null {
+function listingAt({ model, seller, speed }: Terms, time: number): Listing | 'free' | null {
   const key = `${model} ${seller} ${speed}`;
   const quarter = Math.floor(time / QUARTER_MS);
   const known = lastListings.get(key);

@@ -4,11 +4,12 @@ import { isEmpty } from '../../display/figures.js';
 import { sourceNotes } from '../../display/source-notes.js';
 import { groupingsOf, type StatsOptions } from '../../library/archive/options.js';
 import type { Views } from '../../library/archive/views.js';
-import { GROUPINGS, type StatsResult } from '../../query/stats/results.js';
+import { GROUPINGS, type Grouping, type StatsResult } from '../../query/stats/results.js';
 import { addExamples, addFilterOptions, jsonOption, repeated } from '../options.js';
 import { print, printJson, style, warn, writeVerbatim } from '../terminal/output.js';
-import { statsCsv } from '../terminal/results/stats-csv.js';
+import { statsCsv, wasteCsv } from '../terminal/results/stats-csv.js';
 import { groupLines, totalLines } from '../terminal/results/stats-text.js';
+import { wasteLines, wasteNotes } from '../terminal/results/stats-waste.js';
 import { parquetOption, withViews } from '../views.js';
 
 const FORMATS = ['table', 'csv', 'json'] as const;
@@ -20,7 +21,8 @@ interface Flags extends StatsOptions {
 export function define(command: Command): void {
   command
     .description(['Print totals of work, tokens and cost.', ...sourceNotes()].join(' '))
-    .option('--by <group>', `a row for each; may repeat: ${GROUPINGS.join(', ')}`, repeated);
+    .option('--by <group>', `a row for each; may repeat: ${GROUPINGS.join(', ')}`, repeated)
+    .addOption(new Option('--waste', 'what pauses and long contexts cost, and in which sessions').conflicts('by'));
   addFilterOptions(command)
     .addOption(parquetOption())
     .addOption(new Option('--format <format>', 'csv is for a spreadsheet').choices(FORMATS).default('table'))
@@ -29,12 +31,10 @@ export function define(command: Command): void {
       const by = groupingsOf(flags);
       return withViews(command, async (views) => {
         const result = await views.stats(flags);
-        const { total, groups } = result;
-        if (isEmpty(total)) warn('No sessions were found.');
+        if (isEmpty(result.total)) warn('No sessions were found.');
         if (flags.format === 'json') return printJson(result);
-        if (flags.format === 'csv') return writeVerbatim(statsCsv(result));
-        const sessions = groups.flatMap(({ session }) => (session ? { session_id: session } : []));
-        const lines = by.length > 0 ? groupLines(by, groups, total, await views.shortIds(sessions)) : totalLines(total);
+        if (flags.format === 'csv') return writeVerbatim(result.waste ? wasteCsv(result.waste) : statsCsv(result));
+        const lines = await linesOf(result, by, views);
         const notes = await notesOn(result, flags, views);
         await print(notes.length > 0 ? [...lines, '', ...notes.map(style.dim)] : lines);
       });
@@ -43,9 +43,18 @@ export function define(command: Command): void {
     command,
     'stats',
     'stats --by model --since 30d',
+    'stats --waste --since 30d',
     'stats --by week --by project --format csv',
     'stats --by archive --parquet ~/team/history --json',
   );
+}
+
+async function linesOf(result: StatsResult, by: readonly Grouping[], views: Views): Promise<string[]> {
+  const { total, groups, waste } = result;
+  if (waste) return wasteLines(result, await views.shortIds(waste.flatMap(({ sessions }) => sessions)));
+  if (by.length === 0) return totalLines(total);
+  const sessions = groups.flatMap(({ session }) => (session ? { session_id: session } : []));
+  return groupLines(by, groups, total, await views.shortIds(sessions));
 }
 
 async function notesOn(result: StatsResult, flags: Flags, views: Views): Promise<string[]> {
@@ -53,5 +62,5 @@ async function notesOn(result: StatsResult, flags: Flags, views: Views): Promise
   const spans = groups.reduce((sum, { sessions }) => sum + sessions, 0) > total.sessions;
   const notes = spans ? ['A session that spans several rows counts in each, and once in the total.'] : [];
   if (flags.kind) return ['--kind counts entries, so it leaves out model calls and their cost.', ...notes];
-  return [...costNotes([total], result), ...sourceNotes(await views.sources(flags)), ...notes];
+  return [...costNotes([total], result), ...wasteNotes(result), ...sourceNotes(await views.sources(flags)), ...notes];
 }

@@ -26,6 +26,8 @@ export interface PatchOptions extends ShowOptions {
 export interface StatsOptions extends FilterOptions {
   /** Adds a row of totals for each project, model, week and so on. With several, for each combination. */
   readonly by?: Grouping | readonly Grouping[] | undefined;
+  /** Adds what pauses and long contexts cost, over all that the filters let through. */
+  readonly waste?: boolean | undefined;
 }
 
 /** How many results each call gives when no limit is named. */

@@ -34,7 +34,7 @@ export class Views {
 
   /** Totals of work, tokens and cost. */
   async stats(options: StatsOptions = {}): Promise<StatsResult> {
-    return readStats(await this.#scope(options), groupingsOf(options));
+    return readStats(await this.#scope(options), groupingsOf(options), options.waste);
   }
 
   /** Runs read-only SQL over the public views, and returns an object for each row. */

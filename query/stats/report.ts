@@ -1,8 +1,9 @@
-import { IS_MADE_EDIT, IS_RUN } from '../../pipeline/outcome.js';
+import { IS_MADE_EDIT } from '../../pipeline/outcome.js';
 import type { TranscriptSession } from '../sessions/results.js';
 import { TITLE } from '../sessions/session-label.js';
 import { EDIT_TOTALS } from '../sessions/session-steps.js';
 import { COST_COLUMNS, pricesDateOf, sumOf } from './cost.js';
+import { type FailingCommand, failingCommands } from './failures.js';
 import type { Cost, EditTotals, Group, PricesDate, Totals } from './results.js';
 import { groups, sourcesIn, totals } from './stats.js';
 import type { Scope } from './stats-scope.js';
@@ -29,13 +30,6 @@ export interface Hour {
   readonly weekday: number;
   readonly hour: number;
   readonly prompts: number;
-}
-
-export interface FailingCommand {
-  readonly command: string;
-  readonly project: string | null;
-  readonly runs: number;
-  readonly failures: number;
 }
 
 export interface EditedFile extends EditTotals {
@@ -94,13 +88,10 @@ export async function readReport(scope: Scope): Promise<Report> {
       `SELECT isodow(local_time) AS weekday, hour(local_time) AS hour, count(*) AS prompts
        FROM facts WHERE kind = 'prompt' AND occurred_at IS NOT NULL GROUP BY ALL ORDER BY ALL`,
     ),
-    // `npm test` in one project says nothing about `npm test` in another.
-    failingCommands: await scope.rows(
-      `SELECT ${cut('text')} AS command, project, count(*) AS runs, count(*) FILTER (failed) AS failures
-       FROM facts WHERE ${IS_RUN} AND text IS NOT NULL GROUP BY text, project HAVING failures > 0
-       ORDER BY failures DESC, max(occurred_at) FILTER (failed) DESC, command, project LIMIT $rows`,
-      LIMITS,
-    ),
+    failingCommands: (await failingCommands(scope, LIMITS.rows)).map((row) => ({
+      ...row,
+      command: shortened(row.command),
+    })),
     editedFiles: await scope.rows(
       `SELECT ${cut('path')} AS path, project, ${EDIT_TOTALS}
        FROM facts WHERE ${IS_MADE_EDIT} AND path IS NOT NULL GROUP BY facts.path, project
@@ -119,6 +110,11 @@ export async function readReport(scope: Scope): Promise<Report> {
 
 function cut(text: string): string {
   return `CASE WHEN length(${text}) > $characters THEN left(${text}, $characters) || '…' ELSE ${text} END`;
+}
+
+function shortened(text: string): string {
+  const start = [...text.slice(0, 2 * LIMITS.characters)].slice(0, LIMITS.characters).join('');
+  return start === text ? text : `${start}…`;
 }
 
 /** The period is the shortest that keeps a chart to about sixty bars. */

@@ -32,19 +32,58 @@ export interface Totals extends Cost, EditTotals {
   readonly cache_write_tokens: number;
 }
 
-export const GROUPINGS = ['project', 'model', 'day', 'week', 'month', 'session', 'archive', 'source'] as const;
+export const GROUPINGS = [
+  'project',
+  'model',
+  'day',
+  'week',
+  'month',
+  'session',
+  'archive',
+  'source',
+  'branch',
+] as const;
 
 export type Grouping = (typeof GROUPINGS)[number];
 
 /**
  * A row has a field for each grouping that was asked for. A `day` is `2026-09-15`, a `week` is the day of its Monday,
- * a `month` is `2026-09` and a `session` is a `session_id`. Null gathers what has no project, no model or no date.
+ * a `month` is `2026-09` and a `session` is a `session_id`. Null gathers what has no project, no model, no branch or no date.
  */
 export interface Group extends Totals, Readonly<Partial<Record<Grouping, string | null>>> {
   /** The value of the first grouping. */
   readonly key: string | null;
   /** Comes with `session`. */
   readonly title?: string | null;
+}
+
+/**
+ * `pause`: a cache that was written again after it expired, less what reading it would have cost.
+ * `long-context`: input beyond a call's first 100,000 tokens, unless it counts under `pause`.
+ */
+export type WasteCause = 'pause' | 'long-context';
+
+/** What one habit cost. */
+export interface Waste {
+  readonly cause: WasteCause;
+  readonly calls: number;
+  readonly tokens: number;
+  /** Null if none of the calls has a known price. */
+  readonly estimated_cost_usd: number | null;
+  /** Of the total cost, from 0 to 1. Null without a cost. */
+  readonly share: number | null;
+  /** The calls that the cost leaves out, since their model has no list price. */
+  readonly unpriced_calls: number;
+  readonly advice: string;
+  /** The five where it cost most. */
+  readonly sessions: readonly WastefulSession[];
+}
+
+/** The figures are those of one cause in this session. */
+export interface WastefulSession extends Pick<Waste, 'calls' | 'tokens' | 'estimated_cost_usd'> {
+  readonly session_id: string;
+  readonly title: string | null;
+  readonly project: string | null;
 }
 
 /** What `stats --json` prints. */
@@ -54,4 +93,8 @@ export interface StatsResult extends PricesDate {
   readonly by: Grouping | readonly Grouping[] | null;
   /** Empty without `by`. */
   readonly groups: readonly Group[];
+  /** Every cause, the dearest first. Only if `waste` was asked for. */
+  readonly waste?: readonly Waste[];
+  /** Comes with `waste`, which leaves out these calls: the logs hold them only as totals. */
+  readonly unjudged_calls?: number;
 }

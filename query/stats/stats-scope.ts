@@ -16,14 +16,17 @@ export interface StatsSource {
 export interface Scope extends Pick<StatsSource, 'pricesDate'> {
   /** The time zone of the column `local_time`. */
   readonly zone: string;
-  /** Runs a query over `facts`, which has a row for each entry and each model call. */
+  /**
+   * Runs a query over `facts`, which has a row for each entry and each model call. `all_facts` also has the other
+   * steps of the same sessions, which are not `selected`.
+   */
   rows<Row>(select: string, parameters?: Parameters): Promise<Row[]>;
 }
 
 /** Sessions, and those that logged model calls but no entry: they are not in `sessions`, yet their cost is real. */
 function sessionsSql(archive: string): string {
   return `(
-    SELECT session_id, source, project, project_dir, project_root, model, git_branch AS session_branch, ${TITLE} AS title,
+    SELECT session_id, source, project, project_dir, project_root, model, ${TITLE} AS title, git_branch,
       ${archive} AS archive, true AS listed
     FROM sessions
     UNION ALL
@@ -38,19 +41,23 @@ export async function scopeOf({ db, archive, pricesDate }: StatsSource, filter: 
   const facts = `
     WITH owners AS (FROM ${sessionsSql(archive === null ? 'archive' : '$archive_name::VARCHAR')} WHERE ${session}),
     steps AS NOT MATERIALIZED (
-      SELECT session_id, occurred_at, kind, status, outcome, text, path, lines_added, lines_removed, git_branch,
+      SELECT session_id, occurred_at, kind, status, outcome, text, path, lines_added, lines_removed, error,
+        subagent, git_branch AS step_branch,
         coalesce(outcome = 'failed', false) AS failed
       FROM entries
       UNION ALL BY NAME
-      SELECT session_id, occurred_at, 'usage' AS kind, model AS called_model, summed_calls, git_branch,
+      SELECT session_id, occurred_at, 'usage' AS kind, model AS called_model, summed_calls,
+        subagent, git_branch AS step_branch, cache_write_1h_tokens,
         input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, cost_usd, estimated_cost_usd
       FROM usage
     ),
-    facts AS NOT MATERIALIZED (
-      SELECT * REPLACE (coalesce(called_model, model) AS model), ${localTime} AS local_time,
-        coalesce(git_branch, session_branch) AS branch
-      FROM steps JOIN owners USING (session_id) WHERE ${entry}
-    )`;
+    placed AS NOT MATERIALIZED (
+      SELECT * REPLACE (coalesce(called_model, model) AS model), coalesce(step_branch, git_branch) AS branch,
+        ${localTime} AS local_time
+      FROM steps JOIN owners USING (session_id)
+    ),
+    all_facts AS NOT MATERIALIZED (SELECT *, ${entry} AS selected FROM placed),
+    facts AS NOT MATERIALIZED (FROM all_facts WHERE selected)`;
   return {
     zone,
     pricesDate,

@@ -3,6 +3,7 @@ import { EDIT_TOTALS } from '../sessions/session-steps.js';
 import { COST_COLUMNS, callsWhere, pricesDateOf, sumOf } from './cost.js';
 import type { Group, Grouping, StatsResult, Totals } from './results.js';
 import type { Scope } from './stats-scope.js';
+import { readWaste, unjudgedCalls } from './waste.js';
 
 /** The calls, tokens and cost of a group of steps. */
 export const USAGE_COLUMNS = `
@@ -57,13 +58,17 @@ export function groups(scope: Scope, by: readonly [Grouping, ...Grouping[]]): Pr
   );
 }
 
-export async function readStats(scope: Scope, by: readonly Grouping[]): Promise<StatsResult> {
+export async function readStats(scope: Scope, by: readonly Grouping[], withWaste = false): Promise<StatsResult> {
   const [first, ...others] = by;
   const total = await totals(scope);
   return {
     total,
     by: others.length > 0 ? by : (first ?? null),
     groups: first ? await groups(scope, [first, ...others]) : [],
+    ...(withWaste && {
+      waste: await readWaste(scope, total.estimated_cost_usd),
+      unjudged_calls: await unjudgedCalls(scope),
+    }),
     ...(await pricesDateOf([total], scope.pricesDate)),
   };
 }

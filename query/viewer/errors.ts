@@ -1,11 +1,13 @@
+import { readCommandLine } from '../../pipeline/commands/command-line.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
-import { signatureOf } from '../commands/error-signature.js';
 import { type Filter, filterSql } from '../filter.js';
+import { errorKey } from '../stats/failures.js';
 
 /** Failed commands that printed the same error, whatever its numbers and paths were. */
 export interface RecurringError {
   /** The line as it was printed last. The other fields that name one thing are also of that time. */
   readonly error: string;
+  /** Without a leading `cd` or a trailing `2>&1 | tail`. */
   readonly command: string | null;
   readonly project: string | null;
   readonly session_id: string;
@@ -30,9 +32,8 @@ export async function recurringErrors(db: Database, filter: Filter, limit: numbe
   );
   const groups = new Map<string, { latest: FailedRun; sessionIds: string[] }>();
   for (const failure of failures) {
-    const [line] = signatureOf(failure.error).lines;
-    if (!line || line.distinctive.length === 0) continue;
-    const key = line.words.join(' ');
+    const key = errorKey(failure.error);
+    if (key === null) continue;
     const group = groups.get(key) ?? { latest: failure, sessionIds: [] };
     groups.set(key, group);
     group.sessionIds.push(failure.session_id);
@@ -40,6 +41,7 @@ export async function recurringErrors(db: Database, filter: Filter, limit: numbe
   return [...groups.values()]
     .map(({ latest, sessionIds }) => ({
       ...latest,
+      command: latest.command && readCommandLine(latest.command).command,
       failures: sessionIds.length,
       sessions: new Set(sessionIds).size,
     }))

@@ -5,7 +5,8 @@ import { shortName } from '../../display/fit.js';
 import { counted, grouped, localDay } from '../../display/format.js';
 import { titleOf } from '../../display/session-label.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
-import type { EditedFile, FailingCommand, TopSession } from '../../query/stats/report.js';
+import type { FailingCommand } from '../../query/stats/failures.js';
+import type { EditedFile, TopSession } from '../../query/stats/report.js';
 import { periodName } from '../charts/measures.js';
 import { LineCounts, Meter } from '../look/parts.js';
 import { splitPath } from '../look/split-path.js';
@@ -29,11 +30,15 @@ function ListRow({ name, details, amount, children }: ListRowProps): JSX.Element
   );
 }
 
-export function commandRow({ command, project, runs, failures }: FailingCommand): JSX.Element {
+export function commandRow({ command, other_commands, error, project, runs, failures }: FailingCommand): JSX.Element {
   return (
     <ListRow
       name={<code title={safeLine(command)}>{safeLine(command)}</code>}
-      details={[shortName(project ?? UNNAMED.project)]}
+      details={[
+        shortName(project ?? UNNAMED.project),
+        other_commands > 0 && `and ${counted(other_commands, 'other command')}`,
+        error && <code title={safeLine(error)}>{safeLine(error)}</code>,
+      ]}
       amount={`${grouped(failures)} of ${counted(runs, 'run')}`}
     >
       <span class="rate">

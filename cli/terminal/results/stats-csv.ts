@@ -1,6 +1,6 @@
 import { csvLines } from '../../../display/csv.js';
 import type { SqlValue } from '../../../query/sql-value.js';
-import type { Group, StatsResult } from '../../../query/stats/results.js';
+import type { Group, StatsResult, Waste } from '../../../query/stats/results.js';
 
 /** The columns are the fields of the JSON. Groups get no row for their total, which a spreadsheet would add in. */
 export function statsCsv({ total, by, groups, prices_date }: StatsResult): string {
@@ -14,6 +14,13 @@ export function statsCsv({ total, by, groups, prices_date }: StatsResult): strin
   return csvLines([[...fields, 'prices_date'], ...rows.map(cells)]);
 }
 
-function cellOf(field: keyof Group, value: string | number | null): SqlValue {
+const WASTE_FIELDS = ['cause', 'calls', 'tokens', 'estimated_cost_usd', 'share', 'unpriced_calls', 'advice'] as const;
+
+/** A row for each cause. */
+export function wasteCsv(waste: readonly Waste[]): string {
+  return csvLines([[...WASTE_FIELDS], ...waste.map((row) => WASTE_FIELDS.map((field) => cellOf(field, row[field])))]);
+}
+
+function cellOf(field: string, value: string | number | null): SqlValue {
   return typeof value === 'number' && field.endsWith('_usd') ? value.toFixed(6) : value;
 }

@@ -56,8 +56,8 @@ function cards(page: string): Record<string, string> {
 test('it ranks commands and files within their project, and sessions by cost', async () => {
   const report = await reportOf(world);
   expect(report.failingCommands).toEqual([
-    { command: 'make', project: 'shop', runs: 3, failures: 2 },
-    { command: 'make', project: 'blog', runs: 1, failures: 1 },
+    { command: 'make', other_commands: 0, error: null, project: 'shop', runs: 3, failures: 2 },
+    { command: 'make', other_commands: 0, error: null, project: 'blog', runs: 1, failures: 1 },
   ]);
   expect(report.editedFiles).toEqual([
     { path: 'x.c', project: 'shop', edits: 2, lines_added: 2, lines_removed: 2 },
