@@ -24,6 +24,7 @@ export const COMMANDS: Readonly<Record<string, Readonly<Record<string, string>>>
     blame: 'List the sessions that read or changed a file',
   },
   'Analyse:': {
+    digest: 'Sum up what was done, by project and branch',
     sql: 'Query the archive with read-only SQL',
     stats: 'Print totals of work, tokens and cost',
     report: 'Write an offline HTML report',
@@ -37,7 +38,7 @@ export const COMMANDS: Readonly<Record<string, Readonly<Record<string, string>>>
 };
 
 /** The commands whose long output goes through the pager. */
-const PAGED = ['search', 'list', 'show', 'how', 'fix', 'blame', 'sql', 'stats'];
+const PAGED = ['search', 'list', 'show', 'how', 'fix', 'blame', 'digest', 'sql', 'stats'];
 
 const FIRST_STEPS = `
 Start with:

@@ -1,4 +1,5 @@
 export type { Fix, FixOutcome, FixResult, FixStep, HowResult, WorkingCommand } from '../query/commands/results.js';
+export type * from '../query/digest/results.js';
 export type { FilterOptions } from '../query/filter-options.js';
 export type { SearchHit, SearchOptions, SearchResult } from '../query/search-result.js';
 export type {

@@ -34,6 +34,12 @@ function daysSince(word: string, now: Date): number {
   return weekday < 0 ? ['today', 'yesterday'].indexOf(word) : (now.getDay() - weekday + 7) % 7;
 }
 
+/** The last day before today that was from Monday to Friday. */
+export function lastWorkingDay(now: Date = new Date()): TimeRange {
+  const daysBack = [2, 3][now.getDay()] ?? 1;
+  return dayRange(now.getFullYear(), now.getMonth(), now.getDate() - daysBack);
+}
+
 /** Months count from 0. */
 export function dayRange(year: number, month: number, day: number): TimeRange {
   return { from: new Date(year, month, day).getTime(), to: new Date(year, month, day + 1).getTime() };

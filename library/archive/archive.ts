@@ -4,6 +4,9 @@ import { type CommandRecord, commandRecord } from '../../query/commands/command-
 import { findFixes } from '../../query/commands/fix.js';
 import { findCommands } from '../../query/commands/how.js';
 import type { FixResult, HowResult } from '../../query/commands/results.js';
+import { readDigest } from '../../query/digest/digest.js';
+import type { DigestResult } from '../../query/digest/results.js';
+import type { FilterOptions } from '../../query/filter-options.js';
 import { search } from '../../query/search.js';
 import type { SearchOptions, SearchResult } from '../../query/search-result.js';
 import { blameFile, blameTypedPath } from '../../query/sessions/blame.js';
@@ -156,6 +159,11 @@ export class Archive extends Views {
   /** Sessions that read or changed a file, or the files of a folder, latest first. 10 by default. */
   async blame(path: string, options: LimitOptions = {}): Promise<BlameResult> {
     return this.#titled(blameTypedPath(this.db, path, this.filter(options), limitOf('blame', options)));
+  }
+
+  /** What was done, by project and branch. Without a period or a branch, since the last working day. */
+  async digest(options: Omit<FilterOptions, 'kind'> = {}): Promise<DigestResult> {
+    return this.#titled(readDigest(this.db, this.filter(options), this.isDemo));
   }
 
   /** It can be passed on by itself, as in `finally(archive.close)`. */

@@ -1,0 +1,97 @@
+// The commits and pull requests of a digest. Each is on the branch that its command names, which in a worktree or after
+// `git switch` is not the one that the log gives the step.
+import { COMMAND_CHARACTERS, simpleCommandsOf } from '../../pipeline/commands/command-line.js';
+import type { Database } from '../../sinks/duckdb/engine.js';
+import { type DigestSteps, type GroupName, groupKey } from './digest-steps.js';
+import type { DigestCommit, DigestPullRequest } from './results.js';
+
+export type GroupCommit = DigestCommit & GroupName;
+export type GroupPullRequest = DigestPullRequest & GroupName;
+
+const LINE = `left(text, ${COMMAND_CHARACTERS}) AS line`;
+
+/** Oldest first. A commit that was amended or rebased counts once, and one in a repository made for a trial not at all. */
+export async function readCommits(db: Database, { steps, parameters }: DigestSteps): Promise<GroupCommit[]> {
+  const rows = await db.rows<GroupCommit & { line: string }>(
+    `SELECT step.project, coalesce(git_branch, branch) AS branch, commit, subject,
+       step.session_id, entry_id, step.seq, step.occurred_at, ${LINE}
+     FROM ${steps} step JOIN commits USING (entry_id) WHERE kind = 'command'
+     ORDER BY step.occurred_at, step.session_id, step.seq, instr(output, commit)`,
+    parameters,
+  );
+  const groups = new Map<string, GroupCommit[]>();
+  for (const { line, ...made } of rows) {
+    const calls = simpleCommandsOf(line).flatMap(({ words }) => (words[0] === 'git' ? [words] : []));
+    const uses = (word: string): boolean => calls.some((words) => words.includes(word));
+    if (calls.some((words) => words[1] === 'init')) continue;
+    const commits = groups.get(groupKey(made)) ?? [];
+    groups.set(groupKey(made), commits);
+    const former =
+      uses('--amend') || uses('rebase') ? commits.findLastIndex(({ subject }) => subject === made.subject) : -1;
+    const last = commits.at(-1);
+    if (former >= 0) commits.splice(former, 1);
+    else if (uses('--amend') && last?.session_id === made.session_id && last.entry_id !== made.entry_id) commits.pop();
+    commits.push(made);
+  }
+  return [...groups.values()].flat();
+}
+
+const OPENS = String.raw`\b(gh|glab)\b.*\b(pr|mr) +create\b`;
+const OPENING_TOOL = '(?i)create_?(pull|merge)_?request$';
+const ADDRESS = String.raw`https?://[\w.:/-]+/(pull|merge_requests)/\d+`;
+
+/** Those that were opened with `gh`, `glab` or an MCP tool, oldest first. */
+export async function readPullRequests(db: Database, { steps, parameters }: DigestSteps): Promise<GroupPullRequest[]> {
+  const rows = await db.rows<Omit<GroupPullRequest, 'url' | 'title'> & { kind: string; line: string; urls: string[] }>(
+    `SELECT project, branch, session_id, entry_id, seq, occurred_at, kind, ${LINE}, regexp_extract_all(output, $address) AS urls
+     FROM ${steps}
+     WHERE (kind = 'command' AND regexp_matches(text, $opens) OR kind = 'tool' AND regexp_matches(tool, $tool))
+       AND text IS NOT NULL AND NOT contains(output, 'already exists')
+     ORDER BY occurred_at, session_id, seq`,
+    { ...parameters, opens: OPENS, tool: OPENING_TOOL, address: ADDRESS },
+  );
+  const opened = new Map<string, GroupPullRequest>();
+  for (const { kind, line, urls, ...step } of rows) {
+    const requests = kind === 'tool' ? [requestOfTool(line)] : requestsOfCommand(line);
+    // A command prints the address last, and a tool's answer goes on to quote the description.
+    const addresses = kind === 'tool' ? urls : [...new Set(urls)].slice(-requests.length);
+    for (const [n, { title, head }] of requests.entries()) {
+      const url = addresses[n];
+      if (url && !opened.has(url))
+        opened.set(url, { ...step, branch: head?.replace(/^.*:/, '') ?? step.branch, url, title });
+    }
+  }
+  return [...opened.values()];
+}
+
+type Request = Readonly<Record<'title' | 'head', string | null>>;
+
+function requestsOfCommand(line: string): Request[] {
+  // `gh` also counts inside `url=$(gh pr create …)`.
+  return simpleCommandsOf(line.replace(/\b\w+=\$\((?=gh |glab )/g, ''))
+    .filter(({ words }) => /^(?:gh|glab)$/.test(words[0] ?? '') && words.includes('create'))
+    .map(({ words }) => ({
+      title: flagValue(words, '--title', '-t'),
+      head: flagValue(words, ...(words[0] === 'gh' ? ['--head', '-H'] : ['--source-branch', '-s'])),
+    }));
+}
+
+/** Null where the shell supplied the value. */
+function flagValue(words: readonly string[], ...flags: string[]): string | null {
+  const [value] = words.flatMap((word, at) =>
+    flags.flatMap((flag) =>
+      word === flag ? (words[at + 1] ?? []) : word.startsWith(`${flag}=`) ? word.slice(flag.length + 1) : [],
+    ),
+  );
+  return !value || /^\$[({A-Za-z_]/.test(value) ? null : value.replace(/\\(["`$\\])/g, '$1');
+}
+
+function requestOfTool(input: string): Request {
+  try {
+    const { title, head, source_branch } = JSON.parse(input);
+    const text = (value: unknown): string | null => (typeof value === 'string' ? value : null);
+    return { title: text(title), head: text(head ?? source_branch) };
+  } catch {
+    return { title: null, head: null };
+  }
+}
