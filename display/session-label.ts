@@ -1,6 +1,6 @@
 import { safeLine } from '../pipeline/text/safe-text.js';
 import type { TranscriptSession } from '../query/sessions/results.js';
-import { costNotes, costText } from './cost.js';
+import { costText } from './cost.js';
 import { counted, localMinute } from './format.js';
 
 export const PROMPTS_ONLY = "Only the prompts are known, from the agent's prompt history";
@@ -20,7 +20,6 @@ export function sessionFacts(session: TranscriptSession): string[] {
   return [
     session_id,
     [...facts, counted(entry_count, 'entry'), cost].filter(Boolean).join(' · '),
-    ...(cost ? costNotes([session], session) : []),
     ...(session.prompts_only ? [PROMPTS_ONLY] : []),
     ...(forked_from ? [`Forked from ${forked_from}`] : []),
     ...(twin_id ? [`This is the IDE's copy. The agent's own session is ${twin_id}`] : []),

@@ -106,7 +106,7 @@ test.each([['stats --by session'], ['list --sort cost']])(
 test("a session's heading marks its estimate", async () => {
   const { stdout } = await world.call(['show', 'junie:estimated']);
   expect(stdout).toContain('1 entry · ~$2.25\n');
-  expect(stdout).toMatch(NOTES);
+  expect(stdout).not.toContain('list prices');
 });
 
 test('an export carries the estimates and their date into a report', async () => {
@@ -125,7 +125,9 @@ test('a total counts as the calls that it sums, or as one where the log does not
   await summed.call(['run']);
   await summed.call(['export', 'pool']);
   expect(await summed.rows('SELECT summed_calls FROM usage ORDER BY ALL')).toEqual([[4], [30], [null]]);
-  for (const line of ['show copilot:sums', 'list --sort cost', 'stats'])
+  const shown = await summed.call(['show', 'copilot:sums', '--json']);
+  expect(JSON.parse(shown.stdout).session).toMatchObject({ estimated_calls: 31, unpriced_calls: 4 });
+  for (const line of ['list --sort cost', 'stats'])
     expect((await summed.call(line.split(' '))).stdout).toMatch(/for 31 calls .*\sThe cost leaves out 4 calls/);
   await summed.call(['report', '--parquet', 'pool', '--out', 'page.html']);
   expect(summed.read('page.html')).toContain('in 35 calls, 4 without a price');
