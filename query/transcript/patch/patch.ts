@@ -1,7 +1,7 @@
 import { hasTraitsSql } from '../../../pipeline/kinds.js';
 import { type DiffFit, RENAMED_FROM } from '../../../pipeline/model.js';
 import { isMadeEdit } from '../../../pipeline/outcome.js';
-import { isAbsolute, projectPath } from '../../../pipeline/paths/logged-paths.js';
+import { isAbsolute, projectPath, slashed } from '../../../pipeline/paths/logged-paths.js';
 import { maskMarkers } from '../../../pipeline/secrets/markers.js';
 import { wasCapped } from '../../../pipeline/text/capped-field.js';
 import { type Hunk, parseHunks } from '../../../pipeline/text/hunks.js';
@@ -21,6 +21,8 @@ interface Row extends Pick<TranscriptEntry, 'entry_id' | 'seq' | 'kind' | 'tool'
 
 const EDITS = `${hasTraitsSql('diff')} AND path IS NOT NULL`;
 const COLUMNS = 'entry_id, seq, kind, tool, status, diff, truncated, path, summary, diff_fit';
+const AGENTS_OWN =
+  /\/(?:\.(?:claude|codex|gemini|qwen|copilot|cursor|junie)[\w.-]*|opencode)\/(?:[^/]+\/){0,3}(?:(?:plans|memory|memories)\/|plan\.md$)/;
 /** A hunk that finds no line, and no context after it, says that the file is empty. */
 const EMPTY_FILE: readonly Hunk[] = [{ at: 0, lines: [] }];
 
@@ -43,6 +45,7 @@ export async function readPatch(db: Database, selection: Selection, only?: strin
   for await (const row of rows) {
     const { entry_id, seq, path } = row;
     const oldPath = oldPathOf(row, session);
+    if (isAgentsOwn(path) && isAgentsOwn(oldPath)) continue;
     const gap = gaps.get(oldPath) ?? gaps.get(path);
     const hunks = hunksOf(row, oldPath);
     let reason: string | null;
@@ -108,6 +111,11 @@ function hunksOf(row: Row, oldPath: string): readonly Hunk[] | string {
   // Hunks without numbers have whole lines, and lack only their place. A passage may start or end inside a line.
   const lacksOnlyPlace = hunks.length > 0 ? hunks.every(({ at }) => at === null) : tool === 'rename';
   return lacksOnlyPlace && (tool === 'modify' || tool === 'rename') ? hunks : UNPLACED;
+}
+
+/** A plan or a memory that an agent keeps for itself, outside the project. */
+function isAgentsOwn(path: string): boolean {
+  return !isInProject(path) && AGENTS_OWN.test(slashed(path));
 }
 
 /** Git applies no patch above its folder, or inside `.git`. */

@@ -136,6 +136,17 @@ test('each edit that cannot be exact is left out, with its reason', async () => 
   expect(patch).toBe('diff --git a/kept b/kept\n--- a/kept\n+++ b/kept\n@@ -1,1 +1,1 @@\n-a\n+b\n');
 });
 
+test("an agent's own plan is no part of the change, unless it lies in the project", async () => {
+  const { patch, reasons } = await patchOf([
+    s.change('/home/ann/.claude/plans/quiet-fox.md', null, 'plan\n'),
+    s.change('/home/ann/.claude/projects/-src-shop/memory/MEMORY.md', null, 'note\n'),
+    s.change('/home/ann/.claude/settings.json', 'a\n', 'b\n'),
+    s.change('.claude/plans/ours.md', null, 'plan\n'),
+  ]);
+  expect(reasons).toEqual(["#3 the file is outside the session's folder"]);
+  expect(patch.match(/^\+\+\+ .*/gm)).toEqual(['+++ b/.claude/plans/ours.md']);
+});
+
 test('a path selects a file under all its names, and `from` starts later', async () => {
   const world = newWorld();
   const edits = [s.change('src/old', 'a\n', 'b\n'), moved('src/old', 'lib/new', 'b\n', 'c\n'), s.change('x', null, '')];
