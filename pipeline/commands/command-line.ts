@@ -18,7 +18,7 @@ export const COMMAND_CHARACTERS = 20_000;
 const LEADING_CD =
   /^(?:cd|pushd|Set-Location)[ \t]+(?:(?:\/d|--)[ \t]+)?("[^"]*"|'[^']*'|(?:\\ |[^\s;&|])+)[ \t]*(?:&&|;|\r?\n)\s*(?=\S)/i;
 const TRAILING_OUTPUT_FILTER = /(?:2>&1|(?<!\|)\|&? ?(?:(?:tail|head)(?: +(?:-[nc] *)?[-+]?\d+)?|cat))$/;
-const HERE_DOCUMENT = /<<-? ?(['"]?)(\w+)\1([^\n]*)\n[\s\S]*?(?:\n\t*\2(?=\n|$)|$)/g;
+export const HERE_DOCUMENT = /<<-? ?(['"]?)(\w+)\1([^\n]*)\n[\s\S]*?(?:\n\t*\2(?=\n|$)|$)/g;
 const TOKEN = /#[^\n]*|[\d&*]?>>?(?:&\d)?|&&|\|[|&]?|[;&\n]|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s|;&>()])+/gs;
 const SEPARATOR = /^(?:&&|\|[|&]?|[;&\n])$/;
 const REDIRECTION = /^[\d&*]?>/;

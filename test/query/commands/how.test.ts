@@ -21,6 +21,17 @@ const history = useHistory({
     ran('make 100%_done', null),
   ],
   second: ['more', ran('./gradlew test'), ran('cd /src/shop/web && npm run migrate'), ran('tools/check')],
+  third: [
+    'ship',
+    ran('just verify', 0, '', { details: 'Audit the licences' }),
+    ran('cd /src/shop && just verify | tail'),
+    ran('just verify', 1),
+    ran('git commit -am "Audit licences"'),
+    ran("cat > notes.md <<'END'\naudit the licences\nEND"),
+    ran('tracker note 7 "we still have to audit all of the licences here"'),
+    ...[11, 12, 13].map((n) => ran(`gh pr checkout ${n}`)),
+    ran('gh pr list'),
+  ],
   'client@/src/client': ['other', ran('cargo publish', 0, '', { details: 'Release the crate' })],
 });
 
@@ -33,6 +44,8 @@ test.each([
   ['release', ['cargo publish']],
   ['seed', [SCRIPT]],
   ['%_', ['make 100%_done']],
+  ['audit the licences', ['just verify']],
+  ['gh pr', ['gh pr checkout 13', 'gh pr list', 'gh pr checkout 12', 'gh pr checkout 11']],
   ['shop', []],
   ['ols', []],
   ['gradlew absent', []],
@@ -51,6 +64,10 @@ test('spellings of one command count together, and name its last run', async () 
   });
   expect(await how('migrate')).toMatchObject([{ directory: 'web' }]);
   expect(await how('make')).toMatchObject([{ worked: 1, confirmed: 0, failed: 1 }]);
+});
+
+test('runs that lack the words count too', async () => {
+  expect(await how('audit')).toMatchObject([{ worked: 2, confirmed: 1, failed: 1, seq: 2 }]);
 });
 
 test('filters leave runs out', async () => {
