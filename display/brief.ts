@@ -1,5 +1,12 @@
 import { safeLine } from '../pipeline/text/safe-text.js';
-import type { BriefFacts, BriefFile, BriefMessage, LastRun, Listed } from '../query/transcript/brief-facts.js';
+import type {
+  BriefCommit,
+  BriefFacts,
+  BriefFile,
+  BriefMessage,
+  LastRun,
+  Listed,
+} from '../query/transcript/brief-facts.js';
 import { commandEnding, lineCounts, shownText } from './entry-label.js';
 import { grouped } from './format.js';
 import { codeSpan, plain, quoted } from './markdown.js';
@@ -7,11 +14,20 @@ import { sessionFacts, titleOf } from './session-label.js';
 
 const BRIEF_CHARACTERS = 6000;
 /** The most that each list takes. The last answer gets all that they leave. */
-const ROOM = { asked: 1500, files: 800, passed: 600, failing: 1000 };
+const ROOM = { asked: 1500, files: 800, commits: 600, passed: 600, failing: 1000 };
 const CHANGES: Readonly<Record<string, string>> = { create: 'new', delete: 'deleted', rename: 'moved here' };
 
 /** Markdown for a colleague or another agent to go on from. A section with nothing to say is left out. */
-export function briefMarkdown({ session, asked, files, passed, failing, answer, failure }: BriefFacts): string {
+export function briefMarkdown({
+  session,
+  asked,
+  files,
+  commits,
+  passed,
+  failing,
+  answer,
+  failure,
+}: BriefFacts): string {
   const failed = (run: LastRun): string =>
     runLine(run, commandEnding(run)) + (run.error ? `\n  ${code(run.error, 200)}` : '');
   const worked = (run: LastRun): string => runLine(run, run.masked ? '(the line hides its exit code)' : '');
@@ -22,6 +38,7 @@ export function briefMarkdown({ session, asked, files, passed, failing, answer, 
       .join('\n'),
     ...section('Asked', askedText(asked)),
     ...section('Files changed', bullets(files, fileLine, ROOM.files)),
+    ...section('Commits', bullets(commits, commitLine, ROOM.commits)),
     ...section('Passed', bullets(passed, worked, ROOM.passed)),
     ...section('Still failing', bullets(failing, failed, ROOM.failing)),
     ...section('Stopped by', failure?.text ? `${prose(failure.text, 200)} (#${failure.seq})` : ''),
@@ -47,6 +64,10 @@ function askedText({ items: [first, ...later], total }: Listed<BriefMessage>): s
 
 function fileLine(file: BriefFile): string {
   return [code(file.path, 160), CHANGES[file.change], lineCounts(file)].filter(Boolean).join(' ');
+}
+
+function commitLine({ commit, subject }: BriefCommit): string {
+  return `${code(commit.slice(0, 12), 20)} ${prose(subject, 100)}`;
 }
 
 function runLine({ command, seq, before_last_edit, partly_passed }: LastRun, ending: string): string {

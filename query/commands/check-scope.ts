@@ -42,6 +42,7 @@ const LANGUAGES = Object.entries({
 });
 /** It starts a program of the project, or acts on what was checked. */
 const NO_CHECK = /^(?:git |(?:go|cargo|dotnet) (?:run|install|generate|add|fmt$)|test(?: -|$))|\s--(?:watch|list)\b/;
+const AFTER_SCRIPT = /(?<!manage)\.(?:[cm]?[jt]s|py|rb)(?: [\w-]+){0,3}$/;
 const NAME_FLAG = /^(?:-run|-bench|-t|-k|-m|-g|--grep|--tests|--filter|--test-?name-?pattern|-Dtest)$/i;
 const TAG_FLAG = /^--?(?:tags|features)$/;
 const FOLDER_FLAG = /^(?:-C|--cwd|--prefix|--dir)$/;
@@ -62,6 +63,9 @@ export function checkScopes(line: string, folder: string | null): CheckScope[] {
     const own = commands.find(({ words }) => words.join(' ').endsWith(check.command));
     const words = own?.words ?? [program, ...rest];
     const start = words.findIndex((_, n) => words.slice(n).join(' ').length <= check.command.length);
+    // In `node cli.js validate`, the last word is that program's own business.
+    const isArgument = AFTER_SCRIPT.test(line.slice(0, Math.max(0, `${line} `.indexOf(` ${program} `))).slice(-200));
+    if (check.runsOthers && isArgument) return [];
     const scope = scopeOf(check, [program, ...words.slice(start + 1)], own?.dir ?? dir, folder);
     return scope.purposes.length === 0 || NO_CHECK.test(check.command) ? [] : [{ ...check, ...scope, words }];
   });
@@ -141,8 +145,8 @@ function areAlike(wide: CheckScope, narrow: CheckScope): boolean {
   const serves = (purpose: Purpose): boolean =>
     wide.purposes.includes(purpose) ||
     wide.purposes.includes('all') ||
-    // Go's tests cannot pass unless the code builds.
-    (purpose === 'build' && narrow.language === 'go' && wide.purposes.includes('test'));
+    // Go's tests and linters cannot pass unless the code builds.
+    (purpose === 'build' && narrow.language === 'go' && wide.purposes.some((own) => own === 'test' || own === 'lint'));
   const agree = (a: string | null, b: string | null): boolean => a === null || b === null || a === b;
   return (
     narrow.purposes.every(serves) && agree(wide.language, narrow.language) && agree(wide.elsewhere, narrow.elsewhere)

@@ -1,5 +1,5 @@
 import { CHECKERS, type Checker, says } from '../../pipeline/commands/checkers.js';
-import { COMMAND_CHARACTERS, readCommandLine } from '../../pipeline/commands/command-line.js';
+import { COMMAND_CHARACTERS, readCommandLine, simpleCommandsOf } from '../../pipeline/commands/command-line.js';
 import { outputLines } from '../../pipeline/commands/output-lines.js';
 import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
 import type { TranscriptEntry } from '../sessions/results.js';
@@ -33,6 +33,9 @@ interface Finding {
 }
 
 const OUTPUT_END = 6000;
+/** A mistyped name, which checked nothing. */
+const NO_SUCH_TASK =
+  /no task \S+ found|Missing script|Script not found|No rule to make target [^,]*$|does not contain recipe|Task \S+ not found/i;
 
 /**
  * The last state of each check in these steps, the latest first. A run has no say once a later one has done all that it did.
@@ -71,7 +74,7 @@ function overrules(later: Finding, earlier: Finding): boolean {
 }
 
 function findingsOf(run: Run, checks: readonly CheckScope[]): Finding[] {
-  if (checks.length === 0) return [];
+  if (checks.length === 0 || NO_SUCH_TASK.test(run.error ?? '')) return [];
   const lines = outputLines(run.output ?? '');
   const speaking = (...statements: ('fails' | 'reports' | 'passes')[]): Checker[] =>
     CHECKERS.filter((row) => statements.some((statement) => lines.some((line) => says(row[statement], line))));
@@ -94,7 +97,9 @@ function findingsOf(run: Run, checks: readonly CheckScope[]): Finding[] {
 
 function stateOf(run: Run, own: readonly Finding[], outcome: Run['outcome'], later: readonly Finding[]): CheckState {
   const { text, output, folder, ...ending } = run;
-  const isWhole = !text.trim().includes('\n') && readCommandLine(text).actions.length === own.length;
+  const [opening] = simpleCommandsOf(text).filter(({ words }) => words[0] !== 'cd');
+  const opensWithCheck = opening?.words.join(' ') === own[0]?.check.words.join(' ');
+  const isWhole = opensWithCheck && !text.trim().includes('\n') && readCommandLine(text).actions.length === own.length;
   const passed = outcome === 'passed';
   const isPart = (found: Finding): boolean =>
     found.outcome === 'passed' && own.some(({ check }) => !covers(found.check, check) && covers(check, found.check));

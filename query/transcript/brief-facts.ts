@@ -12,6 +12,8 @@ export interface BriefFacts {
   readonly asked: Listed<BriefMessage>;
   /** The most changed first. */
   readonly files: Listed<BriefFile>;
+  /** The latest first. */
+  readonly commits: Listed<BriefCommit>;
   /** Checks whose last run passed, the latest first. */
   readonly passed: Listed<LastRun>;
   readonly failing: Listed<LastRun>;
@@ -37,12 +39,17 @@ export interface BriefFile {
   readonly lines_removed: number;
 }
 
+export interface BriefCommit {
+  readonly commit: string;
+  readonly subject: string;
+}
+
 export interface LastRun extends CheckState {
   /** A file was changed afterwards, so the command might now end otherwise. */
   readonly before_last_edit: boolean;
 }
 
-const MOST = { prompts: 8, files: 40, passed: 8, failing: 5 };
+const MOST = { prompts: 8, files: 40, commits: 10, passed: 8, failing: 5 };
 const TEXT_CHARACTERS = 20_000;
 const EDITED = `${IS_MADE_EDIT} AND path IS NOT NULL`;
 
@@ -68,6 +75,7 @@ export async function readBriefFacts(db: Database, selection: Selection): Promis
     session,
     asked: { items: asked, total: prompts.length },
     files: await changedFiles(db, selection),
+    commits: await commitsMade(db, selection),
     ...(await lastRuns(db, selection, places.edit ?? -1)),
     answer: answer === null ? null : await said(answer),
     failure: failure !== null && failure > (answer ?? -1) ? await said(failure) : null,
@@ -85,6 +93,17 @@ async function changedFiles(db: Database, { steps, parameters }: Selection): Pro
     parameters,
   );
   return { items, total: items[0]?.total ?? 0 };
+}
+
+async function commitsMade(db: Database, { session, steps, parameters }: Selection): Promise<BriefFacts['commits']> {
+  const items = await db.rows<BriefCommit>(
+    `SELECT "commit", subject FROM commits
+     WHERE session_id = $briefed AND seq IN (SELECT seq FROM ${steps} AND kind = 'command') ORDER BY seq DESC, "commit"`,
+    { ...parameters, briefed: session.session_id },
+  );
+  // An amended or rebased commit is printed again, with its subject and another hash.
+  const latest = items.filter(({ subject }, at) => items.findIndex((other) => other.subject === subject) === at);
+  return { items: latest.slice(0, MOST.commits), total: latest.length };
 }
 
 async function lastRuns(

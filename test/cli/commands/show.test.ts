@@ -31,6 +31,12 @@ const { world } = useHistory({
     edited(`${n}${'`_'.repeat(200)}`),
     said(HOSTILE),
   ]),
+  shipped: [
+    'ship it',
+    ran('git commit -m "Fix *pool*"', 0, '[main 1111111] Fix *pool*'),
+    ran('git commit --amend --no-edit', 0, '[main 2222222] Fix *pool*'),
+    ran('git push'),
+  ],
   team: ['go', ran('ls', 0, 'a', SCOUT), ran('pwd', 0, '', SCOUT), ran('make')],
   bulky: ['go', ...many(12, (n) => ran(`step ${n}`, 0, 'long line\n'.repeat(90_000)))],
 });
@@ -74,6 +80,10 @@ describe('a brief', () => {
       '> make leak',
       '> ```',
     ]);
+  });
+
+  test('gives an amended commit once, and takes no git command for a check', async () => {
+    expect((await archive.brief('shipped')).markdown).toMatch(/\n## Commits\n\n- `2222222` Fix \\\*pool\\\*\n$/);
   });
 
   test('keeps its size and every section, whatever the session holds', async () => {

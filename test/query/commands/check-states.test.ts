@@ -37,6 +37,10 @@ const CASES: Record<string, readonly [readonly Beat[], readonly string[]]> = {
   push: [[ran('make test && git push', 1, '! [rejected] main -> main (fetch first)')], []],
   grep: [[ran('go test ./... | grep FAIL', 1)], []],
   others: [[ran('git push'), ran('npm run dev', 1), ran('go run .', 1), ran('test -f a', 1)], []],
+  vet: [[ran('go build ./cart', 1, 'a.go:1:1: undefined: b'), ran('go vet ./...')], ['passed go vet ./...']],
+  mistyped: [[ran('npm run tests', 1, 'npm error Missing script: "tests"')], []],
+  argument: [[ran('node cli.js orders validate', 1)], []],
+  looked: [[ran('cat a.go && go test ./...', 1, GO_FAILS)], ['failed go test ./...']],
   commit: [[ran('pytest -k "a or b" && git commit -m "Add tests"')], ["passed pytest -k 'a or b'"]],
 };
 
