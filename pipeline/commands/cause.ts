@@ -94,13 +94,22 @@ export function causeIn(lines: readonly OutputLine[], onlyShows = false): string
 const QUOTED_CODE =
   /^[+-]\s|^[^\s:]+:\d+:(?![ \d])|^[^\s:]+:\d+: {2}|[{(;,]\s*$|^\s+\w+\.\w+\(.*\)$|^\s*(?:\/\/|return |if |import )/;
 
+/** The lines that have the shape of a diagnostic, in the order of the log. */
+export function diagnosticsIn(lines: readonly OutputLine[]): OutputLine[] {
+  return lines.filter((line) => !BOILERPLATE.test(line.bare) && DIAGNOSTICS.some((shape) => hasShape(line, shape)));
+}
+
+function hasShape({ text, bare }: OutputLine, shape: RegExp): boolean {
+  return (shape.test(text) || shape.test(bare)) && !WARNING.test(bare);
+}
+
 function diagnosticIn(lines: readonly OutputLine[]): OutputLine | undefined {
   // Python prints a chain of exceptions with the one that ended it last.
   const isTraceback = lines.some(
     ({ bare }) => bare.startsWith('During handling of') || bare.startsWith('The above exc'),
   );
   for (const shape of DIAGNOSTICS) {
-    const fits = ({ text, bare }: OutputLine): boolean => (shape.test(text) || shape.test(bare)) && !WARNING.test(bare);
+    const fits = (line: OutputLine): boolean => hasShape(line, shape);
     const found = isTraceback ? lines.findLast(fits) : lines.find(fits);
     if (found) return found;
   }

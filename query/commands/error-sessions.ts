@@ -6,7 +6,8 @@ import { onePattern } from '../../search/text/parse-query.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import type { Filter } from '../filter.js';
 import { indexScopeOf } from '../search.js';
-import type { Signature } from './error-signature.js';
+import type { KeyLine, Signature } from './error-signature.js';
+import { nearnessOf } from './resemblance.js';
 
 /** Where an entry would hold an error: a program prints one, and a person pastes one. */
 export const ERROR_TEXT = `CASE WHEN kind IN ('command', 'tool') THEN output
@@ -64,22 +65,31 @@ export async function findCandidates(db: Database, { lines }: Signature, filter:
       candidate.last = Math.max(candidate.last, time);
     }
   }
-  return likeliestFirst(db, [...candidates.values()]);
+  return likeliestFirst(db, [...candidates.values()], lines);
 }
 
-/** An error's words are also in each session that read its source or a log, so a step that failed counts for more. */
-async function likeliestFirst(db: Database, candidates: LikelySession[]): Promise<LikelySession[]> {
+/**
+ * An error's words are also in each session that read its source or a log, so a step that failed counts for more,
+ * and most if its own cause is near to the error.
+ */
+async function likeliestFirst(
+  db: Database,
+  candidates: LikelySession[],
+  lines: readonly KeyLine[],
+): Promise<LikelySession[]> {
   if (candidates.length < 2) return candidates;
-  const { places } = await db.row<{ places: string | null }>(
-    `SELECT string_agg(concat(session_no, ' ', seq)) AS places FROM _etl.own_steps
+  const failures = await db.rows<{ session_no: number; seq: number; error: string | null }>(
+    `SELECT session_no, seq, error FROM _etl.own_steps
      WHERE outcome = 'failed' AND session_no IN (SELECT unnest($sessionNos))`,
     { sessionNos: candidates.map(({ sessionNo }) => sessionNo) },
   );
-  const failures = new Set(places?.split(','));
-  const failed = new Set(
-    candidates.filter(({ sessionNo, seqs }) => [...seqs].some((seq) => failures.has(`${sessionNo} ${seq}`))),
-  );
-  return candidates.sort(
-    (a, b) => b.share - a.share || Number(failed.has(b)) - Number(failed.has(a)) || b.last - a.last,
-  );
+  const seqsOf = new Map(candidates.map(({ sessionNo, seqs }) => [sessionNo, seqs]));
+  const weights = new Map<number, number>();
+  for (const { session_no, seq, error } of failures) {
+    if (!seqsOf.get(session_no)?.has(seq)) continue;
+    const weight = 1 + Math.max(...lines.map(({ text }) => nearnessOf(text, error ?? '')));
+    weights.set(session_no, Math.max(weight, weights.get(session_no) ?? 0));
+  }
+  const weightOf = ({ sessionNo }: LikelySession): number => weights.get(sessionNo) ?? 0;
+  return candidates.sort((a, b) => b.share - a.share || weightOf(b) - weightOf(a) || b.last - a.last);
 }

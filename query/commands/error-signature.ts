@@ -1,13 +1,15 @@
-import stripAnsi from 'strip-ansi';
-import { errorRank, RANK } from '../../pipeline/commands/cause.js';
+import { causeIn, diagnosticsIn, errorRank, RANK } from '../../pipeline/commands/cause.js';
+import { type OutputLine, outputLines } from '../../pipeline/commands/output-lines.js';
 import { MARKER } from '../../pipeline/secrets/markers.js';
 
-/** The lines that tell an error from others, as words without the numbers, paths and addresses of one occurrence. */
+/** The lines that tell an error from others, as words without the numbers, paths, branches and addresses of one occurrence. */
 export interface Signature {
   readonly lines: readonly KeyLine[];
 }
 
 export interface KeyLine {
+  /** The line as it was printed. */
+  readonly text: string;
   readonly words: readonly string[];
   /** The words that are not in every other error. */
   readonly distinctive: readonly string[];
@@ -23,13 +25,24 @@ export const LINE_CHARACTERS = 1000;
 const MOST_LINES = 4;
 const MOST_WORDS = 40;
 const MOST_ANCHORS = 5;
-/** Of a long log, this much of each end is read. */
-const END_CHARACTERS = 32_000;
+const MOST_SIGNATURES = 3;
 
-/** What differs from one occurrence of an error to the next: addresses, paths, ids and numbers. */
+/** The places where git and its forges name a branch. Nothing else tells such a name from a word. */
+const BRANCH = [
+  /(?<=rejected\] {1,40})\S+ -> \S+/,
+  /(?<=\b(?:branch(?: named)?|refspec|remote ref|pathspec|invalid (?:reference:|upstream)|ambiguous argument|bad revision) )(?:'[^']*'|"[^"]*"|[\w.]+[/-][\w./-]+)/,
+  /(?<=\b(?:current branch|src refspec|find remote ref|invalid reference:) )\S+/,
+  /(?<=^fatal: )'[^']*'(?= is (?:already (?:checked out|used by)|not a commit))/,
+  /(?<=^merge: )\S+(?= - not something)/,
+  /(?<=No commits between )\S+ and \S+/,
+  /\b(?:origin|upstream|refs)\/[\w./-]+/,
+];
+
+/** What differs from one occurrence of an error to the next: addresses, branches, paths, ids and numbers. */
 const VARYING_PARTS = new RegExp(
   [
     /\b[a-z][a-z+]{1,15}:\/\/\S+/,
+    ...BRANCH,
     // A path has a root, two slashes, or a file's extension. "I/O" and "@scope/package" have none.
     /(?<![^\s'"`(<[=:,])(?:[a-z]:|~|\.{1,2})?[\\/][^\s'"`:,()]+/,
     /(?<![\w.@-])[\w.@-]+(?:(?:[\\/][\w.@-]+){2,}|[\\/][\w.@-]+\.\w+)/,
@@ -57,6 +70,11 @@ const COMMON = new Set(
 
 /** The rank of a line whose words are all in every other error. Only the lines of the highest rank make a signature. */
 const COMMON_RANK = -1;
+
+/** A test framework's words for an assertion, which are the same for every test that uses it. */
+const BARE_ASSERTION =
+  /\bexpect\((?:received|jest\.fn\(\))\)\.|^(?:Error:\s+)?(?:Should be (?:true|false)|Not equal:)$|Expected values to be [a-z -]+equal:$/;
+const FAILED_TEST = /^\s*(?:\(fail\)|--- FAIL:|[×✕✖●]) \S/;
 
 /** `TS2345`, `E0308`, `ORA-00942`: these numbers name the error. */
 const ERROR_CODE = /^(?:[A-Z]{1,4}\d{3,5}|[A-Z]{2,5}-\d{5})$/;
@@ -97,6 +115,7 @@ function keyLineOf(line: string): KeyLine {
     .sort((a, b) => weight(b) - weight(a))
     .map(([spelling]) => spelling);
   return {
+    text: line.trim(),
     words,
     distinctive: [...new Set(distinctive.map(([, word]) => word))],
     names,
@@ -105,23 +124,56 @@ function keyLineOf(line: string): KeyLine {
   };
 }
 
-/** `error` is one line or a whole log. Its signature has no lines if it has no words. */
+/** The names of the files in a line, without their folders. */
+export function filesIn(line: string): string[] {
+  return line.match(/(?<![\w.@-])[\w.@-]+\.[A-Za-z]\w{0,5}(?![\w/\\-]|\.\w)/g) ?? [];
+}
+
+/** `error` is one line or a whole log, which is known by its cause. Its signature has no lines if it has no words. */
 export function signatureOf(error: string): Signature {
-  const ends =
-    error.length > 2 * END_CHARACTERS ? `${error.slice(0, END_CHARACTERS)}\n${error.slice(-END_CHARACTERS)}` : error;
+  return signatureIn(linesOf(error));
+}
+
+/** The signature of a log, and then those of its next diagnostics. */
+export function signaturesOf(error: string): Signature[] {
+  const lines = linesOf(error);
+  const first = signatureIn(lines);
+  const seen = new Set(first.lines.map(({ words }) => words.join(' ')));
+  const signatures = first.lines.length > 0 ? [first] : [];
+  for (const { bare } of diagnosticsIn(lines)) {
+    if (signatures.length === MOST_SIGNATURES) break;
+    const key = keyLineOf(bare);
+    if (key.distinctive.length > 0 && !seen.has(key.words.join(' '))) signatures.push({ lines: [key] });
+    seen.add(key.words.join(' '));
+  }
+  return signatures;
+}
+
+function linesOf(error: string): OutputLine[] {
   // Colour codes also arrive with their escape character lost, or spelt out.
-  const plain = stripAnsi(ends).replace(/(?:\\(?:e|033|x1b|u001b)|\^\[|␛)?\[\d{1,3}(?:;\d{1,3})*m/gi, '');
+  return outputLines(
+    error.replace(/(?:\p{Cc}(?<![\t-\r])|\\(?:e|033|x1b|u001b)|\^\[|␛)?\[\d{1,3}(?:;\d{1,3})*m/giu, ''),
+  );
+}
+
+function signatureIn(lines: readonly OutputLine[]): Signature {
+  // A cause that was cut short ends in part of a word.
+  const cause = keyLineOf((causeIn(lines) ?? '').replace(/(?<!\w)\w*…$/, ''));
+  const test = BARE_ASSERTION.test(cause.text) ? lines.find(({ bare }) => FAILED_TEST.test(bare)) : undefined;
+  if (test) return { lines: [keyLineOf(test.bare)] };
+  if (cause.distinctive.length > 0) return { lines: [cause] };
   const ranked = new Map<string, KeyLine & { rank: number }>();
-  for (const whole of plain.split(/[\r\n]+/)) {
-    const line = whole.slice(0, LINE_CHARACTERS);
-    const key = keyLineOf(line);
-    if (key.words.length > 0) ranked.set(key.words.join(' '), { ...key, rank: rankOf(line, key.distinctive.length) });
+  for (const { bare } of lines) {
+    const key = keyLineOf(bare);
+    if (key.words.length > 0) ranked.set(key.words.join(' '), { ...key, rank: rankOf(bare, key.distinctive.length) });
   }
   const best = Math.max(...[...ranked.values()].map(({ rank }) => rank));
-  const lines = [...ranked.values()].filter(({ rank }) => rank === best);
+  // What surrounds a bare verdict is of the parts that passed.
+  if (best <= RANK.plain && cause.words.length > 0) return { lines: [cause] };
+  const keys = [...ranked.values()].filter(({ rank }) => rank === best);
   // Compilers put the cause first, and interpreters last.
   return {
-    lines: lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES / 2), ...lines.slice(-MOST_LINES / 2)] : lines,
+    lines: keys.length > MOST_LINES ? [...keys.slice(0, MOST_LINES / 2), ...keys.slice(-MOST_LINES / 2)] : keys,
   };
 }
 

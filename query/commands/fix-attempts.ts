@@ -2,6 +2,7 @@ import { COMMAND_CHARACTERS, type CommandLine, readCommandLine } from '../../pip
 import { hasTraits } from '../../pipeline/kinds.js';
 import type { TranscriptEntry } from '../sessions/results.js';
 import { stepsOf, WORKED } from '../sessions/session-steps.js';
+import { isCorrection, repeatsJob } from './fix-reruns.js';
 import type { FixOutcome } from './results.js';
 
 /** What has to be known of an entry to follow an error through a session. */
@@ -27,8 +28,8 @@ export interface FixAttempt<Row extends TracedStep> {
 
 /** A rerun counts only within this many turns of the error's last occurrence. */
 const MOST_TURNS = 2;
-/** Programs that only start another one, which is the one that counts: `uv run pytest` is `pytest`. */
-const RUNNER = /^(?:(?:uv|poetry|pipenv|bundle|pnpm) (?:run|exec)|npx|python[\d.]* -m|py -m|bash|sh) (?:\.\/)?/;
+/** A command that is put right comes within this many steps of its failure, the assistant's remarks among them. */
+const MOST_STEPS_TO_CORRECT = 8;
 
 /** Selects a `TracedStep`, but for `hasErrorText`. */
 export const STEP_COLUMNS = `seq, turn, kind, exit_code, outcome = 'failed' AS failed, ${WORKED} AS worked,
@@ -65,23 +66,33 @@ export function fixAttemptsOf<Row extends TracedStep>(steps: readonly Row[]): Fi
   const confirms = (run: Row, failure: Row): boolean =>
     lineOf(run).command === lineOf(failure).command || (lastErrors.get(run.turn)?.seq ?? -1) < run.seq;
 
+  const corrects = (at: number, failedAt: number): boolean => {
+    const [step, failure] = [steps[at] as Row, steps[failedAt] as Row];
+    if (step.kind !== 'command' || !step.worked || !failure.failed || step.turn !== failure.turn) return false;
+    if (at - failedAt > MOST_STEPS_TO_CORRECT) return false;
+    const edited = steps.slice(failedAt, at).some(({ kind }) => kind === 'edit');
+    return !edited && isCorrection(failure.text ?? '', step.text ?? '');
+  };
+
   const attempts: FixAttempt<Row>[] = [];
   for (let at = 0; at < steps.length; at++) {
     let error = steps[at] as Row;
     if (!showsError(error)) continue;
     let last = error;
     let lastAt = at;
+    const failedAt = [at];
     let rerun: Row | null = null;
     let remedies: Row[] = [];
     while (rerun === null && (steps[at + 1]?.turn ?? Number.POSITIVE_INFINITY) <= last.turn + MOST_TURNS) {
       const step = steps[++at] as Row;
       if (showsError(step)) {
         [last, lastAt] = [step, at];
+        failedAt.push(at);
         // Once a command reproduces a pasted error, the next run of that command decides the outcome.
         if (error.kind !== 'command' && step.kind === 'command') [error, remedies] = [step, []];
       } else if (
-        isRerun(step, lineOf(step), [lineOf(error), lineOf(last)], remedies.length > 0) &&
-        confirms(step, last)
+        (isRerun(step, lineOf(step), [lineOf(error), lineOf(last)], remedies.length > 0) && confirms(step, last)) ||
+        failedAt.slice(-MOST_STEPS_TO_CORRECT).some((failure) => corrects(at, failure))
       )
         rerun = step;
       else if (isRemedy(step)) remedies.push(step);
@@ -105,24 +116,5 @@ export function fixAttemptsOf<Row extends TracedStep>(steps: readonly Row[]): Fi
 function isRerun(step: TracedStep, line: CommandLine, failures: readonly CommandLine[], remedied: boolean): boolean {
   // Another failure after no change at all is no progress.
   if (!step.worked && !(step.failed && remedied)) return false;
-  return failures.some(({ actions, command }) => {
-    const failed = actions.at(-1);
-    if (!failed) return command !== '' && command === line.command;
-    return line.actions.some((action) => sameJob(failed, action));
-  });
-}
-
-/** Flags aside, one is the other with more arguments: `gradlew test` and `gradlew clean test --info`. */
-function sameJob(first: readonly string[], second: readonly string[]): boolean {
-  const [shorter = [], longer = []] = [first, second].map(jobOf).sort((a, b) => a.length - b.length);
-  const [[program, ...few], [other, ...many]] = [shorter, longer];
-  // `pytest` covers `pytest tests/a.py`, but `make` is not `make clean`.
-  const alike =
-    few.length > 0 ? few.every((word) => many.includes(word)) : many.every((word) => /[./\\]|^\d+$/.test(word));
-  return program === other && alike;
-}
-
-function jobOf(action: readonly string[]): string[] {
-  const [program = '', ...rest] = action.join(' ').replace(RUNNER, '').split(' ');
-  return [program.replace(/(?<=^gradle|^mvn)w$|[\d.]+$/, ''), ...rest.filter((word) => !/^-./.test(word))];
+  return failures.some((failure) => repeatsJob(failure, line));
 }

@@ -42,6 +42,11 @@ export interface Fix extends SessionLabel, EntryMark {
   /** The outcome of that command. */
   readonly command_outcome: TranscriptEntry['outcome'];
   readonly outcome: FixOutcome;
+  /**
+   * The steps that most likely cured it: the changed command that worked, which is also `rerun`, or the edits to what
+   * the error names, or the few things that were done. Empty when nothing tells which.
+   */
+  readonly cure: readonly FixStep[];
   /** The edits, and the commands that changed something, in order. Of very many, the last. */
   readonly steps: readonly FixStep[];
   readonly steps_omitted: number;

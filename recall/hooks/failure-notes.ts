@@ -1,6 +1,8 @@
 import stripAnsi from 'strip-ansi';
+import { fixStory } from '../../display/fix-story.js';
 import { withoutHookContext } from '../../pipeline/text/hook-context.js';
 import { signatureOf } from '../../query/commands/error-signature.js';
+import { cureOf } from '../../query/commands/fix-cure.js';
 import type { Fix } from '../../query/commands/results.js';
 import { cite, outcomeSentence, remedyOf } from '../cite.js';
 import { BUDGET, excerpt, frame, listed, roomBeside } from '../frame.js';
@@ -27,7 +29,8 @@ export async function commandNote({ archive, redact }: ProjectHistory, command: 
   const subject = `This command failed here ${runs === 1 ? 'on its last run' : `in ${failures} of its last ${runs} runs`}`;
   // Unless the command ran again, nothing ties what followed to its failure.
   const tested = attempt?.rerun ? attempt : undefined;
-  const steps = tested?.remedies.map(({ path, text }) => ({ path, command: text })) ?? [];
+  const cure = tested ? cureOf(tested, record.error ?? '') : [];
+  const steps = (cure.length > 0 ? cure : (tested?.remedies ?? [])).map(({ path, text }) => ({ path, command: text }));
   const rerun = tested?.rerun ? { command: tested.rerun.text } : null;
   const outcome = tested?.outcome ?? 'untested';
   return { text: failureNote(subject, { ...record, steps, rerun, outcome }, BUDGET.tool) };
@@ -42,13 +45,16 @@ export async function fixNote({ archive, redact }: ProjectHistory, output: strin
   const [fix] = isDistinctive ? (await archive.fix(error, { limit: 1 })).fixes : [];
   if (!fix || !isWorthTelling(fix)) return SILENCE;
   const subject = fix.partial ? 'A similar error came up before' : 'That error came up before';
-  return { text: failureNote(subject, fix, BUDGET.fix), marks: [`fix ${fix.entry_id}`] };
+  return {
+    text: failureNote(subject, { ...fix, steps: fixStory(fix).lead }, BUDGET.fix),
+    marks: [`fix ${fix.entry_id}`],
+  };
 }
 
-function isWorthTelling({ outcome, partial, steps, rerun, command }: Fix): boolean {
-  if (steps.length === 0) return outcome === 'passed' && rerun?.command !== command;
+function isWorthTelling({ outcome, partial, steps, cure }: Fix): boolean {
+  if (steps.length === 0) return cure.length > 0;
   if (outcome === 'passed') return true;
-  return !partial && (outcome === 'changed' || steps.length <= MOST_UNTESTED);
+  return !partial && (outcome === 'changed' || cure.length > 0 || steps.length <= MOST_UNTESTED);
 }
 
 /** What was done matters most, so it gets all the room that the rest leaves. */

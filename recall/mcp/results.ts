@@ -1,7 +1,8 @@
 import { describeFileWork, NOTHING_FOUND, runRecord, searchNotes } from '../../display/findings.js';
+import { fixStory } from '../../display/fix-story.js';
 import type { RestrictedArchive } from '../../library/archive/archive.js';
 import { hasTraits } from '../../pipeline/kinds.js';
-import type { Fix } from '../../query/commands/results.js';
+import type { FixStep } from '../../query/commands/results.js';
 import type { FilterOptions } from '../../query/filter-options.js';
 import type { SessionLabel } from '../../query/sessions/results.js';
 import { answerLine, cite, code, exchangeAt, outcomeSentence, remedyOf } from '../cite.js';
@@ -60,15 +61,16 @@ export async function how(archive: RestrictedArchive, q: string, filter: FilterO
 
 export async function fix(archive: RestrictedArchive, q: string, filter: FilterOptions): Promise<Answer> {
   const { fixes } = await archive.fix(q, { ...filter, limit: FIXES });
-  const blocks = fixes.map((found) =>
-    item(found, found.occurred_at, [
+  const blocks = fixes.map((found) => {
+    const { lead, answer } = fixStory(found);
+    return item(found, found.occurred_at, [
       `${found.partial ? 'Similar error' : 'Error'} ${found.entry_id}: ${excerpt(found.error, 240)}`,
       found.command && `From: ${code(found.command, 160)}`,
-      ...remediesOf(found),
+      ...remediesOf(lead),
       outcomeSentence(found.outcome, found.rerun?.command ?? null, 160),
-      found.answer && answerLine(found.answer, 300),
-    ]),
-  );
+      answer && answerLine(answer, 300),
+    ]);
+  });
   return { subject: 'What followed this error', blocks, otherwise: `${NOTHING_FOUND.fix}.` };
 }
 
@@ -82,10 +84,10 @@ export async function blame(archive: RestrictedArchive, q: string, filter: Filte
   return { subject: 'Sessions that touched it, latest first', blocks, otherwise: `${NOTHING_FOUND.blame('it')}.` };
 }
 
-function remediesOf({ steps }: Fix): string[] {
+function remediesOf(steps: readonly FixStep[]): string[] {
   if (steps.length === 0) return [];
   const remedies = [...new Set(steps.map(({ path, command }) => remedyOf(path, command, 160)))];
-  const diffs = steps.flatMap(({ path, diff }) => (diff ? { path, diff } : [])).slice(-DIFFS_A_FIX);
+  const diffs = steps.flatMap(({ path, diff }) => (diff ? { path, diff } : [])).slice(0, DIFFS_A_FIX);
   const changedLines = (diff: string): string => diff.match(/^[-+].*/gm)?.join('\n    ') ?? '';
   return [
     `Next: ${listed(remedies, 400)}`,

@@ -1,6 +1,7 @@
 import { codeLines } from '../../../display/code-blocks.js';
 import { changeName, lineCounts } from '../../../display/entry-label.js';
 import { errorName, FIX_OUTCOMES } from '../../../display/findings.js';
+import { fixStory, leadName } from '../../../display/fix-story.js';
 import { counted } from '../../../display/format.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { Fix, FixStep } from '../../../query/commands/results.js';
@@ -12,21 +13,26 @@ import type { ShortIds } from './place.js';
 
 const INDENT = '    ';
 const COMMAND = { indent: INDENT, keep: [6, 2], copyable: true } as const;
+/** Further edits are named without their diffs. */
+const MOST_DIFFS = 3;
 
-/** The error as it was then, what was done, and how that ended. */
+/** The error as it was then, its cure, and how that ended. */
 export function fixLines(fix: Fix, ids: ShortIds): string[] {
-  const { command, command_outcome, error, steps, steps_omitted, rerun, outcome, answer } = fix;
+  const { command, command_outcome, error, cure, steps_omitted, outcome } = fix;
+  const { lead, others, rerun, answer } = fixStory(fix);
+  const leftOut = others.length + steps_omitted;
+  const withDiffs = lead.filter(({ diff }) => diff).slice(0, MOST_DIFFS);
   const label = (text: string): string => fitted(`  ${style.yellow(text)}`);
   return [
     ...headingLines(fix, ids),
     label(`${errorName(fix)}:`),
     ...(command === null ? [] : commandLines(command, { ...fix, outcome: command_outcome }, COMMAND)),
     ...blockLines(error, { indent: `${INDENT}  ` }),
-    ...(steps.length > 0
-      ? [label(outcome === 'untested' ? 'What followed, with no run to confirm it:' : 'What followed:')]
+    ...(lead.length > 0 ? [label(`${leadName(fix)}:`)] : []),
+    ...lead.flatMap((step) => stepLines(withDiffs.includes(step) ? step : { ...step, diff: null })),
+    ...(leftOut > 0
+      ? [INDENT + style.dim(`… ${counted(leftOut, cure.length > 0 ? 'other step' : 'earlier step')}`)]
       : []),
-    ...(steps_omitted > 0 ? [INDENT + style.dim(`… ${counted(steps_omitted, 'earlier step')}`)] : []),
-    ...steps.flatMap(stepLines),
     ...(rerun ? [label(`${FIX_OUTCOMES[outcome]}:`), ...stepLines(rerun)] : []),
     ...(answer
       ? [label('The assistant said:'), ...blockLines(answer, { indent: INDENT, keep: [6, 0], codeLines })]

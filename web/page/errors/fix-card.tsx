@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { changeName } from '../../../display/entry-label.js';
 import { errorName, FIX_OUTCOMES } from '../../../display/findings.js';
+import { fixStory } from '../../../display/fix-story.js';
 import { counted } from '../../../display/format.js';
 import { titleOf } from '../../../display/session-label.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
@@ -19,6 +20,12 @@ const TONES: Readonly<Record<FixOutcome, string>> = { passed: 'good', changed: '
 export function FixCard({ fix }: { fix: Fix }): JSX.Element {
   const linkTo = (seq: number): string => link(sessionPath(fix.session_id), { at: seq });
   const start = link(sessionPath(fix.session_id), { at: fix.entry_id, mark: fix.error.trim() });
+  const { lead, others, rerun, answer } = fixStory(fix);
+  const leftOut = others.length + fix.steps_omitted;
+  const nameOf = ({ seq, kind, change }: FixStep): string => {
+    if (seq === fix.rerun?.seq) return 'Ran instead';
+    return kind === 'edit' ? changeName(change) : 'Ran';
+  };
   return (
     <article class="card fix">
       <header>
@@ -43,23 +50,23 @@ export function FixCard({ fix }: { fix: Fix }): JSX.Element {
           {fix.kind === 'command' && fix.command !== null && <CodeBlock text={fix.command} language="bash" />}
           <pre class="fix-error">{safeLine(fix.error)}</pre>
         </li>
-        {fix.steps_omitted > 0 && <li class="soft">{counted(fix.steps_omitted, 'earlier step')}, left out here</li>}
-        {fix.steps.map((step) => (
-          <li key={step.seq}>
-            <FixStepView
-              step={step}
-              name={step.kind === 'edit' ? changeName(step.change) : 'Ran'}
-              href={linkTo(step.seq)}
-            />
+        {lead.map((step) => (
+          <li key={step.seq} class={step.seq === fix.rerun?.seq ? 'good' : undefined}>
+            <FixStepView step={step} name={nameOf(step)} href={linkTo(step.seq)} />
           </li>
         ))}
-        {fix.rerun && (
+        {leftOut > 0 && (
+          <li class="soft">
+            <a href={start}>{counted(leftOut, 'other step')}</a>, left out here
+          </li>
+        )}
+        {rerun && (
           <li class={fix.outcome === 'passed' ? 'good' : 'bad'}>
-            <FixStepView step={fix.rerun} name="Ran again" href={linkTo(fix.rerun.seq)} />
+            <FixStepView step={rerun} name="Ran again" href={linkTo(rerun.seq)} />
           </li>
         )}
       </ol>
-      {fix.answer !== null && <Markdown text={fix.answer} />}
+      {answer !== null && <Markdown text={answer} />}
     </article>
   );
 }
