@@ -59,6 +59,14 @@ beforeAll(async () => {
     { gitBranch: 'tax' },
   );
   write('client', 1, [user('p', 'Sign the contract')], { cwd: '/src/client' });
+  const merge = 'https://example.com/client/-/merge_requests/2';
+  const opened = [
+    ...bash('q', 'glab mr create -t Terms -s terms', merge),
+    call('r', 'mcp__github__create_pull_request', { title: 'Fees', head: 'ann:fees' }),
+    result('r', '{"url":"https://example.com/client/pull/3","body":"After https://example.com/client/pull/1"}'),
+    ...bash('s', 'gh pr create --fill | cat', 'a pull request already exists:\nhttps://example.com/client/pull/1'),
+  ];
+  write('earlier', -60, opened, { cwd: '/src/client' });
   await world.call(['run', '--claude-root', world.path('claude')]);
   archive = await openArchive(world.db);
 });
@@ -78,7 +86,7 @@ test("a project's branches lie together, the latest first, and their costs add u
   expect(groups[0].sessions).toMatchObject([
     { title: 'Finish the tax work', asked: 'and then rename the invoices table' },
   ]);
-  const { total } = await archive.stats();
+  const { total } = await archive.stats(ALL);
   expect(total.unpriced_calls).toBeGreaterThan(0);
   expect(groups.reduce((sum, group) => sum + group.unpriced_calls, 0)).toBe(total.unpriced_calls);
 });
@@ -98,6 +106,16 @@ test('a branch has its final commits, its own files, and the checks that no late
 test('a commit is on the branch that git named', async () => {
   expect((await archive.digest({ branch: 'docs' })).groups).toMatchObject([
     { sessions: [{ session_id: 'claude:first' }], commits: [{ commit: '4444444' }] },
+  ]);
+});
+
+test('a pull request is on the branch that it was opened from, whatever opened it', async () => {
+  const { groups } = await archive.digest({ until: '2026-07' });
+  expect(
+    groups.flatMap(({ branch, pull_requests }) => pull_requests.map(({ title, url }) => [branch, title, url])),
+  ).toEqual([
+    ['fees', 'Fees', 'https://example.com/client/pull/3'],
+    ['terms', 'Terms', 'https://example.com/client/-/merge_requests/2'],
   ]);
 });
 
