@@ -40,13 +40,15 @@ const LANGUAGES = Object.entries({
   rust: /^(?:cargo|rustc)$/,
   jvm: /^(?:gradlew?|mvnw?|sbt|javac|kotlinc)$/,
 });
-/** It starts a program of the project, or acts on what was checked. */
-const NO_CHECK = /^(?:git |(?:go|cargo|dotnet) (?:run|install|generate|add|fmt$)|test(?: -|$))|\s--(?:watch|list)\b/;
+/** It starts a program of the project, asks about a tool, or acts on what was checked. */
+const NO_CHECK =
+  /^(?:git |(?:go|cargo|dotnet) (?:run|install|generate|add|fmt$)|test(?: -|$)|command -v |\S+ (?:version|help|config)(?: |$))|\s--(?:watch|list|help|version)(?:\s|$)/;
 const AFTER_SCRIPT = /(?<!manage)\.(?:[cm]?[jt]s|py|rb)(?: [\w-]+){0,3}$/;
 const NAME_FLAG = /^(?:-run|-bench|-t|-k|-m|-g|--grep|--tests|--filter|--test-?name-?pattern|-Dtest)$/i;
 const TAG_FLAG = /^--?(?:tags|features)$/;
 const FOLDER_FLAG = /^(?:-C|--cwd|--prefix|--dir)$/;
-const VALUE_FLAG = /^--?(?:o|c|timeout|count|config|env-file|reporter|format|outdir|outfile|target|coverprofile)$/;
+const VALUE_FLAG =
+  /^--?(?:o|c|timeout|count|config|env-file|reporter|format|outdir|outfile|target|coverprofile|enable|disable|default|select|ignore|module|lib)$/;
 const MERE_WORD = /^(?:run|task|exec|clean|sh|bash|ps1|fix|unit|go|golangci|py|\d*)$/;
 
 /** The tests, linters, type checks and builds of a line, which started in `folder`. */
@@ -67,7 +69,9 @@ export function checkScopes(line: string, folder: string | null): CheckScope[] {
     const isArgument = AFTER_SCRIPT.test(line.slice(0, Math.max(0, `${line} `.indexOf(` ${program} `))).slice(-200));
     if (check.runsOthers && isArgument) return [];
     const scope = scopeOf(check, [program, ...words.slice(start + 1)], own?.dir ?? dir, folder);
-    return scope.purposes.length === 0 || NO_CHECK.test(check.command) ? [] : [{ ...check, ...scope, words }];
+    return scope.purposes.length === 0 || [check.command, words.join(' ')].some((text) => NO_CHECK.test(text))
+      ? []
+      : [{ ...check, ...scope, words }];
   });
 }
 
@@ -145,6 +149,8 @@ function areAlike(wide: CheckScope, narrow: CheckScope): boolean {
   const serves = (purpose: Purpose): boolean =>
     wide.purposes.includes(purpose) ||
     wide.purposes.includes('all') ||
+    // `go test` vets what it builds.
+    (narrow.command.startsWith('go vet') && wide.purposes.includes('test')) ||
     // Go's tests and linters cannot pass unless the code builds.
     (purpose === 'build' && narrow.language === 'go' && wide.purposes.some((own) => own === 'test' || own === 'lint'));
   const agree = (a: string | null, b: string | null): boolean => a === null || b === null || a === b;

@@ -33,6 +33,7 @@ interface Finding {
 }
 
 const OUTPUT_END = 6000;
+const FAILED_TEST = /^\s*(?:--- FAIL:|FAILED|\(fail\)|FAIL(?= +\S+\.[cm]?[jt]s)) +(\S.*)/;
 /** A mistyped name, which checked nothing. */
 const NO_SUCH_TASK =
   /no task \S+ found|Missing script|Script not found|No rule to make target [^,]*$|does not contain recipe|Task \S+ not found/i;
@@ -55,7 +56,11 @@ export async function readCheckStates(db: Database, steps: string, parameters: P
   const standing: Finding[] = [];
   for (const run of runs) {
     const found = findingsOf(run, checkScopes(run.text, run.folder));
-    standing.push(...found.filter((earlier) => !standing.some((later) => overrules(later, earlier))));
+    standing.push(
+      ...found.filter(
+        (earlier) => !standing.some((later) => overrules(later, earlier)) && !wasMended(earlier, standing),
+      ),
+    );
   }
   const failures = standing.filter(({ outcome }) => outcome === 'failed');
   const isDoubted = ({ outcome, unproven, check }: Finding): boolean =>
@@ -73,6 +78,18 @@ function overrules(later: Finding, earlier: Finding): boolean {
   return !(later.outcome === 'passed' && later.unproven && earlier.outcome === 'failed' && earlier.unproven);
 }
 
+/** Whether each test that a run names as failed was picked by a later run that passed. */
+function wasMended({ run, check, outcome }: Finding, later: readonly Finding[]): boolean {
+  if (outcome !== 'failed' || !check.purposes.includes('test')) return false;
+  const failed = outputLines(run.output ?? '').flatMap(({ bare }) => FAILED_TEST.exec(bare)?.[1] ?? []);
+  const picks = later
+    .filter((found) => found.outcome === 'passed' && !found.unproven && found.check.purposes.includes('test'))
+    .flatMap(({ check: { names, paths } }) => (names.length > 0 ? names : paths))
+    .map((pick) => pick.replace(/^\^|\$$/g, ''))
+    .filter(Boolean);
+  return failed.length > 0 && failed.every((name) => picks.some((pick) => name.includes(pick)));
+}
+
 function findingsOf(run: Run, checks: readonly CheckScope[]): Finding[] {
   if (checks.length === 0 || NO_SUCH_TASK.test(run.error ?? '')) return [];
   const lines = outputLines(run.output ?? '');
@@ -83,7 +100,11 @@ function findingsOf(run: Run, checks: readonly CheckScope[]): Finding[] {
     return checks.map((check) => ({ run, check, outcome: 'passed', unproven: unproven && check.masked }));
   }
   const speakers = speaking('fails', 'reports');
-  const blamed = checks.filter((check) => speakers.some((row) => speaksFor(row, check)));
+  const namedBy = (rows: readonly Checker[]): CheckScope[] =>
+    checks.filter((check) => rows.some((row) => speaksFor(row, check)));
+  // A compiler and a linter report a place alike, so a verdict tells more.
+  const condemned = namedBy(speaking('fails'));
+  const blamed = condemned.length > 0 ? condemned : namedBy(speakers);
   // With no checker's word for it, the exit code may be that of a `grep` or a `git push` that came after.
   const endsInCheck = checks.at(-1)?.words.join(' ') === readCommandLine(run.text).actions.at(-1)?.join(' ');
   const unblamed = checks.filter(({ masked }) => speakers.length > 0 || (endsInCheck && !masked));

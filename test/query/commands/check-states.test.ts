@@ -41,6 +41,19 @@ const CASES: Record<string, readonly [readonly Beat[], readonly string[]]> = {
   mistyped: [[ran('npm run tests', 1, 'npm error Missing script: "tests"')], []],
   argument: [[ran('node cli.js orders validate', 1)], []],
   looked: [[ran('cat a.go && go test ./...', 1, GO_FAILS)], ['failed go test ./...']],
+  mended: [
+    [ran('go test ./...', 1, GO_FAILS), ran('go test ./cart -run TestSum')],
+    ['passed go test ./cart -run TestSum'],
+  ],
+  half: [
+    [ran('pytest', 1, 'FAILED a.py::test_a\nFAILED b.py::test_b'), ran('pytest a.py')],
+    ['passed pytest a.py', 'failed pytest'],
+  ],
+  verdict: [
+    [ran('go test ./... && golangci-lint run', 1, LINT_FAILS)],
+    ['failed golangci-lint run', 'passed go test ./...'],
+  ],
+  asked: [[ran('command -v eslint', 1), ran('golangci-lint version'), ran('pytest -q --help')], []],
   commit: [[ran('pytest -k "a or b" && git commit -m "Add tests"')], ["passed pytest -k 'a or b'"]],
 };
 
