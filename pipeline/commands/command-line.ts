@@ -19,7 +19,8 @@ const LEADING_CD =
   /^(?:cd|pushd|Set-Location)[ \t]+(?:(?:\/d|--)[ \t]+)?("[^"]*"|'[^']*'|(?:\\ |[^\s;&|])+)[ \t]*(?:&&|;|\r?\n)\s*(?=\S)/i;
 const TRAILING_OUTPUT_FILTER = /(?:2>&1|(?<!\|)\|&? ?(?:(?:tail|head)(?: +(?:-[nc] *)?[-+]?\d+)?|cat))$/;
 export const HERE_DOCUMENT = /<<-? ?(['"]?)(\w+)\1([^\n]*)\n[\s\S]*?(?:\n\t*\2(?=\n|$)|$)/g;
-const TOKEN = /#[^\n]*|[\d&*]?>>?(?:&\d)?|&&|\|[|&]?|[;&\n]|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s|;&>()])+/gs;
+const TOKEN =
+  /#[^\n]*|[\d&*]?>>?(?:&\d)?|&&|\|[|&]?|[;&\n]|(?:"(?:\\.|[^"\\])*"|\$'(?:\\.|[^'\\])*'|'[^']*'|\\.|[^\s|;&>()])+/gs;
 const SEPARATOR = /^(?:&&|\|[|&]?|[;&\n])$/;
 const REDIRECTION = /^[\d&*]?>/;
 /** Words that come before the program. */
@@ -65,6 +66,8 @@ function trailingFilterLength(command: string): number {
 export interface SimpleCommand {
   /** The program's bare name comes first. */
   readonly words: string[];
+  /** Its words as they were typed, with their quotes, after any variables and words such as `sudo`. */
+  readonly typed: string[];
   /** The files that its output is sent to. */
   readonly writes: string[];
   /** The line can exit with 0 though this one fails. */
@@ -78,18 +81,21 @@ export function simpleCommandsOf(text: string): SimpleCommand[] {
     .replace(HERE_DOCUMENT, '$3');
   const commands: (SimpleCommand & { before: string })[] = [];
   let open: (typeof commands)[number] | undefined;
+  let typed: string[] = [];
   let previous = '';
   for (const [token] of script.matchAll(TOKEN)) {
     if (token.startsWith('#')) continue;
     if (SEPARATOR.test(token)) {
       if (open) open.before = token;
       open = undefined;
+      typed = [];
     } else if (REDIRECTION.test(previous) && previous.endsWith('>')) {
       if (!/^(?:\/dev\/null|nul|\$null)$/i.test(token)) (open ?? commands.at(-1))?.writes.push(unquoted(token));
     } else if (!REDIRECTION.test(token)) {
+      typed.push(token);
       if (open) open.words.push(unquoted(token));
       else if (!PRELUDE.test(token)) {
-        open = { words: [programName(unquoted(token))], writes: [], masked: false, before: '' };
+        open = { words: [programName(unquoted(token))], typed, writes: [], masked: false, before: '' };
         commands.push(open);
       }
     }
