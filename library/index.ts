@@ -1,6 +1,15 @@
 export type { Fix, FixOutcome, FixResult, FixStep, HowResult, WorkingCommand } from '../query/commands/results.js';
 export type * from '../query/digest/results.js';
 export type { FilterOptions } from '../query/filter-options.js';
+export type {
+  CommandLesson,
+  Correction,
+  ErrorLesson,
+  LessonCure,
+  LessonPlace,
+  LessonsResult,
+  Recurrence,
+} from '../query/lessons/results.js';
 export type { SearchHit, SearchOptions, SearchResult } from '../query/search-result.js';
 export type {
   BlameResult,

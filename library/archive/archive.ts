@@ -7,6 +7,8 @@ import type { FixResult, HowResult } from '../../query/commands/results.js';
 import { readDigest } from '../../query/digest/digest.js';
 import type { DigestResult } from '../../query/digest/results.js';
 import type { FilterOptions } from '../../query/filter-options.js';
+import { findLessons } from '../../query/lessons/lessons.js';
+import type { LessonsResult } from '../../query/lessons/results.js';
 import { search } from '../../query/search.js';
 import type { SearchOptions, SearchResult } from '../../query/search-result.js';
 import { blameFile, blameTypedPath } from '../../query/sessions/blame.js';
@@ -164,6 +166,11 @@ export class Archive extends Views {
   /** What was done, by project and branch. Without a period or a branch, since the last working day. */
   async digest(options: Omit<FilterOptions, 'kind'> = {}): Promise<DigestResult> {
     return this.#titled(readDigest(this.db, this.filter(options), this.isDemo));
+  }
+
+  /** Commands that keep failing, errors that come back, and what was said when refusing a step. 10 of each by default. */
+  async lessons(options: Omit<LimitOptions, 'kind'> = {}): Promise<LessonsResult> {
+    return this.#titled(findLessons(this.db, this.filter(options), limitOf('lessons', options)));
   }
 
   /** It can be passed on by itself, as in `finally(archive.close)`. */

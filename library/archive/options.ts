@@ -31,7 +31,15 @@ export interface StatsOptions extends FilterOptions {
 }
 
 /** How many results each call gives when no limit is named. */
-export const DEFAULT_LIMITS = { search: 10, list: 20, show: 2 ** 31 - 1, how: 10, fix: 3, blame: 10 } as const;
+export const DEFAULT_LIMITS = {
+  search: 10,
+  list: 20,
+  show: 2 ** 31 - 1,
+  how: 10,
+  fix: 3,
+  blame: 10,
+  lessons: 10,
+} as const;
 
 export const BAD_LIMIT = 'The limit must be a whole number from 1.';
 

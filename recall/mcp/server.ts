@@ -12,11 +12,12 @@ import { createRedactor } from '../../pipeline/secrets/redactor.js';
 import { SOURCE_NAMES } from '../../sources/registry.js';
 import { BUDGET, clip, excerpt, inert } from '../frame.js';
 import { digest } from './digest.js';
+import { lessons } from './lessons.js';
 import { pageOf } from './pages.js';
 import { blame, fix, how, recall } from './results.js';
 import { brief, show } from './show.js';
 
-const MODES = { recall, show, brief, how, fix, blame, digest };
+const MODES = { recall, show, brief, how, fix, blame, digest, lessons };
 
 // Some agents offer a tool to the model only when a first pass over this text finds that the prompt needs it.
 const DESCRIPTION = `Search this user's earlier sessions with every coding agent that they use. Use it when they refer to past work \
@@ -32,9 +33,10 @@ function optional<Schema extends z.ZodType>(schema: Schema, description: string)
 
 const ARGUMENTS = {
   mode: optional(
-    z.enum(['recall', 'show', 'brief', 'how', 'fix', 'blame', 'digest']),
+    z.enum(['recall', 'show', 'brief', 'how', 'fix', 'blame', 'digest', 'lessons']),
     'recall (the default): find sessions by words. show: read a session. brief: where its work stands, to go on from. ' +
       'how: commands that worked. fix: what followed an error before. blame: sessions that touched a file. ' +
+      'lessons (no q): commands that fail in a project, and what works. ' +
       'digest: what was done, by project and branch, since the last working day unless dates or a branch are given.',
   ),
   q: optional(
@@ -79,7 +81,7 @@ export function createServer(options: SettingsOptions): McpServer {
 /** The config file and the archive are opened anew for each call: a change shows at once, and no run is held up. */
 async function answer(input: z.infer<typeof INPUT>, options: SettingsOptions): Promise<string[]> {
   const { mode = 'recall', q = '', page = 1, ...filter } = input;
-  if (!['recall', 'digest'].includes(mode) && q === '') throw new UserError(`The mode ${mode} needs a q.`);
+  if (!['recall', 'digest', 'lessons'].includes(mode) && q === '') throw new UserError(`The mode ${mode} needs a q.`);
   const settings = await loadSettings(options);
   const whole = await Archive.open(settings);
   try {

@@ -80,6 +80,7 @@ test('it searches every project but those in noRecall, which no mode gives away'
     how: ['make'],
     fix: [POOL_ERROR],
     blame: ['db'],
+    lessons: [''],
   };
   for (const [mode, queries] of Object.entries(modes)) {
     for (const q of queries) expect(await ask({ mode, q })).not.toMatch(/vault|merger/i);
