@@ -86,12 +86,10 @@ function flagValue(words: readonly string[], ...flags: string[]): string | null 
   return !value || /^\$[({A-Za-z_]/.test(value) ? null : value.replace(/\\(["`$\\])/g, '$1');
 }
 
+/** A tool's input is stored with a line for each argument. */
 function requestOfTool(input: string): Request {
-  try {
-    const { title, head, source_branch } = JSON.parse(input);
-    const text = (value: unknown): string | null => (typeof value === 'string' ? value : null);
-    return { title: text(title), head: text(head ?? source_branch) };
-  } catch {
-    return { title: null, head: null };
-  }
+  return {
+    title: /^title: (.+)/m.exec(input)?.[1] ?? null,
+    head: /^(?:head|source_branch): (\S+)$/m.exec(input)?.[1] ?? null,
+  };
 }
