@@ -15,17 +15,20 @@ interface ListRowProps {
   readonly name: JSX.Element;
   readonly details: readonly ComponentChildren[];
   readonly amount: string;
+  /** It wraps on a line of its own, since the cause often comes after a long path. */
+  readonly error?: string | null;
   /** What stands under the amount. */
   readonly children: ComponentChildren;
 }
 
-function ListRow({ name, details, amount, children }: ListRowProps): JSX.Element {
+function ListRow({ name, details, amount, error, children }: ListRowProps): JSX.Element {
   return (
     <li>
       <div class="name clip">{name}</div>
       <div class="amount">{amount}</div>
       <div class="details facts clip">{details.map((detail) => detail && <span>{detail}</span>)}</div>
       <div class="remark facts">{children}</div>
+      {error && <code class="cause">{safeLine(error)}</code>}
     </li>
   );
 }
@@ -37,8 +40,8 @@ export function commandRow({ command, other_commands, error, project, runs, fail
       details={[
         shortName(project ?? UNNAMED.project),
         other_commands > 0 && `and ${counted(other_commands, 'other command')}`,
-        error && <code title={safeLine(error)}>{safeLine(error)}</code>,
       ]}
+      error={error}
       amount={`${grouped(failures)} of ${counted(runs, 'run')}`}
     >
       <span class="rate">
