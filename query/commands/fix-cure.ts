@@ -37,9 +37,11 @@ export function cureOf<Row extends CureStep>(attempt: FixAttempt<Row>, error: st
   if (named.length > 0 || outcome === 'untested') return named;
 
   const isFinding = FINDING.test(error);
-  const cure = changed && !isFinding ? [...done, changed] : done;
+  // A command among edits is mostly a look or a formatter, so the edits lead.
+  const cure = [...edits, ...done.filter(({ kind }) => kind !== 'edit'), ...(changed && !isFinding ? [changed] : [])];
   if (cure.length <= MOST_UNTIED) return cure;
   if (isFinding) return edits.length <= MOST_UNTIED ? edits : [];
+  if (changed && preparesFirst(failed ?? '', changed.text ?? '')) return [changed];
   const files = filesIn(error);
   return done.filter(({ text }) => files.some((file) => text?.includes(file)));
 }
@@ -53,6 +55,12 @@ function dropsNamedWord(failed: string, worked: string, error: string): boolean 
     ),
   );
   return !FINDING.test(error) && before.some((word) => named.has(word) && !after.includes(word));
+}
+
+/** The line that worked does something else first, and then what the failed one began with. */
+function preparesFirst(failed: string, worked: string): boolean {
+  const start = readCommandLine(failed).actions[0]?.join(' ');
+  return readCommandLine(worked).actions.findIndex((words) => words.join(' ') === start) > 0;
 }
 
 /** The edits of the files that the error names, narrowed to its line or its names. Else any that change those names. */

@@ -22,7 +22,11 @@ export function isCorrection(failed: string, worked: string): boolean {
   if (jobOf(before).slice(0, 2).join() !== jobOf(after).slice(0, 2).join()) return false;
   // A check of other files that passes says nothing about the ones that failed.
   if (checksRunBy(failed).length > 0) return false;
-  const [old, mended] = [partsOf(before), partsOf(after)];
+  // With the same flags it is the same request, whatever message it carries.
+  const hasSameFlags = flagsOf(before) === flagsOf(after);
+  const compared = (words: readonly string[]) =>
+    partsOf(hasSameFlags ? words.filter((word) => !/\s/.test(word)) : words);
+  const [old, mended] = [compared(before), compared(after)];
   const shared = [...old].filter((part) => mended.has(part)).length;
   return (2 * shared) / (old.size + mended.size) >= LEAST_OVERLAP;
 }
@@ -39,6 +43,10 @@ export function isSameRun(first: string, second: string): boolean {
 function mainProgramOf(text: string): readonly string[] | undefined {
   const { actions, command } = readCommandLine(text);
   return actions.at(-1) ?? simpleCommandsOf(command)[0]?.words;
+}
+
+function flagsOf(words: readonly string[]): string {
+  return words.filter((word) => /^-\S+$/.test(word)).join();
 }
 
 function partsOf(words: readonly string[]): Set<string> {

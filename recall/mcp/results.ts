@@ -87,7 +87,7 @@ export async function blame(archive: RestrictedArchive, q: string, filter: Filte
 function remediesOf(steps: readonly FixStep[]): string[] {
   if (steps.length === 0) return [];
   const remedies = [...new Set(steps.map(({ path, command }) => remedyOf(path, command, 160)))];
-  const diffs = steps.flatMap(({ path, diff }) => (diff ? { path, diff } : [])).slice(0, DIFFS_A_FIX);
+  const diffs = steps.flatMap(({ path, diff }) => (diff ? { path, diff } : [])).slice(-DIFFS_A_FIX);
   const changedLines = (diff: string): string => diff.match(/^[-+].*/gm)?.join('\n    ') ?? '';
   return [
     `Next: ${listed(remedies, 400)}`,

@@ -13,7 +13,7 @@ import type { ShortIds } from './place.js';
 
 const INDENT = '    ';
 const COMMAND = { indent: INDENT, keep: [6, 2], copyable: true } as const;
-/** Further edits are named without their diffs. */
+/** Earlier edits are named without their diffs. The last ones are those that stayed. */
 const MOST_DIFFS = 3;
 
 /** The error as it was then, its cure, and how that ended. */
@@ -21,7 +21,7 @@ export function fixLines(fix: Fix, ids: ShortIds): string[] {
   const { command, command_outcome, error, cure, steps_omitted, outcome } = fix;
   const { lead, others, rerun, answer } = fixStory(fix);
   const leftOut = others.length + steps_omitted;
-  const withDiffs = lead.filter(({ diff }) => diff).slice(0, MOST_DIFFS);
+  const withDiffs = lead.filter(({ diff }) => diff).slice(-MOST_DIFFS);
   const label = (text: string): string => fitted(`  ${style.yellow(text)}`);
   return [
     ...headingLines(fix, ids),

@@ -41,6 +41,13 @@ const history = useHistory({
   guess: ['log', ran('git log --brief', 128, 'fatal: unrecognized argument: --brief'), edited('other.c')],
   push: mended('git push', ' ! [rejected] trunk -> trunk (fetch first)', ran('gh pr view'), ran('git pull')),
   many: mended('make', 'error: the quota ran out', ...['a', 'b', 'c', 'd'].map((name) => edited(`${name}.c`))),
+  built: [
+    'start',
+    ran('node app.js', 1, 'Error: the bundle is stale'),
+    ...['a', 'b', 'c'].map((name) => ran(`tickets claim ${name}`)),
+    ran('npm run build && node app.js'),
+  ],
+  looked: mended('make load', 'error: every worker is busy', ran('psql -l'), edited('pool.conf')),
   abort: ['merge', ran('git merge next', 1, 'CONFLICT (content): Merge conflict in a.c'), ran('git merge --abort')],
 });
 
@@ -57,6 +64,8 @@ describe('the cure', () => {
     ['the changed command, without guesses beside it', 'unrecognized argument: --brief', [['git log -3 --oneline']]],
     ['no look-up', '! [rejected] fix/vat -> fix/vat (fetch first)', [['git pull']]],
     ['unknown among many steps', 'the quota ran out', [[]]],
+    ['the step put before the command', 'the bundle is stale', [['npm run build && node app.js']]],
+    ['an edit before a command', 'every worker is busy', [['pool.conf', 'psql -l']]],
     ['not giving up', 'CONFLICT (content): Merge conflict in a.c', [[]]],
     ['not that of another log with the same end', lintLog('x.go:1:1: odd spelling'), []],
   ])('is %s', async (_, error, expected) => {
@@ -93,6 +102,11 @@ test.each([
 test.each([
   ['gh api repos/a/b/comments/7/replies -f body=ok', 'gh api repos/a/b/pulls/2/comments/7/replies -f body=ok', true],
   ['gh api repos/a/b/comments/7/replies -f body=ok', 'gh api user', false],
+  [
+    'gh api repos/a/b/comments/7/replies -f body="one two three four five six seven eight nine ten eleven twelve"',
+    'gh api repos/a/b/pulls/2/comments/7/replies -f body="All done"',
+    true,
+  ],
   ['go test ./shop/cart/sum', 'go test ./shop/cart/tax', false],
   ['git show HEAD --brief', 'git status', false],
   ['git fetch origin', 'git fetch origin 2>&1 | tail -3', false],
