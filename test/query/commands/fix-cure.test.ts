@@ -1,10 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import * as s from '../../../fixtures/stores.js';
+import { openArchive } from '../../../library/index.js';
 import { signatureOf } from '../../../query/commands/error-signature.js';
 import { findFixes } from '../../../query/commands/fix.js';
 import { isCorrection } from '../../../query/commands/fix-reruns.js';
 import { resemblance } from '../../../query/commands/resemblance.js';
 import { parseFilter } from '../../../query/filter.js';
+import { fixNote } from '../../../recall/hooks/failure-notes.js';
+import { fix as askTool } from '../../../recall/mcp/results.js';
 import { type Beat, edited, ran, said, useHistory } from '../../support/history.js';
 
 const lintLog = (...findings: string[]) => `[vet] $ staticcheck\n${findings.join('\n')}\n[vet] ERROR task failed`;
@@ -77,6 +80,17 @@ describe('the cure', () => {
     expect(await fixes('unreachable statement')).toMatchObject([
       { cure: [{ diff: expect.stringContaining('+bottom') }], steps: [{}, {}] },
     ]);
+  });
+
+  test('is all that the hook and the MCP tool tell an agent', async () => {
+    const archive = await openArchive(history.world.db);
+    const note = await fixNote({ archive, redact: (text) => text }, lintLog(SHADOW));
+    const { blocks } = await askTool(archive, lintLog(SHADOW), {});
+    await archive.close();
+    for (const told of [note.text, blocks.join()]) {
+      expect(told).toContain('Next: edited cart/sum.go\n');
+      expect(told).not.toMatch(/NOTES|coupons/);
+    }
   });
 
   test('is printed without other edits and the last answer, which the JSON keeps', async () => {
