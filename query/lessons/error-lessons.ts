@@ -24,6 +24,9 @@ interface Remedy extends Omit<LessonCure, 'sessions'> {
 
 /** How many commands and edits are read after an error's last occurrence in a session. */
 const MOST_STEPS = 50;
+/** A file that sets a project up, as against its code. */
+const SETTINGS_FILE =
+  /(?:^|[\\/])(?:\.[^\\/]+|[A-Z][a-z]+file|requirements[\w-]*\.txt)$|\.(?:jsonc?|ya?ml|toml|ini|cfg|conf|env|properties|xml|mod|lock|gradle(?:\.kts)?|config\.\w+)$/;
 
 /** `failures` all have one error. It is a lesson if the same was done about it in several sessions. */
 export function errorLesson(failures: readonly Step[]): ErrorLesson | undefined {
@@ -50,7 +53,10 @@ function remediesOf(failures: readonly Step[]): Remedy[] {
     if (rerun === null) return [];
     const common = { failure, passed: outcome === 'passed' };
     // Code that was wrong and is mended stays mended.
-    if (isCodeFinding(failure) && remedies.some(({ kind }) => kind === 'edit')) return [];
+    const edits = remedies.filter(({ kind }) => kind === 'edit');
+    if (isCodeFinding(failure) && edits.length > 0) return [];
+    if (failure.calls().some(({ isCheck }) => isCheck) && edits.some(({ path }) => !SETTINGS_FILE.test(path ?? '')))
+      return [];
     if (remedies.length === 0) {
       const isRetry = isSameRun(failure.text ?? '', rerun.text ?? '') && !isCodeFinding(failure);
       return isRetry ? [{ ...common, kind: 'retry', text: null, key: 'retry' }] : [];

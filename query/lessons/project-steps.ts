@@ -89,9 +89,9 @@ export function groupsOf<Item>(items: Iterable<Item>, keysOf: (item: Item) => re
   return groups;
 }
 
-/** An error with a place in a source file, an assertion, or the name or count of tests that failed. */
+/** An error with a place in a source file, a merge conflict, an assertion, or the name or count of tests that failed. */
 const CODE_FINDING =
-  /\w\.[A-Za-z]{1,6}(?::\[?\d|\(\d)|\b(?:FAIL|FAILED)\b|\(fail\)|[Aa]ssert|\bexpect(?:ed:|\()|^\W*\d+ (?:fail|error|issue|problem)/;
+  /\w\.[A-Za-z]{1,6}(?::\[?\d|\(\d)|\b(?:FAIL|FAILED)\b|\(fail\)|^CONFLICT |[Aa]ssert|\bexpect(?:ed:|\()|^\W*\d+ (?:fail|error|issue|problem)/;
 
 /** The code was wrong, and not the way that the command was run. */
 export function isCodeFinding({ error }: Step): boolean {

@@ -54,6 +54,16 @@ const history = useHistory(
       edited('total.go'),
       ran('go test -v ./...'),
     ]),
+    ...twice('thrown', () => [
+      ran('npm test', 1, 'TypeError: sum is not a function'),
+      edited('sum.ts'),
+      ran('npm test'),
+    ]),
+    ...twice('conflict', () => [
+      ran('git rebase main', 1, 'CONFLICT (content): Merge conflict in package.json'),
+      edited('package.json'),
+      ran('git rebase main'),
+    ]),
     ...twice('narrowed', () => [ran('pytest', 1, 'FAILED a.py::test_sum - KeyError'), ran('pytest -k other')]),
     ...twice('overridden', () => [
       ran('git commit -m x', 1, 'error: hook said no'),
@@ -116,9 +126,12 @@ test.each([
   });
 });
 
-test.each(['mended', 'narrowed', 'overridden', 'usual', 'once'])('no lesson: %s', async (project) => {
-  expect(await of(project)).toMatchObject({ commands: [], errors: [] });
-});
+test.each(['mended', 'thrown', 'conflict', 'narrowed', 'overridden', 'usual', 'once'])(
+  'no lesson: %s',
+  async (project) => {
+    expect(await of(project)).toMatchObject({ commands: [], errors: [] });
+  },
+);
 
 test('what was said comes with the step that was refused, and questions come last', async () => {
   expect((await of('said')).corrections.map(({ text, refused }) => [text.slice(0, 10), refused.text])).toEqual([
