@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Checker } from '../../pipeline/commands/checkers.js';
 import { type Check, checksRunBy } from '../../pipeline/commands/checks-run.js';
-import { simpleCommandsOf } from '../../pipeline/commands/command-line.js';
+import { programName, simpleCommandsOf } from '../../pipeline/commands/command-line.js';
 import { below, isAbsolute, slashed } from '../../pipeline/paths/logged-paths.js';
 
 export type Purpose = 'test' | 'lint' | 'types' | 'format' | 'build' | 'all';
@@ -62,12 +62,17 @@ export function checkScopes(line: string, folder: string | null): CheckScope[] {
   });
   return checks.flatMap((check) => {
     const [program = '', ...rest] = check.command.split(' ');
-    const own = commands.find(({ words }) => words.join(' ').endsWith(check.command));
+    const own = commands.find(
+      ({ words }) =>
+        words.join(' ').endsWith(check.command) &&
+        words.some((word) => programName(word) === program && !/\s/.test(word)),
+    );
     const words = own?.words ?? [program, ...rest];
     const start = words.findIndex((_, n) => words.slice(n).join(' ').length <= check.command.length);
     // In `node cli.js validate`, the last word is that program's own business.
     const isArgument = AFTER_SCRIPT.test(line.slice(0, Math.max(0, `${line} `.indexOf(` ${program} `))).slice(-200));
-    if (check.runsOthers && isArgument) return [];
+    const isScratchBuild = line.includes(`/tmp/${program}`);
+    if (check.runsOthers && (isArgument || isScratchBuild)) return [];
     const scope = scopeOf(check, [program, ...words.slice(start + 1)], own?.dir ?? dir, folder);
     return scope.purposes.length === 0 || [check.command, words.join(' ')].some((text) => NO_CHECK.test(text))
       ? []

@@ -54,6 +54,8 @@ const CASES: Record<string, readonly [readonly Beat[], readonly string[]]> = {
     ['failed golangci-lint run', 'passed go test ./...'],
   ],
   asked: [[ran('command -v eslint', 1), ran('golangci-lint version'), ran('pytest -q --help')], []],
+  shell: [[ran("bash -lc 'source .env; pytest a.py'")], ['passed pytest a.py']],
+  scratch: [[ran('/tmp/shop-test serve', 1)], []],
   commit: [[ran('pytest -k "a or b" && git commit -m "Add tests"')], ["passed pytest -k 'a or b'"]],
 };
 
