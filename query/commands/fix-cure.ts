@@ -2,7 +2,7 @@ import { readCommandLine, simpleCommandsOf } from '../../pipeline/commands/comma
 import { lastSegment } from '../../pipeline/paths/logged-paths.js';
 import { filesIn } from './error-signature.js';
 import type { FixAttempt, TracedStep } from './fix-attempts.js';
-import { isSameRun } from './fix-reruns.js';
+import { isSameRun, repeatsJob } from './fix-reruns.js';
 
 export interface CureStep extends TracedStep {
   readonly path: string | null;
@@ -32,7 +32,11 @@ export function cureOf<Row extends CureStep>(attempt: FixAttempt<Row>, error: st
   if (changed && dropsNamedWord(failed ?? '', changed.text ?? '', error)) return [changed];
 
   const edits = remedies.filter(({ kind }) => kind === 'edit');
-  const done = remedies.filter((step) => step.kind === 'edit' || !onlyLooksUp(step.text ?? ''));
+  // Running the failed job again, as with `| grep`, is one more look at the error.
+  const triesAgain = (text: string): boolean => repeatsJob(readCommandLine(failed ?? ''), readCommandLine(text));
+  const done = remedies.filter(
+    ({ kind, text }) => kind === 'edit' || !(onlyLooksUp(text ?? '') || triesAgain(text ?? '')),
+  );
   const named = editsNamedBy(error, edits);
   if (named.length > 0 || outcome === 'untested') return named;
 

@@ -3,6 +3,7 @@ import type { Database } from '../../sinks/duckdb/engine.js';
 import { type CheckState, readCheckStates } from '../commands/check-states.js';
 import type { TranscriptEntry, TranscriptSession } from '../sessions/results.js';
 import { EDIT_TOTALS, IS_ANSWER, IS_REQUEST } from '../sessions/session-steps.js';
+import { isAgentsOwn } from './agents-files.js';
 import type { Selection } from './selection.js';
 
 /** Where a session's work stands: the facts of a brief. */
@@ -83,16 +84,17 @@ export async function readBriefFacts(db: Database, selection: Selection): Promis
 }
 
 async function changedFiles(db: Database, { steps, parameters }: Selection): Promise<BriefFacts['files']> {
-  const items = await db.rows<BriefFile & { total: number }>(
-    `SELECT path, count(*) OVER () AS total,
+  const files = await db.rows<BriefFile>(
+    `SELECT path,
        CASE WHEN arg_max(tool, seq) = 'delete' THEN 'delete'
          WHEN arg_min(tool, seq) IN ('create', 'rename') THEN arg_min(tool, seq) ELSE 'modify' END AS change,
        ${EDIT_TOTALS}
      FROM ${steps} AND ${EDITED} GROUP BY path
-     ORDER BY coalesce(sum(lines_added + lines_removed), 0) DESC, path LIMIT ${MOST.files}`,
+     ORDER BY coalesce(sum(lines_added + lines_removed), 0) DESC, path`,
     parameters,
   );
-  return { items, total: items[0]?.total ?? 0 };
+  const changed = files.filter(({ path }) => !isAgentsOwn(path));
+  return { items: changed.slice(0, MOST.files), total: changed.length };
 }
 
 async function commitsMade(db: Database, { session, steps, parameters }: Selection): Promise<BriefFacts['commits']> {

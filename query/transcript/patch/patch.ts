@@ -1,13 +1,14 @@
 import { hasTraitsSql } from '../../../pipeline/kinds.js';
 import { type DiffFit, RENAMED_FROM } from '../../../pipeline/model.js';
 import { isMadeEdit } from '../../../pipeline/outcome.js';
-import { isAbsolute, projectPath, slashed } from '../../../pipeline/paths/logged-paths.js';
+import { isAbsolute, projectPath } from '../../../pipeline/paths/logged-paths.js';
 import { maskMarkers } from '../../../pipeline/secrets/markers.js';
 import { wasCapped } from '../../../pipeline/text/capped-field.js';
 import { type Hunk, parseHunks } from '../../../pipeline/text/hunks.js';
 import type { Database } from '../../../sinks/duckdb/engine.js';
 import { namesFile, tidyPath } from '../../sessions/file-match.js';
 import type { TranscriptEntry, TranscriptSession } from '../../sessions/results.js';
+import { isAgentsOwn } from '../agents-files.js';
 import { streamRows } from '../entries.js';
 import type { LeftOutEdit, SessionPatch } from '../results.js';
 import type { Selection } from '../selection.js';
@@ -21,8 +22,6 @@ interface Row extends Pick<TranscriptEntry, 'entry_id' | 'seq' | 'kind' | 'tool'
 
 const EDITS = `${hasTraitsSql('diff')} AND path IS NOT NULL`;
 const COLUMNS = 'entry_id, seq, kind, tool, status, diff, truncated, path, summary, diff_fit';
-const AGENTS_OWN =
-  /\/(?:\.(?:claude|codex|gemini|qwen|copilot|cursor|junie)[\w.-]*|opencode)\/(?:[^/]+\/){0,3}(?:(?:plans|memory|memories)\/|plan\.md$)/;
 /** A hunk that finds no line, and no context after it, says that the file is empty. */
 const EMPTY_FILE: readonly Hunk[] = [{ at: 0, lines: [] }];
 
@@ -111,11 +110,6 @@ function hunksOf(row: Row, oldPath: string): readonly Hunk[] | string {
   // Hunks without numbers have whole lines, and lack only their place. A passage may start or end inside a line.
   const lacksOnlyPlace = hunks.length > 0 ? hunks.every(({ at }) => at === null) : tool === 'rename';
   return lacksOnlyPlace && (tool === 'modify' || tool === 'rename') ? hunks : UNPLACED;
-}
-
-/** A plan or a memory that an agent keeps for itself, outside the project. */
-function isAgentsOwn(path: string): boolean {
-  return !isInProject(path) && AGENTS_OWN.test(slashed(path));
 }
 
 /** Git applies no patch above its folder, or inside `.git`. */

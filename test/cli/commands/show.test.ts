@@ -10,6 +10,7 @@ const SCOUT = { agent: { kind: 'SubAgent', id: 'scout', name: 'scout' } };
 const many = (count, beats) => Array.from({ length: count }, (_, n) => beats(n)).flat();
 
 const { world } = useHistory({
+  planned: ['plan it', edited('/home/ann/.claude/plans/quiet-fox.md'), edited('cart.ts')],
   work: [
     'checkout hangs',
     ran('make lint'),
@@ -58,6 +59,10 @@ test('the outline counts the work after each prompt', async () => {
 });
 
 describe('a brief', () => {
+  test("leaves out an agent's own plan", async () => {
+    expect((await archive.brief('planned')).markdown.match(/^- `.*`/gm)).toEqual(['- `cart.ts`']);
+  });
+
   test('says where each command last stood', async () => {
     const { markdown } = await archive.brief('work');
     expect(markdown.slice(markdown.indexOf('## Asked')).split('\n').filter(Boolean)).toEqual([

@@ -51,6 +51,7 @@ const history = useHistory({
     ran('npm run build && node app.js'),
   ],
   looked: mended('make load', 'error: every worker is busy', ran('psql -l'), edited('pool.conf')),
+  again: mended('cargo test', 'error: the fixture is torn', ran('cargo test | grep torn', 1), edited('seed.rs')),
   abort: ['merge', ran('git merge next', 1, 'CONFLICT (content): Merge conflict in a.c'), ran('git merge --abort')],
 });
 
@@ -69,6 +70,7 @@ describe('the cure', () => {
     ['unknown among many steps', 'the quota ran out', [[]]],
     ['the step put before the command', 'the bundle is stale', [['npm run build && node app.js']]],
     ['an edit before a command', 'every worker is busy', [['pool.conf', 'psql -l']]],
+    ['no further look at the failure', 'the fixture is torn', [['seed.rs']]],
     ['not giving up', 'CONFLICT (content): Merge conflict in a.c', [[]]],
     ['not that of another log with the same end', lintLog('x.go:1:1: odd spelling'), []],
   ])('is %s', async (_, error, expected) => {
