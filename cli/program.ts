@@ -22,6 +22,7 @@ export const COMMANDS: Readonly<Record<string, Readonly<Record<string, string>>>
     how: 'Find commands that worked',
     fix: 'Show what followed an error before',
     blame: 'List the sessions that read or changed a file',
+    why: 'Show the prompts behind a commit, a range or a line',
     lessons: "List what a project's history teaches, for its AGENTS.md",
   },
   'Analyse:': {
@@ -39,7 +40,7 @@ export const COMMANDS: Readonly<Record<string, Readonly<Record<string, string>>>
 };
 
 /** The commands whose long output goes through the pager. */
-const PAGED = ['search', 'list', 'show', 'how', 'fix', 'blame', 'digest', 'lessons', 'sql', 'stats'];
+const PAGED = ['search', 'list', 'show', 'how', 'fix', 'blame', 'why', 'digest', 'lessons', 'sql', 'stats'];
 
 const FIRST_STEPS = `
 Start with:

@@ -13,10 +13,12 @@ export type {
 export type { SearchHit, SearchOptions, SearchResult } from '../query/search-result.js';
 export type {
   BlameResult,
+  Evidence,
   FileHistory,
   ListedSession,
   ListOrder,
   ListResult,
+  Reply,
   SessionLabel,
   Transcript,
   TranscriptEntry,
@@ -42,8 +44,17 @@ export type {
   SessionOutline,
   SessionPatch,
 } from '../query/transcript/results.js';
+export type { WhyCommit, WhyResult, WhySession, WhyTurn } from '../query/why/results.js';
 export type { SearchMatch } from '../search/match.js';
 export type { ExportResult } from '../sinks/parquet/exported.js';
 export { type Archive, openArchive } from './archive/archive.js';
-export type { LimitOptions, ListOptions, PatchOptions, ShowOptions, StatsOptions } from './archive/options.js';
+export type {
+  BlameOptions,
+  LimitOptions,
+  ListOptions,
+  PatchOptions,
+  ShowOptions,
+  StatsOptions,
+  WhyOptions,
+} from './archive/options.js';
 export { type RunOptions, type RunResult, run } from './write/run.js';

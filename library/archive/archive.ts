@@ -11,7 +11,7 @@ import { findLessons } from '../../query/lessons/lessons.js';
 import type { LessonsResult } from '../../query/lessons/results.js';
 import { search } from '../../query/search.js';
 import type { SearchOptions, SearchResult } from '../../query/search-result.js';
-import { blameFile, blameTypedPath } from '../../query/sessions/blame.js';
+import { blameFile } from '../../query/sessions/blame.js';
 import { borrowersFrom, withOwnTitles } from '../../query/sessions/borrowers.js';
 import { type Outline, outlineSessions } from '../../query/sessions/exchanges.js';
 import { type Forgettable, findForgettable, sessionsOfSource } from '../../query/sessions/forgettable.js';
@@ -42,10 +42,15 @@ import { type Choices, readChoices } from '../../query/viewer/choices.js';
 import { type RecurringError, recurringErrors } from '../../query/viewer/errors.js';
 import { type EditedFile, editedFiles, type FileChanges, fileChanges } from '../../query/viewer/files.js';
 import { findInSession, mapSession, type SessionMap } from '../../query/viewer/session-map.js';
+import { blamePathOrLines } from '../../query/why/blame-lines.js';
+import type { Whereabouts } from '../../query/why/folder.js';
+import type { WhyResult } from '../../query/why/results.js';
+import { findWhy } from '../../query/why/why.js';
 import type { Published } from '../../sinks/duckdb/publish/published.js';
 import { lastChecked } from '../../sinks/duckdb/publish/side-files.js';
 import { loadSettings } from '../settings/settings.js';
 import {
+  type BlameOptions,
   type LimitOptions,
   type ListOptions,
   limitOf,
@@ -53,6 +58,7 @@ import {
   type PatchOptions,
   type ShowOptions,
   startOf,
+  type WhyOptions,
 } from './options.js';
 import { openReader, type ReaderOptions } from './reader.js';
 import { stalenessOf } from './staleness.js';
@@ -158,9 +164,14 @@ export class Archive extends Views {
     return { fixes: await this.#titled(findFixes(this.db, error, this.filter(options), limitOf('fix', options))) };
   }
 
-  /** Sessions that read or changed a file, or the files of a folder, latest first. 10 by default. */
-  async blame(path: string, options: LimitOptions = {}): Promise<BlameResult> {
-    return this.#titled(blameTypedPath(this.db, path, this.filter(options), limitOf('blame', options)));
+  /** Sessions that read or changed a file, or the files of a folder, latest first; or that wrote `FILE:LINE`. 10 by default. */
+  async blame(path: string, options: BlameOptions = {}): Promise<BlameResult> {
+    return this.#titled(blamePathOrLines(this.#where(options), path, limitOf('blame', options)));
+  }
+
+  /** The sessions that wrote a commit, a range (`main..HEAD`) or lines (`FILE:40-60`), most lines first. 20 by default. */
+  async why(target: string, options: WhyOptions = {}): Promise<WhyResult> {
+    return this.#titled(findWhy(this.#where(options), target, limitOf('why', options)));
   }
 
   /** What was done, by project and branch. Without a period or a branch, since the last working day. */
@@ -298,6 +309,10 @@ export class Archive extends Views {
   /** @internal */
   async recurringErrors(options: LimitOptions): Promise<RecurringError[]> {
     return recurringErrors(this.db, this.filter(options), limitOf('list', options));
+  }
+
+  #where(options: BlameOptions): Whereabouts {
+    return { db: this.db, filter: this.filter(options), repo: options.repo, isDemo: this.isDemo };
   }
 
   async #titled<Result>(result: Promise<Result>): Promise<Result> {

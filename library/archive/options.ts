@@ -23,6 +23,13 @@ export interface PatchOptions extends ShowOptions {
   readonly path?: string | undefined;
 }
 
+export interface BlameOptions extends LimitOptions {
+  /** A folder of the repository, from which a file's lines are found. By default, the current one. */
+  readonly repo?: string | undefined;
+}
+
+export type WhyOptions = Omit<BlameOptions, 'kind'>;
+
 export interface StatsOptions extends FilterOptions {
   /** Adds a row of totals for each project, model, week and so on. With several, for each combination. */
   readonly by?: Grouping | readonly Grouping[] | undefined;
@@ -38,6 +45,7 @@ export const DEFAULT_LIMITS = {
   how: 10,
   fix: 3,
   blame: 10,
+  why: 20,
   lessons: 10,
 } as const;
 

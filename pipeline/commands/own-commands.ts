@@ -4,7 +4,8 @@ const NAME = /deja-etl/i;
 /** In a line that names us: the program, a checkout's script, or a variable that may hold either. */
 const PROGRAM = /(?:^|[\\/:])(?:deja-etl(?:@\S*|\.(?:cmd|exe|bat|ps1))?|main\.[jt]s)$|^\$\w*$/i;
 /** The commands that can print what sessions hold, if only their titles. */
-const READING = /^(?:search|list|show|resume|how|fix|blame|digest|lessons|sql|stats|report|forget|mcp|hook-[a-z-]+)$/;
+const READING =
+  /^(?:search|list|show|resume|how|fix|blame|why|digest|lessons|sql|stats|report|forget|mcp|hook-[a-z-]+)$/;
 const OTHER = /^(?:run|doctor|import|export|install|uninstall|ui|help|--help|-h|--version|-V)$/;
 /** Options can come before the command, and the paths in them can have spaces. */
 const WORDS_BEFORE_COMMAND = 12;

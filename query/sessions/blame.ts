@@ -9,7 +9,7 @@ import { type Database, numbered } from '../../sinks/duckdb/engine.js';
 import { type Filter, type FilterSql, filterSql } from '../filter.js';
 import { fullPath, namesCopy, namesFile, tidyPath } from './file-match.js';
 import { readToRoot } from './project-paths.js';
-import { readAsked } from './prompts.js';
+import { readRequests, summaryOf } from './prompts.js';
 import type { BlameResult, FileHistory } from './results.js';
 import { LABEL_COLUMNS } from './session-label.js';
 import { EDIT_TOTALS, TOUCHED_FILE } from './session-steps.js';
@@ -23,12 +23,17 @@ interface StoredPath extends Project {
 type TouchingSession = Omit<FileHistory, 'asked'> & { readonly session_no: number; readonly turns: readonly number[] };
 
 const MOST_RENAMES = 8;
-const MOST_ASKED = 3;
 /** The requests are those of a session's first turns with the file. */
 const MOST_TURNS = 20;
 
 const FILE_STEPS = `_etl.own_steps JOIN _etl.shown_sessions USING (session_no) WHERE ${TOUCHED_FILE}`;
 const FORMER_PATH = `CASE WHEN tool = 'rename' THEN substr(summary, ${RENAMED_FROM.length + 1}) END`;
+
+/** Selects what a group of steps did with their files. */
+export const FILE_WORK = `list_sort(list(DISTINCT path)) AS paths,
+  ${EDIT_TOTALS},
+  count(*) FILTER (kind = 'proposal') AS proposals, count(*) FILTER (NOT ${hasTraitsSql('diff')}) AS reads,
+  list_sort(list_distinct(list(CASE WHEN kind = 'edit' THEN tool END))) AS changes`;
 
 /** `blameFile` for a path as a person types it. */
 export async function blameTypedPath(db: Database, typed: string, filter: Filter, limit: number): Promise<BlameResult> {
@@ -57,10 +62,7 @@ export async function blameFile(db: Database, path: string, filter: Filter, limi
   const narrowing = paths.length === 1 ? 'path = $path' : 'true';
   const first = "(kind <> 'edit', kind <> 'proposal', seq)";
   const sessions = await db.rows<TouchingSession>(
-    `SELECT session_no, ${LABEL_COLUMNS}, list_sort(list(DISTINCT path)) AS paths,
-       ${EDIT_TOTALS},
-       count(*) FILTER (kind = 'proposal') AS proposals, count(*) FILTER (NOT ${hasTraitsSql('diff')}) AS reads,
-       list_sort(list_distinct(list(CASE WHEN kind = 'edit' THEN tool END))) AS changes,
+    `SELECT session_no, ${LABEL_COLUMNS}, ${FILE_WORK},
        list_sort(list_distinct(coalesce(
          list(turn) FILTER (kind = 'edit'), list(turn) FILTER (kind = 'proposal'), list(turn)
        )))[:${MOST_TURNS}] AS turns,
@@ -70,13 +72,11 @@ export async function blameFile(db: Database, path: string, filter: Filter, limi
      GROUP BY ALL ORDER BY occurred_at DESC, session_id LIMIT $limit`,
     { ...sql.parameters, limit, path: paths[0], names: names.map(keyOf) },
   );
-  const sessionNos = sessions.map(({ session_no }) => session_no);
-  const lastTurn = sessions.reduce((last, { turns }) => Math.max(last, ...turns), 0);
-  const askedIn = await readAsked(db, sessionNos, lastTurn);
-  return sessions.map(({ session_no, turns, ...history }) => {
-    const asked = turns.flatMap((turn) => askedIn(session_no, turn) ?? []);
-    return { ...history, asked: [...new Set(asked)].slice(0, MOST_ASKED) };
-  });
+  const requestIn = await readRequests(db, new Map(sessions.map(({ session_no, turns }) => [session_no, turns])));
+  return sessions.map(({ session_no, turns, ...history }) => ({
+    ...history,
+    ...summaryOf(turns.map((turn) => requestIn(session_no, turn))),
+  }));
 }
 
 function keyOf({ dir, name, path }: StoredPath): string {

@@ -8,6 +8,22 @@ export function tidyPath(typed: string): string {
   return posix.normalize(bare).replace(/(?<=.)\/$/, '');
 }
 
+/** Lines of a file, from 1, both included. */
+export interface FileLines {
+  readonly path: string;
+  readonly from: number;
+  readonly to: number;
+}
+
+/** Reads `FILE:42` and `FILE:40-60`, and what a stack trace or a link has for them: `:42:7`, `(42,7)` and `#L40-L60`. */
+export function linesNamed(typed: string): FileLines | null {
+  const text = typed.trim();
+  const found = /:(\d+)(?:-(\d+)|:\d+)?:?$|#L(\d+)(?:-L?(\d+))?$|\((\d+),\d+\)$/.exec(text);
+  if (!found?.index) return null;
+  const from = Number(found[1] ?? found[3] ?? found[5]);
+  return { path: tidyPath(text.slice(0, found.index)), from, to: Number(found[2] ?? found[4] ?? from) };
+}
+
 /** A stored path in full, where its project's folder is known. */
 export function fullPath(path: string, { dir }: Pick<Project, 'dir'>): string {
   return posix.normalize(slashed(isAbsolute(path) || dir === null ? path : `${dir}/${path}`));

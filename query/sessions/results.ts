@@ -94,6 +94,16 @@ export interface Transcript {
   readonly next: number | null;
 }
 
+/** A prompt that says nothing by itself, such as "1" or "yes". */
+export interface Reply {
+  /** What the agent had asked, with the choice that the reply names. */
+  readonly question: string;
+  readonly text: string;
+}
+
+/** `lines`: its edits hold them. `hash`: its command printed the commit's hash. `message`: it committed with that subject, at that time. */
+export type Evidence = 'lines' | 'hash' | 'message';
+
 /** What one session did with the file. The entry and the time are those of its first edit, else proposal, else read. */
 export interface FileHistory extends SessionLabel, EntryMark, EditTotals {
   /** The files that matched, by the names that they had then. */
@@ -106,6 +116,10 @@ export interface FileHistory extends SessionLabel, EntryMark, EditTotals {
   readonly changes: readonly string[];
   /** The start of each prompt that led to an edit, else to a proposal, else to a read: the first three. */
   readonly asked: readonly string[];
+  /** Only if a bare reply set some of that work going. `asked` is the prompt that it followed. */
+  readonly replies?: readonly (Reply & { readonly asked: string })[];
+  /** Only for a line: what ties the session to it. */
+  readonly evidence?: readonly Evidence[];
 }
 
 /** What `blame --json` prints. */
@@ -113,4 +127,6 @@ export interface BlameResult {
   /** The path that was looked for: in full, if it led to a file from the current folder. */
   readonly path: string;
   readonly sessions: readonly FileHistory[];
+  /** Only if a line was named and could not be read: the cause. The sessions are then those of the whole file. */
+  readonly line_ignored?: string;
 }

@@ -1,9 +1,13 @@
-import { describeFileWork, NOTHING_FOUND, runRecord, searchNotes } from '../../display/findings.js';
+import { NOTHING_FOUND, runRecord, searchNotes } from '../../display/findings.js';
 import { fixStory } from '../../display/fix-story.js';
+import { describeBlamed, lineIgnored, requestWords } from '../../display/why.js';
 import type { RestrictedArchive } from '../../library/archive/archive.js';
+import type { WhyOptions } from '../../library/archive/options.js';
 import { hasTraits } from '../../pipeline/kinds.js';
+import { isAbsolute } from '../../pipeline/paths/logged-paths.js';
 import type { FixStep } from '../../query/commands/results.js';
 import type { FilterOptions } from '../../query/filter-options.js';
+import { linesNamed } from '../../query/sessions/file-match.js';
 import type { SessionLabel } from '../../query/sessions/results.js';
 import { answerLine, cite, code, exchangeAt, outcomeSentence, remedyOf } from '../cite.js';
 import { clip, excerpt, listed } from '../frame.js';
@@ -75,13 +79,23 @@ export async function fix(archive: RestrictedArchive, q: string, filter: FilterO
 }
 
 export async function blame(archive: RestrictedArchive, q: string, filter: FilterOptions): Promise<Answer> {
-  const blocks = (await archive.fileHistory(q, { ...filter, limit: RESULTS })).map((found) =>
+  const ofLines = linesNamed(q) && (await archive.blame(q, { ...inRepository(filter), limit: RESULTS }));
+  const ignored = ofLines?.line_ignored;
+  const sessions = ofLines && !ignored ? ofLines.sessions : await archive.fileHistory(q, { ...filter, limit: RESULTS });
+  const blocks = sessions.map((found) =>
     item(found, found.occurred_at, [
-      `${describeFileWork(found, listed(found.paths, 200))}, from entry ${found.entry_id}`,
-      ...found.asked.slice(0, 2).map((prompt) => `Asked: ${excerpt(prompt, 200)}`),
+      `${describeBlamed(found, listed(found.paths, 200))}, from entry ${found.entry_id}`,
+      ...requestWords(found, 2).map(([label, text]) => `${label}: ${excerpt(text, 200)}`),
     ]),
   );
-  return { subject: 'Sessions that touched it, latest first', blocks, otherwise: `${NOTHING_FOUND.blame('it')}.` };
+  if (ignored && blocks.length > 0) blocks.unshift(excerpt(lineIgnored(ignored), 400));
+  const subject = ofLines && !ignored ? 'Sessions that wrote it' : 'Sessions that touched it, latest first';
+  return { subject, blocks, otherwise: `${NOTHING_FOUND.blame('it')}.` };
+}
+
+/** A project's folder names the repository. It is no filter, since the work may have been done in another checkout. */
+export function inRepository({ project, ...filter }: FilterOptions): WhyOptions {
+  return typeof project === 'string' && isAbsolute(project) ? { ...filter, repo: project } : { ...filter, project };
 }
 
 function remediesOf(steps: readonly FixStep[]): string[] {
@@ -99,7 +113,7 @@ export function origin(session: SessionLabel, time: string | null): string {
   return cite(session, time) + (session.project === null ? '' : ` in ${excerpt(session.project, 60)}`);
 }
 
-function item(
+export function item(
   session: SessionLabel,
   time: string | null,
   lines: readonly (string | false | null | undefined)[],

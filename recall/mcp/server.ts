@@ -16,8 +16,9 @@ import { lessons } from './lessons.js';
 import { pageOf } from './pages.js';
 import { blame, fix, how, recall } from './results.js';
 import { brief, show } from './show.js';
+import { why } from './why.js';
 
-const MODES = { recall, show, brief, how, fix, blame, digest, lessons };
+const MODES = { recall, show, brief, how, fix, blame, why, digest, lessons };
 
 // Some agents offer a tool to the model only when a first pass over this text finds that the prompt needs it.
 const DESCRIPTION = `Search this user's earlier sessions with every coding agent that they use. Use it when they refer to past work \
@@ -33,16 +34,17 @@ function optional<Schema extends z.ZodType>(schema: Schema, description: string)
 
 const ARGUMENTS = {
   mode: optional(
-    z.enum(['recall', 'show', 'brief', 'how', 'fix', 'blame', 'digest', 'lessons']),
+    z.enum(['recall', 'show', 'brief', 'how', 'fix', 'blame', 'why', 'digest', 'lessons']),
     'recall (the default): find sessions by words. show: read a session. brief: where its work stands, to go on from. ' +
       'how: commands that worked. fix: what followed an error before. blame: sessions that touched a file. ' +
+      'why: the prompts behind code. ' +
       'lessons (no q): commands that fail in a project, and what works. ' +
       'digest: what was done, by project and branch, since the last working day unless dates or a branch are given.',
   ),
   q: optional(
     z.string(),
     'recall: a few distinctive words, or nothing for the latest sessions. show, brief: a session id, or an entry id to start ' +
-      'there. how: words of the command. fix: the error as printed. blame: a path.',
+      'there. how: words of the command. fix: the error as printed. blame: a path. why: FILE:LINE, a commit or a range.',
   ),
   project: optional(z.string(), "A project's name or absolute folder. Leave it out for all projects."),
   source: optional(z.string(), `Only the sessions of one agent: ${SOURCE_NAMES.join(', ')}. Leave it out for all.`),

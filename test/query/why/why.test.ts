@@ -1,0 +1,129 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import * as s from '../../../fixtures/stores.js';
+import { type Archive, openArchive } from '../../../library/index.js';
+import { type Beat, ran, read, said, useHistory } from '../../support/history.js';
+import { newWorld } from '../../support/world.js';
+
+const POOL =
+  'const poolSize = settings.workers * 2;\nconst idleSeconds = settings.idle ?? 30;\nconnect(poolSize, idleSeconds);\n';
+const RETRY = "retryConnecting('three times', backOffSlowly);\n";
+const SCRIPT = 'rotate the logs every night\nkeep them for thirty days\ncompress whatever is older\n';
+const STOCK = 'node_modules/and/more\ncoverage/reports/html\nbuild/output/bundles\n';
+const DRAFT = 'const notYetCommitted = true;\n';
+
+const wrote =
+  (path: string, before: string, after: string): Beat =>
+  (id) =>
+    s.changed(id, s.change(path, before, after));
+
+const { world } = useHistory({
+  pool: ['size the pool', said('Each worker holds two connections.'), wrote('db/pool.js', '', POOL)],
+  retry: [
+    'it drops connections',
+    said('There are two ways:\n1. Wait longer\n2. Retry\nWhich do you want?'),
+    '2',
+    wrote('db/pool.js', POOL, POOL + RETRY),
+  ],
+  shell: ['note the policy', ran(`cat > logs.txt <<'EOF'\n${SCRIPT}EOF`)],
+  'other@/src/blog': [
+    'ignore output',
+    ...['a', 'b', 'c'].map((name) => read(`${name}.md`)),
+    wrote('ignored', '', STOCK),
+  ],
+  quiet: ['commit my work', ran('git commit -qam "Describe the schema"')],
+  draft: ['try a flag', wrote('db/pool.js', POOL, POOL + DRAFT)],
+});
+const repo = world.path('moved');
+const hashes = new Map<string, string>();
+let archive: Archive;
+
+function git(args: string[], env = {}): string {
+  const all = ['-C', repo, '-c', 'user.name=a', '-c', 'user.email=a@example.com', ...args];
+  return execFileSync('git', all, { env: { ...world.env, ...env }, encoding: 'utf8' }).trim();
+}
+
+function commit(subject: string, day: number, files: Record<string, string>): void {
+  for (const [path, text] of Object.entries(files)) world.write(`moved/${path}`, text);
+  const date = new Date(s.T0 + day * 86_400_000 + 120_000).toISOString();
+  git(['add', '--all']);
+  git(['commit', '-qm', subject], { GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date });
+  hashes.set(subject, git(['rev-parse', 'HEAD']));
+}
+
+beforeAll(async () => {
+  world.write('moved/README', '');
+  git(['init', '-q']);
+  commit('Early', -1, { 'old/pool.js': POOL });
+  commit('Pool', 0, { 'db/pool.js': POOL });
+  const formatted = POOL + RETRY.replaceAll("'", '"').replace(', ', ',\n  ');
+  commit('Retry', 1, { 'db/pool.js': formatted });
+  commit('Logs', 2, { 'logs.txt': SCRIPT });
+  commit('Ignore', 3, { ignored: STOCK });
+  commit('Describe the schema', 4, { 'my schema.txt': 'orders have many lines\n' });
+  world.write('moved/db/pool.js', DRAFT + formatted);
+  archive = await openArchive(world.db);
+});
+afterAll(() => archive.close());
+
+const why = (target: string, options = {}) => archive.why(hashes.get(target) ?? target, { repo, ...options });
+
+test.each([
+  ['a commit', 'Pool', [['junie:pool', 3, ['lines']]]],
+  ['a line that a formatter split', 'Retry', [['junie:retry', 1, ['lines']]]],
+  ['a here-document', 'Logs', [['junie:shell', 3, ['lines']]]],
+  ['a quiet commit', 'Describe the schema', [['junie:quiet', 0, ['message']]]],
+  ['a commit from before the edit', 'Early', []],
+  ["another project's lines", 'Ignore', []],
+  ['an uncommitted line', 'db/pool.js:1', [['junie:draft', 1, ['lines']]]],
+  ['lines that have moved down', 'db/pool.js:3-4', [['junie:pool', 2, ['lines']]]],
+])('%s', async (_, target, expected) => {
+  const { sessions } = await why(target);
+  expect(sessions.map(({ session_id, lines, evidence }) => [session_id, lines, evidence])).toEqual(expected);
+});
+
+test('a turn has its request and its reason, and a bare reply its question', async () => {
+  expect((await why('Pool')).sessions[0]?.turns).toMatchObject([
+    { asked: 'size the pool', reason: 'Each worker holds two connections.', reply: null },
+  ]);
+  const reply = { question: 'Which do you want? 2. Retry', text: '2' };
+  expect((await why('Retry')).sessions[0]?.turns).toMatchObject([{ asked: 'it drops connections', reply }]);
+  expect((await archive.blame('db/pool.js')).sessions[1]?.replies).toMatchObject([reply]);
+});
+
+test('a range says what no session wrote', async () => {
+  const { stdout } = await world.call(['why', 'HEAD~3..HEAD', '--repo', repo]);
+  expect(stdout).toContain('No session here wrote 4 of 7 lines (57%): ignored (3), my schema.txt (1).');
+  expect(stdout).toContain('Ignore  (no session)');
+});
+
+test('a filter leaves a session out', async () => {
+  expect(await why('Pool', { project: 'blog' })).toMatchObject({ sessions: [], lines: 3, lines_matched: 0 });
+});
+
+test('blame goes by the line, or says that it could not', async () => {
+  const { sessions } = await archive.blame(`${repo}/db/pool.js:2`);
+  expect(sessions).toMatchObject([{ session_id: 'junie:pool', edits: 1 }]);
+  expect((await world.call(['blame', 'db/pool.js:2'])).stderr).toContain('The line was ignored');
+});
+
+test.each(['nowhere', 'HEAD..nowhere', '--output=nowhere', 'nowhere.js:1'])('%s is refused by name', async (target) => {
+  await expect(why(target)).rejects.toThrow('nowhere');
+});
+
+test("no program of the repository's settings is run", async () => {
+  world.write('moved/.git/info/attributes', '* diff=own filter=own\n');
+  const keys = ['diff.external', 'diff.own.textconv', 'filter.own.clean', 'core.fsmonitor', 'blame.ignoreRevsFile'];
+  for (const key of keys) git(['config', key, `touch ${world.path('ran')}`]);
+  expect((await why('db/pool.js:1-4')).sessions).toHaveLength(2);
+  expect(existsSync(world.path('ran'))).toBe(false);
+});
+
+test('the demo has a repository', async () => {
+  const demo = newWorld();
+  await demo.run({ demo: true });
+  const opened = await openArchive(demo.db);
+  const { sessions } = await opened.why('db/Pool.kt:7').finally(opened.close);
+  expect(sessions.map(({ title }) => title)).toEqual(['Order history is slow for large accounts']);
+});
