@@ -2,6 +2,7 @@ import { IS_RUN } from '../../pipeline/outcome.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import type { FilterSql } from '../filter.js';
 import type { Evidence } from '../sessions/results.js';
+import { stepsOf } from '../sessions/session-steps.js';
 import type { Commit } from './repository.js';
 import { during, type Span, type Step, stepColumns } from './steps.js';
 
@@ -13,6 +14,7 @@ export interface Committer extends Step {
 /** A command's time is its start, and checks may run before it commits. Some logs give its end. */
 const BEFORE = 10 * 60_000;
 const AFTER = 60_000;
+const LONGEST_CALL = 60 * 60_000;
 /** A shorter subject, such as `wip`, may be anywhere in a command. */
 const SHORTEST_SUBJECT = 10;
 
@@ -33,19 +35,23 @@ export async function findCommitters(
      WHERE ${IS_RUN} AND ${when} AND regexp_matches(text, '\\b(commit|cherry-pick|revert|merge|rebase)\\b') ORDER BY time`,
     sql.parameters,
   );
-  if (commands.length === 0) return found;
-  const printed = await db.rows<{ entry_id: string; commit: string; subject: string }>(
-    `SELECT entry_id, "commit", subject FROM commits WHERE ${when}`,
-  );
+  const opened = await pullRequestsOpened(db, commands);
+  const printed =
+    commands.length === 0
+      ? []
+      : await db.rows<{ entry_id: string; commit: string; subject: string }>(
+          `SELECT entry_id, "commit", subject FROM commits WHERE ${when}`,
+        );
   for (const commit of commits) {
     const near = commands.filter(({ time }) => spansOf(commit).some(([from, to]) => time >= from && time <= to));
     const candidates = near.map(({ entry_id, text, failed, ...step }) => {
       const own = printed.filter((row) => row.entry_id === entry_id);
       // A quiet commit prints nothing.
       const isTyped = !failed && commit.subject.length >= SHORTEST_SUBJECT && commitsWith(text, commit.subject);
+      const isSquashed = mergesOwn(text, commit.subject, opened.get(step.session_no));
       const evidence: Evidence[] = [];
       if (own.some((row) => commit.hash.startsWith(row.commit))) evidence.push('hash');
-      if (isTyped || own.some(({ subject }) => subject === commit.subject)) evidence.push('message');
+      if (isTyped || isSquashed || own.some(({ subject }) => subject === commit.subject)) evidence.push('message');
       return { ...step, evidence };
     });
     const best =
@@ -53,7 +59,47 @@ export async function findCommitters(
       candidates.findLast(({ evidence, time }) => evidence.length > 0 && time <= commit.authored + AFTER);
     if (best) found.set(commit, best);
   }
-  return found;
+  const others = commits.filter((commit) => !found.has(commit));
+  return new Map([...found, ...(await findReporters(db, sql, others))]);
+}
+
+/** A sub-agent's own steps may not be logged. A call that began before a commit existed, and ends with its hash, made it. */
+async function findReporters(db: Database, sql: FilterSql, commits: readonly Commit[]): Promise<[Commit, Committer][]> {
+  if (commits.length === 0) return [];
+  const spanOf = ({ committed }: Commit): Span => [committed - LONGEST_CALL, committed];
+  const calls = await db.rows<Step & { hashes: string[] }>(
+    `SELECT ${stepColumns(sql)}, regexp_extract_all(output, '\\b[0-9a-f]{7,40}\\b') AS hashes
+     FROM _etl.own_steps JOIN _etl.shown_sessions USING (session_no)
+     WHERE kind = 'tool' AND ${during(commits.map(spanOf))} AND contains(lower(output), 'commit') ORDER BY time`,
+    sql.parameters,
+  );
+  return commits.flatMap((commit): [Commit, Committer][] => {
+    const call = calls.findLast(
+      ({ time, hashes }) => time <= commit.committed && hashes.some((hash) => commit.hash.startsWith(hash)),
+    );
+    return call ? [[commit, { ...call, evidence: ['hash'] }]] : [];
+  });
+}
+
+/** What `gh pr create` printed in each session that merged a pull request. To merge someone else's is not to write it. */
+async function pullRequestsOpened(
+  db: Database,
+  commands: readonly (Step & { text: string })[],
+): Promise<Map<number, string>> {
+  const mergers = new Set(commands.flatMap(({ session_no, text }) => (text.includes('gh pr merge') ? session_no : [])));
+  if (mergers.size === 0) return new Map();
+  const rows = await db.rows<{ session_no: number; printed: string }>(
+    `SELECT session_no, string_agg(coalesce(output, ''), ' ') AS printed
+     FROM ${stepsOf([...mergers], `${IS_RUN} AND contains(text, 'gh pr create')`)} GROUP BY ALL`,
+  );
+  return new Map(rows.map(({ session_no, printed }) => [session_no, printed]));
+}
+
+/** GitHub ends the subject of a squash with the pull request's number. */
+function mergesOwn(command: string, subject: string, opened = ''): boolean {
+  const number = /\(#(\d+)\)$/.exec(subject)?.[1];
+  const has = (text: string, lead: string): boolean => new RegExp(`${lead}${number}\\b`).test(text);
+  return number !== undefined && has(command, 'gh pr merge ') && has(opened, '/pull/');
 }
 
 function commitsWith(command: string, subject: string): boolean {

@@ -33,6 +33,7 @@ const { world } = useHistory({
     wrote('ignored', '', STOCK),
   ],
   quiet: ['commit my work', ran('git commit -qam "Describe the schema"')],
+  merger: ['ship it', ran('gh pr create', 0, 'https://example.com/pull/7'), ran('gh pr merge 7; gh pr merge 8')],
   draft: ['try a flag', wrote('db/pool.js', POOL, POOL + DRAFT)],
 });
 const repo = world.path('moved');
@@ -62,6 +63,8 @@ beforeAll(async () => {
   commit('Logs', 2, { 'logs.txt': SCRIPT });
   commit('Ignore', 3, { ignored: STOCK });
   commit('Describe the schema', 4, { 'my schema.txt': 'orders have many lines\n' });
+  commit('Ours (#7)', 5, { 'a.txt': 'made by a generator\n' });
+  commit('Theirs (#8)', 5, { 'b.txt': 'made by a colleague\n' });
   world.write('moved/db/pool.js', DRAFT + formatted);
   archive = await openArchive(world.db);
 });
@@ -74,6 +77,8 @@ test.each([
   ['a line that a formatter split', 'Retry', [['junie:retry', 1, ['lines']]]],
   ['a here-document', 'Logs', [['junie:shell', 3, ['lines']]]],
   ['a quiet commit', 'Describe the schema', [['junie:quiet', 0, ['message']]]],
+  ['the squash of its own pull request', 'Ours (#7)', [['junie:merger', 0, ['message']]]],
+  ["the squash of another's", 'Theirs (#8)', []],
   ['a commit from before the edit', 'Early', []],
   ["another project's lines", 'Ignore', []],
   ['an uncommitted line', 'db/pool.js:1', [['junie:draft', 1, ['lines']]]],
@@ -93,7 +98,7 @@ test('a turn has its request and its reason, and a bare reply its question', asy
 });
 
 test('a range says what no session wrote', async () => {
-  const { stdout } = await world.call(['why', 'HEAD~3..HEAD', '--repo', repo]);
+  const { stdout } = await world.call(['why', 'HEAD~5..HEAD~2', '--repo', repo]);
   expect(stdout).toContain('No session here wrote 4 of 7 lines (57%): ignored (3), my schema.txt (1).');
   expect(stdout).toContain('Ignore  (no session)');
 });
@@ -124,6 +129,6 @@ test('the demo has a repository', async () => {
   const demo = newWorld();
   await demo.run({ demo: true });
   const opened = await openArchive(demo.db);
-  const { sessions } = await opened.why('db/Pool.kt:7').finally(opened.close);
-  expect(sessions.map(({ title }) => title)).toEqual(['Order history is slow for large accounts']);
+  const { sessions } = await opened.why('db/Pool.kt:6').finally(opened.close);
+  expect(sessions.map(({ title }) => title)).toEqual(['Connection pool exhausted under load']);
 });
