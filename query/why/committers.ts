@@ -1,4 +1,5 @@
-import { IS_RUN } from '../../pipeline/outcome.js';
+import { IS_MADE_EDIT, IS_RUN } from '../../pipeline/outcome.js';
+import { slashed } from '../../pipeline/paths/logged-paths.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import type { FilterSql } from '../filter.js';
 import type { Evidence } from '../sessions/results.js';
@@ -14,6 +15,8 @@ export interface Committer extends Step {
 /** A command's time is its start, and checks may run before it commits. Some logs give its end. */
 const BEFORE = 10 * 60_000;
 const AFTER = 60_000;
+/** The share of a pull request's files that makes it a session's own. */
+const LEAST_EDITED = 0.25;
 const LONGEST_CALL = 60 * 60_000;
 /** A shorter subject, such as `wip`, may be anywhere in a command. */
 const SHORTEST_SUBJECT = 10;
@@ -35,7 +38,7 @@ export async function findCommitters(
      WHERE ${IS_RUN} AND ${when} AND regexp_matches(text, '\\b(commit|cherry-pick|revert|merge|rebase)\\b') ORDER BY time`,
     sql.parameters,
   );
-  const opened = await pullRequestsOpened(db, commands);
+  const mergers = await workOfMergers(db, commands);
   const printed =
     commands.length === 0
       ? []
@@ -48,7 +51,11 @@ export async function findCommitters(
       const own = printed.filter((row) => row.entry_id === entry_id);
       // A quiet commit prints nothing.
       const isTyped = !failed && commit.subject.length >= SHORTEST_SUBJECT && commitsWith(text, commit.subject);
-      const isSquashed = mergesOwn(text, commit.subject, opened.get(step.session_no));
+      const isSquashed = mergesOwn(
+        text,
+        commit,
+        mergers.find(({ session_no }) => session_no === step.session_no),
+      );
       const evidence: Evidence[] = [];
       if (own.some((row) => commit.hash.startsWith(row.commit))) evidence.push('hash');
       if (isTyped || isSquashed || own.some(({ subject }) => subject === commit.subject)) evidence.push('message');
@@ -81,25 +88,31 @@ async function findReporters(db: Database, sql: FilterSql, commits: readonly Com
   });
 }
 
-/** What `gh pr create` printed in each session that merged a pull request. To merge someone else's is not to write it. */
-async function pullRequestsOpened(
-  db: Database,
-  commands: readonly (Step & { text: string })[],
-): Promise<Map<number, string>> {
+/** What ties a session to a pull request. To merge someone else's is not to write it. */
+interface OwnWork {
+  readonly session_no: number;
+  /** What `gh pr create` printed. */
+  readonly opened: string;
+  readonly edited: readonly string[];
+}
+
+async function workOfMergers(db: Database, commands: readonly (Step & { text: string })[]): Promise<OwnWork[]> {
   const mergers = new Set(commands.flatMap(({ session_no, text }) => (text.includes('gh pr merge') ? session_no : [])));
-  if (mergers.size === 0) return new Map();
-  const rows = await db.rows<{ session_no: number; printed: string }>(
-    `SELECT session_no, string_agg(coalesce(output, ''), ' ') AS printed
-     FROM ${stepsOf([...mergers], `${IS_RUN} AND contains(text, 'gh pr create')`)} GROUP BY ALL`,
+  if (mergers.size === 0) return [];
+  return db.rows(
+    `SELECT session_no, coalesce(string_agg(output, ' ') FILTER (${IS_RUN} AND contains(text, 'gh pr create')), '') AS opened,
+       coalesce(list(DISTINCT path) FILTER (${IS_MADE_EDIT} AND path IS NOT NULL), []) AS edited
+     FROM ${stepsOf([...mergers])} GROUP BY session_no`,
   );
-  return new Map(rows.map(({ session_no, printed }) => [session_no, printed]));
 }
 
 /** GitHub ends the subject of a squash with the pull request's number. */
-function mergesOwn(command: string, subject: string, opened = ''): boolean {
+function mergesOwn(command: string, { subject, files }: Commit, work: OwnWork | undefined): boolean {
   const number = /\(#(\d+)\)$/.exec(subject)?.[1];
   const has = (text: string, lead: string): boolean => new RegExp(`${lead}${number}\\b`).test(text);
-  return number !== undefined && has(command, 'gh pr merge ') && has(opened, '/pull/');
+  if (!work || number === undefined || !has(command, 'gh pr merge ')) return false;
+  const edited = files.filter(({ path }) => work.edited.some((own) => `/${slashed(own)}`.endsWith(`/${path}`)));
+  return has(work.opened, '/pull/') || edited.length >= Math.max(1, LEAST_EDITED * files.length);
 }
 
 function commitsWith(command: string, subject: string): boolean {

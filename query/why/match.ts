@@ -61,6 +61,18 @@ export function creditsOf(change: Change, writings: Writings, committer?: number
   return change.wanted ? wantedCredits(change, change.wanted, kept, writings) : kept;
 }
 
+/** Edits of other files whose lines were moved into this one before the commit, as if they had been made to it. */
+export function movedInto({ path, added, removed }: FileChange, edits: readonly Writing[]): Writing[] {
+  const keys = new Set(changedKeys(added, removed).filter((key) => key.startsWith('+') && isTelling(key)));
+  if (keys.size < MANY_LINES) return [];
+  const name = lastSegment(path);
+  return edits.flatMap((edit) => {
+    if (edit.name === name || edit.added < MANY_LINES) return [];
+    const shared = [...edit.keys].filter((key) => keys.has(key)).length;
+    return shared >= MANY_LINES && 2 * shared >= Math.min(edit.added, keys.size) ? { ...edit, name } : [];
+  });
+}
+
 /** Best first: the very file before one of its name, what came before the author's date, and then the latest. */
 function candidatesFor(file: Pick<FileChange, 'path' | 'former'>, change: Change, writings: Writings): Writing[] {
   const [from, to] = spanOf(change, EDITS_REACH);

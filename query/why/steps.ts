@@ -57,13 +57,21 @@ export function during(spans: readonly Span[]): string {
   return spans.length > MOST_SPANS ? all : `${all} AND (${spans.map(between).join(' OR ')})`;
 }
 
-export async function readEdits(db: Database, sql: FilterSql, names: string[], spans: Span[]): Promise<Writing[]> {
-  if (names.length === 0) return [];
-  const edits = await db.rows<Step & { path: string }>(
+/** The edits of the files with these last segments, or of any file. */
+export async function readEdits(
+  db: Database,
+  sql: FilterSql,
+  names: string[] | null,
+  spans: Span[],
+): Promise<Writing[]> {
+  if (names?.length === 0 || spans.length === 0) return [];
+  const named = names ? "parse_filename(path, 'both_slash') IN (SELECT unnest($names))" : 'path IS NOT NULL';
+  const found = await db.rows<Step & { path: string }>(
     `SELECT ${stepColumns(sql)}, path FROM _etl.own_steps JOIN _etl.shown_sessions USING (session_no)
-     WHERE ${IS_MADE_EDIT} AND ${during(spans)} AND parse_filename(path, 'both_slash') IN (SELECT unnest($names))`,
+     WHERE ${IS_MADE_EDIT} AND ${during(spans)} AND ${named}`,
     { ...sql.parameters, names },
   );
+  const edits = found.filter(({ time }) => spans.some(([from, to]) => time >= from && time <= to));
   const diffs = await readDiffs(db, edits);
   return edits.map((edit) => {
     const rows = diffRows(diffs(edit));

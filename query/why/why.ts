@@ -6,7 +6,7 @@ import { archivePricesDate } from '../stats/cost.js';
 import { strangersAmong } from './checkouts.js';
 import { type Committer, findCommitters } from './committers.js';
 import { inFolder, type Whereabouts } from './folder.js';
-import { type Credit, creditsOf, DAY, EDITS_REACH, namesOf, spanOf } from './match.js';
+import { type Credit, creditsOf, DAY, EDITS_REACH, movedInto, namesOf, spanOf } from './match.js';
 import type { LineCounts, WhyResult, WhySession } from './results.js';
 import { readEdits, readScripts, type Writing } from './steps.js';
 import { type Change, rangeTarget, readTarget, type Target } from './target.js';
@@ -20,6 +20,8 @@ interface Traced {
 
 /** Commands cannot be narrowed by file before their text is read, so they are read for a shorter time. */
 const SCRIPTS_REACH = 2 * DAY;
+/** Nor can the edits of a file whose lines went elsewhere. They are read only where nothing else is found. */
+const MOVES_REACH = DAY / 4;
 const EVIDENCE: readonly Evidence[] = ['lines', 'hash', 'message'];
 
 /** The sessions that wrote a commit, a range or some lines of a repository. */
@@ -84,8 +86,13 @@ async function trace(db: Database, sql: FilterSql, { root, changes }: Target): P
   const names = open.flatMap(({ credits }) => credits.filter(({ writing }) => !writing).flatMap(namesOf));
   const unexplained = open.map(({ change }) => change);
   const scripts = await readScripts(db, sql, [...new Set(names)], reach(unexplained, SCRIPTS_REACH));
-  if (scripts.length > 0) {
-    writings = [...writings, ...scripts];
+  const unclaimed = open
+    .filter(({ change, credits }) => change.commit && credits.every(({ writing }) => !writing))
+    .map(({ change }) => change);
+  const recent = await readEdits(db, sql, null, reach(unclaimed, MOVES_REACH));
+  const moved = unclaimed.flatMap(({ files }) => files.flatMap((file) => movedInto(file, recent)));
+  if (scripts.length + moved.length > 0) {
+    writings = [...writings, ...scripts, ...moved];
     traced = match(writings);
   }
 
