@@ -27,6 +27,8 @@ const MANY_LINES = 8;
 /** What a session must have in a change, unless it has half of it: so many different lines, or characters in the very file. */
 const ENOUGH_LINES = 3;
 const ENOUGH_CHARACTERS = 30;
+const RECENT = 2 * DAY;
+const SMALL_PART = 0.1;
 /** A line of this length is no accident, even as a part of a longer one. */
 const DISTINCT = 20;
 /** Looking for parts of lines takes their number times the text, so it ends after this many characters for a file. */
@@ -55,7 +57,12 @@ export function creditsOf(change: Change, writings: Writings, committer?: number
     const inPlace = distinct.filter(({ writing, path }) => writing && isSameFile(writing, path));
     const characters = inPlace.reduce((sum, { key }) => sum + key.length, 0);
     const hasHalf = inPlace.length > 0 && 2 * own.length >= credits.length;
-    if (distinct.length >= ENOUGH_LINES || characters >= ENOUGH_CHARACTERS || hasHalf) sure.add(sessionNo);
+    const isEnough = distinct.length >= ENOUGH_LINES || characters >= ENOUGH_CHARACTERS || hasHalf;
+    // A large change meets a few lines of older work by chance, above all when it deletes a file.
+    const additions = distinct.filter(({ key }) => key.startsWith('+'));
+    const isRecent = additions.some(({ writing }) => writing && writing.time >= change.begun - RECENT);
+    const standsOut = isRecent || additions.length >= ENOUGH_LINES || own.length >= SMALL_PART * credits.length;
+    if (isEnough && standsOut) sure.add(sessionNo);
   }
   const kept = credits.map((one) => (sure.has(one.writing?.session_no) ? one : { ...one, writing: undefined }));
   return change.wanted ? wantedCredits(change, change.wanted, kept, writings) : kept;

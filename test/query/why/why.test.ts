@@ -12,6 +12,7 @@ const RETRY = "retryConnecting('three times', backOffSlowly);\n";
 const SCRIPT = 'rotate the logs every night\nkeep them for thirty days\ncompress whatever is older\n';
 const STOCK = 'node_modules/and/more\ncoverage/reports/html\nbuild/output/bundles\n';
 const LIMITS = [...'abcdefgh'].map((name) => `The limit of ${name} is known.\n`).join('');
+const STALE = 'this one sentence is in the file more than once\n';
 const DRAFT = 'const notYetCommitted = true;\n';
 
 const wrote =
@@ -36,6 +37,7 @@ const { world } = useHistory({
   quiet: ['commit my work', ran('git commit -qam "Describe the schema"')],
   merger: ['ship it', ran('gh pr create', 0, 'https://example.com/pull/7'), ran('gh pr merge 7; gh pr merge 8')],
   mover: ['list the limits', wrote('first-name.md', '', LIMITS)],
+  trimmer: ['drop a line', wrote('big.txt', STALE, '')],
   draft: ['try a flag', wrote('db/pool.js', POOL, POOL + DRAFT)],
 });
 const repo = world.path('moved');
@@ -68,6 +70,8 @@ beforeAll(async () => {
   commit('Ours (#7)', 5, { 'a.txt': 'made by a generator\n' });
   commit('Theirs (#8)', 5, { 'b.txt': 'made by a colleague\n' });
   commit('Renamed', 6, { 'limits.md': LIMITS });
+  commit('Big', 7, { 'big.txt': STALE + LIMITS.repeat(3).toUpperCase() });
+  commit('Emptied', 7, { 'big.txt': '' });
   world.write('moved/db/pool.js', DRAFT + formatted);
   archive = await openArchive(world.db);
 });
@@ -83,6 +87,7 @@ test.each([
   ['the squash of its own pull request', 'Ours (#7)', [['junie:merger', 0, ['message']]]],
   ["the squash of another's", 'Theirs (#8)', []],
   ['a file that was renamed before its commit', 'Renamed', [['junie:mover', 8, ['lines']]]],
+  ['a large deletion that shares a line with an edit', 'Emptied', []],
   ['a commit from before the edit', 'Early', []],
   ["another project's lines", 'Ignore', []],
   ['an uncommitted line', 'db/pool.js:1', [['junie:draft', 1, ['lines']]]],
@@ -102,7 +107,7 @@ test('a turn has its request and its reason, and a bare reply its question', asy
 });
 
 test('a range says what no session wrote', async () => {
-  const { stdout } = await world.call(['why', 'HEAD~6..HEAD~3', '--repo', repo]);
+  const { stdout } = await world.call(['why', 'HEAD~8..HEAD~5', '--repo', repo]);
   expect(stdout).toContain('No session here wrote 4 of 7 lines (57%): ignored (3), my schema.txt (1).');
   expect(stdout).toContain('Ignore  (no session)');
 });
