@@ -94,9 +94,9 @@ function unquoted(printed: string): string {
   return name.slice(1, -1).replace(/\\(.)/g, (_, mark: string) => ESCAPES[mark] ?? mark);
 }
 
-/** The origins of some lines of `HEAD`, by their numbers from 1. */
+/** The origins of some lines of `HEAD`, by their numbers from 1. With `-M`, a new test's stock lines would go to an old one. */
 export async function originsOf(root: string, path: string, from: number, to: number) {
-  const flags = ['--line-porcelain', '-w', '-M', '--no-textconv', '--no-ignore-revs-file', `-L${from},${to}`];
+  const flags = ['--line-porcelain', '-w', '--no-textconv', '--no-ignore-revs-file', `-L${from},${to}`];
   const origins = new Map<number, LineOrigin>();
   let [hash, number, named] = ['', 0, path];
   for (const row of (await git(root, ['blame', ...flags, 'HEAD', '--', path])).split('\n')) {

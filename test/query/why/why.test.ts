@@ -39,6 +39,7 @@ const { world } = useHistory({
   mover: ['list the limits', wrote('first-name.md', '', LIMITS)],
   trimmer: ['drop a line', wrote('big.txt', STALE, '')],
   draft: ['try a flag', wrote('db/pool.js', POOL, POOL + DRAFT)],
+  copier: ['add a second pool', wrote('old/pool.js', POOL, POOL + STALE + POOL)],
 });
 const repo = world.path('moved');
 const hashes = new Map<string, string>();
@@ -72,6 +73,7 @@ beforeAll(async () => {
   commit('Renamed', 6, { 'limits.md': LIMITS });
   commit('Big', 7, { 'big.txt': STALE + LIMITS.repeat(3).toUpperCase() });
   commit('Emptied', 7, { 'big.txt': '' });
+  commit('Twice', 9, { 'old/pool.js': POOL + STALE + POOL });
   world.write('moved/db/pool.js', DRAFT + formatted);
   archive = await openArchive(world.db);
 });
@@ -91,6 +93,7 @@ test.each([
   ['a commit from before the edit', 'Early', []],
   ["another project's lines", 'Ignore', []],
   ['an uncommitted line', 'db/pool.js:1', [['junie:draft', 1, ['lines']]]],
+  ['a line that repeats an older one', 'old/pool.js:6', [['junie:copier', 1, ['lines']]]],
   ['lines that have moved down', 'db/pool.js:3-4', [['junie:pool', 2, ['lines']]]],
 ])('%s', async (_, target, expected) => {
   const { sessions } = await why(target);
@@ -107,7 +110,7 @@ test('a turn has its request and its reason, and a bare reply its question', asy
 });
 
 test('a range says what no session wrote', async () => {
-  const { stdout } = await world.call(['why', 'HEAD~8..HEAD~5', '--repo', repo]);
+  const { stdout } = await world.call(['why', 'HEAD~9..HEAD~6', '--repo', repo]);
   expect(stdout).toContain('No session here wrote 4 of 7 lines (57%): ignored (3), my schema.txt (1).');
   expect(stdout).toContain('Ignore  (no session)');
 });
