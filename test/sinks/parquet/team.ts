@@ -1,5 +1,5 @@
 import { cpSync } from 'node:fs';
-import { live, markdown, prompt, T0, usage } from '../../../fixtures/stores.js';
+import { live, markdown, prompt, T0, terminal, usage } from '../../../fixtures/stores.js';
 import { World } from '../../support/world.js';
 
 const HOUR = 3_600_000;
@@ -31,6 +31,13 @@ export async function exportTeam(folder: string): Promise<[World, World]> {
   second.junie('later', [asked], T0 + HOUR);
   first.junie('moved', [prompt('o', 'In August'), asked], T0 - 48 * HOUR);
   second.junie('moved', [asked, call]);
+  first.junie('commits', [
+    asked,
+    live(terminal('a', 'git add -A; git commit -m x', { exitCode: 0, output: '[fix/tax 1a2b3c4] Round "tax" down' })),
+    live(
+      terminal('b', "git commit -qm 'Add a test'; git log --oneline", { output: '5d6e7f8 Add a test\n1a2b3c4 Other' }),
+    ),
+  ]);
   second.write('junie/timeless/events.jsonl', `${JSON.stringify(asked)}\n`);
   for (const world of [first, second]) {
     const { export_error } = await world.run({ export: folder });
