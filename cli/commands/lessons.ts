@@ -5,8 +5,9 @@ import { safeLine } from '../../pipeline/text/safe-text.js';
 import { withArchive } from '../context.js';
 import { addExamples, addResultOptions, type ResultFlags } from '../options.js';
 import { blockLines } from '../terminal/block.js';
-import { EXIT, print, printJson, style, warn } from '../terminal/output.js';
-import { placeOf, readFirstHint, type ShortIds } from '../terminal/results/place.js';
+import { style } from '../terminal/output.js';
+import { placeOf, type ShortIds } from '../terminal/results/place.js';
+import { printAnswer } from '../terminal/results/print-results.js';
 
 const SHOWN_PLACES = 2;
 
@@ -16,14 +17,12 @@ export function define(command: Command): void {
       const result = await archive.lessons(flags);
       // The text is for pasting into a file that others read.
       const sections = lessonSections(homeHider(null)(result));
-      const places = sections.flatMap(({ lessons }) => lessons.flatMap((lesson) => lesson.places));
-      const [first] = places;
-      if (!first) process.exitCode = EXIT.nothingFound;
-      if (command.opts().json) return printJson(result);
-      if (!first) return warn(NO_LESSONS);
-      const ids = await archive.shortIds(places);
-      await print(sections.map((section) => sectionLines(section, ids).join('\n')).join('\n\n'));
-      if (process.stdout.isTTY) await print(['', style.dim(readFirstHint(command, first, ids))]);
+      await printAnswer(command, archive, {
+        places: sections.flatMap(({ lessons }) => lessons.flatMap((lesson) => lesson.places)),
+        json: result,
+        nothing: NO_LESSONS,
+        text: (ids) => sections.map((section) => sectionLines(section, ids).join('\n')).join('\n\n'),
+      });
     }),
   );
   addExamples(command, 'lessons --project .', 'lessons --since 3m --limit 30');

@@ -4,8 +4,7 @@ import { DEFAULT_LIMITS } from '../../library/archive/options.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import { withArchive } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption, limitOption, type ResultFlags } from '../options.js';
-import { EXIT, print, printJson, style, warn } from '../terminal/output.js';
-import { readFirstHint } from '../terminal/results/place.js';
+import { printAnswer } from '../terminal/results/print-results.js';
 import { whyLines } from '../terminal/results/why-lines.js';
 
 export function define(command: Command): void {
@@ -18,14 +17,12 @@ export function define(command: Command): void {
     .action((target: string, flags: ResultFlags & { repo?: string }) =>
       withArchive(command, async (archive) => {
         const result = await archive.why(target, flags);
-        const [first] = result.sessions;
-        if (!first) process.exitCode = EXIT.nothingFound;
-        if (flags.json) return printJson(result);
-        if (!first) return warn(safeLine(nothingWrote(result)));
-        const ids = await archive.shortIds(result.sessions);
-        await print(whyLines(result, ids));
-        const place = { ...first, seq: first.turns[0]?.seq };
-        if (process.stdout.isTTY) await print(['', style.dim(readFirstHint(command, place, ids))]);
+        await printAnswer(command, archive, {
+          places: result.sessions.map((session) => ({ ...session, seq: session.turns[0]?.seq })),
+          json: result,
+          nothing: safeLine(nothingWrote(result)),
+          text: (ids) => whyLines(result, ids),
+        });
       }),
     );
   addExamples(command, 'why HEAD', 'why main..HEAD', 'why src/cart/total.ts:40-60');
