@@ -5,9 +5,8 @@ import type { Item, Update } from '../../pipeline/model.js';
 import type { Batch, Found } from '../../pipeline/ports.js';
 import { withFolders } from '../../pipeline/projects/folders.js';
 import { ReadReport } from '../../pipeline/read-report.js';
-import { UNSTATED } from '../calls/action.js';
-import { callItems } from '../calls/call-items.js';
 import { claims } from '../decoders/claim.js';
+import { shellLineItems, slashCommandIn } from '../decoders/typed-line.js';
 import { type Fields, fieldsOf, isoTimeOf, nonBlankOf, textOf, timeOf } from '../io/fields.js';
 import { fileState, listFolder, readWhole } from '../io/files.js';
 import { type LineParser, readRecords } from '../io/json-lines.js';
@@ -22,8 +21,6 @@ export const HISTORY = 'history.jsonl';
 /** Lines from before December 2025 name no session. Those of one project and day make one, whose id starts so. */
 const UNNAMED = 'history-';
 const PASTE = /\[(?:Pasted text|\.\.\.Truncated text) #(\d+)(?: \+\d+ lines?)?(?:\.\.\.)?\]/g;
-/** A prompt can also start with a path, but that goes on with another slash or a dot. */
-const SLASH_COMMAND = /^\/([\w:-]+)(?:\s|$)/;
 /** The history and a log never give a prompt the same time, but they differ by no more than this. */
 const SKEW_MS = 60_000;
 
@@ -41,7 +38,7 @@ export function historyOf(root: string, logged: ReadonlySet<string>): Found[] {
   }
   function* read(id: string, all: readonly Fields[], report: ReadReport): Iterable<Batch> {
     const records = id.startsWith(UNNAMED) ? all.filter((record) => !isLogged(record)) : all;
-    if (records.every(({ display }) => SLASH_COMMAND.test(textOf(display) ?? ''))) return;
+    if (records.every(({ display }) => slashCommandIn(textOf(display) ?? ''))) return;
     const updates = records.map((record) => updateOf(record, root, report));
     const folders = records.map(({ project }) => nonBlankOf(project));
     const facts = withFolders(claims([FROM_HISTORY], { projectDir: folders[0] }), folders);
@@ -64,9 +61,8 @@ function updateOf({ display, pastedContents, timestamp }: Fields, root: string, 
 
 /** Only the line as written tells a command: a paste can start with anything. */
 function itemsOf(written: string, text: string): Item[] {
-  if (written.startsWith('!'))
-    return callItems({ type: 'run', command: text.slice(1).trim(), byPerson: true }, UNSTATED);
-  const name = SLASH_COMMAND.exec(written)?.[1];
+  if (written.startsWith('!')) return shellLineItems(text);
+  const name = slashCommandIn(written);
   return [{ kind: 'prompt', text: name ? slashCommand(name, text.slice(name.length + 1), isBuiltIn(name)) : text }];
 }
 

@@ -1,5 +1,6 @@
 import { hashOf } from '../../pipeline/hash.js';
 import { textParts } from '../decoders/content-text.js';
+import { slashCommandIn } from '../decoders/typed-line.js';
 import { type Fields, textOf } from '../io/fields.js';
 
 export interface Queued {
@@ -29,7 +30,7 @@ export class PromptQueue {
     else if (operation === 'popAll') this.#waiting = [];
     if (operation !== 'remove') return [];
     // All that waits is handed over at once, but for slash commands, which run when the turn is over.
-    const handed = this.#waiting.filter(({ text }) => text !== '' && !/^\/[\w:-]+(?:\s|$)/.test(text));
+    const handed = this.#waiting.filter(({ text }) => text !== '' && !slashCommandIn(text));
     this.#waiting = [];
     if (versionNumber(version) >= LOGS_THEM) return [];
     for (const { text, step } of handed) this.#taken.set(text, step);

@@ -1,22 +1,19 @@
 import { join } from 'node:path';
 import type { Update } from '../../pipeline/model.js';
 import type { Batch, Found } from '../../pipeline/ports.js';
-import { UNSTATED } from '../calls/action.js';
-import { callItems } from '../calls/call-items.js';
 import { claims } from '../decoders/claim.js';
+import { shellLineItems, slashCommandIn } from '../decoders/typed-line.js';
 import { type Fields, idOf, nonBlankOf, textOf, timeOf } from '../io/fields.js';
 import { fileState } from '../io/files.js';
 import { historyUnit, standInUpdate } from '../io/prompt-history.js';
 
 /** Below the rank of all that a rollout says. */
 const FROM_HISTORY = -1;
-/** A prompt can also start with a path, but that goes on with another slash or a dot. */
-const SLASH_COMMAND = /^\/[\w:-]+(?:\s|$)/;
 
 /** The threads of a home that only its prompt history still tells of. Its lines name no project. */
 export function historyOf(root: string, logged: ReadonlySet<string>, titles: ReadonlyMap<string, string>): Found[] {
   function* read(id: string, records: readonly Fields[]): Iterable<Batch> {
-    if (records.every(({ text }) => SLASH_COMMAND.test(textOf(text) ?? ''))) return;
+    if (records.every(({ text }) => slashCommandIn(textOf(text) ?? ''))) return;
     const facts = claims([FROM_HISTORY], { title: titles.get(id) });
     yield { sessionId: `codex:${id}`, updates: records.map(updateOf), facts };
   }
@@ -26,8 +23,6 @@ export function historyOf(root: string, logged: ReadonlySet<string>, titles: Rea
 
 function updateOf({ text: logged, ts: seconds }: Fields): Update {
   const text = textOf(logged) ?? '';
-  const items = text.startsWith('!')
-    ? callItems({ type: 'run', command: text.slice(1).trim(), byPerson: true }, UNSTATED)
-    : [{ kind: 'prompt' as const, text }];
+  const items = text.startsWith('!') ? shellLineItems(text) : [{ kind: 'prompt' as const, text }];
   return standInUpdate(timeOf(typeof seconds === 'number' ? seconds * 1000 : null), text, items);
 }
