@@ -1,5 +1,6 @@
 // A failure alone does not say which of its words was wrong. So each word is put to the project's other runs: it
 // makes a lesson if runs with it mostly fail in this way, or if runs never do once it is added.
+import { groupBy } from '../../pipeline/lists.js';
 import { type Call, isFlag, likeness, nameOf, PROSE, shapeOf } from './calls.js';
 import {
   groupsOf,
@@ -57,7 +58,7 @@ export class CommandLessons {
   /** `failures` all have one error. */
   from(failures: readonly Step[]): CommandLesson[] {
     const lessons: CommandLesson[] = [];
-    const byName = groupsOf(failures.flatMap(suspectsOf), ({ call }) => [nameOf(call)]);
+    const byName = groupBy(failures.flatMap(suspectsOf), ({ call }) => nameOf(call));
     for (const all of byName.values()) {
       for (;;) {
         const runs = all.filter(({ step }) => !this.explained.has(step));
@@ -254,6 +255,6 @@ function firstTries(pairs: readonly Pair[]): Pair[] {
 
 /** A program with nothing in common with the failure counts if it is what several sessions turned to first. */
 function agreedOn(tries: readonly Pair[]): Pair | undefined {
-  const groups = groupsOf(firstTries(tries.filter(takesOver)), ({ next }) => [next.call.program]);
+  const groups = groupBy(firstTries(tries.filter(takesOver)), ({ next }) => next.call.program);
   return [...groups.values()].find((pairs) => sessionsWith(pairs) >= LEAST_SESSIONS)?.[0];
 }

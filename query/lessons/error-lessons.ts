@@ -1,16 +1,9 @@
+import { groupBy } from '../../pipeline/lists.js';
 import { fixAttemptsOf } from '../commands/fix-attempts.js';
 import { cureOf } from '../commands/fix-cure.js';
 import { isSameRun } from '../commands/fix-reruns.js';
 import { type Call, shapeOf } from './calls.js';
-import {
-  groupsOf,
-  isCodeFinding,
-  LEAST_SESSIONS,
-  latestOf,
-  recurrenceOf,
-  type Step,
-  sessionsOf,
-} from './project-steps.js';
+import { isCodeFinding, LEAST_SESSIONS, latestOf, recurrenceOf, type Step, sessionsOf } from './project-steps.js';
 import type { ErrorLesson, LessonCure } from './results.js';
 
 /** Something that was done between an error and a run without it. */
@@ -30,8 +23,8 @@ const SETTINGS_FILE =
 
 /** `failures` all have one error. It is a lesson if the same was done about it in several sessions. */
 export function errorLesson(failures: readonly Step[]): ErrorLesson | undefined {
-  const remedies = [...groupsOf(failures, ({ session }) => [session.session_id]).values()].flatMap(remediesOf);
-  const [best] = [...groupsOf(remedies, ({ key }) => [key]).values()]
+  const remedies = [...groupBy(failures, ({ session }) => session.session_id).values()].flatMap(remediesOf);
+  const [best] = [...groupBy(remedies, ({ key }) => key).values()]
     .flatMap((same) => {
       const example = same.find(({ passed }) => passed);
       const sessions = sessionsOf(same.map(({ failure }) => failure));

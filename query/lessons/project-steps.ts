@@ -77,6 +77,7 @@ export function sessionsOf(steps: readonly Step[]): number {
   return new Set(steps.map(({ session }) => session)).size;
 }
 
+/** Like `groupBy`, for items that have several keys, or none. */
 export function groupsOf<Item>(items: Iterable<Item>, keysOf: (item: Item) => readonly string[]): Map<string, Item[]> {
   const groups = new Map<string, Item[]>();
   for (const item of items) {
