@@ -1,4 +1,4 @@
-import { readCommandLine, simpleCommandsOf } from '../../pipeline/commands/command-line.js';
+import { type CommandLine, readCommandLine, simpleCommandsOf } from '../../pipeline/commands/command-line.js';
 import { lastSegment } from '../../pipeline/paths/logged-paths.js';
 import { filesIn } from './error-signature.js';
 import type { FixAttempt, TracedStep } from './fix-attempts.js';
@@ -32,20 +32,19 @@ export function cureOf<Row extends CureStep>(attempt: FixAttempt<Row>, error: st
   if (changed && dropsNamedWord(failed ?? '', changed.text ?? '', error)) return [changed];
 
   const edits = remedies.filter(({ kind }) => kind === 'edit');
-  // Running the failed job again, as with `| grep`, is one more look at the error.
-  const triesAgain = (text: string): boolean => repeatsJob(readCommandLine(failed ?? ''), readCommandLine(text));
-  const done = remedies.filter(
-    ({ kind, text }) => kind === 'edit' || !(onlyLooksUp(text ?? '') || triesAgain(text ?? '')),
-  );
   const named = editsNamedBy(error, edits);
   if (named.length > 0 || outcome === 'untested') return named;
 
+  const failedLine = readCommandLine(failed ?? '');
+  const done = remedies.filter(
+    ({ kind, text }) => kind === 'edit' || !onlyLooks(readCommandLine(text ?? ''), failedLine),
+  );
   const isFinding = FINDING.test(error);
   // A command among edits is mostly a look or a formatter, so the edits lead.
   const cure = [...edits, ...done.filter(({ kind }) => kind !== 'edit'), ...(changed && !isFinding ? [changed] : [])];
   if (cure.length <= MOST_UNTIED) return cure;
   if (isFinding) return edits.length <= MOST_UNTIED ? edits : [];
-  if (changed && preparesFirst(failed ?? '', changed.text ?? '')) return [changed];
+  if (changed && preparesFirst(failedLine, changed.text ?? '')) return [changed];
   const files = filesIn(error);
   return done.filter(({ text }) => files.some((file) => text?.includes(file)));
 }
@@ -62,8 +61,8 @@ function dropsNamedWord(failed: string, worked: string, error: string): boolean 
 }
 
 /** The line that worked does something else first, and then what the failed one began with. */
-function preparesFirst(failed: string, worked: string): boolean {
-  const start = readCommandLine(failed).actions[0]?.join(' ');
+function preparesFirst(failed: CommandLine, worked: string): boolean {
+  const start = failed.actions[0]?.join(' ');
   return readCommandLine(worked).actions.findIndex((words) => words.join(' ') === start) > 0;
 }
 
@@ -93,6 +92,7 @@ function coversLine(diff: string, line: number): boolean {
   );
 }
 
-function onlyLooksUp(command: string): boolean {
-  return readCommandLine(command).actions.every((words) => LOOK_UP.test(words.join(' ')));
+/** Running the failed job again, as with `| grep`, is one more look at the error. */
+function onlyLooks(line: CommandLine, failed: CommandLine): boolean {
+  return line.actions.every((words) => LOOK_UP.test(words.join(' '))) || repeatsJob(failed, line);
 }
