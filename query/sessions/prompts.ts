@@ -90,10 +90,16 @@ function questionIn(answer: string, reply: string): string {
   const labels = new Set(reply.toLowerCase().match(/\b(?:\d{1,2}|[a-e])\b/g));
   const labelOf = (line: string) => /^[-*#|( ]{0,8}(?:option )?(\d{1,2}|[a-e])\**[.):]/i.exec(line)?.[1]?.toLowerCase();
   const choices = [...labels].flatMap((label) => lines.findLast((line) => labelOf(line) === label) ?? []);
-  const asking = lines.findLast((line) => /\?(?![\w=])/.test(line)) ?? (choices.length > 0 ? '' : (lines.at(-1) ?? ''));
+  const asking = lines.findLast((line) => /\?(?![\w=])/.test(line)) ?? (choices.length > 0 ? '' : lastProse(lines));
   const question = asking.length > CHARACTERS ? `…${[...asking].slice(-CHARACTERS).join('')}` : asking;
   const chosen = choices.filter((line) => line !== asking).map((line) => [...line].slice(0, CHARACTERS).join(''));
   return [question, ...chosen].filter(Boolean).join(' ');
+}
+
+/** The last line, or the one that leads in to the code block that ends the answer. */
+function lastProse(lines: readonly string[]): string {
+  const opening = lines.at(-1) === '```' ? lines.slice(0, -1).findLastIndex((line) => line.startsWith('```')) : -1;
+  return (opening > 0 ? lines[opening - 1] : lines.at(-1)) ?? '';
 }
 
 async function readPrompts(db: Database, sessionNos: readonly number[], lastTurn: number) {
