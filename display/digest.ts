@@ -1,3 +1,4 @@
+import { withEllipsis } from '../pipeline/text/ellipsis.js';
 import { safeLine } from '../pipeline/text/safe-text.js';
 import type { DigestGroup, DigestResult, DigestSession } from '../query/digest/results.js';
 import { costNotes, costText } from './cost.js';
@@ -92,13 +93,7 @@ function topicOf({ session_id, title, asked }: DigestSession, { commits }: Diges
 }
 
 function cut(text: string, most: number): string {
-  const line = safeLine(text);
-  return line.length <= most
-    ? line
-    : `${line
-        .slice(0, most - 1)
-        .replace(/\p{Surrogate}$/u, '')
-        .trimEnd()}…`;
+  return withEllipsis(safeLine(text), most);
 }
 
 const MARKDOWN: DigestStyle = {

@@ -1,4 +1,5 @@
 import type { Entry, Facts, Session } from '../model.js';
+import { withEllipsis } from '../text/ellipsis.js';
 import { mapText } from '../text/text-fields.js';
 
 export const MAX_FIELD_BYTES = 2 ** 20;
@@ -18,8 +19,7 @@ export function cap(session: Session): Session {
 function withShortTitle(facts: Facts): Facts {
   const { title } = facts;
   if (!title || title.value.length <= MAX_TITLE_LENGTH) return facts;
-  const head = title.value.slice(0, MAX_TITLE_LENGTH - 1).replace(/[\uD800-\uDBFF]$/, '');
-  return { ...facts, title: { ...title, value: `${head}…` } };
+  return { ...facts, title: { ...title, value: withEllipsis(title.value, MAX_TITLE_LENGTH) } };
 }
 
 function capEntry(entry: Entry): Entry {

@@ -1,4 +1,5 @@
 import { IS_MADE_EDIT } from '../../pipeline/outcome.js';
+import { withEllipsis } from '../../pipeline/text/ellipsis.js';
 import type { TranscriptSession } from '../sessions/results.js';
 import { TITLE } from '../sessions/session-label.js';
 import { EDIT_TOTALS } from '../sessions/session-steps.js';
@@ -113,8 +114,7 @@ function cut(text: string): string {
 }
 
 function shortened(text: string): string {
-  const start = [...text.slice(0, 2 * LIMITS.characters)].slice(0, LIMITS.characters).join('');
-  return start === text ? text : `${start}…`;
+  return withEllipsis(text, LIMITS.characters + 1);
 }
 
 /** The period is the shortest that keeps a chart to about sixty bars. */

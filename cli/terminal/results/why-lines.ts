@@ -9,6 +9,7 @@ import {
   mainTurns,
   turnWords,
 } from '../../../display/why.js';
+import { withEllipsis } from '../../../pipeline/text/ellipsis.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { WhyResult, WhySession } from '../../../query/why/results.js';
 import { hangingLines } from '../block.js';
@@ -49,7 +50,6 @@ function sessionLines(session: WhySession, ids: ShortIds): string[] {
 }
 
 function labelledLines([label, text]: Labelled): string[] {
-  const letters = [...safeLine(text)];
-  const start = letters.length > CHARACTERS ? `${letters.slice(0, CHARACTERS).join('').trimEnd()}…` : letters.join('');
+  const start = withEllipsis(safeLine(text), CHARACTERS);
   return hangingLines(`  ${style.dim(`${label}:`)} ${start}`, '  ');
 }
