@@ -4,6 +4,7 @@ import { outputLines } from '../../pipeline/commands/output-lines.js';
 import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
 import type { TranscriptEntry } from '../sessions/results.js';
 import { type CheckScope, checkScopes, covers, speaksFor } from './check-scope.js';
+import { failedTestIn } from './code-findings.js';
 
 /** The run that had the last word on a test, a linter, a type check or a build. */
 export interface CheckState extends Pick<TranscriptEntry, 'entry_id' | 'seq' | 'status' | 'exit_code' | 'error'> {
@@ -33,7 +34,6 @@ interface Finding {
 }
 
 const OUTPUT_END = 6000;
-const FAILED_TEST = /^\s*(?:--- FAIL:|FAILED|\(fail\)|FAIL(?= +\S+\.[cm]?[jt]s)) +(\S.*)/;
 /** A mistyped name, which checked nothing. */
 const NO_SUCH_TASK =
   /no task \S+ found|Missing script|Script not found|No rule to make target [^,]*$|does not contain recipe|Task \S+ not found/i;
@@ -81,13 +81,16 @@ function overrules(later: Finding, earlier: Finding): boolean {
 /** Whether each test that a run names as failed was picked by a later run that passed. */
 function wasMended({ run, check, outcome }: Finding, later: readonly Finding[]): boolean {
   if (outcome !== 'failed' || !check.purposes.includes('test')) return false;
-  const failed = outputLines(run.output ?? '').flatMap(({ bare }) => FAILED_TEST.exec(bare)?.[1] ?? []);
+  // A bullet lacks the file, by which a later run may have picked its test.
+  const failed = outputLines(run.output ?? '')
+    .flatMap(({ bare }) => failedTestIn(bare) ?? [])
+    .filter(({ form }) => form !== 'bullet');
   const picks = later
     .filter((found) => found.outcome === 'passed' && !found.unproven && found.check.purposes.includes('test'))
     .flatMap(({ check: { names, paths } }) => (names.length > 0 ? names : paths))
     .map((pick) => pick.replace(/^\^|\$$/g, ''))
     .filter(Boolean);
-  return failed.length > 0 && failed.every((name) => picks.some((pick) => name.includes(pick)));
+  return failed.length > 0 && failed.every(({ name }) => picks.some((pick) => name.includes(pick)));
 }
 
 function findingsOf(run: Run, checks: readonly CheckScope[]): Finding[] {

@@ -1,6 +1,7 @@
 import { causeIn, diagnosticsIn, errorRank, RANK } from '../../pipeline/commands/cause.js';
 import { type OutputLine, outputLines } from '../../pipeline/commands/output-lines.js';
 import { MARKER } from '../../pipeline/secrets/markers.js';
+import { failedTestIn } from './code-findings.js';
 
 /** The lines that tell an error from others, as words without the numbers, paths, branches and addresses of one occurrence. */
 export interface Signature {
@@ -74,7 +75,6 @@ const COMMON_RANK = -1;
 /** A test framework's words for an assertion, which are the same for every test that uses it. */
 const BARE_ASSERTION =
   /\bexpect\((?:received|jest\.fn\(\))\)\.|^(?:Error:\s+)?(?:Should be (?:true|false)|Not equal:)$|Expected values to be [a-z -]+equal:$/;
-const FAILED_TEST = /^\s*(?:\(fail\)|--- FAIL:|[×✕✖●]) \S/;
 
 /** `TS2345`, `E0308`, `ORA-00942`: these numbers name the error. */
 const ERROR_CODE = /^(?:[A-Z]{1,4}\d{3,5}|[A-Z]{2,5}-\d{5})$/;
@@ -134,6 +134,15 @@ export function signatureOf(error: string): Signature {
   return signatureIn(linesOf(error));
 }
 
+/**
+ * Equal for errors that differ only in numbers and paths. Null for a line without words, and for one that any failure
+ * could have printed, unless the caller tells those apart by their commands and asks with `evenIfCommon`.
+ */
+export function errorKey(error: string, { evenIfCommon = false } = {}): string | null {
+  const [line] = signatureOf(error).lines;
+  return line && (evenIfCommon || line.distinctive.length > 0) ? line.words.join(' ') : null;
+}
+
 /** The signature of a log, and then those of its next diagnostics. */
 export function signaturesOf(error: string): Signature[] {
   const lines = linesOf(error);
@@ -156,10 +165,16 @@ function linesOf(error: string): OutputLine[] {
   );
 }
 
+/** A file's name does not tell one of its tests from another. */
+function namesFailedTest({ bare }: OutputLine): boolean {
+  const test = failedTestIn(bare);
+  return test !== undefined && test.form !== 'file';
+}
+
 function signatureIn(lines: readonly OutputLine[]): Signature {
   // A cause that was cut short ends in part of a word.
   const cause = keyLineOf((causeIn(lines) ?? '').replace(/(?<!\w)\w*…$/, ''));
-  const test = BARE_ASSERTION.test(cause.text) ? lines.find(({ bare }) => FAILED_TEST.test(bare)) : undefined;
+  const test = BARE_ASSERTION.test(cause.text) ? lines.find(namesFailedTest) : undefined;
   if (test) return { lines: [keyLineOf(test.bare)] };
   if (cause.distinctive.length > 0) return { lines: [cause] };
   const ranked = new Map<string, KeyLine & { rank: number }>();

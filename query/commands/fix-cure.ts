@@ -1,5 +1,6 @@
 import { type CommandLine, readCommandLine, simpleCommandsOf } from '../../pipeline/commands/command-line.js';
 import { lastSegment } from '../../pipeline/paths/logged-paths.js';
+import { isInCode } from './code-findings.js';
 import { filesIn } from './error-signature.js';
 import type { FixAttempt, TracedStep } from './fix-attempts.js';
 import { isSameRun, repeatsJob } from './fix-reruns.js';
@@ -15,8 +16,6 @@ const MOST_UNTIED = 3;
 const IDENTIFIER =
   /(?<=['"`]|undefined: )[a-z_][\w.]{2,80}(?=['"`]|$)|(?<![\w/.-])[A-Za-z][a-z\d]{1,40}[A-Z_]\w{1,80}(?![\w/]|\.[a-z]|:)/g;
 const TEST_AFFIX = /^test_|(?:_test|[._]spec|\.test|Tests?)(?=\.\w+$)/;
-/** What a test or a compiler finds in the code, which running it in another way does not mend. */
-const FINDING = /\.\w{1,5}[:(]\d|\bFAIL|\(fail\)/;
 /** Commands that ask a service or git something. They fill the time between an error and its cure. */
 const LOOK_UP =
   /^(?:gh \w+ (?:view|list|diff|checks|status)|gh api(?!.* -[fFX])|git (?:branch|remote|reflog|merge-base|ls-tree|ls-remote|cat-file|rev-list|\w+ list)(?!.* (?:-[dDmMu]|add|set-url|--set-upstream-to)\b)|go (?:doc|list|env))\b|\s--help\b/s;
@@ -39,7 +38,7 @@ export function cureOf<Row extends CureStep>(attempt: FixAttempt<Row>, error: st
   const done = remedies.filter(
     ({ kind, text }) => kind === 'edit' || !onlyLooks(readCommandLine(text ?? ''), failedLine),
   );
-  const isFinding = FINDING.test(error);
+  const isFinding = isInCode(error);
   // A command among edits is mostly a look or a formatter, so the edits lead.
   const cure = [...edits, ...done.filter(({ kind }) => kind !== 'edit'), ...(changed && !isFinding ? [changed] : [])];
   if (cure.length <= MOST_UNTIED) return cure;
@@ -57,7 +56,7 @@ function dropsNamedWord(failed: string, worked: string, error: string): boolean 
       words.filter((word, at) => at === 0 || /^-+\w/.test(word)).map((word) => word.replace(/=.*/s, '')),
     ),
   );
-  return !FINDING.test(error) && before.some((word) => named.has(word) && !after.includes(word));
+  return !isInCode(error) && before.some((word) => named.has(word) && !after.includes(word));
 }
 
 /** The line that worked does something else first, and then what the failed one began with. */

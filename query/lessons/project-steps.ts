@@ -1,5 +1,6 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
-import { signatureOf } from '../commands/error-signature.js';
+import { isInCode } from '../commands/code-findings.js';
+import { errorKey } from '../commands/error-signature.js';
 import { STEP_COLUMNS, type TracedStep } from '../commands/fix-attempts.js';
 import type { FilterSql } from '../filter.js';
 import type { EntryMark, SessionLabel } from '../sessions/results.js';
@@ -68,7 +69,7 @@ function stepOf(row: StepRow, session: LessonSession): Step {
   return Object.assign(row, {
     session,
     at: session.steps.length,
-    errorKey: row.failed && row.error ? (signatureOf(row.error).lines[0]?.words.join(' ') ?? null) : null,
+    errorKey: row.failed && row.error ? errorKey(row.error, { evenIfCommon: true }) : null,
     calls: () => (calls ??= row.kind === 'command' && row.text ? callsOf(row.text, session.project_dir) : []),
   });
 }
@@ -90,13 +91,9 @@ export function groupsOf<Item>(items: Iterable<Item>, keysOf: (item: Item) => re
   return groups;
 }
 
-/** An error with a place in a source file, a merge conflict, an assertion, or the name or count of tests that failed. */
-const CODE_FINDING =
-  /\w\.[A-Za-z]{1,6}(?::\[?\d|\(\d)|\b(?:FAIL|FAILED)\b|\(fail\)|^CONFLICT |[Aa]ssert|\bexpect(?:ed:|\()|^\W*\d+ (?:fail|error|issue|problem)/;
-
 /** The code was wrong, and not the way that the command was run. */
 export function isCodeFinding({ error }: Step): boolean {
-  return CODE_FINDING.test(error ?? '');
+  return isInCode(error ?? '');
 }
 
 export function placeOf({ session, entry_id, seq, occurred_at }: Step): LessonPlace {

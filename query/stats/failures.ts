@@ -1,7 +1,7 @@
 import { readCommandLine } from '../../pipeline/commands/command-line.js';
 import { groupBy } from '../../pipeline/lists.js';
 import { IS_RUN } from '../../pipeline/outcome.js';
-import { signatureOf } from '../commands/error-signature.js';
+import { errorKey } from '../commands/error-signature.js';
 import type { Scope } from './stats-scope.js';
 
 /** The failures of one project that have the same error, or the same command where no error tells them apart. */
@@ -16,12 +16,6 @@ export interface FailingCommand {
   /** Of all those commands, however they ended. */
   readonly runs: number;
   readonly failures: number;
-}
-
-/** Equal for errors that differ only in numbers and paths. Null for a line that any failure could have printed. */
-export function errorKey(error: string): string | null {
-  const [line] = signatureOf(error).lines;
-  return line && line.distinctive.length > 0 ? line.words.join(' ') : null;
 }
 
 interface Runs {

@@ -1,7 +1,7 @@
 import { readCommandLine } from '../../pipeline/commands/command-line.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
+import { errorKey } from '../commands/error-signature.js';
 import { type Filter, filterSql } from '../filter.js';
-import { errorKey } from '../stats/failures.js';
 
 /** Failed commands that printed the same error, whatever its numbers and paths were. */
 export interface RecurringError {
