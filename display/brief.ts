@@ -1,9 +1,11 @@
+import { withEllipsis } from '../pipeline/text/ellipsis.js';
 import { safeLine } from '../pipeline/text/safe-text.js';
 import type {
   BriefCommit,
   BriefFacts,
   BriefFile,
   BriefMessage,
+  BriefPrompt,
   LastRun,
   Listed,
 } from '../query/transcript/brief-facts.js';
@@ -15,6 +17,8 @@ import { sessionFacts, titleOf } from './session-label.js';
 const BRIEF_CHARACTERS = 6000;
 /** The most that each list takes. The last answer gets all that they leave. */
 const ROOM = { asked: 1500, files: 800, commits: 600, passed: 600, failing: 1000 };
+/** Within the room for what was asked: the most for one question, and for all of them. */
+const QUESTIONS = { each: 300, all: 480 };
 const CHANGES: Readonly<Record<string, string>> = { create: 'new', delete: 'deleted', rename: 'moved here' };
 
 /** Markdown for a colleague or another agent to go on from. A section with nothing to say is left out. */
@@ -53,9 +57,13 @@ function section(title: string, body: string): string[] {
 }
 
 /** The first prompt says what the work is for, and the latest ones where it has got to. */
-function askedText({ items: [first, ...later], total }: Listed<BriefMessage>): string {
+function askedText({ items: [first, ...later], total }: Listed<BriefPrompt>): string {
   if (!first) return '';
-  const lines = later.map(({ seq, text }, n) => `- ${prose(text ?? '', n === later.length - 1 ? 240 : 80)} (#${seq})`);
+  const room = Math.min(QUESTIONS.each, Math.floor(QUESTIONS.all / later.filter(({ question }) => question).length));
+  const lines = later.map(({ seq, text, question }, n) => {
+    const line = `- ${prose(text ?? '', n === later.length - 1 ? 240 : 80)} (#${seq})`;
+    return question ? `${line}, in reply to: ${prose(question, room)}` : line;
+  });
   const skipped = total - 1 - later.length;
   const intro = skipped > 0 ? `Then ${grouped(skipped)} more, and last:` : 'Then:';
   const rest = lines.length > 0 ? `\n\n${intro}\n\n${lines.join('\n')}` : '';
@@ -102,8 +110,7 @@ function quote(said: BriefMessage, room: number): string {
 /** Renders as much of a text as fits. It is cut first, so that no escape or code fence is left open. */
 function within(room: number, text: string, render: (text: string) => string): string {
   for (let length = Math.min(text.length, room); length > 0; ) {
-    const start = length === text.length ? text : `${text.slice(0, length).replace(/\p{Surrogate}$/u, '')}…`;
-    const rendered = render(start);
+    const rendered = render(withEllipsis(text, length));
     if (rendered.length <= room) return rendered;
     length = Math.min(length - 1, Math.floor((length * room) / rendered.length));
   }

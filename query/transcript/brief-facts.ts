@@ -1,6 +1,7 @@
 import { IS_MADE_EDIT } from '../../pipeline/outcome.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type CheckState, readCheckStates } from '../commands/check-states.js';
+import { readRequests } from '../sessions/prompts.js';
 import type { TranscriptEntry, TranscriptSession } from '../sessions/results.js';
 import { EDIT_TOTALS, IS_ANSWER, IS_REQUEST } from '../sessions/session-steps.js';
 import { isAgentsOwn } from './agents-files.js';
@@ -10,7 +11,7 @@ import type { Selection } from './selection.js';
 export interface BriefFacts {
   readonly session: TranscriptSession;
   /** The first prompt, and the latest others. */
-  readonly asked: Listed<BriefMessage>;
+  readonly asked: Listed<BriefPrompt>;
   /** The most changed first. */
   readonly files: Listed<BriefFile>;
   /** The latest first. */
@@ -31,6 +32,11 @@ export interface Listed<Item> {
 }
 
 export type BriefMessage = Pick<TranscriptEntry, 'seq' | 'kind' | 'text'>;
+
+export interface BriefPrompt extends BriefMessage {
+  /** What the agent had asked, if the prompt is a bare reply such as "yes" or "1". */
+  readonly question: string | null;
+}
 
 export interface BriefFile {
   readonly path: string;
@@ -69,8 +75,10 @@ export async function readBriefFacts(db: Database, selection: Selection): Promis
       parameters,
     );
   const prompts = places.prompts ?? [];
-  const asked: BriefMessage[] = [];
-  for (const seq of prompts.toSpliced(1, prompts.length - MOST.prompts)) asked.push(await said(seq));
+  const shown = prompts.toSpliced(1, prompts.length - MOST.prompts);
+  const questions = await questionsBefore(db, selection, shown.slice(1));
+  const asked: BriefPrompt[] = [];
+  for (const seq of shown) asked.push({ ...(await said(seq)), question: questions.get(seq) ?? null });
   const { answer, failure } = places;
   return {
     session,
@@ -81,6 +89,22 @@ export async function readBriefFacts(db: Database, selection: Selection): Promis
     answer: answer === null ? null : await said(answer),
     failure: failure !== null && failure > (answer ?? -1) ? await said(failure) : null,
   };
+}
+
+/** By the `seq` of each of these prompts that is a bare reply. */
+async function questionsBefore(
+  db: Database,
+  { steps, parameters }: Selection,
+  seqs: readonly number[],
+): Promise<Map<number, string | undefined>> {
+  if (seqs.length === 0) return new Map();
+  const prompts = await db.rows<Record<'session_no' | 'seq' | 'turn', number>>(
+    `SELECT session_no, seq, turn FROM ${steps} AND seq IN (${seqs.join()})`,
+    parameters,
+  );
+  const turns = prompts.map(({ turn }) => turn);
+  const requestOf = await readRequests(db, new Map(prompts.map(({ session_no }) => [session_no, turns])));
+  return new Map(prompts.map(({ session_no, seq, turn }) => [seq, requestOf(session_no, turn).reply?.question]));
 }
 
 async function changedFiles(db: Database, { steps, parameters }: Selection): Promise<BriefFacts['files']> {

@@ -32,6 +32,15 @@ const { world } = useHistory({
     edited(`${n}${'`_'.repeat(200)}`),
     said(HOSTILE),
   ]),
+  chosen: [
+    'speed up the cart',
+    said('Two ways:\n1. Cache the *totals*\n2. Add an index\nWhich one?'),
+    '1',
+    said('Done. Shall I commit?'),
+    'rename the cache first',
+    said('Renamed. Commit now?'),
+    'yes',
+  ],
   shipped: [
     'ship it',
     ran('git commit -m "Fix *pool*"', 0, '[main 1111111] Fix *pool*'),
@@ -69,7 +78,7 @@ describe('a brief', () => {
       '## Asked',
       '> checkout hangs',
       'Then:',
-      '- try again (#8)',
+      '- try again (#8), in reply to: Use this:',
       '## Files changed',
       '- `db/Pool.kt` +1 -1',
       '## Passed',
@@ -149,4 +158,13 @@ test('flags that do not go together are refused', async () => {
 test('JSON that is written in several batches is that of the whole transcript', async () => {
   const whole = `${JSON.stringify(await archive.show('bulky', { limit: 12 }), null, 2)}\n`;
   expect((await world.call(['show', 'bulky', '--json', '--limit', '12'])).stdout === whole).toBe(true);
+});
+
+test('a brief gives a bare reply its question, and the choice that it names', async () => {
+  const { markdown } = await archive.brief('chosen');
+  expect(markdown.split('\n').filter((line) => /^- .*\(#\d+\)/.test(line))).toEqual([
+    '- 1 (#2), in reply to: Which one? 1. Cache the \\*totals\\*',
+    '- rename the cache first (#4)',
+    '- yes (#6), in reply to: Renamed. Commit now?',
+  ]);
 });
