@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { openArchive } from '../../library/index.js';
 import { World } from '../support/world.js';
 
 const demo = new World();
@@ -20,4 +21,12 @@ test('the chat that was handed to Codex is one session', async () => {
   expect(await demo.rows("SELECT source, ide, git_branch FROM sessions WHERE title LIKE 'Swiss francs%'")).toEqual([
     ['codex', 'WebStorm2026.2', 'feature/switzerland'],
   ]);
+});
+
+test('the demo has a lesson of each sort', async () => {
+  const archive = await openArchive(demo.db);
+  const { commands, errors, corrections } = await archive.lessons().finally(() => archive.close());
+  expect(commands).toMatchObject([{ with: '--runInBand', worked: 'npx vitest run src/cart', sessions: 2 }]);
+  expect(errors).toContainEqual(expect.objectContaining({ project: 'forecast', command: 'pytest' }));
+  expect(corrections).toMatchObject([{ refused: { kind: 'command', text: 'git add -A' } }]);
 });
