@@ -32,7 +32,7 @@ export async function findCommitters(
   const spansOf = ({ authored, committed }: Commit): Span[] =>
     [authored, committed].map((time) => [time - BEFORE, time + AFTER]);
   const when = during(commits.flatMap(spansOf));
-  const commands = await db.rows<Step & { entry_id: string; text: string; failed: boolean }>(
+  const commands = await db.rowsApart<Step & { entry_id: string; text: string; failed: boolean }>(
     `SELECT ${stepColumns(sql)}, entry_id, text, outcome = 'failed' AS failed
      FROM _etl.own_steps JOIN _etl.shown_sessions USING (session_no)
      WHERE ${IS_RUN} AND ${when} AND regexp_matches(text, '\\b(commit|cherry-pick|revert|merge|rebase)\\b') ORDER BY time`,
@@ -42,7 +42,7 @@ export async function findCommitters(
   const printed =
     commands.length === 0
       ? []
-      : await db.rows<{ entry_id: string; commit: string; subject: string }>(
+      : await db.rowsApart<{ entry_id: string; commit: string; subject: string }>(
           `SELECT entry_id, "commit", subject FROM commits WHERE ${when}`,
         );
   for (const commit of commits) {
@@ -74,7 +74,7 @@ export async function findCommitters(
 async function findReporters(db: Database, sql: FilterSql, commits: readonly Commit[]): Promise<[Commit, Committer][]> {
   if (commits.length === 0) return [];
   const spanOf = ({ committed }: Commit): Span => [committed - LONGEST_CALL, committed];
-  const calls = await db.rows<Step & { hashes: string[] }>(
+  const calls = await db.rowsApart<Step & { hashes: string[] }>(
     `SELECT ${stepColumns(sql)}, regexp_extract_all(output, '\\b[0-9a-f]{7,40}\\b') AS hashes
      FROM _etl.own_steps JOIN _etl.shown_sessions USING (session_no)
      WHERE kind = 'tool' AND ${during(commits.map(spanOf))} AND contains(lower(output), 'commit') ORDER BY time`,
@@ -99,7 +99,7 @@ interface OwnWork {
 async function workOfMergers(db: Database, commands: readonly (Step & { text: string })[]): Promise<OwnWork[]> {
   const mergers = new Set(commands.flatMap(({ session_no, text }) => (text.includes('gh pr merge') ? session_no : [])));
   if (mergers.size === 0) return [];
-  return db.rows(
+  return db.rowsApart(
     `SELECT session_no, coalesce(string_agg(output, ' ') FILTER (${IS_RUN} AND contains(text, 'gh pr create')), '') AS opened,
        coalesce(list(DISTINCT path) FILTER (${IS_MADE_EDIT} AND path IS NOT NULL), []) AS edited
      FROM ${stepsOf([...mergers])} GROUP BY session_no`,

@@ -42,10 +42,14 @@ export async function rootOf(folder: string): Promise<string | null> {
   }
 }
 
-/** The hash of the commit that a name such as `HEAD~2` stands for. */
-export async function hashOf(root: string, name: string): Promise<string | null> {
+/** The commit that a name such as `HEAD~2` stands for. The root comes with it, since starting git is most of the cost. */
+export async function commitNamed(folder: string, name: string): Promise<{ root: string; hash: string } | null> {
   if (name.startsWith('-') || name.startsWith('^')) return null;
-  return (await askGit(root, ['rev-parse', '--verify', '--quiet', `${name}^{commit}`]))?.trim() ?? null;
+  const printed = await askGit(folder, ['rev-parse', '--show-cdup', '--verify', '--quiet', `${name}^{commit}`]);
+  if (printed === null) return null;
+  // A bare repository prints no way up.
+  const [hash = '', up = ''] = printed.trimEnd().split('\n').reverse();
+  return { root: resolve(folder, up), hash };
 }
 
 /** The commits of a range of hashes, oldest first. A merge only repeats the work of others. */

@@ -1,12 +1,10 @@
-// The steps that may have made a change. They are narrowed by file and time before any diff is read.
-import { groupBy } from '../../pipeline/lists.js';
+// The steps that may have made a change. The query narrows them by file and time.
 import { IS_MADE_EDIT, IS_RUN } from '../../pipeline/outcome.js';
 import { lastSegment } from '../../pipeline/paths/logged-paths.js';
 import { diffRows } from '../../pipeline/text/hunks.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import type { FilterSql } from '../filter.js';
 import { fullPath } from '../sessions/file-match.js';
-import { entriesOf } from '../sessions/session-steps.js';
 import { changedKeys, isTelling, squeezed } from './line-keys.js';
 
 export interface Step {
@@ -38,7 +36,6 @@ export interface Writing extends Step {
 /** Epoch milliseconds, both included. */
 export type Span = readonly [from: number, to: number];
 
-const SESSIONS_AT_ONCE = 50;
 const MOST_SPANS = 20;
 const LAST_TIME = Date.UTC(9999, 0);
 /** A redirection to a file, an edit in place, or a script's call. */
@@ -66,15 +63,16 @@ export async function readEdits(
 ): Promise<Writing[]> {
   if (names?.length === 0 || spans.length === 0) return [];
   const named = names ? "parse_filename(path, 'both_slash') IN (SELECT unnest($names))" : 'path IS NOT NULL';
-  const found = await db.rows<Step & { path: string }>(
-    `SELECT ${stepColumns(sql)}, path FROM _etl.own_steps JOIN _etl.shown_sessions USING (session_no)
-     WHERE ${IS_MADE_EDIT} AND ${during(spans)} AND ${named}`,
-    { ...sql.parameters, names },
-  );
-  const edits = found.filter(({ time }) => spans.some(([from, to]) => time >= from && time <= to));
-  const diffs = await readDiffs(db, edits);
-  return edits.map((edit) => {
-    const rows = diffRows(diffs(edit));
+  const apart = joined(spans);
+  const batches: (Step & { path: string; diff: string | null })[][] = [];
+  // With more spans at once, the diffs between them would be read too.
+  for (let at = 0; at < apart.length; at += MOST_SPANS) {
+    const select = `SELECT ${stepColumns(sql)}, path, diff FROM _etl.own_steps JOIN _etl.shown_sessions USING (session_no)`;
+    const where = `${IS_MADE_EDIT} AND ${during(apart.slice(at, at + MOST_SPANS))} AND ${named}`;
+    batches.push(await db.rowsApart(`${select} WHERE ${where}`, { ...sql.parameters, names }));
+  }
+  return batches.flat().map(({ diff, ...edit }) => {
+    const rows = diffRows(diff ?? '');
     const side = (...types: string[]): string[] => rows.flatMap(({ type, text }) => (types.includes(type) ? text : []));
     return {
       ...edit,
@@ -90,7 +88,7 @@ export async function readEdits(
 /** Commands that name one of the files and write something, as a here-document or a script does. */
 export async function readScripts(db: Database, sql: FilterSql, names: string[], spans: Span[]): Promise<Writing[]> {
   if (names.length === 0) return [];
-  const commands = await db.rows<Step & { text: string }>(
+  const commands = await db.rowsApart<Step & { text: string }>(
     `SELECT ${stepColumns(sql)}, text FROM _etl.own_steps JOIN _etl.shown_sessions USING (session_no)
      WHERE ${IS_RUN} AND ${during(spans)} AND regexp_matches(text, $writes)`,
     { ...sql.parameters, writes: WRITES },
@@ -110,19 +108,13 @@ function contentOf(added: readonly string[], removed: readonly string[]): Pick<W
   return { keys, added: count('+'), removed: count('-') };
 }
 
-async function readDiffs(db: Database, steps: readonly Step[]): Promise<(step: Step) => string> {
-  const scans = [...groupBy(steps, ({ session_no }) => session_no)].map(([sessionNo, own]) => {
-    const seqs = own.map(({ seq }) => seq);
-    return `SELECT session_no, seq, diff AS text FROM ${entriesOf(sessionNo, seqs)}`;
-  });
-  const texts = new Map<string, string | null>();
-  for (let at = 0; at < scans.length; at += SESSIONS_AT_ONCE) {
-    const batch = scans.slice(at, at + SESSIONS_AT_ONCE).join(' UNION ALL ');
-    for (const row of await db.rows<Step & { text: string | null }>(batch)) texts.set(placeOf(row), row.text);
+/** The same times, in spans that do not overlap. */
+function joined(spans: readonly Span[]): Span[] {
+  const apart: [from: number, to: number][] = [];
+  for (const [from, to] of spans.toSorted(([a], [b]) => a - b)) {
+    const last = apart.at(-1);
+    if (last && Math.floor(from) <= last[1]) last[1] = Math.max(last[1], to);
+    else apart.push([from, to]);
   }
-  return (step) => texts.get(placeOf(step)) ?? '';
-}
-
-function placeOf({ session_no, seq }: Step): string {
-  return `${session_no} ${seq}`;
+  return apart;
 }

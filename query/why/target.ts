@@ -9,10 +9,10 @@ import { absolutePath } from '../../pipeline/paths/typed-paths.js';
 import { type FileLines, linesNamed } from '../sessions/file-match.js';
 import {
   type Commit,
+  commitNamed,
   committedText,
   type FileChange,
   hashesIn,
-  hashOf,
   originsOf,
   readCommits,
   rootOf,
@@ -53,18 +53,22 @@ export async function readTarget(typed: string, folder: string): Promise<Target>
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new UserError(`There is no folder ${folder}.`);
   const lines = linesNamed(typed);
   if (lines) return readLines(lines, folder);
-  const root = await rootOf(folder);
-  if (root === null) throw new UserError(`${folder} is not in a git repository. Name one with --repo.`);
-  const named = async (name: string): Promise<string> => {
-    const hash = await hashOf(root, name || 'HEAD');
-    if (hash !== null) return hash;
+  const named = async (name: string): Promise<{ root: string; hash: string }> => {
+    const commit = await commitNamed(folder, name || 'HEAD');
+    if (commit) return commit;
+    const root = await rootOf(folder);
+    if (root === null) throw new UserError(`${folder} is not in a git repository. Name one with --repo.`);
     const advice = existsSync(absolutePath(name, folder)) ? ` For a file, name its lines too: ${name}:1-20.` : '';
     throw new UserError(`There is no commit "${name || 'HEAD'}" in ${root}.${advice}`);
   };
-  const ends = typed.trim().split(/\.{2,3}(?![\\/])/);
-  if (ends.length !== 2) return commitsTarget('commit', root, [await named(typed.trim())]);
+  const [start = '', end, ...others] = typed.trim().split(/\.{2,3}(?![\\/])/);
+  if (end === undefined || others.length > 0) {
+    const { root, hash } = await named(typed.trim());
+    return commitsTarget('commit', root, [hash]);
+  }
   // With three dots too, as in a pull request, it is what the second has and the first lacks.
-  return rangeTarget(root, (await Promise.all(ends.map(named))).join('..'));
+  const [from, to] = await Promise.all([named(start), named(end)]);
+  return rangeTarget(to.root, `${from.hash}..${to.hash}`);
 }
 
 export async function rangeTarget(root: string, range: string): Promise<Target> {
@@ -104,8 +108,8 @@ async function readLines({ path: typed, from, to }: FileLines, folder: string): 
     .sort((a, b) => a.authored - b.authored);
   const wanted = asked.filter(({ number }) => number === undefined);
   if (wanted.length > 0) {
-    const head = await hashOf(root, 'HEAD');
-    const [last] = await readCommits(root, head === null ? [] : [head]);
+    const head = await commitNamed(root, 'HEAD');
+    const [last] = await readCommits(root, head === null ? [] : [head.hash]);
     const begun = last ? Math.min(last.authored, statSync(join(root, path)).mtimeMs) : 0;
     const always = Number.POSITIVE_INFINITY;
     changes.push({ commit: null, authored: always, committed: always, begun, files: [file], wanted });

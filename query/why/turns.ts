@@ -32,6 +32,7 @@ const NARRATION =
   /^(?:\*\*[^\n]{0,80}\*\*$|(?:\w+[.,!] )?(?:now|next|let me|let's|i'll|i will|i need|also)\b[^\n]{0,110}$)|^[^\n]{0,80}:$/i;
 
 export async function readLabels(db: Database, sessionNos: readonly number[]): Promise<Map<number, SessionLabel>> {
+  if (sessionNos.length === 0) return new Map();
   const rows = await db.rows<SessionLabel & { session_no: number }>(
     `SELECT session_no, ${LABEL_COLUMNS} FROM _etl.sessions WHERE list_contains($sessionNos::INTEGER[], session_no)`,
     { sessionNos },
@@ -51,12 +52,14 @@ export async function describePart(db: Database, label: SessionLabel, part: Part
   const steps = stepsOf([sessionNo], `turn IN (${numbers.join()})`);
   const cost = await db.row<Cost>(`SELECT ${COST_COLUMNS} FROM ${steps}`);
   const isProse = `(${IS_ANSWER} OR kind = 'thought')`;
-  const said = await db.rows<Said>(
-    `SELECT entry_id, seq, occurred_at, turn, subagent, ${IS_ANSWER} AS is_answer,
+  const [said, requestIn] = await Promise.all([
+    db.rowsApart<Said>(
+      `SELECT entry_id, seq, occurred_at, turn, subagent, ${IS_ANSWER} AS is_answer,
        CASE WHEN ${isProse} THEN nullif(left(trim(text), ${CHARACTERS}), '') END AS text
      FROM ${steps} WHERE ${isProse} OR seq IN (${turns.map(({ seq }) => seq).join()}) ORDER BY seq`,
-  );
-  const requestIn = await readRequests(db, new Map([[sessionNo, numbers]]));
+    ),
+    readRequests(db, new Map([[sessionNo, numbers]])),
+  ]);
   const described = turns.flatMap(({ turn, seq, paths }): WhyTurn[] => {
     const mark = said.find((step) => step.seq === seq);
     if (!mark) return [];

@@ -67,7 +67,14 @@ async function whyIn(folder: string, { db, filter }: Whereabouts, typed: string,
 
 async function trace(db: Database, sql: FilterSql, { root, changes }: Target): Promise<Traced[]> {
   const commits = changes.flatMap(({ commit }) => commit ?? []);
-  const committers = await findCommitters(db, sql, commits);
+  const files = changes.flatMap<{ path: string }>(({ files, wanted }) =>
+    wanted ? [...wanted, ...files.filter(({ path }) => wanted.some((line) => line.path === path))] : files,
+  );
+  const reach = (some: readonly Change[], time: number) => some.map((change) => spanOf(change, time));
+  const [edits, committers] = await Promise.all([
+    readEdits(db, sql, [...new Set(files.flatMap(namesOf))], reach(changes, EDITS_REACH)),
+    findCommitters(db, sql, commits),
+  ]);
   const match = (writings: readonly Writing[]): Traced[] => {
     const byName = groupBy(writings, ({ name }) => name);
     return changes.map((change) => {
@@ -75,21 +82,19 @@ async function trace(db: Database, sql: FilterSql, { root, changes }: Target): P
       return { change, committer, credits: creditsOf(change, byName, committer?.session_no) };
     });
   };
-  const files = changes.flatMap<{ path: string }>(({ files, wanted }) =>
-    wanted ? [...wanted, ...files.filter(({ path }) => wanted.some((line) => line.path === path))] : files,
-  );
-  const reach = (some: readonly Change[], time: number) => some.map((change) => spanOf(change, time));
-  let writings = await readEdits(db, sql, [...new Set(files.flatMap(namesOf))], reach(changes, EDITS_REACH));
+  let writings = edits;
   let traced = match(writings);
 
   const open = traced.filter(({ credits }) => credits.some(({ writing }) => !writing));
   const names = open.flatMap(({ credits }) => credits.filter(({ writing }) => !writing).flatMap(namesOf));
   const unexplained = open.map(({ change }) => change);
-  const scripts = await readScripts(db, sql, [...new Set(names)], reach(unexplained, SCRIPTS_REACH));
   const unclaimed = open
     .filter(({ change, credits }) => change.commit && credits.every(({ writing }) => !writing))
     .map(({ change }) => change);
-  const recent = await readEdits(db, sql, null, reach(unclaimed, MOVES_REACH));
+  const [scripts, recent] = await Promise.all([
+    readScripts(db, sql, [...new Set(names)], reach(unexplained, SCRIPTS_REACH)),
+    readEdits(db, sql, null, reach(unclaimed, MOVES_REACH)),
+  ]);
   const moved = unclaimed.flatMap(({ files }) => files.flatMap((file) => movedInto(file, recent)));
   if (scripts.length + moved.length > 0) {
     writings = [...writings, ...scripts, ...moved];

@@ -56,11 +56,11 @@ export class Database {
     return (await result.convertRowObjects(plainValue)) as Row[];
   }
 
-  /** Like `rows`, for a query without parameters, on a connection of its own: several can run at once. */
-  async rowsApart<Row>(sql: string): Promise<Row[]> {
+  /** Like `rows`, but on a connection of its own: several can run at once. */
+  async rowsApart<Row>(sql: string, parameters: Parameters = {}): Promise<Row[]> {
     const connection = await this.connect();
     try {
-      return (await (await connection.run(sql)).convertRowObjects(plainValue)) as Row[];
+      return (await (await this.#execute(sql, parameters, connection)).convertRowObjects(plainValue)) as Row[];
     } finally {
       connection.closeSync();
     }
@@ -79,9 +79,13 @@ export class Database {
   }
 
   /** Parameters are named (`$since`). Those that the statement lacks are left out, so one filter serves many queries. */
-  async #execute(sql: string, parameters: Parameters): Promise<duckdb.DuckDBMaterializedResult> {
-    if (!sql.includes('$')) return this.connection.run(sql);
-    const statement = await this.connection.prepare(sql);
+  async #execute(
+    sql: string,
+    parameters: Parameters,
+    connection = this.connection,
+  ): Promise<duckdb.DuckDBMaterializedResult> {
+    if (!sql.includes('$')) return connection.run(sql);
+    const statement = await connection.prepare(sql);
     try {
       for (let index = 1; index <= statement.parameterCount; index++) {
         bind(statement, index, parameters[statement.parameterName(index)] ?? null);
