@@ -1,8 +1,8 @@
 // What tests and compilers say about the code.
 
-/** A place in a source file, a merge conflict, an assertion, or the name or count of tests that failed. */
+/** A place in a source file, an assertion, or the name or count of tests that failed. */
 const CODE_FINDING =
-  /\w\.[A-Za-z]{1,6}(?::\[?\d|\(\d)|\b(?:FAIL|FAILED)\b|\(fail\)|^CONFLICT |[Aa]ssert|\bexpect(?:ed:|\()|^\W*\d+ (?:fail|error|issue|problem)/;
+  /\w\.[A-Za-z]{1,6}(?::\[?\d|\(\d)|\b(?:FAIL|FAILED)\b|\(fail\)|[Aa]ssert|\bexpect(?:ed:|\()|^\W*\d+ (?:fail|error|issue|problem)/;
 const FAILED_TEST =
   /^\s*(?:--- FAIL:|FAILED|\(fail\)|(?<file>FAIL(?= +\S+\.[cm]?[jt]s))|(?<bullet>[×✕✖●])) +(?<name>\S.*)/;
 

@@ -91,9 +91,9 @@ export function groupsOf<Item>(items: Iterable<Item>, keysOf: (item: Item) => re
   return groups;
 }
 
-/** The code was wrong, and not the way that the command was run. */
+/** The code was wrong or would not merge. It was not the way that the command was run. */
 export function isCodeFinding({ error }: Step): boolean {
-  return isInCode(error ?? '');
+  return error !== null && (isInCode(error) || error.startsWith('CONFLICT '));
 }
 
 export function placeOf({ session, entry_id, seq, occurred_at }: Step): LessonPlace {
