@@ -51,6 +51,8 @@ export function isSameFile({ path: written }: Writing, path: string): boolean {
 /** A credit for each line that counts. `committer` is the session that made the commit, which needs no more proof. */
 export function creditsOf(change: Change, writings: Writings, committer?: number): Credit[] {
   const credits = change.files.flatMap((file) => fileCredits(file, candidatesFor(file, change, writings)));
+  if (credits.length === 0 && !change.wanted)
+    return change.files.flatMap((file) => shortCredits(file, change, writings));
   const sure = new Set([committer]);
   for (const [sessionNo, own] of groupBy(credits, ({ writing }) => writing?.session_no)) {
     const distinct = [...new Map(own.map((credit) => [credit.key, credit])).values()];
@@ -118,6 +120,19 @@ function fileCredits({ path, added, removed }: FileChange, candidates: readonly 
     if (reflowed.length > 0) claim(writing, [...new Set([...reflowed, ...sharedWith(writing)])]);
   }
   return keys.map((key) => ({ path, key, writing: writers.get(key) }));
+}
+
+/** A change of short lines alone, such as a setting's, needs a recent edit of the very file that made just that change. */
+function shortCredits(file: FileChange, change: Change, writings: Writings): Credit[] {
+  const keys = [...new Set(changedKeys(file.added, file.removed))];
+  const writing = candidatesFor(file, change, writings).find(
+    (one) =>
+      isSameFile(one, file.path) &&
+      one.time >= change.begun - RECENT &&
+      one.keys.size === keys.length &&
+      keys.every((key) => one.keys.has(key)),
+  );
+  return keys.map((key) => ({ path: file.path, key, writing }));
 }
 
 function holds({ after, before }: Writing, key: string): boolean {

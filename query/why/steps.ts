@@ -97,9 +97,14 @@ export async function readScripts(db: Database, sql: FilterSql, names: string[],
     const named = names.filter((name) => text.includes(name));
     if (named.length === 0) return [];
     const lines = text.split('\n').map((line) => line.replace(/^\+/, ''));
-    const content = { ...contentOf(lines, []), after: squeezed(lines.join('')), before: '' };
-    return named.map((name) => ({ ...step, ...content, name, path: null }));
+    const script = textWriting(step, lines);
+    return named.map((name) => ({ ...script, name }));
   });
+}
+
+/** A step that holds lines of a file, and does not say where the file is. */
+export function textWriting(step: Step, lines: readonly string[]): Writing {
+  return { ...step, ...contentOf(lines, []), after: squeezed(lines.join('')), before: '', name: '', path: null };
 }
 
 function contentOf(added: readonly string[], removed: readonly string[]): Pick<Writing, 'keys' | 'added' | 'removed'> {

@@ -5,6 +5,7 @@ import type { Evidence } from '../sessions/results.js';
 import { archivePricesDate } from '../stats/cost.js';
 import { strangersAmong } from './checkouts.js';
 import { type Committer, findCommitters } from './committers.js';
+import { draftsOf } from './drafts.js';
 import { inFolder, type Whereabouts } from './folder.js';
 import { type Credit, creditsOf, DAY, EDITS_REACH, movedInto, namesOf, spanOf } from './match.js';
 import type { LineCounts, WhyResult, WhySession } from './results.js';
@@ -91,11 +92,13 @@ async function trace(db: Database, sql: FilterSql, { root, changes }: Target): P
   const unclaimed = open
     .filter(({ change, credits }) => change.commit && credits.every(({ writing }) => !writing))
     .map(({ change }) => change);
-  const [scripts, recent] = await Promise.all([
+  const orphans = unclaimed.flatMap(({ files }) => files);
+  const [scripts, recent, drafts] = await Promise.all([
     readScripts(db, sql, [...new Set(names)], reach(unexplained, SCRIPTS_REACH)),
     readEdits(db, sql, null, reach(unclaimed, MOVES_REACH)),
+    draftsOf(db, sql, orphans, reach(unclaimed, MOVES_REACH)),
   ]);
-  const moved = unclaimed.flatMap(({ files }) => files.flatMap((file) => movedInto(file, recent)));
+  const moved = [...orphans.flatMap((file) => movedInto(file, recent)), ...drafts];
   if (scripts.length + moved.length > 0) {
     writings = [...writings, ...scripts, ...moved];
     traced = match(writings);

@@ -15,6 +15,12 @@ const LIMITS = [...'abcdefgh'].map((name) => `The limit of ${name} is known.\n`)
 const STALE = 'this one sentence is in the file more than once\n';
 const DRAFT = 'const notYetCommitted = true;\n';
 
+const PLANNED = [...'abcdefgh'].map((name) => `export const ${name}Column = column();\n`).join('');
+const PASTED = PLANNED.replaceAll('Column', 'ByHand');
+
+const posted =
+  (body: string): Beat =>
+  (id) => ({ kind: 'ToolBlockUpdatedEvent', stepId: id, status: 'COMPLETED', text: `Post the plan\n${body}` });
 const wrote =
   (path: string, before: string, after: string): Beat =>
   (id) =>
@@ -40,6 +46,9 @@ const { world } = useHistory({
   trimmer: ['drop a line', wrote('big.txt', STALE, '')],
   draft: ['try a flag', wrote('db/pool.js', POOL, POOL + DRAFT)],
   copier: ['add a second pool', wrote('old/pool.js', POOL, POOL + STALE + POOL)],
+  planner: ['plan the table', posted(PLANNED)],
+  reviewer: ['have my work reviewed', ran('git diff', 0, PASTED.replace(/^e/gm, '+e')), posted(PASTED)],
+  tuner: ['try it twice', wrote('ci.yml', 'tries: 1\n', 'tries: 2\n')],
 });
 const repo = world.path('moved');
 const hashes = new Map<string, string>();
@@ -73,7 +82,11 @@ beforeAll(async () => {
   commit('Renamed', 6, { 'limits.md': LIMITS });
   commit('Big', 7, { 'big.txt': STALE + LIMITS.repeat(3).toUpperCase() });
   commit('Emptied', 7, { 'big.txt': '' });
-  commit('Twice', 9, { 'old/pool.js': POOL + STALE + POOL });
+  commit('Twice', 9, { 'old/pool.js': POOL + STALE + POOL, 'ci.yml': 'tries: 1\n', 'cd.yml': 'tries: 1\n' });
+  commit('Planned', 10, { 'table.js': PLANNED });
+  commit('Reviewed', 11, { 'mine.js': PASTED });
+  commit('Tuned', 12, { 'ci.yml': 'tries: 2\n' });
+  commit('Tuned alike', 12, { 'cd.yml': 'tries: 2\n' });
   world.write('moved/db/pool.js', DRAFT + formatted);
   archive = await openArchive(world.db);
 });
@@ -90,6 +103,10 @@ test.each([
   ["the squash of another's", 'Theirs (#8)', []],
   ['a file that was renamed before its commit', 'Renamed', [['junie:mover', 8, ['lines']]]],
   ['a large deletion that shares a line with an edit', 'Emptied', []],
+  ['code from a plan', 'Planned', [['junie:planner', 8, ['lines']]]],
+  ['code that an agent was shown and passed on', 'Reviewed', []],
+  ['a change of short lines', 'Tuned', [['junie:tuner', 2, ['lines']]]],
+  ['the same short lines in another file', 'Tuned alike', []],
   ['a commit from before the edit', 'Early', []],
   ["another project's lines", 'Ignore', []],
   ['an uncommitted line', 'db/pool.js:1', [['junie:draft', 1, ['lines']]]],
@@ -110,7 +127,7 @@ test('a turn has its request and its reason, and a bare reply its question', asy
 });
 
 test('a range says what no session wrote', async () => {
-  const { stdout } = await world.call(['why', 'HEAD~9..HEAD~6', '--repo', repo]);
+  const { stdout } = await world.call(['why', `${hashes.get('Retry')}..${hashes.get('Describe the schema')}`, '--repo', repo]);
   expect(stdout).toContain('No session here wrote 4 of 7 lines (57%): ignored (3), my schema.txt (1).');
   expect(stdout).toContain('Ignore  (no session)');
 });
