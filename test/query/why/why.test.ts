@@ -127,7 +127,12 @@ test('a turn has its request and its reason, and a bare reply its question', asy
 });
 
 test('a range says what no session wrote', async () => {
-  const { stdout } = await world.call(['why', `${hashes.get('Retry')}..${hashes.get('Describe the schema')}`, '--repo', repo]);
+  const { stdout } = await world.call([
+    'why',
+    `${hashes.get('Retry')}..${hashes.get('Describe the schema')}`,
+    '--repo',
+    repo,
+  ]);
   expect(stdout).toContain('No session here wrote 4 of 7 lines (57%): ignored (3), my schema.txt (1).');
   expect(stdout).toContain('Ignore  (no session)');
 });
