@@ -88,7 +88,7 @@ function emptyStore(dir: string, seed: number): Store {
 }
 
 /** Spreads `count` starts evenly over a year. */
-const startOf = (n: number, count: number) => s.T0 - Math.floor((1 - n / count) * YEAR_DAYS * 86_400_000);
+export const startOf = (n: number, count: number) => s.T0 - Math.floor((1 - n / count) * YEAR_DAYS * 86_400_000);
 
 function writeJunie(store: Store, sessions: number): void {
   const rows = times(sessions, (n) => {

@@ -1,6 +1,8 @@
 import { statSync } from 'node:fs';
+import type { WhyResult } from '../library/index.js';
 import { hookCalls } from './hook-calls.js';
 import { makeClaudeStore, makeFatStore } from './make-dense-store.js';
+import { makeRepository } from './make-repository.js';
 import { makeStore, type StoreOptions, type Truth } from './make-store.js';
 import { times } from './make-store-text.js';
 import { makePolledStore, makeSubagentStore, makeWorktreeStore, removeWorktrees } from './make-strained-store.js';
@@ -71,6 +73,23 @@ function search(): Figure[] {
     overOpenOnly(subject, () => subject.command(['search', query])),
     3.8,
   ]);
+}
+
+function whyOverSearch(sessions: number, size: string): Figure[] {
+  using subject = new Subject((dir) => ({ ...makeStore(dir, { sessions }), ...makeRepository(dir, sessions / 2) }));
+  subject.firstRun();
+  const { repo, writer, line, queries } = subject.truth;
+  return Object.entries({ commit: 'HEAD', line }).map(([what, target]) => {
+    const ask = (...flags: string[]): Timing => subject.command(['why', target, '--repo', repo, ...flags]);
+    const { sessions: found }: WhyResult = JSON.parse(ask('--json').stdout);
+    const named = found.flatMap(({ session_id, lines }) => (lines > 0 ? session_id : [])).join();
+    if (named !== writer) throw new Error(`why ${target} names "${named}", not ${writer}`);
+    return [`a ${what}${size} / search`, compare(9, ask, () => subject.command(['search', queries[1]])).ratio, 1.5];
+  });
+}
+
+function why(): Figure[] {
+  return [...whyOverSearch(500, ''), ...whyOverSearch(5000, ' at 10x')];
 }
 
 function hooks(): Figure[] {
@@ -196,6 +215,7 @@ export const MODES: Readonly<Record<string, () => Figure[] | Promise<Figure[]>>>
   load,
   night,
   search,
+  why,
   hooks,
   'big-log': bigLog,
   growth,

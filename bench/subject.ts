@@ -36,6 +36,7 @@ export class Subject<Truth> implements Disposable {
   readonly truth: Truth;
   addedPrompts = 0;
   readonly #env = {
+    PATH: process.env.PATH,
     HOME: join(this.dir, 'home'),
     JUNIE_HOME: join(this.dir, 'home', '.junie'),
     DEJA_ETL_DB: this.db,
