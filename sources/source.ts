@@ -43,6 +43,8 @@ export interface McpConfigFile {
   readonly otherKeys?: readonly (readonly string[])[];
   /** A key of the entry under which the agent may nest `command` and `args`. */
   readonly nestedIn?: string;
+  /** Keys of `entry` without which the tool works less well. A repair adds them, but keeps a value that is there. */
+  readonly wantedKeys?: readonly string[];
   /** A server that runs this program, as the agent spells it. */
   entry(command: string, args: readonly string[]): Record<string, unknown>;
 }

@@ -56,6 +56,8 @@ export function serverEntry(file: McpConfigFile): Piece {
     });
   }
 
+  const lackedBy = ({ fields }: Entry): string[] => file.wantedKeys?.filter((key) => !(key in fields)) ?? [];
+
   /** The person may have given our entry an `env` too, so a key is shown only if `install` writes it so. */
   function shownEntry({ path, launchPath, fields, launch }: Entry): string {
     if (!launch) return `(${path.join('.')}, which belongs to another program)\n`;
@@ -80,7 +82,9 @@ export function serverEntry(file: McpConfigFile): Piece {
       }
       const edits = entries.flatMap((entry): [Path, unknown][] =>
         entry.launch
-          ? LAUNCH_KEYS.filter((key) => key in wanted).map((key) => [[...entry.launchPath, key], wanted[key]])
+          ? [...LAUNCH_KEYS, ...lackedBy(entry)]
+              .filter((key) => key in wanted)
+              .map((key) => [[...entry.launchPath, key], wanted[key]])
           : [[entry.path, wanted]],
       );
       return edits.reduce((edited, [path, value]) => withValue(edited, path, value), text);
@@ -94,5 +98,10 @@ export function serverEntry(file: McpConfigFile): Piece {
     },
 
     shown: (text) => entriesIn(text).map(shownEntry).join(''),
+
+    flaws: (text) =>
+      entriesIn(text)
+        .flatMap((entry) => (entry.launch ? lackedBy(entry) : []))
+        .map((key) => ({ code: 'outdated', problem: `has no "${key}" for the server "${NAME}".` })),
   };
 }

@@ -31,7 +31,9 @@ export const claude: Source = {
     paths: (env) => [join(movedHome(env) ?? env.home, '.claude.json')],
     format: 'json',
     keys: ['mcpServers'],
-    entry: (command, args) => ({ type: 'stdio', command, args, env: {} }),
+    // Otherwise the model sees only the tool's name, until it thinks of searching for it.
+    wantedKeys: ['alwaysLoad'],
+    entry: (command, args) => ({ type: 'stdio', command, args, env: {}, alwaysLoad: true }),
   },
   discover: async (roots) => roots.flatMap(discoverRoot),
 };

@@ -41,7 +41,7 @@ test('every source that names a file of servers is a target', () => {
 });
 
 test.each([
-  ['claude', CLAUDE, servers({ type: 'stdio', env: {} })],
+  ['claude', CLAUDE, servers({ type: 'stdio', env: {}, alwaysLoad: true })],
   ['codex', CODEX, () => ({ mcp_servers: { deja: started() } })],
   ['copilot', 'home/.copilot/mcp-config.json', servers({ type: 'local', tools: ['*'] })],
   ['opencode', OPENCODE, local],
@@ -100,6 +100,16 @@ test.each([
 posix('a new list of servers can be read only by its owner', () => {
   install('claude');
   expect(fs.statSync(at(CLAUDE)).mode & 0o777).toBe(0o600);
+});
+
+test.each([
+  [{}, ['server: outdated'], true],
+  [{ alwaysLoad: false }, [], false],
+])("Claude Code's entry with %j has the faults %j, and a repair leaves alwaysLoad %s", (more, expected, alwaysLoad) => {
+  write(CLAUDE, servers(more)());
+  expect(faults()).toEqual(expected);
+  install('claude');
+  expect([json(CLAUDE), faults()]).toEqual([servers({ alwaysLoad })(), []]);
 });
 
 describe('an entry that the agent has moved', () => {
