@@ -4,7 +4,7 @@ import { safeLine, safeText } from '../pipeline/text/safe-text.js';
 export const BUDGET = { digest: 1500, prompt: 1500, tool: 480, fix: 420, compaction: 4000, page: 4000 } as const;
 
 const ELLIPSIS = '…';
-// Junie wraps a hook's output in this tag, and the archive drops what lies inside it. A model would also take a tag with
+// An agent may wrap a hook's output in this tag, and the archive drops what lies inside it. A model would also take a tag with
 // stray spaces for it, so the pattern does too.
 const CONTEXT_TAG = /<(?=[\s\p{Cf}]{0,8}\/?[\s\p{Cf}]{0,8}additional_context)/giu;
 

@@ -33,7 +33,11 @@ export async function commandNote({ archive, redact }: ProjectHistory, command: 
   const steps = (cure.length > 0 ? cure : (tested?.remedies ?? [])).map(({ path, text }) => ({ path, command: text }));
   const rerun = tested?.rerun ? { command: tested.rerun.text } : null;
   const outcome = tested?.outcome ?? 'untested';
-  return { text: failureNote(subject, { ...record, steps, rerun, outcome }, BUDGET.tool) };
+  return {
+    kind: 'command',
+    cites: [record.session_id],
+    text: failureNote(subject, { ...record, steps, rerun, outcome }, BUDGET.tool),
+  };
 }
 
 /** What followed the error in this output when an earlier session met it. */
@@ -47,6 +51,8 @@ export async function fixNote({ archive, redact }: ProjectHistory, output: strin
   const subject = fix.partial ? 'A similar error came up before' : 'That error came up before';
   return {
     text: failureNote(subject, { ...fix, steps: fixStory(fix).lead }, BUDGET.fix),
+    kind: 'fix',
+    cites: [fix.session_id],
     marks: [`fix ${fix.entry_id}`],
   };
 }

@@ -2,48 +2,70 @@ import { readCommandLine } from '../../pipeline/commands/command-line.js';
 import { isAbsolute } from '../../pipeline/paths/logged-paths.js';
 import { commandKey } from '../../query/commands/command-key.js';
 import { tidyPath } from '../../query/sessions/file-match.js';
-import type { LoggedStep } from '../../sources/live.js';
-import { commandNote, fixNote } from './failure-notes.js';
-import type { LiveSession } from './live-session.js';
-import { type Note, SILENCE } from './note.js';
-import type { Payload } from './payload.js';
+import { type Memory, type Note, SILENCE } from './note.js';
 import type { ProjectHistory } from './project-history.js';
-import { recallFor } from './prompt-recall.js';
-import { fileNote } from './session-notes.js';
 import { topicOf } from './topic.js';
 
 export type Lookup = (history: ProjectHistory) => Promise<Note>;
 
-// Each of these decides, without the archive, whether there is anything to look up.
-
-export function fixLookup({ id, text, output }: LoggedStep, live: LiveSession): Lookup | null {
-  if (!output?.trim() || !doesSomething(text ?? '')) return null;
-  return once(`failure ${id}`, live, (history) => fixNote(history, output));
+/** The session that a note is for. */
+export interface Listener {
+  readonly folder: string;
+  readonly memory: Memory;
 }
 
-export function promptLookup({ prompt }: Payload, live: LiveSession): Lookup | null {
+export interface Failure {
+  /** Tells this run from the session's others. */
+  readonly id: string | null;
+  /** The command line. */
+  readonly text?: string | null;
+  readonly output?: string | null;
+}
+
+// Each of these decides, without the archive, whether there is anything to look up. Most calls have nothing, so the
+// code that writes a note is imported only by its look-up.
+
+export function digestLookup(marks: readonly string[]): Lookup {
+  return async (history) => (await import('./session-notes.js')).digest(history, marks);
+}
+
+export function promptLookup({ prompt }: { readonly prompt: string | null }, { memory }: Listener): Lookup | null {
   const topic = topicOf(prompt ?? '');
-  return topic && (({ archive }) => recallFor(archive, topic, live.memory));
+  return topic && (async ({ archive }) => (await import('./prompt-recall.js')).recallFor(archive, topic, memory));
+}
+
+export function fileLookup(file: string, { folder, memory }: Listener): Lookup | null {
+  const path = tidyPath(isAbsolute(file) ? file : `${folder}/${file}`);
+  return once(`file ${path}`, memory, async (history) => (await import('./session-notes.js')).fileNote(history, path));
+}
+
+export function commandLookup(command: string, { folder, memory }: Listener): Lookup | null {
+  if (!doesSomething(command)) return null;
+  return once(`command ${commandKey(command, folder)}`, memory, async (history) =>
+    (await import('./failure-notes.js')).commandNote(history, command, folder),
+  );
+}
+
+export function fixLookup({ id, text, output }: Failure, { memory }: Listener): Lookup | null {
+  if (!output?.trim() || !doesSomething(text ?? '')) return null;
+  return once(`failure ${id}`, memory, async (history) =>
+    (await import('./failure-notes.js')).fixNote(history, output),
+  );
 }
 
 export function toolLookup(
-  { command, filePath }: Payload,
-  live: LiveSession,
-  failure: LoggedStep | null,
+  { command, filePath }: { readonly command: string | null; readonly filePath: string | null },
+  listener: Listener,
+  failure: Failure | null,
 ): Lookup | null {
-  if (command === null && filePath !== null) {
-    const path = tidyPath(isAbsolute(filePath) ? filePath : `${live.folder}/${filePath}`);
-    return once(`file ${path}`, live, (history) => fileNote(history, path));
-  }
-  if (command === null || !doesSomething(command)) return null;
-  const key = commandKey(command, live.folder);
+  if (command === null) return filePath === null ? null : fileLookup(filePath, listener);
   // An agent that has just seen a command fail needs no warning that it might.
-  if (key === commandKey(failure?.text ?? '', live.folder)) return null;
-  return once(`command ${key}`, live, (history) => commandNote(history, command, live.folder));
+  const isRetry = commandKey(command, listener.folder) === commandKey(failure?.text ?? '', listener.folder);
+  return isRetry ? null : commandLookup(command, listener);
 }
 
 /** The mark is made before the look-up, so that one which runs out of time does not hold up every later call too. */
-function once(mark: string, { memory }: LiveSession, lookup: Lookup): Lookup | null {
+function once(mark: string, memory: Memory, lookup: Lookup): Lookup | null {
   return memory.has(mark) ? null : async (history) => (memory.claim(mark) ? lookup(history) : SILENCE);
 }
 

@@ -15,7 +15,7 @@ function stems(words: string): Pick<ReadonlySet<string>, 'has'> {
 export const CHATTER = stems(
   `hello hey hiya morning afternoon evening night bye goodbye thanks thank thx cheers please pls sorry okay yes yeah yep
   nope sure fine good great nice cool perfect awesome excellent amazing lovely wonderful well wow hmm oops lol haha lgtm
-  right wrong true agree sounds looks seems sense job mate friend junie joke fun welcome appreciate help ready done
+  right wrong true agree sounds looks seems sense job mate friend joke fun welcome appreciate help ready done
   ahead continue proceed carry stop wait hold never mind nevermind forget remember recall remind think know guess wonder
   want need like let try tell say ask mean see got get give take make keep put come go going went thing stuff something
   anything everything nothing someone anyone way lot bit little much many few less least really actually basically maybe

@@ -3,8 +3,7 @@ import type { SearchHit } from '../../query/search-result.js';
 import type { Exchange, Outline } from '../../query/sessions/exchanges.js';
 import { cite, exchangeAt, exchangeLines } from '../cite.js';
 import { BUDGET, excerpt, fitting, frame } from '../frame.js';
-import type { Note } from './note.js';
-import type { SessionMemory } from './stamps.js';
+import type { Memory, Note } from './note.js';
 import { isSpecific, stemsIn, type Topic, type TopicTerm, topicOf, WEIGHT } from './topic.js';
 
 /** A turn of an earlier session that shares words with the prompt. */
@@ -31,11 +30,7 @@ const RUNNER_UP = 0.75;
  * A search always ranks some session first, and a long session holds most words somewhere. So a hit is recalled only if
  * one of its turns holds enough of the prompt's words.
  */
-export async function recallFor(
-  archive: RestrictedArchive,
-  topic: Topic,
-  memory: Pick<SessionMemory, 'has'>,
-): Promise<Note> {
+export async function recallFor(archive: RestrictedArchive, topic: Topic, memory: Pick<Memory, 'has'>): Promise<Note> {
   const hits = await candidatesFor(archive, topic);
   const sessions = hits.length > 0 ? await archive.outlines({ hits, limit: hits.length }) : [];
   const related = hits
@@ -52,7 +47,13 @@ export async function recallFor(
     .slice(0, SHOWN)
     .filter((turn) => !memory.has(markOf(turn)));
   const blocks = fitting(SUBJECT, fresh.map(blockOf), BUDGET.prompt);
-  return { text: frame(SUBJECT, blocks, BUDGET.prompt), marks: fresh.slice(0, blocks.length).map(markOf) };
+  const shown = fresh.slice(0, blocks.length);
+  return {
+    kind: 'prompt',
+    text: frame(SUBJECT, blocks, BUDGET.prompt),
+    marks: shown.map(markOf),
+    cites: shown.map(({ session }) => session.session_id),
+  };
 }
 
 async function candidatesFor(archive: RestrictedArchive, { terms, pastedError }: Topic): Promise<SearchHit[]> {

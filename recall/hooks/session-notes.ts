@@ -2,7 +2,7 @@ import { lastSegment } from '../../pipeline/paths/logged-paths.js';
 import type { Outline } from '../../query/sessions/exchanges.js';
 import { cite, exchangeLines } from '../cite.js';
 import { BUDGET, excerpt, fitting, frame } from '../frame.js';
-import type { Note } from './note.js';
+import type { Note, NoteKind } from './note.js';
 import type { ProjectHistory } from './project-history.js';
 
 const DIGEST_SESSIONS = 5;
@@ -16,7 +16,7 @@ export async function digest({ archive }: ProjectHistory, marks: readonly string
   const blocks = sessions.map((session, n) =>
     [`- ${cite(session, session.updated_at)}`, ...(n < IN_DETAIL ? detailsOf(session) : [])].join('\n'),
   );
-  return { text: frame(subject, fitting(subject, blocks, BUDGET.digest), BUDGET.digest), marks };
+  return { ...noteOn('digest', subject, sessions, blocks, BUDGET.digest), marks };
 }
 
 /** The last turn that changed something says more than a closing "thanks". */
@@ -36,5 +36,21 @@ export async function fileNote({ archive, redact }: ProjectHistory, path: string
     const reason = n === 0 && asked && !asked.startsWith(session.title ?? '\0') ? `: ${excerpt(asked, 150)}` : '';
     return `- ${cite(session, session.occurred_at)}${reason}`;
   });
-  return { text: frame(subject, fitting(subject, lines, BUDGET.tool), BUDGET.tool) };
+  return noteOn('file', subject, sessions, lines, BUDGET.tool);
+}
+
+/** There is a block for each session. */
+function noteOn(
+  kind: NoteKind,
+  subject: string,
+  sessions: readonly { readonly session_id: string }[],
+  blocks: readonly string[],
+  budget: number,
+): Note {
+  const shown = fitting(subject, blocks, budget);
+  return {
+    kind,
+    text: frame(subject, shown, budget),
+    cites: sessions.slice(0, shown.length).map(({ session_id }) => session_id),
+  };
 }

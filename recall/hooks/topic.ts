@@ -35,7 +35,7 @@ const GRAMMAR = /^\p{sc=Hiragana}+$/u;
 /** Null for small talk, and for a prompt that could belong to any task, such as "run the tests". */
 export function topicOf(prompt: string): Topic | null {
   const text = withoutHookContext(prompt).trim().slice(0, CHARACTERS);
-  // Junie handles a slash command, and `/deja` already calls our tool.
+  // The agent handles a slash command, and `/deja` already calls our tool.
   if (/^\/[\w-]+(?:\s|$)/.test(text)) return null;
   const words = wordsIn(text);
   const terms = new Map<string, TopicTerm>();
