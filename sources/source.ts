@@ -1,15 +1,9 @@
 import type { Found, Reader } from '../pipeline/ports.js';
+import type { Environment } from './environment.js';
+import type { HookWiring } from './hooks.js';
 import type { LiveSessions } from './live.js';
 
-/** The machine. A source finds its store and its settings from this alone, so a test can give it another. */
-export interface Environment {
-  /** `os.homedir()` */
-  readonly home: string;
-  /** The account's home folder, which a program on the JVM takes whatever `$HOME` says. */
-  readonly accountHome: string;
-  readonly platform: NodeJS.Platform;
-  readonly variables: Readonly<Record<string, string | undefined>>;
-}
+export type { Environment };
 
 /** What the archive knows of a session that is to be reopened. */
 export interface SessionFacts {
@@ -79,4 +73,6 @@ export interface Source extends Reader {
   readonly live?: LiveSessions;
   /** Makes the source a target of `install`. */
   readonly mcp?: McpConfigFile;
+  /** Gives the target a second form, `<name>-auto`. */
+  readonly hooks?: HookWiring;
 }

@@ -2,6 +2,7 @@ import { basename, join } from 'node:path';
 import { type Environment, flagWords, type Source } from '../source.js';
 import { discoverRoot } from './discover.js';
 import { HISTORY } from './history.js';
+import { hookWiring } from './hook-wiring.js';
 
 const movedHome = (env: Environment): string | undefined => env.variables.CLAUDE_CONFIG_DIR || undefined;
 
@@ -27,6 +28,7 @@ export const claude: Source = {
     const neverLogged = units.length > 0 && units.every((path) => basename(path) === HISTORY);
     return neverLogged ? undefined : { words: ['claude', ...flagWords('--resume', nativeId)] };
   },
+  hooks: hookWiring,
   mcp: {
     paths: (env) => [join(movedHome(env) ?? env.home, '.claude.json')],
     format: 'json',

@@ -6,6 +6,8 @@ import { listFolder } from '../io/files.js';
 import type { Environment, Source } from '../source.js';
 import { cacheFolder, configFolder } from '../system-folders.js';
 import { discoverRollouts, homeOfRollout } from './discover.js';
+import { codexHome } from './home.js';
+import { hookWiring } from './hook-wiring.js';
 
 /** Codex's home, and the homes that IDEs give it. A unit is one rollout: the log of a thread. */
 export const codex: Source = {
@@ -29,6 +31,7 @@ export const codex: Source = {
     const isAtHome = home === undefined || homes.some((other) => usual.includes(other));
     return isAtHome ? { words } : { words, variables: { CODEX_HOME: home } };
   },
+  hooks: hookWiring,
   mcp: {
     paths: (env) => [join(codexHome(env), 'config.toml')],
     format: 'toml',
@@ -36,10 +39,6 @@ export const codex: Source = {
     entry: (command, args) => ({ command, args }),
   },
 };
-
-function codexHome({ home, variables }: Environment): string {
-  return variables.CODEX_HOME || join(home, '.codex');
-}
 
 /** AI Assistant can give Codex a home in the cache folder of each IDE, and Air gives it one among its settings. */
 function ideHomes(env: Environment): string[] {

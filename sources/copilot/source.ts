@@ -2,13 +2,13 @@ import { basename, join } from 'node:path';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { type Child, childPath, fileState, listFolder, measured, withRootUnits } from '../io/files.js';
-import type { Environment, Source } from '../source.js';
+import type { Source } from '../source.js';
+import { homeOf } from './home.js';
+import { hookWiring } from './hook-wiring.js';
 import { readSession } from './read-session.js';
 
 const SESSIONS = 'session-state';
 const LOG = '.jsonl';
-
-const homeOf = (env: Environment): string => env.variables.COPILOT_HOME || join(env.home, '.copilot');
 
 /** GitHub Copilot CLI's home. A unit is one session's log and its `workspace.yaml`. */
 export const copilot: Source = {
@@ -28,6 +28,7 @@ export const copilot: Source = {
   agentIds: ['acp.registry.github-copilot-cli', 'acp.registry.github-copilot'],
   records: { usage: true, cost: true, times: true },
   resume: ({ nativeId }) => ({ words: ['copilot', `--resume=${nativeId}`] }),
+  hooks: hookWiring,
   mcp: {
     paths: (env) => [join(homeOf(env), 'mcp-config.json')],
     format: 'json',

@@ -6,6 +6,7 @@ import { type Child, childPath, fileState, foldersIn, measured, withRootUnits } 
 import { flagWords, type Source } from '../source.js';
 import { configFolder } from '../system-folders.js';
 import { junieHome } from './home.js';
+import { hookWiring } from './hook-wiring.js';
 import { liveSessions } from './live.js';
 import { readSession, type SessionFolder } from './read-session.js';
 import { readIndex } from './session-index.js';
@@ -29,6 +30,7 @@ export const junie: Source & Required<Pick<Source, 'live'>> = {
   linkPrefix: 'junie://sessions/',
   resume: ({ nativeId }) => ({ words: ['junie', ...flagWords('--session-id', nativeId), '--resume'] }),
   live: liveSessions,
+  hooks: hookWiring,
   mcp: {
     paths: (env) => [join(junieHome(env), 'mcp', 'mcp.json')],
     format: 'json',

@@ -2,6 +2,7 @@ import { dirname, join, resolve } from 'node:path';
 import { fileState } from '../io/files.js';
 import { type Environment, flagWords, type Source } from '../source.js';
 import { discoverRoot } from './discover.js';
+import { pluginText } from './plugin.js';
 
 /** opencode, or a fork of it that keeps its format. `name` is also that of its folders, files, command and variables. */
 export function opencodeSource(name: string, label: string): Source {
@@ -30,6 +31,15 @@ export function opencodeSource(name: string, label: string): Source {
     agentIds: [`acp.registry.${name}`],
     records: { usage: true, cost: true, times: true },
     resume: ({ nativeId }) => ({ words: [name, ...flagWords('--session', nativeId)] }),
+    // No fork is known to load the plugin.
+    ...(name === 'opencode' && {
+      hooks: {
+        shape: 'plugin',
+        path: (env) => join(configFolder(env), 'plugins', 'deja.js'),
+        words: ['hook-event', name],
+        text: pluginText,
+      },
+    }),
     mcp: {
       paths(env) {
         const plain = join(configFolder(env), `${name}.json`);

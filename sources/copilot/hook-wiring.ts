@@ -1,0 +1,22 @@
+import { join } from 'node:path';
+import { eventHooks, type HookList } from '../hooks.js';
+import { homeOf } from './home.js';
+
+export const hookWiring: HookList = {
+  shape: 'own',
+  path: (env) => join(homeOf(env), 'hooks', 'deja.json'),
+  hooks: eventHooks('copilot', {
+    sessionStart: null,
+    userPromptSubmitted: null,
+    preToolUse: 'bash|powershell|view|edit|create|apply_patch',
+    postToolUse: 'bash|powershell',
+    preCompact: null,
+    subagentStart: null,
+    agentStop: null,
+    sessionEnd: null,
+  }),
+  windowsShell: 'powershell',
+  // Copilot denies a tool whose hook fails.
+  guarded: true,
+  whenLax: 'Copilot CLI fires none of its hooks until that is taken out.',
+};
