@@ -28,3 +28,9 @@ export async function interruptible<Result>(work: (signal: AbortSignal) => Promi
     stopListening();
   }
 }
+
+/** Only on a terminal, since a scheduler mails whatever is written. */
+export function tellOfWait(holder: string): void {
+  if (process.stderr.isTTY)
+    warn(`The archive is being written by ${holder}. Waiting for up to a minute; Ctrl-C stops.`);
+}

@@ -10,6 +10,7 @@ const { output } = await build({
   input: [
     'dist/cli/main.js',
     'dist/cli/hooks.js',
+    'dist/library/background/background-process.js',
     'dist/web/server/sql-process.js',
     'dist/web/server/update-process.js',
   ],

@@ -6,7 +6,7 @@ import { UserError } from '../../pipeline/errors.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { Forgettable } from '../../query/sessions/forgettable.js';
 import { settingsOf, withArchive } from '../context.js';
-import { interruptible } from '../interrupt.js';
+import { interruptible, tellOfWait } from '../interrupt.js';
 import { suggestion } from '../invocation.js';
 import { addExamples, jsonOption, repeated } from '../options.js';
 import { print, printJson, warn } from '../terminal/output.js';
@@ -46,7 +46,9 @@ export function define(command: Command): void {
       const settings = await settingsOf(command);
       const sessionIds = sessions.map((session) => session.session_id);
       const { run_id } = await interruptible((signal) =>
-        source === undefined ? forget(settings, sessionIds, signal) : forgetSource(settings, source, signal),
+        source === undefined
+          ? forget(settings, sessionIds, { signal, onWait: tellOfWait })
+          : forgetSource(settings, source, { signal, onWait: tellOfWait }),
       );
       if (json) return printJson({ archive: settings.db, run_id, forgotten: sessionIds });
       const notes = source === undefined ? STILL_ELSEWHERE : notesOnSource(source, command);

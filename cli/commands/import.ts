@@ -3,7 +3,7 @@ import { describeChanges } from '../../display/changes.js';
 import { importArchive } from '../../library/write/import.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import { settingsOf } from '../context.js';
-import { interruptible } from '../interrupt.js';
+import { interruptible, tellOfWait } from '../interrupt.js';
 import { addExamples, jsonOption } from '../options.js';
 import { EXIT, print, printJson, warn } from '../terminal/output.js';
 import { privacyWarnings } from '../terminal/upkeep/warnings.js';
@@ -15,7 +15,7 @@ export function define(command: Command): void {
     .addOption(jsonOption())
     .action(async (file: string, flags: { json?: boolean }) => {
       const settings = await settingsOf(command);
-      const revised = await interruptible((signal) => importArchive(settings, file, signal));
+      const revised = await interruptible((signal) => importArchive(settings, file, { signal, onWait: tellOfWait }));
       for (const line of privacyWarnings(revised)) warn(line);
       if (revised.damage !== null) {
         warn(`${file} is damaged. ${revised.damage}`);

@@ -6,7 +6,7 @@ import { currentEnvironment } from '../../library/settings/environment.js';
 import { type RunOptions, type RunResult, run } from '../../library/write/run.js';
 import type { Progress } from '../../pipeline/run.js';
 import { jobAlarm } from '../../recall/install/schedule/alarm.js';
-import { interruptible } from '../interrupt.js';
+import { interruptible, tellOfWait } from '../interrupt.js';
 import { addExamples, addRootOptions, EXAMPLE_ROOT_FLAG, flagsWithRoots, jsonOption } from '../options.js';
 import { EXIT, print, printJson, warn } from '../terminal/output.js';
 import { noHistoryLines, otherStoreLines, runSummary } from '../terminal/upkeep/run-summary.js';
@@ -49,7 +49,9 @@ async function runWithProgress(flags: Flags): Promise<RunResult> {
   const watched = process.stderr.isTTY && !flags.quiet;
   const spinner = watched ? yoctoSpinner({ text: describeProgress(null), handleSignals: false }).start() : undefined;
   const onProgress = spinner && ((progress: Progress) => Object.assign(spinner, { text: describeProgress(progress) }));
-  return interruptible((signal) => run({ ...flags, signal, onProgress }).finally(() => spinner?.stop()));
+  // The spinner makes way for what else is written.
+  const onWait = watched ? tellOfWait : undefined;
+  return interruptible((signal) => run({ ...flags, signal, onProgress, onWait }).finally(() => spinner?.stop()));
 }
 
 /** Says on stderr what went wrong, and returns the exit code. */

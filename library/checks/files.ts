@@ -2,6 +2,7 @@ import { existsSync, readdirSync, statfsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { quote } from 'shlex';
 import { sideFiles, strayWal } from '../../sinks/duckdb/publish/side-files.js';
+import { backgroundFaults } from '../background/outcome.js';
 import type { Settings } from '../settings/settings.js';
 import type { Fault, Suggest } from './fault.js';
 
@@ -10,7 +11,7 @@ const OWNER_WRITES = 0o200;
 
 /** What lies beside the archive, and whether there is room for the next snapshot. */
 export function sideFileFaults(db: string, suggest: Suggest): Fault[] {
-  const faults: Fault[] = [];
+  const faults = backgroundFaults(db, suggest);
   const wal = strayWal(db);
   if (wal) faults.push({ code: wal.code, problem: wal.problem, remedy: wal.remedy });
   const { staging } = sideFiles(db);

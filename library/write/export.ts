@@ -43,7 +43,8 @@ export async function exportArchive(settings: Settings, options: ExportOptions):
     };
     // Beside the archive too, since the system's temporary folder may be held in memory.
     const scratch = scratchFolder(dirname(settings.db));
-    return await withLock(lock, () => write(scratch.folder), `The export to ${folder}`).finally(scratch.remove);
+    const refusal = { subject: `The export to ${folder}`, lockWaitMs: 0 };
+    return await withLock(lock, () => write(scratch.folder), refusal).finally(scratch.remove);
   } catch (error) {
     const outside = systemCode(error) !== undefined || isDuckDbError(error, 'bad-file', 'out-of-memory');
     throw outside ? new UserError(`Cannot export to ${options.folder}: ${messageOf(error)}`) : error;

@@ -10,6 +10,7 @@ import { priceSession } from '../../pipeline/stages/price.js';
 import { redactSession } from '../../pipeline/stages/redact.js';
 import { type Damage, findDamage } from '../../query/health/damage.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
+import type { LockWait } from '../../sinks/duckdb/publish/lock.js';
 import type { Published } from '../../sinks/duckdb/publish/published.js';
 import { listIn, type Meta } from '../../sinks/duckdb/schema/meta.js';
 import { readForgottenWork } from '../../sinks/duckdb/write/copies.js';
@@ -31,7 +32,7 @@ export interface ImportResult extends Revised {
 }
 
 /** Merges another archive into this one, under this one's redaction rules and exclusions. The other is only read. */
-export async function importArchive(settings: Settings, file: string, signal?: AbortSignal): Promise<ImportResult> {
+export async function importArchive(settings: Settings, file: string, wait?: LockWait): Promise<ImportResult> {
   if (!existsSync(file)) throw new UserError(`There is no archive to import at ${file}.`);
   const path = realPath(file);
   if (path === settings.db) throw new UserError(`${file} is the archive itself.`);
@@ -39,7 +40,7 @@ export async function importArchive(settings: Settings, file: string, signal?: A
   try {
     if (other.meta.demo !== String(settings.demo)) throw new UserError('The demo and real history cannot be merged.');
     const damage = await findDamage(other.db);
-    const revised = await asWriter(settings, { command: 'import', signal }, (job) =>
+    const revised = await asWriter(settings, { command: 'import', ...wait }, (job) =>
       reviseArchive(settings.db, job, async (writer) => {
         if (job.meta === null) writer.saveMeta(inheritedMeta(other.meta, damage));
         await copyTombstones(other.db, writer, damage);

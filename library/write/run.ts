@@ -5,6 +5,7 @@ import { planRun } from '../../pipeline/plan.js';
 import type { UnitRecord } from '../../pipeline/ports.js';
 import type { LoadTally, Progress } from '../../pipeline/run.js';
 import { sessionsBySource } from '../../query/health/contents.js';
+import type { LockWait } from '../../sinks/duckdb/publish/lock.js';
 import { openPublished } from '../../sinks/duckdb/publish/published.js';
 import { touchStamp } from '../../sinks/duckdb/publish/side-files.js';
 import { listIn } from '../../sinks/duckdb/schema/meta.js';
@@ -24,7 +25,7 @@ import { isAskedFor, type RootOptions } from '../settings/source-choice.js';
 import { isCurrent } from './derivations.js';
 import { asWriter, type WriteJob } from './writing.js';
 
-export interface RunOptions extends SettingsOptions, RootOptions {
+export interface RunOptions extends SettingsOptions, RootOptions, LockWait {
   /** Read every file again, changed or not. Nothing is lost by it. */
   readonly full?: boolean | undefined;
   /** A folder to export to afterwards, as Parquet, with the selection of the last export there. */
@@ -84,21 +85,28 @@ async function exportAfter(settings: Settings, { export: folder, signal }: RunOp
 
 async function load(settings: Settings, options: RunOptions): Promise<Omit<RunResult, keyof ExportOutcome>> {
   const { db } = settings;
-  const { signal, onProgress } = options;
+  const { signal, onProgress, lockWaitMs } = options;
   const everyRoot = resolveRoots(settings, options);
   requireNamedRoots(everyRoot);
   // The stores are listed while DuckDB starts and takes the lock. A failure is told where the list is awaited.
   const listing = Promise.resolve(everyRoot).then(discover);
   listing.catch(() => {});
 
-  return asWriter(settings, { command: 'run', signal }, async (job) => {
+  let waited = false;
+  const onWait = (holder: string): void => {
+    waited = true;
+    options.onWait?.(holder);
+  };
+
+  return asWriter(settings, { command: 'run', signal, lockWaitMs, onWait }, async (job) => {
     const { meta, units, excludeId } = job;
     const forgotten = listIn(meta?.forgotten_sources);
     const stillForgotten = forgotten.filter((source) => !isAskedFor(source, options));
     const takesBack = stillForgotten.length < forgotten.length;
     const roots = resolveRoots(settings, options, forgotten);
     const newExclusions = meta?.exclude_id !== excludeId;
-    const found = await (roots.length === everyRoot.length ? listing : discover(roots));
+    // After a wait the list is old, perhaps older than what the other writer has loaded.
+    const found = await (roots.length === everyRoot.length && !waited ? listing : discover(roots));
     const { due, unchanged, knowsHistory } = planRun(found, units, options.full || newExclusions);
 
     let tally: LoadTally = { sawHistory: false, ignored: 0, problems: [], unknownKinds: new Map(), waiting: new Set() };

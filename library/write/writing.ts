@@ -1,7 +1,7 @@
 import { UserError } from '../../pipeline/errors.js';
 import type { UnitRecord } from '../../pipeline/ports.js';
 import { createRedactor, type Redactor } from '../../pipeline/secrets/redactor.js';
-import { withLock } from '../../sinks/duckdb/publish/lock.js';
+import { type LockWait, withLock } from '../../sinks/duckdb/publish/lock.js';
 import { openPublished } from '../../sinks/duckdb/publish/published.js';
 import type { Meta } from '../../sinks/duckdb/schema/meta.js';
 import { readUnits } from '../../sinks/duckdb/write/units.js';
@@ -26,31 +26,36 @@ export interface WriteJob extends NamedPrivacy {
 /** What every command that changes the archive does first: take the lock, and see that the file is the right one. */
 export function asWriter<Result>(
   settings: Settings,
-  { command, signal }: Pick<WriteJob, 'command' | 'signal'>,
+  { command, ...wait }: Pick<WriteJob, 'command'> & LockWait,
   work: (job: WriteJob) => Promise<Result>,
 ): Promise<Result> {
   const { db, demo } = settings;
-  const startedAt = new Date();
+  const { signal } = wait;
   const redactor = createRedactor(settings.redact);
   const privacy = privacyOf(settings, redactor);
-  return withLock(db, async () => {
-    const published = await openPublished(db);
-    let units: UnitRecord[] = [];
-    try {
-      if (published && command !== 'forget' && published.meta.demo !== String(demo)) {
-        const holds = demo
-          ? 'real history, which the demo must not join'
-          : 'the demo, which real history must not join';
-        throw new UserError(`${db} holds ${holds}. Name another archive with --db.`);
+  return withLock(
+    db,
+    async () => {
+      const startedAt = new Date();
+      const published = await openPublished(db);
+      let units: UnitRecord[] = [];
+      try {
+        if (published && command !== 'forget' && published.meta.demo !== String(demo)) {
+          const holds = demo
+            ? 'real history, which the demo must not join'
+            : 'the demo, which real history must not join';
+          throw new UserError(`${db} holds ${holds}. Name another archive with --db.`);
+        }
+        if (published && command === 'run') units = await readUnits(published.db);
+      } finally {
+        published?.close();
       }
-      if (published && command === 'run') units = await readUnits(published.db);
-    } finally {
-      published?.close();
-    }
-    const meta = published?.meta ?? null;
-    // `forget` reads no store, so it cannot try a new `exclude` list.
-    const excludeId = command === 'forget' ? (meta?.exclude_id ?? '') : privacy.excludeId;
-    const derivations = derivationsUnder({ ...privacy, excludeId }, redactor);
-    return work({ command, startedAt, meta, units, derivations, demo, redactor, ...privacy, excludeId, signal });
-  });
+      const meta = published?.meta ?? null;
+      // `forget` reads no store, so it cannot try a new `exclude` list.
+      const excludeId = command === 'forget' ? (meta?.exclude_id ?? '') : privacy.excludeId;
+      const derivations = derivationsUnder({ ...privacy, excludeId }, redactor);
+      return work({ command, startedAt, meta, units, derivations, demo, redactor, ...privacy, excludeId, signal });
+    },
+    wait,
+  );
 }

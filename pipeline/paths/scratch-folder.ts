@@ -85,7 +85,7 @@ function removeOnDeath(folder: string): () => void {
 }
 
 /** A process of another account does not count: it cannot have made a folder of ours. */
-function isRunning(pid: number): boolean {
+export function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {

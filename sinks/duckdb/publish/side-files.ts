@@ -1,9 +1,25 @@
-import { existsSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { systemCode } from '../../../pipeline/errors.js';
 import { Refusal } from './refusal.js';
 
 /** What lies beside an archive. */
-export function sideFiles(archive: string): { lock: string; staging: string; stamp: string; wal: string } {
-  return { lock: `${archive}.lock`, staging: `${archive}.staging`, stamp: `${archive}.checked`, wal: `${archive}.wal` };
+export function sideFiles(archive: string): Record<'lock' | 'staging' | 'stamp' | 'wal' | 'background', string> {
+  return {
+    lock: `${archive}.lock`,
+    staging: `${archive}.staging`,
+    stamp: `${archive}.checked`,
+    wal: `${archive}.wal`,
+    background: `${archive}.background`,
+  };
+}
+
+/** It never makes the archive's own folder, which someone may just have removed. */
+export function makeSideFolder(folder: string): void {
+  try {
+    mkdirSync(folder, { mode: 0o700 });
+  } catch (error) {
+    if (systemCode(error) !== 'EEXIST') throw error;
+  }
 }
 
 /** A first run that has lost the race for the lock may still be writing its draft there, hence the retries. */

@@ -1,4 +1,4 @@
-import { constants, existsSync, mkdirSync } from 'node:fs';
+import { constants, existsSync } from 'node:fs';
 import { chmod, copyFile, open, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { UserError } from '../../../pipeline/errors.js';
@@ -6,7 +6,7 @@ import { isHeldOpen, renameFile } from '../../../pipeline/paths/rename-file.js';
 import { Database, ROW_GROUP_SIZE, sqlString } from '../engine.js';
 import { writeMeta } from '../schema/meta.js';
 import { copyDatabase } from './copy-database.js';
-import { REMOVE_STAGING, refuseWal } from './side-files.js';
+import { makeSideFolder, REMOVE_STAGING, refuseWal } from './side-files.js';
 
 // v1.2.0 opens in DuckDB 1.2 and later, and is the first version with zstd. A staging file that is lost costs nothing,
 // so it needs no write-ahead log.
@@ -29,7 +29,7 @@ export class Snapshot {
 
   /** Copies `archive` into `folder`, or starts an empty database there if it is null. `discard` removes the folder. */
   static async stage(archive: string | null, folder: string, memoryLimit: string): Promise<Snapshot> {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    makeSideFolder(folder);
     const file = join(folder, 'staging.duckdb');
     // The copy is made while DuckDB starts. If it fails, that is told where it is awaited.
     const copying = archive === null ? null : copyFile(archive, file, constants.COPYFILE_FICLONE);

@@ -56,22 +56,45 @@ test('Ctrl-C leaves the archive as it was and nothing beside it, and the process
   expect([digest(world.db), beside(world)]).toEqual([before, TIDY]);
 });
 
-test('a second run says who holds the lock, and neither it nor a reader disturbs the first', async () => {
+test('a second run that cannot wait says who holds the lock, and neither it nor a reader disturbs the first', async () => {
   const world = await behind();
   const pause = "console.error('paused'); await new Promise((go) => process.stdin.on('end', go).resume())";
   const first = startWith(world, ['run'], 'rename', pause);
   await once(first.stderr, 'data');
-  const second = await world.call(['run']);
-  expect([second.status, second.stderr]).toEqual([2, expect.stringContaining(`PID ${first.pid}`)]);
+  await expect(world.run({ lockWaitMs: 200 })).rejects.toThrow(new RegExp(`being written by .*PID ${first.pid}`));
   expect(await texts(world)).toEqual(['old']);
   first.stdin.end();
   expect(await once(first, 'exit')).toEqual([0, null]);
   expect([await texts(world), beside(world)]).toEqual([['old', 'new'], TIDY]);
 });
 
+test('a second run waits for the lock, can be stopped, and loads what came during its wait', async () => {
+  const world = await behind();
+  const pause = "console.error('paused'); await new Promise((go) => process.stdin.on('end', go).resume())";
+  const first = startWith(world, ['run'], 'rename', pause);
+  await once(first.stderr, 'data');
+  const stop = new AbortController();
+  await expect(world.run({ signal: stop.signal, onWait: () => stop.abort() })).rejects.toThrow('aborted');
+  const holders: string[] = [];
+  const onWait = (holder: string): void => {
+    holders.push(holder);
+    say(world, 'c', 'newer');
+    first.stdin.end();
+  };
+  expect(await world.run({ onWait })).toMatchObject({ sessions_added: 1 });
+  expect(holders).toEqual([expect.stringContaining(`PID ${first.pid}`)]);
+  expect([await texts(world), beside(world)]).toEqual([['old', 'new', 'newer'], TIDY]);
+});
+
+test('two callers of the library in one process take turns', async () => {
+  const world = await behind();
+  const results = await Promise.all([world.run(), world.run()]);
+  expect(results.map(({ sessions_added }) => sessions_added).sort()).toEqual([0, 1]);
+});
+
 test('two callers of the library in one process are kept apart too', async () => {
   const world = await behind();
-  const results = await Promise.allSettled([world.run(), world.run()]);
+  const results = await Promise.allSettled([world.run({ lockWaitMs: 0 }), world.run({ lockWaitMs: 0 })]);
   const reasons = results.flatMap((result) => (result.status === 'rejected' ? String(result.reason) : []));
   expect(reasons).toEqual([expect.stringContaining('being written by this process')]);
   expect(await texts(world)).toEqual(['old', 'new']);
