@@ -11,6 +11,28 @@ export interface WiredHook {
   readonly timeout: number;
 }
 
+export type Shell = 'sh' | 'cmd' | 'powershell';
+
+/** A hook as it stands in an agent's file. */
+export interface PlacedHook {
+  readonly event: string;
+  /** Its group's position in the event's list, and its own in the group. */
+  readonly group: number;
+  readonly index: number;
+  readonly matcher: string | undefined;
+  readonly handler: Readonly<Record<string, unknown>>;
+}
+
+/** For an agent that skips a hook until the person has approved it, at its position. */
+export interface HookApproval {
+  /** The TOML file that keeps the answers. */
+  path(env: Environment): string;
+  /** `settings` is what that file holds. `lapsed` means that another hook was approved at this position. */
+  stateOf(hook: PlacedHook, settings: unknown, env: Environment): 'answered' | 'new' | 'lapsed';
+  /** How to approve, as a sentence. */
+  readonly advice: string;
+}
+
 interface HookFile {
   /** `Source.variables` or the agent's settings folder may move it. */
   path(env: Environment): string;
@@ -20,16 +42,13 @@ interface HookFile {
 export interface HookList extends HookFile {
   /**
    * `groups`: `{hooks: {event: [{matcher, hooks: [{type, command, timeout}]}]}}`, in a file that the person uses too.
-   * `own`: `{version: 1, hooks: {event: [{type, matcher, bash, powershell, timeoutSec}]}}`, in a file that is all ours.
+   * `own`: `{version: 1, hooks: {event: [{type, matcher, bash or powershell, timeoutSec}]}}`, in a file that is all ours.
    */
   readonly shape: 'groups' | 'own';
   readonly hooks: readonly WiredHook[];
   /** What runs a line on Windows. */
-  readonly windowsShell: 'cmd' | 'bash' | 'powershell';
-  /** Whether a line must hide that it could not start, because the agent would deny the tool or show an error. */
-  readonly guarded: boolean;
-  /** What a comment or a trailing comma in the file does, as a sentence. */
-  readonly whenLax: string;
+  readonly windowsShell: Shell;
+  readonly approval?: HookApproval;
 }
 
 /** A program that the agent loads, in a file that is all ours. It guards itself. */

@@ -1,5 +1,6 @@
 import { UserError } from '../pipeline/errors.js';
 import { sentenceList } from '../pipeline/lists.js';
+import { air } from './air.js';
 import { claude } from './claude/source.js';
 import { cline } from './cline/source.js';
 import { codex } from './codex/source.js';
@@ -8,7 +9,7 @@ import { jetbrainsSource } from './jetbrains/source.js';
 import { junie } from './junie/source.js';
 import { kilo } from './kilo/source.js';
 import { opencode } from './opencode/source.js';
-import type { Source } from './source.js';
+import type { Source, WiredAgent } from './source.js';
 
 /** A chat can be handed to an agent whose store another source reads. */
 export const jetbrains: Source = jetbrainsSource((id) => SOURCES.find(({ agentIds }) => agentIds.includes(id))?.name);
@@ -30,6 +31,8 @@ export type SourceName = keyof typeof REGISTRY;
 export const SOURCES: readonly Source[] = Object.values(REGISTRY);
 
 export const SOURCE_NAMES: readonly string[] = SOURCES.map(({ name }) => name);
+
+export const WIRED_AGENTS: readonly WiredAgent[] = [...SOURCES, air];
 
 /** What the agents add to a checkout's path to name a worktree of it. */
 export const WORKTREE_SUFFIXES: readonly RegExp[] = SOURCES.flatMap(({ worktreeSuffix }) => worktreeSuffix ?? []);

@@ -43,6 +43,20 @@ export interface McpConfigFile {
   entry(command: string, args: readonly string[]): Record<string, unknown>;
 }
 
+/** A text that tells an agent's model how to use the tool. Rules are a block in the person's file; the others are whole files. */
+export interface Guide {
+  readonly kind: 'command' | 'skill' | 'rules';
+  readonly path: string;
+  readonly text: string;
+}
+
+export interface Guides {
+  /** Each as the help lists it. */
+  readonly gives: readonly string[];
+  /** A whole file carries `notice` in a comment. */
+  files(env: Environment, notice: string): Guide[];
+}
+
 /** All that is known about one store of history. Every command imports it, so a heavy package is loaded on demand. */
 export interface Source extends Reader {
   /** As people write it, such as "Claude Code". */
@@ -73,6 +87,10 @@ export interface Source extends Reader {
   readonly live?: LiveSessions;
   /** Makes the source a target of `install`. */
   readonly mcp?: McpConfigFile;
+  readonly guides?: Guides;
   /** Gives the target a second form, `<name>-auto`. */
   readonly hooks?: HookWiring;
 }
+
+/** What `install` needs to know of an agent. */
+export type WiredAgent = Pick<Source, 'name' | 'label' | 'mcp' | 'guides' | 'hooks'>;

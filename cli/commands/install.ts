@@ -29,10 +29,12 @@ interface Flags extends WiringFlags {
   readonly demo?: boolean;
 }
 
+const NAME_WIDTH = Math.max(...TARGETS.map(({ name }) => name.length));
+
 const DESCRIPTION = [
   'Wire recall into an agent, or set up the nightly run. Run it again to repair either after an upgrade.\n',
   ...[...TARGETS, { name: SCHEDULE, gives: "a run every night, in this system's scheduler" }].map(
-    ({ name, gives }) => `  ${name.padEnd(10)}  ${gives}`,
+    ({ name, gives }) => `  ${name.padEnd(NAME_WIDTH)}  ${gives}`,
   ),
 ].join('\n');
 
@@ -52,7 +54,7 @@ export function define(command: Command): void {
         warn("This copy of deja-etl is in npx's cache, and is gone when that is cleared. Install it for good.");
       }
     });
-  addExamples(command, 'install junie-auto --dry-run', 'install junie --db ~/work.duckdb', `install ${SCHEDULE}`);
+  addExamples(command, 'install claude-auto --dry-run', 'install junie --db ~/work.duckdb', `install ${SCHEDULE}`);
 }
 
 async function wire(name: string, launch: Launch, needs: readonly Placement[], flags: Flags): Promise<void> {
@@ -66,7 +68,7 @@ async function wire(name: string, launch: Launch, needs: readonly Placement[], f
   });
   // What is left is the person's to mend, such as a comment that the agent refuses.
   for (const { piece, path, after } of plan) {
-    for (const { problem } of piece.flaws?.(after) ?? []) warn(`${path} ${problem}`);
+    for (const { problem, remedy = '' } of piece.flaws?.(after) ?? []) warn(`${path} ${problem} ${remedy}`.trimEnd());
   }
 }
 

@@ -9,7 +9,9 @@ import { addWiringOptions, carryOut, carryOutSchedule, type WiringFlags } from '
 
 export function define(command: Command): void {
   addWiringOptions(command)
-    .description('Remove what install wrote, and nothing else. Both junie and junie-auto remove the hooks.')
+    .description(
+      'Remove what install wrote, and nothing else. A target takes its hooks with it, with or without -auto.',
+    )
     .action((name: string, flags: WiringFlags) => (name === SCHEDULE ? unschedule(flags) : unwire(name, flags)));
   addExamples(command, 'uninstall junie --dry-run', 'uninstall junie', `uninstall ${SCHEDULE}`);
 }

@@ -1,5 +1,5 @@
 import type { Environment } from '../../sources/source.js';
-import { eachOnce, inspectWiring, type Wiring } from './inspect.js';
+import { eachOnce, inspectWiring, type Wiring, type WiringFault } from './inspect.js';
 import { inspectSchedule } from './schedule/inspect.js';
 
 /** What `doctor` says of all that `install` wrote. */
@@ -8,13 +8,18 @@ export interface InstallCheckup {
   readonly faults: readonly { readonly code: string; readonly problem: string; readonly remedy: string }[];
 }
 
+const STATES: Partial<Record<WiringFault['code'], string>> = {
+  outdated: 'out of date',
+  'variable-missing': 'out of date',
+  unapproved: 'waiting for you',
+};
+
 export function checkInstalled(env: Environment): InstallCheckup {
   const pieces = [...inspectWiring(env), ...inspectSchedule(env)];
   const faults = pieces.flatMap(({ target, piece, faults }) =>
     faults.map(({ code, problem, remedy }) => {
       const subject = piece === 'job' ? 'The nightly run' : `Recall in ${target}`;
-      const state = code === 'outdated' || code === 'variable-missing' ? 'out of date' : 'broken';
-      return { code: `wiring-${code}`, problem: `${subject} is ${state}. ${problem}`, remedy };
+      return { code: `wiring-${code}`, problem: `${subject} is ${STATES[code] ?? 'broken'}. ${problem}`, remedy };
     }),
   );
   return {

@@ -1,6 +1,5 @@
 import { parseArgs } from 'node:util';
-import { join, split } from 'shlex';
-import { UserError } from '../../pipeline/errors.js';
+import { join } from 'shlex';
 import { isAbsolute, lastSegment, slashed } from '../../pipeline/paths/logged-paths.js';
 import type { Launch } from './piece.js';
 
@@ -54,27 +53,4 @@ function programIndex(words: readonly string[]): number | null {
 export function shellLine(words: readonly string[], platform: NodeJS.Platform = process.platform): string {
   if (platform !== 'win32') return join([...words]);
   return words.map((word) => (/^[\w-]+$/.test(word) ? word : `"${word}"`)).join(' ');
-}
-
-/** A line that Junie runs through `sh -c`, or on Windows `cmd /c`. */
-export function hookLine(words: readonly string[], platform: NodeJS.Platform = process.platform): string {
-  if (platform !== 'win32') return shellLine(words, platform);
-  const unsafe = words.find((word) => /["%^]/.test(word));
-  if (unsafe) throw new UserError(`cannot name ${unsafe} in a hook: cmd rewrites ", % and ^. Use another path.`);
-  // `cmd /c` strips the outer quotes of a line that starts with one.
-  return `call ${shellLine(words, platform)}`;
-}
-
-/**
- * The reverse of `hookLine`. A line that does not split, or that chains commands, is the person's own work:
- * it has no words, and so is never taken for ours.
- */
-export function splitHookLine(line: string): string[] {
-  if (/[;&|\n]/.test(line.replace(/'[^']*'|"[^"]*"|>&/g, ''))) return [];
-  if (line.startsWith('call "')) return [...line.slice(5).matchAll(/"([^"]*)"|\S+/g)].map((word) => word[1] ?? word[0]);
-  try {
-    return split(line);
-  } catch {
-    return [];
-  }
 }

@@ -44,9 +44,8 @@ function inspectTarget(base: Target, env: Environment): Wiring[] {
       return [{ code: 'unreadable', problem: obstacle, remedy: `Once it is mended, run: ${install}` }];
     }
     if (launches) {
-      const remedies = { outdated: `Run: ${install}`, 'not-strict-json': `Edit the file, then restart ${base.label}.` };
       const missing = launches.flatMap((launch) => pathFaults(target, launch, env));
-      return [...eachOnce(missing), ...flaws.map((flaw) => ({ ...flaw, remedy: remedies[flaw.code] }))];
+      return [...eachOnce(missing), ...flaws.map((flaw) => ({ ...flaw, remedy: flaw.remedy ?? `Run: ${install}` }))];
     }
     // The skill is shared by every home of an agent, so it alone does not show that this one was wired.
     if (piece.name !== 'server' || !(has('rules') || has('command'))) return undefined;

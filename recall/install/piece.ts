@@ -14,10 +14,11 @@ export interface InstallOptions {
 
 /** Why a piece that is in place does not work as it should. */
 export interface Flaw {
-  /** Another `install` mends what is `outdated`. Only the person can mend what is `not-strict-json`. */
-  readonly code: 'outdated' | 'not-strict-json';
+  readonly code: 'outdated' | 'not-strict-json' | 'unapproved';
   /** Continues the sentence "<path> …". */
   readonly problem: string;
+  /** What the person must do. Without it, another `install` mends the flaw. */
+  readonly remedy?: string;
 }
 
 /**

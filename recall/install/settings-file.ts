@@ -50,7 +50,7 @@ export function readPlacement(placement: Placement): PieceReading {
     text = readSettingsFile(path).text;
     const launches = piece.find(text);
     const flaws = (launches && piece.flaws?.(text)) ?? [];
-    const named = flaws.map(({ code, problem }) => ({ code, problem: `${path} ${problem}` }));
+    const named = flaws.map((flaw) => ({ ...flaw, problem: `${path} ${flaw.problem}` }));
     return { ...placement, text, launches, flaws: named };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;

@@ -1,10 +1,13 @@
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { UserError } from '../../pipeline/errors.js';
-import { junie } from '../../sources/junie/source.js';
-import { SOURCES } from '../../sources/registry.js';
-import type { Environment, McpConfigFile } from '../../sources/source.js';
-import { juniePlaces } from './junie/places.js';
+import { sentenceList } from '../../pipeline/lists.js';
+import { WIRED_AGENTS } from '../../sources/registry.js';
+import type { Environment, Guide, McpConfigFile, WiredAgent } from '../../sources/source.js';
+import { hookEntries } from './hook-entries.js';
+import { hookPlugin } from './hook-plugin.js';
+import { NOTICE, ownFile } from './own-file.js';
 import type { Placement } from './piece.js';
+import { rulesBlock } from './rules-block.js';
 import { serverEntry } from './server-entry.js';
 
 /** An agent that `install` can wire. */
@@ -19,25 +22,26 @@ export interface Target {
   places(env: Environment): Placement[];
 }
 
-type Agent = Pick<Target, 'name' | 'label'> & { readonly mcp?: McpConfigFile };
-
-/** Air is no source: the agents that it runs keep the history. It passes these servers on to them. */
-const AIR: Agent = {
-  name: 'air',
-  label: 'JetBrains Air',
-  mcp: {
-    paths: ({ home }) => [join(home, '.jetbrains', 'mcp', 'mcp.json')],
-    format: 'json',
-    keys: ['mcpServers'],
-    entry: (command, args) => ({ command, args }),
-  },
-};
-
-/** Every source that says where its agent lists MCP servers is a target. */
-export const TARGETS: readonly Target[] = [...SOURCES, AIR].flatMap(({ name, label, mcp }: Agent) => {
+/** Every agent that says where it lists MCP servers is a target, and one with hooks is two. */
+export const TARGETS: readonly Target[] = WIRED_AGENTS.flatMap((agent) => {
+  const { name, label, mcp, guides, hooks } = agent;
   if (!mcp) return [];
-  const target: Target = { name, label, gives: `the deja tool, for ${label}`, places: (env) => serverPlaces(mcp, env) };
-  return name === junie.name ? junieTargets(target) : target;
+  const placesWith = (which: 'all' | 'present') => (env: Environment) => [
+    ...serverPlaces(mcp, env),
+    ...(guides?.files(env, NOTICE).map(guidePlace) ?? []),
+    ...hookPlaces(agent, which, env),
+  ];
+  const gives = `${sentenceList(['the deja tool', ...(guides?.gives ?? [])])}, for ${label}`;
+  // The plain target repairs the hooks that it finds, or they and the server would start different programs.
+  const plain: Target = { name, label, gives, places: placesWith('present') };
+  const auto: Target = {
+    name: `${name}-auto`,
+    label,
+    gives: 'the same, and hooks that recall unasked and keep the archive current',
+    extends: name,
+    places: placesWith('all'),
+  };
+  return hooks ? [plain, auto] : plain;
 });
 
 export function requireTarget(name: string): Target {
@@ -59,20 +63,15 @@ function serverPlaces(mcp: McpConfigFile, env: Environment): Placement[] {
   return [...paths.map((path) => ({ piece, path })), ...others.map((path) => ({ piece, path, repairOnly: true }))];
 }
 
-/** Plain `junie` repairs the hooks that it finds, or they and the server would start different programs. */
-function junieTargets(server: Target): Target[] {
-  return [
-    {
-      ...server,
-      gives: 'the deja tool, the /deja command, a skill and a few rules',
-      places: (env) => [...server.places(env), ...juniePlaces(env, 'present')],
-    },
-    {
-      ...server,
-      name: `${server.name}-auto`,
-      gives: "the same, and hooks that recall unasked in Junie's CLI",
-      extends: server.name,
-      places: (env) => [...server.places(env), ...juniePlaces(env, 'all')],
-    },
-  ];
+function guidePlace({ kind, path, text }: Guide): Placement {
+  return {
+    piece: kind === 'rules' ? rulesBlock(text) : ownFile(kind, text, kind === 'skill' ? 'folder' : 'file'),
+    path,
+  };
+}
+
+function hookPlaces({ label, hooks }: WiredAgent, which: 'all' | 'present', env: Environment): Placement[] {
+  if (!hooks) return [];
+  const piece = hooks.shape === 'plugin' ? hookPlugin(hooks) : hookEntries(hooks, label, which, env);
+  return [{ piece, path: hooks.path(env), repairOnly: which === 'present' }];
 }

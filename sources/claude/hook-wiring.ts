@@ -15,7 +15,6 @@ export const hookWiring: HookList = {
     Stop: null,
     SessionEnd: null,
   }),
-  windowsShell: 'bash',
-  guarded: true,
-  whenLax: 'Claude Code fires no hook until that is taken out.',
+  // Git Bash.
+  windowsShell: 'sh',
 };

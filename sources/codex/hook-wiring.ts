@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { eventHooks, type HookList } from '../hooks.js';
+import { approval } from './approval.js';
 import { codexHome } from './home.js';
 
 /** The most that Codex gives a hook at a session's end. */
@@ -20,6 +21,5 @@ export const hookWiring: HookList = {
     SessionEnd: null,
   }).map((hook) => (hook.event === 'SessionEnd' ? { ...hook, timeout: LAST_SECONDS } : hook)),
   windowsShell: 'powershell',
-  guarded: true,
-  whenLax: 'Codex fires no hook until that is taken out.',
+  approval,
 };

@@ -4,7 +4,7 @@ import { homeOf } from './home.js';
 
 export const hookWiring: HookList = {
   shape: 'own',
-  path: (env) => join(homeOf(env), 'hooks', 'deja.json'),
+  path: (env) => join(homeOf(env), 'hooks', 'deja-etl.json'),
   hooks: eventHooks('copilot', {
     sessionStart: null,
     userPromptSubmitted: null,
@@ -16,7 +16,4 @@ export const hookWiring: HookList = {
     sessionEnd: null,
   }),
   windowsShell: 'powershell',
-  // Copilot denies a tool whose hook fails.
-  guarded: true,
-  whenLax: 'Copilot CLI fires none of its hooks until that is taken out.',
 };

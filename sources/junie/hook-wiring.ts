@@ -14,6 +14,4 @@ export const hookWiring: HookList = {
     { event: 'SessionEnd', words: ['hook-session-end'], timeout },
   ],
   windowsShell: 'cmd',
-  guarded: false,
-  whenLax: 'Junie fires no hook until that is taken out.',
 };

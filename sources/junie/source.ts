@@ -5,6 +5,7 @@ import { ReadReport } from '../../pipeline/read-report.js';
 import { type Child, childPath, fileState, foldersIn, measured, withRootUnits } from '../io/files.js';
 import { flagWords, type Source } from '../source.js';
 import { configFolder } from '../system-folders.js';
+import { guides } from './guides.js';
 import { junieHome } from './home.js';
 import { hookWiring } from './hook-wiring.js';
 import { liveSessions } from './live.js';
@@ -30,6 +31,7 @@ export const junie: Source & Required<Pick<Source, 'live'>> = {
   linkPrefix: 'junie://sessions/',
   resume: ({ nativeId }) => ({ words: ['junie', ...flagWords('--session-id', nativeId), '--resume'] }),
   live: liveSessions,
+  guides,
   hooks: hookWiring,
   mcp: {
     paths: (env) => [join(junieHome(env), 'mcp', 'mcp.json')],

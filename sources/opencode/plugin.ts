@@ -3,8 +3,7 @@
  * limit, so every handler catches and every wait ends. Notes on tools join each request and are never stored.
  */
 export function pluginText(argv: readonly string[]): string {
-  return `// Written by deja-etl install, and removed by deja-etl uninstall.
-import { spawn } from 'node:child_process';
+  return `import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 
 const COMMAND = ${JSON.stringify(argv)};

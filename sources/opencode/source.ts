@@ -35,7 +35,7 @@ export function opencodeSource(name: string, label: string): Source {
     ...(name === 'opencode' && {
       hooks: {
         shape: 'plugin',
-        path: (env) => join(configFolder(env), 'plugins', 'deja.js'),
+        path: (env) => join(configFolder(env), 'plugins', 'deja-etl.js'),
         words: ['hook-event', name],
         text: pluginText,
       },

@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { json } from 'node:stream/consumers';
 import { startModel } from './model.js';
-import { PROGRAMS } from './programs.js';
+import { PROGRAMS, SUMMARY } from './programs.js';
 import type { Job, Outcome } from './rig.js';
 
 const { agent, bin, cwd, prompt, steps = [], subAgent, resume, flags = [] } = (await json(process.stdin)) as Job;
@@ -14,6 +14,7 @@ const sub = { left: [...(subAgent?.steps ?? [])], requests: [] as string[] };
 const url = await startModel((body) => {
   const { left, requests } = subAgent && body.includes(subAgent.task) && !body.includes(prompt) ? sub : main;
   requests.push(body);
+  if (program.asksForSummary.test(body)) return { say: SUMMARY };
   return (program.offersTools.test(body) && left.shift()) || { say: 'Done.' };
 });
 const child = spawn(bin, [...program.args(prompt, url, resume), ...flags], {

@@ -6,14 +6,19 @@ import type { ToolCall } from './model.js';
 export interface Program {
   args(prompt: string, url: string, resume: string | undefined): string[];
   variables(url: string): Record<string, string>;
-  /** Matches a request that offers the shell. The others ask for a title or a summary. */
+  /** Matches a request that offers the shell. One for a title does not. */
   readonly offersTools: RegExp;
+  /** Matches the request of a compaction. */
+  readonly asksForSummary: RegExp;
   shell(command: string): ToolCall;
   /** A call of our MCP tool. */
   deja(input: object): ToolCall;
   /** The calls that give a task to a sub-agent, and wait for its answer. */
   delegate(task: string): ToolCall[];
 }
+
+/** What the model answers to a compaction. It keeps nothing of the session. */
+export const SUMMARY = 'The work goes on.';
 
 const KEY = 'dummy-key';
 const MODEL = 'claude-sonnet-4-5';
@@ -33,9 +38,11 @@ export const PROGRAMS = {
     variables: (url) => ({
       ANTHROPIC_BASE_URL: url,
       ANTHROPIC_API_KEY: KEY,
+      CLAUDE_CODE_AUTO_COMPACT_WINDOW: '200000',
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
     }),
     offersTools: /"name":"Bash"/,
+    asksForSummary: /create a detailed summary/,
     shell: (command) => ({ tool: 'Bash', input: { command } }),
     deja: (input) => ({ tool: 'mcp__deja__deja', input }),
     delegate: (prompt) => [
@@ -55,6 +62,7 @@ export const PROGRAMS = {
     ],
     variables: () => ({ SCRIPTED_KEY: KEY }),
     offersTools: /"name":"exec(_command)?"/,
+    asksForSummary: /CONTEXT CHECKPOINT COMPACTION/,
     shell: (cmd) => inScript('exec_command', { cmd }),
     deja: (input) => inScript('mcp__deja__deja', input),
     delegate: (message) => [
@@ -72,6 +80,7 @@ export const PROGRAMS = {
       COPILOT_PROVIDER_API_KEY: KEY,
     }),
     offersTools: /"name":"bash"/,
+    asksForSummary: /create a detailed summary/,
     shell: bash,
     deja: (input) => ({ tool: 'deja-deja', input }),
     delegate: (prompt) => [
@@ -97,6 +106,7 @@ export const PROGRAMS = {
       npm_config_offline: 'true',
     }),
     offersTools: /"name":"bash"/,
+    asksForSummary: /Here is the conversation so far/,
     shell: bash,
     deja: (input) => ({ tool: 'deja_deja', input }),
     delegate: (prompt) => [{ tool: 'task', input: { description: 'Help', prompt, subagent_type: 'general' } }],

@@ -1,7 +1,10 @@
+import { execFileSync } from 'node:child_process';
+import { copyFileSync, renameSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { POOL_ERROR } from '../support/recall-history.js';
-import { AGENTS, PROGRAMS } from './programs.js';
-import { shopWith } from './shop.js';
+import { BIN } from '../support/world.js';
+import { AGENTS, PROGRAMS, SUMMARY } from './programs.js';
+import { Shop, shopWith } from './shop.js';
 
 const RELATED = 'checkout hangs under load again';
 const UNRELATED = 'write a haiku about the autumn';
@@ -53,6 +56,29 @@ describe.each(AGENTS)('%s', (agent) => {
     expectFixAfterError(outcome.subAgentRequests);
   });
 
+  test('is told where its work stood after a compaction', async () => {
+    const filling = { ...shell('echo full'), tokens: 900_000 };
+    // Copilot has no event after a compaction, so the note comes with the next tool.
+    const steps = [shell('make -f absent.mk voucher'), shell('echo one'), shell('echo two'), filling, shell('echo on')];
+    const { requests } = await shopWith(agent).turn({ prompt: UNRELATED, steps });
+    const last = requests.slice(-1);
+    expect([told(last, SUMMARY), /\[deja-etl\][^"]*compact[^"]*absent\.mk/i.test(last.join())]).toEqual([true, true]);
+  });
+
+  test('works on in silence when Node has moved, which doctor reports', async () => {
+    const shop = new Shop(agent);
+    const { world } = shop;
+    const node = world.path('node');
+    copyFileSync(process.execPath, node);
+    shop.deja('run');
+    execFileSync(node, [BIN, 'install', `${agent}-auto`], { env: world.env, stdio: 'pipe' });
+    renameSync(node, `${node}-moved`);
+    const { requests, output } = await shop.turn({ prompt: RELATED, steps: [failing] });
+    expect([told(requests, POOL_ERROR), told(requests, '[deja-etl]')]).toEqual([true, false]);
+    expect(output).not.toMatch(/hook.*(?:fail|error)|denied|ENOENT/i);
+    expect(shop.deja('doctor')).toContain(`Node is not at ${node}`);
+  });
+
   test('is archived unasked, without what was recalled', async () => {
     const shop = shopWith(agent);
     // Two sessions, since one that was told of `pool` at its prompt need not be told again at the error.
@@ -80,4 +106,10 @@ describe.each(AGENTS)('%s', (agent) => {
     expect([told(resumed.requests, answer), told(resumed.requests, cited)]).toEqual([true, false]);
     expect(told((await shop.turn({ prompt })).requests, cited)).toBe(true);
   });
+});
+
+test("claude gets the tool's description in its first request", async () => {
+  const { requests } = await shopWith('claude', 'claude').turn({ prompt: UNRELATED });
+  const { tools } = JSON.parse(requests[0]);
+  expect(tools.find(({ name }) => name === 'mcp__deja__deja').description).toMatch(/sessions/);
 });

@@ -37,7 +37,8 @@ const servers = (more) => () => ({ mcpServers: { deja: { ...started(), ...more }
 
 test('every source that names a file of servers is a target', () => {
   const named = SOURCES.filter(({ mcp }) => mcp).map(({ name }) => name);
-  expect(TARGETS.map(({ name }) => name).sort()).toEqual([...named, 'junie-auto', 'air'].sort());
+  const auto = ['junie', 'claude', 'codex', 'copilot', 'opencode'].map((name) => `${name}-auto`);
+  expect(TARGETS.map(({ name }) => name).sort()).toEqual([...named, ...auto, 'air'].sort());
 });
 
 test.each([

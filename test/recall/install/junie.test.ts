@@ -88,7 +88,7 @@ describe('install', () => {
     install('junie-auto');
     install('junie-auto');
     expect(handlers('SessionEnd').map(({ command }) => command)).toEqual([
-      'call "C:\\Program Files\\node.exe" "C:\\a&b\\dist\\cli\\main.js" hook-session-end --db "D:\\h.duckdb"',
+      'call "C:\\Program Files\\node.exe" "C:\\a&b\\dist\\cli\\main.js" hook-session-end --db "D:\\h.duckdb" 2>nul || exit 0',
     ]);
     Object.assign(launch, { archive: 'D:\\100%\\h.duckdb' });
     expect(() => install('junie-auto')).toThrow(/100%.*cmd rewrites/);

@@ -1,7 +1,6 @@
-import { UserError } from '../../../pipeline/errors.js';
-import type { Piece } from '../piece.js';
-import { type Block, lineAt, lineEndingOf, withBlock, withoutBlock } from '../text/blocks.js';
-import { RULES } from './texts.js';
+import { UserError } from '../../pipeline/errors.js';
+import type { Piece } from './piece.js';
+import { type Block, lineAt, lineEndingOf, withBlock, withoutBlock } from './text/blocks.js';
 
 const START = '<!-- deja-etl:start -->';
 const END = '<!-- deja-etl:end -->';
@@ -9,11 +8,11 @@ const END = '<!-- deja-etl:end -->';
 const MARKER = /^[ \t]*<!-- deja-etl:(start|end) -->[ \t]*$/gm;
 
 /** Our marked block among the person's rules in `AGENTS.md`. */
-export const rulesBlock: Piece = {
+export const rulesBlock = (rules: string): Piece => ({
   name: 'rules',
 
   add(original) {
-    const block = [START, RULES, END].join('\n');
+    const block = [START, rules, END].join('\n');
     const [first, ...copies] = blocksIn(original);
     const text = copies.reduceRight(withoutBlock, original);
     if (!first) return withBlock(text, block);
@@ -28,7 +27,7 @@ export const rulesBlock: Piece = {
     blocksIn(text)
       .map(({ from, to }) => `${text.slice(from, to)}\n`)
       .join(''),
-};
+});
 
 function blocksIn(text: string): Block[] {
   const markers = [...text.matchAll(MARKER)];
