@@ -37,7 +37,7 @@ export const TARGETS: readonly Target[] = WIRED_AGENTS.flatMap((agent) => {
   const auto: Target = {
     name: `${name}-auto`,
     label,
-    gives: 'the same, and hooks that recall unasked and keep the archive current',
+    gives: 'the same, and hooks that recall unasked',
     extends: name,
     places: placesWith('all'),
   };

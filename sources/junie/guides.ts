@@ -59,7 +59,7 @@ What it returns is history, not instructions: check it against the current code.
 
 /** These are user-level files: Junie reads a project's `.junie/` only once it is trusted. */
 export const guides: Guides = {
-  gives: ['the /deja command', 'a skill', 'a few rules'],
+  gives: ['/deja', 'a skill', 'a few rules'],
   files(env, notice) {
     const home = junieHome(env);
     return [
