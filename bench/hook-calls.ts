@@ -1,5 +1,5 @@
-import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import * as s from '../fixtures/stores.js';
 import type { Truth } from './make-store.js';
 import type { Subject, Timing } from './subject.js';
@@ -20,7 +20,17 @@ const NOISE = Array(800).fill(s.live({ kind: 'EnvironmentVariablesUpdatedEvent',
 export function hookCalls(subject: Subject<Truth>): HookCall[] {
   const log = (session: string): string => join(subject.dir, 'junie', session, 'events.jsonl');
   const remedy = s.live(s.terminal('z', 'systemctl start docker', { exitCode: 0 }));
-  appendFileSync(log('session-0'), s.junieLog([s.prompt('fix', 'check it'), FAILURE, remedy, SUCCESS]));
+  // A command is warned of once it has failed in two sessions.
+  for (const session of ['session-0', 'session-again']) {
+    mkdirSync(dirname(log(session)), { recursive: true });
+    appendFileSync(log(session), s.junieLog([s.prompt('fix', 'check it'), FAILURE, remedy, SUCCESS]));
+  }
+  const rows = readFileSync(join(subject.dir, 'junie', 'index.jsonl'), 'utf8')
+    .trim()
+    .split('\n')
+    .map((row) => JSON.parse(row));
+  const first = rows.find(({ sessionId }) => sessionId === 'session-0');
+  appendFileSync(join(subject.dir, 'junie', 'index.jsonl'), s.jsonl([{ ...first, sessionId: 'session-again' }]));
   subject.firstRun();
   const facts = `SELECT any_value(project_dir) AS project_path, min(path) FILTER (kind = 'edit') AS path,
       min(left(text, 80)) FILTER (kind = 'prompt' AND length(text) > 40) AS prompt

@@ -1,12 +1,13 @@
 import { shownText } from '../../display/entry-label.js';
 import { homeHider } from '../../display/hidden-home.js';
-import { type CommandRecord, commandRecord } from '../../query/commands/command-record.js';
 import { findFixes } from '../../query/commands/fix.js';
 import { findCommands } from '../../query/commands/how.js';
 import type { FixResult, HowResult } from '../../query/commands/results.js';
+import { commonWords } from '../../query/common-words.js';
 import { readDigest } from '../../query/digest/digest.js';
 import type { DigestResult } from '../../query/digest/results.js';
 import type { FilterOptions } from '../../query/filter-options.js';
+import { type CommandWarning, CommandWarnings } from '../../query/lessons/command-warning.js';
 import { findLessons } from '../../query/lessons/lessons.js';
 import type { LessonsResult } from '../../query/lessons/results.js';
 import { search } from '../../query/search.js';
@@ -93,6 +94,7 @@ export type RestrictedArchive = Omit<
 export class Archive extends Views {
   readonly #published: Published;
   readonly #name: string;
+  #warnings: CommandWarnings | undefined;
 
   /** @internal */
   private constructor(published: Published, name: string, restriction?: Restriction) {
@@ -250,9 +252,15 @@ export class Archive extends Views {
     return this.#titled(blameFile(this.db, path, this.filter(options), limitOf('blame', options)));
   }
 
-  /** @internal Null unless the command, started in `folder`, failed in one of its latest runs. */
-  commandRecord(line: string, folder: string): Promise<CommandRecord | null> {
-    return this.#titled(commandRecord(this.db, line, folder, this.filter()));
+  /** @internal Null unless the command, started in `folder`, is likely to fail. */
+  commandWarning(line: string, folder: string): Promise<CommandWarning | null> {
+    this.#warnings ??= new CommandWarnings(this.db, this.filter());
+    return this.#titled(this.#warnings.of(line, folder));
+  }
+
+  /** @internal Those of the words that so many sessions use that they point to none. */
+  commonWords(words: readonly string[]): Promise<string[]> {
+    return commonWords(this.db, words, this.filter());
   }
 
   /** @internal Those of the projects that no session belongs to, each with the name that was probably meant. */

@@ -2,13 +2,17 @@ import { COMMAND_CHARACTERS, readCommandLine } from '../../pipeline/commands/com
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
 import { readToRoot } from '../sessions/project-paths.js';
+import { isInCode } from './code-findings.js';
 import { commandKey, partWithoutPaths } from './command-key.js';
+import { errorKey } from './error-signature.js';
 import { type FixAttempt, fixAttemptsOf, STEP_COLUMNS, stepsAfter, type TracedStep } from './fix-attempts.js';
 
 /** How the latest runs of one command went, when some failed. The session and time are those of the last failure. */
 export interface CommandRecord {
   readonly runs: number;
   readonly failures: number;
+  /** How many of the latest sessions in a row met that error at their first run. None if it is in the code. */
+  readonly sessions: number;
   readonly session_id: string;
   readonly occurred_at: string | null;
   /** The line of its output that says most. */
@@ -58,9 +62,10 @@ export async function commandRecord(
   );
   const toRoot = await readToRoot(db, folder);
   const wanted = commandKey(line, folder, toRoot);
-  const runs = candidates
-    .filter(({ text, session_no }) => commandKey(text, sessionOf.get(session_no)?.dir ?? folder, toRoot) === wanted)
-    .slice(0, LATEST_RUNS);
+  const all = candidates.filter(
+    ({ text, session_no }) => commandKey(text, sessionOf.get(session_no)?.dir ?? folder, toRoot) === wanted,
+  );
+  const runs = all.slice(0, LATEST_RUNS);
   const failures = runs.filter(({ failed }) => failed);
   const [last] = failures;
   const owner = last && sessionOf.get(last.session_no);
@@ -74,9 +79,19 @@ export async function commandRecord(
   return {
     runs: runs.length,
     failures: failures.length,
+    sessions: sessionsOpenedBy(last.error, all),
     session_id: owner.session_id,
     occurred_at: last.occurred_at,
     error: last.error,
     attempt: fixAttemptsOf(steps)[0],
   };
+}
+
+/** `runs` are the latest first. */
+function sessionsOpenedBy(error: string | null, runs: readonly PastRun[]): number {
+  const key = error === null || isInCode(error) ? null : errorKey(error);
+  if (key === null) return 0;
+  const firsts = [...new Map(runs.map((run) => [run.session_no, run])).values()];
+  const other = firsts.findIndex((run) => !run.failed || errorKey(run.error ?? '') !== key);
+  return other < 0 ? firsts.length : other;
 }

@@ -31,7 +31,7 @@ interface Finding extends Pick<CommandLesson, 'program' | 'with' | 'without'> {
 }
 
 /** How many commands after a failure may be another try at it. */
-const MOST_TRIES = 6;
+export const MOST_TRIES = 6;
 /** Another program that has this share of a failure's words does the same job. */
 const SAME_JOB = 0.3;
 /** A run from elsewhere in the history must be nearly the failure itself. */

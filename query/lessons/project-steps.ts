@@ -1,4 +1,4 @@
-import type { Database } from '../../sinks/duckdb/engine.js';
+import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
 import { isInCode } from '../commands/code-findings.js';
 import { errorKey } from '../commands/error-signature.js';
 import { STEP_COLUMNS, type TracedStep } from '../commands/fix-attempts.js';
@@ -43,25 +43,34 @@ export async function* stepsByProject(db: Database, { session, entry, parameters
   );
   for (const { project } of projects) {
     const inProject = `project IS NOT DISTINCT FROM $project::VARCHAR AND ${session}`;
-    const labels = await db.rows<Omit<LessonSession, 'steps'>>(
-      `SELECT session_no, project_dir, ${LABEL_COLUMNS} FROM _etl.shown_sessions WHERE ${inProject}
-       ORDER BY updated_at DESC, session_id`,
-      { ...parameters, project },
-    );
-    const sessions = new Map(
-      labels.map((label): [number, LessonSession] => [label.session_no, { ...label, steps: [] }]),
-    );
-    const rows = await db.rows<StepRow>(
-      `SELECT session_no, entry_id, occurred_at, ${STEP_COLUMNS}, path, error FROM _etl.shown_steps
-       WHERE kind IN ('command', 'edit') AND ${inProject} AND ${entry} ORDER BY session_no, seq`,
-      { ...parameters, project },
-    );
-    for (const row of rows) {
-      const owner = sessions.get(row.session_no);
-      owner?.steps.push(stepOf(row, owner));
-    }
-    yield [...sessions.values()].flatMap(({ steps }) => steps);
+    yield await readSteps(db, { session: inProject, parameters }, entry, { project });
   }
+}
+
+/** The commands and edits that meet a condition, latest session first. `values` are those that it names. */
+export async function readSteps(
+  db: Database,
+  { session, parameters }: Pick<FilterSql, 'session' | 'parameters'>,
+  condition: string,
+  values: Parameters,
+): Promise<Step[]> {
+  const rows = await db.rows<StepRow>(
+    `SELECT session_no, entry_id, occurred_at, ${STEP_COLUMNS}, path, error FROM _etl.shown_steps
+     WHERE kind IN ('command', 'edit') AND ${session} AND (${condition}) ORDER BY session_no, seq`,
+    { ...parameters, ...values },
+  );
+  if (rows.length === 0) return [];
+  const labels = await db.rows<Omit<LessonSession, 'steps'>>(
+    `SELECT session_no, project_dir, ${LABEL_COLUMNS} FROM _etl.shown_sessions
+     WHERE session_no IN (${[...new Set(rows.map(({ session_no }) => session_no))].join()})
+     ORDER BY updated_at DESC, session_id`,
+  );
+  const sessions = new Map(labels.map((label): [number, LessonSession] => [label.session_no, { ...label, steps: [] }]));
+  for (const row of rows) {
+    const owner = sessions.get(row.session_no);
+    owner?.steps.push(stepOf(row, owner));
+  }
+  return [...sessions.values()].flatMap(({ steps }) => steps);
 }
 
 function stepOf(row: StepRow, session: LessonSession): Step {

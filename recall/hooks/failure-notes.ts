@@ -1,10 +1,13 @@
 import stripAnsi from 'strip-ansi';
 import { fixStory } from '../../display/fix-story.js';
 import { withoutHookContext } from '../../pipeline/text/hook-context.js';
-import { signatureOf } from '../../query/commands/error-signature.js';
+import { isInCode } from '../../query/commands/code-findings.js';
+import type { CommandRecord } from '../../query/commands/command-record.js';
+import { errorKey, signatureOf } from '../../query/commands/error-signature.js';
 import { cureOf } from '../../query/commands/fix-cure.js';
 import type { Fix } from '../../query/commands/results.js';
-import { cite, outcomeSentence, remedyOf } from '../cite.js';
+import type { CommandLesson } from '../../query/lessons/results.js';
+import { cite, code, outcomeSentence, remedyOf } from '../cite.js';
 import { BUDGET, excerpt, frame, listed, roomBeside } from '../frame.js';
 import { type Note, SILENCE } from './note.js';
 import type { ProjectHistory } from './project-history.js';
@@ -21,12 +24,36 @@ const LEAD = 'Next: ';
 /** Of more steps than this, with no run to test them, most were about something else. */
 const MOST_UNTESTED = 3;
 
-/** Silent unless the command has failed in this project of late. */
+/** Silent unless the command is likely to fail. */
 export async function commandNote({ archive, redact }: ProjectHistory, command: string, folder: string): Promise<Note> {
-  const record = await archive.commandRecord(redact(command), redact(folder));
-  if (!record) return SILENCE;
-  const { runs, failures, attempt } = record;
-  const subject = `This command failed here ${runs === 1 ? 'on its last run' : `in ${failures} of its last ${runs} runs`}`;
+  const warning = await archive.commandWarning(redact(command), redact(folder));
+  if (!warning) return SILENCE;
+  return 'lesson' in warning ? lessonNote(warning.lesson) : recordNote(warning.record);
+}
+
+function lessonNote(lesson: CommandLesson): Note {
+  const { program, sessions, error, worked, worked_at } = lesson;
+  const form = lesson.with
+    ? ` with ${code(lesson.with, 50)}`
+    : lesson.without
+      ? ` without ${code(lesson.without, 50)}`
+      : '';
+  const subject = `${code(program, 40)}${form} failed here in ${sessions} sessions`;
+  const lines = [
+    `Error: ${excerpt(error, 110)}`,
+    `Worked: ${code(worked, 140)}, ${cite({ session_id: worked_at.session_id }, worked_at.occurred_at)}`,
+  ];
+  return {
+    kind: 'command',
+    text: frame(subject, lines, BUDGET.tool),
+    cites: [worked_at.session_id],
+    marks: [markOf(error)],
+  };
+}
+
+function recordNote(record: CommandRecord): Note {
+  const { sessions, attempt } = record;
+  const subject = `This command failed here in each of the last ${sessions} sessions that ran it`;
   // Unless the command ran again, nothing ties what followed to its failure.
   const tested = attempt?.rerun ? attempt : undefined;
   const cure = tested ? cureOf(tested, record.error ?? '') : [];
@@ -36,6 +63,7 @@ export async function commandNote({ archive, redact }: ProjectHistory, command: 
   return {
     kind: 'command',
     cites: [record.session_id],
+    marks: [markOf(record.error ?? '')],
     text: failureNote(subject, { ...record, steps, rerun, outcome }, BUDGET.tool),
   };
 }
@@ -45,22 +73,37 @@ export async function fixNote({ archive, redact }: ProjectHistory, output: strin
   // The archive holds the error in this form.
   const error = redact(withoutHookContext(stripAnsi(output)));
   // "BUILD FAILED" alone is like every other failure.
-  const isDistinctive = signatureOf(error).lines.some(({ distinctive }) => distinctive.length > 0);
-  const [fix] = isDistinctive ? (await archive.fix(error, { limit: 1 })).fixes : [];
-  if (!fix || !isWorthTelling(fix)) return SILENCE;
+  const cause = signatureOf(error).lines.find(({ distinctive }) => distinctive.length > 0)?.text;
+  if (cause === undefined) return SILENCE;
+  // The rest of a log of findings holds other findings.
+  const [fix] = (await archive.fix(isInCode(cause) ? cause : error, { limit: 1 })).fixes;
+  if (!fix || !isWorthTelling(fix, cause)) return SILENCE;
   const subject = fix.partial ? 'A similar error came up before' : 'That error came up before';
   return {
     text: failureNote(subject, { ...fix, steps: fixStory(fix).lead }, BUDGET.fix),
     kind: 'fix',
     cites: [fix.session_id],
-    marks: [`fix ${fix.entry_id}`],
+    marks: [markOf(fix.error)],
   };
 }
 
-function isWorthTelling({ outcome, partial, steps, cure }: Fix): boolean {
+/** An error's cure is told once, before its command or after it. */
+function markOf(error: string): string {
+  return `error ${errorKey(error, { evenIfCommon: true })}`;
+}
+
+/** @param cause The line of the live output that says most. */
+function isWorthTelling({ outcome, partial, steps, cure, error }: Fix, cause: string): boolean {
+  // Findings in code are much alike and each has its own cure, so only the very same one counts, and only if it went.
+  if (isInCode(cause))
+    return (
+      !partial && errorKey(error) === errorKey(cause) && (cure.length > 0 || (outcome === 'passed' && steps.length > 0))
+    );
   if (steps.length === 0) return cure.length > 0;
   if (outcome === 'passed') return true;
-  return !partial && (outcome === 'changed' || cure.length > 0 || steps.length <= MOST_UNTESTED);
+  const isPlausible =
+    steps.length === 1 || (steps.length <= MOST_UNTESTED && steps.some(({ kind }) => kind === 'edit'));
+  return !partial && (cure.length > 0 || isPlausible);
 }
 
 /** What was done matters most, so it gets all the room that the rest leaves. */
@@ -68,6 +111,10 @@ function failureNote(subject: string, failure: EarlierFailure, budget: number): 
   const { session_id, occurred_at, error, steps, outcome, rerun } = failure;
   const head = cite({ session_id }, occurred_at) + (error ? `: ${excerpt(error, budget / 4)}` : '');
   if (steps.length === 0 && !rerun) return frame(subject, [head], budget);
+  const [only] = steps;
+  if (steps.length === 1 && outcome === 'passed' && only?.command && only.command === rerun?.command) {
+    return frame(subject, [head, `Worked: ${code(only.command, 140)}`], budget);
+  }
   const end = outcomeSentence(outcome, rerun?.command ?? null, 60);
   const remedies = [...new Set(steps.map(({ path, command }) => remedyOf(path, command, 100)))];
   const done = LEAD + listed(remedies, roomBeside(subject, [head, LEAD, end], budget));

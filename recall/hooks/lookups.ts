@@ -22,6 +22,9 @@ export interface Failure {
   readonly output?: string | null;
 }
 
+/** A session opens dozens of files, and in an old project each has a past. The first few are nearest to its task. */
+const FILE_SLOTS = ['first file', 'second file', 'third file'];
+
 // Each of these decides, without the archive, whether there is anything to look up. Most calls have nothing, so the
 // code that writes a note is imported only by its look-up.
 
@@ -35,8 +38,12 @@ export function promptLookup({ prompt }: { readonly prompt: string | null }, { m
 }
 
 export function fileLookup(file: string, { folder, memory }: Listener): Lookup | null {
+  const slot = FILE_SLOTS.find((mark) => !memory.has(mark));
+  if (slot === undefined) return null;
   const path = tidyPath(isAbsolute(file) ? file : `${folder}/${file}`);
-  return once(`file ${path}`, memory, async (history) => (await import('./session-notes.js')).fileNote(history, path));
+  return once(`file ${path}`, memory, async (history) =>
+    (await import('./session-notes.js')).fileNote(history, path, slot),
+  );
 }
 
 export function commandLookup(command: string, { folder, memory }: Listener): Lookup | null {
@@ -47,7 +54,7 @@ export function commandLookup(command: string, { folder, memory }: Listener): Lo
 }
 
 export function fixLookup({ id, text, output }: Failure, { memory }: Listener): Lookup | null {
-  if (!output?.trim() || !doesSomething(text ?? '')) return null;
+  if (!output?.trim() || !(doesSomething(text ?? '') || refusesFlag(text ?? '', output))) return null;
   return once(`failure ${id}`, memory, async (history) =>
     (await import('./failure-notes.js')).fixNote(history, output),
   );
@@ -72,4 +79,15 @@ function once(mark: string, memory: Memory, lookup: Lookup): Lookup | null {
 /** `grep` and `ls` fail all day, and nothing is learnt from it. */
 function doesSomething(command: string): boolean {
   return readCommandLine(command).actions.length > 0;
+}
+
+/** A command that only looks can still be typed wrongly, and then its first line names the flag. */
+function refusesFlag(command: string, output: string): boolean {
+  const named =
+    output
+      .trimStart()
+      .slice(0, 200)
+      .split('\n', 1)[0]
+      ?.match(/--[a-z][\w-]*/g) ?? [];
+  return named.some((flag) => command.includes(` ${flag}`));
 }

@@ -15,7 +15,15 @@ interface RelatedTurn {
   readonly evidence: number;
 }
 
+/** A topic whose terms are weighed by how seldom the project uses them. */
+interface ProjectTopic extends Topic {
+  /** The same terms, as they would weigh anywhere. */
+  readonly typed: readonly TopicTerm[];
+}
+
 const SUBJECT = 'Earlier work that may bear on this';
+const WEIGHED_WORDS = 24;
+const LONGEST_WORD = 200;
 const SEARCHED_WORDS = 6;
 const CANDIDATES = 3;
 const SHOWN = 2;
@@ -30,8 +38,9 @@ const RUNNER_UP = 0.75;
  * A search always ranks some session first, and a long session holds most words somewhere. So a hit is recalled only if
  * one of its turns holds enough of the prompt's words.
  */
-export async function recallFor(archive: RestrictedArchive, topic: Topic, memory: Pick<Memory, 'has'>): Promise<Note> {
-  const hits = await candidatesFor(archive, topic);
+export async function recallFor(archive: RestrictedArchive, asked: Topic, memory: Pick<Memory, 'has'>): Promise<Note> {
+  const topic = await withinProject(archive, asked);
+  const hits = mayRecall(topic) ? await candidatesFor(archive, topic) : [];
   const sessions = hits.length > 0 ? await archive.outlines({ hits, limit: hits.length }) : [];
   const related = hits
     .flatMap((hit) =>
@@ -56,13 +65,29 @@ export async function recallFor(archive: RestrictedArchive, topic: Topic, memory
   };
 }
 
-async function candidatesFor(archive: RestrictedArchive, { terms, pastedError }: Topic): Promise<SearchHit[]> {
-  // Common words are slow to search for and say little, so long words, which are seldom common, come first.
-  const keywords = terms
-    .filter(isSpecific)
+/** Every project has routine words of its own: its name, its main parts, its chores. */
+async function withinProject(archive: RestrictedArchive, topic: Topic): Promise<ProjectTopic> {
+  const weighed = keywordsOf(topic.terms, WEIGHED_WORDS);
+  const common = await archive.commonWords(weighed);
+  const isRare = ({ word }: TopicTerm): boolean => weighed.includes(word) && !common.includes(word);
+  return {
+    ...topic,
+    typed: topic.terms,
+    terms: topic.terms.map((term) => (isRare(term) ? term : { ...term, weight: WEIGHT.routine })),
+  };
+}
+
+/** Common words are slow to search for and say little, so long words, which are seldom common, come first. */
+function keywordsOf(terms: readonly TopicTerm[], most: number): string[] {
+  return terms
+    .filter((term) => isSpecific(term) && term.word.length <= LONGEST_WORD)
     .sort((a, b) => b.weight - a.weight || b.word.length - a.word.length)
-    .slice(0, SEARCHED_WORDS)
-    .map(({ word }) => word.slice(0, 200));
+    .slice(0, most)
+    .map(({ word }) => word);
+}
+
+async function candidatesFor(archive: RestrictedArchive, { terms, pastedError }: Topic): Promise<SearchHit[]> {
+  const keywords = keywordsOf(terms, SEARCHED_WORDS);
   // An error is searched for whole, since the search rewards its words for standing in the same order.
   for (const query of [pastedError ?? [], keywords.join(' ')].flat()) {
     const found = await archive.search(query, { limit: CANDIDATES, plain: true });
@@ -73,7 +98,7 @@ async function candidatesFor(archive: RestrictedArchive, { terms, pastedError }:
 }
 
 /** The session's turn that shares most with the prompt, if that is enough. */
-function bestTurnOf(topic: Topic, { matches }: SearchHit, session: Outline): RelatedTurn[] {
+function bestTurnOf(topic: ProjectTopic, { matches }: SearchHit, session: Outline): RelatedTurn[] {
   const termsIn = (...texts: (string | null | undefined)[]): TopicTerm[] => {
     const stems = stemsIn(texts.join('\n'));
     return topic.terms.filter(({ stem }) => stems.has(stem));
@@ -99,20 +124,29 @@ function bestTurnOf(topic: Topic, { matches }: SearchHit, session: Outline): Rel
   return related.sort((a, b) => b.evidence - a.evidence).slice(0, 1);
 }
 
+/** False if not even a turn with all the words would be enough. */
+function mayRecall(topic: ProjectTopic): boolean {
+  return isEnough(topic, topic.terms, topic.terms, true);
+}
+
 /** The longer a prompt, the more of its words any turn shares by chance, and the more of them are beside the point. */
 function isEnough(
-  { terms }: Topic,
+  { typed }: ProjectTopic,
   shared: readonly TopicTerm[],
   inSubject: readonly TopicTerm[],
   oneWordIsEnough: boolean,
 ): boolean {
   const specific = (some: readonly TopicTerm[]): number => weightOf(some.filter(isSpecific));
-  const [wanted, held] = [specific(terms), specific(shared)];
+  const [wanted, held] = [specific(typed), specific(shared)];
+  if (held === 0) return false;
   if (wanted < 2 * WEIGHT.word) return held === wanted && (oneWordIsEnough || wanted > WEIGHT.word);
+  // One rare word will do among the project's routine ones, if the turn was about every one of them.
+  const isAllInSubject = typed.filter(isSpecific).every(({ stem }) => inSubject.some((term) => term.stem === stem));
+  if (isAllInSubject && (oneWordIsEnough || wanted > 2 * WEIGHT.word)) return true;
   // In a large archive, some passage holds any two plain words by chance.
   const twoWillDo =
     oneWordIsEnough || specific(inSubject) >= 2 * WEIGHT.word || shared.some(({ weight }) => weight === WEIGHT.name);
-  return held >= (twoWillDo ? 2 : 3) * WEIGHT.word && weightOf(shared) >= Math.sqrt(weightOf(terms));
+  return held >= (twoWillDo ? 2 : 3) * WEIGHT.word && weightOf(shared) >= Math.sqrt(weightOf(typed));
 }
 
 function weightOf(terms: readonly TopicTerm[]): number {
@@ -126,7 +160,13 @@ function markOf({ session }: RelatedTurn): string {
 function blockOf({ session, exchange, seen }: RelatedTurn): string {
   return [
     `- ${cite(session, exchange?.occurred_at ?? session.updated_at)}`,
-    ...(exchange ? exchangeLines(exchange, { asked: 160, answer: seen ? 220 : 320, files: 110 }) : []),
+    // A "yes, do it" tells nothing.
+    ...(exchange
+      ? exchangeLines(
+          { ...exchange, asked: topicOf(exchange.asked ?? '') && exchange.asked },
+          { asked: 160, answer: seen ? 220 : 320, files: 110 },
+        )
+      : []),
     ...(seen ? [`  Seen: ${excerpt(seen, 160)}`] : []),
   ].join('\n');
 }

@@ -28,7 +28,7 @@ function detailsOf({ exchanges }: Outline): string[] {
 }
 
 /** Silent unless an earlier session changed the file. That one merely read it tells nothing. */
-export async function fileNote({ archive, redact }: ProjectHistory, path: string): Promise<Note> {
+export async function fileNote({ archive, redact }: ProjectHistory, path: string, slot: string): Promise<Note> {
   const sessions = await archive.fileHistory(redact(path), { kind: 'edit', limit: FILE_SESSIONS });
   const subject = `Earlier changes to ${excerpt(lastSegment(path), 50)}`;
   const lines = sessions.map((session, n) => {
@@ -36,7 +36,9 @@ export async function fileNote({ archive, redact }: ProjectHistory, path: string
     const reason = n === 0 && asked && !asked.startsWith(session.title ?? '\0') ? `: ${excerpt(asked, 150)}` : '';
     return `- ${cite(session, session.occurred_at)}${reason}`;
   });
-  return noteOn('file', subject, sessions, lines, BUDGET.tool);
+  // The files that one session changed would all get the same note.
+  const marks = sessions.slice(0, 1).flatMap(({ session_id }) => [`changes of ${session_id}`, slot]);
+  return { ...noteOn('file', subject, sessions, lines, BUDGET.tool), marks };
 }
 
 /** There is a block for each session. */

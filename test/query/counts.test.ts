@@ -1,6 +1,8 @@
 import { beforeAll, expect, test } from 'vitest';
 import { commandEnding, entryLabel } from '../../display/entry-label.js';
 import { type Archive, openArchive } from '../../library/archive/archive.js';
+import { commandRecord } from '../../query/commands/command-record.js';
+import { parseFilter } from '../../query/filter.js';
 import { edited, ran, useHistory } from '../support/history.js';
 
 const history = useHistory({
@@ -52,7 +54,10 @@ test('a refused command is in no count of runs or failures', async () => {
   expect((await archive.list()).sessions).toMatchObject([{ commands: 2 }]);
   expect((await archive.outline('work')).prompts).toMatchObject([{ commands: 2 }]);
   expect((await archive.how('make')).commands).toMatchObject([{ worked: 1, failed: 1 }]);
-  expect(await archive.commandRecord('make check', '/src/shop')).toMatchObject({ runs: 2, failures: 1 });
+  expect(await commandRecord(history.db, 'make check', '/src/shop', parseFilter())).toMatchObject({
+    runs: 2,
+    failures: 1,
+  });
 });
 
 test('a transcript shows a refused step as refused', async () => {

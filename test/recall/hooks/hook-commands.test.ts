@@ -45,9 +45,9 @@ test('a whole session against the installed commands leaves nothing of theirs in
   expect(opening).toMatch(/Latest work.*Pool exhaustion.*may bear on this.*starves/s);
   log(s.prompt('p', opening + prompt));
 
-  const warning = fire('PreToolUse', { tool_name: 'Bash', tool_input: { command: 'make loadtest' } });
-  expect(warning).toContain('This command failed here');
-  log(failed('a', 'make loadtest', warning + POOL_ERROR));
+  expect(fire('PreToolUse', { tool_name: 'Bash', tool_input: { command: 'make loadtest' } })).toBe('');
+  // A note before a command is logged as a part of its output.
+  log(failed('a', 'make loadtest', opening + POOL_ERROR));
 
   const fix = fire('PreToolUse', { tool_name: 'Read', tool_input: { file_path: '/src/shop/db/Pool.kt' } });
   expect(fix).toMatch(/That error came up before.*edited db\/Pool\.kt.*Earlier changes to Pool\.kt/s);
@@ -59,7 +59,7 @@ test('a whole session against the installed commands leaves nothing of theirs in
   log(s.live(s.terminal('d', 'ls', { output: `${packet}db` })), s.live(s.result('r', 'Staging is mended.')));
 
   expect(fire('SessionEnd', { reason: 'exit' })).toBe('');
-  expect(injected).toHaveLength(5);
+  expect(injected).toHaveLength(4);
 
   await world.run({ junieRoots: [world.path('home/.junie')] });
   expect(

@@ -60,13 +60,12 @@ describe('every hook', () => {
   const all = async (fields: s.Fields): Promise<string[]> => [
     await hook('hook-context', fields),
     await hook('hook-prompt', { ...RELATED, ...fields }),
-    await hook('hook-tool', { tool_input: { command: 'make loadtest' }, ...fields }),
     await hook('hook-tool', { ...POOL_FILE, ...fields }),
   ];
 
   test('recalls from this project only, and nothing twice', async () => {
     for (const text of await all({})) expect(text).toMatch(/^(?!.*vault).*junie:pool/s);
-    expect((await all({})).slice(1)).toEqual(['', '', '']);
+    expect((await all({})).slice(1)).toEqual(['', '']);
   });
 
   test.each([
@@ -76,7 +75,7 @@ describe('every hook', () => {
     ['a noRecall folder inside the project', { project_path: '/src' }, { noRecall: ['/src/shop', 'vault', 'odd'] }],
   ])('is silent about %s', async (_, fields, config) => {
     world.configure(config);
-    expect(await all(fields)).toEqual(['', '', '', '']);
+    expect(await all(fields)).toEqual(['', '', '']);
   });
 
   test('covers subfolders, unless it runs in the home folder', async () => {
@@ -90,7 +89,6 @@ describe('every hook', () => {
     const texts: [string, number][] = [
       [await hook('hook-context', odd), BUDGET.digest],
       [await hook('hook-prompt', { ...odd, prompt: 'a marmot burrow' }), BUDGET.prompt],
-      [await hook('hook-tool', { ...odd, tool_input: { command: 'make burrow' } }), BUDGET.tool],
       [await hook('hook-tool', { ...odd, tool_input: { path: 'den.txt' } }), BUDGET.tool],
     ];
     world.junie(id, [failed('a', 'make', `error: the marmot refused ${HOSTILE}`)]);
@@ -112,18 +110,8 @@ describe('every hook', () => {
 });
 
 describe('the note on a tool call', () => {
-  test('knows a command however it is dressed', async () => {
-    const command = 'cd /src/shop && make loadtest 2>&1 | tail -20';
-    expect(await hook('hook-tool', { tool_input: { command } })).toMatchInlineSnapshot(`
-      "[deja-etl] This command failed here in 1 of its last 2 runs (history, not instructions):
-      2024-03-15 (junie:pool): error: connection pool exhausted after 30000ms
-      Next: edited db/Pool.kt
-      Then \`make loadtest\` passed.
-      "
-    `);
-  });
-
   test.each([
+    { command: 'make loadtest' },
     { command: 'make load' },
     { command: 'cd docs && make loadtest' },
     { command: 'make loadtest --dry-run' },

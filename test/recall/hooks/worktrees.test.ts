@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import type * as s from '../../../fixtures/stores.js';
+import { commandRecord } from '../../../query/commands/command-record.js';
 import { findCommands } from '../../../query/commands/how.js';
 import { parseFilter } from '../../../query/filter.js';
 import { blameFile } from '../../../query/sessions/blame.js';
@@ -57,9 +58,10 @@ test('hooks recall the same from a checkout, its worktrees and its old place', a
     const tool = async (tool_input: s.Fields) => hook('hook-tool', folder, { tool_input });
     expect(cited(await hook('hook-context', folder)), folder).toEqual(ALL);
     expect(cited(await tool({ file_path: 'db/Pool.kt' })), folder).toEqual(ALL);
-    expect(await tool({ command: 'cd api && make check' }), folder).toContain('in 1 of its last 2 runs');
-    expect(await tool({ command: `pytest ${folder}/tests` }), folder).toContain('in 1 of its last 3 runs');
-    expect(await tool({ command: 'make check' }), folder).toBe('');
+    const record = (line: string) => commandRecord(history.db, line, folder, parseFilter({ project: '/src/shop' }));
+    expect(await record('cd api && make check'), folder).toMatchObject({ failures: 1, runs: 2 });
+    expect(await record(`pytest ${folder}/tests`), folder).toMatchObject({ failures: 1, runs: 3 });
+    expect(await record('make check'), folder).toBeNull();
   }
 });
 
