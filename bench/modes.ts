@@ -6,6 +6,7 @@ import { makeRepository } from './make-repository.js';
 import { makeStore, type StoreOptions, type Truth } from './make-store.js';
 import { times } from './make-store-text.js';
 import { makePolledStore, makeSubagentStore, makeWorktreeStore, removeWorktrees } from './make-strained-store.js';
+import { replayMode } from './replay/mode.js';
 import { Subject, type Timing } from './subject.js';
 
 export type Figure = readonly [what: string, measured: number, limit: number];
@@ -211,12 +212,13 @@ async function viewer(): Promise<Figure[]> {
   ];
 }
 
-export const MODES: Readonly<Record<string, () => Figure[] | Promise<Figure[]>>> = {
+export const MODES: Readonly<Record<string, (paths: readonly string[]) => Figure[] | Promise<Figure[]>>> = {
   load,
   night,
   search,
   why,
   hooks,
+  replay: replayMode,
   'big-log': bigLog,
   growth,
   dense,

@@ -1,15 +1,17 @@
 // Times the built command beside a baseline, and exits 1 if a figure is over its limit.
-// Usage: npm run bench [-- MODE...]
+// Usage: npm run bench [-- MODE...], or npm run bench -- replay ARCHIVE...
 import { MODES } from './modes.js';
 
-const asked = process.argv.slice(2);
+const words = process.argv.slice(2);
+const paths = words[0] === 'replay' ? words.slice(1).filter((word) => !(word in MODES)) : [];
+const asked = words.filter((word) => !paths.includes(word));
 for (const name of asked.length > 0 ? asked : Object.keys(MODES)) {
   const mode = MODES[name];
   if (!mode) {
     console.error(`There is no mode "${name}". The modes are ${Object.keys(MODES).join(', ')}.`);
     process.exit(2);
   }
-  for (const [what, measured, limit] of await mode()) {
+  for (const [what, measured, limit] of await mode(paths)) {
     const over = !(measured <= limit);
     console.log(
       `${name.padEnd(8)} ${what.padEnd(44)} ${measured.toFixed(2).padStart(7)}  limit ${limit}${over ? '  OVER' : ''}`,
