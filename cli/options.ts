@@ -51,7 +51,7 @@ export function addFilterOptions(command: Command, { kind = true } = {}): Comman
 
 /** The flags of `ResultFlags`, with the default limit of a call. */
 export function addResultOptions(command: Command, call: keyof typeof DEFAULT_LIMITS): Command {
-  return addFilterOptions(command, { kind: call !== 'how' && call !== 'lessons' })
+  return addFilterOptions(command, { kind: !['how', 'lessons', 'recalled'].includes(call) })
     .addOption(limitOption(DEFAULT_LIMITS[call]))
     .addOption(jsonOption());
 }

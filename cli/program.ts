@@ -35,6 +35,7 @@ export const COMMANDS: Readonly<Record<string, Readonly<Record<string, string>>>
   'Recall in agents:': {
     install: 'Wire recall into an agent, or set up the nightly run',
     uninstall: 'Remove what install wrote',
+    recalled: 'List what hooks told which session',
     mcp: 'Serve the archive to an agent over stdio',
   },
 };

@@ -57,4 +57,5 @@ export type {
   StatsOptions,
   WhyOptions,
 } from './archive/options.js';
+export type { RecalledNote, RecalledResult } from './recalled/results.js';
 export { type RunOptions, type RunResult, run } from './write/run.js';

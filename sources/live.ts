@@ -1,6 +1,8 @@
 import type { EntryKind } from '../pipeline/kinds.js';
 import type { Item } from '../pipeline/model.js';
 import type { Batch } from '../pipeline/ports.js';
+import type { Environment } from './environment.js';
+import type { Caller } from './hook-events.js';
 
 /** A finished step, as it was logged: not yet redacted. */
 export interface LoggedStep extends Item {
@@ -12,17 +14,34 @@ export type WatchedKind = Extract<EntryKind, 'command' | 'compaction'>;
 
 /** The log of a session that is running. Hooks have little time, so a long log is read only in part. */
 export interface LiveLog {
+  readonly path: string;
   /** When the agent last wrote to it, in epoch milliseconds. */
   readonly writtenAt: number;
+  /** Whether the last turn that it holds is over. */
+  hasTurnEnded(): boolean;
   /** The newest finished step of each kind. */
   latest(): Promise<Readonly<Record<WatchedKind, LoggedStep | null>>>;
-  /** The session so far. Unless `isWhole`, its middle is missing. */
-  read(): Promise<{ readonly batches: AsyncIterable<Batch>; readonly isWhole: boolean }>;
 }
 
-/** What hooks need from a running session, which is not in the archive yet. Ids are the agent's own. */
+/** Finds the running sessions of an agent whose payloads say too little. Ids are the agent's own. */
 export interface LiveSessions {
+  readonly source: string;
+  defaultRoots(env: Environment): string[];
   projectOf(roots: readonly string[], id: string): Promise<string | null>;
   /** One for each root that has a log of the session. */
   logsOf(roots: readonly string[], id: string): LiveLog[];
+}
+
+/** A session so far. Unless `isWhole`, its middle is missing. */
+export interface SessionSoFar {
+  readonly batches: AsyncIterable<Batch> | Iterable<Batch>;
+  readonly isWhole: boolean;
+}
+
+/** What hooks need from the agent's own log of a running session, which is not in the archive yet. */
+export interface RunningSessions {
+  /** Null if it has no log. */
+  read(caller: Caller, env: Environment): SessionSoFar | null;
+  /** The agent's ids for the sessions that it was forked or resumed from. */
+  originsOf?(caller: Caller): string[];
 }

@@ -1,7 +1,7 @@
 import type { Found, Reader } from '../pipeline/ports.js';
 import type { Environment } from './environment.js';
 import type { HookWiring } from './hooks.js';
-import type { LiveSessions } from './live.js';
+import type { LiveSessions, RunningSessions } from './live.js';
 
 export type { Environment };
 
@@ -85,6 +85,7 @@ export interface Source extends Reader {
   /** Undefined for a session that no command reopens. */
   resume?(session: SessionFacts, env: Environment): CommandLine | undefined;
   readonly live?: LiveSessions;
+  readonly running?: RunningSessions;
   /** Makes the source a target of `install`. */
   readonly mcp?: McpConfigFile;
   readonly guides?: Guides;

@@ -49,6 +49,8 @@ import type { WhyResult } from '../../query/why/results.js';
 import { findWhy } from '../../query/why/why.js';
 import type { Published } from '../../sinks/duckdb/publish/published.js';
 import { lastChecked } from '../../sinks/duckdb/publish/side-files.js';
+import { readRecalled } from '../recalled/recalled.js';
+import type { RecalledResult } from '../recalled/results.js';
 import { loadSettings } from '../settings/settings.js';
 import {
   type BlameOptions,
@@ -76,6 +78,7 @@ export type RestrictedArchive = Omit<
   | 'sql'
   | 'streamSql'
   | 'choices'
+  | 'recalled'
   | 'sessionMap'
   | 'findInSession'
   | 'resumable'
@@ -184,6 +187,11 @@ export class Archive extends Views {
   /** Commands that keep failing, errors that come back, and what was said when refusing a step. 10 of each by default. */
   async lessons(options: Omit<LimitOptions, 'kind'> = {}): Promise<LessonsResult> {
     return this.#titled(findLessons(this.db, this.filter(options), limitOf('lessons', options)));
+  }
+
+  /** What hooks told which session, latest first. 20 notes by default. */
+  async recalled(options: Omit<LimitOptions, 'kind'> = {}): Promise<RecalledResult> {
+    return readRecalled(this.db, this.#published.path, this.filter(options), limitOf('recalled', options));
   }
 
   /** It can be passed on by itself, as in `finally(archive.close)`. */

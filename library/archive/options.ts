@@ -47,6 +47,7 @@ export const DEFAULT_LIMITS = {
   blame: 10,
   why: 20,
   lessons: 10,
+  recalled: 20,
 } as const;
 
 export const BAD_LIMIT = 'The limit must be a whole number from 1.';

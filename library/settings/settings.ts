@@ -1,12 +1,12 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import envPaths from 'env-paths';
 import { UserError } from '../../pipeline/errors.js';
 import { isAbsolute } from '../../pipeline/paths/logged-paths.js';
 import { realPath } from '../../pipeline/paths/real-path.js';
 import { absolutePath, projectSelector } from '../../pipeline/paths/typed-paths.js';
 import { SOURCE_NAMES } from '../../sources/registry.js';
 import type { Config } from './config-file.js';
+import { PLATFORM_FOLDERS, usualConfig } from './folders.js';
 import { type RootLists, rootNames } from './root-names.js';
 
 export interface SettingsOptions {
@@ -35,12 +35,10 @@ export interface Settings extends RootLists {
   readonly projectAliases: ReadonlyMap<string, string>;
 }
 
-export const PLATFORM_FOLDERS = envPaths('deja-etl', { suffix: '' });
-
 /** `ignoreConfig` lets `doctor` go on past a broken file. */
 export async function loadSettings(options: SettingsOptions = {}, { ignoreConfig = false } = {}): Promise<Settings> {
   if (options.db === '') throw new UserError('The path of the archive is empty.');
-  const configPath = absolutePath(options.config ?? join(PLATFORM_FOLDERS.config, 'config.jsonc'));
+  const configPath = absolutePath(options.config ?? usualConfig());
   const hasConfig = options.config !== undefined || isInItsFolder(configPath);
   const config: Config = hasConfig && !ignoreConfig ? (await import('./config-file.js')).readConfig(configPath) : {};
   // A scheduler runs in some other folder, so paths in the file count from the file.

@@ -3,26 +3,27 @@ import { judgeCommand } from '../../pipeline/commands/judge.js';
 import type { Draft } from '../../pipeline/model.js';
 import { isMadeEdit, outcomeOf } from '../../pipeline/outcome.js';
 import { projectPath } from '../../pipeline/paths/logged-paths.js';
-import type { Batch } from '../../pipeline/ports.js';
 import { createRedactor } from '../../pipeline/secrets/redactor.js';
 import { SessionFold } from '../../pipeline/stages/fold.js';
 import { strip } from '../../pipeline/stages/strip.js';
-import type { LiveLog } from '../../sources/live.js';
+import type { SessionSoFar } from '../../sources/live.js';
 import { BUDGET, excerpt, frame, listed } from '../frame.js';
 
 const COMMANDS_SHOWN = 6;
 const FAILURE_LINES = 5;
 
 /** What an agent needs to go on after a compaction: the task, the files changed, the last commands, an open failure. */
-export async function compactionNote(log: LiveLog, project: string, patterns: readonly string[]): Promise<string> {
-  const { batches, isWhole } = await log.read();
+export async function compactionNote(log: SessionSoFar, project: string, patterns: readonly string[]): Promise<string> {
+  const { batches, isWhole } = log;
   const entries = await entriesOf(batches);
   // Whole fields are redacted before they are cut, which could leave a secret's start unrecognised.
   const { redact } = createRedactor(patterns);
   const quote = (text: string | null, bytes: number): string => excerpt(redact(text ?? ''), bytes);
 
   const [task, ...later] = entries
-    .filter(({ kind, text, status }) => kind === 'prompt' && text?.trim() && status === null)
+    .filter(
+      ({ kind, text, status, subagent }) => kind === 'prompt' && subagent === null && text?.trim() && status === null,
+    )
     // A plan that the person approved may open the session.
     .filter(({ generated }, n) => !generated || n === 0);
   const edits = entries.filter(isMadeEdit);
@@ -51,7 +52,7 @@ export async function compactionNote(log: LiveLog, project: string, patterns: re
   return frame(subject, lines, BUDGET.compaction);
 }
 
-async function entriesOf(batches: AsyncIterable<Batch>): Promise<readonly Draft[]> {
+async function entriesOf(batches: SessionSoFar['batches']): Promise<readonly Draft[]> {
   // These entries are never stored, so the ids that their keys are made from do not matter.
   const fold = new SessionFold('');
   for await (const batch of batches) fold.add(batch);

@@ -2,7 +2,7 @@ import { UserError } from '../../pipeline/errors.js';
 import { type Fields, fieldsOf, isFields, nonBlankOf } from '../../sources/io/fields.js';
 import { parseRecord } from '../../sources/io/json-record.js';
 
-/** What the agent tells a hook. Any of it may be missing. */
+/** A plain payload. Any of it may be missing. */
 export interface Payload {
   /** Safe to use as a folder's name. */
   readonly sessionId: string | null;
@@ -16,7 +16,7 @@ export interface Payload {
 const MAX_MIB = 16;
 
 /** Returns as soon as one JSON object is whole, since the agent may keep its end of the pipe open. */
-export async function readPayload(input: AsyncIterable<Buffer> | Iterable<Buffer>): Promise<Payload> {
+export async function readPayload(input: AsyncIterable<Buffer> | Iterable<Buffer>): Promise<Fields> {
   const decoder = new TextDecoder();
   let text = '';
   let bytes = 0;
@@ -29,10 +29,10 @@ export async function readPayload(input: AsyncIterable<Buffer> | Iterable<Buffer
     if (!piece.includes('\n') && !piece.trimEnd().endsWith('}')) continue;
     const whole = parseRecord(text);
     const record = isFields(whole) ? whole : parseRecord(text.split('\n', 1)[0] ?? '');
-    if (isFields(record)) return payloadOf(record);
+    if (isFields(record)) return record;
   }
   if (text !== '') throw new UserError('the payload on stdin is not a JSON object.');
-  return payloadOf({});
+  return {};
 }
 
 export function payloadOf(fields: Fields): Payload {

@@ -4,7 +4,6 @@ import { hiddenProjects } from '../../library/settings/privacy.js';
 import type { Settings } from '../../library/settings/settings.js';
 import { below } from '../../pipeline/paths/logged-paths.js';
 import { createRedactor } from '../../pipeline/secrets/redactor.js';
-import { junie as agent } from '../../sources/junie/source.js';
 
 export interface ProjectHistory {
   /** Narrowed to the live session's project, and without that session. */
@@ -17,7 +16,7 @@ export interface ProjectHistory {
 export async function openProjectHistory(
   settings: Settings,
   root: string,
-  liveId: string | null,
+  own: readonly string[],
   signal: AbortSignal,
 ): Promise<ProjectHistory> {
   const redactor = createRedactor(settings.redact);
@@ -31,9 +30,27 @@ export async function openProjectHistory(
     ...hidden,
     project,
     withoutProjects: [...hidden.withoutProjects, ...(await otherProjects(whole, root, project))],
-    withoutSessions: [...hidden.withoutSessions, ...(liveId === null ? [] : [`${agent.name}:${liveId}`])],
+    withoutSessions: [...hidden.withoutSessions, ...(await withOrigins(whole, own))],
   });
   return { archive, redact: redactor.redact };
+}
+
+/** These sessions, those that they were forked or resumed from, and the chats that were handed to any of them. */
+async function withOrigins(archive: Archive, own: readonly string[]): Promise<string[]> {
+  if (own.length === 0) return [];
+  const links = await archive.sql(
+    `SELECT session_id, forked_from, agent_session_id FROM sessions
+    WHERE forked_from IS NOT NULL OR agent_session_id IS NOT NULL`,
+  );
+  const parents = new Map(links.map(({ session_id, forked_from }) => [session_id, forked_from]));
+  const ids = new Set(own);
+  for (const id of ids) {
+    const parent = parents.get(id);
+    if (typeof parent === 'string') ids.add(parent);
+  }
+  const natives = new Set<unknown>([...ids].map((id) => id.slice(id.indexOf(':') + 1)));
+  const chats = links.filter(({ agent_session_id }) => natives.has(agent_session_id));
+  return [...ids, ...chats.map(({ session_id }) => String(session_id))];
 }
 
 /** A project covers its subfolders, but those of the home folder are projects of their own. */

@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { systemCode } from '../../pipeline/errors.js';
 import { hashOf } from '../../pipeline/hash.js';
 import { renameFileSync } from '../../pipeline/paths/rename-file.js';
@@ -11,11 +11,15 @@ export interface Stamp {
 }
 
 const DAY = 86_400_000;
-/** Junie calls no hook when it is killed, so a session that has been quiet this long has ended. */
+/** An agent calls no hook when it is killed, so a session that has been quiet this long has ended. */
 const STAMP_LIFE = DAY;
 /** A session that is resumed still holds what it was told. */
 const MEMORY_LIFE = 30 * DAY;
 const STAMP = 'stamp.json';
+const MARK = /^[\da-f]+$/;
+
+/** Where a session began, and which session a sub-agent works for. */
+type Fact = 'folder' | 'session';
 
 /** The one mark that ends with the stamp: a session that is taken up later is due a new digest. */
 export const DIGEST = 'digest';
@@ -40,6 +44,33 @@ export class SessionMemory {
 
   end(): void {
     for (const name of [STAMP, hashOf(DIGEST)]) rmSync(join(this.#folder, name), { force: true });
+  }
+
+  /** A compaction takes what was told out of the context. The digest is not worth its room a second time. */
+  forget(...kept: string[]): void {
+    const keep = new Set([DIGEST, ...kept].map((mark) => hashOf(mark)));
+    for (const path of foldersIn(this.#folder))
+      if (MARK.test(basename(path)) && !keep.has(basename(path))) rmSync(path, { force: true });
+  }
+
+  /** Takes a mark away. Of hooks that run side by side, only one is told that it was there. */
+  release(mark: string): boolean {
+    try {
+      unlinkSync(join(this.#folder, hashOf(mark)));
+      return true;
+    } catch (error) {
+      if (systemCode(error) === 'ENOENT') return false;
+      throw error;
+    }
+  }
+
+  read(fact: Fact): string | null {
+    const path = join(this.#folder, fact);
+    return existsSync(path) ? readFileSync(path, 'utf8') : null;
+  }
+
+  write(fact: Fact, value: string): void {
+    renameFileSync(this.#create(`${fact}.${process.pid}`, value, 'w'), join(this.#folder, fact));
   }
 
   has(mark: string): boolean {

@@ -26,7 +26,7 @@ const SURELY_A_CONVERSATION = 16 * 1024;
 const SET_ASIDE = /^([^.]+)\.(?:orphaned-.*\.jsonl|jsonl\.superseded-.*)$/;
 /** The folder also holds images and documents. */
 const SAVED_OUTPUT = /\.(?:txt|json)$/;
-const NO_FILES: SessionFiles = {
+export const NO_FILES: SessionFiles = {
   id: null,
   log: null,
   setAside: [],

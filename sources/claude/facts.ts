@@ -95,7 +95,7 @@ export class LogFacts {
   /** The other session that a line of the conversation names as its source. Each version names it in its own way. */
   #copiedFrom(record: Fields): string | null {
     if (record.type !== 'user' && record.type !== 'assistant') return null;
-    const named = nonBlankOf(fieldsOf(record.forkedFrom).sessionId ?? record.requestSessionId ?? record.sessionId);
+    const named = sessionNamedBy(record);
     return named === this.#id ? null : named;
   }
 }
@@ -104,4 +104,9 @@ export class LogFacts {
 function noteCheckout(checkout: Checkout, record: Fields): void {
   checkout.projectDir ??= nonBlankOf(record.cwd);
   checkout.gitBranch ??= branchOf(record);
+}
+
+/** The session that wrote a line first. */
+export function sessionNamedBy(record: Fields): string | null {
+  return nonBlankOf(fieldsOf(record.forkedFrom).sessionId ?? record.requestSessionId ?? record.sessionId);
 }

@@ -3,6 +3,7 @@ import { type Environment, flagWords, type Source } from '../source.js';
 import { discoverRoot } from './discover.js';
 import { HISTORY } from './history.js';
 import { hookWiring } from './hook-wiring.js';
+import { running } from './running.js';
 
 const movedHome = (env: Environment): string | undefined => env.variables.CLAUDE_CONFIG_DIR || undefined;
 
@@ -29,6 +30,7 @@ export const claude: Source = {
     return neverLogged ? undefined : { words: ['claude', ...flagWords('--resume', nativeId)] };
   },
   hooks: hookWiring,
+  running,
   mcp: {
     paths: (env) => [join(movedHome(env) ?? env.home, '.claude.json')],
     format: 'json',

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import type { Found } from '../../pipeline/ports.js';
+import type { Batch, Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { type Fields, fieldsOf, idOf, listOf, nonBlankOf, textOf } from '../io/fields.js';
 import { fileState, foldersIn, listFolder, measured, withRootUnits } from '../io/files.js';
@@ -100,4 +100,10 @@ function readImports(home: string, report: ReadReport): [string, string][] {
     const [id, original] = [idOf(thread), CLAUDE_LOG.exec(textOf(path) ?? '')?.[1]];
     return id && original ? [[id, `claude:${original}`]] : [];
   });
+}
+
+/** One rollout, without the others that it may refer to. */
+export async function* readAlone(rollout: Rollout, report: ReadReport): AsyncIterable<Batch> {
+  const { readRollout, Threads } = await import('./read-rollout.js');
+  yield* readRollout(rollout, undefined, new Threads({ rollouts: new Map(), originals: new Map() }), report);
 }

@@ -56,12 +56,12 @@ export function firstRecord(rollout: Rollout): LogRecord | undefined {
 }
 
 function linesOf(
-  { path, compressed }: Rollout,
+  { path, compressed, excerpt }: Rollout,
   report: ReadReport,
   chunkBytes?: number,
 ): ReturnType<typeof splitLines> {
   return splitLines(
-    compressed ? readZstandard(path, report) : readChunks(path, chunkBytes),
+    compressed ? readZstandard(path, report) : (excerpt ?? readChunks(path, chunkBytes)),
     MAX_LINE_BYTES,
     withoutBase64,
   );

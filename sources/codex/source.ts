@@ -8,6 +8,7 @@ import { cacheFolder, configFolder } from '../system-folders.js';
 import { discoverRollouts, homeOfRollout } from './discover.js';
 import { codexHome } from './home.js';
 import { hookWiring } from './hook-wiring.js';
+import { running } from './running.js';
 
 /** Codex's home, and the homes that IDEs give it. A unit is one rollout: the log of a thread. */
 export const codex: Source = {
@@ -32,6 +33,7 @@ export const codex: Source = {
     return isAtHome ? { words } : { words, variables: { CODEX_HOME: home } };
   },
   hooks: hookWiring,
+  running,
   mcp: {
     paths: (env) => [join(codexHome(env), 'config.toml')],
     format: 'toml',

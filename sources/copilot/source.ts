@@ -2,6 +2,7 @@ import { basename, join } from 'node:path';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { type Child, childPath, fileState, listFolder, measured, withRootUnits } from '../io/files.js';
+import { withinReach } from '../io/running-log.js';
 import type { Source } from '../source.js';
 import { homeOf } from './home.js';
 import { hookWiring } from './hook-wiring.js';
@@ -29,6 +30,13 @@ export const copilot: Source = {
   records: { usage: true, cost: true, times: true },
   resume: ({ nativeId }) => ({ words: ['copilot', `--resume=${nativeId}`] }),
   hooks: hookWiring,
+  running: {
+    read({ session: id }, env) {
+      const events = withinReach(id && join(homeOf(env), SESSIONS, basename(id), 'events.jsonl'));
+      if (!events || id === null) return null;
+      return { batches: readSession({ id, events, workspace: null }, new ReadReport()), isWhole: !events.excerpt };
+    },
+  },
   mcp: {
     paths: (env) => [join(homeOf(env), 'mcp-config.json')],
     format: 'json',

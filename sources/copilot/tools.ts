@@ -6,16 +6,11 @@ import { callItems } from '../calls/call-items.js';
 import { createdFile, type FileEdit, patchedFile, replacedPassage } from '../calls/file-edit.js';
 import { hunksOf, patchEdits } from '../calls/patch.js';
 import { exitCodeOf, type Fields, fieldsOf, integerOf, listOf, nonBlankOf, textOf } from '../io/fields.js';
+import { markedOutput, withoutGuidance } from './result-text.js';
 
 /** The tool that runs the person's own `!` command. */
 export const PERSONS_SHELL = 'local_shell';
 const SHELLS: ReadonlySet<unknown> = new Set(['bash', 'powershell', PERSONS_SHELL]);
-/** The last line of a command's output. */
-const EXIT_MARKER = /^<(?:shellId: .* completed|(?:command .*)?exited) with exit code (-?\d+)>$/;
-const RUNNING_MARKER = /^<command .*(?:still running|started in .*background).*>$/;
-const TIMEOUT_MARKER = /^<waiting for command .*timed out.*>$/;
-const MAX_MARKER_LENGTH = 1000;
-const SHELL_ID = /\b(?:shellId|sessionId|id): ([^\s>]+)/;
 const REFUSAL_CODES: ReadonlySet<unknown> = new Set(['denied', 'rejected']);
 /** Without this, the answer to a question is the program's, as when nobody is there. */
 const PERSONS_ANSWER = /^User (?:selected|responded):\s*/;
@@ -93,7 +88,7 @@ function resultOf(action: Action, completion: Fields): ActionResult {
 
 function plainResult({ success, result, error }: Fields): ActionResult {
   const { message, code } = fieldsOf(error);
-  const output = textOf(fieldsOf(result).content) ?? textOf(message);
+  const output = withoutGuidance(textOf(fieldsOf(result).content)) ?? textOf(message);
   const ending = success !== false ? 'done' : REFUSAL_CODES.has(code) ? 'refused' : 'failed';
   return { ending, output, truncated: output?.startsWith(PREVIEW) ?? false };
 }
@@ -110,20 +105,10 @@ interface ShellReport {
 /** `success` only says that the command ran, so the ending follows the exit code. */
 export function shellReport(completion: Fields): ShellReport {
   const plain = plainResult(completion);
-  const told = plain.output ?? null;
-  const lastBreak = told?.trimEnd().lastIndexOf('\n') ?? -1;
-  const lastLine = told?.slice(lastBreak + 1).trim() ?? '';
-  const marker = lastLine.length < MAX_MARKER_LENGTH ? lastLine : '';
-  const stated = EXIT_MARKER.exec(marker)?.[1];
-  const exitCode = exitCodeOf(fieldsOf(completion.shellExecution).exitCode) ?? exitCodeOf(stated);
-  const unfinished = RUNNING_MARKER.test(marker) ? 'running' : TIMEOUT_MARKER.test(marker) ? 'unstated' : null;
+  const { output, exitCode: stated, unfinished, shell } = markedOutput(plain.output ?? null);
+  const exitCode = exitCodeOf(fieldsOf(completion.shellExecution).exitCode) ?? stated;
   const ending = exitCode === null ? (unfinished ?? plain.ending) : exitCode === 0 ? 'done' : 'failed';
-  const isMarked = stated !== undefined || unfinished !== null;
-  return {
-    result: { ...plain, ending, exitCode, output: isMarked && told ? told.slice(0, Math.max(0, lastBreak)) : told },
-    goesOn: exitCode === null && unfinished !== null,
-    shell: isMarked ? SHELL_ID.exec(marker)?.[1] : undefined,
-  };
+  return { result: { ...plain, ending, exitCode, output }, goesOn: exitCode === null && unfinished !== null, shell };
 }
 
 /** A patch's paths can be relative to wherever the agent was. The completion has them in full. */

@@ -15,6 +15,8 @@ export interface FileState {
   readonly modifiedAt: number;
   /** Differs after any write. The change time catches a rewrite that keeps the size and restores the modified time. */
   readonly state: string;
+  /** What to read in place of the whole file. */
+  readonly excerpt?: readonly Buffer[];
 }
 
 export function fileState(path: string): FileState {

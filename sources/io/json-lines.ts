@@ -21,7 +21,7 @@ export function* readRecords(
 ): Iterable<void> {
   if (!file.exists) return;
   try {
-    for (const lines of splitLines(readChunks(file.path), MAX_LINE_BYTES, withoutBase64)) {
+    for (const lines of splitLines(file.excerpt ?? readChunks(file.path), MAX_LINE_BYTES, withoutBase64)) {
       for (const line of lines) {
         const record = parse(line, file.path, report);
         if (record) take(record, line.ordinal);

@@ -9,9 +9,9 @@ export const hookWiring: HookList = {
   // `PermissionRequest` hook approves the action. Without the matcher, Junie's own tools, such as `submit`, fire too.
   hooks: [
     { event: 'UserPromptSubmit', words: ['hook-context', '--once', '--junie'], timeout },
-    { event: 'UserPromptSubmit', words: ['hook-prompt', '--junie'], timeout },
+    { event: 'UserPromptSubmit', words: ['hook-prompt', '--junie', '--update'], timeout },
     { event: 'PreToolUse', matcher: 'Bash|Read|Edit|Write', words: ['hook-tool', '--junie'], timeout },
-    { event: 'SessionEnd', words: ['hook-session-end'], timeout },
+    { event: 'SessionEnd', words: ['hook-session-end', '--update'], timeout },
   ],
   windowsShell: 'cmd',
 };

@@ -1,12 +1,20 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { type FileState, fileState } from '../io/files.js';
 import type { LiveLog, LiveSessions } from '../live.js';
+import { configFolder } from '../system-folders.js';
+import { junieHome } from './home.js';
 import { latestSteps } from './log-tail.js';
-import { readInPart } from './read-session.js';
 import { readIndex } from './session-index.js';
+import { hasTurnEnded } from './turn-end.js';
 
 export const liveSessions: LiveSessions = {
+  source: 'junie',
+  defaultRoots: (env) => [
+    join(junieHome(env), 'sessions'),
+    ...[join(configFolder(env), 'JetBrains', 'Air', '.junie', 'sessions')].filter(existsSync),
+  ],
   async projectOf(roots, id) {
     for (const store of storesIn(roots)) {
       const project = readIndex(store, new ReadReport()).get(id)?.projectDir?.value;
@@ -30,6 +38,7 @@ function liveLog({ path, modifiedAt }: FileState): LiveLog {
   return {
     writtenAt: modifiedAt,
     latest: async () => latestSteps(path),
-    read: async () => readInPart(path),
+    path,
+    hasTurnEnded: () => hasTurnEnded(path),
   };
 }

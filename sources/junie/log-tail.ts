@@ -1,4 +1,3 @@
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { hashOf } from '../../pipeline/hash.js';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { TERMINAL_TOOL } from '../calls/ide-tools.js';
@@ -6,6 +5,7 @@ import { decodeBlock } from '../decoders/blocks.js';
 import { fieldsOf, idOf } from '../io/fields.js';
 import { parseRecord } from '../io/json-record.js';
 import { LINE_FEED } from '../io/lines.js';
+import { readSlice } from '../io/slice.js';
 import type { LoggedStep, WatchedKind } from '../live.js';
 import { TERMINAL } from './peek.js';
 
@@ -18,18 +18,6 @@ export function latestSteps(log: string): Record<WatchedKind, LoggedStep | null>
   const command = (ide?.at ?? -1) > (terminal?.at ?? -1) ? ide : terminal;
   const compaction = newest(tail, 'compaction', '"ContextCompactionBlockUpdatedEvent"');
   return { command: command?.step ?? null, compaction: compaction?.step ?? null };
-}
-
-/** The first `bytes` of a file, or the last when they are negative. */
-export function readSlice(path: string, bytes: number): Buffer {
-  const file = openSync(path, 'r');
-  try {
-    const { size } = fstatSync(file);
-    const buffer = Buffer.allocUnsafe(Math.min(size, Math.abs(bytes)));
-    return buffer.subarray(0, readSync(file, buffer, 0, buffer.length, bytes < 0 ? size - buffer.length : 0));
-  } finally {
-    closeSync(file);
-  }
 }
 
 /**

@@ -1,15 +1,13 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Found } from '../../pipeline/ports.js';
 import { ReadReport } from '../../pipeline/read-report.js';
 import { type Child, childPath, fileState, foldersIn, measured, withRootUnits } from '../io/files.js';
 import { flagWords, type Source } from '../source.js';
-import { configFolder } from '../system-folders.js';
 import { guides } from './guides.js';
 import { junieHome } from './home.js';
 import { hookWiring } from './hook-wiring.js';
 import { liveSessions } from './live.js';
-import { readSession, type SessionFolder } from './read-session.js';
+import { readInPart, readSession, type SessionFolder } from './read-session.js';
 import { readIndex } from './session-index.js';
 
 /** Junie's `sessions` folder. A unit is one session's folder. */
@@ -20,10 +18,7 @@ export const junie: Source & Required<Pick<Source, 'live'>> = {
   rootIs: "Junie's sessions folder",
   rootHolds: 'A Junie root has a folder for each session, with events.jsonl in it.',
   unitIs: 'session folder',
-  defaultRoots: (env) => [
-    join(junieHome(env), 'sessions'),
-    ...[join(configFolder(env), 'JetBrains', 'Air', '.junie', 'sessions')].filter(existsSync),
-  ],
+  defaultRoots: liveSessions.defaultRoots,
   variables: ['JUNIE_HOME', 'XDG_CONFIG_HOME', 'APPDATA'],
   agentIds: ['acp.registry.junie', 'junie'],
   records: { usage: true, cost: true, times: true },
@@ -31,6 +26,7 @@ export const junie: Source & Required<Pick<Source, 'live'>> = {
   linkPrefix: 'junie://sessions/',
   resume: ({ nativeId }) => ({ words: ['junie', ...flagWords('--session-id', nativeId), '--resume'] }),
   live: liveSessions,
+  running: { read: ({ log }) => (log ? readInPart(log) : null) },
   guides,
   hooks: hookWiring,
   mcp: {

@@ -1,4 +1,4 @@
-import { readSlice } from './log-tail.js';
+import { readSlice } from '../io/slice.js';
 
 const TAIL_BYTES = 8 * 2 ** 20;
 const STARTS = ['UserPromptEvent', 'TaskStartedEvent'];

@@ -3,6 +3,7 @@ import { fileState } from '../io/files.js';
 import { type Environment, flagWords, type Source } from '../source.js';
 import { discoverRoot } from './discover.js';
 import { pluginText } from './plugin.js';
+import { readOne } from './running.js';
 
 /** opencode, or a fork of it that keeps its format. `name` is also that of its folders, files, command and variables. */
 export function opencodeSource(name: string, label: string): Source {
@@ -16,6 +17,10 @@ export function opencodeSource(name: string, label: string): Source {
     const named = env.variables[databaseVariable];
     return named ? resolve(dataFolder(env), named) : undefined;
   };
+  const defaultRoots = (env: Environment): string[] => {
+    const database = namedDatabase(env);
+    return database === undefined ? [dataFolder(env)] : [dataFolder(env), dirname(database)];
+  };
   return {
     name,
     label,
@@ -23,10 +28,7 @@ export function opencodeSource(name: string, label: string): Source {
     rootIs: `${label}'s data folder`,
     rootHolds: `A root of ${label} has the file "${name}.db", or from early versions a folder "storage".`,
     unitIs: 'store',
-    defaultRoots(env) {
-      const database = namedDatabase(env);
-      return database === undefined ? [dataFolder(env)] : [dataFolder(env), dirname(database)];
-    },
+    defaultRoots,
     variables: ['XDG_DATA_HOME', databaseVariable],
     agentIds: [`acp.registry.${name}`],
     records: { usage: true, cost: true, times: true },
@@ -40,6 +42,12 @@ export function opencodeSource(name: string, label: string): Source {
         text: pluginText,
       },
     }),
+    running: {
+      read({ session }, env) {
+        const stores = [...new Set(defaultRoots(env))].flatMap((root) => discoverRoot(name, root, namedDatabase(env)));
+        return { batches: readOne(stores, session), isWhole: true };
+      },
+    },
     mcp: {
       paths(env) {
         const plain = join(configFolder(env), `${name}.json`);

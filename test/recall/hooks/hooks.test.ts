@@ -3,8 +3,8 @@ import { readdirSync, utimesSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest';
 import * as s from '../../../fixtures/stores.js';
 import { BUDGET } from '../../../recall/frame.js';
-import { answerHook, type HookName, type HookOptions } from '../../../recall/hooks/answer.js';
 import { payloadOf } from '../../../recall/hooks/payload.js';
+import { answerHook, type HookName, type HookOptions } from '../../../recall/hooks/plain-hooks.js';
 import { failed, HOSTILE, loadRecallHistory, POOL_ERROR, passed } from '../../support/recall-history.js';
 import { World } from '../../support/world.js';
 
@@ -19,7 +19,7 @@ let id = '';
 
 function hook(name: HookName, fields: s.Fields = {}, options: Partial<HookOptions> = {}): Promise<string> {
   const payload = payloadOf({ session_id: id, project_path: '/src/shop', cwd: '/src/vault', ...fields });
-  const usual = { db: world.db, config: world.config, stamps: world.path('stamps'), junie: true };
+  const usual = { db: world.db, config: world.config, stamps: world.path('stamps'), native: true };
   return answerHook(name, payload, { ...usual, ...options }, new AbortController().signal);
 }
 
@@ -52,7 +52,7 @@ describe('the digest', () => {
   test("takes the project from Junie's index, and from cwd only for another agent", async () => {
     expect(await hook('hook-context', { session_id: 'indexed', project_path: null })).toContain('Pool exhaustion');
     expect(await hook('hook-context', { project_path: null })).toBe('');
-    expect(await hook('hook-context', { project_path: null }, { junie: false })).toContain('Confidential');
+    expect(await hook('hook-context', { project_path: null }, { native: false })).toContain('Confidential');
   });
 });
 

@@ -3,8 +3,8 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { findCommands } from '../../../query/commands/how.js';
 import { parseFilter } from '../../../query/filter.js';
 import { blameFile } from '../../../query/sessions/blame.js';
-import { answerHook } from '../../../recall/hooks/answer.js';
 import { payloadOf } from '../../../recall/hooks/payload.js';
+import { answerHook } from '../../../recall/hooks/plain-hooks.js';
 import { edited, ran, useHistory } from '../../support/history.js';
 
 const SHOP = '/home/ann/src/shop';

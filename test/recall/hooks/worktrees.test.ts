@@ -5,8 +5,8 @@ import { commandRecord } from '../../../query/commands/command-record.js';
 import { findCommands } from '../../../query/commands/how.js';
 import { parseFilter } from '../../../query/filter.js';
 import { blameFile } from '../../../query/sessions/blame.js';
-import { answerHook, type HookName } from '../../../recall/hooks/answer.js';
 import { payloadOf } from '../../../recall/hooks/payload.js';
+import { answerHook, type HookName } from '../../../recall/hooks/plain-hooks.js';
 import { edited, ran, useHistory } from '../../support/history.js';
 
 const TREE = '/src/shop-junie-wt-01';

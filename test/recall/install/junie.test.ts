@@ -66,11 +66,11 @@ describe('install', () => {
         'UserPromptSubmit',
         [
           ['hook-context', '--once', '--junie', ...paths],
-          ['hook-prompt', '--junie', ...paths],
+          ['hook-prompt', '--junie', '--update', ...paths],
         ],
       ],
       ['PreToolUse', [['hook-tool', '--junie', ...paths]]],
-      ['SessionEnd', [['hook-session-end', ...paths]]],
+      ['SessionEnd', [['hook-session-end', '--update', ...paths]]],
     ]);
     expect(json(CONFIG).hooks.PreToolUse[0].matcher).toBe('Bash|Read|Edit|Write');
     expect(faults()).toEqual([]);
@@ -88,7 +88,7 @@ describe('install', () => {
     install('junie-auto');
     install('junie-auto');
     expect(handlers('SessionEnd').map(({ command }) => command)).toEqual([
-      'call "C:\\Program Files\\node.exe" "C:\\a&b\\dist\\cli\\main.js" hook-session-end --db "D:\\h.duckdb" 2>nul || exit 0',
+      'call "C:\\Program Files\\node.exe" "C:\\a&b\\dist\\cli\\main.js" hook-session-end --update --db "D:\\h.duckdb" 2>nul || exit 0',
     ]);
     Object.assign(launch, { archive: 'D:\\100%\\h.duckdb' });
     expect(() => install('junie-auto')).toThrow(/100%.*cmd rewrites/);
