@@ -8,6 +8,7 @@ import { times } from './make-store-text.js';
 import { makePolledStore, makeSubagentStore, makeWorktreeStore, removeWorktrees } from './make-strained-store.js';
 import { replayMode } from './replay/mode.js';
 import { Subject, type Timing } from './subject.js';
+import { measureTurns } from './turns.js';
 
 export type Figure = readonly [what: string, measured: number, limit: number];
 
@@ -212,9 +213,23 @@ async function viewer(): Promise<Figure[]> {
   ];
 }
 
+async function turns(): Promise<Figure[]> {
+  using subject = reference();
+  subject.firstRun();
+  const measured = await measureTurns(subject);
+  checkReference(subject);
+  return [
+    [`runs an hour, of ${measured.mib.toFixed(0)} MiB`, measured.runsAnHour, measured.mostRunsAnHour],
+    ['GiB written an hour', measured.gibAnHour, 2],
+    ['CPU seconds an hour', measured.cpuAnHour, 360],
+    ['longest delay, seconds', measured.longestDelay, Math.ceil(measured.restSeconds) + 15],
+  ];
+}
+
 export const MODES: Readonly<Record<string, (paths: readonly string[]) => Figure[] | Promise<Figure[]>>> = {
   load,
   night,
+  turns,
   search,
   why,
   hooks,

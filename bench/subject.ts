@@ -86,6 +86,13 @@ export class Subject<Truth> implements Disposable {
     }
   }
 
+  /** Asks for a background run, as a hook does. Each process that follows loads `preload` first. */
+  requestRun(preload: string): void {
+    const module = new URL('../dist/library/background/request.js', import.meta.url).href;
+    const env = { ...this.#env, NODE_OPTIONS: `--require ${JSON.stringify(preload)}` };
+    spawnSync(process.execPath, ['-e', `import(${JSON.stringify(module)}).then((m) => m.requestRun({}))`], { env });
+  }
+
   startViewer(): Promise<Viewer> {
     return Viewer.of(spawn(process.execPath, [COMMAND, 'ui', '--port', '0', '--no-open'], { env: this.#env }));
   }

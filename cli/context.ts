@@ -2,9 +2,10 @@ import { statSync } from 'node:fs';
 import type { Command } from 'commander';
 import { describeUnknownProject } from '../display/findings.js';
 import { Archive } from '../library/archive/archive.js';
+import { UNREAD_LOGS } from '../library/archive/staleness.js';
 import { currentEnvironment } from '../library/settings/environment.js';
 import { loadSettings, type Settings, type SettingsOptions } from '../library/settings/settings.js';
-import { UserError } from '../pipeline/errors.js';
+import { NotFoundError, UserError } from '../pipeline/errors.js';
 import { parseFilter } from '../query/filter.js';
 import { jobAlarm } from '../recall/install/schedule/alarm.js';
 import { suggestion } from './invocation.js';
@@ -30,15 +31,25 @@ export async function withArchive<Result>(
 ): Promise<Result> {
   // Wrong flags are told first, also where there is no archive.
   parseFilter(command.opts());
-  const archive = await Archive.open(await settingsToRead(command));
+  const settings = await settingsToRead(command);
+  const archive = await Archive.open(settings);
+  const warnOfUnreadLogs = async (): Promise<void> => {
+    if (await archive.hasUnreadLogs(settings)) warn(`${UNREAD_LOGS} Run \`${suggestion(command, 'run')}\` to load it.`);
+  };
   try {
     const stale = archive.staleness();
     if (stale) warn(`${stale} Run \`deja-etl run\` to bring it up to date.`);
     const alarm = jobAlarm(currentEnvironment());
     if (alarm) warn(alarm);
     const result = await work(archive);
-    if (process.exitCode === EXIT.nothingFound) await warnOfUnknownProjects(command, archive);
+    if (process.exitCode === EXIT.nothingFound) {
+      await warnOfUnknownProjects(command, archive);
+      await warnOfUnreadLogs();
+    }
     return result;
+  } catch (error) {
+    if (error instanceof NotFoundError) await warnOfUnreadLogs();
+    throw error;
   } finally {
     await archive.close();
   }

@@ -74,8 +74,12 @@ export function refusedFingerprint(fingerprint: string): string {
   return `${REFUSED}${hashOf(fingerprint, version, MAX_WEIGHT)}`;
 }
 
-function isCurrent({ fingerprint: stored }: UnitRecord, fingerprint: string): boolean {
-  return stored === (stored?.startsWith(REFUSED) ? refusedFingerprint(fingerprint) : fingerprint);
+export function wasRefused({ fingerprint }: UnitRecord): boolean {
+  return fingerprint?.startsWith(REFUSED) ?? false;
+}
+
+function isCurrent(record: UnitRecord, fingerprint: string): boolean {
+  return record.fingerprint === (wasRefused(record) ? refusedFingerprint(fingerprint) : fingerprint);
 }
 
 /** A part has the path of its whole, and an id that starts with the whole's, so that it moves with it. */

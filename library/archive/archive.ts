@@ -51,7 +51,7 @@ import type { Published } from '../../sinks/duckdb/publish/published.js';
 import { lastChecked } from '../../sinks/duckdb/publish/side-files.js';
 import { readRecalled } from '../recalled/recalled.js';
 import type { RecalledResult } from '../recalled/results.js';
-import { loadSettings } from '../settings/settings.js';
+import { loadSettings, type Settings } from '../settings/settings.js';
 import {
   type BlameOptions,
   type LimitOptions,
@@ -65,6 +65,7 @@ import {
 } from './options.js';
 import { openReader, type ReaderOptions } from './reader.js';
 import { stalenessOf } from './staleness.js';
+import { hasUnreadLogs } from './unread-logs.js';
 import { type Restriction, Views } from './views.js';
 
 /** A transcript whose entries are fetched as they are read. */
@@ -232,6 +233,11 @@ export class Archive extends Views {
   /** @internal A sentence, if the nightly run seems to have stopped. */
   staleness(): string | undefined {
     return stalenessOf(this.#published);
+  }
+
+  /** @internal Whether a plain run would find something new to load. */
+  hasUnreadLogs(settings: Settings): Promise<boolean> {
+    return hasUnreadLogs(this.#published, settings);
   }
 
   /** @internal Like `show`, but it holds only a few megabytes at a time. */

@@ -16,3 +16,6 @@ export function stalenessOf({ path, meta }: Published): string | undefined {
   if (days <= STALE_DAYS || meta.demo === 'true') return undefined;
   return `The archive was last checked ${Math.floor(days)} days ago.`;
 }
+
+/** Said when nothing is found, and a run has something to load. */
+export const UNREAD_LOGS = 'Logs have changed since the last run, so the latest work is not in the archive yet.';

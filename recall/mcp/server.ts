@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { describeUnknownProject } from '../../display/findings.js';
 import { localDay } from '../../display/format.js';
 import { Archive, type RestrictedArchive } from '../../library/archive/archive.js';
+import { UNREAD_LOGS } from '../../library/archive/staleness.js';
 import { hiddenProjects, projectFinder } from '../../library/settings/privacy.js';
 import { loadSettings, type Settings, type SettingsOptions } from '../../library/settings/settings.js';
 import { messageOf, NotFoundError, UserError } from '../../pipeline/errors.js';
@@ -89,9 +90,13 @@ async function answer(input: z.infer<typeof INPUT>, options: SettingsOptions): P
   try {
     const archive = whole.restrictedTo(await whole.hiding(hiddenProjects(settings, createRedactor(settings.redact))));
     const wider = widerProject(filter.project, settings);
+    const unread = async (): Promise<string[]> =>
+      (await whole.hasUnreadLogs(settings)) ? [`${UNREAD_LOGS} \`deja-etl run\` loads it.`] : [];
     const found = await MODES[mode](archive, q, filter).catch(async (error: unknown) => {
       if (!(error instanceof NotFoundError)) throw error;
-      throw new NotFoundError([error.message, ...(await filterNotes(archive, filter)), ...wider].join(' '));
+      throw new NotFoundError(
+        [error.message, ...(await filterNotes(archive, filter)), ...wider, ...(await unread())].join(' '),
+      );
     });
     const otherwise = async (): Promise<string> =>
       [
@@ -99,6 +104,7 @@ async function answer(input: z.infer<typeof INPUT>, options: SettingsOptions): P
         ...(await filterNotes(archive, filter)),
         ...wider,
         `The archive was last brought up to date on ${localDay(whole.lastChecked().toISOString())}.`,
+        ...(await unread()),
       ].join(' ');
     // Someone who only ever asks through an agent has no other way to hear that the nightly run has stopped.
     const stale = whole.staleness();

@@ -15,6 +15,11 @@ export async function readUnits(db: Database): Promise<UnitRecord[]> {
   return JSON.parse(units ?? '[]');
 }
 
+/** The sessions that were forgotten or excluded. */
+export async function readBarredIds(db: Database): Promise<string[]> {
+  return (await db.rows<{ session_id: string }>('SELECT session_id FROM _etl.barred')).map((row) => row.session_id);
+}
+
 export async function deleteUnits(db: Database, ids: readonly string[]): Promise<void> {
   for (const table of ids.length > 0 ? ['units', 'problems', 'unknown_kinds'] : []) {
     await db.run(`DELETE FROM _etl.${table} WHERE unit_id IN (SELECT unnest($ids))`, { ids });
