@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import * as codex from '../fixtures/codex-log.js';
 import * as s from '../fixtures/stores.js';
 import type { Truth } from './make-store.js';
 import type { Subject, Timing } from './subject.js';
@@ -11,12 +12,13 @@ export interface HookCall {
 }
 
 const ERROR = 'java.lang.IllegalStateException: Could not find a valid Docker environment';
-const FAILURE = s.live(s.terminal('x', './gradlew check', { status: 'FAILED', exitCode: 1, output: ERROR }));
-const SUCCESS = s.live(s.terminal('y', './gradlew check', { exitCode: 0 }));
+const COMMAND = './gradlew check';
+const FAILURE = s.live(s.terminal('x', COMMAND, { status: 'FAILED', exitCode: 1, output: ERROR }));
+const SUCCESS = s.live(s.terminal('y', COMMAND, { exitCode: 0 }));
 /** Longer than the tail that a hook reads. */
 const NOISE = Array(800).fill(s.live({ kind: 'EnvironmentVariablesUpdatedEvent', env: 'x'.repeat(12_000) }));
 
-/** Loads the history, with one real fix in it, and gives a call of each kind from a live session of the same project. */
+/** Loads the history, with one real fix in it, and gives each agent's calls from a live session of the same project. */
 export function hookCalls(subject: Subject<Truth>): HookCall[] {
   const log = (session: string): string => join(subject.dir, 'junie', session, 'events.jsonl');
   const remedy = s.live(s.terminal('z', 'systemctl start docker', { exitCode: 0 }));
@@ -32,32 +34,51 @@ export function hookCalls(subject: Subject<Truth>): HookCall[] {
   const first = rows.find(({ sessionId }) => sessionId === 'session-0');
   appendFileSync(join(subject.dir, 'junie', 'index.jsonl'), s.jsonl([{ ...first, sessionId: 'session-again' }]));
   subject.firstRun();
-  const facts = `SELECT any_value(project_dir) AS project_path, min(path) FILTER (kind = 'edit') AS path,
-      min(left(text, 80)) FILTER (kind = 'prompt' AND length(text) > 40) AS prompt
-    FROM entries JOIN sessions USING (session_id)
-    WHERE project_dir = (SELECT project_dir FROM sessions WHERE native_id = 'session-0')`;
-  const [{ project_path, path, prompt }] = JSON.parse(subject.command(['sql', '--json', facts]).stdout);
+  const sql = "SELECT project_dir FROM sessions WHERE native_id = 'session-0'";
+  const [{ project_dir: cwd }] = JSON.parse(subject.command(['sql', '--json', sql]).stdout);
 
-  const call = (what: string, looksUp: boolean, hook: string, fields: s.Fields, last = SUCCESS): HookCall => ({
-    what,
-    looksUp,
-    run() {
-      // The home holds what the hooks remember.
-      rmSync(join(subject.dir, 'home'), { recursive: true, force: true });
-      writeFileSync(log('session-1'), s.junieLog([...NOISE, last]));
-      const payload = JSON.stringify({ session_id: 'session-1', project_path, ...fields });
-      const timing = subject.command([hook, '--junie'], payload);
-      if (looksUp && timing.stdout === '') throw new Error(`The hook found no ${what}.`);
-      return timing;
+  const session = { session_id: 'session-1', tool_use_id: 'call', tool_input: { command: COMMAND } };
+  const rollout = join(subject.dir, 'rollout.jsonl');
+  /** Each agent's hook after a command, which for Junie is the one before the next. */
+  const after: Record<string, (code: number, output: string) => [words: string[], payload: s.Fields]> = {
+    junie(code) {
+      writeFileSync(log('session-1'), s.junieLog([...NOISE, code ? FAILURE : SUCCESS]));
+      return [['hook-tool', '--junie'], { ...session, project_path: cwd, tool_input: { command: 'ls' } }];
     },
-  });
-  return [
-    call('nothing to look up', false, 'hook-tool', { tool_input: { command: 'ls' } }),
-    call('small talk', false, 'hook-prompt', { prompt: 'thanks, go on' }),
-    call('digest', true, 'hook-context', {}),
-    call('prompt recall', true, 'hook-prompt', { prompt }),
-    call('file note', true, 'hook-tool', { tool_input: { path } }),
-    call('command note', true, 'hook-tool', { tool_input: { command: './gradlew check' } }, remedy),
-    call('fix after a failure', true, 'hook-tool', { tool_input: { command: 'ls' } }, FAILURE),
-  ];
+    claude: (code, stdout) => [
+      ['hook-event', 'claude', code ? 'PostToolUseFailure' : 'PostToolUse'],
+      { ...session, ...(code ? { error: `Exit code ${code}\n${stdout}` } : { tool_response: { stdout } }) },
+    ],
+    codex(exit_code, aggregated_output) {
+      const item = codex.commandItem('call', COMMAND, { exit_code, aggregated_output });
+      writeFileSync(rollout, codex.rollout([...NOISE, item]));
+      return [['hook-event', 'codex', 'PostToolUse'], { ...session, transcript_path: rollout }];
+    },
+    copilot(code, output) {
+      const toolResult = { textResultForLlm: `${output}\n<shellId: 1 completed with exit code ${code}>` };
+      return [
+        ['hook-event', 'copilot', 'postToolUse'],
+        { sessionId: 'one', toolArgs: { command: COMMAND }, toolResult },
+      ];
+    },
+    opencode: (exit, output) => [
+      ['hook-event', 'opencode'],
+      { ...session, event: 'after', args: { command: COMMAND }, output, exit },
+    ],
+  };
+
+  return Object.entries(after).flatMap(([agent, callOf]) =>
+    [false, true].map((looksUp) => ({
+      what: `${agent}, after a ${looksUp ? 'failure' : 'success'}`,
+      looksUp,
+      run() {
+        // The home holds what the hooks remember, and a fix is told only once.
+        if (looksUp) rmSync(join(subject.dir, 'home'), { recursive: true, force: true });
+        const [words, payload] = looksUp ? callOf(1, ERROR) : callOf(0, 'BUILD SUCCESSFUL in 3s');
+        const timing = subject.command(words, JSON.stringify({ cwd, ...payload }));
+        if (looksUp && timing.stdout === '') throw new Error(`The hook of ${agent} found no fix.`);
+        return timing;
+      },
+    })),
+  );
 }

@@ -97,9 +97,9 @@ function why(): Figure[] {
 function hooks(): Figure[] {
   using subject = reference();
   return hookCalls(subject).map(({ what, looksUp, run }) => [
-    `${what} / open only`,
-    overOpenOnly(subject, run),
-    looksUp ? 5.2 : 1.6,
+    `${what} / ${looksUp ? 'search' : 'bare Node'}`,
+    compare(9, run, () => (looksUp ? subject.command(['search', 'Docker environment']) : subject.bareNode())).ratio,
+    1.5,
   ]);
 }
 

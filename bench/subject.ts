@@ -64,6 +64,10 @@ export class Subject<Truth> implements Disposable {
     return this.#time([beside('plain-parse.js'), this.dir]);
   }
 
+  bareNode(): Timing {
+    return this.#time(['-e', '']);
+  }
+
   openOnly(): Timing {
     return this.#time([beside('open-only.cjs')]);
   }

@@ -7,7 +7,6 @@ import { configFolder } from '../system-folders.js';
 import { junieHome } from './home.js';
 import { latestSteps } from './log-tail.js';
 import { readIndex } from './session-index.js';
-import { hasTurnEnded } from './turn-end.js';
 
 export const liveSessions: LiveSessions = {
   source: 'junie',
@@ -39,6 +38,5 @@ function liveLog({ path, modifiedAt }: FileState): LiveLog {
     writtenAt: modifiedAt,
     latest: async () => latestSteps(path),
     path,
-    hasTurnEnded: () => hasTurnEnded(path),
   };
 }
