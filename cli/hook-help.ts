@@ -29,7 +29,7 @@ export function hookHelp(name: HookName): string {
   return `Usage: deja-etl ${name}${isEvent ? ' <agent> [event]' : ''} [options] < payload.json
 
 ${HOOKS[name]}.
-It reads the agent's JSON payload on stdin, gives up after two seconds, and always exits 0.
+It reads the agent's JSON payload on stdin, gives up after ${isEvent ? 'four' : 'two'} seconds, and always exits 0.
 
 Options:
 ${isEvent ? '' : PLAIN_OPTIONS}  --db <file>      the archive

@@ -17,6 +17,8 @@ export interface LiveLog {
   readonly path: string;
   /** When the agent last wrote to it, in epoch milliseconds. */
   readonly writtenAt: number;
+  /** Whether the last turn that it holds is over. */
+  hasTurnEnded(): boolean;
   /** The newest finished step of each kind. */
   latest(): Promise<Readonly<Record<WatchedKind, LoggedStep | null>>>;
 }

@@ -1,5 +1,9 @@
 import type { RunRequest } from '../../library/background/request.js';
 import type { SettingsOptions } from '../../library/settings/settings.js';
+import { readCommandLine } from '../../pipeline/commands/command-line.js';
+import type { HookEvent } from '../../sources/hook-events.js';
+import { seemsFailed } from './failure.js';
+import type { Listener, Lookup } from './lookups.js';
 import type { Occasion } from './occasion.js';
 
 // Most calls have nothing to tell, so the settings, the readers, DuckDB and the redaction rules wait until a note is due.
@@ -7,6 +11,13 @@ import type { Occasion } from './occasion.js';
 export interface HookOptions extends SettingsOptions {
   /** The folder of what sessions were told. */
   readonly stamps: string;
+}
+
+/** Most events are of a command that only looks or that passed, and end before the look-ups are loaded. */
+export async function choose(event: HookEvent, listener: Listener, cwd: string): Promise<Lookup[]> {
+  if (event.type === 'ran' && !seemsFailed(event.command)) return [];
+  if (event.type === 'command' && readCommandLine(event.command).actions.length === 0) return [];
+  return (await import('./choice.js')).lookupsFor(event, listener, cwd);
 }
 
 /** What a hook tells, which is mostly nothing. It is remembered as told when this returns. */

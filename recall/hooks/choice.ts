@@ -1,7 +1,6 @@
-import { judgeCommand } from '../../pipeline/commands/judge.js';
-import { outcomeOf } from '../../pipeline/outcome.js';
 import { isAbsolute } from '../../pipeline/paths/logged-paths.js';
-import type { EndedCommand, HookEvent } from '../../sources/hook-events.js';
+import type { HookEvent } from '../../sources/hook-events.js';
+import { seemsFailed } from './failure.js';
 import {
   commandLookup,
   digestLookup,
@@ -21,10 +20,6 @@ export function lookupsFor(event: HookEvent, listener: Listener, cwd = listener.
   return candidates(event, listener, cwd).filter((lookup) => lookup !== null);
 }
 
-export function hasFailed(command: EndedCommand): boolean {
-  return outcomeOf({ ...command, ...judgeCommand(command) }) === 'failed';
-}
-
 function candidates(event: HookEvent, listener: Listener, cwd: string): (Lookup | null)[] {
   const digest = (): Lookup | null => (listener.memory.has(DIGEST) ? null : digestLookup([DIGEST]));
   switch (event.type) {
@@ -39,7 +34,7 @@ function candidates(event: HookEvent, listener: Listener, cwd: string): (Lookup 
         .slice(0, MOST_FILES)
         .map((path) => fileLookup(isAbsolute(path) ? path : `${cwd}/${path}`, listener));
     case 'ran':
-      return hasFailed(event.command) ? [fixLookup(event.command, listener)] : [];
+      return seemsFailed(event.command) ? [fixLookup(event.command, listener)] : [];
     default:
       return [];
   }

@@ -2,8 +2,7 @@ import { UserError } from '../../pipeline/errors.js';
 import { DIALECTS } from '../../sources/hook-dialects.js';
 import type { Caller, HookEvent } from '../../sources/hook-events.js';
 import type { Fields } from '../../sources/io/fields.js';
-import { askForRun, type HookOptions, tell } from './answer.js';
-import { lookupsFor } from './choice.js';
+import { askForRun, choose, type HookOptions, tell } from './answer.js';
 import { removeExpired, SessionMemory } from './stamps.js';
 
 const COMPACTING = 'compacting';
@@ -30,7 +29,7 @@ export async function answerEvent(
   }
   const isCompacted = event.type === 'compacted' || memory.release(COMPACTING);
   if (isCompacted) memory.forget();
-  const lookups = lookupsFor(event, { folder, memory }, caller.cwd ?? folder);
+  const lookups = await choose(event, { folder, memory }, caller.cwd ?? folder);
   // The log that an agent names is the session's, whose state is not that of a sub-agent.
   const compaction = isCompacted && caller.subagent === null ? { marks: [] } : null;
   const hook = name ?? event.type;

@@ -1,7 +1,7 @@
 import { outcomeOf } from '../../pipeline/outcome.js';
 import { PLAIN_HOOK_AGENT } from '../../sources/plain-hooks.js';
 import { askForRun, tell } from './answer.js';
-import { hasFailed } from './choice.js';
+import { seemsFailed } from './failure.js';
 import { endSession, enterSession, type LiveOptions, type LiveSession } from './live-session.js';
 import { digestLookup, fixLookup, promptLookup, toolLookup } from './lookups.js';
 import type { Occasion } from './occasion.js';
@@ -51,7 +51,7 @@ function digestDue({ memory }: LiveSession, { once, stamps }: HookOptions): Due 
 async function dueAfterLog(name: HookName, payload: Payload, live: LiveSession): Promise<Due> {
   const { log, memory } = live;
   const { command, compaction } = (await log?.latest()) ?? {};
-  const failure = command && hasFailed(command) ? command : null;
+  const failure = command && seemsFailed(command) ? command : null;
   const mark = `compaction ${compaction?.id}`;
   const isCompacted = compaction && outcomeOf(compaction) !== 'failed' && !memory.has(mark);
   if (isCompacted) memory.forget(mark);

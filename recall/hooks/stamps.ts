@@ -1,8 +1,16 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  unlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, join } from 'node:path';
 import { systemCode } from '../../pipeline/errors.js';
-import { hashOf } from '../../pipeline/hash.js';
-import { renameFileSync } from '../../pipeline/paths/rename-file.js';
 
 /** Says that a session is live, and where. It serves the payloads that name no session. */
 export interface Stamp {
@@ -32,23 +40,25 @@ export class SessionMemory {
   readonly #folder: string;
 
   constructor(store: string, session: string) {
-    this.#folder = join(store, hashOf(session));
+    this.#folder = join(store, nameOf(session));
   }
 
   stamp(stamp: Stamp): void {
     const path = join(this.#folder, STAMP);
     if (ageOf(path) > STAMP_LIFE) this.end();
-    const draft = this.#create(`${STAMP}.${process.pid}`, JSON.stringify(stamp), 'w');
-    renameFileSync(draft, path);
+    const text = JSON.stringify(stamp);
+    // While a file is rewritten, another hook would find it empty.
+    if (this.read(STAMP) === text) for (const at of [path, this.#folder]) utimesSync(at, new Date(), new Date());
+    else this.#create(STAMP, text, 'w');
   }
 
   end(): void {
-    for (const name of [STAMP, hashOf(DIGEST)]) rmSync(join(this.#folder, name), { force: true });
+    for (const name of [STAMP, nameOf(DIGEST)]) rmSync(join(this.#folder, name), { force: true });
   }
 
   /** A compaction takes what was told out of the context. The digest is not worth its room a second time. */
   forget(...kept: string[]): void {
-    const keep = new Set([DIGEST, ...kept].map((mark) => hashOf(mark)));
+    const keep = new Set([DIGEST, ...kept].map((mark) => nameOf(mark)));
     for (const path of foldersIn(this.#folder))
       if (MARK.test(basename(path)) && !keep.has(basename(path))) rmSync(path, { force: true });
   }
@@ -56,7 +66,7 @@ export class SessionMemory {
   /** Takes a mark away. Of hooks that run side by side, only one is told that it was there. */
   release(mark: string): boolean {
     try {
-      unlinkSync(join(this.#folder, hashOf(mark)));
+      unlinkSync(join(this.#folder, nameOf(mark)));
       return true;
     } catch (error) {
       if (systemCode(error) === 'ENOENT') return false;
@@ -64,23 +74,23 @@ export class SessionMemory {
     }
   }
 
-  read(fact: Fact): string | null {
+  read(fact: Fact | typeof STAMP): string | null {
     const path = join(this.#folder, fact);
-    return existsSync(path) ? readFileSync(path, 'utf8') : null;
+    return (existsSync(path) && readFileSync(path, 'utf8')) || null;
   }
 
   write(fact: Fact, value: string): void {
-    renameFileSync(this.#create(`${fact}.${process.pid}`, value, 'w'), join(this.#folder, fact));
+    this.#create(fact, value, 'w');
   }
 
   has(mark: string): boolean {
-    return existsSync(join(this.#folder, hashOf(mark)));
+    return existsSync(join(this.#folder, nameOf(mark)));
   }
 
   /** False if the mark was there already. */
   claim(mark: string): boolean {
     try {
-      this.#create(hashOf(mark), '', 'wx');
+      this.#create(nameOf(mark), '', 'wx');
       return true;
     } catch (error) {
       if (systemCode(error) === 'EEXIST' && this.has(mark)) return false;
@@ -88,11 +98,10 @@ export class SessionMemory {
     }
   }
 
-  #create(name: string, content: string, flag: string): string {
+  #create(name: string, content: string, flag: string): void {
     const path = join(this.#folder, name);
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
     writeFileSync(path, content, { flag, mode: 0o600 });
-    return path;
   }
 }
 
@@ -121,4 +130,11 @@ function foldersIn(store: string): string[] {
 function ageOf(path: string): number {
   const stats = statSync(path, { throwIfNoEntry: false });
   return stats ? Date.now() - stats.mtimeMs : 0;
+}
+
+/** A file name for any text, by 64-bit FNV-1a. Node's own hashes take longer to load than the rest of a hook. */
+function nameOf(text: string): string {
+  let hash = 0xcbf29ce484222325n;
+  for (const byte of Buffer.from(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  return hash.toString(16);
 }

@@ -7,6 +7,7 @@ import { configFolder } from '../system-folders.js';
 import { junieHome } from './home.js';
 import { latestSteps } from './log-tail.js';
 import { readIndex } from './session-index.js';
+import { hasTurnEnded } from './turn-end.js';
 
 export const liveSessions: LiveSessions = {
   source: 'junie',
@@ -38,5 +39,6 @@ function liveLog({ path, modifiedAt }: FileState): LiveLog {
     writtenAt: modifiedAt,
     latest: async () => latestSteps(path),
     path,
+    hasTurnEnded: () => hasTurnEnded(path),
   };
 }

@@ -165,8 +165,14 @@ describe.each(Object.entries(AGENTS))('%s', (name, agent) => {
   test('gets the fix after a failure, also one that a pipe hides, and nothing after a success', async () => {
     expect(await told(name, agent.ran('sh stress.sh', POOL_ERROR, 0))).toBe('');
     expect(await told(name, agent.ran('sh stress.sh', POOL_ERROR, 3))).toContain('db/Pool.kt');
-    id = randomUUID();
-    expect(await told(name, agent.ran('npx jest | tail', PIPED, 0))).toContain('db/Pool.kt');
+    for (const [command, output] of [
+      ['npx jest | tail', PIPED],
+      ['sh stress.sh 2>&1 | tail', POOL_ERROR],
+    ]) {
+      id = randomUUID();
+      expect(await told(name, agent.ran('cat old.log | tail', output, 0))).toBe('');
+      expect(await told(name, agent.ran(command, output, 0))).toContain('db/Pool.kt');
+    }
   });
 
   test('tells each sub-agent for itself, from the project that the session began in', async () => {
