@@ -2,7 +2,6 @@ import type { RunRequest } from '../../library/background/request.js';
 import type { SettingsOptions } from '../../library/settings/settings.js';
 import { readCommandLine } from '../../pipeline/commands/command-line.js';
 import type { HookEvent } from '../../sources/hook-events.js';
-import { seemsFailed } from './failure.js';
 import type { Listener, Lookup } from './lookups.js';
 import type { Occasion } from './occasion.js';
 
@@ -13,9 +12,16 @@ export interface HookOptions extends SettingsOptions {
   readonly stamps: string;
 }
 
+/** Without a pipe, a list other than `&&`, a substitution or a background job, a line's exit code can be believed. */
+const MAY_HIDE_FAILURE = /[|;\n`(]|(?<![&>])&(?![&>])/;
+
 /** Most events are of a command that only looks or that passed, and end before the look-ups are loaded. */
 export async function choose(event: HookEvent, listener: Listener, cwd: string): Promise<Lookup[]> {
-  if (event.type === 'ran' && !seemsFailed(event.command)) return [];
+  if (event.type === 'ran') {
+    const { exitCode, text } = event.command;
+    if (exitCode === 0 && !MAY_HIDE_FAILURE.test(text ?? '')) return [];
+    if (!(await import('./failure.js')).seemsFailed(event.command)) return [];
+  }
   if (event.type === 'command' && readCommandLine(event.command).actions.length === 0) return [];
   return (await import('./choice.js')).lookupsFor(event, listener, cwd);
 }

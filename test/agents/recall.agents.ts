@@ -62,7 +62,10 @@ describe.each(AGENTS)('%s', (agent) => {
     const steps = [shell('make -f absent.mk voucher'), shell('echo one'), shell('echo two'), filling, shell('echo on')];
     const { requests } = await shopWith(agent).turn({ prompt: UNRELATED, steps });
     const last = requests.slice(-1);
-    expect([told(last, SUMMARY), /\[deja-etl\].{0,60}compact.{0,300}absent\.mk/i.test(last.join())]).toEqual([true, true]);
+    expect([told(last, SUMMARY), /\[deja-etl\].{0,60}compact.{0,300}absent\.mk/i.test(last.join())]).toEqual([
+      true,
+      true,
+    ]);
   });
 
   test('works on in silence when Node has moved, which doctor reports', async () => {
