@@ -43,8 +43,9 @@ export function curableFailures(sessions: readonly ReplayedSession[]): CurableFa
   );
 }
 
-function keyOf({ kind, outcome, error }: PastStep): string | null {
-  return kind === 'command' && outcome === 'failed' && error ? errorKey(error) : null;
+/** From the whole output, in which a bare assertion is told from others by its test. */
+function keyOf({ kind, outcome, error, output }: PastStep): string | null {
+  return kind === 'command' && outcome === 'failed' && error ? errorKey(output ?? error) : null;
 }
 
 /** A program that failed passed in that turn or the next, and not on a plain retry. */

@@ -17,6 +17,11 @@ export function isInCode(error: string): boolean {
   return CODE_FINDING.test(error);
 }
 
+/** The code was wrong or would not merge. It was not the way that the command was run. */
+export function isAboutCode(error: string): boolean {
+  return isInCode(error) || error.startsWith('CONFLICT ');
+}
+
 export function failedTestIn(line: string): FailedTest | undefined {
   const { name, file, bullet } = FAILED_TEST.exec(line)?.groups ?? {};
   return name === undefined ? undefined : { name, form: file ? 'file' : bullet ? 'bullet' : 'once' };

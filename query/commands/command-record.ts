@@ -2,7 +2,7 @@ import { COMMAND_CHARACTERS, readCommandLine } from '../../pipeline/commands/com
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
 import { readToRoot } from '../sessions/project-paths.js';
-import { isInCode } from './code-findings.js';
+import { isAboutCode } from './code-findings.js';
 import { commandKey, partWithoutPaths } from './command-key.js';
 import { errorKey } from './error-signature.js';
 import { type FixAttempt, fixAttemptsOf, STEP_COLUMNS, stepsAfter, type TracedStep } from './fix-attempts.js';
@@ -89,7 +89,7 @@ export async function commandRecord(
 
 /** `runs` are the latest first. */
 function sessionsOpenedBy(error: string | null, runs: readonly PastRun[]): number {
-  const key = error === null || isInCode(error) ? null : errorKey(error);
+  const key = error === null || isAboutCode(error) ? null : errorKey(error);
   if (key === null) return 0;
   const firsts = [...new Map(runs.map((run) => [run.session_no, run])).values()];
   const other = firsts.findIndex((run) => !run.failed || errorKey(run.error ?? '') !== key);

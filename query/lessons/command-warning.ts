@@ -1,6 +1,6 @@
 import { COMMAND_CHARACTERS, readCommandLine } from '../../pipeline/commands/command-line.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
-import { isInCode } from '../commands/code-findings.js';
+import { isAboutCode } from '../commands/code-findings.js';
 import { withRootPaths } from '../commands/command-key.js';
 import { type CommandRecord, commandRecord } from '../commands/command-record.js';
 import { errorKey } from '../commands/error-signature.js';
@@ -72,7 +72,7 @@ export class CommandWarnings {
           text.includes(name) && (error.includes(name) || words.every((word) => text.includes(word))),
       )
       // What a check found in the code is long mended.
-      .filter(({ error }) => !isInCode(error))
+      .filter(({ error }) => !isAboutCode(error))
       .slice(0, MOST_RUNS);
     const byError = groupsOf(own, ({ error }) => [errorKey(error, { evenIfCommon: true }) ?? []].flat());
     const recurring = [...byError.values()].filter(recurs);
@@ -141,7 +141,7 @@ function operandsOf({ args }: Call): string[] {
 function stillFails(lesson: CommandLesson, isWrong: (call: Call) => boolean, steps: readonly Step[]): boolean {
   const failedAt = lesson.places[0]?.occurred_at ?? '';
   // An error that names the mistake outweighs a pass that a pipe may have made up.
-  const isNamed = lesson.error.includes(lesson.with ?? lesson.without ?? lesson.program);
+  const isNamed = lesson.without === null && lesson.error.includes(lesson.with ?? lesson.program);
   return !steps.some(
     (step) =>
       step.worked &&

@@ -1,5 +1,5 @@
 import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
-import { isInCode } from '../commands/code-findings.js';
+import { isAboutCode } from '../commands/code-findings.js';
 import { errorKey } from '../commands/error-signature.js';
 import { STEP_COLUMNS, type TracedStep } from '../commands/fix-attempts.js';
 import type { FilterSql } from '../filter.js';
@@ -100,9 +100,8 @@ export function groupsOf<Item>(items: Iterable<Item>, keysOf: (item: Item) => re
   return groups;
 }
 
-/** The code was wrong or would not merge. It was not the way that the command was run. */
 export function isCodeFinding({ error }: Step): boolean {
-  return error !== null && (isInCode(error) || error.startsWith('CONFLICT '));
+  return error !== null && isAboutCode(error);
 }
 
 export function placeOf({ session, entry_id, seq, occurred_at }: Step): LessonPlace {

@@ -3,7 +3,7 @@ import { fixStory } from '../../display/fix-story.js';
 import { withoutHookContext } from '../../pipeline/text/hook-context.js';
 import { isInCode } from '../../query/commands/code-findings.js';
 import type { CommandRecord } from '../../query/commands/command-record.js';
-import { errorKey, signatureOf } from '../../query/commands/error-signature.js';
+import { errorKey, type KeyLine, signatureOf } from '../../query/commands/error-signature.js';
 import { cureOf } from '../../query/commands/fix-cure.js';
 import type { Fix } from '../../query/commands/results.js';
 import type { CommandLesson } from '../../query/lessons/results.js';
@@ -54,8 +54,8 @@ function lessonNote(lesson: CommandLesson): Note {
 function recordNote(record: CommandRecord): Note {
   const { sessions, attempt } = record;
   const subject = `This command failed here in each of the last ${sessions} sessions that ran it`;
-  // Unless the command ran again, nothing ties what followed to its failure.
-  const tested = attempt?.rerun ? attempt : undefined;
+  // Unless the command then passed, nothing ties what followed to its failure.
+  const tested = attempt?.outcome === 'passed' ? attempt : undefined;
   const cure = tested ? cureOf(tested, record.error ?? '') : [];
   const steps = (cure.length > 0 ? cure : (tested?.remedies ?? [])).map(({ path, text }) => ({ path, command: text }));
   const rerun = tested?.rerun ? { command: tested.rerun.text } : null;
@@ -63,7 +63,8 @@ function recordNote(record: CommandRecord): Note {
   return {
     kind: 'command',
     cites: [record.session_id],
-    marks: [markOf(record.error ?? '')],
+    // Without a cure, one may yet be found once the error is known.
+    marks: tested ? [markOf(record.error ?? '')] : [],
     text: failureNote(subject, { ...record, steps, rerun, outcome }, BUDGET.tool),
   };
 }
@@ -73,10 +74,10 @@ export async function fixNote({ archive, redact }: ProjectHistory, output: strin
   // The archive holds the error in this form.
   const error = redact(withoutHookContext(stripAnsi(output)));
   // "BUILD FAILED" alone is like every other failure.
-  const cause = signatureOf(error).lines.find(({ distinctive }) => distinctive.length > 0)?.text;
+  const cause = signatureOf(error).lines.find(({ distinctive }) => distinctive.length > 0);
   if (cause === undefined) return SILENCE;
   // The rest of a log of findings holds other findings.
-  const [fix] = (await archive.fix(isInCode(cause) ? cause : error, { limit: 1 })).fixes;
+  const [fix] = (await archive.fix(isInCode(cause.text) ? cause.text : error, { limit: 1 })).fixes;
   if (!fix || !isWorthTelling(fix, cause)) return SILENCE;
   const subject = fix.partial ? 'A similar error came up before' : 'That error came up before';
   return {
@@ -93,14 +94,17 @@ function markOf(error: string): string {
 }
 
 /** @param cause The line of the live output that says most. */
-function isWorthTelling({ outcome, partial, steps, cure, error }: Fix, cause: string): boolean {
+function isWorthTelling({ outcome, partial, steps, cure, error }: Fix, cause: KeyLine): boolean {
   // Findings in code are much alike and each has its own cure, so only the very same one counts, and only if it went.
-  if (isInCode(cause))
+  // Nor does one word tell an error from every line that holds it.
+  if (isInCode(cause.text) || cause.distinctive.length < 2)
     return (
-      !partial && errorKey(error) === errorKey(cause) && (cure.length > 0 || (outcome === 'passed' && steps.length > 0))
+      !partial &&
+      errorKey(error) === errorKey(cause.text) &&
+      (cure.length > 0 || (outcome === 'passed' && steps.length > 0))
     );
   if (steps.length === 0) return cure.length > 0;
-  if (outcome === 'passed') return true;
+  if (outcome === 'passed') return !partial || cure.length > 0;
   const isPlausible =
     steps.length === 1 || (steps.length <= MOST_UNTESTED && steps.some(({ kind }) => kind === 'edit'));
   return !partial && (cure.length > 0 || isPlausible);

@@ -22,8 +22,9 @@ export interface Failure {
   readonly output?: string | null;
 }
 
-/** A session opens dozens of files, and in an old project each has a past. The first few are nearest to its task. */
-const FILE_SLOTS = ['first file', 'second file', 'third file'];
+// A session opens dozens of files, and in an old project each has a past. The first ones are nearest to its task.
+const FILES_LOOKED_UP = 10;
+const FILES_TOLD = 3;
 
 // Each of these decides, without the archive, whether there is anything to look up. Most calls have nothing, so the
 // code that writes a note is imported only by its look-up.
@@ -38,12 +39,15 @@ export function promptLookup({ prompt }: { readonly prompt: string | null }, { m
 }
 
 export function fileLookup(file: string, { folder, memory }: Listener): Lookup | null {
-  const slot = FILE_SLOTS.find((mark) => !memory.has(mark));
-  if (slot === undefined) return null;
+  const nextLook = (): string | undefined => freeMark('file look-up', FILES_LOOKED_UP, memory);
+  const slot = freeMark('file note', FILES_TOLD, memory);
+  if (slot === undefined || nextLook() === undefined) return null;
   const path = tidyPath(isAbsolute(file) ? file : `${folder}/${file}`);
-  return once(`file ${path}`, memory, async (history) =>
-    (await import('./session-notes.js')).fileNote(history, path, slot),
-  );
+  return once(`file ${path}`, memory, async (history) => {
+    const look = nextLook();
+    if (look !== undefined) memory.claim(look);
+    return (await import('./session-notes.js')).fileNote(history, path, slot);
+  });
 }
 
 export function commandLookup(command: string, { folder, memory }: Listener): Lookup | null {
@@ -74,6 +78,11 @@ export function toolLookup(
 /** The mark is made before the look-up, so that one which runs out of time does not hold up every later call too. */
 function once(mark: string, memory: Memory, lookup: Lookup): Lookup | null {
   return memory.has(mark) ? null : async (history) => (memory.claim(mark) ? lookup(history) : SILENCE);
+}
+
+/** A memory holds only marks, so a thing that may happen `most` times has that many. */
+function freeMark(name: string, most: number, memory: Memory): string | undefined {
+  return Array.from({ length: most }, (_, n) => `${name} ${n}`).find((mark) => !memory.has(mark));
 }
 
 /** `grep` and `ls` fail all day, and nothing is learnt from it. */
