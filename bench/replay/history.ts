@@ -1,6 +1,7 @@
 import { openReader } from '../../library/archive/reader.js';
 import { groupBy } from '../../pipeline/lists.js';
 import { fullPath } from '../../query/sessions/file-match.js';
+import type { EndedCommand } from '../../sources/hook-events.js';
 
 export interface PastStep {
   readonly seq: number;
@@ -9,6 +10,8 @@ export interface PastStep {
   readonly text: string | null;
   readonly path: string | null;
   readonly subagent: string | null;
+  readonly status: EndedCommand['status'];
+  readonly exitCode: number | null;
   readonly outcome: string | null;
   /** Only a failed command has these two. */
   readonly output: string | null;
@@ -41,7 +44,7 @@ export async function readHistory(path: string): Promise<History> {
        FROM _etl.sessions ORDER BY began, id`,
     );
     const steps = await db.rows<PastStep & { session_no: number }>(
-      `SELECT session_no, seq, turn, kind, path, subagent, outcome, error,
+      `SELECT session_no, seq, turn, kind, path, subagent, status, exit_code AS exitCode, outcome, error,
          CASE WHEN kind IN ('prompt', 'command') THEN text END AS text,
          CASE WHEN kind = 'command' AND outcome = 'failed' THEN output END AS output
        FROM _etl.own_steps

@@ -1,19 +1,11 @@
 import { Archive } from '../../library/archive/archive.js';
-import {
-  commandLookup,
-  digestLookup,
-  fileLookup,
-  fixLookup,
-  type Listener,
-  type Lookup,
-  promptLookup,
-} from '../../recall/hooks/lookups.js';
+import { lookupsFor } from '../../recall/hooks/choice.js';
 import type { Memory, Note } from '../../recall/hooks/note.js';
+import type { HookEvent } from '../../sources/hook-events.js';
 import { fileOf, type History, type PastSession, type PastStep } from './history.js';
 
 export interface Told extends Note {
-  /** Null for the digest. */
-  readonly step: PastStep | null;
+  readonly step: PastStep;
 }
 
 export interface ReplayedSession extends PastSession {
@@ -30,14 +22,16 @@ export async function replay(path: string, history: History): Promise<ReplayedSe
       const archive = whole.restrictedTo({ project: session.root, withoutSessions });
       const memories = new Map<string | null, Memory>();
       const told: Told[] = [];
-      for (const step of [null, ...session.steps]) {
+      for (const step of session.steps) {
         // A sub-agent has a context of its own, and knows nothing of what its parent was told.
-        const memory = memories.get(step?.subagent ?? null) ?? newMemory();
-        memories.set(step?.subagent ?? null, memory);
-        for (const lookup of lookupsAt(step, session, { folder: session.folder, memory })) {
+        const start: HookEvent[] = memories.has(step.subagent) ? [] : [{ type: 'start' }];
+        const memory = memories.get(step.subagent) ?? newMemory();
+        memories.set(step.subagent, memory);
+        const events = [...start, ...eventsAt(step, session)];
+        for (const lookup of events.flatMap((event) => lookupsFor(event, { folder: session.folder, memory }))) {
           // What the archive holds is redacted already.
-          const note = await lookup?.({ archive, redact: (text) => text });
-          if (!note?.text || !(note.marks ?? []).every((mark) => memory.claim(mark))) continue;
+          const note = await lookup({ archive, redact: (text) => text });
+          if (!note.text || !(note.marks ?? []).every((mark) => memory.claim(mark))) continue;
           const leaked = note.cites?.find((id) => withoutSessions.includes(id));
           if (leaked) throw new Error(`${session.id} was told of ${leaked}, which had not ended.`);
           told.push({ ...note, step });
@@ -51,14 +45,16 @@ export async function replay(path: string, history: History): Promise<ReplayedSe
   return replayed;
 }
 
-function lookupsAt(step: PastStep | null, session: PastSession, listener: Listener): (Lookup | null)[] {
-  if (step === null) return [digestLookup([])];
-  if (step.kind === 'prompt') return [promptLookup({ prompt: step.text }, listener)];
+function eventsAt(step: PastStep, session: PastSession): HookEvent[] {
+  if (step.kind === 'prompt') return [{ type: 'prompt', prompt: step.text }];
   if (step.kind === 'command') {
-    return [commandLookup(step.text ?? '', listener), fixLookup({ ...step, id: String(step.seq) }, listener)];
+    return [
+      { type: 'command', command: step.text ?? '' },
+      { type: 'ran', command: { ...step, id: String(step.seq) } },
+    ];
   }
   const file = fileOf(step, session);
-  return file === null ? [] : [fileLookup(file, listener)];
+  return file === null ? [] : [{ type: 'files', paths: [file] }];
 }
 
 function newMemory(): Memory {

@@ -24,6 +24,9 @@ const LEAD = 'Next: ';
 /** Of more steps than this, with no run to test them, most were about something else. */
 const MOST_UNTESTED = 3;
 
+/** An error of fewer words, such as "no such file or directory", is similar to too many. */
+const LEAST_FOR_SIMILAR = 5;
+
 /** Silent unless the command is likely to fail. */
 export async function commandNote({ archive, redact }: ProjectHistory, command: string, folder: string): Promise<Note> {
   const warning = await archive.commandWarning(redact(command), redact(folder));
@@ -104,7 +107,7 @@ function isWorthTelling({ outcome, partial, steps, cure, error }: Fix, cause: Ke
       (cure.length > 0 || (outcome === 'passed' && steps.length > 0))
     );
   if (steps.length === 0) return cure.length > 0;
-  if (outcome === 'passed') return !partial || cure.length > 0;
+  if (outcome === 'passed') return !partial || (cure.length > 0 && cause.distinctive.length >= LEAST_FOR_SIMILAR);
   const isPlausible =
     steps.length === 1 || (steps.length <= MOST_UNTESTED && steps.some(({ kind }) => kind === 'edit'));
   return !partial && (cure.length > 0 || isPlausible);

@@ -29,6 +29,8 @@ export const WEIGHT = { name: 2, word: 1, pair: 0.5, routine: 0.25 } as const;
 const CHARACTERS = 1500;
 const REFERS_TO_THE_PAST =
   /\b(?:again|before|earlier|previously|remember|recall|remind|last (?:time|week|month)|(?:did|have|how do) (?:we|you|i))\b/i;
+/** An address up to its last part. The rest is the same for every page of a repository or a tracker. */
+const SITE = /\bhttps?:\/\/\S*\//g;
 /** Kana alone are mostly grammar. */
 const GRAMMAR = /^\p{sc=Hiragana}+$/u;
 
@@ -37,7 +39,7 @@ export function topicOf(prompt: string): Topic | null {
   const text = withoutHookContext(prompt).trim().slice(0, CHARACTERS);
   // The agent handles a slash command, and `/deja` already calls our tool.
   if (/^\/[\w-]+(?:\s|$)/.test(text)) return null;
-  const words = wordsIn(text);
+  const words = wordsIn(text.replace(SITE, ' '));
   const terms = new Map<string, TopicTerm>();
   for (const word of words) {
     const { whole, parts } = analyse(word);
