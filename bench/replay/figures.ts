@@ -1,6 +1,6 @@
 import type { NoteKind } from '../../recall/hooks/note.js';
 import { curableFailures } from './cures.js';
-import type { ReplayedSession, Told } from './replay.js';
+import type { ReplayedSession } from './replay.js';
 
 /** A count, and what it is a part of. */
 export type Share = readonly [part: number, whole: number];
@@ -8,10 +8,9 @@ export type Share = readonly [part: number, whole: number];
 export interface ReplayCounts {
   /** For each kind of note: how often it came, of the times that it could have. */
   readonly spoke: Readonly<Record<Exclude<NoteKind, 'compaction'>, Share>>;
+  /** Of a session and its sub-agents. */
   readonly medianBytes: number;
   readonly mostBytes: number;
-  /** With what its sub-agents were told, each in a context of its own. */
-  readonly medianWithSubagents: number;
   readonly warnedThatFailed: Share;
   readonly curesTold: Share;
 }
@@ -22,23 +21,20 @@ export function countsOf(histories: readonly (readonly ReplayedSession[])[]): Re
   const steps = sessions.flatMap((session) => session.steps);
   const notes = (kind: NoteKind) => sessions.flatMap(({ told }) => told.filter((note) => note.kind === kind));
   const among = (...kinds: string[]) => steps.filter(({ kind }) => kinds.includes(kind));
-  const bytesOf = (counts: (note: Told) => boolean): number[] =>
-    sessions
-      .map(({ told }) => told.filter(counts).reduce((sum, { text }) => sum + Buffer.byteLength(text), 0))
-      .sort((a, b) => a - b);
-  const bytes = bytesOf(({ step }) => step.subagent === null);
+  const bytes = sessions
+    .map(({ told }) => told.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0))
+    .sort((a, b) => a - b);
   const warnings = notes('command');
   const curable = histories.flatMap(curableFailures);
   return {
     spoke: {
-      digest: [notes('digest').filter(({ step }) => step.subagent === null).length, sessions.length],
+      digest: [sessions.filter(({ told }) => told.some(({ kind }) => kind === 'digest')).length, sessions.length],
       prompt: [notes('prompt').length, among('prompt').length],
       file: [notes('file').length, among('edit', 'file_view').length],
       command: [warnings.length, among('command').length],
       fix: [notes('fix').length, among('command').filter(({ outcome }) => outcome === 'failed').length],
     },
     medianBytes: bytes[bytes.length >> 1] ?? 0,
-    medianWithSubagents: bytesOf(() => true)[bytes.length >> 1] ?? 0,
     mostBytes: bytes.at(-1) ?? 0,
     warnedThatFailed: [warnings.filter(({ step }) => step.outcome === 'failed').length, warnings.length],
     curesTold: [curable.filter(({ gotCure }) => gotCure).length, curable.length],
@@ -49,7 +45,7 @@ export function describe({
   spoke,
   medianBytes,
   mostBytes,
-  medianWithSubagents,
+
   warnedThatFailed,
   curesTold,
 }: ReplayCounts): string[] {
@@ -60,7 +56,7 @@ export function describe({
     `notes on a file: ${of(spoke.file)} reads and edits`,
     `warnings: ${of(spoke.command)} commands`,
     `fixes: ${of(spoke.fix)} failures`,
-    `bytes for a session: median ${medianBytes}, most ${mostBytes}; with its sub-agents, median ${medianWithSubagents}`,
+    `bytes for a session: median ${medianBytes}, most ${mostBytes}`,
     `warned of, and failed: ${of(warnedThatFailed)}`,
     `cured twice before, and told the cure: ${of(curesTold)}`,
   ];

@@ -151,6 +151,17 @@ test("a project's chores recall nothing, and its rare words do", async () => {
   expect(await session().asks('avatar upload is stuck since the rebase')).toContain('junie:once');
 });
 
+test("only a session's first ten files are looked up", async () => {
+  const live = session();
+  for (let n = 0; n < 10; n++) await live.opens(`new${n}.ts`);
+  expect(await live.opens('part1.ts')).toBe('');
+});
+
+test('a link counts only by its last part', async () => {
+  expect(await session().asks('see https://avatar.example/upload/stalls/42')).toBe('');
+  expect(await session().asks('see https://tracker.example/42/avatar-upload-stalls')).toContain('junie:once');
+});
+
 test('three files get a note, and no two for one earlier session', async () => {
   const live = session();
   const told = [];
