@@ -58,8 +58,8 @@ describe.each(AGENTS)('%s', (agent) => {
 
   test('is told where its work stood after a compaction', async () => {
     const filling = { ...shell('echo full'), tokens: 900_000 };
-    // Copilot has no event after a compaction, so the note comes with the next tool.
-    const steps = [shell('make -f absent.mk voucher'), shell('echo one'), shell('echo two'), filling, shell('echo on')];
+    // Copilot's log lags behind a model that answers at once. And its note comes only with the tool after the compaction.
+    const steps = [shell('make -f absent.mk voucher'), shell('echo one'), shell('sleep 5'), filling, shell('echo on')];
     const { requests } = await shopWith(agent).turn({ prompt: UNRELATED, steps });
     const last = requests.slice(-1);
     expect([told(last, SUMMARY), /\[deja-etl\].{0,60}compact.{0,300}absent\.mk/i.test(last.join())]).toEqual([
