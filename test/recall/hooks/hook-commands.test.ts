@@ -111,6 +111,23 @@ test.concurrent.for([
   ]);
 });
 
+test.concurrent.for([[['hook-event', 'codex', 'SessionEnd']], [['hook-tool', '--junie']]])(
+  '%s gives up by itself when nothing comes on an open stdin',
+  async ([words], { expect }) => {
+    const hook = world.start(words);
+    expect(await Promise.all([text(hook.stdout), text(hook.stderr), once(hook, 'exit')])).toEqual([
+      '',
+      expect.stringMatching(/^[^\n]*gave up after two seconds[^\n]*\n$/),
+      [0, null],
+    ]);
+  },
+);
+
+test('a payload that is longer than one read arrives whole', () => {
+  const input = JSON.stringify({ padding: 'x'.repeat(2 ** 20), session_id: 'long', cwd: '/src/shop' });
+  expect(world.cli(['--db', world.db, 'hook-event', 'claude', 'SessionStart'], input).stdout).toContain('Pool exh');
+});
+
 test('hooks have help, and the program names them', () => {
   expect(world.cli(['hook-tool', '--help']).stdout).toContain('Usage: deja-etl hook-tool');
   expect(world.cli(['--help']).stdout).toMatch(/hook-context.*hook-prompt.*hook-tool.*hook-session-end/s);
