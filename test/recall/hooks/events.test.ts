@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest';
 import * as claude from '../../../fixtures/claude-log.js';
 import * as codex from '../../../fixtures/codex-log.js';
-import type { Fields } from '../../../fixtures/stores.js';
+import { chat, type Fields, projectView, taskLog, taskPrompt, workspace } from '../../../fixtures/stores.js';
 import { requestRun } from '../../../library/background/request.js';
 import { noteTold, readTold } from '../../../library/recalled/ledger.js';
 import { answerEvent } from '../../../recall/hooks/events.js';
@@ -19,6 +19,7 @@ const TASK = 'rename the voucher table';
 const FILE = '/src/shop/db/Pool.kt';
 const PATCH = '*** Begin Patch\n*** Add File: new.txt\n+a\n*** Update File: db/Pool.kt\n@@\n-a\n+b\n*** End Patch';
 const PIPED = `Tests: 1 failed, 3 passed, 4 total\n${POOL_ERROR}`;
+const [TRUNK, OTHER] = [randomUUID(), randomUUID()];
 let id = '';
 
 type Call = [event: string | undefined, payload: Fields];
@@ -140,7 +141,29 @@ beforeAll(async () => {
   const lines = (name: string) => [claude.user(name, `dig the ${name}`), claude.user(`${name}-out`, COMPACTED)];
   for (const name of ['parent', 'stranger'])
     world.write(`claude/projects/-src-den/${name}.jsonl`, claude.log(name, lines(name), { cwd: '/src/den' }));
-  await world.run({ copilotRoots: [world.path('copilot')], claudeRoots: [world.path('claude')] });
+  for (const [thread, task] of [
+    [TRUNK, 'dig the sett'],
+    [OTHER, 'line the sett'],
+  ]) {
+    const log = codex.rollout([codex.meta(thread, { cwd: '/src/sett' }), ...codex.asked(task)]);
+    world.write(`codex/sessions/2026/09/01/rollout-2026-09-01T10-00-00-${thread}.jsonl`, log);
+  }
+  const ide = 'ide/IntelliJIdea2026.2';
+
+  world.write(
+    `${ide}/workspace/lodge.xml`,
+    workspace([chat('handed', []), chat('kept', [])], projectView('/src/lodge')),
+  );
+  for (const name of ['handed', 'kept']) {
+    world.write(`${ide}/aia-task-history/${name}.events`, taskLog([taskPrompt(1, `thatch the ${name} roof`)]));
+    world.write(`${ide}/aia-task-history/${name}.agentsession`, `acp.registry.claude-acp:${name}-agent`);
+  }
+  await world.run({
+    copilotRoots: [world.path('copilot')],
+    claudeRoots: [world.path('claude')],
+    codexRoots: [world.path('codex')],
+    jetbrainsRoots: [world.path('ide')],
+  });
 });
 afterAll(() => world.dispose());
 beforeEach(() => {
@@ -211,6 +234,23 @@ test('a session is not recalled to itself, to its sub-agent or to its fork', asy
   expect(await cited({ session_id: 'parent', agent_id: 'one' })).toEqual(['claude:stranger']);
   world.write('log.jsonl', claude.log('fork', [claude.user('a', 'dig', { forkedFrom: { sessionId: 'parent' } })]));
   expect(await cited({ session_id: 'fork' })).toEqual(['claude:stranger']);
+});
+
+test('a Codex thread is not recalled to a fork that is not archived yet', async () => {
+  const cited = async (meta: Fields) => {
+    id = randomUUID();
+    world.write('log.jsonl', codex.rollout([codex.meta(id, meta)]));
+    return (await told('codex', likeClaude.start, { cwd: '/src/sett' })).match(/\w+ the sett/g) ?? [];
+  };
+  expect(new Set(await cited({}))).toEqual(new Set(['dig the sett', 'line the sett']));
+  expect(new Set(await cited({ forked_from_id: TRUNK }))).toEqual(new Set(['line the sett']));
+});
+
+test('a chat of the IDE is not recalled to the session that it was handed to', async () => {
+  const cited = async (session_id: string) =>
+    new Set((await told('claude', likeClaude.start, { cwd: '/src/lodge', session_id })).match(/\w+ roof/g));
+  expect(await cited(id)).toEqual(new Set(['handed roof', 'kept roof']));
+  expect(await cited('handed-agent')).toEqual(new Set(['kept roof']));
 });
 
 test('the state of a huge log comes from its two ends', async () => {
