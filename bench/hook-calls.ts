@@ -42,8 +42,13 @@ export function hookCalls(subject: Subject<Truth>): HookCall[] {
   /** Each agent's hook after a command, which for Junie is the one before the next. */
   const after: Record<string, (code: number, output: string) => [words: string[], payload: s.Fields]> = {
     junie(code) {
-      writeFileSync(log('session-1'), s.junieLog([...NOISE, code ? FAILURE : SUCCESS]));
-      return [['hook-tool', '--junie'], { ...session, project_path: cwd, tool_input: { command: 'ls' } }];
+      const words = ['hook-tool', '--junie'];
+      const payload = { ...session, project_path: cwd, tool_input: { command: 'ls' } };
+      // The hook before the command has seen the log so far.
+      writeFileSync(log('session-1'), s.junieLog(NOISE));
+      subject.command(words, JSON.stringify(payload));
+      appendFileSync(log('session-1'), s.junieLog([code ? FAILURE : SUCCESS, ...NOISE.slice(0, 8)]));
+      return [words, payload];
     },
     claude: (code, stdout) => [
       ['hook-event', 'claude', code ? 'PostToolUseFailure' : 'PostToolUse'],

@@ -12,6 +12,19 @@ export interface LoggedStep extends Item {
 /** The kinds of step that a hook reacts to. */
 export type WatchedKind = Extract<EntryKind, 'command' | 'compaction'>;
 
+export interface Watch {
+  /** A bookmark from an earlier look at the log. Without one that fits, the log's whole end is searched. */
+  readonly since?: string | null;
+  /** Whether this command line has passed if it exits with 0. Such a command need not be decoded or given. */
+  readonly isBelieved?: (line: string) => boolean;
+}
+
+/** The newest finished step of each kind, unless an earlier look has settled it. */
+export interface LatestSteps extends Readonly<Record<WatchedKind, LoggedStep | null>> {
+  /** Where the next look goes on. The steps of the `open` kinds are given again, until newer ones are logged. */
+  bookmark(open: readonly WatchedKind[]): string;
+}
+
 /** The log of a session that is running. Hooks have little time, so a long log is read only in part. */
 export interface LiveLog {
   readonly path: string;
@@ -19,8 +32,7 @@ export interface LiveLog {
   readonly writtenAt: number;
   /** Whether the last turn that it holds is over. */
   hasTurnEnded(): boolean;
-  /** The newest finished step of each kind. */
-  latest(): Promise<Readonly<Record<WatchedKind, LoggedStep | null>>>;
+  latest(watch?: Watch): Promise<LatestSteps>;
 }
 
 /** Finds the running sessions of an agent whose payloads say too little. Ids are the agent's own. */

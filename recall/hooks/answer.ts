@@ -1,7 +1,7 @@
 import type { RunRequest } from '../../library/background/request.js';
 import type { SettingsOptions } from '../../library/settings/settings.js';
 import { readCommandLine } from '../../pipeline/commands/command-line.js';
-import type { HookEvent } from '../../sources/hook-events.js';
+import type { EndedCommand, HookEvent } from '../../sources/hook-events.js';
 import type { Listener, Lookup } from './lookups.js';
 import type { Occasion } from './occasion.js';
 
@@ -15,14 +15,26 @@ export interface HookOptions extends SettingsOptions {
 /** Without a pipe, a list other than `&&`, a substitution or a background job, a line's exit code can be believed. */
 const MAY_HIDE_FAILURE = /[|;\n`(]|(?<![&>])&(?![&>])/;
 
+export function onlyLooks(line: string): boolean {
+  return readCommandLine(line).actions.length === 0;
+}
+
+/** Whether a line that exits with 0 leaves nothing to mend, whatever it prints. */
+export function isBelieved(line: string): boolean {
+  return !MAY_HIDE_FAILURE.test(line) || onlyLooks(line);
+}
+
+/** The judge is loaded only where the exit code leaves a doubt that the output could settle. */
+export async function hasFailed(command: EndedCommand): Promise<boolean> {
+  const { exitCode, status, text, output } = command;
+  if (exitCode === 0 && status !== 'failed' && (!output?.trim() || isBelieved(text ?? ''))) return false;
+  return (await import('./failure.js')).seemsFailed(command);
+}
+
 /** Most events are of a command that only looks or that passed, and end before the look-ups are loaded. */
 export async function choose(event: HookEvent, listener: Listener, cwd: string): Promise<Lookup[]> {
-  if (event.type === 'ran') {
-    const { exitCode, text } = event.command;
-    if (exitCode === 0 && !MAY_HIDE_FAILURE.test(text ?? '')) return [];
-    if (!(await import('./failure.js')).seemsFailed(event.command)) return [];
-  }
-  if (event.type === 'command' && readCommandLine(event.command).actions.length === 0) return [];
+  if (event.type === 'ran' && !(await hasFailed(event.command))) return [];
+  if (event.type === 'command' && onlyLooks(event.command)) return [];
   return (await import('./choice.js')).lookupsFor(event, listener, cwd);
 }
 

@@ -26,8 +26,8 @@ const MEMORY_LIFE = 30 * DAY;
 const STAMP = 'stamp.json';
 const MARK = /^[\da-f]+$/;
 
-/** Where a session began, and which session a sub-agent works for. */
-type Fact = 'folder' | 'session';
+/** Where a session began, which session a sub-agent works for, and how far its log was read. */
+type Fact = 'folder' | 'session' | 'bookmark';
 
 /** The one mark that ends with the stamp: a session that is taken up later is due a new digest. */
 export const DIGEST = 'digest';

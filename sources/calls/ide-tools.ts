@@ -4,8 +4,7 @@ import { type Action, type ActionResult, argumentsOf, type Other, readFrom } fro
 import { createdFile, type FileEdit, overwrittenFile, replacedPassage } from './file-edit.js';
 import { gitDiffEdits } from './git-diff.js';
 import { patchEdits } from './patch.js';
-
-export const TERMINAL_TOOL = 'execute_terminal_command';
+import { TERMINAL_TOOL } from './terminal-tool.js';
 
 const TOOLS = new Map<string, (args: Fields) => Action | null>([
   [TERMINAL_TOOL, ({ command }) => (nonBlankOf(command) ? { type: 'run', command: textOf(command) } : null)],

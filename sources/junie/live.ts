@@ -1,12 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { ReadReport } from '../../pipeline/read-report.js';
 import { type FileState, fileState } from '../io/files.js';
 import type { LiveLog, LiveSessions } from '../live.js';
 import { configFolder } from '../system-folders.js';
 import { junieHome } from './home.js';
 import { latestSteps } from './log-tail.js';
-import { readIndex } from './session-index.js';
 import { hasTurnEnded } from './turn-end.js';
 
 export const liveSessions: LiveSessions = {
@@ -16,8 +14,9 @@ export const liveSessions: LiveSessions = {
     ...[join(configFolder(env), 'JetBrains', 'Air', '.junie', 'sessions')].filter(existsSync),
   ],
   async projectOf(roots, id) {
+    const { projectInIndex } = await import('./session-index.js');
     for (const store of storesIn(roots)) {
-      const project = readIndex(store, new ReadReport()).get(id)?.projectDir?.value;
+      const project = projectInIndex(store, id);
       if (project) return project;
     }
     return null;
@@ -37,7 +36,7 @@ function storesIn(roots: readonly string[]): string[] {
 function liveLog({ path, modifiedAt }: FileState): LiveLog {
   return {
     writtenAt: modifiedAt,
-    latest: async () => latestSteps(path),
+    latest: (watch) => latestSteps(path, watch),
     path,
     hasTurnEnded: () => hasTurnEnded(path),
   };

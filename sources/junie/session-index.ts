@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Facts } from '../../pipeline/model.js';
-import type { ReadReport } from '../../pipeline/read-report.js';
+import { ReadReport } from '../../pipeline/read-report.js';
 import { claims } from '../decoders/claim.js';
 import { type Fields, nonBlankOf, textOf } from '../io/fields.js';
 import { type FileState, fileState, tryReading } from '../io/files.js';
@@ -26,6 +26,10 @@ export function readIndex(root: string, report: ReadReport): Map<string, Facts> 
     }
   });
   return index;
+}
+
+export function projectInIndex(root: string, id: string): string | null {
+  return readIndex(root, new ReadReport()).get(id)?.projectDir?.value ?? null;
 }
 
 /** Newer builds repeat a session's index row in its `summary.json`. Its usage totals restate the log, and are left out. */
