@@ -41,7 +41,7 @@ export const COMMANDS: Readonly<Record<string, Readonly<Record<string, string>>>
 };
 
 /** The commands whose long output goes through the pager. */
-const PAGED = ['search', 'list', 'show', 'how', 'fix', 'blame', 'why', 'digest', 'lessons', 'sql', 'stats'];
+const PAGED = ['search', 'list', 'show', 'how', 'fix', 'blame', 'why', 'digest', 'lessons', 'recalled', 'sql', 'stats'];
 
 const FIRST_STEPS = `
 Start with:

@@ -21,7 +21,8 @@ export function define(command: Command): void {
       const { notes, total, total_bytes } = result;
       if (total === 0) process.exitCode = EXIT.nothingFound;
       if (flags.json) return printJson(result);
-      if (total === 0) return warn('No note from a hook was found. `deja-etl install --help` tells how to wire them.');
+      if (total === 0)
+        return warn('No note from a hook was found. Hooks come with `deja-etl install claude-auto` and its like.');
       const rows = notes.map(({ told_at, source, session_id, subagent, hook, kind, bytes, cites }) => [
         localMinute(told_at),
         (session_id ?? source) + (subagent === null ? '' : ' (sub-agent)'),

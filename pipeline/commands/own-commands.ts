@@ -5,7 +5,7 @@ const NAME = /deja-etl/i;
 const PROGRAM = /(?:^|[\\/:])(?:deja-etl(?:@\S*|\.(?:cmd|exe|bat|ps1))?|main\.[jt]s)$|^\$\w*$/i;
 /** The commands that can print what sessions hold, if only their titles. */
 const READING =
-  /^(?:search|list|show|resume|how|fix|blame|why|digest|lessons|sql|stats|report|forget|mcp|hook-[a-z-]+)$/;
+  /^(?:search|list|show|resume|how|fix|blame|why|digest|lessons|recalled|sql|stats|report|forget|mcp|hook-[a-z-]+)$/;
 const OTHER = /^(?:run|doctor|import|export|install|uninstall|ui|help|--help|-h|--version|-V)$/;
 /** Options can come before the command, and the paths in them can have spaces. */
 const WORDS_BEFORE_COMMAND = 12;

@@ -17,6 +17,8 @@ const tool = (name: string, text: string, output: string): Item => ({ kind: 'too
 
 test.each([
   'deja-etl search walrus',
+  'deja-etl recalled --json',
+  'deja-etl hook-event claude SessionStart < payload.json',
   'deja-etl --db "/my run/a b.duckdb" --no-pager show abc',
   'cd /src && DEJA_ETL_DB=x timeout 30 deja-etl sql "FROM entries" 2>&1 | head -50',
   'npx -y deja-etl@latest list',
