@@ -1,5 +1,6 @@
 import { appendFileSync, existsSync, readFileSync, statSync } from 'node:fs';
 import { renameFileSync } from '../../pipeline/paths/rename-file.js';
+import { sideFiles } from '../../sinks/duckdb/publish/side-files.js';
 import { idOf, isFields, listOf, numberOf, textOf, timeOf } from '../../sources/io/fields.js';
 import { parseRecord } from '../../sources/io/json-record.js';
 
@@ -19,7 +20,7 @@ export interface Told {
 /** A file of this size replaces the older one, so the two hold the last 4,000 notes or more. */
 const FULL_BYTES = 2 ** 20;
 
-const filesOf = (archive: string) => [`${archive}.recalled.old`, `${archive}.recalled`] as const;
+const filesOf = (archive: string) => [sideFiles(archive).olderRecalled, sideFiles(archive).recalled] as const;
 
 /** Hooks run side by side and cannot write the archive, so each appends a line to a file beside it. */
 export function noteTold(archive: string, told: Told): void {

@@ -2,14 +2,18 @@ import { existsSync, mkdirSync, statSync, utimesSync, writeFileSync } from 'node
 import { systemCode } from '../../../pipeline/errors.js';
 import { Refusal } from './refusal.js';
 
+type SideFile = 'lock' | 'staging' | 'stamp' | 'wal' | 'background' | 'recalled' | 'olderRecalled';
+
 /** What lies beside an archive. */
-export function sideFiles(archive: string): Record<'lock' | 'staging' | 'stamp' | 'wal' | 'background', string> {
+export function sideFiles(archive: string): Record<SideFile, string> {
   return {
     lock: `${archive}.lock`,
     staging: `${archive}.staging`,
     stamp: `${archive}.checked`,
     wal: `${archive}.wal`,
     background: `${archive}.background`,
+    recalled: `${archive}.recalled`,
+    olderRecalled: `${archive}.recalled.old`,
   };
 }
 
