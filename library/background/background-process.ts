@@ -4,7 +4,7 @@ import { messageOf } from '../../pipeline/errors.js';
 import { requireSource } from '../../sources/registry.js';
 import { resolveRoots } from '../settings/roots.js';
 import { loadSettings, type Settings } from '../settings/settings.js';
-import { run } from '../write/run.js';
+import { runUnattended } from '../write/run.js';
 import { recordFailure } from './outcome.js';
 import { paced } from './pacing.js';
 import type { DatedRequest } from './request.js';
@@ -19,7 +19,7 @@ async function serve(request: DatedRequest, signal: AbortSignal): Promise<void> 
   if (!existsSync(db)) return;
   try {
     if (request.after) await awaitTurnEnd(db, turnOf(request.after, request.at, settings), signal);
-    await paced(db, signal, (signal) => run({ db, config: request.config, signal, lockWaitMs: 0 }));
+    await paced(db, signal, (signal) => runUnattended({ db, config: request.config, signal, lockWaitMs: 0 }));
   } catch (error) {
     if (!signal.aborted && existsSync(db)) recordFailure(db, messageOf(error));
   }

@@ -3,7 +3,7 @@ import { hashOf } from '../../pipeline/hash.js';
 import { withLogsInOrder } from '../../pipeline/merge/merge.js';
 import type { Session } from '../../pipeline/model.js';
 import { PRICES } from '../../pipeline/prices.js';
-import type { Redactor } from '../../pipeline/secrets/redactor.js';
+import { createRedactor, type Redactor } from '../../pipeline/secrets/redactor.js';
 import { dropRecalled, RECALLED_VERSION } from '../../pipeline/stages/drop-recalled.js';
 import { judgeSession } from '../../pipeline/stages/judge.js';
 import { priceSession } from '../../pipeline/stages/price.js';
@@ -65,8 +65,12 @@ export function derivationsUnder(privacy: NamedPrivacy, redactor: Redactor): Der
     {
       key: 'rules_id',
       version: redactor.rulesId,
-      // Earlier versions of rows may hold what the new rules find.
-      reset: async ({ sessions }) => (sessions.wasEmpty ? undefined : sessions.markErased()),
+      async reset(writer) {
+        // The id alone does not tell a lost config file from a release with other rules.
+        writer.saveMeta({ own_patterns: String(redactor.rulesId !== createRedactor().rulesId) });
+        // Earlier versions of rows may hold what the new rules find.
+        if (!writer.sessions.wasEmpty) await writer.sessions.markErased();
+      },
       // An error is a line that was cut, perhaps inside a secret, so it is taken again from the redacted output.
       revise: (session) => judgeSession(redactSession(session, redactor)),
     },

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { messageOf } from '../../pipeline/errors.js';
+import { messageOf, UserError } from '../../pipeline/errors.js';
 import type { Problem } from '../../pipeline/model.js';
 import { planRun } from '../../pipeline/plan.js';
 import type { UnitRecord } from '../../pipeline/ports.js';
@@ -74,6 +74,21 @@ export async function run(options: RunOptions = {}): Promise<RunResult> {
   return { ...loaded, ...(await exportAfter(settings, options)) };
 }
 
+/**
+ * A run that nobody typed. It has the variables of an agent, which may hide the config file that the person's own runs
+ * find, and what it stored against that file's rules could only be erased for good.
+ */
+export async function runUnattended(options: RunOptions): Promise<Revised> {
+  const settings = await loadSettings(options);
+  return load(settings, options, ({ meta }) => {
+    if (settings.hasConfig || !(meta?.exclude_id || meta?.own_patterns === 'true')) return;
+    throw new UserError(
+      `The archive was last loaded with "exclude" or "redact", but the hook found no config file at ${settings.configPath}. ` +
+        'If yours is elsewhere, install the hooks again with --config.',
+    );
+  });
+}
+
 async function exportAfter(settings: Settings, { export: folder, signal }: RunOptions): Promise<ExportOutcome> {
   if (folder === undefined || !existsSync(settings.db)) return { export: null, export_error: null };
   const { exportArchive } = await import('./export.js');
@@ -83,7 +98,11 @@ async function exportAfter(settings: Settings, { export: folder, signal }: RunOp
   );
 }
 
-async function load(settings: Settings, options: RunOptions): Promise<Omit<RunResult, keyof ExportOutcome>> {
+async function load(
+  settings: Settings,
+  options: RunOptions,
+  check?: (job: WriteJob) => void,
+): Promise<Omit<RunResult, keyof ExportOutcome>> {
   const { db } = settings;
   const { signal, onProgress, lockWaitMs } = options;
   const everyRoot = resolveRoots(settings, options);
@@ -99,6 +118,7 @@ async function load(settings: Settings, options: RunOptions): Promise<Omit<RunRe
   };
 
   return asWriter(settings, { command: 'run', signal, lockWaitMs, onWait }, async (job) => {
+    check?.(job);
     const { meta, units, excludeId } = job;
     const forgotten = listIn(meta?.forgotten_sources);
     const stillForgotten = forgotten.filter((source) => !isAskedFor(source, options));

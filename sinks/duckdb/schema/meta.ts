@@ -26,6 +26,8 @@ export interface Meta extends Readonly<Partial<Record<VersionKey, string>>> {
   readonly demo: string;
   /** The day of the list prices that every estimate of cost follows. */
   readonly prices_date?: string;
+  /** `true` if its rules of redaction include patterns from a config file. */
+  readonly own_patterns?: string;
   /** The size of the file when it was last written afresh. Empty until the next write, since a file cannot know its own. */
   readonly fresh_bytes?: string;
   /** A list of the sources that `forget --source` took out. */

@@ -94,6 +94,25 @@ test('a failure is reported until a run ends well', async () => {
   expect(await backgroundFault(world)).toBeUndefined();
 });
 
+test.each([{ exclude: ['diary'] }, { redact: ['acme_[0-9]+'] }])(
+  'a run that cannot find the config file that had %j loads nothing, until one is typed',
+  async (config) => {
+    const world = newWorld();
+    world.configure(config);
+    say(world, 'a', 'old');
+    await world.run();
+    world.remove(world.config);
+    say(world, 'b', 'acme_1');
+    await ended([start(world)]);
+    expect(await backgroundFault(world)).toContain('no config file');
+    expect(await texts(world)).toEqual(['old']);
+    world.cli(['run']);
+    say(world, 'c', 'new');
+    await ended([start(world)]);
+    expect(await texts(world)).toEqual(['old', 'acme_1', 'new']);
+  },
+);
+
 test('a folder that goes while the run waits for another writer is not made again', async () => {
   const world = await worldThatSaid('old');
   await withLock(world.db, async () => {
