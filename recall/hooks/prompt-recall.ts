@@ -65,10 +65,10 @@ export async function recallFor(archive: RestrictedArchive, asked: Topic, memory
   };
 }
 
-/** Every project has routine words of its own: its name, its main parts, its chores. */
+/** Every project has routine words of its own: its name, its main parts, its chores. A question may be about just those. */
 async function withinProject(archive: RestrictedArchive, topic: Topic): Promise<ProjectTopic> {
   const weighed = keywordsOf(topic.terms, WEIGHED_WORDS);
-  const common = await archive.commonWords(weighed);
+  const common = topic.isQuestion ? [] : await archive.commonWords(weighed);
   const isRare = ({ word }: TopicTerm): boolean => weighed.includes(word) && !common.includes(word);
   return {
     ...topic,

@@ -11,6 +11,8 @@ export interface Topic {
   readonly terms: readonly TopicTerm[];
   /** The prompt points at past work, or gives a proper name, or is that word alone. */
   readonly oneWordIsEnough: boolean;
+  /** The prompt is one short question, which earlier work may well have answered. */
+  readonly isQuestion: boolean;
   /** A line that reads like an error message. */
   readonly pastedError: string | undefined;
 }
@@ -31,6 +33,9 @@ const REFERS_TO_THE_PAST =
   /\b(?:again|before|earlier|previously|remember|recall|remind|last (?:time|week|month)|(?:did|have|how do) (?:we|you|i))\b/i;
 /** An address up to its last part. The rest is the same for every page of a repository or a tracker. */
 const SITE = /\bhttps?:\/\/\S*\//g;
+/** One that asks for a fact. "Can you…?" asks for work. */
+const QUESTION =
+  /^(?:\w+ )?(?:why|what|which|where|when|who|how|did|does|do we|is|was|were|have we)\b[^\n?]{0,150}\??$/i;
 /** Kana alone are mostly grammar. */
 const GRAMMAR = /^\p{sc=Hiragana}+$/u;
 
@@ -51,7 +56,8 @@ export function topicOf(prompt: string): Topic | null {
   const isProperName = (term: TopicTerm): boolean =>
     isSpecific(term) && /^\p{Lu}/u.test(term.word) && /[\p{Ll},] $/u.test(text.slice(0, text.indexOf(term.word)));
   const oneWordIsEnough = words.length === 1 || REFERS_TO_THE_PAST.test(text) || [...terms.values()].some(isProperName);
-  return { terms: [...terms.values()], oneWordIsEnough, pastedError: errorLineIn(text) };
+  const isQuestion = QUESTION.test(text);
+  return { terms: [...terms.values()], oneWordIsEnough, isQuestion, pastedError: errorLineIn(text) };
 }
 
 export function isSpecific({ weight }: TopicTerm): boolean {

@@ -151,6 +151,11 @@ test("a project's chores recall nothing, and its rare words do", async () => {
   expect(await session().asks('avatar upload is stuck since the rebase')).toContain('junie:once');
 });
 
+test('a question is answered from any words, and a request in its form is not', async () => {
+  expect(await session().asks('why did we rebase onto main?')).toContain('junie:chore');
+  expect(await session().asks('can you rebase onto main?')).toBe('');
+});
+
 test("only a session's first ten files are looked up", async () => {
   const live = session();
   for (let n = 0; n < 10; n++) await live.opens(`new${n}.ts`);
