@@ -26,22 +26,25 @@ export interface LatestSteps extends Readonly<Record<WatchedKind, LoggedStep | n
 }
 
 /** The log of a session that is running. Hooks have little time, so a long log is read only in part. */
-export interface LiveLog {
+export interface FollowedLog {
   readonly path: string;
   /** When the agent last wrote to it, in epoch milliseconds. */
   readonly writtenAt: number;
-  /** Whether the last turn that it holds is over. */
-  hasTurnEnded(): boolean;
   latest(watch?: Watch): Promise<LatestSteps>;
 }
 
+export interface LiveLog extends FollowedLog {
+  /** Whether the last turn that it holds is over. */
+  hasTurnEnded(): boolean;
+}
+
 /** Finds the running sessions of an agent whose payloads say too little. Ids are the agent's own. */
-export interface LiveSessions {
+export interface LiveSessions<Log = LiveLog> {
   readonly source: string;
   defaultRoots(env: Environment): string[];
   projectOf(roots: readonly string[], id: string): Promise<string | null>;
   /** One for each root that has a log of the session. */
-  logsOf(roots: readonly string[], id: string): LiveLog[];
+  logsOf(roots: readonly string[], id: string): Log[];
 }
 
 /** A session so far. Unless `isWhole`, its middle is missing. */

@@ -4,7 +4,7 @@ import { usualConfig } from '../../library/settings/folders.js';
 import { rootNames } from '../../library/settings/root-names.js';
 import { below, isAbsolute } from '../../pipeline/paths/logged-paths.js';
 import { absolutePath } from '../../pipeline/paths/typed-paths.js';
-import type { LiveLog } from '../../sources/live.js';
+import type { FollowedLog } from '../../sources/live.js';
 import { PLAIN_HOOK_AGENT as agent } from '../../sources/plain-hooks.js';
 import { configuredRoots, type HookOptions } from './answer.js';
 import type { Payload } from './payload.js';
@@ -17,7 +17,7 @@ export interface LiveSession {
   /** Where it runs, which may be a worktree of its project. */
   readonly folder: string;
   /** Null until the agent has logged something. */
-  readonly log: LiveLog | null;
+  readonly log: FollowedLog | null;
   readonly memory: SessionMemory;
 }
 
