@@ -65,13 +65,7 @@ export class SessionMemory {
 
   /** Takes a mark away. Of hooks that run side by side, only one is told that it was there. */
   release(mark: string): boolean {
-    try {
-      unlinkSync(join(this.#folder, nameOf(mark)));
-      return true;
-    } catch (error) {
-      if (systemCode(error) === 'ENOENT') return false;
-      throw error;
-    }
+    return this.#remove(nameOf(mark));
   }
 
   read(fact: Fact | typeof STAMP): string | null {
@@ -80,6 +74,8 @@ export class SessionMemory {
   }
 
   write(fact: Fact, value: string): void {
+    // ext4 flushes a file that is rewritten in place, which takes milliseconds.
+    this.#remove(fact);
     this.#create(fact, value, 'w');
   }
 
@@ -94,6 +90,16 @@ export class SessionMemory {
       return true;
     } catch (error) {
       if (systemCode(error) === 'EEXIST' && this.has(mark)) return false;
+      throw error;
+    }
+  }
+
+  #remove(name: string): boolean {
+    try {
+      unlinkSync(join(this.#folder, name));
+      return true;
+    } catch (error) {
+      if (systemCode(error) === 'ENOENT') return false;
       throw error;
     }
   }
