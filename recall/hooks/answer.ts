@@ -38,6 +38,8 @@ export async function choose(event: HookEvent, listener: Listener, cwd: string):
   return (await import('./choice.js')).lookupsFor(event, listener, cwd);
 }
 
+export const loadLookups = () => import('./lookups.js');
+
 /** What a hook tells, which is mostly nothing. It is remembered as told when this returns. */
 export async function tell(occasion: Occasion, options: HookOptions, signal: AbortSignal): Promise<string> {
   if (occasion.lookups.length === 0 && !occasion.compaction) return '';

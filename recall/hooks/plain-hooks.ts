@@ -1,7 +1,7 @@
 import { outcomeOf } from '../../pipeline/outcome.js';
 import type { LoggedStep, WatchedKind } from '../../sources/live.js';
 import { PLAIN_HOOK_AGENT } from '../../sources/plain-hooks.js';
-import { askForRun, hasFailed, isBelieved, onlyLooks, tell } from './answer.js';
+import { askForRun, hasFailed, isBelieved, loadLookups, onlyLooks, tell } from './answer.js';
 import { endSession, enterSession, type LiveOptions, type LiveSession } from './live-session.js';
 import type { Occasion } from './occasion.js';
 import type { Payload } from './payload.js';
@@ -43,7 +43,7 @@ async function digestDue({ memory }: LiveSession, { once, stamps }: HookOptions)
   if (once && memory.has(DIGEST)) return { lookups: [], compaction: null };
   // Here too, since a session that is killed never calls the hook for its end.
   removeExpired(stamps);
-  const { digestLookup } = await import('./lookups.js');
+  const { digestLookup } = await loadLookups();
   return { lookups: [digestLookup(once ? [DIGEST] : [])], compaction: null };
 }
 
@@ -52,7 +52,7 @@ async function dueAfterLog(name: HookName, payload: Payload, live: LiveSession):
   const { failure, compaction } = await followLog(live);
   if (name === 'hook-tool' && !failure && payload.command !== null && onlyLooks(payload.command))
     return { lookups: [], compaction };
-  const { fixLookup, promptLookup, toolLookup } = await import('./lookups.js');
+  const { fixLookup, promptLookup, toolLookup } = await loadLookups();
   const lookups = [
     failure && fixLookup(failure, live),
     name === 'hook-prompt' ? promptLookup(payload, live) : toolLookup(payload, live, failure),
