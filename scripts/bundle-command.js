@@ -6,6 +6,10 @@ import { build } from 'rolldown';
 import { viteDynamicImportVarsPlugin, viteImportGlobPlugin } from 'rolldown/experimental';
 import { writeLicenses } from './licenses.js';
 
+/** Small modules that hooks share with commands. Each would be a chunk, and a hook's time is mostly that of finding files. */
+const EVERY_HOOK =
+  /dist[\\/].*[\\/](?:hooks[\\/](?:answer|stamps)|settings[\\/]folders|safe-text|typed-paths)\.js$|pipeline[\\/](?:errors|outcome)\.js$|cli[\\/]hook-help\.js$/;
+
 const { output } = await build({
   input: [
     'dist/cli/main.js',
@@ -29,6 +33,7 @@ const { output } = await build({
     dynamicImportInCjs: false,
     entryFileNames: '[name].cjs',
     chunkFileNames: '[name]-[hash].cjs',
+    codeSplitting: { groups: [{ name: 'common', test: EVERY_HOOK }] },
     minify: true,
     // `node --enable-source-maps` gives a readable stack trace.
     sourcemap: true,
