@@ -15,6 +15,7 @@ export function define(command: Command): void {
     .description('Read, search and query the archive in a browser. Only this machine can connect.')
     .option('--port <n>', `listen on this port; 0 takes a free one (default: ${USUAL_PORT}, if it is free)`, parsePort)
     .option('--no-open', 'print the address, and open no browser')
+    .option('--no-update', 'show the archive as it is: start no runs, and follow no logs')
     .action(async ({ port, open }: { port?: number; open: boolean }) => {
       const { db, config, demo } = command.optsWithGlobals<SettingsOptions>();
       const settings = await settingsOf(command);

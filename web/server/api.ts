@@ -20,12 +20,21 @@ export interface ApiOptions {
   readonly suggest: Suggest;
 }
 
+export interface LiveMark {
+  /** Changes whenever the routes of the session may answer otherwise. */
+  readonly revision: string;
+  /** Its agent seems to be at work. */
+  readonly active: boolean;
+}
+
 /** What the page asks for every few seconds. It takes no query to answer. */
 export interface ServerState {
   /** Changes when a new archive is published. Null while there is none. */
   readonly version: string | null;
   readonly demo: boolean;
   readonly update: UpdateState;
+  /** Sessions whose logs were written lately, or hold more than the archive does, by id. */
+  readonly live: Readonly<Record<string, LiveMark>>;
   readonly source_labels: Readonly<Record<string, string>>;
 }
 
@@ -41,6 +50,7 @@ export function createApi({ options, settings, suggest }: ApiOptions): Hono {
     version: latest.version(),
     demo: settings.demo,
     update: updater.state,
+    live: {},
     source_labels: Object.fromEntries(SOURCES.map(({ name, label }) => [name, label])),
   });
   const sql = (format: 'json' | 'csv', type: string) => async (c: Context) => {

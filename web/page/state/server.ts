@@ -1,6 +1,6 @@
 import type { ServerState } from '../../server/api.js';
 import { ApiError, api } from './api.js';
-import { Store } from './store.js';
+import { Store, useStore } from './store.js';
 
 const POLL_MS = { usually: 2000, updating: 250 };
 
@@ -36,4 +36,16 @@ async function follow(reply: Promise<ServerState>): Promise<void> {
 /** `Claude Code` for `claude`. */
 export function sourceLabel(name: string): string {
   return server.value?.source_labels[name] ?? name;
+}
+
+/** Tells whether a session's agent is at work. */
+export function useIsLive(): (sessionId: string) => boolean {
+  const live = useStore(server)?.live;
+  return (sessionId) => live?.[sessionId]?.active ?? false;
+}
+
+/** An input for a load. It changes when that session has grown, or without an id when any has begun or grown. */
+export function useLiveRevision(sessionId?: string): string {
+  const marks = Object.entries(useStore(server)?.live ?? {});
+  return marks.flatMap(([id, { revision }]) => ((sessionId ?? id) === id ? revision : [])).join();
 }
