@@ -6,7 +6,7 @@ import { keepToken } from './state/api.js';
 import { watchServer } from './state/server.js';
 
 applyTheme();
-keepToken();
 followLinks();
+keepToken();
 watchServer();
 render(<App />, document.body);

@@ -19,8 +19,8 @@ const DATES = 'dates';
 
 /** The filters that every view has. They have the names of the commands' flags, in the address and in the API. */
 export function useFilters(): Parameters {
-  const { project, source, since, until } = useParameters();
-  return { project, source, since, until };
+  const { project, branch, source, since, until } = useParameters();
+  return { project, branch, source, since, until };
 }
 
 export function Filters({ children }: { children?: ComponentChildren }): JSX.Element {

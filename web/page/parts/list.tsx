@@ -2,22 +2,25 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { useParameters } from '../state/address.js';
 import { onKeys, useKeys } from '../state/keys.js';
+import { useScrollPlace } from '../state/scroll-place.js';
+import { useFilters } from './filters.js';
 import { focusField, SearchField } from './search-field.js';
 
 interface ListProps {
   readonly searchLabel: string;
   readonly filters: JSX.Element;
   readonly loading: boolean;
+  /** All that decides which rows there are, if it is more than the query and the filters. */
+  readonly selection?: unknown;
   /** Its `Row`s, in any wrapping. */
   readonly children: ComponentChildren;
 }
 
 /** The list is one stop for Tab. The arrows move in it, and J and K open the next and the previous row from anywhere. */
-export function List({ searchLabel, filters, loading, children }: ListProps): JSX.Element {
+export function List({ searchLabel, filters, loading, selection, children }: ListProps): JSX.Element {
   const input = useRef<HTMLInputElement>(null);
-  const box = useRef<HTMLElement>(null);
   const { q = '' } = useParameters();
-  useEffect(() => void box.current?.scrollTo(0, 0), [q]);
+  const box = useScrollPlace<HTMLElement>('list', [q, useFilters(), selection], !loading);
 
   /** Counts from the row that fits the selector, or else from before the first. */
   const rowAfter = (selector: string, step: number): HTMLElement | undefined => {
@@ -87,13 +90,15 @@ function focusItem(): void {
 interface RowProps {
   readonly href: string;
   readonly current: boolean;
+  /** Tells it from the other rows, so that the list keeps its place when rows come and go. */
+  readonly place?: string | undefined;
   readonly class?: string;
   readonly children: ComponentChildren;
 }
 
-export function Row({ href, current, class: name = '', children }: RowProps): JSX.Element {
+export function Row({ href, current, place, class: name = '', children }: RowProps): JSX.Element {
   return (
-    <a class={`row ${name}`} href={href} aria-current={current || undefined} tabIndex={-1}>
+    <a class={`row ${name}`} href={href} aria-current={current || undefined} data-place={place} tabIndex={-1}>
       {children}
     </a>
   );

@@ -2,7 +2,7 @@ import { Keyboard, SunMoon } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { IconButton } from '../parts/buttons.js';
-import { address, navigate } from '../state/address.js';
+import { address, lastAddress, navigate, returnTo } from '../state/address.js';
 import { useKeys } from '../state/keys.js';
 import { server } from '../state/server.js';
 import { useStore } from '../state/store.js';
@@ -10,24 +10,21 @@ import { KeyList } from './key-list.js';
 import { toggleTheme } from './theme.js';
 import { VIEWS, type View, viewAt } from './views.js';
 
-/** Each view comes back as it was left, like a tool window. */
-const lastAddresses = new Map<View | undefined, string>();
-
 export function Rail(): JSX.Element {
   const url = useStore(address);
   const help = useRef<HTMLDialogElement>(null);
   const current = viewAt(url);
-  lastAddresses.set(current, url.pathname + url.search);
-  const addressOf = (view: View): string => (view !== current && lastAddresses.get(view)) || view.path;
+  const go = (view: View): void => (view === current ? navigate(view.path) : returnTo(view.path));
   const showHelp = (): void => help.current?.showModal();
-  useKeys({ '?': showHelp, ...Object.fromEntries(VIEWS.map((view, n) => [n + 1, () => navigate(addressOf(view))])) });
+  useKeys({ '?': showHelp, ...Object.fromEntries(VIEWS.map((view, n) => [n + 1, () => go(view)])) });
   return (
     <nav class="rail" aria-label="Views">
       <img src="/assets/icon.svg" alt="deja-etl" width="26" height="26" />
       {VIEWS.map((view, n) => (
         <a
           key={view.path}
-          href={addressOf(view)}
+          href={view === current ? view.path : lastAddress(view.path)}
+          data-returns-to={view === current ? undefined : view.path}
           title={`${view.label} (${n + 1})`}
           aria-current={view === current ? 'page' : undefined}
         >

@@ -1,10 +1,23 @@
 // The address holds all that a view shows, so reload, Back and bookmarks work.
 import { Store, useStore } from './store.js';
+import { memory, newVisit, storeVisits, type Visit, visitWithId } from './visits.js';
+
+/** Safari takes 100 changes of the history in 30 seconds, and throws at the next. Chrome drops those past its limit. */
+const WRITE_EVERY_MS = 350;
 
 /** One that is null, undefined or empty is left out. */
 export type Parameters = Readonly<Record<string, string | number | null | undefined>>;
 
-export const address = new Store(new URL(location.href));
+let visit = visitWithId(history.state?.id);
+
+/** Read this and never `location`, which lags behind fast typing. */
+export const address = new Store(new URL(visit.unwritten ?? location.href, location.href));
+
+/** The present entry of the history. It is another after each choice, Back and Forward, and the same after typing. */
+export function useVisit(): Visit {
+  useStore(address);
+  return visit;
+}
 
 export function useParameters(): Readonly<Record<string, string | undefined>> {
   return Object.fromEntries(useStore(address).searchParams);
@@ -26,28 +39,96 @@ export function sessionPath(id: string): string {
   return `/sessions/${encodeURIComponent(id).replace('%3A', ':')}`;
 }
 
-/** `state` is what an address is too short for. It comes back with Back and a reload. */
-export function navigate(to: string, state: object | null = null): void {
-  if (new URL(to, location.href).href === location.href) history.replaceState(state, '');
-  else history.pushState(state, '', to);
-  address.set(new URL(location.href));
+/** `/sessions` for a session's address, and for the root. */
+export function viewPath({ pathname }: URL): string {
+  return `/${pathname.split('/')[1] || 'sessions'}`;
 }
 
-/** For a small change, such as a typed letter, that Back should not stop at. */
+/** A choice: it adds one entry to the history. Within a view, the parts whose selection is the same keep their place. */
+export function navigate(to: string, state: object | null = null): void {
+  const url = new URL(to, location.href);
+  enter(url, newVisit(viewPath(url) === viewPath(address.value) ? visit.place : {}), state);
+}
+
+/** The address that a view was left with. */
+export function lastAddress(view: string): string {
+  return memory.views[view]?.address ?? view;
+}
+
+/** Goes to a view as it was left, like a tool window. */
+export function returnTo(view: string): void {
+  enter(new URL(lastAddress(view), location.href), newVisit(memory.views[view]?.place));
+}
+
+/** Typing: it changes the present entry, so Back does not stop at each letter. It may be called at any rate. */
 export function replaceAddress(to: string): void {
-  history.replaceState(history.state, '', to);
-  address.set(new URL(location.href));
+  visit.unwritten = to;
+  show(new URL(to, location.href));
+  writeSoon();
+}
+
+function enter(url: URL, next: Visit, state: object | null = null): void {
+  write();
+  const method = url.href === address.value.href ? 'replaceState' : 'pushState';
+  if (tryHistory(method, next, url.href, state)) visit = next;
+  else {
+    // A key that is held down gets past the browser's limit. The view goes on, in the present entry.
+    Object.assign(visit, { place: next.place, unwritten: url.href });
+    writeSoon();
+  }
+  show(url);
+}
+
+function tryHistory(method: 'pushState' | 'replaceState', { id }: Visit, to: string, state: object | null): boolean {
+  try {
+    history[method]({ ...state, id }, '', to);
+  } catch {
+    return false;
+  }
+  return history.state?.id === id && location.href === new URL(to, location.href).href;
+}
+
+function write(): void {
+  if (visit.unwritten && tryHistory('replaceState', visit, visit.unwritten, history.state)) visit.unwritten = undefined;
+}
+
+let pause: ReturnType<typeof setTimeout> | undefined;
+
+function writeSoon(): void {
+  if (pause !== undefined || !visit.unwritten) return;
+  write();
+  pause = setTimeout(() => {
+    pause = undefined;
+    writeSoon();
+  }, WRITE_EVERY_MS);
+}
+
+function show(url: URL): void {
+  memory.views[viewPath(url)] = { address: url.pathname + url.search, place: visit.place };
+  address.set(url);
+}
+
+function arrive(): void {
+  visit = visitWithId(history.state?.id);
+  if (history.state?.id !== visit.id) tryHistory('replaceState', visit, location.href, history.state);
+  show(new URL(visit.unwritten ?? location.href, location.href));
+  writeSoon();
 }
 
 /** Makes the page's own links change the view without a reload. */
 export function followLinks(): void {
-  addEventListener('popstate', () => address.set(new URL(location.href)));
+  history.scrollRestoration = 'manual';
+  arrive();
+  addEventListener('popstate', arrive);
+  addEventListener('pagehide', storeVisits);
+  addEventListener('visibilitychange', storeVisits);
   addEventListener('click', (event) => {
     const anchor = event.target instanceof Element ? event.target.closest('a') : null;
     const elsewhere = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
     const href = anchor?.getAttribute('href');
-    if (!href?.startsWith('/') || elsewhere) return;
+    if (!href?.startsWith('/') || elsewhere || event.defaultPrevented) return;
     event.preventDefault();
-    navigate(href);
+    if (anchor?.dataset.returnsTo) returnTo(anchor.dataset.returnsTo);
+    else navigate(href);
   });
 }
