@@ -12,8 +12,16 @@ import { counted } from './format.js';
 export const NO_LESSONS =
   'No lesson was found. It takes the same failure in two sessions of a project, or a step refused with a reason.';
 
+/** Words, and the command, output or file that they lead up to. */
+export interface LessonFact {
+  readonly lead: string;
+  readonly code: string | null;
+}
+
 export interface WordedLesson {
   readonly headline: string;
+  readonly facts: readonly LessonFact[];
+  /** Each fact as one line. */
   readonly details: readonly string[];
   readonly places: readonly LessonPlace[];
 }
@@ -42,21 +50,20 @@ function commandWords(lesson: CommandLesson): WordedLesson {
   const form = lesson.with ? ` with ${lesson.with}` : lesson.without ? ` without ${lesson.without}` : '';
   return {
     headline: `${program}${form}: failed ${howOften(lesson)}`,
-    details: [`Failed: ${failed}`, `Output: ${error}`, `Worked: ${worked}`],
+    ...told(['Failed:', failed], ['Output:', error], ['Worked:', worked]),
     places,
   };
 }
 
 function errorWords(lesson: ErrorLesson): WordedLesson {
   const { error, command, cure, places } = lesson;
-  const done = {
-    command: `after: ${cure.text}`,
-    edit: `after an edit of ${cure.text}`,
-    retry: 'when the command was run again',
-  };
+  const done = { command: 'after:', edit: 'after an edit of', retry: 'when the command was run again' };
   return {
     headline: error,
-    details: [`Seen ${howOften(lesson)}, last from: ${command}`, `Gone in ${cure.sessions} of them ${done[cure.kind]}`],
+    ...told(
+      [`Seen ${howOften(lesson)}, last from:`, command],
+      [`Gone in ${cure.sessions} of them ${done[cure.kind]}`, cure.kind === 'retry' ? null : cure.text],
+    ),
     places,
   };
 }
@@ -66,8 +73,15 @@ function correctionWords(correction: Correction): WordedLesson {
   const step = kind.replace('file_view', 'read');
   return {
     headline: correction.text,
-    details: [`Refused ${step}${text === null ? '' : `: ${text}`}`],
+    ...told([`Refused ${step}${text === null ? '' : ':'}`, text]),
     places: [correction],
+  };
+}
+
+function told(...facts: readonly [lead: string, code: string | null][]): Pick<WordedLesson, 'facts' | 'details'> {
+  return {
+    facts: facts.map(([lead, code]) => ({ lead, code })),
+    details: facts.map(([lead, code]) => (code === null ? lead : `${lead} ${code}`)),
   };
 }
 

@@ -43,6 +43,8 @@ import { type Choices, readChoices } from '../../query/viewer/choices.js';
 import { type RecurringError, recurringErrors } from '../../query/viewer/errors.js';
 import { type EditedFile, editedFiles, type FileChanges, fileChanges } from '../../query/viewer/files.js';
 import { findInSession, mapSession, type SessionMap } from '../../query/viewer/session-map.js';
+import { type Excerpt, type WholeText, wholeText } from '../../query/viewer/whole-text.js';
+import { type Leads, locateWhy, type WhyAnswer } from '../../query/viewer/why.js';
 import { blamePathOrLines } from '../../query/why/blame-lines.js';
 import type { Whereabouts } from '../../query/why/folder.js';
 import type { WhyResult } from '../../query/why/results.js';
@@ -82,6 +84,8 @@ export type RestrictedArchive = Omit<
   | 'recalled'
   | 'sessionMap'
   | 'findInSession'
+  | 'wholeText'
+  | 'locateWhy'
   | 'resumable'
   | 'forgettable'
   | 'sessionsOfSource'
@@ -331,6 +335,16 @@ export class Archive extends Views {
   /** @internal */
   async recurringErrors(options: LimitOptions): Promise<RecurringError[]> {
     return recurringErrors(this.db, this.filter(options), limitOf('list', options));
+  }
+
+  /** @internal Like `why`, in whichever repository has the target. */
+  async locateWhy(target: string, options: WhyOptions & Leads): Promise<WhyAnswer> {
+    return locateWhy(this.#where(options), target, options, limitOf('why', options));
+  }
+
+  /** @internal */
+  wholeText(sessionId: string, excerpt: Excerpt): Promise<WholeText> {
+    return wholeText(this.db, sessionId, excerpt);
   }
 
   #where(options: BlameOptions): Whereabouts {

@@ -1,5 +1,6 @@
 import { UserError } from '../../pipeline/errors.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
+import { EXCERPTS } from '../excerpts.js';
 import { type Filter, type FilterSql, filterSql } from '../filter.js';
 import type { EntryMark, SessionLabel } from '../sessions/results.js';
 import { LABEL_COLUMNS } from '../sessions/session-label.js';
@@ -35,8 +36,6 @@ const FIRST_ROUND = 256;
 const MOST_STEPS = 20;
 /** The cure is looked for among this many steps at each end of an attempt. */
 const MOST_WEIGHED = 50;
-const DIFF_CHARACTERS = 4000;
-const ANSWER_CHARACTERS = 1000;
 const OUTCOMES: readonly FixOutcome[] = ['passed', 'changed', 'untested'];
 
 /**
@@ -147,7 +146,7 @@ async function describe(db: Database, attempt: RankedAttempt): Promise<Fix> {
   const seqs = [error, ...weighed, rerun, answer].flatMap((step) => step?.seq ?? []);
   const rows = await db.rows<StepDetails>(
     `SELECT entry_id, seq, occurred_at, kind, status, exit_code, ${COMMAND_OUTCOME}, path, tool AS change, lines_added, lines_removed,
-       left(diff, ${DIFF_CHARACTERS}) AS diff, subagent, left(text, ${ANSWER_CHARACTERS}) AS text
+       left(diff, ${EXCERPTS.fixDiff}) AS diff, subagent, left(text, ${EXCERPTS.fixAnswer}) AS text
      FROM ${entriesOf(sessionNo, seqs)}`,
   );
   const detailsOf = (step: TimedStep): StepDetails => rows.find(({ seq }) => seq === step.seq) as StepDetails;

@@ -1,6 +1,7 @@
 import { checksRunBy } from '../../pipeline/commands/checks-run.js';
 import { onlyReads, programName, readCommandLine, simpleCommandsOf } from '../../pipeline/commands/command-line.js';
 import { below, isAbsolute } from '../../pipeline/paths/logged-paths.js';
+import { withEllipsis } from '../../pipeline/text/ellipsis.js';
 
 /** One program of a command line, in a form that can be compared between sessions. */
 export interface Call {
@@ -53,10 +54,10 @@ export function callsOf(line: string, folder: string | null): Call[] {
       masked,
       onlyReads: reads,
       isCheck: !reads && checksRunBy(typed.join(' ')).length > 0,
-      text: [...cd, isSplit ? command : typed.map(shortened).join(' ')]
-        .join(' && ')
-        .slice(0, LONGEST_TEXT)
-        .toWellFormed(),
+      text: withEllipsis(
+        [...cd, isSplit ? command : typed.map(shortened).join(' ')].join(' && '),
+        LONGEST_TEXT,
+      ).toWellFormed(),
     };
   });
 }

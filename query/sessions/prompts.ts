@@ -1,5 +1,6 @@
 import { groupBy } from '../../pipeline/lists.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
+import { EXCERPTS } from '../excerpts.js';
 import type { FileHistory, Reply } from './results.js';
 import { IS_ANSWER, IS_REQUEST, stepsOf } from './session-steps.js';
 
@@ -19,7 +20,7 @@ interface Prompt {
   readonly text: string;
 }
 
-const CHARACTERS = 300;
+const CHARACTERS = EXCERPTS.asked;
 /** A question and its choices are at the end of an answer. */
 const ANSWER_END = 2000;
 const SESSIONS_AT_ONCE = 50;

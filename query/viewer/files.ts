@@ -1,10 +1,11 @@
-import { hasTraitsSql } from '../../pipeline/kinds.js';
+import { hasTraitsSql, kindsWith } from '../../pipeline/kinds.js';
 import { groupBy } from '../../pipeline/lists.js';
 import { IS_MADE_EDIT } from '../../pipeline/outcome.js';
+import { slashed } from '../../pipeline/paths/logged-paths.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
 import { blameFile } from '../sessions/blame.js';
-import { fullPath } from '../sessions/file-match.js';
+import { fullPath, linesNamed } from '../sessions/file-match.js';
 import { readAsked } from '../sessions/prompts.js';
 import type { FileHistory, SessionLabel, TranscriptEntry } from '../sessions/results.js';
 import { labelOf } from '../sessions/session-label.js';
@@ -14,21 +15,30 @@ import type { ChangedFile } from './session-map.js';
 
 export interface EditedFile extends ChangedFile {
   readonly project: string | null;
+  /** The project's folder, if other folders hold a project of the same name. */
+  readonly checkout: string | null;
   readonly sessions: number;
   readonly updated_at: string | null;
 }
 
-/** Files whose path holds each of the words, with the one that was changed last first. */
+/** A file outside a session's project is stored in full, and is one file whichever projects' sessions changed it. */
+const WHOLE_PATH = String.raw`replace(CASE WHEN regexp_matches(path, '^([A-Za-z]:)?[\\/]') THEN path
+  ELSE concat_ws('/', coalesce(project_root, project), path) END, '\', '/')`;
+
+/** Files whose path holds each of the words, with the one that was changed last first. `FILE:42` finds its file. */
 export async function editedFiles(db: Database, words: string, filter: Filter, limit: number): Promise<EditedFile[]> {
   const { session, time, parameters } = await filterSql(db, filter);
   const rows = await db.rows<Omit<EditedFile, 'full_path'> & { dir: string | null }>(
-    `SELECT path, project, project_root AS dir, ${EDIT_TOTALS}, count(DISTINCT session_no) AS sessions,
-       max(occurred_at) AS updated_at
-     FROM _etl.shown_steps WHERE ${IS_MADE_EDIT} AND path IS NOT NULL AND ${session} AND ${time}
-     GROUP BY path, project, project_root
-     HAVING list_bool_and([contains(lower(concat(project_root, '/', path)), lower(word)) FOR word IN $words])
-     ORDER BY updated_at DESC, path, dir LIMIT $limit`,
-    { ...parameters, words: words.trim().split(/\s+/), limit },
+    `WITH files AS (
+       SELECT unnest(arg_min({path: path, project: project, dir: project_root}, (length(path), project_root))),
+         ${EDIT_TOTALS}, count(DISTINCT session_no) AS sessions, max(occurred_at) AS updated_at
+       FROM (SELECT *, ${WHOLE_PATH} AS whole FROM _etl.shown_steps)
+       WHERE ${IS_MADE_EDIT} AND path IS NOT NULL AND ${session} AND ${time}
+       GROUP BY whole HAVING list_bool_and([contains(lower(whole), lower(word)) FOR word IN $words])
+     ), namesakes AS (SELECT project FROM _etl.shown_sessions GROUP BY project HAVING count(DISTINCT project_root) > 1)
+     SELECT *, CASE WHEN project IN (FROM namesakes) THEN dir END AS checkout
+     FROM files ORDER BY updated_at DESC, path, dir LIMIT $limit`,
+    { ...parameters, words: (linesNamed(words)?.path ?? slashed(words.trim())).split(/\s+/), limit },
   );
   return rows.map(({ dir, ...file }) => ({ ...file, full_path: fullPath(file.path, { dir }) }));
 }
@@ -44,13 +54,13 @@ export interface FileChange extends SessionLabel {
 export interface FileChanges {
   /** Latest first. */
   readonly changes: readonly FileChange[];
-  /** More sessions read or changed the file than the limit let through. */
+  /** More sessions changed the file than the limit let through. */
   readonly more: boolean;
 }
 
-/** The changes of the latest `limit` sessions that `blame` finds. */
+/** The changes of the latest `limit` sessions that changed the file, or offered to. */
 export async function fileChanges(db: Database, path: string, filter: Filter, limit: number): Promise<FileChanges> {
-  const found = await blameFile(db, path, filter, limit + 1);
+  const found = await blameFile(db, path, { ...filter, kinds: kindsWith('diff') }, limit + 1);
   const histories = new Map(found.slice(0, limit).map((history) => [history.session_id, history]));
   if (histories.size === 0) return { changes: [], more: false };
   const sessions = await db.rows<{ session_id: string; session_no: number }>(

@@ -44,22 +44,34 @@ export interface Target {
   readonly changes: readonly Change[];
 }
 
+/** The folder does not have the target, and another may. */
+export class NotHereError extends UserError {
+  /** The message without its advice, which is for the command line. */
+  readonly fact: string;
+
+  constructor(fact: string, advice = '') {
+    super(fact + advice);
+    this.fact = fact;
+  }
+}
+
 const LARGEST_FILE = 50_000_000;
 /** Comparing takes time in the square of this. Beyond it, the whole file counts as new. */
 const MOST_CHANGED_LINES = 3000;
 
 export async function readTarget(typed: string, folder: string): Promise<Target> {
   if (typed.trim() === '') throw new UserError('Name a commit, a range such as main..HEAD, or lines such as FILE:42.');
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw new UserError(`There is no folder ${folder}.`);
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+    throw new NotHereError(`There is no folder ${folder}.`);
   const lines = linesNamed(typed);
   if (lines) return readLines(lines, folder);
   const named = async (name: string): Promise<{ root: string; hash: string }> => {
     const commit = await commitNamed(folder, name || 'HEAD');
     if (commit) return commit;
     const root = await rootOf(folder);
-    if (root === null) throw new UserError(`${folder} is not in a git repository. Name one with --repo.`);
+    if (root === null) throw new NotHereError(`${folder} is not in a git repository.`, ' Name one with --repo.');
     const advice = existsSync(absolutePath(name, folder)) ? ` For a file, name its lines too: ${name}:1-20.` : '';
-    throw new UserError(`There is no commit "${name || 'HEAD'}" in ${root}.${advice}`);
+    throw new NotHereError(`There is no commit "${name || 'HEAD'}" in ${root}.${advice}`);
   };
   const [start = '', end, ...others] = typed.trim().split(/\.{2,3}(?![\\/])/);
   if (end === undefined || others.length > 0) {
@@ -88,7 +100,7 @@ async function readLines({ path: typed, from, to }: FileLines, folder: string): 
   const { root, path } = await locate(typed, folder);
   const committed = await committedText(root, path);
   const text = workingText(join(root, path)) ?? committed;
-  if (text === null) throw new UserError(`There is no file ${typed} in ${root}.`);
+  if (text === null) throw new NotHereError(`There is no file ${typed} in ${root}.`);
   const [before, after] = [linesOf(committed ?? ''), linesOf(text)];
   if (from < 1 || to < from || from > after.length) {
     throw new UserError(
@@ -126,9 +138,9 @@ async function locate(typed: string, folder: string): Promise<{ root: string; pa
     return { root, path: slashed(relative(root, file)) };
   }
   const root = await rootOf(folder);
-  if (root === null) throw new UserError(`There is no file ${given}.`);
+  if (root === null) throw new NotHereError(`There is no file ${given}.`);
   const path = slashed(isAbsolute(typed) ? relative(root, typed) : typed);
-  if (path.startsWith('../')) throw new UserError(`There is no file ${given}.`);
+  if (path.startsWith('../')) throw new NotHereError(`There is no file ${given}.`);
   if (existsSync(join(root, path))) return { root, path };
   const tracked = await trackedPaths(root);
   const ends = tracked.includes(path) ? [path] : tracked.filter((one) => one.endsWith(`/${path}`));

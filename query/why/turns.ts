@@ -1,6 +1,7 @@
 // What was asked and said in the turns that made a change, and what they cost.
 import { groupBy } from '../../pipeline/lists.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
+import { EXCERPTS } from '../excerpts.js';
 import { readRequests } from '../sessions/prompts.js';
 import type { EntryMark, Evidence, SessionLabel } from '../sessions/results.js';
 import { LABEL_COLUMNS } from '../sessions/session-label.js';
@@ -26,7 +27,6 @@ interface Said extends EntryMark {
   readonly text: string | null;
 }
 
-const CHARACTERS = 600;
 /** It says what comes next, and not why: "Now let me update the tests:". */
 const NARRATION =
   /^(?:\*\*[^\n]{0,80}\*\*$|(?:\w+[.,!] )?(?:now|next|let me|let's|i'll|i will|i need|also)\b[^\n]{0,110}$)|^[^\n]{0,80}:$/i;
@@ -55,7 +55,7 @@ export async function describePart(db: Database, label: SessionLabel, part: Part
   const [said, requestIn] = await Promise.all([
     db.rowsApart<Said>(
       `SELECT entry_id, seq, occurred_at, turn, subagent, ${IS_ANSWER} AS is_answer,
-       CASE WHEN ${isProse} THEN nullif(left(trim(text), ${CHARACTERS}), '') END AS text
+       CASE WHEN ${isProse} THEN nullif(left(trim(text), ${EXCERPTS.reason}), '') END AS text
      FROM ${steps} WHERE ${isProse} OR seq IN (${turns.map(({ seq }) => seq).join()}) ORDER BY seq`,
     ),
     readRequests(db, new Map([[sessionNo, numbers]])),

@@ -1,6 +1,8 @@
 import { type Context, Hono } from 'hono';
+import { withMarkdown } from '../../display/lessons-markdown.js';
 import type { Archive } from '../../library/archive/archive.js';
 import { resumeAdvice } from '../../library/resume-advice.js';
+import { excerptOf, leadsOf } from './file-requests.js';
 import { htmlTranscript } from './html-transcript.js';
 import type { LatestArchive } from './latest-archive.js';
 import { optionsOf, requiredField, requiredParameter } from './request.js';
@@ -23,6 +25,9 @@ const ANSWERS: Readonly<Record<string, Answer>> = {
   'GET /choices': (archive) => archive.choices(),
   'GET /files': (archive, c) => archive.editedFiles(c.req.query('q') ?? '', optionsOf(c)),
   'GET /changes': (archive, c) => archive.fileChanges(requiredParameter(c, 'path'), optionsOf(c)),
+  'GET /why': (archive, c) => archive.locateWhy(requiredParameter(c, 'target'), { ...optionsOf(c), ...leadsOf(c) }),
+  'GET /sessions/:id/whole': (archive, c) => archive.wholeText(idOf(c), excerptOf(c)),
+  'GET /lessons': async (archive, c) => withMarkdown(await archive.lessons(optionsOf(c))),
   'GET /errors': (archive, c) => archive.recurringErrors(optionsOf(c)),
   'POST /fixes': async (archive, c) => archive.fix(await requiredField(c, 'error'), optionsOf(c)),
   'GET /stats': (archive, c) => archive.stats(optionsOf(c)),
