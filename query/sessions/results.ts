@@ -71,6 +71,8 @@ export interface TranscriptEntry {
   readonly tool: string | null;
   readonly path: string | null;
   readonly diff: string | null;
+  /** False if the diff's line numbers may not be those of the file. */
+  readonly diff_is_placed: boolean;
   readonly lines_added: number | null;
   readonly lines_removed: number | null;
   readonly subagent: string | null;

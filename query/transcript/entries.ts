@@ -3,10 +3,14 @@ import type { Transcript, TranscriptEntry } from '../sessions/results.js';
 import { COMMAND_OUTCOME, IS_ANSWER } from '../sessions/session-steps.js';
 import type { Selection } from './selection.js';
 
+/** Whether a step's diff has the line numbers of its file. That of a whole file cannot lack them. */
+export const DIFF_IS_PLACED = "(diff_fit IS DISTINCT FROM 'loose' OR coalesce(tool, '') IN ('create', 'delete'))";
+
 /** Selects a `TranscriptEntry` from the steps. */
 export const ENTRY_COLUMNS = `
   entry_id, seq, turn, occurred_at, logged_ms IS NOT NULL AS time_is_exact, kind, text, output, summary,
-  status, exit_code, tool, path, diff, lines_added, lines_removed, subagent, generated, truncated,
+  status, exit_code, tool, path, diff, ${DIFF_IS_PLACED} AS diff_is_placed,
+  lines_added, lines_removed, subagent, generated, truncated,
   suppliers = '' AS removed_at_source, branch AS git_branch, ${COMMAND_OUTCOME}, error, by_person`;
 
 /** About how much text is fetched at once. */

@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useContext, useMemo } from 'preact/hooks';
 import { safeText } from '../../pipeline/text/safe-text.js';
 import { HostContext } from './host.js';
+import { Scroller } from './scroller.js';
 
 /** Whole lines, where they are short enough. The browser lays out only the pieces that are in view. */
 const PIECE = /[\s\S]{1,8000}(?:\n|$)|[\s\S]{1,8000}/gu;
@@ -23,7 +24,7 @@ export function Code({ text, language }: CodeProps): JSX.Element {
 export function CodeBlock({ text, language }: CodeProps): JSX.Element {
   return (
     <Block copy={text} name="code">
-      <pre>
+      <pre data-words>
         <Code text={text.replace(/\n$/, '')} language={language} />
       </pre>
     </Block>
@@ -31,16 +32,18 @@ export function CodeBlock({ text, language }: CodeProps): JSX.Element {
 }
 
 /** What a program printed, of any length. */
-export function Output({ text }: { text: string }): JSX.Element {
+export function Output({ text, part = 'output' }: { text: string; part?: 'text' | 'output' }): JSX.Element {
   const pieces = useMemo(() => safeText(text).trimEnd().match(PIECE) ?? [], [text]);
   return (
     <Block copy={text} name="output">
-      <Scroller>
-        {pieces.map((piece, n) => (
-          <pre key={n} class={pieces.length > 1 ? 'piece' : undefined}>
-            {piece}
-          </pre>
-        ))}
+      <Scroller part={part} text={text}>
+        <div data-words>
+          {pieces.map((piece, n) => (
+            <pre key={n} class={pieces.length > 1 ? 'piece' : undefined}>
+              {piece}
+            </pre>
+          ))}
+        </div>
       </Scroller>
     </Block>
   );
@@ -53,16 +56,6 @@ export function Block(props: { copy: string; name: string; children: ComponentCh
     <div class={`block block-${props.name}`}>
       {props.children}
       {CopyButton && <CopyButton text={props.copy} label={`Copy the ${props.name}`} />}
-    </div>
-  );
-}
-
-/** Keeps long content to a part of the screen. */
-export function Scroller({ children }: { children: ComponentChildren }): JSX.Element {
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll only what it can focus.
-    <div class="scroller" tabIndex={0}>
-      {children}
     </div>
   );
 }

@@ -23,7 +23,7 @@ export function htmlHead(session: TranscriptSession): string {
 export function htmlEntry(entry: TranscriptEntry, previous: TranscriptEntry | undefined): string {
   return renderToString(
     <HostContext.Provider value={{ highlight }}>
-      <Entry entry={entry} continues={entry.subagent === previous?.subagent} />
+      <Entry entry={entry} href={`#entry-${entry.seq}`} continues={entry.subagent === previous?.subagent} />
     </HostContext.Provider>,
   );
 }

@@ -1,4 +1,5 @@
 import {
+  Ban,
   Check,
   ChevronRight,
   FileDiff,
@@ -9,18 +10,21 @@ import {
   Paperclip,
   Pencil,
   SquareTerminal,
+  UserRound,
   Wrench,
 } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { commandEnding, type Ending, entryLabel, shortEnding } from '../../display/entry-label.js';
+import { commandEnding, type Ending, shortEnding } from '../../display/entry-label.js';
 import { hasTraits } from '../../pipeline/kinds.js';
 import { isMadeEdit } from '../../pipeline/outcome.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { TranscriptEntry } from '../../query/sessions/results.js';
 import { LineCounts } from '../look/parts.js';
-import { CodeBlock, Output } from './code.js';
+import { EntryBody } from './body.js';
+import { Output } from './code.js';
+import { CutNote } from './cut-note.js';
 import { Diff } from './diff.js';
-import { Markdown } from './markdown.js';
+import { type EntryParts, partsOf } from './entry-parts.js';
 
 export interface Folding {
   /** Without it, only short diffs and failed commands are open. */
@@ -40,28 +44,36 @@ const ICONS: Readonly<Record<string, LucideIcon>> = {
 };
 const SHORT_DIFF_LINES = 30;
 const LINE_CHARACTERS = 240;
-/** A text of this length fits the step's line in the narrowest window. */
-const FITTING_CHARACTERS = 48;
 
 export function FoldedEntry({
   entry,
   open = opensItself(entry),
   onToggle,
 }: { entry: TranscriptEntry } & Folding): JSX.Element {
-  if (!entry.output && !entry.diff && !hasMoreText(entry)) {
+  const parts = partsOf(entry);
+  const { output, diff, path, status, by_person, truncated } = entry;
+  const line = ['step-line', status === 'refused' && 'refused', by_person && 'by-person'].filter(Boolean).join(' ');
+  if (!output && !diff && !parts.body && !truncated) {
     return (
-      <div class="step-line">
-        <StepLine entry={entry} />
+      <div class={line}>
+        <StepLine entry={entry} parts={parts} />
       </div>
     );
   }
   return (
     <details open={open} onToggle={({ newState }) => (newState === 'open') !== open && onToggle?.(!open)}>
-      <summary class="step-line">
+      <summary class={line}>
         <ChevronRight class="chevron" />
-        <StepLine entry={entry} />
+        <StepLine entry={entry} parts={parts} />
       </summary>
-      {(open || !onToggle) && <StepContent entry={entry} />}
+      {(open || !onToggle) && (
+        <div class="step-content">
+          {parts.body && <EntryBody of={parts.body} />}
+          {diff && <Diff diff={diff} path={path} placed={entry.diff_is_placed} />}
+          {output && <Output text={output} />}
+          <CutNote of={entry} />
+        </div>
+      )}
     </details>
   );
 }
@@ -71,32 +83,42 @@ function opensItself({ diff, outcome }: TranscriptEntry): boolean {
   return outcome === 'failed';
 }
 
-function hasMoreText({ text, path }: TranscriptEntry): boolean {
-  return Boolean(text && (path !== null || text.length > FITTING_CHARACTERS || text.includes('\n')));
-}
-
-function StepLine({ entry }: { entry: TranscriptEntry }): JSX.Element {
-  const { kind, text, path } = entry;
-  const { name, subject, notes } = entryLabel({ ...entry, subagent: null, lines_added: null, lines_removed: null });
-  const Icon = ICONS[kind] ?? Wrench;
-  const [label, file] = kind === 'tool' && path === null ? [subject ?? name, null] : [name, subject];
-  const gist = safeLine(file ?? (text ?? '').slice(0, LINE_CHARACTERS));
+function StepLine({ entry, parts }: { entry: TranscriptEntry; parts: EntryParts }): JSX.Element {
+  const { kind, path, status } = entry;
+  const { name, isNamedByLog, subject, summary, notes, body } = parts;
+  const Icon = status === 'refused' ? Ban : entry.by_person ? UserRound : (ICONS[kind] ?? Wrench);
+  const isProse = hasTraits(kind, 'prose');
+  // The start of the text stands in for it while the step is folded.
+  const start = safeLine(body?.text.slice(0, LINE_CHARACTERS) ?? '');
+  const gist = subject ?? (isProse ? start.replaceAll('**', '') : start);
+  const role = subject === null ? 'preview' : path === null ? 'subject' : 'subject path';
+  // Logs do not say how the person's own commands ended.
+  const isUntold = entry.by_person && status === null && entry.outcome === 'unknown';
+  const Gist = isProse ? 'span' : 'code';
   return (
     <>
       <Icon />
-      <span class="step-name clip">{safeLine(label)}</span>
-      {hasTraits(kind, 'prose') ? (
-        <span class="gist clip">{gist.replaceAll('**', '')}</span>
-      ) : (
-        <code class={path === null ? 'clip' : 'clip path'}>
-          <bdi>{gist}</bdi>
-        </code>
-      )}
-      <span class="step-notes clip">{safeLine(notes.join(' · '))}</span>
+      <span class="step-name clip" data-words={isNamedByLog || undefined}>
+        {name}
+      </span>
+      <Gist class={`clip ${role}${isProse ? ' gist' : ''}`} title={path === null ? undefined : gist}>
+        <bdi data-words={subject !== null || undefined}>{gist}</bdi>
+      </Gist>
+      <span class="step-notes clip">
+        {summary && <span data-words>{summary}</span>}
+        {notes.map((note, n) => (n > 0 || summary ? ` · ${note}` : note))}
+      </span>
+      {entry.truncated && <span class="badge warn">cut</span>}
       {(kind !== 'edit' || isMadeEdit(entry)) && <LineCounts of={entry} />}
-      {kind === 'command' && <OutcomeBadge of={entry} />}
+      {kind === 'command' && !isUntold ? <OutcomeBadge of={entry} /> : <StatusBadge status={status} />}
     </>
   );
+}
+
+/** How an entry that is no command ended, unless it ended as it should. */
+export function StatusBadge({ status }: Pick<TranscriptEntry, 'status'>): JSX.Element | null {
+  if (status === null || status === 'completed') return null;
+  return <span class={status === 'failed' ? 'badge bad' : 'badge'}>{safeLine(status).slice(0, 20)}</span>;
 }
 
 export function OutcomeBadge({ of }: { of: Ending }): JSX.Element {
@@ -111,20 +133,4 @@ export function OutcomeBadge({ of }: { of: Ending }): JSX.Element {
       {ending}
     </span>
   );
-}
-
-function StepContent({ entry }: { entry: TranscriptEntry }): JSX.Element {
-  const { output, diff, path } = entry;
-  return (
-    <div class="step-content">
-      {hasMoreText(entry) && <StepText entry={entry} />}
-      {diff && <Diff diff={diff} path={path} />}
-      {output && <Output text={output} />}
-    </div>
-  );
-}
-
-function StepText({ entry: { kind, text } }: { entry: TranscriptEntry }): JSX.Element {
-  if (kind === 'command') return <CodeBlock text={text ?? ''} language="bash" />;
-  return kind === 'tool' || kind === 'attachment' ? <Output text={text ?? ''} /> : <Markdown text={text ?? ''} />;
 }

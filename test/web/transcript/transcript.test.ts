@@ -23,7 +23,7 @@ test.each(ENTRY_KINDS)('markup in any field of a %s stays text', (kind) => {
 test('Markdown links only to the web, and fetches nothing', () => {
   const text =
     '[a](https://example.com/a) [b](javascript:alert(1)) [c](/api/update) ![d](https://example.com/d.png) main.py';
-  const body = drawn({ kind: 'answer', text });
+  const body = drawn({ kind: 'answer', text }).querySelector('.message');
   expect([...body.querySelectorAll('[href], [src]')].map((link) => link.getAttribute('href'))).toEqual([
     'https://example.com/a',
   ]);

@@ -4,6 +4,7 @@ import { Virtualizer, type VirtualizerHandle } from 'virtua';
 import type { MappedEntry } from '../../../query/viewer/session-map.js';
 import { Entry } from '../../transcript/entry.js';
 import { Sentence } from '../parts/notice.js';
+import { changed } from '../state/address.js';
 import { EntryActions } from './entry-actions.js';
 import { revealMatch, useMarks } from './marks.js';
 import { useEntries } from './use-entries.js';
@@ -79,6 +80,7 @@ export function EntryList({ sessionId, places, target, pattern, unfolded, onPosi
         {entry ? (
           <Entry
             entry={entry}
+            href={changed({ at: entry.entry_id })}
             continues={before && entryAt(before)?.subagent === entry.subagent}
             open={folds[place.entry_id] ?? (unfolded || undefined)}
             onToggle={(open) => {

@@ -1,6 +1,6 @@
 import { type EntryKind, kindsWith } from '../../../pipeline/kinds.js';
 import type { MappedEntry } from '../../../query/viewer/session-map.js';
-import { MESSAGE_KINDS } from '../../transcript/entry.js';
+import { MESSAGE_KINDS } from '../../transcript/entry-parts.js';
 
 export interface KindFilter {
   readonly value: string;
