@@ -1,30 +1,38 @@
-import { ClipboardPaste, SearchX } from 'lucide-preact';
+import { ClipboardPaste, GraduationCap, SearchX } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { counted } from '../../../display/format.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { RecurringError } from '../../../query/viewer/errors.js';
+import { usePaste } from '../files/paste.js';
 import { MoreButton } from '../parts/buttons.js';
 import { Filters, useFilters } from '../parts/filters.js';
 import { Time, useTitle } from '../parts/labels.js';
 import { List, Row } from '../parts/list.js';
 import { Notice, Show } from '../parts/notice.js';
 import { Split } from '../parts/split.js';
-import { changed, useParameters } from '../state/address.js';
-import { useApi, useLimit } from '../state/load.js';
+import { useParameters } from '../state/address.js';
+import { useApi } from '../state/load.js';
+import { useShown } from '../state/place.js';
+import { ErrorForm, lookUp } from './error-form.js';
+import { opening } from './error-link.js';
 import { Fixes } from './fixes.js';
+import { Lessons } from './lessons.js';
 
 const MOST_ERRORS = 2000;
 
 export function ErrorsView(): JSX.Element {
-  const { error, paste } = useParameters();
+  const { error = '', show, editing } = useParameters();
   useTitle('Errors');
+  // A paste is a whole error, wherever it lands. Only one line for the list's filter is left to that.
+  usePaste((text, field) => {
+    if (field instanceof HTMLInputElement && !text.trim().includes('\n')) return false;
+    lookUp(text);
+    return true;
+  });
   return (
-    <Split
-      title="Errors"
-      list={<ErrorList />}
-      back={(error ?? paste) !== undefined && changed({ error: null, last: null, paste: null })}
-    >
-      <Fixes />
+    <Split title="Errors" list={<ErrorList />} back={Boolean(error || show || editing) && opening({})}>
+      <ErrorForm />
+      {error.trim() ? <Fixes key={error} error={error} /> : <Lessons />}
     </Split>
   );
 }
@@ -32,17 +40,14 @@ export function ErrorsView(): JSX.Element {
 function ErrorList(): JSX.Element {
   const { q = '', error: open } = useParameters();
   const filters = useFilters();
-  const [limit, showMore] = useLimit(100, [q, filters]);
+  const [limit, showMore] = useShown('errors', [q, filters], 100);
   const loaded = useApi<RecurringError[]>('/errors', { ...filters, limit: MOST_ERRORS });
   const words = q.toLowerCase().split(/\s+/);
   const errors = (loaded.data ?? []).filter(({ error, command }) =>
     words.every((word) => `${error} ${command}`.toLowerCase().includes(word)),
   );
   return (
-    <List searchLabel="Filter the errors" filters={<Filters />} loading={loaded.loading}>
-      <a class="button paste" href={changed({ paste: 1 })}>
-        <ClipboardPaste /> Paste an error
-      </a>
+    <List searchLabel="Filter the errors" filters={<ListTools />} loading={loaded.loading}>
       <Show loaded={loaded}>
         {() => (
           <>
@@ -63,10 +68,26 @@ function ErrorList(): JSX.Element {
   );
 }
 
+function ListTools(): JSX.Element {
+  return (
+    <>
+      <Filters />
+      <div class="error-tools">
+        <a class="button" href={opening({ show: 'lessons' })}>
+          <GraduationCap /> Lessons
+        </a>
+        <a class="button" href={opening({ show: 'paste' })}>
+          <ClipboardPaste /> Paste an error
+        </a>
+      </div>
+    </>
+  );
+}
+
 function ErrorRow({ row, current }: { row: RecurringError; current: boolean }): JSX.Element {
   const { error, command, entry_id, failures, sessions } = row;
   return (
-    <Row href={changed({ error, last: entry_id, paste: null })} current={current}>
+    <Row href={opening({ error, last: entry_id })} current={current} place={entry_id}>
       <p class="row-title">
         <code class="two-lines error-line">{safeLine(error)}</code>
         <Time at={row.occurred_at} />

@@ -6,11 +6,13 @@ import { counted } from '../../../display/format.js';
 import { titleOf } from '../../../display/session-label.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { Fix, FixOutcome, FixStep } from '../../../query/commands/results.js';
+import { EXCERPTS } from '../../../query/excerpts.js';
 import { LineCounts } from '../../look/parts.js';
 import { CodeBlock } from '../../transcript/code.js';
 import { Diff } from '../../transcript/diff.js';
 import { Markdown } from '../../transcript/markdown.js';
 import { OutcomeBadge } from '../../transcript/step.js';
+import { EntryLink, Excerpt, entryLink } from '../files/excerpt.js';
 import { Origin, Time } from '../parts/labels.js';
 import { link, sessionPath } from '../state/address.js';
 
@@ -18,7 +20,7 @@ const TONES: Readonly<Record<FixOutcome, string>> = { passed: 'good', changed: '
 
 /** The way from an error to its fix, in one session. */
 export function FixCard({ fix }: { fix: Fix }): JSX.Element {
-  const linkTo = (seq: number): string => link(sessionPath(fix.session_id), { at: seq });
+  const { session_id } = fix;
   const start = link(sessionPath(fix.session_id), { at: fix.entry_id, mark: fix.error.trim() });
   const { lead, others, rerun, answer } = fixStory(fix);
   const leftOut = others.length + fix.steps_omitted;
@@ -27,9 +29,9 @@ export function FixCard({ fix }: { fix: Fix }): JSX.Element {
     return kind === 'edit' ? changeName(change) : 'Ran';
   };
   return (
-    <article class="card fix">
+    <article class="card story fix" data-place={fix.entry_id}>
       <header>
-        <h2 class="clip">
+        <h2 class="two-lines">
           <a href={start}>{titleOf(fix)}</a>
         </h2>
         {fix.partial && fix.kind === 'command' && <span class="badge">{errorName(fix)}</span>}
@@ -37,9 +39,10 @@ export function FixCard({ fix }: { fix: Fix }): JSX.Element {
           {fix.outcome === 'passed' ? 'Fixed' : FIX_OUTCOMES[fix.outcome]}
         </span>
       </header>
-      <p class="facts clip">
+      <p class="facts">
         <Origin of={fix} />
         <Time at={fix.occurred_at} full />
+        <EntryLink of={fix} />
       </p>
       <ol class="timeline">
         <li class="bad">
@@ -52,7 +55,7 @@ export function FixCard({ fix }: { fix: Fix }): JSX.Element {
         </li>
         {lead.map((step) => (
           <li key={step.seq} class={step.seq === fix.rerun?.seq ? 'good' : undefined}>
-            <FixStepView step={step} name={nameOf(step)} href={linkTo(step.seq)} />
+            <FixStepView step={step} name={nameOf(step)} session_id={session_id} />
           </li>
         ))}
         {leftOut > 0 && (
@@ -62,26 +65,35 @@ export function FixCard({ fix }: { fix: Fix }): JSX.Element {
         )}
         {rerun && (
           <li class={fix.outcome === 'passed' ? 'good' : 'bad'}>
-            <FixStepView step={rerun} name="Ran again" href={linkTo(rerun.seq)} />
+            <FixStepView step={rerun} name="Ran again" session_id={session_id} />
           </li>
         )}
       </ol>
-      {answer !== null && <Markdown text={answer} />}
+      {answer !== null && (
+        <Excerpt text={answer} most={EXCERPTS.fixAnswer} near={fix} side="after" name="answer">
+          {(text) => <Markdown text={text} />}
+        </Excerpt>
+      )}
     </article>
   );
 }
 
-function FixStepView({ step, name, href }: { step: FixStep; name: string; href: string }): JSX.Element {
-  const { kind, command, path, diff } = step;
+function FixStepView({ step, name, session_id }: { step: FixStep; name: string; session_id: string }): JSX.Element {
+  const { seq, kind, command, path, diff } = step;
+  const place = { session_id, seq };
   return (
     <>
       <p class="fix-step">
-        <a href={href}>{name}</a>
-        {path !== null && <code class="clip">{safeLine(path)}</code>}
+        <a href={entryLink(place)}>{name}</a>
+        {path !== null && <code>{safeLine(path)}</code>}
         {kind === 'command' ? <OutcomeBadge of={step} /> : <LineCounts of={step} />}
       </p>
       {kind === 'command' && command !== null && <CodeBlock text={command} language="bash" />}
-      {diff && <Diff diff={diff} path={path} />}
+      {diff && (
+        <Excerpt text={diff} most={EXCERPTS.fixDiff} near={place} name="diff">
+          {(text) => <Diff diff={text} path={path} />}
+        </Excerpt>
+      )}
     </>
   );
 }

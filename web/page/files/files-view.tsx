@@ -1,4 +1,4 @@
-import { Files, SearchX } from 'lucide-preact';
+import { Files, GitCommitHorizontal, SearchX } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { counted } from '../../../display/format.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
@@ -11,20 +11,38 @@ import { Time, useTitle } from '../parts/labels.js';
 import { List, Row } from '../parts/list.js';
 import { Notice, Show } from '../parts/notice.js';
 import { Split } from '../parts/split.js';
-import { changed, useParameters } from '../state/address.js';
-import { useApi, useLimit } from '../state/load.js';
+import { navigate, useParameters } from '../state/address.js';
+import { useApi } from '../state/load.js';
+import { useShown } from '../state/place.js';
 import { FileHistory } from './file-history.js';
+import { opening } from './links.js';
+import { usePaste } from './paste.js';
+import { targetIn } from './why-target.js';
+import { WhyView } from './why-view.js';
 
 export function FilesView(): JSX.Element {
-  const { path } = useParameters();
-  useTitle(path ? splitPath(path).name : 'Files');
+  const { path, why } = useParameters();
+  useTitle(why ? `Why ${safeLine(why)}` : path ? splitPath(path).name : 'Files');
+  usePaste((text, field) => {
+    const target = targetIn(text);
+    if (target === null || (field && field.type !== 'search')) return false;
+    navigate(opening({ q: target, why: target }));
+    return true;
+  });
   return (
-    <Split title="Files" list={<FileList />} back={path !== undefined && changed({ path: null })}>
-      {path ? (
+    <Split title="Files" list={<FileList />} back={Boolean(path || why) && opening({})}>
+      {why ? (
+        <WhyView key={why} target={why} />
+      ) : path ? (
         <FileHistory key={path} path={path} />
       ) : (
         <Notice icon={Files} title="Open a file to see its history">
           <p>Every change that any agent made to it, with the diff and the prompt that asked for it.</p>
+          <p>
+            To see why a change was made, type or paste a commit, a range such as <code>main..HEAD</code>, or lines such
+            as <code>FILE:40-60</code> in the search field. Try <a href={opening({ why: 'HEAD' })}>the latest commit</a>
+            .
+          </p>
         </Notice>
       )}
     </Split>
@@ -32,12 +50,16 @@ export function FilesView(): JSX.Element {
 }
 
 function FileList(): JSX.Element {
-  const { q, path } = useParameters();
-  const selection = { q, ...useFilters() };
-  const [limit, showMore] = useLimit(100, selection);
+  const { q = '', path, why } = useParameters();
+  const named = targetIn(q);
+  const selection = { q: named ?? q, ...useFilters() };
+  const [limit, showMore] = useShown('files', selection, 100);
   const loaded = useApi<EditedFile[]>('/files', { ...selection, limit });
+  // One word that is in no file's name may be a branch or a tag.
+  const target = named ?? (loaded.data?.length === 0 && /^\S{1,200}$/.test(q.trim()) ? q.trim() : null);
   return (
-    <List searchLabel="Find a changed file" filters={<Filters />} loading={loaded.loading}>
+    <List searchLabel="Find a file, a commit or FILE:42" filters={<Filters />} loading={loaded.loading}>
+      {target !== null && <WhyRow target={target} current={target === why} />}
       <Show loaded={loaded}>
         {(files) => (
           <>
@@ -45,7 +67,7 @@ function FileList(): JSX.Element {
               <FileRow key={`${file.project} ${file.full_path}`} file={file} current={file.full_path === path} />
             ))}
             {files.length === limit && <MoreButton onClick={showMore} />}
-            {files.length === 0 && (
+            {files.length === 0 && named === null && (
               <Notice icon={SearchX} title="No changed file matches">
                 <p>Try a part of its name, or loosen the filters.</p>
               </Notice>
@@ -57,20 +79,33 @@ function FileList(): JSX.Element {
   );
 }
 
+function WhyRow({ target, current }: { target: string; current: boolean }): JSX.Element {
+  return (
+    <Row href={opening({ why: target })} current={current}>
+      <p class="row-title">
+        <span class="clip">Why {safeLine(target)}</span>
+        <GitCommitHorizontal />
+      </p>
+      <p class="facts">The sessions and turns that wrote it</p>
+    </Row>
+  );
+}
+
 function FileRow({ file, current }: { file: EditedFile; current: boolean }): JSX.Element {
   const { name, folder } = splitPath(file.path);
   return (
-    <Row href={changed({ path: file.full_path })} current={current}>
+    <Row href={opening({ path: file.full_path })} current={current} place={file.full_path}>
       <p class="row-title">
         <span class="clip">{name}</span>
         <LineCounts of={file} />
         <Time at={file.updated_at} />
       </p>
-      <p class="facts clip">
+      <p class="facts">
         <span>{counted(file.sessions, 'session')}</span>
         {file.project !== null && <span>{safeLine(file.project)}</span>}
         {folder && <span>{folder}</span>}
       </p>
+      {file.checkout !== null && <p class="facts checkout">in {safeLine(file.checkout)}</p>}
     </Row>
   );
 }
