@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import { costNotes } from '../../display/cost.js';
 import { isEmpty } from '../../display/figures.js';
 import { sourceNotes } from '../../display/source-notes.js';
+import { wasteNotes } from '../../display/waste.js';
 import { groupingsOf, type StatsOptions } from '../../library/archive/options.js';
 import type { Views } from '../../library/archive/views.js';
 import { GROUPINGS, type Grouping, type StatsResult } from '../../query/stats/results.js';
@@ -9,7 +10,7 @@ import { addExamples, addFilterOptions, jsonOption, repeated } from '../options.
 import { print, printJson, style, warn, writeVerbatim } from '../terminal/output.js';
 import { statsCsv, wasteCsv } from '../terminal/results/stats-csv.js';
 import { groupLines, totalLines } from '../terminal/results/stats-text.js';
-import { wasteLines, wasteNotes } from '../terminal/results/stats-waste.js';
+import { wasteLines } from '../terminal/results/stats-waste.js';
 import { parquetOption, withViews } from '../views.js';
 
 const FORMATS = ['table', 'csv', 'json'] as const;
