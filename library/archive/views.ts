@@ -6,6 +6,8 @@ import { type Report, readReport } from '../../query/stats/report.js';
 import type { StatsResult } from '../../query/stats/results.js';
 import { readStats, sourcesIn } from '../../query/stats/stats.js';
 import { type Scope, type StatsSource, scopeOf } from '../../query/stats/stats-scope.js';
+import { readOverview } from '../../query/viewer/overview.js';
+import type { Overview, OverviewChoice } from '../../query/viewer/overview-results.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { groupingsOf, type StatsOptions } from './options.js';
 
@@ -58,6 +60,11 @@ export class Views {
   /** @internal The figures of the HTML report. */
   async report(options?: FilterOptions): Promise<Report> {
     return readReport(await this.#scope(options));
+  }
+
+  /** @internal The figures of the viewer's overview. */
+  async overview(options: FilterOptions, choice: OverviewChoice): Promise<Overview> {
+    return readOverview(this.#source, this.filter(options), choice);
   }
 
   /** @internal */

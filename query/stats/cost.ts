@@ -14,11 +14,13 @@ export function callsWhere(condition: string): string {
   return `coalesce(sum(greatest(summed_calls, 1)) FILTER (kind = 'usage' AND ${condition}), 0)`;
 }
 
+export const ESTIMATED_CALLS = callsWhere('cost_usd IS NULL AND estimated_cost_usd IS NOT NULL');
+
 /** Selects a `Cost` from a group of steps. */
 export const COST_COLUMNS = `
   ${sumOf('cost_usd')} AS cost_usd,
   ${sumOf(BEST_COST)} AS estimated_cost_usd,
-  ${callsWhere('cost_usd IS NULL AND estimated_cost_usd IS NOT NULL')} AS estimated_calls,
+  ${ESTIMATED_CALLS} AS estimated_calls,
   ${callsWhere(`${BEST_COST} IS NULL`)} AS unpriced_calls`;
 
 /** A result names that day only where it holds an estimate. */

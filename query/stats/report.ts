@@ -3,7 +3,7 @@ import { withEllipsis } from '../../pipeline/text/ellipsis.js';
 import type { TranscriptSession } from '../sessions/results.js';
 import { TITLE } from '../sessions/session-label.js';
 import { EDIT_TOTALS } from '../sessions/session-steps.js';
-import { COST_COLUMNS, pricesDateOf, sumOf } from './cost.js';
+import { COST_COLUMNS, ESTIMATED_CALLS, pricesDateOf, sumOf } from './cost.js';
 import { type FailingCommand, failingCommands } from './failures.js';
 import type { Cost, EditTotals, Group, PricesDate, Totals } from './results.js';
 import { groups, sourcesIn, totals } from './stats.js';
@@ -20,7 +20,7 @@ export interface Span {
 }
 
 /** How much one project or model had in the period that starts on a local day. */
-export interface Slice {
+export interface Slice extends Pick<Cost, 'estimated_calls'> {
   readonly start: string;
   readonly key: string | null;
   readonly value: number;
@@ -69,7 +69,8 @@ export async function readReport(scope: Scope): Promise<Report> {
   const span = await spanOf(scope);
   const slices = (key: string, value: string, kind: string): Promise<Slice[]> =>
     scope.rows(
-      `SELECT strftime(date_trunc($period, local_time), '%Y-%m-%d') AS start, ${key} AS key, ${value} AS value
+      `SELECT strftime(date_trunc($period, local_time), '%Y-%m-%d') AS start, ${key} AS key, ${value} AS value,
+         ${ESTIMATED_CALLS} AS estimated_calls
        FROM facts WHERE kind = $kind AND occurred_at IS NOT NULL GROUP BY ALL HAVING value > 0 ORDER BY ALL`,
       { period: span?.period ?? 'day', kind },
     );
@@ -118,7 +119,7 @@ function shortened(text: string): string {
 }
 
 /** The period is the shortest that keeps a chart to about sixty bars. */
-async function spanOf(scope: Scope): Promise<Span | null> {
+export async function spanOf(scope: Scope): Promise<Span | null> {
   const [span] = await scope.rows<Span>(
     `SELECT min(day)::VARCHAR AS first, max(day)::VARCHAR AS last, count(*) AS active_days,
        CASE WHEN max(day) - min(day) < 62 THEN 'day' WHEN max(day) - min(day) < 62 * 7 THEN 'week'

@@ -23,6 +23,11 @@ export interface Scope extends Pick<StatsSource, 'pricesDate'> {
   rows<Row>(select: string, parameters?: Parameters): Promise<Row[]>;
 }
 
+/** Narrows a filter to the steps of one group, for each grouping that is given. Null is the group with no name. */
+export type GroupKeys = Readonly<Partial<Record<(typeof KEYED)[number], string | null>>>;
+
+const KEYED = ['project', 'model', 'branch'] as const;
+
 /** Sessions, and those that logged model calls but no entry: they are not in `sessions`, yet their cost is real. */
 function sessionsSql(archive: string): string {
   return `(
@@ -35,9 +40,16 @@ function sessionsSql(archive: string): string {
   )`;
 }
 
-export async function scopeOf({ db, archive, pricesDate }: StatsSource, filter: Filter): Promise<Scope> {
+export async function scopeOf(
+  { db, archive, pricesDate }: StatsSource,
+  filter: Filter,
+  keys: GroupKeys = {},
+): Promise<Scope> {
   const { session, entry, parameters } = await filterSql(db, filter, sessionsSql('NULL'));
   const { zone, localTime } = await localClock(db);
+  const keyed = KEYED.filter((name) => keys[name] !== undefined);
+  const selected = [entry, ...keyed.map((name) => `${name} IS NOT DISTINCT FROM $${name}_key::VARCHAR`)].join(' AND ');
+  const keyValues = Object.fromEntries(keyed.map((name) => [`${name}_key`, keys[name] ?? null]));
   const facts = `
     WITH owners AS (FROM ${sessionsSql(archive === null ? 'archive' : '$archive_name::VARCHAR')} WHERE ${session}),
     steps AS NOT MATERIALIZED (
@@ -56,11 +68,12 @@ export async function scopeOf({ db, archive, pricesDate }: StatsSource, filter: 
         ${localTime} AS local_time
       FROM steps JOIN owners USING (session_id)
     ),
-    all_facts AS NOT MATERIALIZED (SELECT *, ${entry} AS selected FROM placed),
+    all_facts AS NOT MATERIALIZED (SELECT *, ${selected} AS selected FROM placed),
     facts AS NOT MATERIALIZED (FROM all_facts WHERE selected)`;
   return {
     zone,
     pricesDate,
-    rows: (select, more) => db.rows(`${facts} ${select}`, { ...parameters, archive_name: archive, ...more }),
+    rows: (select, more) =>
+      db.rows(`${facts} ${select}`, { ...parameters, ...keyValues, archive_name: archive, ...more }),
   };
 }

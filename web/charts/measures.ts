@@ -8,7 +8,8 @@ import type { Totals } from '../../query/stats/results.js';
 export interface Measure {
   readonly name: string;
   of(totals: Totals): number | null;
-  text(value: number): string;
+  /** `estimated` says that an estimate is part of this value. Only a cost shows that. */
+  text(value: number, estimated?: boolean): string;
   /** A group's amount, to stand in a list. */
   amount(totals: Totals): string;
   tick(value: number): string;
@@ -37,20 +38,21 @@ export const TOKENS: Measure = {
 const COST: Measure = {
   name: 'Cost',
   of: (group) => group.estimated_cost_usd,
-  text: (value) => dollars(value),
+  text: (value, estimated) => (estimated ? ESTIMATE_MARK : '') + dollars(value),
   amount: (group) => costText(group),
   tick: (value) =>
     value > 0 && value < 1 ? dollars(value, Math.max(2, compact(value).length - 2)) : `$${compact(value)}`,
 };
 
-const ESTIMATED_COST: Measure = {
-  ...COST,
-  name: 'Estimated cost',
-  text: (value) => ESTIMATE_MARK + dollars(value),
-};
+const ESTIMATED_COST: Measure = { ...COST, name: 'Estimated cost' };
 
 export function costOf({ estimated_calls }: Totals): Measure {
   return estimated_calls > 0 ? ESTIMATED_COST : COST;
+}
+
+/** Where there is no cost to divide, prompts stand in. */
+export function costOrPrompts(totals: Totals): Measure {
+  return totals.estimated_cost_usd ? costOf(totals) : PROMPTS;
 }
 
 /** The groups that have any of the measure, with the most first. */

@@ -9,12 +9,16 @@ export interface Piece {
   /** The start of its period. Local days are drawn as UTC days, which all have one length. */
   readonly day: Date;
   readonly value: number;
+  readonly estimated: boolean;
   readonly href?: string;
   readonly dimmed?: boolean;
 }
 
 const INTERVALS = { day: 'day', week: 'monday', month: 'month', year: 'year' } as const;
-const FEWEST_BARS = 14;
+/** In pixels. */
+const WIDEST_BAR = 64;
+const LABEL_ROOM = 44;
+const MARGINS = { marginTop: 10, marginLeft: 50, marginRight: 16, marginBottom: 34 };
 
 /** Bars over time, for any width. */
 export function stackedBars(
@@ -24,24 +28,28 @@ export function stackedBars(
 ): (width: number) => Plot.PlotOptions {
   const interval = Plot.utcInterval(INTERVALS[span.period]);
   const end = interval.offset(interval.floor(new Date(span.last)));
-  const start = new Date(Math.min(+interval.floor(new Date(span.first)), +interval.offset(end, -FEWEST_BARS)));
-  const bars = interval.range(start, end).length;
+  const start = interval.floor(new Date(span.first));
+  const starts = interval.range(start, end);
 
   const heights = new Map<number, number>();
   for (const { day, value } of pieces) heights.set(+day, (heights.get(+day) ?? 0) + value);
   const ticks = measure.whole ? Math.min(4, Math.max(...heights.values())) : 4;
+  const columns = [...new Map(pieces.filter(({ href }) => href).map((piece) => [+piece.day, piece])).values()];
 
   return (width) => {
-    const inset = Math.min(3, Math.max(-0.5, (0.12 * width) / bars));
+    const room = (width - MARGINS.marginLeft - MARGINS.marginRight) / starts.length;
+    const inset = Math.max(Math.min(3, 0.12 * room), (room - WIDEST_BAR) / 2);
+    const axis = room < LABEL_ROOM ? { ticks: width / 110, tickSize: 4 } : labelForEach(starts, end, span.period);
     return {
-      marginTop: 10,
-      marginLeft: 50,
-      marginRight: 16,
-      marginBottom: 34,
-      x: { type: 'utc', domain: [start, end], ticks: width / 110, tickSize: 4, label: null },
+      ...MARGINS,
+      x: { type: 'utc', domain: [start, end], label: null, ...axis },
       y: { nice: ticks, ticks, tickSize: 0, tickFormat: measure.tick, label: null, grid: true },
       color: { type: 'identity' },
       marks: [
+        // All the height of a bar's column is its link, since a low bar is hard to hit.
+        columns.length > 0
+          ? Plot.rectX(columns, { x1: 'day', x2: ({ day }) => interval.offset(day), href: 'href', fill: 'transparent' })
+          : null,
         Plot.rectY(pieces, {
           x: 'day',
           y: 'value',
@@ -51,10 +59,21 @@ export function stackedBars(
           fillOpacity: { value: ({ dimmed }) => (dimmed ? 0.3 : 1), scale: false },
           insetLeft: inset,
           insetRight: inset,
-          title: ({ label, day, value }) => `${label}, ${periodName(day, span.period)}: ${measure.text(value)}`,
+          title: ({ label, day, value, estimated }) =>
+            `${label}, ${periodName(day, span.period)}: ${measure.text(value, estimated)}`,
         }),
         Plot.ruleY([0], { strokeOpacity: 0.4 }),
       ],
     };
   };
+}
+
+/** Left to itself, the axis of a few bars would divide them, as into hours. The year stands where it changes. */
+function labelForEach(starts: readonly Date[], end: Date, period: Span['period']): Plot.ScaleOptions {
+  const labels = starts.map((day, n) => {
+    const name = periodName(day, period === 'week' ? 'day' : period);
+    return name.replace(/ (\d+)$/, starts[n - 1]?.getUTCFullYear() === day.getUTCFullYear() ? '' : '\n$1');
+  });
+  const ticks = starts.map((day, n) => new Date((+day + +(starts[n + 1] ?? end)) / 2));
+  return { ticks, tickSize: 0, tickPadding: 7, tickFormat: (_, n) => labels[n] };
 }

@@ -2,7 +2,9 @@ import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
 import type { JSX } from 'preact';
 import { percent } from '../../display/figures.js';
+import { groupBy } from '../../pipeline/lists.js';
 import type { Hour, Slice, Span } from '../../query/stats/report.js';
+import type { Cost } from '../../query/stats/results.js';
 import { type Measure, PROMPTS } from '../charts/measures.js';
 import { type Series, sum } from '../charts/series.js';
 import { stackedBars } from '../charts/stacked-bars.js';
@@ -39,9 +41,15 @@ export function Timeline({
 }: SeriesProps & { span: Span; slices: readonly Slice[] }): JSX.Element {
   const stacks = series.map(({ label, colour, groups }) => {
     const keys = new Set(groups.map((group) => group.key));
-    const values = new Map<string, number>();
-    for (const { start, key, value } of slices) if (keys.has(key)) values.set(start, (values.get(start) ?? 0) + value);
-    return { label, colour, pieces: [...values].map(([day, value]) => ({ label, colour, day: new Date(day), value })) };
+    const own = slices.filter(({ key }) => keys.has(key));
+    const pieces = [...groupBy(own, ({ start }) => start)].map(([day, parts]) => ({
+      label,
+      colour,
+      day: new Date(day),
+      value: sum(parts, ({ value }) => value),
+      estimated: hasEstimate(parts),
+    }));
+    return { label, colour, pieces };
   });
   const pieces = stacks.flatMap((stack) => stack.pieces);
   const options = stackedBars(span, pieces, measure);
@@ -67,22 +75,32 @@ export function Timeline({
 
 export function Ranking({ series, measure }: SeriesProps): JSX.Element {
   const rows = series
-    .map(({ label, colour, groups }) => ({ label, colour, rest: groups.length > 1, value: sum(groups, measure.of) }))
+    .map(({ label, colour, groups }) => ({
+      label,
+      colour,
+      groups,
+      rest: groups.length > 1,
+      value: sum(groups, measure.of),
+    }))
     .filter(({ value }) => value > 0)
     .sort((a, b) => Number(a.rest) - Number(b.rest) || b.value - a.value);
   const total = sum(rows, (row) => row.value);
-  const items = rows.map(({ label, colour, value }) => (
+  const items = rows.map(({ label, colour, groups, value }) => (
     <li>
       <Share
         name={label}
         note={percent(value / total)}
-        amount={measure.text(value)}
+        amount={measure.text(value, hasEstimate(groups))}
         share={value / total}
         colour={colour}
       />
     </li>
   ));
   return <ol class="ranking">{items}</ol>;
+}
+
+function hasEstimate(parts: readonly Pick<Cost, 'estimated_calls'>[]): boolean {
+  return parts.some(({ estimated_calls }) => estimated_calls > 0);
 }
 
 /** Prompts by weekday and hour. */

@@ -6,7 +6,7 @@ import { sourceNotes } from '../../display/source-notes.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { Report } from '../../query/stats/report.js';
 import type { Group, Grouping } from '../../query/stats/results.js';
-import { costOf, PROMPTS, periodName } from '../charts/measures.js';
+import { costOf, costOrPrompts, PROMPTS, periodName } from '../charts/measures.js';
 import { seriesBy, seriesOf } from '../charts/series.js';
 import { Tiles } from '../charts/tiles.js';
 import { OFFLINE_END, offlineStart } from '../look/offline-page.js';
@@ -75,8 +75,7 @@ function extentOf({ span, projects, archives }: Report): string {
 function ChartCards(report: Report): JSX.Element {
   const { totals, span, projects, models, archives, promptsByProject, costByModel, hours } = report;
   const cost = costOf(totals);
-  // Where there is no cost to divide, prompts stand in.
-  const measure = (cost.of(totals) ?? 0) > 0 ? cost : PROMPTS;
+  const measure = costOrPrompts(totals);
   const shares = (by: Grouping, groups: readonly Group[]): JSX.Element | false =>
     Boolean(measure.of(totals)) && (
       <Card title={`${measure.name} by ${by}`} aside={measure !== cost && 'No cost was recorded'}>

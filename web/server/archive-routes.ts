@@ -5,6 +5,7 @@ import { resumeAdvice } from '../../library/resume-advice.js';
 import { excerptOf, leadsOf } from './file-requests.js';
 import { htmlTranscript } from './html-transcript.js';
 import type { LatestArchive } from './latest-archive.js';
+import { overviewRequest } from './overview-request.js';
 import { optionsOf, requiredField, requiredParameter } from './request.js';
 
 type Answer = (archive: Archive, c: Context) => Promise<object>;
@@ -30,6 +31,7 @@ const ANSWERS: Readonly<Record<string, Answer>> = {
   'GET /lessons': async (archive, c) => withMarkdown(await archive.lessons(optionsOf(c))),
   'GET /errors': (archive, c) => archive.recurringErrors(optionsOf(c)),
   'POST /fixes': async (archive, c) => archive.fix(await requiredField(c, 'error'), optionsOf(c)),
+  'GET /overview': (archive, c) => archive.overview(...overviewRequest(c)),
   'GET /stats': (archive, c) => archive.stats(optionsOf(c)),
   'GET /staleness': async (archive) => ({ sentence: archive.staleness() ?? null }),
 };

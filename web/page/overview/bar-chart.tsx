@@ -26,6 +26,7 @@ export function BarChart({ measure, by, period, days, rows, series }: BarChartPr
       colour: colourOf(series, row[by] ?? null),
       day: new Date(row.key),
       value,
+      estimated: row.estimated_calls > 0,
       href: changed({ start: row.key, group: key, period }),
       dimmed: (start ?? row.key) !== row.key || (group ?? key) !== key,
     };
