@@ -15,7 +15,11 @@ const { metafile } = await build({
   format: 'esm',
   // The editor, the charts and the highlighter are fetched when they are first needed.
   splitting: true,
-  alias: { react: 'preact/compat', 'react-dom': 'preact/compat' },
+  alias: {
+    react: 'preact/compat',
+    'react-dom': 'preact/compat',
+    'csv-stringify/sync': 'csv-stringify/browser/esm/sync',
+  },
   loader: { '.html': 'copy', '.svg': 'copy', '.woff2': 'file' },
   metafile: true,
 });

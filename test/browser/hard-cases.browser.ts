@@ -52,6 +52,7 @@ describe('hostile text stays text, even without the content security policy', ()
       ['/sql?q=SELECT title, project, title AS session_id FROM sessions', '.result'],
     ] as const) {
       await page.goto(new URL(path, viewer.url).href);
+      if (path.startsWith('/sql')) await page.getByRole('button', { name: 'Run', exact: true }).click();
       await expect.poll(() => page.locator(drawn).first().innerText(), { message: path }).toContain(MARKUP[0]);
       expect(await page.locator(FOREIGN).count(), path).toBe(0);
     }

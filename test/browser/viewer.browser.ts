@@ -160,11 +160,12 @@ test('the overview has the figures of `stats`, and a bar leads to its sessions',
   await texts(page, '.tiles dt + dd').toEqual(
     expect.arrayContaining([String(total.sessions), String(total.prompts), dollars(total)]),
   );
-  await texts(page, '.halves > :first-child .amount').toEqual(groups.map(dollars));
+  await texts(page, '.by-project .amount').toEqual(groups.map(dollars));
   await texts(page, '.cost-notes').toEqual([expect.stringContaining('~ marks an estimate: list prices of')]);
   await page.locator('.bar-chart rect', { hasText: 'shop, Sep 2026' }).click();
-  await texts(page, '.bar-sessions .row .clip').toEqual([POOL_TITLE]);
-  await page.getByRole('link', { name: POOL_TITLE }).click();
+  await page.locator('.by-project .row', { hasText: 'shop' }).click();
+  await texts(page, '.by-session .row .clip').toEqual([POOL_TITLE]);
+  await page.locator('.by-session .row').click();
   await texts(page, 'h1').toEqual([POOL_TITLE]);
   expect(events).toEqual([]);
 });
@@ -188,6 +189,7 @@ test('SQL completes, runs, saves CSV, and its rows open transcripts', async () =
 
 test('a query can be cancelled, and a wrong one says why', async () => {
   const { page } = await open('/sql?q=SELECT sum(hash(a.range, b.range)) FROM range(10000000) a, range(10000000) b');
+  await page.getByRole('button', { name: 'Run', exact: true }).click();
   await page.getByRole('button', { name: 'Cancel' }).click();
   await texts(page, '.console-tools [role=status]').toEqual(['Cancelled']);
   await page.getByLabel('SQL query').fill('SELECT titel FROM sessions');
@@ -200,11 +202,12 @@ test.each([
   [POOL, '.hljs-keyword'],
   ['/files?path=Pool.kt', '.diff-line'],
   ['/errors?error=HikariPool-1 - Connection is not available', '.fix'],
-  ['/overview', '.bar-sessions .row'],
+  ['/overview', '.by-session .row'],
   ['/sql?q=FROM sessions LIMIT 3', '.result'],
   ['/status', '.sources a'],
 ])('%s is accessible in light and dark, and fits half a screen', async (path, drawn) => {
   const { page, events } = await open(path);
+  if (path.startsWith('/sql')) await page.getByRole('button', { name: 'Run', exact: true }).click();
   await page.waitForSelector(drawn);
   expect(await seriousViolations(page)).toEqual([]);
   await page.getByLabel('Switch between light and dark').click();

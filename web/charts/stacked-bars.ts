@@ -14,7 +14,7 @@ export interface Piece {
   readonly dimmed?: boolean;
 }
 
-const INTERVALS = { day: 'day', week: 'monday', month: 'month', year: 'year' } as const;
+export const INTERVALS = { day: 'day', week: 'monday', month: 'month', year: 'year' } as const;
 /** In pixels. */
 const WIDEST_BAR = 64;
 const LABEL_ROOM = 44;

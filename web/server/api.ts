@@ -1,4 +1,4 @@
-import { type Context, Hono } from 'hono';
+import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import { PUBLIC_VIEWS } from '../../library/archive/views.js';
@@ -53,10 +53,6 @@ export function createApi({ options, settings, suggest }: ApiOptions): Hono {
     live: {},
     source_labels: Object.fromEntries(SOURCES.map(({ name, label }) => [name, label])),
   });
-  const sql = (format: 'json' | 'csv', type: string) => async (c: Context) => {
-    const job = { db: settings.db, sql: await requiredField(c, 'sql'), format };
-    return c.body(await runSql(job, c.req.raw.signal), 200, { 'Content-Type': `${type}; charset=utf-8` });
-  };
 
   const api = new Hono();
   api.use(
@@ -69,8 +65,10 @@ export function createApi({ options, settings, suggest }: ApiOptions): Hono {
   );
 
   api.route('/', archiveRoutes(latest));
-  api.post('/sql', sql('json', 'application/json'));
-  api.post('/sql/csv', sql('csv', 'text/csv'));
+  api.post('/sql', async (c) => {
+    const job = { db: settings.db, sql: await requiredField(c, 'sql') };
+    return c.body(await runSql(job, c.req.raw.signal), 200, { 'Content-Type': 'application/json; charset=utf-8' });
+  });
   api.get('/schema', (c) => c.json(PUBLIC_VIEWS));
   api.get('/status', async (c) => c.json(await diagnose(options, suggest)));
   api.get('/state', (c) => c.json(state()));

@@ -32,7 +32,6 @@ const ANSWERS: Readonly<Record<string, Answer>> = {
   'GET /errors': (archive, c) => archive.recurringErrors(optionsOf(c)),
   'POST /fixes': async (archive, c) => archive.fix(await requiredField(c, 'error'), optionsOf(c)),
   'GET /overview': (archive, c) => archive.overview(...overviewRequest(c)),
-  'GET /stats': (archive, c) => archive.stats(optionsOf(c)),
   'GET /staleness': async (archive) => ({ sentence: archive.staleness() ?? null }),
 };
 

@@ -1,6 +1,5 @@
 // Runs one query for the viewer's server. It ends when the server hangs up, which is also how a query is cancelled.
 
-import { csvLines } from '../../display/csv.js';
 import { Archive } from '../../library/archive/archive.js';
 import { messageOf } from '../../pipeline/errors.js';
 import type { SqlColumn } from '../../query/sql.js';
@@ -10,7 +9,6 @@ import { SQL_LIMITS } from './sql-limits.js';
 export interface SqlJob {
   readonly db: string;
   readonly sql: string;
-  readonly format: 'json' | 'csv';
 }
 
 export type SqlAnswer = { readonly body: string } | { readonly error: string };
@@ -28,12 +26,12 @@ const WATCH_EVERY_MS = 50;
 /** An ordinary exit would wait for the query. */
 const end = (): void => void process.kill(process.pid, 'SIGKILL');
 
-process.once('message', async ({ db, sql, format }: SqlJob) => {
+process.once('message', async ({ db, sql }: SqlJob) => {
   process.once('disconnect', end);
   try {
     const archive = await Archive.open({ db });
     const reply = await limitedQuery(archive, sql).finally(archive.close);
-    send({ body: format === 'csv' ? csvLines([[...reply.columns], ...reply.rows]) : toJson(reply) });
+    send({ body: toJson(reply) });
   } catch (error) {
     send({ error: messageOf(error) });
   }

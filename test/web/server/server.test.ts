@@ -108,12 +108,6 @@ describe('SQL', () => {
     });
   });
 
-  test('gives CSV that a spreadsheet does not run', async () => {
-    expect((await viewer.ask('/api/sql/csv', { body: { sql: "SELECT '=1+1' AS a, -1 AS b" } })).text).toBe(
-      "a,b\n'=1+1,-1\n",
-    );
-  });
-
   test('reads no other file, and lifts no limit', async () => {
     world.write('private.txt', 'not for the page');
     expect((await sql(`FROM read_text('${world.path('private.txt')}')`)).error).toContain('only from the archive');

@@ -1,34 +1,40 @@
 import * as Plot from '@observablehq/plot';
 import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Group } from '../../../query/stats/results.js';
+import {
+  type BarPeriod,
+  type Overview,
+  type PickedPeriod,
+  pickedPeriod,
+} from '../../../query/viewer/overview-results.js';
+import type { Measure } from '../../charts/measures.js';
 import { colourOf, type Series } from '../../charts/series.js';
-import { stackedBars } from '../../charts/stacked-bars.js';
-import { address, changed, useParameters } from '../state/address.js';
-import { type Breakdown, keyOf, nameOf } from './choices.js';
+import { INTERVALS, stackedBars } from '../../charts/stacked-bars.js';
+import { address, useParameters } from '../state/address.js';
+import { keyOf, nameOf, noneRecorded } from './choices.js';
+import { withPeriod } from './selection.js';
 
-interface BarChartProps extends Breakdown {
-  readonly days: readonly string[];
-  /** By period, and then by group. */
-  readonly rows: readonly Group[];
+interface BarChartProps {
+  readonly overview: Overview;
+  readonly measure: Measure;
   readonly series: readonly Series[];
 }
 
-/** Each piece of a bar is a link that lists its sessions. */
-export function BarChart({ measure, by, period, days, rows, series }: BarChartProps): JSX.Element {
+/** Each bar is a link that adds its period to the selection, or takes it off. */
+export function BarChart({ overview: { by, period, span, bars }, measure, series }: BarChartProps): JSX.Element {
   const box = useRef<HTMLDivElement>(null);
-  const { start, group } = useParameters();
-  const pieces = rows.flatMap((row) => {
-    const [key, value] = [keyOf(row, by), measure.of(row)];
-    if (row.key === null || !value) return [];
+  const picked = pickedPeriod(useParameters());
+  const pieces = bars.flatMap((row) => {
+    const [start, value] = [row.key, measure.of(row)];
+    if (start === null || !value) return [];
     return {
-      label: nameOf(key, by),
+      label: nameOf(keyOf(row, by), by),
       colour: colourOf(series, row[by] ?? null),
-      day: new Date(row.key),
+      day: new Date(start),
       value,
       estimated: row.estimated_calls > 0,
-      href: changed({ start: row.key, group: key, period }),
-      dimmed: (start ?? row.key) !== row.key || (group ?? key) !== key,
+      href: withPeriod(period, picked?.period === period && picked.start === start ? null : start),
+      dimmed: picked !== undefined && !overlap(picked, { period, start }),
     };
   });
   // The same group lies at the same level of every bar.
@@ -37,22 +43,28 @@ export function BarChart({ measure, by, period, days, rows, series }: BarChartPr
 
   useLayoutEffect(() => {
     const element = box.current;
-    if (!element || pieces.length === 0) return;
-    const options = stackedBars({ first: days[0] ?? '', last: days.at(-1) ?? '', period }, pieces, measure);
+    if (!element || !span) return;
+    const options = stackedBars({ ...span, period }, pieces, measure);
     const observer = new ResizeObserver(() => {
       const svg = Plot.plot({
         ...options(element.clientWidth),
         width: element.clientWidth,
         height: element.clientHeight,
       });
-      // The keyboard and screen readers have the tables below, and not a stop for each bar.
+      // The keyboard and screen readers have the list of periods, and not a stop for each bar.
       for (const link of svg.querySelectorAll('a')) link.tabIndex = -1;
       element.replaceChildren(svg);
     });
     observer.observe(element);
     return () => observer.disconnect();
-  }, [rows, address.value]);
+  }, [bars, address.value]);
 
-  if (pieces.length === 0) return <p class="bar-chart empty">These sessions record no {measure.name.toLowerCase()}.</p>;
+  if (pieces.length === 0) return <p class="bar-chart empty">{noneRecorded(measure)}</p>;
   return <div ref={box} class="bar-chart" aria-hidden="true" />;
+}
+
+/** The bars can be shorter or longer than the period that was picked. */
+function overlap(a: PickedPeriod, b: PickedPeriod): boolean {
+  const endOf = (period: BarPeriod, start: string): Date => Plot.utcInterval(INTERVALS[period]).offset(new Date(start));
+  return new Date(a.start) < endOf(b.period, b.start) && new Date(b.start) < endOf(a.period, a.start);
 }

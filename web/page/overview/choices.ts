@@ -1,56 +1,39 @@
 import { UNNAMED } from '../../../display/figures.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { Group, Totals } from '../../../query/stats/results.js';
+import { SPLITS } from '../../../query/viewer/overview-results.js';
 import { costOf, type Measure, PROMPTS, TOKENS } from '../../charts/measures.js';
+import type { Choice } from '../parts/buttons.js';
 import { sourceLabel } from '../state/server.js';
 
-// The first of each list is the default.
+/** The first is the default. */
+export const MEASURES = ['prompts', 'tokens', 'cost'] as const;
 
-export const MEASURES = [
-  { value: 'prompts', label: 'Prompts' },
-  { value: 'tokens', label: 'Tokens' },
-  { value: 'cost', label: 'Cost' },
-] as const;
+export const PICKABLE = [...SPLITS, 'branch'] as const;
+export type Pickable = (typeof PICKABLE)[number];
 
-export const SPLITS = [
-  { value: 'project', label: 'Project' },
-  { value: 'source', label: 'Source' },
-  { value: 'model', label: 'Model' },
-] as const;
-
-export const PERIODS = [
-  { value: 'month', label: 'Month' },
-  { value: 'week', label: 'Week' },
-  { value: 'day', label: 'Day' },
-] as const;
-
-export type Split = (typeof SPLITS)[number]['value'];
-export type BarPeriod = (typeof PERIODS)[number]['value'];
-
-/** What the overview counts, and how it divides that. */
-export interface Breakdown {
-  readonly measure: Measure;
-  readonly by: Split;
-  readonly period: BarPeriod;
+export function labelled<Value extends string>(values: readonly Value[]): Choice<Value>[] {
+  return values.map((value) => ({ value, label: value.charAt(0).toUpperCase() + value.slice(1) }));
 }
 
 /** The address may hold anything. */
-export function chosen<Value extends string>(
-  choices: readonly [{ value: Value }, ...{ value: Value }[]],
-  given?: string,
-): Value {
-  return (choices.find(({ value }) => value === given) ?? choices[0]).value;
+export function chosen<Value extends string>(values: readonly [Value, ...Value[]], given?: string): Value {
+  return values.find((value) => value === given) ?? values[0];
 }
 
-export function measureOf(name: (typeof MEASURES)[number]['value'], total: Totals): Measure {
+export function measureOf(name: (typeof MEASURES)[number], total: Totals): Measure {
   return { prompts: PROMPTS, tokens: TOKENS, cost: costOf(total) }[name];
 }
 
 /** What stands for a row's group in the address. */
-export function keyOf(row: Group, by: Split): string {
+export function keyOf(row: Group, by: Pickable): string {
   return row[by] ?? UNNAMED[by];
 }
 
-export function nameOf(key: string, by: Split): string {
-  return by === 'source' ? sourceLabel(key) : safeLine(key);
+export function nameOf(key: string, by: Pickable): string {
+  return safeLine(by === 'source' ? sourceLabel(key) : key);
+}
+
+export function noneRecorded({ name }: Measure): string {
+  return `These sessions record no ${name.toLowerCase()}.`;
 }

@@ -1,42 +1,47 @@
 import type { JSX } from 'preact';
 import { counted } from '../../../display/format.js';
 import type { Group } from '../../../query/stats/results.js';
-import { ranked } from '../../charts/measures.js';
-import { colourOf, type Series, sum } from '../../charts/series.js';
+import { type Measure, ranked } from '../../charts/measures.js';
+import { sum } from '../../charts/series.js';
 import { Card, Share } from '../../look/parts.js';
 import { MoreButton } from '../parts/buttons.js';
 import { changed, useParameters } from '../state/address.js';
-import { useLimit } from '../state/load.js';
-import { type Breakdown, keyOf, nameOf } from './choices.js';
+import { useShown } from '../state/place.js';
+import { keyOf, nameOf, noneRecorded, type Pickable } from './choices.js';
+import { useSelection } from './selection.js';
 
-interface RankingProps extends Breakdown {
+interface RankingProps {
+  readonly measure: Measure;
+  readonly by: Pickable;
   readonly groups: readonly Group[];
-  readonly series: readonly Series[];
+  colourOf(key: string | null): string;
 }
 
-/** The chart's legend, with each group's amount. */
-export function Ranking({ measure, by, groups, series }: RankingProps): JSX.Element {
-  const { group: open } = useParameters();
-  const [limit, showMore] = useLimit(10, by);
+/** Each group's amount. A row adds its group to the selection, or takes it off. */
+export function Ranking({ measure, by, groups, colourOf }: RankingProps): JSX.Element {
+  const picked = useParameters()[by];
+  // The rows that were asked for are there again when one of them is taken off the selection.
+  const [limit, showMore] = useShown(by, { ...useSelection(), [by]: undefined }, 8);
   const rows = ranked(groups, measure);
   const total = sum(rows, measure.of);
   return (
-    <Card title={`${measure.name} by ${by}`}>
+    <Card title={`${measure.name} by ${by}`} class={`by-${by}`}>
+      {rows.length === 0 && <p class="soft">{noneRecorded(measure)}</p>}
       {rows.slice(0, limit).map((row) => {
         const key = keyOf(row, by);
         return (
           <a
             key={key}
             class="row"
-            href={changed({ group: key === open ? null : key, start: null })}
-            aria-current={key === open || undefined}
+            href={changed({ [by]: key === picked ? null : key })}
+            aria-current={key === picked || undefined}
           >
             <Share
               name={nameOf(key, by)}
               note={counted(row.sessions, 'session')}
               amount={measure.amount(row)}
               share={(measure.of(row) ?? 0) / total}
-              colour={colourOf(series, row.key)}
+              colour={colourOf(row.key)}
             />
           </a>
         );

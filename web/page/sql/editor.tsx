@@ -5,11 +5,13 @@ import {
   type CompletionSource,
   closeBrackets,
   completeFromList,
+  completionKeymap,
   ifNotIn,
 } from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { PostgreSQL, SQLDialect, type SQLNamespace, sql } from '@codemirror/lang-sql';
 import { bracketMatching, HighlightStyle, syntaxHighlighting } from '@codemirror/language';
+import { Annotation } from '@codemirror/state';
 import { EditorView, keymap, lineNumbers, placeholder } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 import type { JSX } from 'preact';
@@ -37,6 +39,9 @@ const COLOURS = HighlightStyle.define([
   { tag: tags.comment, class: 'hljs-comment' },
 ]);
 
+/** Marks a change that the person did not type. */
+const GIVEN = Annotation.define<true>();
+
 interface EditorProps {
   readonly views: readonly View[];
   readonly text: string;
@@ -46,40 +51,48 @@ interface EditorProps {
 export function Editor({ views, text, onChange }: EditorProps): JSX.Element {
   const parent = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
+  const report = useRef(onChange);
+  report.current = onChange;
   useLayoutEffect(() => {
     const view = new EditorView({
+      doc: text,
       parent: parent.current ?? undefined,
       extensions: [
         sql({ dialect: DUCKDB, upperCaseKeywords: true, schema: schemaOf(views) }),
         DUCKDB.language.data.of({ autocomplete: columnsInUse(views) }),
         [
-          autocompletion({ icons: false }),
+          autocompletion({ icons: false, defaultKeymap: false, activateOnTypingDelay: 0, interactionDelay: 0 }),
           closeBrackets(),
           bracketMatching(),
           history(),
           lineNumbers(),
           syntaxHighlighting(COLOURS),
         ],
-        // Mod-Enter is left to the page, where it runs the query.
+        // With nothing to complete, Tab leaves the editor. Mod-Enter is left to the page, where it runs the query.
         keymap.of([
           { key: 'Tab', run: acceptCompletion },
+          ...completionKeymap.filter(({ key }) => key !== 'Enter'),
           ...defaultKeymap.filter(({ key }) => key !== 'Mod-Enter'),
           ...historyKeymap,
         ]),
         placeholder('FROM sessions LIMIT 10'),
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ 'aria-label': 'SQL query' }),
-        EditorView.updateListener.of(({ docChanged, state }) => docChanged && onChange(state.doc.toString())),
+        EditorView.updateListener.of(({ transactions, state }) => {
+          if (transactions.some((each) => each.docChanged && !each.annotation(GIVEN)))
+            report.current(state.doc.toString());
+        }),
       ],
     });
     editor.current = view;
+    view.dispatch({ selection: { anchor: view.state.doc.length } });
     view.focus();
     return () => view.destroy();
   }, []);
   useLayoutEffect(() => {
     const view = editor.current;
     if (!view || view.state.doc.toString() === text) return;
-    view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text } });
+    view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text }, annotations: GIVEN.of(true) });
   }, [text]);
   return <div ref={parent} class="editor" />;
 }

@@ -2,14 +2,21 @@ import { ChevronRight, Play } from 'lucide-preact';
 import type { JSX } from 'preact';
 import type { View } from '../../../sinks/duckdb/schema/views.js';
 import { IconButton } from '../parts/buttons.js';
+import { useScrollPlace } from '../state/scroll-place.js';
+import { useUnfolded } from './unfolded.js';
 
 export function Schema({ views, onPick }: { views: readonly View[]; onPick(view: string): void }): JSX.Element {
+  const [unfolded, setUnfolded] = useUnfolded('views', null);
+  const box = useScrollPlace<HTMLElement>('views', null, true);
   return (
-    <aside class="schema" aria-label="Views and their columns">
+    <aside ref={box} class="schema" aria-label="Views and their columns">
       <p class="rows-note">Views</p>
       {views.map(({ name, comment, columns }) => (
         <div key={name}>
-          <details>
+          <details
+            open={unfolded.includes(name)}
+            onToggle={({ currentTarget }) => setUnfolded(name, currentTarget.open)}
+          >
             <summary class="step-line" title={comment}>
               <ChevronRight class="chevron" />
               <code>{name}</code>
