@@ -15,6 +15,7 @@ const { output } = await build({
     'dist/cli/main.js',
     'dist/cli/hooks.js',
     'dist/library/background/background-process.js',
+    'dist/web/server/live-process.js',
     'dist/web/server/sql-process.js',
     'dist/web/server/update-process.js',
   ],

@@ -16,13 +16,14 @@ export function define(command: Command): void {
     .option('--port <n>', `listen on this port; 0 takes a free one (default: ${USUAL_PORT}, if it is free)`, parsePort)
     .option('--no-open', 'print the address, and open no browser')
     .option('--no-update', 'show the archive as it is: start no runs, and follow no logs')
-    .action(async ({ port, open }: { port?: number; open: boolean }) => {
+    .action(async ({ port, open, update }: { port?: number; open: boolean; update: boolean }) => {
       const { db, config, demo } = command.optsWithGlobals<SettingsOptions>();
       const settings = await settingsOf(command);
       const { createViewer, openInBrowser } = await import('../../web/server/server.js');
       const viewer = createViewer({
         options: { db, config, demo },
         settings,
+        updates: update,
         suggest: (rest) => suggestion(command, rest),
         onFailure: (error) => warn(`The viewer failed unexpectedly. Please report this:\n${error.stack}`),
       });

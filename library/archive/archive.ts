@@ -38,7 +38,7 @@ import type {
   SessionOutline,
   SessionPatch,
 } from '../../query/transcript/results.js';
-import { type Selection, selectEntries } from '../../query/transcript/selection.js';
+import { locate, type Selection, selectEntries } from '../../query/transcript/selection.js';
 import { type Choices, readChoices } from '../../query/viewer/choices.js';
 import { type RecurringError, recurringErrors } from '../../query/viewer/errors.js';
 import { type EditedFile, editedFiles, type FileChanges, fileChanges } from '../../query/viewer/files.js';
@@ -290,6 +290,11 @@ export class Archive extends Views {
   override shortIds(sessions: readonly { readonly session_id: string }[]): Promise<ReadonlyMap<string, string>> {
     const ids = sessions.map(({ session_id }) => session_id);
     return shortIds(this.db, ids);
+  }
+
+  /** @internal The whole id of the session that `show` would open. */
+  async sessionIdOf(name: string): Promise<string> {
+    return (await locate(this.db, { id: name }, this.filter())).session_id;
   }
 
   /** @internal */

@@ -1,5 +1,5 @@
 // A hook calls this when a turn ends, so it must load next to nothing.
-import { spawn } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { constants, setPriority } from 'node:os';
 import { parse } from 'node:path';
@@ -37,6 +37,11 @@ export function requestRun({ db, config, after }: RunRequest): void {
     windowsHide: true,
   });
   child.on('error', () => {}).unref();
+  lowerPriority(child);
+}
+
+/** For a process that has just been started. */
+export function lowerPriority(child: ChildProcess): void {
   try {
     // Set from here, before it has threads: on Linux each has a priority of its own, which it inherits.
     if (child.pid !== undefined) setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);

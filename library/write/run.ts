@@ -5,10 +5,10 @@ import { planRun } from '../../pipeline/plan.js';
 import type { UnitRecord } from '../../pipeline/ports.js';
 import type { LoadTally, Progress } from '../../pipeline/run.js';
 import { sessionsBySource } from '../../query/health/contents.js';
-import type { LockWait } from '../../sinks/duckdb/publish/lock.js';
+import { BusyError, type LockWait } from '../../sinks/duckdb/publish/lock.js';
 import { openPublished } from '../../sinks/duckdb/publish/published.js';
 import { touchStamp } from '../../sinks/duckdb/publish/side-files.js';
-import { listIn } from '../../sinks/duckdb/schema/meta.js';
+import { listIn, type Meta } from '../../sinks/duckdb/schema/meta.js';
 import { type Revised, UNCHANGED } from '../../sinks/duckdb/write/revised.js';
 import type { ExportResult } from '../../sinks/parquet/exported.js';
 import type { UnmatchedEntry } from '../checks/fault.js';
@@ -81,12 +81,19 @@ export async function run(options: RunOptions = {}): Promise<RunResult> {
 export async function runUnattended(options: RunOptions): Promise<Revised> {
   const settings = await loadSettings(options);
   return load(settings, options, ({ meta }) => {
-    if (settings.hasConfig || !(meta?.exclude_id || meta?.own_patterns === 'true')) return;
-    throw new UserError(
-      `The archive was last loaded with "exclude" or "redact", but the hook found no config file at ${settings.configPath}. ` +
-        'If yours is elsewhere, install the hooks again with --config.',
-    );
+    const lost = lostConfig(settings, meta, 'the hook');
+    if (lost) throw new UserError(`${lost} If yours is elsewhere, install the hooks again with --config.`);
+    // To name a source takes it back, which only a person may do. The roots were chosen before it was forgotten.
+    if (listIn(meta?.forgotten_sources).some((source) => isAskedFor(source, options))) {
+      throw new BusyError('A source was forgotten meanwhile.');
+    }
   });
+}
+
+/** A sentence, if the archive was loaded under rules that these settings cannot have. */
+export function lostConfig({ hasConfig, configPath }: Settings, meta: Meta | null, who: string): string | undefined {
+  if (hasConfig || !(meta?.exclude_id || meta?.own_patterns === 'true')) return undefined;
+  return `The archive was last loaded with "exclude" or "redact", but ${who} found no config file at ${configPath}.`;
 }
 
 async function exportAfter(settings: Settings, { export: folder, signal }: RunOptions): Promise<ExportOutcome> {

@@ -14,6 +14,29 @@ const SORT_VALUES: Readonly<Record<ListOrder, string>> = {
 
 const ORDER = 'ORDER BY sort_value DESC NULLS LAST, updated_at DESC, session_id';
 
+/** `SORT_VALUES`, of a session that is listed. */
+const LISTED_VALUES: Readonly<Record<ListOrder, (session: ListedSession) => string | number | null>> = {
+  updated: ({ updated_at }) => updated_at,
+  started: ({ started_at }) => started_at,
+  cost: ({ estimated_cost_usd }) => estimated_cost_usd,
+  size: ({ entries }) => entries,
+};
+
+/** The first sessions of several lists, in the order that each has. */
+export function joinLists(lists: readonly ListResult[], limit: number, order: ListOrder): ListResult {
+  const descending = <Value>(a: Value | null, b: Value | null): number =>
+    a === b ? 0 : a === null ? 1 : b === null || a > b ? -1 : 1;
+  const all = lists.flatMap(({ sessions }) => sessions);
+  all.sort(
+    (a, b) =>
+      descending(LISTED_VALUES[order](a), LISTED_VALUES[order](b)) ||
+      descending(a.updated_at, b.updated_at) ||
+      descending(b.session_id, a.session_id),
+  );
+  const more = all.length > limit || lists.some((list) => list.more);
+  return Object.assign({}, ...lists, { sessions: all.slice(0, limit), more });
+}
+
 /** Sessions with an entry that passes the filter, latest or largest first. The figures are those of the whole session. */
 export async function listSessions(
   db: Database,

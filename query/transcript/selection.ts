@@ -68,7 +68,7 @@ interface EntryAddress {
   readonly seq: number;
 }
 
-async function locate(db: Database, { id, from }: TranscriptStart, filter: Filter): Promise<EntryAddress> {
+export async function locate(db: Database, { id, from }: TranscriptStart, filter: Filter): Promise<EntryAddress> {
   const place = await resolveSessionId(db, id, filter).then(
     (session_id): EntryAddress => ({ session_id, seq: 0 }),
     async (error: unknown) => {

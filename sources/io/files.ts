@@ -19,7 +19,27 @@ export interface FileState {
   readonly excerpt?: readonly Buffer[];
 }
 
+/** The files whose state a listing took, and the folders that it listed. Some of them may not exist. */
+export interface LookedAt {
+  readonly files: Set<string>;
+  readonly folders: Set<string>;
+}
+
+let traced: LookedAt | undefined;
+
+/** Tells what a listing depends on, so that no source need say what to watch. Only one may be traced at a time. */
+export async function tracing<Result>(list: () => Promise<Result>): Promise<{ result: Result; lookedAt: LookedAt }> {
+  const lookedAt = { files: new Set<string>(), folders: new Set<string>() };
+  traced = lookedAt;
+  try {
+    return { result: await list(), lookedAt };
+  } finally {
+    traced = undefined;
+  }
+}
+
 export function fileState(path: string): FileState {
+  traced?.files.add(path);
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
     // Opening a pipe or a device could block for ever.
@@ -47,6 +67,7 @@ export interface Child {
 
 /** A folder's children by name. A missing folder is empty; one that cannot be listed is a problem. */
 export function listFolder(folder: string, report: ReadReport): Child[] {
+  traced?.folders.add(folder);
   try {
     const children = readdirSync(folder, { withFileTypes: true }).flatMap((entry) => childOf(folder, entry, report));
     return children.sort((a, b) => (a.name < b.name ? -1 : 1));

@@ -5,6 +5,7 @@ import { resumeAdvice } from '../../library/resume-advice.js';
 import { excerptOf, leadsOf } from './file-requests.js';
 import { htmlTranscript } from './html-transcript.js';
 import type { LatestArchive } from './latest-archive.js';
+import type { LiveSessions } from './live-sessions.js';
 import { overviewRequest } from './overview-request.js';
 import { optionsOf, requiredField, requiredParameter } from './request.js';
 
@@ -13,9 +14,8 @@ type Answer = (archive: Archive, c: Context) => Promise<object>;
 const idOf = (c: Context): string => c.req.param('id') ?? '';
 
 const ANSWERS: Readonly<Record<string, Answer>> = {
-  // These three are public, as `POST /sql` is: see docs/viewer.md.
+  // These two are public, as `GET /sessions` and `POST /sql` are: see docs/viewer.md.
   'GET /search': (archive, c) => archive.search(requiredParameter(c, 'q'), optionsOf(c)),
-  'GET /sessions': (archive, c) => archive.list(optionsOf(c)),
   'GET /sessions/:id': (archive, c) => archive.show(idOf(c), optionsOf(c)),
 
   'GET /sessions/:id/map': (archive, c) => archive.sessionMap(idOf(c)),
@@ -32,17 +32,20 @@ const ANSWERS: Readonly<Record<string, Answer>> = {
   'GET /errors': (archive, c) => archive.recurringErrors(optionsOf(c)),
   'POST /fixes': async (archive, c) => archive.fix(await requiredField(c, 'error'), optionsOf(c)),
   'GET /overview': (archive, c) => archive.overview(...overviewRequest(c)),
-  'GET /staleness': async (archive) => ({ sentence: archive.staleness() ?? null }),
 };
 
 /** The routes that read the open archive. */
-export function archiveRoutes(latest: LatestArchive): Hono {
+export function archiveRoutes(latest: LatestArchive, live: LiveSessions): Hono {
   const routes = new Hono();
+  /** The routes of a session that is live read its preview. */
+  const use = <Result>(c: Context, work: (archive: Archive) => Promise<Result>): Promise<Result> =>
+    idOf(c) === '' ? latest.use(work) : live.useSession(idOf(c), work);
   for (const [route, answer] of Object.entries(ANSWERS)) {
     const [method = '', path = ''] = route.split(' ');
-    routes.on(method, path, async (c) => c.json(await latest.use((archive) => answer(archive, c))));
+    routes.on(method, path, async (c) => c.json(await use(c, (archive) => answer(archive, c))));
   }
+  routes.get('/sessions', async (c) => c.json(await live.list(optionsOf(c))));
   return routes.get('/sessions/:id/html', async (c) =>
-    c.html(await latest.use((archive) => htmlTranscript(archive, idOf(c)))),
+    c.html(await use(c, (archive) => htmlTranscript(archive, idOf(c)))),
   );
 }

@@ -1,8 +1,16 @@
 // Does one `run` for the viewer's server. If the server ends first, the run stops and the archive stays as it was.
-import type { SettingsOptions } from '../../library/settings/settings.js';
-import { type RunResult, run } from '../../library/write/run.js';
+import { loadedRoots, readLoaded, usualAndLoadedRoots } from '../../library/background/loaded-roots.js';
+import { paced } from '../../library/background/pacing.js';
+import { loadSettings, type SettingsOptions } from '../../library/settings/settings.js';
+import { type RunResult, run, runUnattended } from '../../library/write/run.js';
 import { messageOf } from '../../pipeline/errors.js';
 import type { Progress } from '../../pipeline/run.js';
+
+export interface UpdateJob {
+  readonly options: SettingsOptions;
+  /** Nobody asked for it, so it waits for its turn and reads no new root. */
+  readonly inBackground: boolean;
+}
 
 export type UpdateState =
   | { readonly phase: 'idle' }
@@ -10,21 +18,40 @@ export type UpdateState =
   | { readonly phase: 'done'; readonly result: Omit<RunResult, 'problems' | 'unknown_kinds'> }
   | { readonly phase: 'failed'; readonly error: string };
 
+/** How a run in the background ends that has not failed. `left`: another run was waiting, and stands in for it. */
+export type UpdateMessage = UpdateState | { readonly phase: 'kept up' } | { readonly phase: 'left' };
+
 const stop = new AbortController();
 for (const event of ['disconnect', 'SIGINT', 'SIGTERM', 'SIGHUP']) process.once(event, () => stop.abort());
 
-process.once('message', async (options: SettingsOptions) => {
-  const onProgress = (progress: Progress): void => void send({ phase: 'running', progress });
+process.once('message', async ({ options, inBackground }: UpdateJob) => {
   try {
-    const { problems, unknown_kinds, ...result } = await run({ ...options, signal: stop.signal, onProgress });
-    await send({ phase: 'done', result });
+    await send(await (inBackground ? keepUp(options) : update(options)));
   } catch (error) {
     await send({ phase: 'failed', error: messageOf(error) });
   }
   if (process.connected) process.disconnect();
 });
 
+async function update(options: SettingsOptions): Promise<UpdateMessage> {
+  const settings = await loadSettings(options);
+  const roots = usualAndLoadedRoots(settings, ...(await readLoaded(settings.db)));
+  const onProgress = (progress: Progress): void => void send({ phase: 'running', progress });
+  const { problems, unknown_kinds, ...result } = await run({ ...options, ...roots, signal: stop.signal, onProgress });
+  return { phase: 'done', result };
+}
+
+async function keepUp(options: SettingsOptions): Promise<UpdateMessage> {
+  const { db } = await loadSettings(options);
+  const result = await paced(db, stop.signal, async (signal) => {
+    // Chosen only now: the wait can be long, and the settings or the archive may have changed.
+    const roots = loadedRoots(await loadSettings(options), ...(await readLoaded(db)));
+    return roots ? runUnattended({ ...options, ...roots, signal, lockWaitMs: 0 }) : { run_id: null };
+  });
+  return { phase: result ? 'kept up' : 'left' };
+}
+
 /** It is no error if the server is gone. */
-function send(state: UpdateState): Promise<unknown> {
-  return new Promise((resolve) => process.send?.(state, resolve));
+function send(message: UpdateMessage): Promise<unknown> {
+  return new Promise((resolve) => process.send?.(message, resolve));
 }

@@ -2,7 +2,8 @@ import type { ServerState } from '../../server/api.js';
 import { ApiError, api } from './api.js';
 import { Store, useStore } from './store.js';
 
-const POLL_MS = { usually: 2000, updating: 250 };
+/** Often enough that a log's new line shows within two seconds. */
+const POLL_MS = { usually: 750, updating: 250, hidden: 30_000 };
 
 /** Null until the server has answered. */
 export const server = new Store<ServerState | null>(null);
@@ -13,7 +14,9 @@ let timer: ReturnType<typeof setTimeout> | undefined;
 
 /** Keeps asking for the server's state. That is how the page learns of a new archive, and of a server that stopped. */
 export function watchServer(): void {
-  void follow(api('/state'));
+  // The server reads no log for a tab that nobody sees.
+  void follow(api('/state', { parameters: document.hidden ? { hidden: 'true' } : {} }));
+  document.addEventListener('visibilitychange', watchServer);
 }
 
 export function updateNow(): void {
@@ -30,7 +33,8 @@ async function follow(reply: Promise<ServerState>): Promise<void> {
   }
   if (now !== connection.value) connection.set(now);
   clearTimeout(timer);
-  timer = setTimeout(watchServer, server.value?.update.phase === 'running' ? POLL_MS.updating : POLL_MS.usually);
+  const pace = document.hidden ? 'hidden' : server.value?.update.phase === 'running' ? 'updating' : 'usually';
+  timer = setTimeout(watchServer, POLL_MS[pace]);
 }
 
 /** `Claude Code` for `claude`. */

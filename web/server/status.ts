@@ -1,0 +1,66 @@
+// `doctor`'s report, with advice that can be followed from the viewer, which takes no root flags.
+import { counted } from '../../display/format.js';
+import { readLoaded, usualAndLoadedRoots } from '../../library/background/loaded-roots.js';
+import { type Diagnosis, diagnose } from '../../library/checks/doctor.js';
+import type { Fault, Suggest } from '../../library/checks/fault.js';
+import { rootNames } from '../../library/settings/root-names.js';
+import { loadSettings, type SettingsOptions } from '../../library/settings/settings.js';
+import type { RootOptions } from '../../library/settings/source-choice.js';
+
+export interface Status extends Diagnosis {
+  /** Why an update has nothing to bring, unless the archive is simply current. It is one of the `faults`. */
+  readonly lack: Fault | null;
+}
+
+export async function readStatus(options: SettingsOptions, suggest: Suggest): Promise<Status> {
+  const diagnosis = await diagnose({ ...options, ...(await rootsOfUpdate(options)) }, suggest);
+  const lack = lackOf(diagnosis);
+  // To `doctor`, those roots were named by a flag. A missing archive has a button here.
+  const isMoot = ({ code, problem }: Fault): boolean =>
+    code === 'no-history' || code === 'no-archive' || (code === 'root-empty' && problem.startsWith('--'));
+  return { ...diagnosis, lack, faults: [...(lack ? [lack] : []), ...diagnosis.faults.filter((one) => !isMoot(one))] };
+}
+
+/** A config file or an archive that cannot be read is for the diagnosis to tell. */
+function rootsOfUpdate(options: SettingsOptions): Promise<RootOptions> {
+  return loadSettings(options)
+    .then(async (settings) => usualAndLoadedRoots(settings, ...(await readLoaded(settings.db))))
+    .catch(() => ({}));
+}
+
+function lackOf({ archive, roots, config, other_stores }: Diagnosis): Fault | null {
+  const held = 'sessions' in archive ? archive : { sessions: 0, sessions_excluded: 0, sessions_forgotten: 0 };
+  const file = `the config file \`${config.path}\``;
+  if (roots.some(({ units }) => units > 0)) {
+    if (held.sessions > 0) return null;
+    if (held.sessions_excluded > 0) {
+      const problem = `Every session that was found is of an excluded project, or ran in one.`;
+      return { code: 'all-excluded', problem, remedy: `Take a project off "exclude" in ${file}, and update again.` };
+    }
+    if (held.sessions_forgotten === 0) return null;
+    const remedy = 'They stay out for good. The next session with an agent will be loaded.';
+    return { code: 'all-forgotten', problem: 'Every session that was found has been forgotten.', remedy };
+  }
+  const [unread] = other_stores;
+  if (unread && held.sessions === 0) {
+    return {
+      code: 'all-left-out',
+      problem: 'The only history here is of a source that is left out.',
+      remedy: unread.remedy,
+    };
+  }
+  const { key } = rootNames((roots.find(({ exists }) => exists) ?? roots[0])?.source ?? 'claude');
+  const naming = `name its folder in ${file}, as in \`{ "${key}": ["FOLDER"] }\`, and update again.`;
+  if (held.sessions > 0) {
+    return {
+      code: 'logs-gone',
+      problem: `The agents’ logs are gone from where they were read. The archive keeps its ${counted(held.sessions, 'session')}.`,
+      remedy: `If a store has moved, ${naming}`,
+    };
+  }
+  return {
+    code: 'no-history',
+    problem: 'No history was found on this machine.',
+    remedy: `If an agent keeps it in an unusual place, ${naming} \`deja-etl ui --demo\` shows a sample.`,
+  };
+}
