@@ -24,7 +24,7 @@ const LISTED_VALUES: Readonly<Record<ListOrder, (session: ListedSession) => stri
 
 /** The first sessions of several lists, in the order that each has. */
 export function joinLists(lists: readonly ListResult[], limit: number, order: ListOrder): ListResult {
-  const descending = <Value>(a: Value | null, b: Value | null): number =>
+  const descending = <Value extends string | number>(a: Value | null, b: Value | null): number =>
     a === b ? 0 : a === null ? 1 : b === null || a > b ? -1 : 1;
   const all = lists.flatMap(({ sessions }) => sessions);
   all.sort(

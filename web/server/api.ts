@@ -24,10 +24,12 @@ export interface ApiOptions {
   readonly updates: boolean;
 }
 
-/** What the page asks for every few seconds. It takes no query to answer. */
+/** What the page asks for every few seconds. It takes a query only for a new archive. */
 export interface ServerState {
   /** Changes when a new archive is published. Null while there is none. */
   readonly version: string | null;
+  /** There is no archive, or it holds no session. */
+  readonly is_empty: boolean;
   readonly demo: boolean;
   /** The command line that starts this viewer again. */
   readonly command: string;
@@ -53,6 +55,7 @@ export function createApi({ options, settings, suggest, updates }: ApiOptions): 
 
   const state = async (isSeen = true): Promise<ServerState> => ({
     live: await live.marks(isSeen),
+    is_empty: (await latest.isEmpty()) && !live.hasPreview,
     version: latest.version(),
     not_current: live.fault ?? upkeep.fault,
     demo: settings.demo,

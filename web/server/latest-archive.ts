@@ -23,6 +23,7 @@ const IDLE_MS = 2000;
 export class LatestArchive {
   readonly #settings: Settings;
   #opened: Opened | undefined;
+  #emptiness: { readonly version: string; readonly isEmpty: Promise<boolean> } | undefined;
   readonly #idle = setTimeout(() => this.#closeIfIdle(), IDLE_MS).unref();
 
   constructor(settings: Settings) {
@@ -39,6 +40,17 @@ export class LatestArchive {
     } catch {
       return null;
     }
+  }
+
+  /** Whether there is no session to show. An archive that cannot be read is not empty: its views tell why. */
+  isEmpty(): Promise<boolean> {
+    const version = this.version();
+    if (version === null) return Promise.resolve(true);
+    if (this.#emptiness?.version !== version) {
+      const listing = this.use((archive) => archive.list({ limit: 1 }));
+      this.#emptiness = { version, isEmpty: listing.then(({ sessions }) => sessions.length === 0).catch(() => false) };
+    }
+    return this.#emptiness.isEmpty;
   }
 
   async use<Result>(work: (archive: Archive) => Promise<Result>): Promise<Result> {

@@ -13,12 +13,13 @@ const ENDED = 'The process that follows the logs has ended, perhaps for lack of 
 /** Runs the process that follows the logs, and tells it whether anybody is looking. */
 export class LiveFeed {
   readonly #options: SettingsOptions;
-  readonly #onReport: (report: LiveReport) => void;
+  readonly #onReport: (report: LiveReport) => boolean;
   #child: ChildProcess | undefined;
   #wantedAt = 0;
   #awaited: { readonly report: Promise<unknown>; arrive(): void } | undefined;
 
-  constructor(options: SettingsOptions, onReport: (report: LiveReport) => void) {
+  /** `onReport` says whether the report still holds. */
+  constructor(options: SettingsOptions, onReport: (report: LiveReport) => boolean) {
     this.#options = options;
     this.#onReport = onReport;
     this.#start();
@@ -31,12 +32,16 @@ export class LiveFeed {
     if (!this.#child || (!needsReport && quietMs < WANTED_MS / 3)) return;
     this.#wantedAt = Date.now();
     if (needsReport) this.#awaitReport();
-    this.#child.send((needsReport ? 'look' : 'go on') satisfies Want, () => {});
+    this.#send(needsReport ? 'look' : 'go on');
   }
 
   /** Settles when the report that is on its way has come, or has taken too long. */
   async caughtUp(): Promise<void> {
     await this.#awaited?.report;
+  }
+
+  #send(want: Want): void {
+    this.#child?.send(want, () => {});
   }
 
   #awaitReport(): void {
@@ -51,9 +56,10 @@ export class LiveFeed {
     const script = createRequire(import.meta.url).resolve('#live-process');
     const child = fork(script, [JSON.stringify(this.#options)], { stdio: 'ignore' });
     const take = (report: LiveReport): void => {
-      this.#onReport(report);
-      this.#awaited?.arrive();
-      this.#awaited = undefined;
+      if (this.#onReport(report) || !this.#child) {
+        this.#awaited?.arrive();
+        this.#awaited = undefined;
+      } else this.#send('look');
     };
     const restart = (): void => {
       if (this.#child !== child) return;

@@ -47,11 +47,16 @@ export class LiveSessions {
       this.#report = report;
       if (report.file !== (this.#preview?.file ?? null)) this.#open(report.file);
       onDue(report.due);
+      return this.#valid() !== undefined;
     });
   }
 
   get fault(): string | null {
     return this.#report?.fault ?? null;
+  }
+
+  get hasPreview(): boolean {
+    return this.#preview !== undefined;
   }
 
   /** Settles when the stores have been looked at lately, or that has taken too long. */

@@ -8,7 +8,7 @@ import { loadSettings, type SettingsOptions } from '../../library/settings/setti
 import type { RootOptions } from '../../library/settings/source-choice.js';
 
 export interface Status extends Diagnosis {
-  /** Why an update has nothing to bring, unless the archive is simply current. It is one of the `faults`. */
+  /** Why an update has nothing to bring, unless the archive is simply current. */
   readonly lack: Fault | null;
 }
 
@@ -18,7 +18,7 @@ export async function readStatus(options: SettingsOptions, suggest: Suggest): Pr
   // To `doctor`, those roots were named by a flag. A missing archive has a button here.
   const isMoot = ({ code, problem }: Fault): boolean =>
     code === 'no-history' || code === 'no-archive' || (code === 'root-empty' && problem.startsWith('--'));
-  return { ...diagnosis, lack, faults: [...(lack ? [lack] : []), ...diagnosis.faults.filter((one) => !isMoot(one))] };
+  return { ...diagnosis, lack, faults: diagnosis.faults.filter((one) => !isMoot(one)) };
 }
 
 /** A config file or an archive that cannot be read is for the diagnosis to tell. */

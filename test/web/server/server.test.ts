@@ -21,7 +21,7 @@ const { world } = useHistory({
 });
 let viewer: RunningViewer;
 beforeAll(async () => {
-  viewer = await startViewer(world);
+  viewer = await startViewer(world, ['--no-update']);
 });
 afterAll(() => viewer.stop());
 
@@ -148,7 +148,7 @@ describe('SQL', () => {
 test.runIf(onLinux)('it lets go of the archive when idle, and opens it again', async () => {
   const own = newWorld();
   own.copyArchive(world.db);
-  const server = await startViewer(own);
+  const server = await startViewer(own, ['--no-update']);
   onTestFinished(server.stop);
   const descriptors = `/proc/${server.pid}/fd`;
   const held = () =>
@@ -165,7 +165,7 @@ test.runIf(onLinux)('it lets go of the archive when idle, and opens it again', a
 test.each(['Transfer-Encoding: chunked\r\n\r\n2\r\n{"\r\n', 'Content-Length: 50\r\n\r\n{"'])(
   'a client that hangs up in the middle of its body is no failure (%#)',
   async (rest) => {
-    const server = await startViewer(world);
+    const server = await startViewer(world, ['--no-update']);
     onTestFinished(server.stop);
     const complaints = textOf(server.stderr);
     const { host, port, searchParams } = server.url;

@@ -2,29 +2,27 @@ import type { JSX } from 'preact';
 import { describeHoldings, problemLine } from '../../../display/changes.js';
 import { counted } from '../../../display/format.js';
 import type { ArchiveReport } from '../../../library/checks/archive.js';
-import type { Diagnosis } from '../../../library/checks/doctor.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import { Card } from '../../look/parts.js';
+import type { Status } from '../../server/status.js';
 import { Time, useTitle } from '../parts/labels.js';
 import { Sentence, Show } from '../parts/notice.js';
-import { api } from '../state/api.js';
-import { useLoad } from '../state/load.js';
 import { server, sourceLabel } from '../state/server.js';
 import { useStore } from '../state/store.js';
 import { Sources } from './sources.js';
 import { UpdateButton, UpdateReport } from './update.js';
+import { useStatus } from './use-status.js';
 
 export function StatusView(): JSX.Element {
   useTitle('Status');
-  // A run that finds nothing new publishes no archive, and still changes when it was last checked.
-  const loaded = useLoad((signal) => api<Diagnosis>('/status', { signal }), useStore(server)?.update.phase);
+  const loaded = useStatus();
   return (
     <div class="sheet status">
       <header>
         <h1>Status</h1>
         <UpdateButton label="Update now" />
       </header>
-      <UpdateReport />
+      <UpdateReport status={loaded} />
       <Show loaded={loaded}>
         {(diagnosis) => (
           <>
@@ -69,11 +67,13 @@ function ArchiveCard({ archive }: { archive: ArchiveReport }): JSX.Element {
 const MOST_PROBLEMS = 100;
 
 function Problems({
-  diagnosis: { faults, problems, unknown_kinds, other_stores },
+  diagnosis: { faults, problems, unknown_kinds, other_stores, lack },
 }: {
-  diagnosis: Diagnosis;
+  diagnosis: Status;
 }): JSX.Element {
+  const notCurrent = useStore(server)?.not_current;
   const all = [
+    ...(notCurrent ? [{ problem: 'The viewer cannot keep the archive current.', remedy: notCurrent }] : []),
     ...faults,
     ...other_stores.map(({ source, path, remedy }) => ({
       problem: `${sourceLabel(source)} has history in \`${path}\` that is not read.`,
@@ -92,7 +92,7 @@ function Problems({
         all.length > MOST_PROBLEMS && <Sentence text={`The first ${MOST_PROBLEMS}. \`deja-etl doctor\` lists all.`} />
       }
     >
-      {all.length === 0 && <p class="soft">Nothing is wrong.</p>}
+      {all.length === 0 && <p class="soft">{lack ? 'Nothing else is wrong.' : 'Nothing is wrong.'}</p>}
       <ul class="problems">
         {all.slice(0, MOST_PROBLEMS).map(({ problem, remedy }) => (
           <li key={problem}>
