@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { WhyResult } from '../library/index.js';
 import { hookCalls } from './hook-calls.js';
 import { makeClaudeStore, makeFatStore } from './make-dense-store.js';
@@ -205,11 +206,24 @@ async function viewer(): Promise<Figure[]> {
   using server = await subject.startViewer();
   const answered = async (pathOf: (n: number) => string) => median(await server.time(times(15, pathOf))) / openOnly;
   const { queries } = subject.truth;
-  return [
+  const answers: Figure[] = [
     ['search at 10x / open only', await answered((n) => `/api/search?q=${queries[n % 3]}&limit=${10 + n}`), 0.8],
     ['session list / open only', await answered((n) => `/api/sessions?limit=${50 + n}`), 0.5],
     ['one session / open only', await answered((n) => `/api/sessions/junie:session-${n * 300}`), 0.5],
+  ];
+  const idle = await server.idleShare();
+  // The first change starts a run. The others come while that goes on, or while the archive rests.
+  const delays: number[] = [];
+  for (let n = 0; n < 15; n++) {
+    delays.push(await server.delay('junie:session-300', () => subject.addPrompt('session-300')));
+    await sleep(1000);
+  }
+  return [
+    ...answers,
     ['server peak MiB', server.peakMib(), 448],
+    ['idle, % of a core', 100 * idle, 1],
+    ['log to API, median seconds', median(delays), 1],
+    ['log to API, longest seconds', Math.max(...delays), 2],
   ];
 }
 

@@ -2,6 +2,14 @@ import type { ChildProcess } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Transcript } from '../query/sessions/results.js';
+
+/** As a tab that is in view does. */
+const POLL_MS = 750;
+/** Long enough to hold the listings that back up the watches. */
+const IDLE_MS = 150_000;
+const TICKS_A_SECOND = 100;
 
 /** A running `deja-etl ui`. */
 export class Viewer implements Disposable {
@@ -20,16 +28,32 @@ export class Viewer implements Disposable {
 
   /** The seconds that each of these requests takes, in turn. */
   async time(paths: readonly string[]): Promise<number[]> {
-    const headers = { authorization: `Bearer ${this.#url.searchParams.get('token')}` };
     const seconds: number[] = [];
     for (const path of paths) {
       const began = performance.now();
-      const reply = await fetch(new URL(path, this.#url), { headers });
-      if (!reply.ok) throw new Error(`${path} gave ${reply.status}`);
-      await reply.json();
+      await this.#get(path);
       seconds.push((performance.now() - began) / 1000);
     }
     return seconds;
+  }
+
+  /** The share of a core that the server and its processes take, while a tab is open and no log changes. */
+  async idleShare(): Promise<number> {
+    const [began, before] = [performance.now(), cpuSeconds(Number(this.#server.pid))];
+    while (performance.now() - began < IDLE_MS) await Promise.all([this.#get('/api/state'), sleep(POLL_MS)]);
+    return (cpuSeconds(Number(this.#server.pid)) - before) / ((performance.now() - began) / 1000);
+  }
+
+  /** The seconds until the API has the entry that `grow` adds to a session's log. */
+  async delay(sessionId: string, grow: () => void): Promise<number> {
+    const count = async () => (await this.#get<Transcript>(`/api/sessions/${sessionId}?limit=1`)).session.entry_count;
+    const [before, began] = [await count(), performance.now()];
+    grow();
+    while ((await count()) === before) {
+      if (performance.now() - began > IDLE_MS) throw new Error('The session did not grow.');
+      await sleep(50);
+    }
+    return (performance.now() - began) / 1000;
   }
 
   /** Only Linux tells this of a running process. */
@@ -40,4 +64,19 @@ export class Viewer implements Disposable {
   [Symbol.dispose](): void {
     this.#server.kill();
   }
+
+  async #get<Reply>(path: string): Promise<Reply> {
+    const headers = { authorization: `Bearer ${this.#url.searchParams.get('token')}` };
+    const reply = await fetch(new URL(path, this.#url), { headers });
+    if (!reply.ok) throw new Error(`${path} gave ${reply.status}`);
+    return (await reply.json()) as Reply;
+  }
+}
+
+/** Of a process and all that it has started, running or ended. */
+function cpuSeconds(pid: number): number {
+  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1]?.split(' ') ?? [];
+  const own = fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0) / TICKS_A_SECOND;
+  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
+  return children.reduce((sum, child) => sum + cpuSeconds(Number(child)), own);
 }

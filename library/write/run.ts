@@ -90,7 +90,7 @@ export async function runUnattended(options: RunOptions): Promise<Revised> {
   });
 }
 
-/** A sentence, if the archive was loaded under rules that these settings cannot have. */
+/** @internal A sentence, if the archive was loaded under rules that these settings cannot have. */
 export function lostConfig({ hasConfig, configPath }: Settings, meta: Meta | null, who: string): string | undefined {
   if (hasConfig || !(meta?.exclude_id || meta?.own_patterns === 'true')) return undefined;
   return `The archive was last loaded with "exclude" or "redact", but ${who} found no config file at ${configPath}.`;

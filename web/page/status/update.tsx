@@ -32,7 +32,7 @@ export function UpdateReport({ status }: { status: Loaded<Status> }): JSX.Elemen
   const isTold = update.phase !== 'idle' && !lack && !(update.phase === 'done' && status.loading);
   const progress = update.phase === 'running' ? update.progress : null;
   return (
-    <div class={`update ${update.phase}`} role="status">
+    <div class={`update ${lack ? 'lacking' : update.phase}`} role="status">
       {isTold && <Sentence text={sentenceOf(update)} />}
       {lack && <Sentence text={`${lack.problem} ${lack.remedy}`} />}
       {update.phase === 'running' && (
