@@ -30,6 +30,7 @@ export function stackedBars(
   const end = interval.offset(interval.floor(new Date(span.last)));
   const start = interval.floor(new Date(span.first));
   const starts = interval.range(start, end);
+  const middleOf = (day: Date): Date => new Date((+day + +interval.offset(day)) / 2);
 
   const heights = new Map<number, number>();
   for (const { day, value } of pieces) heights.set(+day, (heights.get(+day) ?? 0) + value);
@@ -38,8 +39,9 @@ export function stackedBars(
 
   return (width) => {
     const room = (width - MARGINS.marginLeft - MARGINS.marginRight) / starts.length;
-    const inset = Math.max(Math.min(3, 0.12 * room), (room - WIDEST_BAR) / 2);
-    const axis = room < LABEL_ROOM ? { ticks: width / 110, tickSize: 4 } : labelForEach(starts, end, span.period);
+    // Months differ in length, and their bars must not.
+    const half = ((Math.min(WIDEST_BAR, Math.max(0.76 * room, room - 6)) / room) * (+end - +start)) / starts.length / 2;
+    const axis = room < LABEL_ROOM ? { ticks: width / 110, tickSize: 4 } : labelForEach(starts, middleOf, span.period);
     return {
       ...MARGINS,
       x: { type: 'utc', domain: [start, end], label: null, ...axis },
@@ -51,14 +53,12 @@ export function stackedBars(
           ? Plot.rectX(columns, { x1: 'day', x2: ({ day }) => interval.offset(day), href: 'href', fill: 'transparent' })
           : null,
         Plot.rectY(pieces, {
-          x: 'day',
+          x1: ({ day }) => new Date(+middleOf(day) - half),
+          x2: ({ day }) => new Date(+middleOf(day) + half),
           y: 'value',
           fill: 'colour',
-          interval,
           href: 'href',
           fillOpacity: { value: ({ dimmed }) => (dimmed ? 0.3 : 1), scale: false },
-          insetLeft: inset,
-          insetRight: inset,
           title: ({ label, day, value, estimated }) =>
             `${label}, ${periodName(day, span.period)}: ${measure.text(value, estimated)}`,
         }),
@@ -69,11 +69,14 @@ export function stackedBars(
 }
 
 /** Left to itself, the axis of a few bars would divide them, as into hours. The year stands where it changes. */
-function labelForEach(starts: readonly Date[], end: Date, period: Span['period']): Plot.ScaleOptions {
+function labelForEach(
+  starts: readonly Date[],
+  middleOf: (day: Date) => Date,
+  period: Span['period'],
+): Plot.ScaleOptions {
   const labels = starts.map((day, n) => {
     const name = periodName(day, period === 'week' ? 'day' : period);
     return name.replace(/ (\d+)$/, starts[n - 1]?.getUTCFullYear() === day.getUTCFullYear() ? '' : '\n$1');
   });
-  const ticks = starts.map((day, n) => new Date((+day + +(starts[n + 1] ?? end)) / 2));
-  return { ticks, tickSize: 0, tickPadding: 7, tickFormat: (_, n) => labels[n] };
+  return { ticks: starts.map(middleOf), tickSize: 0, tickPadding: 7, tickFormat: (_, n) => labels[n] };
 }

@@ -55,7 +55,9 @@ export function Share(props: MeterProps & Readonly<Record<'name' | 'note' | 'amo
   return (
     <>
       <p class="row-title">
-        <bdi class="clip">{props.name}</bdi>
+        <bdi class="clip" title={props.name}>
+          {props.name}
+        </bdi>
         <span class="facts">{props.note}</span>
         <span class="amount">{props.amount}</span>
       </p>

@@ -1,6 +1,7 @@
 import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { parseHTML } from 'linkedom';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import * as c from '../../../fixtures/claude-log.js';
 import { change, changed, indexRow, jsonl, live, prompt, T0, terminal, usage } from '../../../fixtures/stores.js';
 import { parseFilter } from '../../../query/filter.js';
 import type { FilterOptions } from '../../../query/filter-options.js';
@@ -41,7 +42,7 @@ afterAll(() => world.dispose());
 function reportOf(from: World, options: FilterOptions = {}): Promise<Report> {
   return from.open(async (db) => {
     await db.script("SET TimeZone = 'UTC'");
-    return readReport(await scopeOf({ db, archive: 'laptop' }, parseFilter(options)));
+    return readReport(await scopeOf({ db, archive: 'laptop', pricesDate: async () => null }, parseFilter(options)));
   });
 }
 
@@ -64,6 +65,22 @@ test('it ranks commands and files within their project, and sessions by cost', a
     { path: 'x.c', project: 'blog', edits: 1, lines_added: 1, lines_removed: 1 },
   ]);
   expect(cards(pageOf(report))['Most expensive sessions']).toMatch(/Work on blog\$2\.00.*junie:blog.*junie:shop/s);
+});
+
+test('an estimate puts its mark on no logged cost beside it', async () => {
+  const mixed = newWorld();
+  mixed.junie('logged', [prompt('p', 'Logged'), live(usage('m', 2, 1, 1))]);
+  const counts = { model: 'claude-opus-4-5', usage: { input_tokens: 200_000, output_tokens: 0 } };
+  mixed.write(
+    `claude/${c.PROJECT}/listed.jsonl`,
+    c.log('listed', [c.user('u', 'Listed'), c.answer('a', 'Done.', counts)]),
+  );
+  await mixed.run({ claudeRoots: [mixed.path('claude')] });
+  const shown = cards(pageOf(await reportOf(mixed)));
+  expect(shown['Estimated cost by model']).toMatch(/m67%\$2\.00.*33%~\$1\.00/);
+  expect(shown['Estimated cost over time']).toContain('m, 1 Sep 2026: $2.00');
+  expect(shown['Estimated cost over time']).toContain('4-5, 1 Sep 2026: ~$1.00');
+  expect(shown['Estimated cost over time']).not.toContain('Aug');
 });
 
 test('bars are weeks from Monday over a few months, and days within two', async () => {

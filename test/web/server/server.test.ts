@@ -155,7 +155,7 @@ test.runIf(onLinux)('it lets go of the archive when idle, and opens it again', a
     readdirSync(descriptors).filter(
       (name) => existsSync(`${descriptors}/${name}`) && readlinkSync(`${descriptors}/${name}`) === own.db,
     );
-  for (const path of ['search?q=hikari', 'sessions/pool/html', 'stats', 'errors', 'status']) {
+  for (const path of ['search?q=hikari', 'sessions/pool/html', 'overview', 'errors', 'status']) {
     expect((await server.ask(`/api/${path}`)).status).toBe(200);
   }
   await expect.poll(held, SLOW).toEqual([]);

@@ -60,7 +60,8 @@ export function BarChart({ overview: { by, period, span, bars }, measure, series
   }, [bars, address.value]);
 
   if (pieces.length === 0) return <p class="bar-chart empty">{noneRecorded(measure)}</p>;
-  return <div ref={box} class="bar-chart" aria-hidden="true" />;
+  // A bar takes no focus, which would be lost when the chart is drawn again.
+  return <div ref={box} class="bar-chart" aria-hidden="true" onMouseDown={(event) => event.preventDefault()} />;
 }
 
 /** The bars can be shorter or longer than the period that was picked. */

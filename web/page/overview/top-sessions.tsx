@@ -10,7 +10,7 @@ import { useSelection } from './selection.js';
 
 /** The sessions of the selection, each with its part of it. Those with none of the measure come last. */
 export function TopSessions({ measure, sessions }: { measure: Measure; sessions: readonly Group[] }): JSX.Element {
-  const [limit, showMore] = useShown('sessions', useSelection(), 12);
+  const [limit, showMore] = useShown('sessions', useSelection(), 15);
   const rows = sessions.toSorted((a, b) => (measure.of(b) ?? 0) - (measure.of(a) ?? 0));
   return (
     <Card title={`${measure.name} by session`} class="by-session">
@@ -24,7 +24,7 @@ export function TopSessions({ measure, sessions }: { measure: Measure; sessions:
 
 export function SessionRow({ id, title, amount }: { id: string; title: string | null; amount: string }): JSX.Element {
   return (
-    <a class="row session-amount" href={sessionPath(id)}>
+    <a class="row session-amount" href={sessionPath(id)} title={titleOf({ title })}>
       <p class="row-title">
         <bdi class="clip">{titleOf({ title })}</bdi>
         <span class="amount">{amount}</span>

@@ -86,7 +86,6 @@ export function Editor({ views, text, onChange }: EditorProps): JSX.Element {
     });
     editor.current = view;
     view.dispatch({ selection: { anchor: view.state.doc.length } });
-    view.focus();
     return () => view.destroy();
   }, []);
   useLayoutEffect(() => {

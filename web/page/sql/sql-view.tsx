@@ -1,5 +1,6 @@
 import { Download, Play, Square } from 'lucide-preact';
 import type { JSX } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { counted } from '../../../display/format.js';
 import type { View } from '../../../sinks/duckdb/schema/views.js';
 import { download } from '../parts/buttons.js';
@@ -43,12 +44,21 @@ function Console({ views }: { views: readonly View[] }): JSX.Element {
   const save = (): void => {
     if (run?.phase === 'done') download('result.csv', new Blob([resultCsv(run.reply)], { type: 'text/csv' }));
   };
+  const main = useRef<HTMLDivElement>(null);
+  const focus = (selector: string): void =>
+    main.current?.querySelector<HTMLElement>(selector)?.focus({ preventScroll: true });
+  const hasRows = run?.phase === 'done';
+  // Whoever comes back to rows is reading them.
+  useLayoutEffect(() => focus(hasRows && ran === q ? '.result' : '.cm-content'), []);
+  useLayoutEffect(() => {
+    if (document.activeElement === document.body) focus('.cm-content');
+  }, [hasRows]);
   useKeys({ 'Mod+Enter': submit });
   // A button that is `disabled` would lose the focus.
   return (
     <div class="console">
       <Schema views={views} onPick={(view) => start(`FROM ${view} LIMIT 100`)} />
-      <div class="console-main">
+      <div ref={main} class="console-main">
         <div class="console-tools">
           <button type="button" class="button primary" title={`${MOD} Enter`} onClick={submit}>
             <Play /> Run
@@ -64,7 +74,7 @@ function Console({ views }: { views: readonly View[] }): JSX.Element {
             onChange={(sql) => (sql === '' ? navigate('/sql') : start(sql))}
           />
           <p role="status">{run && statusOf(run)}</p>
-          <button type="button" class="button" aria-disabled={run?.phase !== 'done'} onClick={save}>
+          <button type="button" class="button" aria-disabled={!hasRows} onClick={save}>
             <Download /> CSV
           </button>
         </div>
