@@ -42,7 +42,7 @@ import { locate, type Selection, selectEntries } from '../../query/transcript/se
 import { type Choices, readChoices } from '../../query/viewer/choices.js';
 import { type RecurringError, recurringErrors } from '../../query/viewer/errors.js';
 import { type EditedFile, editedFiles, type FileChanges, fileChanges } from '../../query/viewer/files.js';
-import { findInSession, mapSession, type SessionMap } from '../../query/viewer/session-map.js';
+import { mapSession, type SessionMap } from '../../query/viewer/session-map.js';
 import { type Excerpt, type WholeText, wholeText } from '../../query/viewer/whole-text.js';
 import { type Leads, locateWhy, type WhyAnswer } from '../../query/viewer/why.js';
 import { blamePathOrLines } from '../../query/why/blame-lines.js';
@@ -83,7 +83,6 @@ export type RestrictedArchive = Omit<
   | 'choices'
   | 'recalled'
   | 'sessionMap'
-  | 'findInSession'
   | 'wholeText'
   | 'locateWhy'
   | 'resumable'
@@ -320,11 +319,6 @@ export class Archive extends Views {
   /** @internal */
   sessionMap(id: string): Promise<SessionMap> {
     return mapSession(this.db, id);
-  }
-
-  /** @internal The `seq` of each entry that holds the text. `sessionId` is whole. */
-  findInSession(sessionId: string, text: string): Promise<number[]> {
-    return findInSession(this.db, sessionId, text);
   }
 
   /** @internal */

@@ -11,10 +11,14 @@ import { USAGE_COLUMNS } from '../stats/stats.js';
 import { readOutline } from '../transcript/outline.js';
 import type { OutlinePrompt } from '../transcript/results.js';
 import { selectEntries } from '../transcript/selection.js';
+import { inTaskOrder, TASK_CALL, type TaskCall } from './task-order.js';
 
 /** An entry without its text. */
-export interface MappedEntry extends Pick<TranscriptEntry, 'entry_id' | 'seq' | 'turn' | 'kind'> {
+export interface MappedEntry extends Pick<TranscriptEntry, 'entry_id' | 'seq' | 'turn' | 'kind' | 'subagent'> {
   readonly failed: boolean;
+  readonly refused: boolean;
+  /** A plan that the person was asked about, and agreed to. */
+  readonly approved: boolean;
   /** The file of a proposal, or of an edit that was made. */
   readonly path: string | null;
 }
@@ -23,6 +27,12 @@ export interface ChangedFile extends EditTotals {
   readonly path: string;
   /** Names the file across sessions. */
   readonly full_path: string;
+}
+
+export interface SessionCommit extends Pick<TranscriptEntry, 'entry_id' | 'seq' | 'git_branch'> {
+  /** As git printed it. */
+  readonly commit: string;
+  readonly subject: string;
 }
 
 export interface RelatedSession extends SessionLabel {
@@ -37,14 +47,19 @@ type SessionUsage = Cost &
 export interface SessionMap extends PricesDate {
   readonly session: TranscriptSession;
   readonly usage: SessionUsage;
+  /** In the order of the page, where a sub-agent's work follows its task. */
   readonly places: readonly MappedEntry[];
   readonly outline: readonly OutlinePrompt[];
   readonly files: readonly ChangedFile[];
+  readonly commits: readonly SessionCommit[];
   readonly related: readonly RelatedSession[];
 }
 
 /** The steps of the session `$id`. */
 const SESSION_STEPS = '_etl.own_steps WHERE session_no = (SELECT session_no FROM _etl.sessions WHERE session_id = $id)';
+
+/** Claude Code's plans are its to-do lists, and those that it put to the person. One that they declined has a status. */
+const IS_APPROVED = "kind = 'plan' AND $source = 'claude' AND status IS NULL AND NOT starts_with(text, '- [')";
 
 /** `name` is anything that `show` takes. */
 export async function mapSession(db: Database, name: string): Promise<SessionMap> {
@@ -52,9 +67,18 @@ export async function mapSession(db: Database, name: string): Promise<SessionMap
   const { session, prompts: outline } = await readOutline(db, selection);
   const id = session.session_id;
   const places = await db.rows<MappedEntry>(
-    `SELECT entry_id, seq, turn, kind, outcome = 'failed' AS failed,
+    `SELECT entry_id, seq, turn, kind, subagent, outcome = 'failed' AS failed,
+       status IS NOT DISTINCT FROM 'refused' AS refused, coalesce(${IS_APPROVED}, false) AS approved,
        CASE WHEN ${hasTraitsSql('diff')} AND ${TOUCHED_FILE} THEN path END AS path
      FROM ${selection.steps} ORDER BY seq`,
+    { source: session.source },
+  );
+  const calls = places.some(({ subagent }) => subagent !== null)
+    ? await db.rows<TaskCall>(`SELECT ${TASK_CALL.columns} FROM ${selection.steps} AND ${TASK_CALL.condition}`)
+    : [];
+  const commits = await db.rows<SessionCommit>(
+    'SELECT entry_id, seq, "commit", subject, git_branch FROM commits WHERE session_id = $id ORDER BY seq, subject',
+    { id },
   );
   const usage = await db.row<SessionUsage>(`SELECT ${USAGE_COLUMNS} FROM ${SESSION_STEPS}`, { id });
   const files = await db.rows<Omit<ChangedFile, 'full_path'>>(
@@ -72,20 +96,10 @@ export async function mapSession(db: Database, name: string): Promise<SessionMap
     session,
     usage,
     ...(session.prices_date && { prices_date: session.prices_date }),
-    places,
+    places: inTaskOrder(places, calls),
     outline,
     files: files.map((file) => ({ ...file, full_path: fullPath(file.path, { dir: session.project_dir }) })),
+    commits,
     related,
   };
-}
-
-/** The `seq` of each entry that holds the text, in any field that a transcript shows. Case does not matter. */
-export async function findInSession(db: Database, id: string, text: string): Promise<number[]> {
-  const rows = await db.rows<{ seq: number }>(
-    `SELECT seq FROM ${SESSION_STEPS} AND seq IS NOT NULL
-       AND contains(lower(concat_ws(chr(10), text, output, diff, path, summary, CASE WHEN kind = 'tool' THEN tool END)), lower($text))
-     ORDER BY seq`,
-    { id, text },
-  );
-  return rows.map(({ seq }) => seq);
 }

@@ -2,6 +2,7 @@ import { type Context, Hono } from 'hono';
 import { withMarkdown } from '../../display/lessons-markdown.js';
 import type { Archive } from '../../library/archive/archive.js';
 import { resumeAdvice } from '../../library/resume-advice.js';
+import { findMatches } from '../transcript/find-matches.js';
 import { excerptOf, leadsOf } from './file-requests.js';
 import { htmlTranscript } from './html-transcript.js';
 import type { LatestArchive } from './latest-archive.js';
@@ -19,7 +20,8 @@ const ANSWERS: Readonly<Record<string, Answer>> = {
   'GET /sessions/:id': (archive, c) => archive.show(idOf(c), optionsOf(c)),
 
   'GET /sessions/:id/map': (archive, c) => archive.sessionMap(idOf(c)),
-  'GET /sessions/:id/find': (archive, c) => archive.findInSession(idOf(c), requiredParameter(c, 'q')),
+  'GET /sessions/:id/find': async (archive, c) =>
+    findMatches(await archive.streamTranscript(idOf(c)), requiredParameter(c, 'q')),
   'GET /sessions/:id/resume': async (archive, c) => resumeAdvice(await archive.resumable(idOf(c))),
   'GET /sessions/:id/brief': (archive, c) => archive.brief(idOf(c)),
   'GET /sessions/:id/patch': (archive, c) => archive.patch(idOf(c)),

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Archive } from '../../../library/archive/archive.js';
+import { findMatches } from '../../../web/transcript/find-matches.js';
 import { edited, ran, read, said, useHistory } from '../../support/history.js';
 
 const history = useHistory({
@@ -42,11 +43,13 @@ test("a session's map has every entry, and its files", async () => {
 test.each([
   ['junie:first', 'POOL', [0, 1, 3, 6]],
   ['junie:first', 'taken by', [2]],
-  ['junie:first', '+new s7', [7]],
+  ['junie:first', 'new s7', [7]],
   ['junie:first', '%', []],
   ['junie:other', '0%_s', [1]],
 ])('in %s, "%s" is in the entries %j', async (id, text, seqs) => {
-  expect(await archive.findInSession(id, text)).toEqual(seqs);
+  const matches = await findMatches(await archive.streamTranscript(id), text);
+  const { places } = await archive.sessionMap(id);
+  expect(places.flatMap(({ entry_id, seq }) => (matches[entry_id] ? seq : []))).toEqual(seqs);
 });
 
 test('changed files are found by parts of their path, and are apart by project', async () => {

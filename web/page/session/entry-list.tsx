@@ -1,95 +1,139 @@
+import { ArrowDown } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
-import type { MappedEntry } from '../../../query/viewer/session-map.js';
+import type { MappedEntry, SessionMap } from '../../../query/viewer/session-map.js';
 import { Entry } from '../../transcript/entry.js';
+import { WholePartsContext } from '../../transcript/scroller.js';
 import { Sentence } from '../parts/notice.js';
 import { changed } from '../state/address.js';
+import { usePlace } from '../state/place.js';
+import { useIsLive } from '../state/server.js';
 import { EntryActions } from './entry-actions.js';
 import { revealMatch, useMarks } from './marks.js';
 import { useEntries } from './use-entries.js';
 import { useJump } from './use-jump.js';
-
-/** An entry to scroll to and unfold. Each new object is a new jump. */
-export interface Target {
-  readonly seq: number;
-  /** Which of the marked words in it to bring into view, from 0; -1 is the last. */
-  readonly match?: number;
-}
+import type { Anchor, Reading } from './use-reading.js';
 
 interface EntryListProps {
-  readonly sessionId: string;
+  readonly map: SessionMap;
+  /** Those that the filter keeps. */
   readonly places: readonly MappedEntry[];
-  readonly target: Target | undefined;
+  readonly reading: Reading;
   readonly pattern: RegExp | null;
   /** Every step starts open. */
   readonly unfolded: boolean;
-  onPosition(seq: number): void;
 }
 
 /** Room above the entry that is jumped to. */
 const MARGIN = 40;
+/** The reader who is this near to the end is at it: what lies below is padding. */
+const END_SLACK = 48;
+
+function isAtEnd(box: HTMLElement | null): boolean {
+  return box !== null && box.scrollHeight - box.scrollTop - box.clientHeight <= END_SLACK;
+}
 
 /** Draws only the entries that are in view, and fetches only their pieces of the session. */
-export function EntryList({ sessionId, places, target, pattern, unfolded, onPosition }: EntryListProps): JSX.Element {
+export function EntryList({ map, places, reading, pattern, unfolded }: EntryListProps): JSX.Element {
+  const sessionId = map.session.session_id;
+  const { goal, target } = reading;
   const box = useRef<HTMLElement>(null);
   const list = useRef<VirtualizerHandle>(null);
-  const { entryAt, error } = useEntries(sessionId, places);
-  const [folds, setFolds] = useState<Readonly<Record<string, boolean>>>({});
-  const indexOf = (seq: number): number => places.findIndex((place) => place.seq >= seq);
-  const jump = useJump(box, list);
-  useMarks(box, pattern);
+  const { entryAt, error } = useEntries(map);
+  // By an entry's id, or by that and the name of one of its long parts.
+  const [folds, setFolds] = usePlace<Readonly<Record<string, boolean>>>('unfolded', sessionId, {});
+  const indexes = useMemo(() => new Map(places.map(({ entry_id }, n) => [entry_id, n])), [places]);
+  const indexOf = (id: string): number => indexes.get(id) ?? 0;
+  const jump = useJump(box, list, indexOf);
+  useMarks(box, pattern, target);
 
-  // After a reload or Back, the reader is where they were, and not where the address first took them.
-  const [left] = useState((): number | undefined => history.state?.seq);
-  const jumped = useRef(false);
-  const goal = !jumped.current && left !== undefined ? left : target?.seq;
-  const index = goal === undefined ? -1 : indexOf(goal);
-  const place = places[index];
-  const ready = place !== undefined && entryAt(place) !== undefined;
+  /** Undefined until the list has reached its first goal. */
+  const anchor = useRef<Anchor>(undefined);
+  const [awayFromEnd, setAwayFromEnd] = useState(false);
+  const hold = (next: Anchor, position: string): void => {
+    anchor.current = next;
+    jump.to(next);
+    reading.moved(next, position);
+  };
+
+  const goalPlace = goal && places[indexOf(goal.id)];
+  const ready = goalPlace !== undefined && entryAt(goalPlace) !== undefined;
   useLayoutEffect(() => {
-    if (!ready) return;
-    jumped.current = true;
-    onPosition(place.seq);
-    if (place.seq !== target?.seq) return jump.to(index, 0);
-    setFolds({ ...folds, [place.entry_id]: true });
-    jump.to(index, -MARGIN);
-    if (target.match === undefined || !pattern) return;
-    return revealMatch(place.seq, pattern, target.match, (offset) => jump.to(index, offset));
-  }, [target, ready]);
+    if (!goal || !ready) return;
+    const id = goalPlace.entry_id;
+    if ('offset' in goal) return hold({ id, offset: id === goal.id ? goal.offset : 0 }, id);
+    setFolds({ ...folds, [id]: true });
+    hold({ id, offset: -MARGIN }, id);
+    if (goal.match === undefined || !pattern || !box.current) return;
+    return revealMatch(box.current, { id, match: goal.match }, pattern, (offset) => hold({ id, offset }, id));
+  }, [goal, ready]);
+
+  // New data moves only the reader who was at the end before it was drawn. It may put rows above any other.
+  const before = useRef({ map, index: 0 });
+  const wasAtEnd = useMemo(() => isAtEnd(box.current), [map]);
+  if (before.current.map === map && anchor.current) before.current.index = indexOf(anchor.current.id);
+  useLayoutEffect(() => {
+    const { map: former, index } = before.current;
+    before.current.map = map;
+    if (former === map || !anchor.current) return;
+    if (wasAtEnd) jump.to('end');
+    else if (indexes.has(anchor.current.id) && indexOf(anchor.current.id) !== index) jump.to(anchor.current);
+  }, [map]);
 
   // The keys that scroll work at once, unless the reader is busy in the list or a field.
   useEffect(() => {
     if (document.activeElement === document.body) box.current?.focus({ preventScroll: true });
   }, []);
 
-  const placeAt = (offset: number): MappedEntry | undefined => places[list.current?.findItemIndex(offset) ?? 0];
-  const onScroll = (offset: number): void => {
-    jump.onScroll();
-    const [top = 0, bottom = 0] = [offset, offset + (list.current?.viewportSize ?? 0)].map((at) => placeAt(at)?.seq);
-    onPosition(target && target.seq >= top && target.seq <= bottom ? target.seq : top);
+  const onResize = (): void => {
+    jump.onResize();
+    setAwayFromEnd(!isAtEnd(box.current));
   };
-  const onScrollEnd = (): void =>
-    history.replaceState({ seq: placeAt((list.current?.scrollOffset ?? 0) + MARGIN + 1)?.seq }, '');
+  const onScroll = (offset: number): void => {
+    const held = jump.onScroll();
+    setAwayFromEnd(!isAtEnd(box.current));
+    if ((held && held !== 'end') || !anchor.current || !list.current) return;
+    const top = list.current.findItemIndex(offset);
+    const bottom = list.current.findItemIndex(offset + list.current.viewportSize);
+    const id = places[top]?.entry_id;
+    if (id === undefined) return;
+    const marked = (target && indexes.get(target.id)) ?? -1;
+    anchor.current = { id, offset: offset - list.current.getItemOffset(top) };
+    before.current.index = top;
+    reading.moved(anchor.current, target && marked >= top && marked <= bottom ? target.id : id);
+  };
+  const fold = (key: string, open: boolean): void => {
+    jump.release();
+    setFolds({ ...folds, [key]: open });
+  };
+  const follow = (): void => {
+    jump.to('end');
+    box.current?.focus({ preventScroll: true });
+  };
 
   const row = (place: MappedEntry, n: number): JSX.Element => {
+    const { entry_id: id } = place;
     const entry = entryAt(place);
-    const before = places[n - 1];
+    const wholeParts = {
+      has: (part: string) => folds[`${id} ${part}`] ?? false,
+      set: (part: string, whole: boolean) => fold(`${id} ${part}`, whole),
+    };
     return (
-      <div key={place.entry_id} class={`entry-row${place.seq === target?.seq ? ' target' : ''}`}>
+      <div key={id} class={`entry-row${id === target?.id ? ' target' : ''}`} data-entry={id}>
         {entry ? (
-          <Entry
-            entry={entry}
-            href={changed({ at: entry.entry_id })}
-            continues={before && entryAt(before)?.subagent === entry.subagent}
-            open={folds[place.entry_id] ?? (unfolded || undefined)}
-            onToggle={(open) => {
-              jump.release();
-              setFolds({ ...folds, [place.entry_id]: open });
-            }}
-          >
-            <EntryActions sessionId={sessionId} entry={entry} failed={place.failed} />
-          </Entry>
+          <WholePartsContext.Provider value={wholeParts}>
+            <Entry
+              entry={entry.seq === place.seq ? entry : { ...entry, seq: place.seq }}
+              href={changed({ at: id })}
+              continues={places[n - 1]?.subagent === place.subagent}
+              approved={place.approved}
+              open={folds[id] ?? (unfolded || undefined)}
+              onToggle={(open) => fold(id, open)}
+            >
+              <EntryActions sessionId={sessionId} entry={entry} failed={place.failed} />
+            </Entry>
+          </WholePartsContext.Provider>
         ) : (
           <div class={error ? 'entry-pending failed' : 'entry-pending'}>
             {error && <Sentence text={error.message} />}
@@ -98,20 +142,29 @@ export function EntryList({ sessionId, places, target, pattern, unfolded, onPosi
       </div>
     );
   };
+  const isLive = useIsLive()(sessionId);
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll only what it can focus.
-    <section ref={box} class="entries" aria-label="Transcript" tabIndex={0}>
-      <Virtualizer
-        ref={list}
-        data={places}
-        itemSize={60}
-        bufferSize={600}
-        onResize={jump.onResize}
-        onScroll={onScroll}
-        onScrollEnd={onScrollEnd}
-      >
-        {row}
-      </Virtualizer>
-    </section>
+    <div class="entries-frame">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll only what it can focus. */}
+      <section ref={box} class="entries" aria-label="Transcript" tabIndex={0}>
+        <Virtualizer
+          ref={list}
+          data={places}
+          itemSize={60}
+          bufferSize={600}
+          // A place deep inside a tall entry is known only once that entry is measured.
+          keepMounted={goalPlace && [indexOf(goalPlace.entry_id)]}
+          onResize={onResize}
+          onScroll={onScroll}
+        >
+          {row}
+        </Virtualizer>
+      </section>
+      {isLive && awayFromEnd && (
+        <button type="button" class="button follow" onClick={follow}>
+          <ArrowDown /> Follow the end
+        </button>
+      )}
+    </div>
   );
 }

@@ -22,6 +22,7 @@ export const KIND_FILTERS: readonly KindFilter[] = [
   { value: 'commands', label: 'Commands', keeps: ofKind('command') },
   { value: 'edits', label: 'Edits', keeps: ofKind(...kindsWith('diff')) },
   { value: 'failures', label: 'Failures', keeps: isFailure },
+  { value: 'refused', label: 'Refused', keeps: ({ refused }) => refused },
   { value: 'thoughts', label: 'Thoughts', keeps: ofKind('thought') },
   { value: 'tools', label: 'Tools', keeps: ofKind('tool', 'file_view', 'attachment', 'compaction') },
 ];

@@ -1,14 +1,14 @@
 import { GitBranch } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { costNotes, costText } from '../../../display/cost.js';
-import { compact, tokenDetail, tokensOf } from '../../../display/figures.js';
+import { cachedTokensOf, compact, tokenDetail, tokensOf } from '../../../display/figures.js';
 import { counted } from '../../../display/format.js';
 import { PROMPTS_ONLY, titleOf } from '../../../display/session-label.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { RelatedSession, SessionMap } from '../../../query/viewer/session-map.js';
 import { Time } from '../parts/labels.js';
 import { link, sessionPath } from '../state/address.js';
-import { sourceLabel } from '../state/server.js';
+import { sourceLabel, useIsLive } from '../state/server.js';
 import { SessionActions } from './session-actions.js';
 
 const RELATIONS: Readonly<Record<RelatedSession['relation'], string>> = {
@@ -21,6 +21,7 @@ const RELATIONS: Readonly<Record<RelatedSession['relation'], string>> = {
 export function SessionHead({ map }: { map: SessionMap }): JSX.Element {
   const { session, related } = map;
   const { project, project_dir, source, agent, ide, model, git_branch, started_at } = session;
+  const isLive = useIsLive()(session.session_id);
   return (
     <header class="item-head session-head">
       <div>
@@ -28,6 +29,13 @@ export function SessionHead({ map }: { map: SessionMap }): JSX.Element {
           {titleOf(session)}
         </h1>
         <p class="facts">
+          {isLive && (
+            <span>
+              <span class="badge good" title="Its agent is at work, and the transcript grows by itself">
+                Live
+              </span>
+            </span>
+          )}
           {project !== null && (
             <a href={link('/sessions', { project })} title={project_dir ?? undefined}>
               {safeLine(project)}
@@ -63,7 +71,7 @@ function Usage({ map }: { map: SessionMap }): JSX.Element | null {
   if (usage.calls === 0) return null;
   return (
     <>
-      <span title={tokenDetail(usage)}>{compact(tokensOf(usage))} tokens</span>
+      <span title={tokenDetail(usage)}>{compact(tokensOf(usage) + cachedTokensOf(usage))} tokens</span>
       {usage.estimated_cost_usd !== null && (
         <span title={costNotes([usage], map).join(' ')}>
           {costText(usage)} {usage.estimated_calls > 0 && 'estimated'}

@@ -8,13 +8,14 @@ import { Notice, Sentence, Show } from '../parts/notice.js';
 import { link, replaceAddress, sessionPath, useParameters } from '../state/address.js';
 import { ApiError } from '../state/api.js';
 import { useApi } from '../state/load.js';
+import { useLiveRevision } from '../state/server.js';
 import { SessionHead } from './session-head.js';
 import { Transcript } from './transcript.js';
 
 /** `id` is a session's, or that of an entry to open its session at. */
 export function SessionView({ id }: { id: string }): JSX.Element {
   const parameters = useParameters();
-  const loaded = useApi<SessionMap>(`${sessionPath(id)}/map`);
+  const loaded = useApi<SessionMap>(`${sessionPath(id)}/map`, {}, useLiveRevision(id));
   const { data: map } = loaded;
   // The address gets the session's whole id, which the list knows it by.
   useEffect(() => {

@@ -1,99 +1,109 @@
 import { PanelRight, X } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import { useMemo, useRef } from 'preact/hooks';
 import { grouped } from '../../../display/format.js';
 import type { MappedEntry, SessionMap } from '../../../query/viewer/session-map.js';
 import { splitPath } from '../../look/split-path.js';
-import { IconButton, Segments } from '../parts/buttons.js';
+import { patternOf } from '../../transcript/findable.js';
+import { Segments } from '../parts/buttons.js';
 import { changed, navigate, useParameters } from '../state/address.js';
 import { useKeys } from '../state/keys.js';
-import { EntryList, type Target } from './entry-list.js';
+import { EntryList } from './entry-list.js';
 import { Find } from './find.js';
 import { isFailure, KIND_FILTERS, withTheirPrompts } from './kind-filters.js';
-import { patternOf } from './marks.js';
+import { beyond } from './order.js';
 import { SidePanel } from './side-panel.js';
+import { usePanel } from './use-panel.js';
+import { useReading } from './use-reading.js';
 
 export function Transcript({ map }: { map: SessionMap }): JSX.Element {
-  // `at` is the `entry_id` or the `seq` of the entry to open at. `mark` has words to mark, one on a line.
-  const { at, show = '', file, find, mark = '' } = useParameters();
+  // `mark` has words to mark, one on a line.
+  const { show = '', file, find, mark = '' } = useParameters();
   const places = useMemo(() => {
     const keeps = file
       ? ({ path }: MappedEntry) => path === file
       : KIND_FILTERS.find(({ value }) => value === show)?.keeps;
     return keeps ? withTheirPrompts(map.places, keeps) : map.places;
   }, [map, show, file]);
-  const choices = useMemo(() => kindChoices(map.places), [map]);
+  const choices = useMemo(() => kindChoices(map.places, show), [map, show]);
   const pattern = useMemo(() => patternOf(find ? [find] : mark.split('\n')), [find, mark]);
 
-  const [target, setTarget] = useState<Target>();
-  /** The `seq` of the entry that is being read. */
-  const [position, setPosition] = useState(0);
-  const [panelOpen, setPanelOpen] = useState(false);
-  const goTo = (next: Target): void => {
-    setTarget(next);
-    setPosition(next.seq);
-    setPanelOpen(false);
-  };
-  useLayoutEffect(() => {
-    const place = map.places.find(({ entry_id, seq }) => entry_id === at || String(seq) === at);
-    if (place) goTo({ seq: place.seq, match: 0 });
-  }, [at]);
-
-  // A kind is read from its start. Back among all entries, the reader sees what was around the one that they had.
-  const showKind = (value: string): void =>
-    navigate(changed({ show: value, file: null }), { seq: value === '' ? position : 0 });
-
+  const reading = useReading(map);
   const step = (wanted: (place: MappedEntry) => boolean, direction: 1 | -1) => (): void => {
-    const beyond = places.filter((place) => wanted(place) && (place.seq - position) * direction > 0);
-    const next = beyond.at(direction > 0 ? 0 : -1);
-    if (next) goTo({ seq: next.seq });
+    const next = beyond(map, places.filter(wanted), reading.position, direction);
+    if (next) reading.goTo({ id: next.entry_id });
+  };
+
+  const body = useRef<HTMLDivElement>(null);
+  const toggle = useRef<HTMLButtonElement>(null);
+  const panel = usePanel(body);
+  const closePanel = (): void => {
+    if (document.activeElement?.closest('.side-panel')) toggle.current?.focus();
+    panel.close();
+  };
+  // A menu lies above the panel, so it closes first.
+  const closeTopmost = (): void => {
+    const menu = document.querySelector<HTMLElement>(':popover-open');
+    if (menu) menu.hidePopover();
+    else closePanel();
   };
   const isPrompt = ({ kind }: MappedEntry): boolean => kind === 'prompt';
-  useKeys({ ']': step(isPrompt, 1), '[': step(isPrompt, -1), F2: step(isFailure, 1), 'Shift+F2': step(isFailure, -1) });
+  useKeys({
+    ']': step(isPrompt, 1),
+    '[': step(isPrompt, -1),
+    F2: step(isFailure, 1),
+    'Shift+F2': step(isFailure, -1),
+    ...(panel.tab && { Escape: closeTopmost }),
+  });
 
   return (
     <>
       <div class="session-tools">
-        <Segments label="Kinds of entry" choices={choices} value={file ? undefined : show} onChange={showKind} />
+        <Segments
+          label="Kinds of entry"
+          choices={choices}
+          value={file ? undefined : show}
+          onChange={(value) => navigate(changed({ show: value, file: null }))}
+        />
         {file && (
           <a class="chip" href={changed({ file: null })} title="Show every entry again">
             <span class="clip">{splitPath(file).name}</span> <X />
           </a>
         )}
-        <Find
-          sessionId={map.session.session_id}
-          places={places}
-          position={position}
-          target={target}
-          pattern={pattern}
-          goTo={goTo}
-        />
-        <IconButton
-          class="panel-toggle"
-          icon={PanelRight}
-          label="Prompts and files"
-          onClick={() => setPanelOpen(!panelOpen)}
-        />
+        <Find map={map} places={places} reading={reading} />
+        <button
+          ref={toggle}
+          type="button"
+          class="icon-button panel-toggle"
+          title="Prompts, files and commits"
+          aria-label="Prompts, files and commits"
+          aria-expanded={panel.tab !== null}
+          onClick={() => (panel.tab ? panel.close() : panel.open())}
+        >
+          <PanelRight />
+        </button>
       </div>
-      <div class={panelOpen ? 'session-body panel-open' : 'session-body'}>
+      <div ref={body} class={panel.covers ? 'session-body covered' : 'session-body'}>
         <EntryList
           key={`${show} ${file}`}
-          sessionId={map.session.session_id}
+          map={map}
           places={places}
-          target={target}
+          reading={reading}
           pattern={pattern}
           unfolded={Boolean(file) || show === 'edits'}
-          onPosition={setPosition}
         />
-        <SidePanel map={map} position={position} goTo={goTo} />
+        {panel.tab && <SidePanel map={map} places={places} reading={reading} panel={{ ...panel, close: closePanel }} />}
       </div>
     </>
   );
 }
 
-function kindChoices(places: readonly MappedEntry[]): { value: string; label: string; count: string }[] {
+function kindChoices(
+  places: readonly MappedEntry[],
+  chosen: string,
+): { value: string; label: string; count: string }[] {
   return KIND_FILTERS.flatMap(({ value, label, keeps }) => {
     const count = places.filter(keeps).length;
-    return count > 0 ? { value, label, count: grouped(count) } : [];
+    return count > 0 || value === chosen ? { value, label, count: grouped(count) } : [];
   });
 }

@@ -1,6 +1,6 @@
-import { useMemo, useState } from 'preact/hooks';
+import { useMemo, useRef, useState } from 'preact/hooks';
 import type { Transcript, TranscriptEntry } from '../../../query/sessions/results.js';
-import type { MappedEntry } from '../../../query/viewer/session-map.js';
+import type { MappedEntry, SessionMap } from '../../../query/viewer/session-map.js';
 import { sessionPath } from '../state/address.js';
 import { api } from '../state/api.js';
 import { connection } from '../state/server.js';
@@ -17,19 +17,28 @@ export interface Entries {
   readonly error: Error | undefined;
 }
 
-export function useEntries(sessionId: string, places: readonly MappedEntry[]): Entries {
-  const [entries] = useState(() => new Map<string, TranscriptEntry>());
+export function useEntries(map: SessionMap): Entries {
+  const [entries] = useState(() => new Map<string, { entry: TranscriptEntry; round: number }>());
   const [{ error }, setLatest] = useState<{ error?: Error }>({});
-  // A new archive brings new places, and a server that is back may answer what failed.
-  const requested = useMemo(() => new Set<number>(), [places, useStore(connection)]);
+  // With a new map any entry may have changed, and a server that is back may answer what failed. What is in view is
+  // asked for again, and shown as it was until then.
+  const rounds = useRef(0);
+  const { round, requested } = useMemo(
+    () => ({ round: ++rounds.current, requested: new Set<number>() }),
+    [map, useStore(connection)],
+  );
+  const lastSeq = useMemo(() => map.places.reduce((last, { seq }) => Math.max(last, seq), 0), [map]);
 
   const fetchPieceOf = (seq: number): void => {
     const from = seq - (seq % PIECE);
-    if (seq < 0 || seq > (places.at(-1)?.seq ?? 0) || requested.has(from)) return;
+    if (seq < 0 || seq > lastSeq || requested.has(from)) return;
     requested.add(from);
-    api<Transcript>(sessionPath(sessionId), { parameters: { from, limit: PIECE } }).then(
+    api<Transcript>(sessionPath(map.session.session_id), { parameters: { from, limit: PIECE } }).then(
       (piece) => {
-        for (const entry of piece.entries) entries.set(entry.entry_id, entry);
+        for (const entry of piece.entries) {
+          // Replies can overtake each other.
+          if ((entries.get(entry.entry_id)?.round ?? 0) <= round) entries.set(entry.entry_id, { entry, round });
+        }
         setLatest({});
       },
       (error: Error) => setLatest({ error }),
@@ -39,7 +48,7 @@ export function useEntries(sessionId: string, places: readonly MappedEntry[]): E
     error,
     entryAt({ entry_id, seq }) {
       for (const near of [seq, seq + AHEAD, seq - AHEAD]) fetchPieceOf(near);
-      return entries.get(entry_id);
+      return entries.get(entry_id)?.entry;
     },
   };
 }
