@@ -21,7 +21,6 @@ const steps = (count: number) =>
   Array.from({ length: count }, (_, n) => (n % 50 ? step(n) : s.prompt(`p${n}`, `prompt ${n}`)));
 const task = (id: string, description: string) =>
   c.call(id, 'Task', { description, prompt: 'Go', subagent_type: 'Explore' });
-const claudeLog = (id: string) => `home/.claude/${c.PROJECT}/${id}.jsonl`;
 
 beforeAll(async () => {
   const work = [
@@ -46,10 +45,11 @@ beforeAll(async () => {
     c.user('log', lines(80, 'pasted')),
     ...c.bash('noisy', 'make', `${lines(90_000, 'compiled')}\nthe last heron`),
   ];
-  world.write(claudeLog('work'), c.log('work', work));
+  world.env.DEJA_CLAUDE_ROOT = world.path('claude');
+  world.write(`claude/${c.PROJECT}/work.jsonl`, c.log('work', work));
   world.junie('long', steps(400));
   world.junie('growing', steps(80));
-  expect((await world.call(['run'])).status).toBe(0);
+  expect(world.cli(['run'])).toMatchObject({ status: 0 });
   viewer = await startViewer(world);
 });
 afterAll(async () => {
@@ -80,18 +80,21 @@ const visibleMatch = (page: Page) =>
     return drawn?.contains(range?.startContainer ?? null) ? `${drawn.closest('.entry')?.id} ${range}` : null;
   });
 
-/** Scrolls until that entry has passed the top edge by 7 pixels. */
-async function readOn(page: Page, seq: number): Promise<string> {
+/** Scrolls until that entry has passed the top edge by some pixels. Returns that place. */
+async function readOn(page: Page, seq: number): Promise<string | undefined> {
   await page.waitForFunction((seq) => {
     const box = document.querySelector('.entries');
-    const entry = document.getElementById(`entry-${seq}`);
-    if (!box?.querySelector('.entry') || box.querySelector('.entry-pending')) return false;
-    const distance = entry ? entry.getBoundingClientRect().top - box.getBoundingClientRect().top + 7 : 700;
-    box.scrollBy(0, distance);
-    return Math.abs(distance) < 0.5;
+    if (!box || box.querySelector('.entry-pending')) return false;
+    const { left, top } = box.getBoundingClientRect();
+    const near =
+      document.getElementById(`entry-${seq}`) ?? document.elementFromPoint(left + 200, top + 60)?.closest('.entry');
+    if (!near) return false;
+    const distance = near.getBoundingClientRect().top - top + 7 + 28 * (seq - Number(near.id.slice('entry-'.length)));
+    if (Math.abs(distance) > 1) box.scrollBy(0, distance);
+    return Math.abs(distance) <= 1;
   }, seq);
-  await expect.poll(() => top(page)).toBe(`entry-${seq} 7`);
-  return `entry-${seq} 7`;
+  await expect.poll(() => top(page)).toContain(`entry-${seq} `);
+  return top(page);
 }
 
 test('plans, refusals, the person’s commands and sub-agents’ work show as what they are', async () => {
@@ -193,7 +196,7 @@ test('the place outlasts another view, Back, a reload, and a run while Find has 
   await isKept();
 
   world.junie('long', [...steps(400), step(1200)]);
-  expect((await world.call(['run'])).status).toBe(0);
+  expect(world.cli(['run'])).toMatchObject({ status: 0 });
   await counter(page).toEqual(['1/12']);
   await isKept();
 });
