@@ -81,7 +81,7 @@ test('of 10,000 entries, only those in view are fetched and drawn, and any can b
   await inView(100);
   await page.getByRole('button', { name: 'prompt 5000' }).click();
   await inView(5000);
-  await expect.poll(() => page.evaluate('history.state?.seq')).toBe(5000);
+  await expect.poll(() => page.locator('.target .entry-place').innerText()).toBe('#5000');
   await page.reload();
   await inView(5000);
 

@@ -3,12 +3,14 @@ import { parseHTML } from 'linkedom';
 import { expect, test } from 'vitest';
 import { ENTRY_KINDS } from '../../../pipeline/kinds.js';
 import { htmlEntry } from '../../../web/transcript/document.js';
+import { wordsOf } from '../../../web/transcript/findable.js';
 import { MARKUP } from '../../support/hostile-history.js';
 
 const FIELDS = ['text', 'output', 'summary', 'status', 'tool', 'path', 'diff', 'subagent'];
 
+const empty = Object.fromEntries([...FIELDS, 'exit_code', 'occurred_at'].map((name) => [name, null]));
+
 function drawn(fields) {
-  const empty = Object.fromEntries([...FIELDS, 'exit_code', 'occurred_at'].map((name) => [name, null]));
   return parseHTML(`<html><body>${htmlEntry({ ...empty, seq: 0, ...fields }, undefined)}</body></html>`).document.body;
 }
 
@@ -88,4 +90,54 @@ test("a diff's lines have their numbers in the file", () => {
     'hunk null @@',
     'remove null -e',
   ]);
+});
+
+test('a diff that has no known place in its file has no numbers', () => {
+  const body = drawn({ kind: 'edit', diff: '@@ -1,1 +1,1 @@\n-a\n+b\n', diff_is_placed: false });
+  expect([...body.querySelectorAll('.diff-line')].map((line) => line.textContent)).toEqual(['@@', 'a', 'b']);
+  expect(body.querySelector('[data-number]')).toBeNull();
+});
+
+test('Find counts in the very words that are drawn, in their order', () => {
+  const pieces = [
+    'word',
+    ' ',
+    '\n',
+    '\n\n',
+    '**',
+    '`',
+    '```',
+    '- ',
+    '> ',
+    '# ',
+    '[a](b)',
+    '![c](d)',
+    '|e|\n|-|\n',
+    '@@ -1 +1 @@',
+    '+',
+    '\u001b',
+    '&amp;',
+    '\r\n',
+  ];
+  const text = fc.option(fc.array(fc.constantFrom(...pieces), { maxLength: 25 }).map((parts) => parts.join('')));
+  const fields = {
+    kind: fc.constantFrom(...ENTRY_KINDS),
+    diff_is_placed: fc.boolean(),
+    text,
+    output: text,
+    summary: text,
+    tool: text,
+    path: text,
+  };
+  const squeezed = (texts) => texts.map((words) => words.replace(/\s/g, '')).filter(Boolean);
+  fc.assert(
+    fc.property(fc.record(fields), text, (made, diff) => {
+      const entry = { ...empty, ...made, diff: made.kind === 'edit' ? diff : null };
+      const outermost = [...drawn(entry).querySelectorAll('[data-words]')].filter(
+        (words) => !words.parentElement.closest('[data-words]'),
+      );
+      expect(squeezed(wordsOf(entry))).toEqual(squeezed(outermost.map(({ textContent }) => textContent)));
+    }),
+    { numRuns: 300 },
+  );
 });

@@ -103,8 +103,8 @@ function useAskedAgain(at: string | undefined): { current: boolean } {
     const note = ({ target, ctrlKey, metaKey, shiftKey, altKey }: MouseEvent): void => {
       const link = target instanceof Element ? target.closest<HTMLAnchorElement>('a[href]') : null;
       if (!link || link.dataset.returnsTo || ctrlKey || metaKey || shiftKey || altKey) return;
-      // The session's own links for a file or a filter only carry the parameter along.
-      const isToEntry = link.matches('.to-entry, .entry-place') || !link.closest('.item-pane');
+      // Other links, as for a file or a filter, only carry the parameter along.
+      const isToEntry = link.matches('.to-entry, .entry-place, .rows a');
       asked.current = isToEntry && new URL(link.href).searchParams.get('at') === at;
     };
     addEventListener('click', note, true);
