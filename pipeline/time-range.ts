@@ -8,12 +8,26 @@ export interface TimeRange {
 
 const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'];
 
-/** A local day (`2026-09-15`, `today`, `friday`), a local month (`2026-09`), or the second that lies an age back (`7d`). */
+/** An age, such as `7d`, as its amount and its unit. */
+export const AGE = /^(\d{1,4})(min|[hdwmy])$/;
+
+const TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d)?(Z|[+-]\d\d:\d\d)?$/;
+
+/**
+ * A local day (`2026-09-15`, `today`, `friday`), a local month (`2026-09`), the second that lies an age back (`7d`), or
+ * a minute or a second (`2026-09-15T14:02`), which is local unless it names its offset.
+ */
 export function parseTimeRange(text: string, now: Date = new Date()): TimeRange {
-  const [, amount, unit] = /^(\d{1,4})(min|[hdwmy])$/.exec(text) ?? [];
+  const [, amount, unit] = AGE.exec(text) ?? [];
   if (unit) {
     const from = Math.floor(ageAgo(now, Number(amount), unit) / 1000) * 1000;
     return { from, to: from + 1000 };
+  }
+  const [, date, minute, second, offset = ''] = TIME.exec(text) ?? [];
+  // `Date` takes 30 February for a day in March.
+  if (date && new Date(date).toJSON()?.startsWith(date)) {
+    const from = Date.parse(`${date}T${minute}${second ?? ''}${offset}`);
+    if (!Number.isNaN(from)) return { from, to: from + (second ? 1000 : 60_000) };
   }
   const daysBack = daysSince(text.toLowerCase(), now);
   if (daysBack >= 0) return dayRange(now.getFullYear(), now.getMonth(), now.getDate() - daysBack);

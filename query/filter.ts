@@ -20,6 +20,7 @@ export interface Filter {
   /** Epoch milliseconds: the first that counts, and the first that no longer does. */
   readonly from: number | null;
   readonly to: number | null;
+  readonly zone?: string | undefined;
   /** What an agent must not be shown. */
   readonly withoutProjects?: readonly string[];
   readonly withoutSessions?: readonly string[];
@@ -55,7 +56,7 @@ export function parseFilter(options: FilterOptions = {}): Filter {
   const sources = [options.source ?? []].flat().map((name) => requireSource(name).name);
   const branches = [options.branch ?? []].flat();
   if (branches.some((name) => name.trim() === '')) throw new UserError('The name of the branch is empty.');
-  return { projects, sources, branches, kinds, from, to };
+  return { projects, sources, branches, kinds, from, to, zone: options.zone };
 }
 
 /** `.` is the project that one is in, which in a worktree is all of it. A folder that is named selects only itself. */

@@ -3,9 +3,12 @@ import type { Database } from '../../sinks/duckdb/engine.js';
 /**
  * The clock that `--since` and every printed time follow, which is Node's. DuckDB has the same one where `TZ` names a
  * zone. Where it is only an offset, such as `JST-9`, DuckDB falls back on UTC, so the offset is added here.
- * `localTime` is SQL for `occurred_at` on that clock.
+ * `localTime` is SQL for `occurred_at` on that clock, or on that of the zone that is `asked` for, if DuckDB knows it.
  */
-export async function localClock(db: Database): Promise<{ zone: string; localTime: string }> {
+export async function localClock(db: Database, asked?: string): Promise<{ zone: string; localTime: string }> {
+  if (asked !== undefined && (await isZone(db, asked))) {
+    return { zone: asked, localTime: `timezone('${asked}', occurred_at)` };
+  }
   const now = new Date();
   const minutes = -now.getTimezoneOffset();
   const duckDb = await db.row<{ zone: string; seconds: number }>(
@@ -17,4 +20,12 @@ export async function localClock(db: Database): Promise<{ zone: string; localTim
     zone: `UTC${minutes < 0 ? '' : '+'}${minutes / 60}`,
     localTime: `timezone('UTC', occurred_at) + to_minutes(${minutes})`,
   };
+}
+
+async function isZone(db: Database, name: string): Promise<boolean> {
+  if (!/^[\w/+-]+$/.test(name)) return false;
+  return db.rows(`SELECT timezone('${name}', now())::VARCHAR`).then(
+    () => true,
+    () => false,
+  );
 }

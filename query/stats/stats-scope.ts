@@ -46,7 +46,7 @@ export async function scopeOf(
   keys: GroupKeys = {},
 ): Promise<Scope> {
   const { session, entry, parameters } = await filterSql(db, filter, sessionsSql('NULL'));
-  const { zone, localTime } = await localClock(db);
+  const { zone, localTime } = await localClock(db, filter.zone);
   const keyed = KEYED.filter((name) => keys[name] !== undefined);
   const selected = [entry, ...keyed.map((name) => `${name} IS NOT DISTINCT FROM $${name}_key::VARCHAR`)].join(' AND ');
   const keyValues = Object.fromEntries(keyed.map((name) => [`${name}_key`, keys[name] ?? null]));

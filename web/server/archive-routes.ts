@@ -8,6 +8,7 @@ import { htmlTranscript } from './html-transcript.js';
 import type { LatestArchive } from './latest-archive.js';
 import type { LiveSessions } from './live-sessions.js';
 import { overviewRequest } from './overview-request.js';
+import { namedSession } from './named-session.js';
 import { optionsOf, requiredField, requiredParameter } from './request.js';
 
 type Answer = (archive: Archive, c: Context) => Promise<object>;
@@ -25,6 +26,7 @@ const ANSWERS: Readonly<Record<string, Answer>> = {
   'GET /sessions/:id/resume': async (archive, c) => resumeAdvice(await archive.resumable(idOf(c))),
   'GET /sessions/:id/brief': (archive, c) => archive.brief(idOf(c)),
   'GET /sessions/:id/patch': (archive, c) => archive.patch(idOf(c)),
+  'GET /sessions/:id/label': (archive, c) => namedSession(archive, idOf(c)),
   'GET /choices': (archive) => archive.choices(),
   'GET /files': (archive, c) => archive.editedFiles(c.req.query('q') ?? '', optionsOf(c)),
   'GET /changes': (archive, c) => archive.fileChanges(requiredParameter(c, 'path'), optionsOf(c)),

@@ -3,6 +3,7 @@ import type { HttpBindings } from '@hono/node-server';
 import type { MiddlewareHandler } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { secureHeaders } from 'hono/secure-headers';
+import { ADDRESS_TOO_LONG, MOST_ADDRESS_BYTES } from './address-limit.js';
 
 export const LOOPBACK = '127.0.0.1';
 
@@ -33,6 +34,11 @@ export function requireToken(token: string): MiddlewareHandler {
     });
   };
 }
+
+export const limitAddress: MiddlewareHandler = (c, next) => {
+  if (c.req.url.length > MOST_ADDRESS_BYTES) throw new HTTPException(414, { message: ADDRESS_TOO_LONG });
+  return next();
+};
 
 /** The page can load nothing from elsewhere. The editor and the charts write style elements of their own. */
 export const contentPolicy = secureHeaders({

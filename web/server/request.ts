@@ -7,7 +7,7 @@ const MOST_RESULTS = 10_000;
 
 /** The parameters that have the names of the commands' flags. `Archive` checks their values. */
 export function optionsOf({ req }: Context): ShowOptions & ListOptions & StatsOptions {
-  const { since, until, from, limit, sort, by } = req.query();
+  const { since, until, from, limit, sort, by, zone } = req.query();
   if (Number(limit) > MOST_RESULTS) throw new UserError(`The limit must be at most ${MOST_RESULTS}.`);
   return {
     project: req.queries('project'),
@@ -16,6 +16,7 @@ export function optionsOf({ req }: Context): ShowOptions & ListOptions & StatsOp
     kind: req.queries('kind'),
     since,
     until,
+    zone,
     from,
     sort: sort as ListOptions['sort'],
     by: by?.split(',') as StatsOptions['by'],

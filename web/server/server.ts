@@ -2,15 +2,20 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
+import type { Duplex } from 'node:stream';
 import { createAdaptorServer, type HttpBindings } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
 import { HTTPException } from 'hono/http-exception';
 import { NotFoundError, UserError } from '../../pipeline/errors.js';
+import { ADDRESS_TOO_LONG, MOST_ADDRESS_BYTES } from './address-limit.js';
 import { type ApiOptions, createApi } from './api.js';
-import { contentPolicy, LOOPBACK, ownPageOnly, requireToken } from './guards.js';
+import { contentPolicy, LOOPBACK, limitAddress, ownPageOnly, requireToken } from './guards.js';
 import { pageFiles } from './page-files.js';
 
 export { default as openInBrowser } from 'open';
+
+/** The address is a part of the head, and a client may repeat it in `Referer`. */
+const MOST_HEADER_BYTES = 2 * MOST_ADDRESS_BYTES + 2 ** 16;
 
 export interface ViewerOptions extends ApiOptions {
   /** Hears of the server's own bugs. */
@@ -30,17 +35,34 @@ export function createViewer(options: ViewerOptions): Viewer {
       c.header('Cache-Control', 'no-store');
       return next();
     })
-    .use('/api/*', requireToken(token))
+    .use('/api/*', requireToken(token), limitAddress)
     .route('/api', createApi(options))
     .route('/', pageFiles())
     .onError((error, c) => errorReply(error, c, options));
-  const server = createAdaptorServer({ fetch: app.fetch, hostname: LOOPBACK });
+  const server = createAdaptorServer({
+    fetch: app.fetch,
+    hostname: LOOPBACK,
+    serverOptions: { maxHeaderSize: MOST_HEADER_BYTES },
+  });
+  server.on('clientError', refuseUnread);
   return {
     async listen(port) {
       await once(server.listen(port, LOOPBACK), 'listening');
       return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/?token=${token}`;
     },
   };
+}
+
+/** Node's own answer to a request that it cannot read has no body. */
+function refuseUnread({ code }: NodeJS.ErrnoException, socket: Duplex): void {
+  const [status, error] =
+    code === 'HPE_HEADER_OVERFLOW'
+      ? ['414 URI Too Long', ADDRESS_TOO_LONG]
+      : ['400 Bad Request', 'The request could not be read.'];
+  if (!socket.writable) return;
+  const body = JSON.stringify({ error });
+  const head = `Connection: close\r\nContent-Type: application/json\r\nContent-Length: ${body.length}`;
+  socket.end(`HTTP/1.1 ${status}\r\n${head}\r\n\r\n${body}`);
 }
 
 function errorReply(error: Error, c: Context<{ Bindings: HttpBindings }>, { onFailure }: ViewerOptions): Response {

@@ -1,10 +1,13 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { useParameters } from '../state/address.js';
+import { focusItem, focusWhenShown } from '../state/focus.js';
 import { onKeys, useKeys } from '../state/keys.js';
 import { useScrollPlace } from '../state/scroll-place.js';
 import { useFilters } from './filters.js';
-import { focusField, SearchField } from './search-field.js';
+import { SearchField } from './search-field.js';
+
+const OPEN = '[aria-current]';
 
 interface ListProps {
   readonly searchLabel: string;
@@ -12,7 +15,7 @@ interface ListProps {
   readonly loading: boolean;
   /** All that decides which rows there are, if it is more than the query and the filters. */
   readonly selection?: unknown;
-  /** Its `Row`s, in any wrapping. */
+  /** Its `Row`s, in any wrapping. One with the class `sure` opens by itself when the query was pasted. */
   readonly children: ComponentChildren;
 }
 
@@ -22,32 +25,41 @@ export function List({ searchLabel, filters, loading, selection, children }: Lis
   const { q = '' } = useParameters();
   const box = useScrollPlace<HTMLElement>('list', [q, useFilters(), selection], !loading);
 
-  /** Counts from the row that fits the selector, or else from before the first. */
+  const rows = (): HTMLElement[] => [...(box.current?.querySelectorAll<HTMLElement>('.row') ?? [])];
+  /** Counts from the row that fits the selector, or else from before the first that is in view. */
   const rowAfter = (selector: string, step: number): HTMLElement | undefined => {
-    const rows = [...(box.current?.querySelectorAll<HTMLElement>('.row') ?? [])];
-    return rows[rows.findIndex((row) => row.matches(selector)) + step];
+    const all = rows();
+    const from = all.findIndex((row) => row.matches(selector));
+    if (from >= 0) return all[from + step];
+    const top = box.current?.getBoundingClientRect().top ?? 0;
+    return step > 0 ? all.find((row) => row.getBoundingClientRect().top >= top) : undefined;
   };
-  const down = (): void => rowAfter(':focus', 1)?.focus();
+  const showMore = (): void => box.current?.querySelector<HTMLElement>('.more')?.click();
+  const down = (): void => {
+    const row = rowAfter(':focus', 1);
+    if (row) row.focus();
+    else showMore();
+  };
   const up = (): void => (rowAfter(':focus', -1) ?? input.current)?.focus();
-  const search = (): void => {
-    // A narrow window has to go back to the list first.
-    if (!input.current?.checkVisibility()) document.querySelector<HTMLElement>('.back')?.click();
-    queueMicrotask(() => focusField(input.current));
+  const openRow = (step: number): void => {
+    const row = rowAfter(OPEN, step);
+    if (row) open(row, document.activeElement?.closest('.list-pane') !== null);
+    else if (step > 0) showMore();
   };
-  useKeys({
-    '/': search,
-    'Mod+k': search,
-    j: () => open(rowAfter('[aria-current]', 1)),
-    k: () => open(rowAfter('[aria-current]', -1)),
-    ArrowLeft: () => (rowAfter('[aria-current]', 0) ?? box.current)?.focus(),
-  });
+  const toList = (): void => {
+    const row = rowAfter(OPEN, 0);
+    showList();
+    focusWhenShown(() => (row?.isConnected ? row : box.current));
+  };
+  useKeys({ j: () => openRow(1), k: () => openRow(-1), ArrowDown: down, ArrowLeft: toList, ArrowRight: focusItem });
 
-  // Enter may come before the results of what was typed.
-  const [entered, setEntered] = useState(false);
+  // Enter and a paste come before the results of their text.
+  const [awaited, setAwaited] = useState<{ row: string; q: string | undefined }>();
+  const openWhenLoaded = (row: string) => (): void => setAwaited({ row, q: input.current?.value });
   useEffect(() => {
-    if (!entered || loading || input.current?.value !== q) return;
-    setEntered(false);
-    open(rowAfter(':focus', 1));
+    if (!awaited || loading) return;
+    setAwaited(undefined);
+    if (awaited.q === q) open(box.current?.querySelector<HTMLElement>(awaited.row), true);
   });
 
   return (
@@ -57,7 +69,8 @@ export function List({ searchLabel, filters, loading, selection, children }: Lis
           name="q"
           label={searchLabel}
           inputRef={input}
-          keys={{ ArrowDown: down, Enter: () => setEntered(true) }}
+          keys={{ ArrowDown: down, Enter: openWhenLoaded('.row') }}
+          onPaste={openWhenLoaded('.row.sure')}
         >
           <kbd>/</kbd>
         </SearchField>
@@ -70,7 +83,9 @@ export function List({ searchLabel, filters, loading, selection, children }: Lis
         aria-busy={loading}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the rows are reached from here with the arrows.
         tabIndex={0}
-        onKeyDown={onKeys({ ArrowDown: down, ArrowUp: up, ArrowRight: focusItem })}
+        onKeyDown={(event) =>
+          event.target instanceof HTMLSelectElement || onKeys({ ArrowDown: down, ArrowUp: up })(event)
+        }
       >
         {children}
       </nav>
@@ -78,13 +93,24 @@ export function List({ searchLabel, filters, loading, selection, children }: Lis
   );
 }
 
-function open(row: HTMLElement | undefined): void {
+function open(row: HTMLElement | null | undefined, takesFocus: boolean): void {
+  if (takesFocus) row?.focus();
   row?.click();
   row?.scrollIntoView({ block: 'nearest' });
 }
 
-function focusItem(): void {
-  document.querySelector<HTMLElement>('.entries, .item-body')?.focus();
+/** A narrow window has to go back to the list. */
+function showList(): void {
+  const back = document.querySelector<HTMLElement>('.back');
+  if (back?.checkVisibility()) back.click();
+}
+
+/** Goes to the search field of the list that is shown, or is about to be. */
+export function focusSearch(): void {
+  focusWhenShown(() => {
+    showList();
+    return document.querySelector<HTMLElement>('.list-head input');
+  });
 }
 
 interface RowProps {

@@ -1,10 +1,8 @@
 import { Search } from 'lucide-preact';
 import type { ComponentChildren, JSX, Ref } from 'preact';
-import { useLayoutEffect, useState } from 'preact/hooks';
 import { changed, replaceAddress, useParameters } from '../state/address.js';
+import { focusPaneOf } from '../state/focus.js';
 import { type Keys, onKeys } from '../state/keys.js';
-
-const PAUSE_MS = 90;
 
 interface SearchFieldProps {
   /** The parameter of the address that holds the text. */
@@ -12,21 +10,16 @@ interface SearchFieldProps {
   readonly label: string;
   readonly keys: Keys;
   readonly inputRef: Ref<HTMLInputElement>;
+  /** Text came all at once. */
+  onPaste?(): void;
   readonly children?: ComponentChildren;
 }
 
-/** Puts its text in the address at each pause in the typing. Escape empties it, and then leaves it. */
-export function SearchField({ name, label, keys, inputRef, children }: SearchFieldProps): JSX.Element {
-  const inAddress = useParameters()[name] ?? '';
-  const [text, setText] = useState(inAddress);
-  useLayoutEffect(() => setText(inAddress), [inAddress]);
-  // A later effect could let the timer of older text fire, and that text would replace what was typed since.
-  useLayoutEffect(() => {
-    if (text === inAddress) return;
-    const timer = setTimeout(() => replaceAddress(changed({ [name]: text })), PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [text, inAddress]);
-  const leave = (): void => (document.activeElement as HTMLElement).blur();
+/** Its text is the address's. Escape empties it, and then leaves it. */
+export function SearchField({ name, label, keys, inputRef, onPaste, children }: SearchFieldProps): JSX.Element {
+  const text = useParameters()[name] ?? '';
+  const setText = (value: string): void => replaceAddress(changed({ [name]: value }));
+  const leave = (): void => focusPaneOf(document.activeElement as HTMLElement);
   return (
     <div class="search-field">
       <Search />
@@ -38,7 +31,10 @@ export function SearchField({ name, label, keys, inputRef, children }: SearchFie
         autocomplete="off"
         spellcheck={false}
         value={text}
-        onInput={({ currentTarget }) => setText(currentTarget.value)}
+        onInput={({ currentTarget, data, inputType, isComposing }) => {
+          setText(currentTarget.value);
+          if (/^insertFrom/.test(inputType) || (!isComposing && (data?.length ?? 0) > 2)) onPaste?.();
+        }}
         onKeyDown={onKeys({ Escape: text === '' ? leave : () => setText(''), ...keys })}
       />
       {children}

@@ -16,7 +16,7 @@ export function Split({ title, list, back, children }: SplitProps): JSX.Element 
       <section class="list-pane" aria-label={title}>
         {list}
       </section>
-      <div class="item-pane">
+      <div class="item-pane" tabIndex={-1}>
         {back && (
           <a class="back" href={back}>
             <ArrowLeft /> {title}

@@ -11,11 +11,14 @@ import { MoreButton } from '../parts/buttons.js';
 import { Origin, Time } from '../parts/labels.js';
 import { Row } from '../parts/list.js';
 import { Notice } from '../parts/notice.js';
+import { useSteadyOrder } from '../parts/steady-order.js';
 import { changed, useParameters } from '../state/address.js';
-import type { RowsProps } from './session-rows.js';
+import { LiveBadge } from './live-badge.js';
+import type { RowLinks, RowsProps } from './session-rows.js';
 
-export function Hits({ result, showMore, ...rows }: RowsProps<SearchResult>): JSX.Element {
-  const { total, hits } = result;
+export function Hits({ result, selection, showMore, ...rows }: RowsProps<SearchResult>): JSX.Element {
+  const { total } = result;
+  const hits = useSteadyOrder(result.hits, ({ session_id }) => session_id, selection);
   const [other] = otherQueries(result);
   const correction = other && (
     <span>
@@ -43,11 +46,7 @@ export function Hits({ result, showMore, ...rows }: RowsProps<SearchResult>): JS
 }
 
 /** The session with its best match, and under it the other matches. */
-function Hit({
-  hit,
-  openId,
-  linkTo,
-}: { hit: SearchHit } & Pick<RowsProps<SearchResult>, 'openId' | 'linkTo'>): JSX.Element {
+function Hit({ hit, openId, linkTo }: { hit: SearchHit } & RowLinks): JSX.Element {
   const { at, q = '' } = useParameters();
   const [best, ...others] = hit.matches;
   const open = others.find(({ entry_id }) => entry_id === at) ?? best;
@@ -65,11 +64,12 @@ function Hit({
     current: hit.session_id === openId && match === open,
   });
   return (
-    <div class="hit">
+    <div class="hit" data-place={hit.session_id}>
       <Row {...rowOf(best)}>
         <p class="row-title">
           <span class="clip">{titleOf(hit)}</span>
           {hit.partial && <span class="badge">partial</span>}
+          <LiveBadge id={hit.session_id} />
           <Time at={hit.updated_at} />
         </p>
         <p class="facts clip">

@@ -8,12 +8,18 @@ import { ParameterSelect } from '../parts/filters.js';
 import { Origin, Time } from '../parts/labels.js';
 import { Row } from '../parts/list.js';
 import { NothingFits } from '../parts/notice.js';
-import { type Parameters, useParameters } from '../state/address.js';
+import { useSteadyOrder } from '../parts/steady-order.js';
+import type { Parameters } from '../state/address.js';
+import { LiveBadge } from './live-badge.js';
 
-export interface RowsProps<Result> {
-  readonly result: Result;
+export interface RowLinks {
   readonly openId: string | null;
   linkTo(id: string, place?: Parameters): string;
+}
+
+export interface RowsProps<Result> extends RowLinks {
+  readonly result: Result;
+  readonly selection: Parameters;
   showMore(): void;
 }
 
@@ -23,13 +29,10 @@ const SORTS = [
   { value: 'size', label: 'Longest' },
 ];
 
-export function SessionRows({
-  result: { sessions, more },
-  openId,
-  linkTo,
-  showMore,
-}: RowsProps<ListResult>): JSX.Element {
-  const { sort } = useParameters();
+export function SessionRows({ result, selection, openId, linkTo, showMore }: RowsProps<ListResult>): JSX.Element {
+  const { sort } = selection;
+  const { more } = result;
+  const sessions = useSteadyOrder(result.sessions, ({ session_id }) => session_id, selection);
   if (sessions.length === 0) return <NothingFits title="No sessions" view="/sessions" />;
   return (
     <>
@@ -38,9 +41,15 @@ export function SessionRows({
         <ParameterSelect name="sort" label="Order" none="Latest first" choices={SORTS} />
       </p>
       {sessions.map((session) => (
-        <Row key={session.session_id} href={linkTo(session.session_id)} current={session.session_id === openId}>
+        <Row
+          key={session.session_id}
+          place={session.session_id}
+          href={linkTo(session.session_id)}
+          current={session.session_id === openId}
+        >
           <p class="row-title">
             <span class="clip">{titleOf(session)}</span>
+            <LiveBadge id={session.session_id} />
             <Time at={sort === 'started' ? session.started_at : session.updated_at} />
           </p>
           <p class="facts clip">

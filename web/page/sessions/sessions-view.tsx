@@ -10,9 +10,12 @@ import { Notice, Show } from '../parts/notice.js';
 import { Split } from '../parts/split.js';
 import { SessionView } from '../session/session-view.js';
 import { address, link, type Parameters, sessionPath, useParameters } from '../state/address.js';
-import { useApi, useLimit, useLoad } from '../state/load.js';
+import { useApi, useLoad } from '../state/load.js';
+import { useShown } from '../state/place.js';
+import { useLiveRevision } from '../state/server.js';
 import { useStore } from '../state/store.js';
 import { Hits } from './hits.js';
+import { NamedSession, useNamedSession } from './named-session.js';
 import { searchAsTyped } from './search-as-typed.js';
 import { SessionRows } from './session-rows.js';
 
@@ -44,13 +47,16 @@ function SessionList({ selection, openId }: { selection: Parameters; openId: str
   const { q, sort, ...filters } = selection;
   const query = String(q ?? '');
   const searching = query.trim() !== '';
-  const [limit, showMore] = useLimit(searching ? 20 : 100, selection);
-  const sessions = useApi<ListResult>(searching ? null : '/sessions', { ...filters, sort, limit });
+  const [limit, showMore] = useShown('list', selection, searching ? 20 : 100);
+  const sessions = useApi<ListResult>(searching ? null : '/sessions', { ...filters, sort, limit }, useLiveRevision());
   const found = useLoad(searching ? (signal) => searchAsTyped(query, { ...filters, limit }, signal) : null, [
     selection,
     limit,
   ]);
+  const named = useNamedSession(query);
+  const session = !named.loading && named.data?.session;
   const rows = {
+    selection,
     openId,
     showMore,
     linkTo: (id: string, place?: Parameters) => link(sessionPath(id), { ...selection, ...place }),
@@ -58,15 +64,17 @@ function SessionList({ selection, openId }: { selection: Parameters; openId: str
   return (
     <List
       searchLabel="Search all sessions"
-      loading={sessions.loading || found.loading}
+      loading={sessions.loading || found.loading || named.loading}
+      selection={selection}
       filters={
         <Filters>
           <ParameterSelect name="kind" label="Kind of entry" none="Any kind" choices={KINDS} />
         </Filters>
       }
     >
+      {session && <NamedSession session={session} query={query} {...rows} />}
       {searching ? (
-        <Show loaded={found}>{(result) => <Hits result={result} {...rows} />}</Show>
+        <Show loaded={found}>{(result) => (result.total > 0 || !session) && <Hits result={result} {...rows} />}</Show>
       ) : (
         <Show loaded={sessions}>{(result) => <SessionRows result={result} {...rows} />}</Show>
       )}
@@ -95,6 +103,10 @@ function Start(): JSX.Element {
           <code>timeout NOT docker</code>
         </dt>
         <dd>Without a word</dd>
+        <dt>
+          <code>4f9c21ab</code>
+        </dt>
+        <dd>A session’s id, or its link</dd>
       </dl>
       <p class="hint">
         <kbd>/</kbd> to search, <kbd>J</kbd> to open the first session, <kbd>?</kbd> for all keys

@@ -1,7 +1,7 @@
 import { KeyRound, MapPinOff } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { Loading, Notice, Sentence } from '../parts/notice.js';
-import { address } from '../state/address.js';
+import { address, isTooLong } from '../state/address.js';
 import { connection, server } from '../state/server.js';
 import { useStore } from '../state/store.js';
 import { StatusView } from '../status/status-view.js';
@@ -14,10 +14,15 @@ export function App(): JSX.Element {
   return (
     <>
       <Rail />
-      <main>
+      <main tabIndex={-1}>
         {useStore(connection) === 'stopped' && (
           <div class="banner" role="alert">
             <Sentence text="The viewer’s server has stopped. Start it again with `deja-etl ui`, and open the address that it prints." />
+          </div>
+        )}
+        {isTooLong(useStore(address)) && (
+          <div class="banner" role="status">
+            This text is over the 1 MB that an address holds, so a bookmark or a copied link will not have it.
           </div>
         )}
         <StalenessBanner />

@@ -2,7 +2,8 @@ import { Fragment, type JSX } from 'preact';
 import { MOD } from '../state/keys.js';
 
 const KEYS: readonly (readonly [keys: readonly string[], action: string])[] = [
-  [['/', `${MOD} K`], 'Search'],
+  [['/', `${MOD} K`], 'Search this list, or else the sessions'],
+  [['Esc'], 'Empty the search field, then leave it'],
   [['↓', '↑', 'Enter'], 'Move in the results, and open one'],
   [['→', '←'], 'Go to the open item, and back to the results'],
   [['J', 'K'], 'Open the next or the previous result'],
@@ -12,7 +13,7 @@ const KEYS: readonly (readonly [keys: readonly string[], action: string])[] = [
   [['F2', 'Shift F2'], 'Next or previous failure'],
   [[`${MOD} Enter`], 'Run the query, or look for the fix'],
   [['1 … 6'], 'Go to a view'],
-  [['?'], 'Show this list'],
+  [['?'], 'Show or close this list'],
 ];
 
 export function KeyList(): JSX.Element {

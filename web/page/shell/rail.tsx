@@ -2,8 +2,9 @@ import { Keyboard, SunMoon } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { IconButton } from '../parts/buttons.js';
+import { focusSearch } from '../parts/list.js';
 import { address, lastAddress, navigate, returnTo } from '../state/address.js';
-import { useKeys } from '../state/keys.js';
+import { onKeys, useKeys } from '../state/keys.js';
 import { server } from '../state/server.js';
 import { useStore } from '../state/store.js';
 import { KeyList } from './key-list.js';
@@ -16,7 +17,16 @@ export function Rail(): JSX.Element {
   const current = viewAt(url);
   const go = (view: View): void => (view === current ? navigate(view.path) : returnTo(view.path));
   const showHelp = (): void => help.current?.showModal();
-  useKeys({ '?': showHelp, ...Object.fromEntries(VIEWS.map((view, n) => [n + 1, () => go(view)])) });
+  const search = (): void => {
+    if (!document.querySelector('.list-head')) returnTo('/sessions');
+    focusSearch();
+  };
+  useKeys({
+    '/': search,
+    'Mod+k': search,
+    '?': showHelp,
+    ...Object.fromEntries(VIEWS.map((view, n) => [n + 1, () => go(view)])),
+  });
   return (
     <nav class="rail" aria-label="Views">
       <img src="/assets/icon.svg" alt="deja-etl" width="26" height="26" />
@@ -37,7 +47,7 @@ export function Rail(): JSX.Element {
         <IconButton icon={SunMoon} label="Switch between light and dark" onClick={toggleTheme} />
         <IconButton icon={Keyboard} label="Keyboard shortcuts (?)" onClick={showHelp} />
       </div>
-      <dialog ref={help} aria-label="Keyboard shortcuts">
+      <dialog ref={help} aria-label="Keyboard shortcuts" onKeyDown={onKeys({ '?': () => help.current?.close() })}>
         <form method="dialog">
           <h2>Keyboard shortcuts</h2>
           <KeyList />

@@ -1,4 +1,5 @@
 // The address holds all that a view shows, so reload, Back and bookmarks work.
+import { MOST_ADDRESS_BYTES } from '../../server/address-limit.js';
 import { Store, useStore } from './store.js';
 import { memory, newVisit, storeVisits, type Visit, visitWithId } from './visits.js';
 
@@ -14,6 +15,10 @@ let visit = visitWithId(history.state?.id);
 export const address = new Store(new URL(visit.unwritten ?? location.href, location.href));
 
 /** The present entry of the history. It is another after each choice, Back and Forward, and the same after typing. */
+export function presentVisit(): Visit {
+  return visit;
+}
+
 export function useVisit(): Visit {
   useStore(address);
   return visit;
@@ -70,13 +75,24 @@ export function replaceAddress(to: string): void {
 function enter(url: URL, next: Visit, state: object | null = null): void {
   write();
   const method = url.href === address.value.href ? 'replaceState' : 'pushState';
-  if (tryHistory(method, next, url.href, state)) visit = next;
-  else {
+  if (tryHistory(method, next, fitting(url), state)) {
+    visit = next;
+    if (isTooLong(url)) visit.unwritten = url.href;
+  } else {
     // A key that is held down gets past the browser's limit. The view goes on, in the present entry.
     Object.assign(visit, { place: next.place, unwritten: url.href });
     writeSoon();
   }
   show(url);
+}
+
+/** Such an address stays with the visit, where Back and a reload find it, but a bookmark does not. */
+export function isTooLong({ href }: URL): boolean {
+  return href.length > MOST_ADDRESS_BYTES;
+}
+
+function fitting(url: URL): string {
+  return isTooLong(url) ? viewPath(url) : url.href;
 }
 
 function tryHistory(method: 'pushState' | 'replaceState', { id }: Visit, to: string, state: object | null): boolean {
@@ -89,13 +105,14 @@ function tryHistory(method: 'pushState' | 'replaceState', { id }: Visit, to: str
 }
 
 function write(): void {
-  if (visit.unwritten && tryHistory('replaceState', visit, visit.unwritten, history.state)) visit.unwritten = undefined;
+  if (!visit.unwritten || isTooLong(address.value)) return;
+  if (tryHistory('replaceState', visit, visit.unwritten, history.state)) visit.unwritten = undefined;
 }
 
 let pause: ReturnType<typeof setTimeout> | undefined;
 
 function writeSoon(): void {
-  if (pause !== undefined || !visit.unwritten) return;
+  if (pause !== undefined || !visit.unwritten || isTooLong(address.value)) return;
   write();
   pause = setTimeout(() => {
     pause = undefined;

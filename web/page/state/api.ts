@@ -1,6 +1,10 @@
+import { ADDRESS_TOO_LONG, MOST_ADDRESS_BYTES } from '../../server/address-limit.js';
 import { address, changed, link, type Parameters, replaceAddress } from './address.js';
+import { inOwnZone } from './dates.js';
 
 const TOKEN = 'token';
+
+export const NO_ANSWER = 'The viewer’s server does not answer. Start it again with `deja-etl ui`.';
 
 /** `status` is 0 when the server does not answer. */
 export class ApiError extends Error {
@@ -28,13 +32,15 @@ export interface Call {
 }
 
 export async function request(path: string, { parameters, body, signal }: Call = {}): Promise<Response> {
-  const reply = await fetch(link(`/api${path}`, parameters), {
+  const url = link(`/api${path}`, { ...parameters, ...inOwnZone(parameters ?? {}) });
+  if (url.length > MOST_ADDRESS_BYTES) throw new ApiError(ADDRESS_TOO_LONG, 414);
+  const reply = await fetch(url, {
     method: body ? 'POST' : 'GET',
     headers: { Authorization: `Bearer ${localStorage.getItem(TOKEN)}`, 'Content-Type': 'application/json' },
     body: body && JSON.stringify(body),
     signal,
   }).catch(() => {
-    throw new ApiError('The viewer’s server does not answer. Start it again with `deja-etl ui`.', 0);
+    throw new ApiError(NO_ANSWER, 0);
   });
   if (reply.ok) return reply;
   const { error }: { error: string } = await reply.json().catch(() => ({ error: reply.statusText }));

@@ -1,6 +1,6 @@
 // Where the reader is in a view. It belongs to the entry of the history, and holds only for the selection it was in.
 import { useMemo, useState } from 'preact/hooks';
-import { useVisit } from './address.js';
+import { presentVisit, useVisit } from './address.js';
 
 /** Another object whenever the entry of the history or the selection is another. */
 export interface Slot<Value> {
@@ -33,7 +33,8 @@ export function usePlace<Value>(name: string, selection: unknown, initial: Value
   const slot = useSlot<Value>(name, selection);
   const [, redraw] = useState({});
   const set = (value: Value): void => {
-    slot.write(value);
+    // It may follow a choice that has not been drawn yet, and then belongs to the new entry.
+    presentVisit().place[name] = { of: slot.of, value };
     redraw({});
   };
   return [slot.read() ?? initial, set];

@@ -2,11 +2,14 @@ import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type Slot, useSlot } from './place.js';
 
+/** One of them may go, or move to the top of its list, and the reader stays with the others. */
+const ANCHORS = 3;
+
 interface Position {
   readonly top: number;
   readonly left: number;
-  /** The item at the top edge, and how far down in the content it began. */
-  readonly anchor?: { readonly key: string; readonly at: number } | undefined;
+  /** The items from the top edge on, and how far down in the content each began. */
+  readonly anchors: readonly { readonly key: string; readonly at: number }[];
 }
 
 /**
@@ -61,13 +64,12 @@ class PlaceKeeper {
     // A narrow window hides the list, and a hidden element forgets its position.
     if (!box?.checkVisibility()) this.#restored = false;
     else if (slot && (this.#restored || this.#ready)) {
-      const { top = 0, left = 0, anchor } = slot.read() ?? {};
-      const item = anchor && box.querySelector(`[data-place="${CSS.escape(anchor.key)}"]`);
-      const moved = item ? offsetIn(box, item) - anchor.at : 0;
+      const { top = 0, left = 0, anchors = [] } = slot.read() ?? {};
+      const moved = shiftOf(box, anchors);
       if (!this.#restored) box.scrollTo(left, top + moved);
       else if (Math.abs(moved) >= 1) box.scrollTop = top + moved;
       this.#restored = true;
-      slot.write({ top: box.scrollTop, left: box.scrollLeft, anchor: anchorOf(box) });
+      slot.write({ top: box.scrollTop, left: box.scrollLeft, anchors: anchorsOf(box) });
     }
   };
 }
@@ -76,9 +78,20 @@ function offsetIn(box: HTMLElement, item: Element): number {
   return item.getBoundingClientRect().top - box.getBoundingClientRect().top + box.scrollTop;
 }
 
-/** At the very top there is none, so that what is put before the first item is seen. */
-function anchorOf(box: HTMLElement): Position['anchor'] {
-  if (box.scrollTop === 0) return undefined;
+/** How far the first anchor has moved, or the second, if the first is not next to it any more. */
+function shiftOf(box: HTMLElement, anchors: Position['anchors']): number {
+  if (anchors.length === 0) return 0;
+  const items = [...box.querySelectorAll<HTMLElement>('[data-place]')];
+  const found = anchors.flatMap(({ key, at }) => {
+    const index = items.findIndex(({ dataset }) => dataset.place === key);
+    return items[index] ? { index, shift: offsetIn(box, items[index]) - at } : [];
+  });
+  return (found.find(({ index }, n) => found[n + 1]?.index === index + 1) ?? found.at(-1))?.shift ?? 0;
+}
+
+/** At the very top there are none, so that what is put before the first item is seen. */
+function anchorsOf(box: HTMLElement): Position['anchors'] {
+  if (box.scrollTop === 0) return [];
   const items = box.querySelectorAll<HTMLElement>('[data-place]');
   let [low, high] = [0, items.length - 1];
   while (low < high) {
@@ -86,6 +99,7 @@ function anchorOf(box: HTMLElement): Position['anchor'] {
     if (offsetIn(box, items.item(middle)) <= box.scrollTop) low = middle;
     else high = middle - 1;
   }
-  const item = items[low];
-  return item && { key: item.dataset.place ?? '', at: offsetIn(box, item) };
+  return [...items]
+    .slice(low, low + ANCHORS)
+    .map((item) => ({ key: item.dataset.place ?? '', at: offsetIn(box, item) }));
 }
