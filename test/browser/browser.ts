@@ -16,6 +16,10 @@ export interface PageOptions {
   readonly bypassCSP?: boolean;
 }
 
+/** The page stores its places as it is left, so those are cleared after that. */
+const FORGET = `localStorage.clear();
+  for (const event of ['pagehide', 'visibilitychange']) addEventListener(event, () => sessionStorage.clear())`;
+
 const FLAGS = [
   '--disable-gpu',
   '--disable-quic',
@@ -28,7 +32,7 @@ const FLAGS = [
  * One Chromium with one tab for the tests of a file, since a new window costs more than most tests do.
  * Returns the function that opens an address for the current test.
  */
-export function useBrowser(): (url: URL, options?: PageOptions) => Promise<Visit> {
+export function useBrowser({ timezoneId = 'UTC' } = {}): (url: URL, options?: PageOptions) => Promise<Visit> {
   let browser: Browser;
   let page: Page;
   let devTools: CDPSession;
@@ -37,7 +41,7 @@ export function useBrowser(): (url: URL, options?: PageOptions) => Promise<Visit
     const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
     if (!executablePath) throw new Error('Install chromium, or set CHROMIUM to the path of Chromium or Chrome.');
     browser = await chromium.launch({ executablePath, args: FLAGS });
-    page = await browser.newPage({ timezoneId: 'UTC', permissions: ['clipboard-read', 'clipboard-write'] });
+    page = await browser.newPage({ timezoneId, permissions: ['clipboard-read', 'clipboard-write'] });
     devTools = await page.context().newCDPSession(page);
     await devTools.send('Page.enable');
   });
@@ -45,7 +49,7 @@ export function useBrowser(): (url: URL, options?: PageOptions) => Promise<Visit
 
   return async (url, { width = 1400, colorScheme = 'light', bypassCSP = false } = {}) => {
     onTestFinished(async () => {
-      await page.evaluate('localStorage.clear()');
+      await page.evaluate(FORGET);
       await page.goto('about:blank');
       for (const event of ['request', 'console', 'pageerror', 'dialog']) page.removeAllListeners(event);
     });

@@ -7,8 +7,8 @@ import { excerptOf, leadsOf } from './file-requests.js';
 import { htmlTranscript } from './html-transcript.js';
 import type { LatestArchive } from './latest-archive.js';
 import type { LiveSessions } from './live-sessions.js';
-import { overviewRequest } from './overview-request.js';
 import { namedSession } from './named-session.js';
+import { overviewRequest } from './overview-request.js';
 import { optionsOf, requiredField, requiredParameter } from './request.js';
 
 type Answer = (archive: Archive, c: Context) => Promise<object>;

@@ -50,9 +50,14 @@ export function withDay(dates: Dates, end: End, day: string): Dates {
 }
 
 /** The server may be in another zone, at the far end of `ssh`. So it is sent moments, and the zone to group days by. */
-export function inOwnZone({ since, until, by }: Parameters): Parameters {
+export function inOwnZone(parameters: Parameters): Parameters {
+  const { since, until } = parameters;
   const dates = { since: String(since ?? ''), until: String(until ?? '') };
   const sent = (end: End): string =>
     (!AGE.test(dates[end]) && momentOf(dates, end)?.toJSON().replace('.000', '')) || dates[end];
-  return { since: sent('since'), until: sent('until'), zone: by && Intl.DateTimeFormat().resolvedOptions().timeZone };
+  return {
+    since: sent('since'),
+    until: sent('until'),
+    zone: 'by' in parameters ? Intl.DateTimeFormat().resolvedOptions().timeZone : null,
+  };
 }

@@ -75,11 +75,3 @@ export function useApi<Data>(path: string | null, parameters: Parameters = {}, r
   const load = path === null ? null : (signal: AbortSignal) => api<Data>(path, { parameters, signal });
   return useLoad(load, [path, parameters], revision);
 }
-
-/** A limit that "Show more" raises. It starts afresh when `inputs` change. */
-export function useLimit(step: number, inputs: unknown): [limit: number, raise: () => void] {
-  const key = JSON.stringify(inputs);
-  const [raised, setRaised] = useState({ key, limit: step });
-  const limit = raised.key === key ? raised.limit : step;
-  return [limit, () => setRaised({ key, limit: limit + step })];
-}
