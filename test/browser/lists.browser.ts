@@ -188,7 +188,7 @@ test('a branch narrows the sessions, the files and the overview, and a project h
   await field(page, 'Branch').selectOption('fix/blog');
   const onBranch = Array.from({ length: 22 }, (_, n) => 129 - 6 * n);
   await tasks(page).toEqual(onBranch);
-  expect((await viewer.json('/api/sessions?branch=fix/blog')).sessions).toHaveLength(22);
+  expect((await viewer.json('/api/sessions?branch=fix/blog&limit=50')).sessions).toHaveLength(22);
   await page.goto(new URL('/files?branch=fix/blog', viewer.url).href);
   await tasks(page).toEqual(onBranch);
   await page.goto(new URL('/overview?branch=fix/blog', viewer.url).href);

@@ -25,7 +25,8 @@ export function focusWhenShown(find: Finder): void {
 }
 
 export function focusItem(): void {
-  (shown(ITEM) ?? shown('.item-pane :is(a, button, input, textarea)'))?.focus();
+  shown('.item-pane')?.focus();
+  focusWhenShown(() => shown(ITEM));
 }
 
 /** For leaving a field: the pane that it belongs to. */
