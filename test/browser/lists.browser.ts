@@ -312,8 +312,8 @@ test('once the server has stopped, the list stays, and a view that was not fetch
   const server = await startViewer(world, ['--no-update']);
   const page = await open('/sessions', 1400, server);
   await server.stop();
-  await texts(page, '.banner').toContainEqual(expect.stringContaining('has stopped'));
+  await texts(page, '.banner').toContainEqual(expect.stringContaining('Start it again with deja-etl ui'));
   await tasks(page).toHaveLength(100);
   await page.keyboard.press('5');
-  await texts(page, '.notice p').toEqual([expect.stringContaining('Start it again with deja-etl ui')]);
+  await texts(page, '.notice p').toEqual(['It needs the viewer’s server, which has stopped.']);
 });

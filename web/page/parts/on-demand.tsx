@@ -1,10 +1,9 @@
 import { Unplug } from 'lucide-preact';
 import type { ComponentType, JSX } from 'preact';
-import { NO_ANSWER } from '../state/api.js';
 import { useLoad } from '../state/load.js';
 import { connection } from '../state/server.js';
 import { useStore } from '../state/store.js';
-import { Loading, Notice, Sentence } from './notice.js';
+import { Loading, Notice } from './notice.js';
 
 /** A component whose code is fetched when it is first shown. */
 export function onDemand(load: () => Promise<ComponentType>): ComponentType {
@@ -22,10 +21,10 @@ function NotFetched(): JSX.Element {
   return (
     <Notice icon={Unplug} title="This view could not be fetched">
       {useStore(connection) === 'stopped' ? (
-        <Sentence text={NO_ANSWER} />
+        <p>It needs the viewer’s server, which has stopped.</p>
       ) : (
         <>
-          <p>The viewer’s server was stopped since this page was opened.</p>
+          <p>The viewer’s server did not answer when this page asked for it.</p>
           <button type="button" class="button" onClick={() => location.reload()}>
             Reload the page
           </button>

@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { kindName } from '../../../display/entry-label.js';
 import { ENTRY_KINDS } from '../../../pipeline/kinds.js';
 import type { ListResult } from '../../../query/sessions/results.js';
+import { targetIn } from '../files/why-target.js';
 import { Filters, ParameterSelect, useFilters } from '../parts/filters.js';
 import { useTitle } from '../parts/labels.js';
 import { List } from '../parts/list.js';
@@ -55,6 +56,7 @@ function SessionList({ selection, openId }: { selection: Parameters; openId: str
   ]);
   const named = useNamedSession(query);
   const session = !named.loading && named.data?.session;
+  const why = targetIn(query);
   const rows = {
     selection,
     openId,
@@ -73,6 +75,13 @@ function SessionList({ selection, openId }: { selection: Parameters; openId: str
       }
     >
       {session && <NamedSession session={session} query={query} {...rows} />}
+      {why !== null && !session && (
+        <p class="rows-note">
+          <a class="clip" href={link('/files', { q: why, why })}>
+            See the turns behind {why}
+          </a>
+        </p>
+      )}
       {searching ? (
         <Show loaded={found}>{(result) => (result.total > 0 || !session) && <Hits result={result} {...rows} />}</Show>
       ) : (

@@ -11,13 +11,16 @@ import { TranscriptHost } from './transcript-host.js';
 import { viewAt } from './views.js';
 
 export function App(): JSX.Element {
+  const command = useStore(server)?.command ?? 'deja-etl ui';
   return (
     <>
       <Rail />
       <main tabIndex={-1}>
         {useStore(connection) === 'stopped' && (
           <div class="banner" role="alert">
-            <Sentence text="The viewer’s server has stopped. Start it again with `deja-etl ui`, and open the address that it prints." />
+            <Sentence
+              text={`The viewer’s server has stopped. Start it again with \`${command}\`, and open the address that it prints.`}
+            />
           </div>
         )}
         {isTooLong(useStore(address)) && (
@@ -52,5 +55,5 @@ function CurrentView(): JSX.Element {
       </Notice>
     );
   }
-  return state.version === null && view.Component !== StatusView ? <FirstRun /> : <view.Component />;
+  return state.is_empty && view.Component !== StatusView ? <FirstRun /> : <view.Component />;
 }

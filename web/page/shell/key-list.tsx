@@ -3,7 +3,7 @@ import { MOD } from '../state/keys.js';
 
 const KEYS: readonly (readonly [keys: readonly string[], action: string])[] = [
   [['/', `${MOD} K`], 'Search this list, or else the sessions'],
-  [['Esc'], 'Empty the search field, then leave it'],
+  [['Esc'], 'Empty and leave a search field, or close a panel'],
   [['↓', '↑', 'Enter'], 'Move in the results, and open one'],
   [['→', '←'], 'Go to the open item, and back to the results'],
   [['J', 'K'], 'Open the next or the previous result'],
@@ -12,6 +12,7 @@ const KEYS: readonly (readonly [keys: readonly string[], action: string])[] = [
   [[']', '['], 'Next or previous prompt'],
   [['F2', 'Shift F2'], 'Next or previous failure'],
   [[`${MOD} Enter`], 'Run the query, or look for the fix'],
+  [[`${MOD} V`], 'In Errors, look for the fix of what is pasted'],
   [['1 … 6'], 'Go to a view'],
   [['?'], 'Show or close this list'],
 ];

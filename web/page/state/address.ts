@@ -50,9 +50,9 @@ export function viewPath({ pathname }: URL): string {
 }
 
 /** A choice: it adds one entry to the history. Within a view, the parts whose selection is the same keep their place. */
-export function navigate(to: string, state: object | null = null): void {
+export function navigate(to: string): void {
   const url = new URL(to, location.href);
-  enter(url, newVisit(viewPath(url) === viewPath(address.value) ? visit.place : {}), state);
+  enter(url, newVisit(viewPath(url) === viewPath(address.value) ? visit.place : {}));
 }
 
 /** The address that a view was left with. */
@@ -72,10 +72,10 @@ export function replaceAddress(to: string): void {
   writeSoon();
 }
 
-function enter(url: URL, next: Visit, state: object | null = null): void {
+function enter(url: URL, next: Visit): void {
   write();
   const method = url.href === address.value.href ? 'replaceState' : 'pushState';
-  if (tryHistory(method, next, fitting(url), state)) {
+  if (tryHistory(method, next, fitting(url))) {
     visit = next;
     if (isTooLong(url)) visit.unwritten = url.href;
   } else {
@@ -95,9 +95,9 @@ function fitting(url: URL): string {
   return isTooLong(url) ? viewPath(url) : url.href;
 }
 
-function tryHistory(method: 'pushState' | 'replaceState', { id }: Visit, to: string, state: object | null): boolean {
+function tryHistory(method: 'pushState' | 'replaceState', { id }: Visit, to: string): boolean {
   try {
-    history[method]({ ...state, id }, '', to);
+    history[method]({ id }, '', to);
   } catch {
     return false;
   }
@@ -106,7 +106,7 @@ function tryHistory(method: 'pushState' | 'replaceState', { id }: Visit, to: str
 
 function write(): void {
   if (!visit.unwritten || isTooLong(address.value)) return;
-  if (tryHistory('replaceState', visit, visit.unwritten, history.state)) visit.unwritten = undefined;
+  if (tryHistory('replaceState', visit, visit.unwritten)) visit.unwritten = undefined;
 }
 
 let pause: ReturnType<typeof setTimeout> | undefined;
@@ -127,7 +127,7 @@ function show(url: URL): void {
 
 function arrive(): void {
   visit = visitWithId(history.state?.id);
-  if (history.state?.id !== visit.id) tryHistory('replaceState', visit, location.href, history.state);
+  if (history.state?.id !== visit.id) tryHistory('replaceState', visit, location.href);
   show(new URL(visit.unwritten ?? location.href, location.href));
   writeSoon();
 }

@@ -4,7 +4,7 @@ import { inOwnZone } from './dates.js';
 
 const TOKEN = 'token';
 
-export const NO_ANSWER = 'The viewer’s server does not answer. Start it again with `deja-etl ui`.';
+const NO_ANSWER = 'The viewer’s server does not answer.';
 
 /** `status` is 0 when the server does not answer. */
 export class ApiError extends Error {
