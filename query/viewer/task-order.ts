@@ -3,6 +3,7 @@
 export interface Work {
   readonly entry_id: string;
   readonly turn: number;
+  readonly kind: string;
   readonly subagent: string | null;
 }
 
@@ -43,8 +44,11 @@ export function inTaskOrder<Entry extends Work>(entries: readonly Entry[], calls
     heads.set(name, { head: task?.head ?? entry, isTask: task !== undefined });
     return task?.head ?? null;
   };
+  let latest: string | null = null;
   for (const entry of entries) {
-    const head = entry.subagent === null ? null : headOf(entry, entry.subagent);
+    // What the person replies to a sub-agent's step is no step of the sub-agent's, but belongs beside that one.
+    if (entry.kind !== 'reply' || entry.subagent !== null) latest = entry.subagent;
+    const head = latest === null ? null : headOf(entry, latest);
     const list = followers.get(head) ?? [];
     followers.set(head, list);
     list.push(entry);

@@ -22,7 +22,7 @@ const ANSWERS: Readonly<Record<string, Answer>> = {
 
   'GET /sessions/:id/map': (archive, c) => archive.sessionMap(idOf(c)),
   'GET /sessions/:id/find': async (archive, c) =>
-    findMatches(await archive.streamTranscript(idOf(c)), requiredParameter(c, 'q')),
+    findMatches(await archive.streamTranscript(idOf(c)), requiredParameter(c, 'q'), c.req.raw.signal),
   'GET /sessions/:id/resume': async (archive, c) => resumeAdvice(await archive.resumable(idOf(c))),
   'GET /sessions/:id/brief': (archive, c) => archive.brief(idOf(c)),
   'GET /sessions/:id/patch': (archive, c) => archive.patch(idOf(c)),

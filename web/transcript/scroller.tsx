@@ -11,7 +11,7 @@ export interface WholeParts {
 export const WholePartsContext = createContext<WholeParts | null>(null);
 
 /** More than this overflows the box at any width. Less is shown whole, so nothing is ever cut without a mark. */
-const MOST = { text: { lines: 26, characters: 3000 }, diff: { lines: 42, characters: 6000 } };
+const MOST = { text: { lines: 26, characters: 2400 }, diff: { lines: 42, characters: 6000 } };
 
 interface ScrollerProps {
   /** Names it among the parts of its entry. */

@@ -7,7 +7,7 @@ function ordered(log: readonly string[], calls: Record<string, string> = {}): st
   const entries = log.flatMap((item) => {
     if (item === '|') turn++;
     const [entry_id = '', subagent = null] = item.split('@');
-    return item === '|' ? [] : { entry_id, turn, subagent };
+    return item === '|' ? [] : { entry_id, turn, subagent, kind: entry_id === 'reply' ? 'reply' : 'tool' };
   });
   const texts = Object.entries(calls).map(([entry_id, text]) => ({ entry_id, text }));
   return inTaskOrder(entries, texts)
@@ -40,4 +40,8 @@ test('without a task of its own, the work of a turn stays together where it bega
   expect(ordered(['T', 'own', `d1@${DOCS}`, 'x1@x: y', `d2@${DOCS}`, '|', 'next', `d3@${DOCS}`], CALLS)).toBe(
     'T own d1 d2 x1 next d3',
   );
+});
+
+test("the person's reply stays beside the step that it answers", () => {
+  expect(ordered(['T', `t1@${TESTS}`, 'reply', 'own', `t2@${TESTS}`], CALLS)).toBe('T t1 reply t2 own');
 });

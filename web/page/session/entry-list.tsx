@@ -147,6 +147,7 @@ export function EntryList({ map, places, reading, pattern, unfolded }: EntryList
     <div class="entries-frame">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll only what it can focus. */}
       <section ref={box} class="entries" aria-label="Transcript" tabIndex={0}>
+        {places.length === 0 && <p class="panel-note">No entry of this session passes the filter.</p>}
         <Virtualizer
           ref={list}
           data={places}
