@@ -24,16 +24,18 @@ export function restMs(bytes: number): number {
  * has yet to list the stores, so it will see this change too. `run` must not wait for the writer's lock itself.
  *
  * There are two places, `waiting` and `running`. Each is a lock of the system's, so a killed process holds neither.
+ * A caller whose run cannot stand in for a hook's names a `queue` of its own to wait in.
  */
 export async function paced<Result extends Pick<Revised, 'run_id'>>(
   archive: string,
   signal: AbortSignal,
   run: (signal: AbortSignal) => Promise<Result>,
+  queue = 'waiting',
 ): Promise<Result | null> {
   const pause = (ms: number): Promise<void> => sleep(ms, undefined, { signal });
   if (!existsSync(archive)) return null;
   makeStateFolder(archive);
-  const waiting = await tryLock(stateFile(archive, 'waiting'));
+  const waiting = await tryLock(stateFile(archive, queue));
   if (!waiting) return null;
   let running: Release | null = null;
   try {

@@ -1,13 +1,11 @@
 import type { UnitRecord } from '../../pipeline/ports.js';
 import { createRedactor, type Redactor } from '../../pipeline/secrets/redactor.js';
 import { openPublished } from '../../sinks/duckdb/publish/published.js';
-import { listIn, type Meta } from '../../sinks/duckdb/schema/meta.js';
+import type { Meta } from '../../sinks/duckdb/schema/meta.js';
 import { readUnits } from '../../sinks/duckdb/write/units.js';
 import { fileState } from '../../sources/io/files.js';
-import { loadedRoots } from '../background/loaded-roots.js';
 import { type NamedPrivacy, privacyOf } from '../settings/privacy.js';
 import { loadSettings, type Settings, type SettingsOptions } from '../settings/settings.js';
-import type { RootOptions } from '../settings/source-choice.js';
 import { type Derivation, derivationsUnder } from '../write/derivations.js';
 
 /** The archive and the settings that logs are followed under. All that came of it is void once either changes. */
@@ -15,8 +13,6 @@ export interface Basis {
   readonly settings: Settings;
   readonly meta: Meta;
   readonly units: readonly UnitRecord[];
-  /** Null if the archive has loaded from no root that is there. */
-  readonly roots: RootOptions | null;
   readonly redactor: Redactor;
   readonly privacy: NamedPrivacy;
   readonly derivations: readonly Derivation[];
@@ -47,7 +43,6 @@ export async function readBasis(options: SettingsOptions): Promise<Basis | null>
       settings,
       meta,
       units,
-      roots: loadedRoots(settings, units, listIn(meta.forgotten_sources)),
       redactor,
       privacy,
       derivations: derivationsUnder(privacy, redactor),

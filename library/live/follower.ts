@@ -5,9 +5,11 @@ import { hashOf } from '../../pipeline/hash.js';
 import { scratchFolder } from '../../pipeline/paths/scratch-folder.js';
 import { type Discovery, planRun } from '../../pipeline/plan.js';
 import type { Unit } from '../../pipeline/ports.js';
+import { listIn } from '../../sinks/duckdb/schema/meta.js';
 import { hasCurrentSchema } from '../../sinks/duckdb/schema/upgrade.js';
 import { fileState, tracing } from '../../sources/io/files.js';
-import { discover, realRoot, resolveRoots } from '../settings/roots.js';
+import { loadedRoots } from '../background/loaded-roots.js';
+import { discover, type Root, realRoot, resolveRoots } from '../settings/roots.js';
 import type { Settings, SettingsOptions } from '../settings/settings.js';
 import { isCurrent } from '../write/derivations.js';
 import { lostConfig } from '../write/run.js';
@@ -62,16 +64,24 @@ export class Follower {
       // The cause of a failure may pass, as another program's lock does.
       if (this.isOutdated || this.#failed) await this.#startOver();
       const basis = this.#basis;
-      const found = await this.#list(basis);
+      const roots = basis ? rootsOf(basis) : [];
+      const found = await this.#list(roots);
       if (!basis) return this.#report();
       const lost = lostConfig(basis.settings, basis.meta, 'the viewer');
       if (lost) return this.#report(null, `${lost} If yours is elsewhere, start the viewer with --config.`);
       const { due } = planRun(found, basis.units, false);
-      // A run comes first for an archive of an earlier release.
-      if (previews && hasCurrentSchema(basis.meta)) await this.#previewNew(basis, found, changedAt);
       const versions = isCurrent(basis.meta, basis.derivations) ? [] : basis.derivations.map(({ version }) => version);
       const work = [...versions, ...due.map(keyOf)];
-      return this.#report(basis.roots && work.length > 0 ? hashOf(work.join()) : null);
+      let fault: string | null = null;
+      try {
+        // A run comes first for an archive of an earlier release.
+        if (previews && hasCurrentSchema(basis.meta)) await this.#previewNew(basis, found, changedAt);
+      } catch (error) {
+        // Runs go on, and the units are tried again when they change.
+        this.#dropPreview();
+        fault = messageOf(error);
+      }
+      return this.#report(roots.length > 0 && work.length > 0 ? hashOf(work.join()) : null, fault);
     } catch (error) {
       this.#forget();
       this.#failed = true;
@@ -88,18 +98,22 @@ export class Follower {
   }
 
   #forget(): void {
-    this.#preview?.close();
-    [this.#basis, this.#preview, this.#sessions, this.#file] = [null, undefined, [], null];
+    this.#dropPreview();
+    this.#basis = null;
     this.#settled.clear();
   }
 
-  async #list(basis: Basis | null, isFirst = true): Promise<Discovery[]> {
+  #dropPreview(): void {
+    this.#preview?.close();
+    [this.#preview, this.#sessions, this.#file] = [undefined, [], null];
+  }
+
+  async #list(roots: readonly Root[], isFirst = true): Promise<Discovery[]> {
     const began = performance.now();
-    const roots = basis?.roots ? resolveRoots(basis.settings, basis.roots) : [];
     const { result, lookedAt } = await tracing(() => discover(roots));
     const mayHaveMissed = this.#watch.cover(roots.map(realRoot), lookedAt);
     this.listingMs = performance.now() - began;
-    return mayHaveMissed && isFirst ? this.#list(basis, false) : result;
+    return mayHaveMissed && isFirst ? this.#list(roots, false) : result;
   }
 
   async #previewNew(basis: Basis, found: readonly Discovery[], changedAt: number): Promise<void> {
@@ -145,6 +159,12 @@ export class Follower {
     const revisions = Object.fromEntries(this.#sessions.map(({ id, revision }) => [id, revision]));
     return { stamp: this.#stamp, file: this.#file, revisions, activeAt, due, fault };
   }
+}
+
+/** Asked at each look, since a disk can come and go. */
+function rootsOf({ settings, units, meta }: Basis): Root[] {
+  const loaded = loadedRoots(settings, units, listIn(meta.forgotten_sources));
+  return loaded ? resolveRoots(settings, loaded) : [];
 }
 
 function keyOf({ id, fingerprint }: Unit): string {

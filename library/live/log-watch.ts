@@ -1,5 +1,5 @@
 import { type FSWatcher, readFileSync, watch } from 'node:fs';
-import { dirname, join, sep } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import { systemCode } from '../../pipeline/errors.js';
 import type { LookedAt } from '../../sources/io/files.js';
 
@@ -59,6 +59,7 @@ export class LogWatch {
     const cameOrWent = event === 'rename';
     // A watch stays with a folder that is removed, and not with the one that takes its name.
     if (cameOrWent && name !== null) this.#drop(path);
+    if (cameOrWent && name === basename(folder)) this.#drop(folder);
     if (name === null || files.has(path) || (cameOrWent && (folders.has(path) || folders.has(dirname(path))))) {
       this.#onChange();
     }

@@ -18,7 +18,7 @@ export type UpdateState =
   | { readonly phase: 'done'; readonly result: Omit<RunResult, 'problems' | 'unknown_kinds'> }
   | { readonly phase: 'failed'; readonly error: string };
 
-/** How a run in the background ends that has not failed. `left`: another run was waiting, and stands in for it. */
+/** How a run in the background ends that has not failed. `left`: another viewer's run was waiting. */
 export type UpdateMessage = UpdateState | { readonly phase: 'kept up' } | { readonly phase: 'left' };
 
 const stop = new AbortController();
@@ -43,11 +43,13 @@ async function update(options: SettingsOptions): Promise<UpdateMessage> {
 
 async function keepUp(options: SettingsOptions): Promise<UpdateMessage> {
   const { db } = await loadSettings(options);
-  const result = await paced(db, stop.signal, async (signal) => {
+  const load = async (signal: AbortSignal) => {
     // Chosen only now: the wait can be long, and the settings or the archive may have changed.
     const roots = loadedRoots(await loadSettings(options), ...(await readLoaded(db)));
     return roots ? runUnattended({ ...options, ...roots, signal, lockWaitMs: 0 }) : { run_id: null };
-  });
+  };
+  // A hook's run may read more roots, and must happen even if the viewer is closed first.
+  const result = await paced(db, stop.signal, load, 'viewer');
   return { phase: result ? 'kept up' : 'left' };
 }
 

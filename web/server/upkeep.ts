@@ -5,6 +5,7 @@ import { startUpdate } from './updater.js';
 
 /** A small archive needs no rest, but each run makes every open view load again. */
 const GAP_MS = 3000;
+const RETRY_MS = 60_000;
 
 /** Keeps the archive current with runs in the background, one at a time. They take their turns with the hooks' runs. */
 export class Upkeep {
@@ -31,19 +32,23 @@ export class Upkeep {
 
   want(due: string | null): void {
     this.#due = due;
+    if (due === null) this.#tried = null;
     if (this.#isBusy || due === null || due === this.#tried) return;
     this.#failure = whyUnwritable(dirname(this.#options.db));
     if (this.#failure) return;
     this.#isBusy = true;
     startUpdate({ options: this.#options, inBackground: true }, (state) => {
       if (state.phase === 'running') return;
-      // A hook's run may not read the same roots.
+      // The other viewer may be closed before its run.
       if (state.phase !== 'left') this.#tried = due;
       if (state.phase === 'failed') this.#failure = state.error;
-      setTimeout(() => {
-        this.#isBusy = false;
-        this.want(this.#due);
-      }, GAP_MS).unref();
+      setTimeout(
+        () => {
+          this.#isBusy = false;
+          this.want(this.#due);
+        },
+        state.phase === 'left' ? RETRY_MS : GAP_MS,
+      ).unref();
     });
   }
 }

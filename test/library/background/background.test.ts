@@ -170,3 +170,16 @@ test('the loaded roots leave out one that the archive has nothing from', async (
   expect(loadedRoots(settings, units, [])).toEqual({ source: ['junie'], junieRoots: [world.path('junie')] });
   expect(loadedRoots(settings, units, ['junie'])).toBeNull();
 });
+
+test('a root that a flag named stays loaded, and does not bring in the usual root around it', async () => {
+  const world = newWorld();
+  vi.stubEnv('JUNIE_HOME', world.path('home/.junie'));
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const named = world.path('home/.junie/sessions/some');
+  world.write(`${named}/a/events.jsonl`, s.junieLog([s.prompt('p', 'named')]));
+  await world.run({ source: 'junie', junieRoots: [named] });
+  const units = await world.open(readUnits);
+  expect(loadedRoots(await loadSettings(world), units, [])).toEqual({ source: ['junie'], junieRoots: [named] });
+  world.configure({ junieRoots: [world.path('junie')] });
+  expect(loadedRoots(await loadSettings(world), units, [])).toBeNull();
+});

@@ -1,5 +1,5 @@
 import { appendFileSync, chmodSync, existsSync, readdirSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import * as s from '../../../fixtures/stores.js';
 import { makeStateFolder, stateFile } from '../../../library/background/folder.js';
@@ -173,6 +173,37 @@ test('what is forgotten or excluded does not show, from the moment that it is', 
   expect(await listed(viewer)).toEqual([]);
   await expect.poll(async () => (await viewer.json('/api/state')).not_current, SOON).toContain('no config file');
   expect(await listed(viewer)).toEqual([]);
+});
+
+test('a live fork shows neither the work that it copied from an archived session, nor that of a forgotten one', async () => {
+  const world = newWorld();
+  const [fixture]: StoreFixture[] = (await import('../../sources/conformance/claude.js')).STORES;
+  const log = async (...words: string[]) => String((await fixture?.render(words, ''))?.[fixture.file]);
+  const name = basename(fixture?.file ?? '', '.jsonl');
+  const write = async (id: string, ...words: string[]) =>
+    world.write(`home/.claude/projects/-work/${id}.jsonl`, (await log(...words)).replaceAll(`"${name}"`, `"${id}"`));
+  await write('a-parent', 'alpha');
+  await world.call(['run']);
+  await holdRuns(world);
+  const viewer = await serve(world);
+  const prompts = async () => (await texts(viewer, 'claude:b-fork'))?.filter((text) => text?.startsWith('ask'));
+  await write('b-fork', 'alpha', 'beta');
+  await expect.poll(prompts, SOON).toEqual(['ask beta']);
+
+  expect((await world.call(['forget', 'claude:a-parent', '--yes'])).status).toBe(0);
+  await write('b-fork', 'alpha', 'beta', 'gamma');
+  await expect.poll(prompts, SOON).toEqual(['ask beta', 'ask gamma']);
+});
+
+test('a hook’s run is not left to the viewer’s, which may never happen', async () => {
+  const world = await loaded();
+  await holdRuns(world);
+  await serve(world);
+  say(world, 'first', 'one', 'two');
+  await expect.poll(() => existsSync(`${stateFile(world.db, 'viewer')}.lock`), SOON).toBe(true);
+  const waiting = await tryLock(stateFile(world.db, 'waiting'));
+  expect(waiting).not.toBeNull();
+  await waiting?.();
 });
 
 test('a forgotten source, and one that was never loaded, wait for a person to ask', async () => {
