@@ -1,4 +1,12 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
+import type { Grouping } from './results.js';
+
+/** The groupings by local time. DuckDB's weeks start on Monday. */
+export const PERIODS: Partial<Record<Grouping, string>> = {
+  day: "strftime(local_time, '%Y-%m-%d')",
+  week: "strftime(date_trunc('week', local_time), '%Y-%m-%d')",
+  month: "strftime(local_time, '%Y-%m')",
+};
 
 /**
  * The clock that `--since` and every printed time follow, which is Node's. DuckDB has the same one where `TZ` names a

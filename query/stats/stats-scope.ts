@@ -1,7 +1,7 @@
 import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
 import { TITLE } from '../sessions/session-label.js';
-import { localClock } from './local-time.js';
+import { localClock, PERIODS } from './local-time.js';
 
 /** The public views, of an archive or of a folder of exports. */
 export interface StatsSource {
@@ -26,7 +26,7 @@ export interface Scope extends Pick<StatsSource, 'pricesDate'> {
 /** Narrows a filter to the steps of one group, for each grouping that is given. Null is the group with no name. */
 export type GroupKeys = Readonly<Partial<Record<(typeof KEYED)[number], string | null>>>;
 
-const KEYED = ['project', 'model', 'branch'] as const;
+const KEYED = ['project', 'model', 'branch', 'month', 'week', 'day'] as const;
 
 /** Sessions, and those that logged model calls but no entry: they are not in `sessions`, yet their cost is real. */
 function sessionsSql(archive: string): string {
@@ -48,7 +48,10 @@ export async function scopeOf(
   const { session, entry, parameters } = await filterSql(db, filter, sessionsSql('NULL'));
   const { zone, localTime } = await localClock(db, filter.zone);
   const keyed = KEYED.filter((name) => keys[name] !== undefined);
-  const selected = [entry, ...keyed.map((name) => `${name} IS NOT DISTINCT FROM $${name}_key::VARCHAR`)].join(' AND ');
+  const selected = [
+    entry,
+    ...keyed.map((name) => `${PERIODS[name] ?? name} IS NOT DISTINCT FROM $${name}_key::VARCHAR`),
+  ].join(' AND ');
   const keyValues = Object.fromEntries(keyed.map((name) => [`${name}_key`, keys[name] ?? null]));
   const facts = `
     WITH owners AS (FROM ${sessionsSql(archive === null ? 'archive' : '$archive_name::VARCHAR')} WHERE ${session}),

@@ -1,6 +1,7 @@
 import { IS_RUN } from '../../pipeline/outcome.js';
 import { EDIT_TOTALS } from '../sessions/session-steps.js';
 import { COST_COLUMNS, callsWhere, pricesDateOf, sumOf } from './cost.js';
+import { PERIODS } from './local-time.js';
 import type { Group, Grouping, StatsResult, Totals } from './results.js';
 import type { Scope } from './stats-scope.js';
 import { readWaste, unjudgedCalls } from './waste.js';
@@ -32,13 +33,6 @@ export async function sourcesIn(scope: Scope): Promise<string[]> {
   const rows = await scope.rows<{ source: string }>('SELECT DISTINCT source FROM facts');
   return rows.map(({ source }) => source);
 }
-
-/** The groupings by local time. DuckDB's weeks start on Monday. */
-const PERIODS: Partial<Record<Grouping, string>> = {
-  day: "strftime(local_time, '%Y-%m-%d')",
-  week: "strftime(date_trunc('week', local_time), '%Y-%m-%d')",
-  month: "strftime(local_time, '%Y-%m')",
-};
 
 function keyColumns(by: Grouping): string {
   return by === 'session' ? 'session_id AS session, title' : `${PERIODS[by] ?? by} AS ${by}`;

@@ -7,7 +7,8 @@ import { World } from '../support/world.js';
 import { addressIn, type PageOptions, seriousViolations, useBrowser } from './browser.js';
 
 const DAY = 86_400;
-const visit = useBrowser();
+// Far from the server's zone. The sessions began at 10:00 UTC, which is the next day here.
+const visit = useBrowser({ timezoneId: 'Pacific/Kiritimati' });
 const world = new World();
 let viewer: RunningViewer;
 
@@ -90,8 +91,8 @@ test('by keys, a project and then a month do the same, and other bars or groups 
 test.each([
   ['&branch=main&month=2026-10', ['feed', 'prices']],
   ['&week=2026-10-05', ['refunds', 'feed']],
-  ['&day=2026-10-07', ['feed']],
-  ['&month=2026-10&since=2026-10-07', ['feed', 'prices']],
+  ['&day=2026-10-08', ['feed']],
+  ['&month=2026-10&since=2026-10-08', ['feed', 'prices']],
   ['&model=claude-opus-4-5&month=2026-09', ['cart']],
 ])('%s selects %j', async (query, sessions) => {
   const { page } = await open(query);

@@ -17,7 +17,7 @@ export interface Piece {
 export const INTERVALS = { day: 'day', week: 'monday', month: 'month', year: 'year' } as const;
 /** In pixels. */
 const WIDEST_BAR = 64;
-const LABEL_ROOM = 44;
+const LABEL_ROOM = { day: 44, week: 44, month: 30, year: 36 };
 const MARGINS = { marginTop: 10, marginLeft: 50, marginRight: 16, marginBottom: 34 };
 
 /** Bars over time, for any width. */
@@ -41,7 +41,10 @@ export function stackedBars(
     const room = (width - MARGINS.marginLeft - MARGINS.marginRight) / starts.length;
     // Months differ in length, and their bars must not.
     const half = ((Math.min(WIDEST_BAR, Math.max(0.76 * room, room - 6)) / room) * (+end - +start)) / starts.length / 2;
-    const axis = room < LABEL_ROOM ? { ticks: width / 110, tickSize: 4 } : labelForEach(starts, middleOf, span.period);
+    const axis =
+      room < LABEL_ROOM[span.period]
+        ? { ticks: width / 110, tickSize: 4 }
+        : labelForEach(starts, middleOf, span.period);
     return {
       ...MARGINS,
       x: { type: 'utc', domain: [start, end], label: null, ...axis },

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { BAR_PERIODS, type Overview, pickedPeriod, SPLITS } from '../../../query/viewer/overview-results.js';
 import { Segments } from '../parts/buttons.js';
-import { Select } from '../parts/filters.js';
+import { Select } from '../parts/select.js';
 import { changed, navigate, useParameters } from '../state/address.js';
 import { chosen, labelled, MEASURES } from './choices.js';
 import { pickedName, withPeriod } from './selection.js';

@@ -26,7 +26,7 @@ export function OverviewView(): JSX.Element {
   // Every selection has the same cards, so the one that was clicked stays in view.
   const sheet = useScrollPlace('overview', null, !loaded.loading);
   return (
-    <div ref={sheet} class="sheet overview" aria-busy={loaded.loading}>
+    <div ref={sheet} class="sheet overview" tabIndex={-1} aria-busy={loaded.loading}>
       <header>
         <h1>Overview</h1>
         <Filters />

@@ -1,7 +1,6 @@
 // One selection holds for the whole page. A project, a source or a branch that is picked is the filter of that name.
 import { X } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { useRef } from 'preact/hooks';
 import { type BarPeriod, type PickedPeriod, pickedPeriod } from '../../../query/viewer/overview-results.js';
 import { periodName } from '../../charts/measures.js';
 import { useFilters } from '../parts/filters.js';
@@ -29,7 +28,6 @@ export function pickedName({ period, start }: PickedPeriod): string {
 /** Shows what is picked, wherever the page is scrolled to, and takes it off. */
 export function SelectionBar(): JSX.Element {
   const parameters = useParameters();
-  const bar = useRef<HTMLElement>(null);
   const picked = pickedPeriod(parameters);
   const chips = [
     ...(picked ? [{ of: picked.period, name: pickedName(picked), href: changed(NO_PERIOD) }] : []),
@@ -38,21 +36,15 @@ export function SelectionBar(): JSX.Element {
       return key ? { of, name: nameOf(key, of), href: changed({ [of]: null }) } : [];
     }),
   ];
-  // A link here goes away when it is followed.
-  const keepFocus = (): void => bar.current?.focus({ preventScroll: true });
   return (
-    <section ref={bar} class="selection" aria-label="Selection" tabIndex={-1}>
+    <section class="selection" aria-label="Selection" tabIndex={-1}>
       {chips.length === 0 && <p>Pick a bar or a row to narrow the whole page.</p>}
       {chips.map(({ of, name, href }) => (
-        <a key={of} class="chip" href={href} title={`Show every ${of} again`} onClick={keepFocus}>
+        <a key={of} class="chip" href={href} title={`Show every ${of} again`}>
           <bdi class="clip">{name}</bdi> <X />
         </a>
       ))}
-      {chips.length > 1 && (
-        <a href={changed(NOTHING)} onClick={keepFocus}>
-          Clear the selection
-        </a>
-      )}
+      {chips.length > 1 && <a href={changed(NOTHING)}>Clear the selection</a>}
     </section>
   );
 }

@@ -4,9 +4,9 @@ import { useLayoutEffect, useRef } from 'preact/hooks';
 import { counted } from '../../../display/format.js';
 import type { View } from '../../../sinks/duckdb/schema/views.js';
 import { download } from '../parts/buttons.js';
-import { Select } from '../parts/filters.js';
 import { useTitle } from '../parts/labels.js';
 import { Show } from '../parts/notice.js';
+import { Select } from '../parts/select.js';
 import { address, link, navigate, replaceAddress, useParameters } from '../state/address.js';
 import { MOD, useKeys } from '../state/keys.js';
 import { useApi } from '../state/load.js';
@@ -45,20 +45,19 @@ function Console({ views }: { views: readonly View[] }): JSX.Element {
     if (run?.phase === 'done') download('result.csv', new Blob([resultCsv(run.reply)], { type: 'text/csv' }));
   };
   const main = useRef<HTMLDivElement>(null);
-  const focus = (selector: string): void =>
-    main.current?.querySelector<HTMLElement>(selector)?.focus({ preventScroll: true });
   const hasRows = run?.phase === 'done';
-  // Whoever comes back to rows is reading them.
-  useLayoutEffect(() => focus(hasRows && ran === q ? '.result' : '.cm-content'), []);
   useLayoutEffect(() => {
-    if (document.activeElement === document.body) focus('.cm-content');
-  }, [hasRows]);
+    // Whoever comes back to rows is reading them.
+    main.current
+      ?.querySelector<HTMLElement>(hasRows && ran === q ? '.result' : '.cm-content')
+      ?.focus({ preventScroll: true });
+  }, []);
   useKeys({ 'Mod+Enter': submit });
   // A button that is `disabled` would lose the focus.
   return (
     <div class="console">
       <Schema views={views} onPick={(view) => start(`FROM ${view} LIMIT 100`)} />
-      <div ref={main} class="console-main">
+      <div ref={main} class="console-main" tabIndex={-1}>
         <div class="console-tools">
           <button type="button" class="button primary" title={`${MOD} Enter`} onClick={submit}>
             <Play /> Run
