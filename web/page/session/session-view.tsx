@@ -5,12 +5,15 @@ import { titleOf } from '../../../display/session-label.js';
 import type { SessionMap } from '../../../query/viewer/session-map.js';
 import { useTitle } from '../parts/labels.js';
 import { Notice, Sentence, Show } from '../parts/notice.js';
+import { onDemand } from '../parts/on-demand.js';
 import { link, replaceAddress, sessionPath, useParameters } from '../state/address.js';
 import { ApiError } from '../state/api.js';
 import { useApi } from '../state/load.js';
 import { useLiveRevision } from '../state/server.js';
-import { SessionHead } from './session-head.js';
-import { Transcript } from './transcript.js';
+import { ShownMap } from './shown-map.js';
+
+// The list, which is the first view, needs neither this nor its virtual list.
+const OpenSession = onDemand(async () => (await import('./open-session.js')).OpenSession);
 
 /** `id` is a session's, or that of an entry to open its session at. */
 export function SessionView({ id }: { id: string }): JSX.Element {
@@ -35,10 +38,9 @@ export function SessionView({ id }: { id: string }): JSX.Element {
   return (
     <Show loaded={map?.session.session_id === id ? loaded : { ...loaded, data: undefined }}>
       {(map) => (
-        <>
-          <SessionHead map={map} />
-          <Transcript map={map} />
-        </>
+        <ShownMap.Provider value={map}>
+          <OpenSession />
+        </ShownMap.Provider>
       )}
     </Show>
   );
