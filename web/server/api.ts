@@ -80,7 +80,10 @@ export function createApi({ options, settings, suggest, updates }: ApiOptions): 
     return c.body(await runSql(job, c.req.raw.signal), 200, { 'Content-Type': 'application/json; charset=utf-8' });
   });
   api.get('/schema', (c) => c.json(PUBLIC_VIEWS));
-  api.get('/status', async (c) => c.json(await readStatus(options, suggest)));
+  api.get('/status', async (c) => {
+    const foundNothing = updater.state.phase === 'done' && !updater.state.result.found_history;
+    return c.json(await readStatus(options, suggest, foundNothing));
+  });
   api.get('/staleness', async (c) => {
     // What a run is about to mend is not worth a banner that would come and go.
     await live.caughtUp();

@@ -12,9 +12,10 @@ export interface Status extends Diagnosis {
   readonly lack: Fault | null;
 }
 
-export async function readStatus(options: SettingsOptions, suggest: Suggest): Promise<Status> {
+/** `foundNothing`: the last update read the stores, and met no session. It then leaves no archive to tell so. */
+export async function readStatus(options: SettingsOptions, suggest: Suggest, foundNothing: boolean): Promise<Status> {
   const diagnosis = await diagnose({ ...options, ...(await rootsOfUpdate(options)) }, suggest);
-  const lack = lackOf(diagnosis);
+  const lack = lackOf(diagnosis, foundNothing);
   // To `doctor`, those roots were named by a flag. A missing archive has a button here.
   const isMoot = ({ code, problem }: Fault): boolean =>
     code === 'no-history' || code === 'no-archive' || (code === 'root-empty' && problem.startsWith('--'));
@@ -28,10 +29,11 @@ function rootsOfUpdate(options: SettingsOptions): Promise<RootOptions> {
     .catch(() => ({}));
 }
 
-function lackOf({ archive, roots, config, other_stores }: Diagnosis): Fault | null {
+function lackOf({ archive, roots, config, other_stores }: Diagnosis, foundNothing: boolean): Fault | null {
   const held = 'sessions' in archive ? archive : { sessions: 0, sessions_excluded: 0, sessions_forgotten: 0 };
   const file = `the config file \`${config.path}\``;
-  if (roots.some(({ units }) => units > 0)) {
+  // An IDE has files for each project, with or without a chat in them.
+  if (roots.some(({ sessions, units_due }) => sessions > 0 || (units_due > 0 && !foundNothing))) {
     if (held.sessions > 0) return null;
     if (held.sessions_excluded > 0) {
       const problem = `Every session that was found is of an excluded project, or ran in one.`;

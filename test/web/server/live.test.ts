@@ -270,3 +270,11 @@ test.runIf(process.platform === 'linux')('no process and no file outlives a view
   await expect.poll(() => [started.filter(isAlive), readdirSync(world.path('tmp'))], SOON).toEqual([[], ['.keep']]);
   expect(statSync(world.db).mtimeMs).toBe(before);
 });
+
+test('files of an IDE that hold no chat are no history', async () => {
+  const world = newWorld();
+  world.write('jetbrains/Ide/workspace/w.xml', s.workspace([]));
+  const viewer = await serve(world);
+  await viewer.ask('/api/update', { body: {} });
+  await expect.poll(async () => (await viewer.json('/api/status')).lack?.code, SOON).toBe('no-history');
+});
