@@ -29,7 +29,7 @@ beforeAll(async () => {
     Array.from({ length: 10_000 }, (_, n) => (n % 100 === 0 ? s.prompt(`p${n}`, `prompt ${n}`) : s.live(step(n)))),
   );
   await world.run();
-  viewer = await startViewer(world);
+  viewer = await startViewer(world, ['--no-update']);
 });
 afterAll(async () => {
   await viewer.stop();
@@ -105,7 +105,7 @@ test('of 10,000 entries, only those in view are fetched and drawn, and any can b
 test('no archive, a later run, a forgotten session, a wrong token and a stopped server each say what to do', async () => {
   const fresh = newWorld();
   fresh.junie('first', [s.prompt('p', 'a walrus')]);
-  const server = await startViewer(fresh);
+  const server = await startViewer(fresh, ['--no-update']);
   onTestFinished(server.stop);
   const { page } = await visit(new URL('/', server.url));
   const says = (text: string) => expect.poll(() => page.locator('main').innerText()).toContain(text);
