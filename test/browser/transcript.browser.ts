@@ -1,3 +1,4 @@
+import { appendFileSync } from 'node:fs';
 import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { compact } from '../../display/figures.js';
@@ -20,6 +21,19 @@ const steps = (count: number) =>
   Array.from({ length: count }, (_, n) => (n % 50 ? step(n) : s.prompt(`p${n}`, `prompt ${n}`)));
 const task = (id: string, description: string) =>
   c.call(id, 'Task', { description, prompt: 'Go', subagent_type: 'Explore' });
+const delegated = (agentId: string, callId: string, from: number, count: number) =>
+  c.relayed(
+    agentId,
+    callId,
+    Array.from({ length: count }, (_, n) => c.bash(`${agentId}-${from + n}`, `ls ${from + n}`)).flat(),
+  );
+const CROWD = [
+  c.user('crowd', 'Look around'),
+  task('left', 'Look left'),
+  task('right', 'Look right'),
+  ...delegated('c3', 'left', 0, 5),
+  ...delegated('d4', 'right', 0, 70),
+];
 
 beforeAll(async () => {
   const work = [
@@ -46,6 +60,7 @@ beforeAll(async () => {
   ];
   world.env.DEJA_CLAUDE_ROOT = world.path('claude');
   world.write(`claude/${c.PROJECT}/work.jsonl`, c.log('work', work));
+  world.write(`claude/${c.PROJECT}/crowd.jsonl`, c.log('crowd', CROWD));
   world.junie('long', steps(400));
   world.junie('growing', steps(80));
   expect(world.cli(['run'])).toMatchObject({ status: 0 });
@@ -198,6 +213,38 @@ test('the place outlasts another view, Back, a reload, and a run while Find has 
   expect(world.cli(['run'])).toMatchObject({ status: 0 });
   await counter(page).toEqual(['1/12']);
   await isKept();
+});
+
+test('a live transcript grows, gives a running step its result, and follows only from the end', async () => {
+  const { page, events } = await open('/sessions/junie:growing');
+  const write = (event: s.LogEvent) =>
+    appendFileSync(world.path('junie/growing/events.jsonl'), s.junieLog([event], Date.now()));
+  const isInView = (seq: number) =>
+    page.waitForFunction(
+      (id) => (document.getElementById(id)?.getBoundingClientRect().bottom ?? 1e9) < innerHeight,
+      `entry-${seq}`,
+    );
+  const place = await readOn(page, 20);
+  write(s.live(s.terminal('slow', 'make slow', { status: 'IN_PROGRESS' })));
+  await page.getByRole('button', { name: 'All 81' }).waitFor();
+  await texts(page, '.session-head .badge').toEqual(['Live']);
+  expect(await top(page)).toBe(place);
+
+  await page.getByRole('button', { name: 'Follow the end' }).click();
+  await texts(page, '#entry-80 .badge').toEqual(['running']);
+  write(s.live(s.terminal('slow', 'make slow', { status: 'FAILED', exitCode: 2, output: lines(20, 'broken') })));
+  write(s.live(s.markdown('sorry', 'It broke.')));
+  await texts(page, '#entry-80 .badge').toEqual(['exit 2']);
+  await isInView(81);
+  expect(events).toEqual([]);
+});
+
+test('a sub-agent that goes on above the reader does not move them', async () => {
+  const { page } = await open('/sessions/claude:crowd');
+  const place = await readOn(page, 30);
+  world.write(`claude/${c.PROJECT}/crowd.jsonl`, c.log('crowd', [...CROWD, ...delegated('c3', 'left', 5, 40)]));
+  await page.getByRole('button', { name: 'All 118' }).waitFor();
+  await expect.poll(() => top(page)).toBe(place);
 });
 
 test('at 1,280 px the side panel covers nothing and closes, and at 390 px every control is on the screen', async () => {
