@@ -5,6 +5,7 @@ import { type Filter, type FilterSql, filterSql } from '../filter.js';
 import type { EntryMark, SessionLabel } from '../sessions/results.js';
 import { LABEL_COLUMNS } from '../sessions/session-label.js';
 import { COMMAND_OUTCOME, entriesOf } from '../sessions/session-steps.js';
+import { DIFF_IS_PLACED } from '../transcript/entries.js';
 import { findErrorLines } from './error-lines.js';
 import { findCandidates, type LikelySession } from './error-sessions.js';
 import { type Signature, signaturesOf } from './error-signature.js';
@@ -146,7 +147,8 @@ async function describe(db: Database, attempt: RankedAttempt): Promise<Fix> {
   const seqs = [error, ...weighed, rerun, answer].flatMap((step) => step?.seq ?? []);
   const rows = await db.rows<StepDetails>(
     `SELECT entry_id, seq, occurred_at, kind, status, exit_code, ${COMMAND_OUTCOME}, path, tool AS change, lines_added, lines_removed,
-       left(diff, ${EXCERPTS.fixDiff}) AS diff, subagent, left(text, ${EXCERPTS.fixAnswer}) AS text
+       left(diff, ${EXCERPTS.fixDiff}) AS diff, ${DIFF_IS_PLACED} AS diff_is_placed,
+       subagent, left(text, ${EXCERPTS.fixAnswer}) AS text
      FROM ${entriesOf(sessionNo, seqs)}`,
   );
   const detailsOf = (step: TimedStep): StepDetails => rows.find(({ seq }) => seq === step.seq) as StepDetails;

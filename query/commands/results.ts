@@ -56,7 +56,8 @@ export interface Fix extends SessionLabel, EntryMark {
   readonly answer: string | null;
 }
 
-type StepField = 'seq' | 'status' | 'exit_code' | 'outcome' | 'path' | 'lines_added' | 'lines_removed' | 'subagent';
+type StepField =
+  'seq' | 'diff_is_placed' | 'status' | 'exit_code' | 'outcome' | 'path' | 'lines_added' | 'lines_removed' | 'subagent';
 
 export interface FixStep extends Pick<TranscriptEntry, StepField> {
   /** `edit` or `command`. */

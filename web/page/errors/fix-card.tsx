@@ -13,6 +13,7 @@ import { Diff } from '../../transcript/diff.js';
 import { Markdown } from '../../transcript/markdown.js';
 import { OutcomeBadge } from '../../transcript/step.js';
 import { EntryLink, Excerpt, entryLink } from '../files/excerpt.js';
+import { KeptUnfolded } from '../files/kept-unfolded.js';
 import { Origin, Time } from '../parts/labels.js';
 import { link, sessionPath } from '../state/address.js';
 
@@ -91,7 +92,11 @@ function FixStepView({ step, name, session_id }: { step: FixStep; name: string; 
       {kind === 'command' && command !== null && <CodeBlock text={command} language="bash" />}
       {diff && (
         <Excerpt text={diff} most={EXCERPTS.fixDiff} near={place} name="diff">
-          {(text) => <Diff diff={text} path={path} />}
+          {(text) => (
+            <KeptUnfolded entry={`${session_id} ${seq}`}>
+              <Diff diff={text} path={path} placed={step.diff_is_placed} />
+            </KeptUnfolded>
+          )}
         </Excerpt>
       )}
     </>

@@ -38,7 +38,7 @@ export function Excerpt({ text, most, near, side = 'before', name, children }: E
   return (
     <>
       {children(whole.data?.text ?? `${text}…`)}
-      <p class="rest">
+      <p class="unfold">
         <button type="button" aria-expanded={open} onClick={() => setOpen(!open)}>
           {open ? `Show only the start of the ${name}` : `Show the whole ${name}`}
         </button>

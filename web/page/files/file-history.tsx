@@ -18,6 +18,7 @@ import { usePlace, useShown } from '../state/place.js';
 import { useScrollPlace } from '../state/scroll-place.js';
 import { EntryLink, Excerpt, entryLink } from './excerpt.js';
 import { FilterNote } from './filter-note.js';
+import { KeptUnfolded } from './kept-unfolded.js';
 import { opening } from './links.js';
 import { OneFieldForm } from './one-field-form.js';
 
@@ -120,5 +121,9 @@ function Edit({ edit }: { edit: TranscriptEntry }): JSX.Element {
     null,
     (edit.lines_added ?? 0) + (edit.lines_removed ?? 0) <= OPEN_LINES,
   );
-  return <FoldedEntry entry={edit} open={open} onToggle={setOpen} />;
+  return (
+    <KeptUnfolded entry={edit.entry_id}>
+      <FoldedEntry entry={edit} open={open} onToggle={setOpen} />
+    </KeptUnfolded>
+  );
 }

@@ -45,7 +45,7 @@ export function WhySessionCard({ session, selection }: { session: WhySession; se
         ))}
       </ol>
       {session.turns.length > TURNS_SHOWN && (
-        <p class="rest">
+        <p class="unfold">
           <button type="button" aria-expanded={all} onClick={() => setAll(!all)}>
             {all ? `Hide the ${smaller}` : `Show ${smaller}`}
           </button>
