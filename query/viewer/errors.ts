@@ -5,6 +5,8 @@ import { type Filter, filterSql } from '../filter.js';
 
 /** Failed commands that printed the same error, whatever its numbers and paths were. */
 export interface RecurringError {
+  /** What the failures have in common. It stays the same when another one comes. */
+  readonly key: string;
   /** The line as it was printed last. The other fields that name one thing are also of that time. */
   readonly error: string;
   /** Without a leading `cd` or a trailing `2>&1 | tail`. */
@@ -17,7 +19,7 @@ export interface RecurringError {
   readonly sessions: number;
 }
 
-type FailedRun = Omit<RecurringError, 'failures' | 'sessions'>;
+type FailedRun = Omit<RecurringError, 'key' | 'failures' | 'sessions'>;
 
 const LATEST_FAILURES = 2000;
 
@@ -38,8 +40,9 @@ export async function recurringErrors(db: Database, filter: Filter, limit: numbe
     groups.set(key, group);
     group.sessionIds.push(failure.session_id);
   }
-  return [...groups.values()]
-    .map(({ latest, sessionIds }) => ({
+  return [...groups]
+    .map(([key, { latest, sessionIds }]) => ({
+      key,
       ...latest,
       command: latest.command && readCommandLine(latest.command).command,
       failures: sessionIds.length,

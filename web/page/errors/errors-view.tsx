@@ -19,13 +19,14 @@ import { Fixes } from './fixes.js';
 import { Lessons } from './lessons.js';
 
 const MOST_ERRORS = 2000;
+const LONGEST_FILTER = 200;
 
 export function ErrorsView(): JSX.Element {
   const { error = '', show, editing } = useParameters();
   useTitle('Errors');
-  // A paste is a whole error, wherever it lands. Only one line for the list's filter is left to that.
+  // A paste is a whole error, wherever it lands. Only a short line for the list's filter is left to that.
   usePaste((text, field) => {
-    if (field instanceof HTMLInputElement && !text.trim().includes('\n')) return false;
+    if (field instanceof HTMLInputElement && text.length <= LONGEST_FILTER && !text.trim().includes('\n')) return false;
     lookUp(text);
     return true;
   });
@@ -53,12 +54,13 @@ function ErrorList(): JSX.Element {
           <>
             {errors.length > 0 && <p class="rows-note">Errors of failed commands, most widespread first</p>}
             {errors.slice(0, limit).map((row) => (
-              <ErrorRow key={row.entry_id} row={row} current={row.error === open} />
+              <ErrorRow key={row.key} row={row} current={row.error === open} />
             ))}
             {errors.length > limit && <MoreButton onClick={showMore} />}
             {errors.length === 0 && (
               <Notice icon={SearchX} title="No failed command matches">
                 <p>Loosen the filters, or paste an error to look for its fix.</p>
+                {q.trim() !== '' && <a href={opening({ error: q })}>Look for a fix for these words</a>}
               </Notice>
             )}
           </>
@@ -87,7 +89,7 @@ function ListTools(): JSX.Element {
 function ErrorRow({ row, current }: { row: RecurringError; current: boolean }): JSX.Element {
   const { error, command, entry_id, failures, sessions } = row;
   return (
-    <Row href={opening({ error, last: entry_id })} current={current} place={entry_id}>
+    <Row href={opening({ error, last: entry_id })} current={current} place={row.key}>
       <p class="row-title">
         <code class="two-lines error-line">{safeLine(error)}</code>
         <Time at={row.occurred_at} />

@@ -11,6 +11,7 @@ import { CopyButton, MoreButton } from '../parts/buttons.js';
 import { useFilters } from '../parts/filters.js';
 import { Time } from '../parts/labels.js';
 import { Show } from '../parts/notice.js';
+import { useParameters } from '../state/address.js';
 import { useApi } from '../state/load.js';
 import { useShown } from '../state/place.js';
 import { useScrollPlace } from '../state/scroll-place.js';
@@ -20,6 +21,7 @@ const MOST_LESSONS = 500;
 
 /** What stands beside the list until an error is picked. */
 export function Lessons(): JSX.Element {
+  const { show } = useParameters();
   const filters = useFilters();
   const loaded = useApi<CopyableLessons>('/lessons', { ...filters, limit: MOST_LESSONS });
   const box = useScrollPlace('lessons', filters, !loaded.loading);
@@ -28,7 +30,7 @@ export function Lessons(): JSX.Element {
   const markdown = sections.map(({ title }, n) => `## ${title}\n\n${items(n).join('\n')}\n`).join('\n');
   return (
     <div ref={box} class="item-body lessons" tabIndex={-1} aria-busy={loaded.loading}>
-      <p class="filter-note">
+      <p class="filter-note" hidden={show === 'lessons'}>
         Pick an error from the list, or paste one. You get the command that failed, the edits that followed, and the run
         that passed.
       </p>

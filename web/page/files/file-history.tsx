@@ -66,7 +66,7 @@ export function FileHistory({ path }: { path: string }): JSX.Element {
           onChange={(value) => navigate(changed({ order: value }))}
         />
       </header>
-      <div ref={box} class="item-body" tabIndex={-1} aria-busy={loaded.loading}>
+      <div ref={box} class="item-body file-history" tabIndex={-1} aria-busy={loaded.loading}>
         <Show loaded={loaded}>
           {() => (
             <>
@@ -100,7 +100,9 @@ function Change({ change }: { change: FileChange }): JSX.Element {
       <p class="facts">
         <Time at={occurred_at} full />
         <Origin of={change} />
-        <a href={entryLink(place)}>{titleOf(change)}</a>
+        <span>
+          <a href={entryLink(place)}>{titleOf(change)}</a>
+        </span>
         <EntryLink of={place} />
       </p>
       {asked !== null && (

@@ -105,7 +105,7 @@ function FileRow({ file, current }: { file: EditedFile; current: boolean }): JSX
         {file.project !== null && <span>{safeLine(file.project)}</span>}
         {folder && <span>{folder}</span>}
       </p>
-      {file.checkout !== null && <p class="facts checkout">in {safeLine(file.checkout)}</p>}
+      {file.checkout !== null && <p class="facts">in {safeLine(file.checkout)}</p>}
     </Row>
   );
 }

@@ -67,13 +67,15 @@ function Turn({ session_id, turn, previous }: TurnProps): JSX.Element {
   return (
     <li data-place={turn.entry_id}>
       <p class="facts">
-        <EntryLink of={place} />
+        <span>
+          <EntryLink of={place} />
+        </span>
         <Time at={turn.occurred_at} full />
         {lines > 0 && <span>{counted(lines, 'line')}</span>}
         {paths.slice(0, PATHS_SHOWN).map((path) => (
-          <a key={path} href={opening({ path })}>
-            {safeLine(path)}
-          </a>
+          <span key={path}>
+            <a href={opening({ path })}>{safeLine(path)}</a>
+          </span>
         ))}
         {paths.length > PATHS_SHOWN && <span>{counted(paths.length - PATHS_SHOWN, 'more file')}</span>}
       </p>

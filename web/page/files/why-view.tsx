@@ -1,8 +1,10 @@
 import { FolderSearch, SearchX } from 'lucide-preact';
 import type { JSX } from 'preact';
-import { costNotes } from '../../../display/cost.js';
+import { costNotes, costText } from '../../../display/cost.js';
+import { counted } from '../../../display/format.js';
 import { commitName, commitShare, describeShare, inTellingOrder, nothingWrote } from '../../../display/why.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
+import type { Cost } from '../../../query/stats/results.js';
 import type { WhyAnswer } from '../../../query/viewer/why.js';
 import type { WhyCommit, WhyResult } from '../../../query/why/results.js';
 import { Meter } from '../../look/parts.js';
@@ -13,7 +15,7 @@ import { Notice, Show } from '../parts/notice.js';
 import { changed, navigate, useParameters } from '../state/address.js';
 import { api } from '../state/api.js';
 import { useLoad } from '../state/load.js';
-import { useShown } from '../state/place.js';
+import { usePlace, useShown } from '../state/place.js';
 import { useScrollPlace } from '../state/scroll-place.js';
 import { server } from '../state/server.js';
 import { FilterNote } from './filter-note.js';
@@ -21,6 +23,8 @@ import { knownFolders, rememberFolder } from './known-folders.js';
 import { opening } from './links.js';
 import { OneFieldForm } from './one-field-form.js';
 import { WhySessionCard } from './why-session.js';
+
+const COMMITS_SHOWN = 8;
 
 /** The sessions and turns that wrote a commit, a range or some lines. */
 export function WhyView({ target }: { target: string }): JSX.Element {
@@ -50,6 +54,7 @@ export function WhyView({ target }: { target: string }): JSX.Element {
               <span>{commitShare(commit)}</span>
             </p>
           )}
+          {result && result.sessions.length > 1 && <Total result={result} />}
         </div>
         {loaded.data && !server.value?.demo && <RepositoryForm answer={loaded.data} />}
       </header>
@@ -70,6 +75,22 @@ export function WhyView({ target }: { target: string }): JSX.Element {
         </Show>
       </div>
     </>
+  );
+}
+
+function Total({ result: { sessions, more } }: { result: WhyResult }): JSX.Element {
+  const sum = (field: keyof Cost): number => sessions.reduce((total, session) => total + (session[field] ?? 0), 0);
+  const turns = counted(sessions.flatMap((session) => session.turns).length, 'turn');
+  const cost = {
+    estimated_cost_usd: sum('estimated_cost_usd'),
+    estimated_calls: sum('estimated_calls'),
+    unpriced_calls: sum('unpriced_calls'),
+  };
+  return (
+    <p class="facts">
+      <span>{`${turns} in ${more ? 'the largest ' : ''}${counted(sessions.length, 'session')}`}</span>
+      {cost.estimated_cost_usd > 0 && <span>{costText(cost)}</span>}
+    </p>
   );
 }
 
@@ -96,7 +117,7 @@ interface StoryProps {
 
 function Story({ result, repository, selection, onMore }: StoryProps): JSX.Element {
   const { kind, lines, lines_matched, commits, sessions, more } = result;
-  const [shownCommits, showCommits] = useShown('commits', selection, 12);
+  const [allCommits, setAllCommits] = usePlace('commits', selection, false);
   const shares = describeShare(result);
   return (
     <>
@@ -111,11 +132,17 @@ function Story({ result, repository, selection, onMore }: StoryProps): JSX.Eleme
       {kind !== 'commit' && commits.length > 0 && (
         <div class="why-commits">
           <ul aria-label="Commits">
-            {commits.slice(0, shownCommits).map((commit) => (
+            {commits.slice(0, allCommits ? undefined : COMMITS_SHOWN).map((commit) => (
               <CommitLine key={commit.commit} commit={commit} repository={repository} />
             ))}
           </ul>
-          {commits.length > shownCommits && <MoreButton onClick={showCommits} />}
+          {commits.length > COMMITS_SHOWN && (
+            <p class="unfold">
+              <button type="button" aria-expanded={allCommits} onClick={() => setAllCommits(!allCommits)}>
+                {allCommits ? 'Show fewer commits' : `Show all ${counted(commits.length, 'commit')}`}
+              </button>
+            </p>
+          )}
         </div>
       )}
       {sessions.length === 0 && (
