@@ -15,7 +15,7 @@ import type { ChangedFile } from './session-map.js';
 
 export interface EditedFile extends ChangedFile {
   readonly project: string | null;
-  /** The project's folder, if other folders hold a project of the same name. */
+  /** The project's folder, if another file of the list has the same project and path. */
   readonly checkout: string | null;
   readonly sessions: number;
   readonly updated_at: string | null;
@@ -35,8 +35,8 @@ export async function editedFiles(db: Database, words: string, filter: Filter, l
        FROM (SELECT *, ${WHOLE_PATH} AS whole FROM _etl.shown_steps)
        WHERE ${IS_MADE_EDIT} AND path IS NOT NULL AND ${session} AND ${time}
        GROUP BY whole HAVING list_bool_and([contains(lower(whole), lower(word)) FOR word IN $words])
-     ), namesakes AS (SELECT project FROM _etl.shown_sessions GROUP BY project HAVING count(DISTINCT project_root) > 1)
-     SELECT *, CASE WHEN project IN (FROM namesakes) THEN dir END AS checkout
+     )
+     SELECT *, CASE WHEN count(*) OVER (PARTITION BY project, path) > 1 THEN dir END AS checkout
      FROM files ORDER BY updated_at DESC, path, dir LIMIT $limit`,
     { ...parameters, words: (linesNamed(words)?.path ?? slashed(words.trim())).split(/\s+/), limit },
   );

@@ -6,6 +6,7 @@ import { below, isAbsolute } from '../../pipeline/paths/logged-paths.js';
 import { absolutePath } from '../../pipeline/paths/typed-paths.js';
 import { filterSql } from '../filter.js';
 import { linesNamed } from '../sessions/file-match.js';
+import { readToRoot } from '../sessions/project-paths.js';
 import type { Whereabouts } from '../why/folder.js';
 import { rootOf } from '../why/repository.js';
 import type { WhyResult } from '../why/results.js';
@@ -30,7 +31,6 @@ export type WhyAnswer = {
 interface Checkout {
   readonly name: string | null;
   readonly root: string;
-  readonly dir: string;
   readonly is_chosen: boolean;
 }
 
@@ -39,7 +39,7 @@ const HASHES = /^(?:[\da-f]{7,64}(?:[~^]\d*)*(?:\.{2,3}|$)){1,2}$/i;
 const FOLDERS_NAMED = 3;
 
 export async function locateWhy(where: Whereabouts, typed: string, leads: Leads, limit: number): Promise<WhyAnswer> {
-  const { target, own, all } = placeTarget(typed.trim(), await readCheckouts(where));
+  const { target, own, all } = await placeTarget(where, typed.trim());
   const known = (leads.known ?? []).map((folder) => absolutePath(folder));
   const others = present([process.cwd(), ...all.map(({ root }) => root)]);
   const folders = where.isDemo ? [] : present([...known, ...others]);
@@ -84,9 +84,9 @@ export async function locateWhy(where: Whereabouts, typed: string, leads: Leads,
 async function readCheckouts({ db, filter }: Whereabouts): Promise<Checkout[]> {
   const { session, parameters } = await filterSql(db, { ...filter, sources: [], branches: [] });
   return db.rows<Checkout>(
-    `SELECT project AS name, project_root AS root, coalesce(project_dir, project_root) AS dir,
+    `SELECT project AS name, project_root AS root,
        ${filter.projects.length > 0} AND ${session} AS is_chosen
-     FROM _etl.shown_sessions WHERE project_root IS NOT NULL GROUP BY ALL ORDER BY max(updated_at) DESC, root, dir`,
+     FROM _etl.shown_sessions WHERE project_root IS NOT NULL GROUP BY ALL ORDER BY max(updated_at) DESC, root`,
     parameters,
   );
 }
@@ -95,12 +95,14 @@ async function readCheckouts({ db, filter }: Whereabouts): Promise<Checkout[]> {
  * `own` are the checkouts that the target belongs to, if that is known. Lines of a file in a checkout that is gone, or on
  * another machine, are named from the top of their project.
  */
-function placeTarget(target: string, all: readonly Checkout[]) {
+async function placeTarget(where: Whereabouts, target: string) {
+  const all = await readCheckouts(where);
   const asTyped = { target, all, own: all.filter(({ is_chosen }) => is_chosen) };
   const lines = linesNamed(target);
   if (!lines || !isAbsolute(lines.path) || existsSync(lines.path)) return asTyped;
+  const atRoot = (await readToRoot(where.db))(lines.path);
   const [nearest] = all
-    .flatMap((checkout) => [checkout.dir, checkout.root].map((top) => ({ checkout, path: below(top, lines.path) })))
+    .map((checkout) => ({ checkout, path: below(checkout.root, atRoot) }))
     .flatMap(({ checkout, path }) => (path ? { checkout, path } : []))
     .sort((a, b) => a.path.length - b.path.length);
   if (!nearest) return asTyped;
