@@ -96,7 +96,7 @@ function FileRow({ file, current }: { file: EditedFile; current: boolean }): JSX
   return (
     <Row href={opening({ path: file.full_path })} current={current} place={file.full_path}>
       <p class="row-title">
-        <span class="clip">{name}</span>
+        <span class="two-lines">{name}</span>
         <LineCounts of={file} />
         <Time at={file.updated_at} />
       </p>
