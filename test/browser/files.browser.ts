@@ -183,6 +183,9 @@ test('the list of errors keeps its place, also where an open error hides it', as
   await page.locator('.row').nth(110).dispatchEvent('click');
   await page.locator('.back').click();
   await scrolled(page, '.rows').toBe(5000);
+
+  await page.getByRole('link', { name: 'Paste an error' }).press('Enter');
+  await expect.poll(() => page.evaluate('document.activeElement.tagName')).toBe('TEXTAREA');
 });
 
 test('lessons have counts and places, obey the filters, and are copied as Markdown', async () => {

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
 import { changed, navigate, replaceAddress, useParameters } from '../state/address.js';
+import { focusWhenShown } from '../state/focus.js';
 import { onKeys } from '../state/keys.js';
 import { keptOf, opening } from './error-link.js';
 
@@ -8,21 +8,20 @@ export function lookUp(log: string): void {
   navigate(opening({ error: keptOf(log) }));
 }
 
+export function focusErrorField(): void {
+  focusWhenShown(() => document.querySelector<HTMLElement>('.error-form textarea'));
+}
+
 /** The error that is looked up, or the draft of the next. `editing` tells a draft that is empty from none. */
 export function ErrorForm(): JSX.Element {
-  const { error = '', draft = '', editing, show } = useParameters();
+  const { error = '', draft = '', editing } = useParameters();
   const text = editing ? draft : error;
-  const field = useRef<HTMLTextAreaElement>(null);
-  useEffect(() => {
-    if (show === 'paste') field.current?.focus();
-  }, [show]);
   const submit = (): void => {
     if (text.trim() !== '') lookUp(text);
   };
   return (
     <header class="item-head error-form">
       <textarea
-        ref={field}
         aria-label="An error, or a whole log"
         placeholder="Paste an error, or a whole log"
         spellcheck={false}

@@ -13,7 +13,7 @@ import { Split } from '../parts/split.js';
 import { useParameters } from '../state/address.js';
 import { useApi } from '../state/load.js';
 import { useShown } from '../state/place.js';
-import { ErrorForm, lookUp } from './error-form.js';
+import { ErrorForm, focusErrorField, lookUp } from './error-form.js';
 import { opening } from './error-link.js';
 import { Fixes } from './fixes.js';
 import { Lessons } from './lessons.js';
@@ -78,7 +78,7 @@ function ListTools(): JSX.Element {
         <a class="button" href={opening({ show: 'lessons' })}>
           <GraduationCap /> Lessons
         </a>
-        <a class="button" href={opening({ show: 'paste' })}>
+        <a class="button" href={opening({ show: 'paste' })} onClick={focusErrorField}>
           <ClipboardPaste /> Paste an error
         </a>
       </div>
