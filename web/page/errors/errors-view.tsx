@@ -10,6 +10,7 @@ import { Time, useTitle } from '../parts/labels.js';
 import { List, Row } from '../parts/list.js';
 import { Notice, Show } from '../parts/notice.js';
 import { Split } from '../parts/split.js';
+import { useSteadyOrder } from '../parts/steady-order.js';
 import { useParameters } from '../state/address.js';
 import { useApi } from '../state/load.js';
 import { useShown } from '../state/place.js';
@@ -44,7 +45,8 @@ function ErrorList(): JSX.Element {
   const [limit, showMore] = useShown('errors', [q, filters], 100);
   const loaded = useApi<RecurringError[]>('/errors', { ...filters, limit: MOST_ERRORS });
   const words = q.toLowerCase().split(/\s+/);
-  const errors = (loaded.data ?? []).filter(({ error, command }) =>
+  const all = useSteadyOrder(loaded.data ?? [], ({ key }) => key, filters);
+  const errors = all.filter(({ error, command }) =>
     words.every((word) => `${error} ${command}`.toLowerCase().includes(word)),
   );
   return (

@@ -11,6 +11,7 @@ import { Time, useTitle } from '../parts/labels.js';
 import { List, Row } from '../parts/list.js';
 import { Notice, Show } from '../parts/notice.js';
 import { Split } from '../parts/split.js';
+import { useSteadyOrder } from '../parts/steady-order.js';
 import { navigate, useParameters } from '../state/address.js';
 import { useApi } from '../state/load.js';
 import { useShown } from '../state/place.js';
@@ -55,13 +56,14 @@ function FileList(): JSX.Element {
   const selection = { q: named ?? q, ...useFilters() };
   const [limit, showMore] = useShown('files', selection, 100);
   const loaded = useApi<EditedFile[]>('/files', { ...selection, limit });
+  const files = useSteadyOrder(loaded.data ?? [], ({ full_path }) => full_path, selection);
   // One word that is in no file's name may be a branch or a tag.
   const target = named ?? (loaded.data?.length === 0 && /^\S{1,200}$/.test(q.trim()) ? q.trim() : null);
   return (
     <List searchLabel="Find a file, a commit or FILE:42" filters={<Filters />} loading={loaded.loading}>
       {target !== null && <WhyRow target={target} current={target === why} />}
       <Show loaded={loaded}>
-        {(files) => (
+        {() => (
           <>
             {files.map((file) => (
               <FileRow key={`${file.project} ${file.full_path}`} file={file} current={file.full_path === path} />
