@@ -49,7 +49,9 @@ export function FixCard({ fix }: { fix: Fix }): JSX.Element {
         <li class="bad">
           <p class="fix-step">
             <a href={start}>{fix.kind === 'command' ? 'Failed' : errorName(fix)}</a>
-            {fix.kind === 'command' && <OutcomeBadge of={{ ...fix, outcome: fix.command_outcome }} />}
+            {fix.kind === 'command' && fix.command_outcome !== 'passed' && (
+              <OutcomeBadge of={{ ...fix, outcome: fix.command_outcome }} />
+            )}
           </p>
           {fix.kind === 'command' && fix.command !== null && <CodeBlock text={fix.command} language="bash" />}
           <pre class="fix-error">{safeLine(fix.error)}</pre>
