@@ -82,6 +82,7 @@ function Total({ result: { sessions, more } }: { result: WhyResult }): JSX.Eleme
   const sum = (field: keyof Cost): number => sessions.reduce((total, session) => total + (session[field] ?? 0), 0);
   const turns = counted(sessions.flatMap((session) => session.turns).length, 'turn');
   const cost = {
+    cost_usd: sum('cost_usd'),
     estimated_cost_usd: sum('estimated_cost_usd'),
     estimated_calls: sum('estimated_calls'),
     unpriced_calls: sum('unpriced_calls'),
