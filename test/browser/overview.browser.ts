@@ -75,6 +75,7 @@ test('a month and then a project narrow the whole page, and each can be taken of
 
 test('by keys, a project and then a month do the same, and other bars or groups drop neither', async () => {
   const { page } = await open('');
+  await page.waitForSelector('.overview:focus');
   await row(page, 'project', 'shop').press('Enter');
   await texts(page, '.row:focus').toEqual(['shop3 sessions~$1.90']);
   await page.getByLabel('Bar', { exact: true }).press('ArrowDown');

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
 import { costNotes } from '../../../display/cost.js';
 import { isEmpty } from '../../../display/figures.js';
 import type { Overview } from '../../../query/viewer/overview-results.js';
@@ -25,6 +26,8 @@ export function OverviewView(): JSX.Element {
   const loaded = useApi<Overview>('/overview', { ...useSelection(), by, period });
   // Every selection has the same cards, so the one that was clicked stays in view.
   const sheet = useScrollPlace('overview', null, !loaded.loading);
+  // The keys that scroll work at once.
+  useLayoutEffect(() => sheet.current?.focus({ preventScroll: true }), []);
   return (
     <div ref={sheet} class="sheet overview" tabIndex={-1} aria-busy={loaded.loading}>
       <header>
