@@ -2,11 +2,10 @@ import { UserError } from '../../pipeline/errors.js';
 import { type Clause, distinct, isStopWord, type Pattern } from './clauses.js';
 import { type NamedDates, namedDates } from './named-dates.js';
 import { hasPastedQuotes, isPastedNot, withoutLineNumber } from './pasted-lines.js';
+import { MAX_QUERY } from './query-limit.js';
 import { readable } from './readable.js';
 import { analyse, type Word } from './terms.js';
 import { isIdeograph, scanWords } from './words.js';
-
-const MAX_QUERY = 4000;
 
 export interface Query {
   readonly text: string;

@@ -123,6 +123,11 @@ describe('dates', () => {
     await fields(page).toEqual([]);
   });
 
+  test('a bar of the overview is a day of that zone too', async () => {
+    const page = await open('/overview?since=2026-02-01&until=2026-02-03&period=day&day=2026-02-03');
+    await texts(page, '.sheet a[href^="/sessions/"] .clip').toEqual(['task 32 about the otter']);
+  });
+
   test('all the days on the way to one are one choice, and the range moves with an end', async () => {
     const page = await open('/sessions?since=2026-01-10&until=2026-01-12');
     await field(page, 'From').focus();
@@ -222,15 +227,16 @@ describe('long text', () => {
     await page.reload();
     await page.waitForSelector('.rows[aria-busy=false] :is(.hit, h2:text("No session matches"))');
     expect(await field(page, 'Search all sessions').inputValue()).toBe(text);
+    await texts(page, '.rows-note').toContain('Only the first 4,000 characters are searched for.');
     await query(page).toHaveLength(String(new URLSearchParams({ q: text })).length + 1);
   });
 
   test('past the limit is kept, and gets a reason', async () => {
-    const page = await open('/sessions');
-    await field(page, 'Search all sessions').fill('я'.repeat(170_000));
+    const page = await open('/files');
+    await page.getByRole('searchbox').fill('я'.repeat(170_000));
     await page.reload();
     await texts(page, '.rows .notice p').toEqual([expect.stringContaining('an address holds 1 MB')]);
-    expect(await field(page, 'Search all sessions').inputValue()).toHaveLength(170_000);
+    expect(await page.getByRole('searchbox').inputValue()).toHaveLength(170_000);
   });
 
   test('is taken in an address and in Referer, up to the limit', async () => {

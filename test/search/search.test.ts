@@ -207,12 +207,17 @@ describe('times', () => {
     ['2025-12', new Date(2025, 11, 1), new Date(2026, 0, 1)],
     ['yesterday', new Date(2026, 2, 30), new Date(2026, 2, 31)],
     ['2w', new Date(2026, 2, 17, 12), new Date(2026, 2, 17, 12, 0, 1)],
+    ['2026-03-02T14:05', new Date(2026, 2, 2, 14, 5), new Date(2026, 2, 2, 14, 6)],
+    ['2026-03-02T14:05:09+09:00', new Date('2026-03-02T05:05:09Z'), new Date('2026-03-02T05:05:10Z')],
     ['1m', new Date(2026, 1, 28, 12), new Date(2026, 1, 28, 12, 0, 1)],
   ])('%s', (text, from, to) => {
     expect(parseTimeRange(text, now)).toEqual({ from: from.getTime(), to: to.getTime() });
   });
 
-  test.each(['2026-02-30', '2026-13', '2026-01-00', '7', 'soon', ''])('"%s" is refused', (text) => {
-    expect(() => parseTimeRange(text)).toThrow('is not a day');
-  });
+  test.each(['2026-02-30', '2026-02-30T10:00', '2026-02-03T25:00', '2026-13', '2026-01-00', '7', 'soon', ''])(
+    '"%s" is refused',
+    (text) => {
+      expect(() => parseTimeRange(text)).toThrow('is not a day');
+    },
+  );
 });

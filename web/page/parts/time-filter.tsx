@@ -46,7 +46,7 @@ export function TimeFilter({ dates, months }: { dates: Dates; months: Choices['m
         none="Any time"
         choices={[
           ...[...new Set([...AGES, age])].filter(Boolean).map((value) => ({ value, label: ageName(value) })),
-          { value: DATES, label: 'Pick dates…' },
+          { value: DATES, label: hasFields && month === '' ? 'These dates' : 'Pick dates…' },
         ]}
         group={{
           label: 'A month',

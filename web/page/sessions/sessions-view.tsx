@@ -1,8 +1,10 @@
 import { MessagesSquare } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { kindName } from '../../../display/entry-label.js';
+import { grouped } from '../../../display/format.js';
 import { ENTRY_KINDS } from '../../../pipeline/kinds.js';
 import type { ListResult } from '../../../query/sessions/results.js';
+import { MAX_QUERY } from '../../../search/text/query-limit.js';
 import { targetIn } from '../files/why-target.js';
 import { Filters, ParameterSelect, useFilters } from '../parts/filters.js';
 import { useTitle } from '../parts/labels.js';
@@ -81,6 +83,9 @@ function SessionList({ selection, openId }: { selection: Parameters; openId: str
             See the turns behind {why}
           </a>
         </p>
+      )}
+      {query.length > MAX_QUERY && (
+        <p class="rows-note">Only the first {grouped(MAX_QUERY)} characters are searched for.</p>
       )}
       {searching ? (
         <Show loaded={found}>{(result) => (result.total > 0 || !session) && <Hits result={result} {...rows} />}</Show>
