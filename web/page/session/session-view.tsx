@@ -10,10 +10,10 @@ import { link, replaceAddress, sessionPath, useParameters } from '../state/addre
 import { ApiError } from '../state/api.js';
 import { useApi } from '../state/load.js';
 import { useLiveRevision } from '../state/server.js';
+import { fetchOpenSession } from './heavy-parts.js';
 import { ShownMap } from './shown-map.js';
 
-// The list, which is the first view, needs neither this nor its virtual list.
-const OpenSession = onDemand(async () => (await import('./open-session.js')).OpenSession);
+const OpenSession = onDemand(fetchOpenSession);
 
 /** `id` is a session's, or that of an entry to open its session at. */
 export function SessionView({ id }: { id: string }): JSX.Element {
