@@ -204,6 +204,8 @@ async function viewer(): Promise<Figure[]> {
   subject.firstRun();
   const openOnly = median(times(5, () => subject.openOnly().seconds));
   using server = await subject.startViewer();
+  // Its first listing of the stores is no part of an answer, nor of being idle.
+  await sleep(5000);
   const answered = async (pathOf: (n: number) => string) => median(await server.time(times(15, pathOf))) / openOnly;
   const { queries } = subject.truth;
   const answers: Figure[] = [
