@@ -6,6 +6,7 @@ import type { Fault, Suggest } from '../../library/checks/fault.js';
 import { rootNames } from '../../library/settings/root-names.js';
 import { loadSettings, type SettingsOptions } from '../../library/settings/settings.js';
 import type { RootOptions } from '../../library/settings/source-choice.js';
+import { SOURCE_NAMES } from '../../sources/registry.js';
 
 export interface Status extends Diagnosis {
   /** Why an update has nothing to bring, unless the archive is simply current. */
@@ -14,22 +15,32 @@ export interface Status extends Diagnosis {
 
 /** `foundNothing`: the last update read the stores, and met no session. It then leaves no archive to tell so. */
 export async function readStatus(options: SettingsOptions, suggest: Suggest, foundNothing: boolean): Promise<Status> {
-  const diagnosis = await diagnose({ ...options, ...(await rootsOfUpdate(options)) }, suggest);
-  const lack = lackOf(diagnosis, foundNothing);
+  const { roots, source } = await whatWasLoaded(options);
+  const diagnosis = await diagnose({ ...options, ...roots }, suggest);
+  const lack = lackOf(diagnosis, foundNothing, source);
   // To `doctor`, those roots were named by a flag. A missing archive has a button here.
   const isMoot = ({ code, problem }: Fault): boolean =>
     code === 'no-history' || code === 'no-archive' || (code === 'root-empty' && problem.startsWith('--'));
   return { ...diagnosis, lack, faults: diagnosis.faults.filter((one) => !isMoot(one)) };
 }
 
-/** A config file or an archive that cannot be read is for the diagnosis to tell. */
-function rootsOfUpdate(options: SettingsOptions): Promise<RootOptions> {
-  return loadSettings(options)
-    .then(async (settings) => usualAndLoadedRoots(settings, ...(await readLoaded(settings.db))))
-    .catch(() => ({}));
+/** The roots that Update now reads, and a source that gave sessions. What cannot be read is for the diagnosis to tell. */
+async function whatWasLoaded(options: SettingsOptions): Promise<{ roots?: RootOptions; source?: string | undefined }> {
+  try {
+    const settings = await loadSettings(options);
+    const [units, forgotten] = await readLoaded(settings.db);
+    const source = units.find((unit) => unit.sessionIds.length > 0)?.source;
+    return { roots: usualAndLoadedRoots(settings, units, forgotten), source };
+  } catch {
+    return {};
+  }
 }
 
-function lackOf({ archive, roots, config, other_stores }: Diagnosis, foundNothing: boolean): Fault | null {
+function lackOf(
+  { archive, roots, config, other_stores }: Diagnosis,
+  foundNothing: boolean,
+  source?: string,
+): Fault | null {
   const held = 'sessions' in archive ? archive : { sessions: 0, sessions_excluded: 0, sessions_forgotten: 0 };
   const file = `the config file \`${config.path}\``;
   // An IDE has files for each project, with or without a chat in them.
@@ -51,7 +62,9 @@ function lackOf({ archive, roots, config, other_stores }: Diagnosis, foundNothin
       remedy: unread.remedy,
     };
   }
-  const { key } = rootNames((roots.find(({ exists }) => exists) ?? roots[0])?.source ?? 'claude');
+  const { key } = rootNames(
+    source ?? (roots.find(({ exists }) => exists) ?? roots[0])?.source ?? SOURCE_NAMES[0] ?? '',
+  );
   const naming = `name its folder in ${file}, as in \`{ "${key}": ["FOLDER"] }\`, and update again.`;
   if (held.sessions > 0) {
     return {

@@ -58,6 +58,6 @@ function whyUnwritable(folder: string): string | null {
     accessSync(folder, constants.W_OK);
     return null;
   } catch {
-    return `The archive’s folder ${folder} cannot be written. The latest sessions still follow their logs, but only a run makes them searchable.`;
+    return `Its folder \`${folder}\` cannot be written. The latest sessions follow their logs all the same. To search them too, make it writable, or name a copy with --db.`;
   }
 }

@@ -7,6 +7,7 @@ import { Card } from '../../look/parts.js';
 import type { Status } from '../../server/status.js';
 import { Time, useTitle } from '../parts/labels.js';
 import { Sentence, Show } from '../parts/notice.js';
+import { useScrollPlace } from '../state/scroll-place.js';
 import { server, sourceLabel } from '../state/server.js';
 import { useStore } from '../state/store.js';
 import { Sources } from './sources.js';
@@ -16,8 +17,9 @@ import { useStatus } from './use-status.js';
 export function StatusView(): JSX.Element {
   useTitle('Status');
   const loaded = useStatus();
+  const box = useScrollPlace('status', null, loaded.data !== undefined);
   return (
-    <div class="sheet status">
+    <div class="sheet status" ref={box}>
       <header>
         <h1>Status</h1>
         <UpdateButton label="Update now" />
