@@ -6,13 +6,16 @@ import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { Choices } from '../../../query/viewer/choices.js';
 import { Card } from '../../look/parts.js';
 import { Time } from '../parts/labels.js';
+import { Loading } from '../parts/notice.js';
 import { link } from '../state/address.js';
 import { useApi } from '../state/load.js';
 import { sourceLabel } from '../state/server.js';
 
 /** What the archive holds of each source, and where a run looks for more. */
 export function Sources({ diagnosis: { archive, roots } }: { diagnosis: Diagnosis }): JSX.Element {
-  const held = useApi<Choices>('sessions' in archive ? '/choices' : null).data?.sources ?? [];
+  const choices = useApi<Choices>('sessions' in archive ? '/choices' : null);
+  if (choices.loading) return <Loading />;
+  const held = choices.data?.sources ?? [];
   const names = new Set([...held.map(({ name }) => name), ...roots.map(({ source }) => source)]);
   return (
     <Card title="Sources">
