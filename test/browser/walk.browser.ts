@@ -1,4 +1,4 @@
-// A reader who clicks at random. `SEED=7 STEPS=500` takes another walk.
+// A reader who clicks at random. `PROPERTY_SEED=7 PROPERTY_STEPS=500` takes another walk.
 import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { type RunningViewer, startViewer } from '../support/viewer.js';
@@ -6,8 +6,8 @@ import { World } from '../support/world.js';
 import { addressIn, useBrowser } from './browser.js';
 import { manySessions } from './many-sessions.js';
 
-const SEED = Number(process.env.SEED ?? 1);
-const STEPS = Number(process.env.STEPS ?? 80);
+const SEED = Number(process.env.PROPERTY_SEED ?? 1);
+const STEPS = Number(process.env.PROPERTY_STEPS ?? 80);
 
 const visit = useBrowser();
 const world = new World();
@@ -148,9 +148,15 @@ async function anyShown(page: Page, selector: string) {
 
 const click = (selector: string, adds = [0, 1]): Move => ({
   adds,
-  async make(page) {
+  async make(page, sight) {
     const target = await anyShown(page, selector);
     const text = await target?.textContent();
+    // To reach it is a part of how this entry of the history is left.
+    await target?.evaluate((element) => {
+      element.scrollIntoView({ block: 'center' });
+      return new Promise(requestAnimationFrame);
+    });
+    sight.top = (await look(page)).top;
     await target?.click();
     return target && `click "${text?.slice(0, 40)}"`;
   },
@@ -169,7 +175,7 @@ const pick: Move = {
   adds: [0, 1],
   async make(page) {
     const select = await anyShown(page, 'main select');
-    await select?.focus();
+    await select?.evaluate((element) => element.focus({ preventScroll: true }));
     return select && `pick "${await select.selectOption({ index: below(await select.locator('option').count()) })}"`;
   },
 };
@@ -244,7 +250,8 @@ test(`the controls, the address and the rows agree all through a random walk (se
         expect(await look(page)).toEqual(sight);
         return '';
       } catch (error) {
-        return `${error} at ${sight.href} after:\n${trail.slice(-12).join('\n')}`;
+        const { actual, expected } = error as { actual?: unknown; expected?: unknown };
+        return [error, JSON.stringify({ actual, expected }), `at ${sight.href} after`, ...trail.slice(-8)].join('\n');
       }
     };
     await expect.poll(problem).toBe('');

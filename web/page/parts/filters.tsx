@@ -7,8 +7,6 @@ import { sourceLabel } from '../state/server.js';
 import { Select, type SelectProps } from './select.js';
 import { TimeFilter } from './time-filter.js';
 
-export { Select };
-
 /** The filters that every view has. They have the names of the commands' flags, in the address and in the API. */
 export function useFilters(): Parameters {
   const { project, branch, source, since = '', until = '' } = useParameters();
