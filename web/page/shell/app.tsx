@@ -38,7 +38,8 @@ export function App(): JSX.Element {
 }
 
 function CurrentView(): JSX.Element {
-  const view = viewAt(useStore(address));
+  const url = useStore(address);
+  const view = viewAt(url);
   const state = useStore(server);
   if (useStore(connection) === 'refused') {
     return (
@@ -55,5 +56,8 @@ function CurrentView(): JSX.Element {
       </Notice>
     );
   }
-  return state.is_empty && view.Component !== StatusView ? <FirstRun /> : <view.Component />;
+  // The address of a session that was forgotten says so, also when it was the last.
+  const needsNoHistory =
+    view.Component === StatusView || (state.version !== null && /^\/sessions\/./.test(url.pathname));
+  return state.is_empty && !needsNoHistory ? <FirstRun /> : <view.Component />;
 }

@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import { type Highlight, type Host, HostContext } from '../../transcript/host.js';
 import { CopyButton } from '../parts/buttons.js';
+import { fetchHighlight } from '../session/heavy-parts.js';
 
 /** Gives code its copy button, and its colours. The highlighter is fetched when the first code is shown. */
 export function TranscriptHost({ children }: { children: ComponentChildren }): JSX.Element {
@@ -9,7 +10,7 @@ export function TranscriptHost({ children }: { children: ComponentChildren }): J
   const host = useMemo((): Host => {
     const fetchHighlighter: Highlight = () => {
       // If it cannot be fetched, code stays plain.
-      import('../../transcript/highlight.js').then(setHighlighter, () => {});
+      fetchHighlight().then(setHighlighter, () => {});
       return null;
     };
     return { highlight: highlighter?.highlight ?? fetchHighlighter, CopyButton };
