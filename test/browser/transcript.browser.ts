@@ -230,7 +230,7 @@ test('a live transcript grows, gives a running step its result, and follows only
   await texts(page, '.session-head .badge').toEqual(['Live']);
   expect(await top(page)).toBe(place);
 
-  await page.getByRole('button', { name: 'Follow the end' }).click();
+  await page.locator('.entries').press('End');
   await texts(page, '#entry-80 .badge').toEqual(['running']);
   write(s.live(s.terminal('slow', 'make slow', { status: 'FAILED', exitCode: 2, output: lines(20, 'broken') })));
   write(s.live(s.markdown('sorry', 'It broke.')));

@@ -7,6 +7,7 @@ import { Entry } from '../../transcript/entry.js';
 import { WholePartsContext } from '../../transcript/scroller.js';
 import { Sentence } from '../parts/notice.js';
 import { changed } from '../state/address.js';
+import { onKeys } from '../state/keys.js';
 import { usePlace } from '../state/place.js';
 import { useIsLive } from '../state/server.js';
 import { EntryActions } from './entry-actions.js';
@@ -111,6 +112,11 @@ export function EntryList({ map, places, reading, pattern, unfolded }: EntryList
     jump.to('end');
     box.current?.focus({ preventScroll: true });
   };
+  // The browser would scroll to the end as it is estimated, and stop short of it. A long output has an end of its own.
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.target instanceof Element && event.target.closest('.scroller')) return;
+    onKeys({ End: follow, 'Mod+End': follow, 'Mod+ArrowDown': follow })(event);
+  };
 
   const row = (place: MappedEntry, n: number): JSX.Element => {
     const { entry_id: id } = place;
@@ -146,7 +152,7 @@ export function EntryList({ map, places, reading, pattern, unfolded }: EntryList
   return (
     <div class="entries-frame">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard can scroll only what it can focus. */}
-      <section ref={box} class="entries" aria-label="Transcript" tabIndex={0}>
+      <section ref={box} class="entries" aria-label="Transcript" tabIndex={0} onKeyDown={onKeyDown}>
         {places.length === 0 && <p class="panel-note">No entry of this session passes the filter.</p>}
         <Virtualizer
           ref={list}
