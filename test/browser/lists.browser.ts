@@ -27,7 +27,7 @@ async function open(path: string, width?: number, server = viewer): Promise<Page
 const texts = (page: Page, selector: string) => expect.poll(() => page.locator(selector).allInnerTexts());
 const tasks = (page: Page) =>
   expect.poll(async () =>
-    (await page.locator('.rows .row-title > .clip').allInnerTexts()).map((title) => Number(/\d+/.exec(title))),
+    (await page.locator('.rows .row-title > :first-child').allInnerTexts()).map((title) => Number(/\d+/.exec(title))),
   );
 const query = (page: Page) => expect.poll(() => new URL(page.url()).search);
 const focused = (page: Page, selector: string) =>
@@ -43,7 +43,7 @@ const topRow = (page: Page) =>
   page.$eval('.rows', (list) => {
     const top = (element: Element) => Math.round(element.getBoundingClientRect().top);
     const row = [...list.querySelectorAll('.row')].find((each) => top(each) >= top(list));
-    return row && `${row.querySelector('.clip')?.textContent} at ${top(row)}`;
+    return row && `${row.querySelector('.row-title > :first-child')?.textContent} at ${top(row)}`;
   });
 const scrollList = (page: Page, top: number) =>
   page.$eval(
