@@ -1,8 +1,17 @@
 // Times the built command beside a baseline, and exits 1 if a figure is over its limit.
-// Usage: npm run bench [-- MODE...], or npm run bench -- replay ARCHIVE...
+// Usage: npm run bench [-- MODE...], or npm run bench -- replay ARCHIVE..., or npm run bench -- ranking QUERIES CORPUS...
 import { MODES } from './modes.js';
+import { rankingMode } from './ranking.js';
 
 const words = process.argv.slice(2);
+if (words[0] === 'ranking') {
+  // It needs a corpus and has no limits, so it is not among the modes.
+  await rankingMode(words.slice(1)).catch((error: Error) => {
+    console.error(error.message);
+    process.exit(2);
+  });
+  process.exit();
+}
 const paths = words[0] === 'replay' ? words.slice(1).filter((word) => !(word in MODES)) : [];
 const asked = words.filter((word) => !paths.includes(word));
 for (const name of asked.length > 0 ? asked : Object.keys(MODES)) {

@@ -29,6 +29,8 @@ export interface SearchHit extends SessionLabel {
   readonly score: number;
   /** The session lacks some of the words. */
   readonly partial: boolean;
+  /** What made it a hit: the words as `typed`, a `correction` of one, its `meaning` alone, or the session's `id`. */
+  readonly found_by: 'typed' | 'correction' | 'meaning' | 'id';
   /** The share of the query's weight that the session holds, from 0 to 1. Rare words weigh more. */
   readonly coverage: number;
   /** The entries that match best, best first. Empty when only the title matches. */

@@ -37,10 +37,11 @@ export async function search(
   }));
   const excerpts = sessions.flatMap((session) => session.excerpts);
   const [matches, headings] = await Promise.all([readMatches(db, excerpts), readHeadings(db, sessions)]);
-  const hits = sessions.map(({ sessionNo, score, partial, coverage, excerpts }) => ({
+  const hits = sessions.map(({ sessionNo, score, partial, foundBy, coverage, excerpts }) => ({
     ...(headings.get(sessionNo) as Heading),
     score: Number(score.toPrecision(6)),
     partial,
+    found_by: foundBy,
     coverage: Number(coverage.toFixed(3)),
     matches: excerpts.flatMap((excerpt) => matches.get(excerpt) ?? []),
   }));

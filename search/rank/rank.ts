@@ -1,4 +1,5 @@
 import type { Corpus } from '../index/corpus.js';
+import { firstAtLeast } from '../index/stretches.js';
 import { partsIn, type Query } from '../text/parse-query.js';
 import { type ScoredClause, scoreSessions } from './bm25.js';
 import type { QueryEvidence } from './evidence.js';
@@ -17,20 +18,29 @@ const OPENING_WEIGHT = 0.25;
 /** More than all else together, so that a session with every keyword comes before any without. */
 const KEYWORDS_WEIGHT = 4;
 
-interface Ranked {
+export interface Ranked {
   /** In the corpus's numbering. */
   readonly session: number;
   readonly score: number;
+  /** The part of `score` that is for having every keyword, or the query's words in a row. */
+  readonly exactness: number;
+  /** The BM25 score of its conversation alone, where the best session has 1. `score` includes it. */
+  readonly conversation: number;
+  readonly foundBy: 'typed' | 'correction';
   readonly partial: boolean;
   readonly coverage: number;
 }
 
-interface Ranking {
+export interface Ranking {
   readonly total: number;
   /** How many of those match without a correction, a split name or a loosened phrase. */
   readonly totalAsTyped: number;
   /** Best first, up to the limit. */
   readonly sessions: readonly Ranked[];
+  /** Whether a session has any of the words, and so counts in `total`. */
+  isFound(session: number): boolean;
+  /** Whether a session has the quoted phrases, and nothing that follows NOT. */
+  admits(session: number): boolean;
   /** By entry, for choosing what to show of a session. */
   readonly entryScores: Float64Array;
 }
@@ -48,9 +58,8 @@ export function rank(corpus: Corpus, query: Query, lookup: QueryEvidence, limit:
 
   const bm25 = sumScores(corpus, clauses);
   const ruledOut = new Set(scoreSessions(corpus, excluded).sessions);
-  const found = [...sessionNos.keys()].filter(
-    (session) => bm25[session] !== 0 && required.held[session] === required.all && !ruledOut.has(session),
-  );
+  const admits = (session: number): boolean => required.held[session] === required.all && !ruledOut.has(session);
+  const found = [...sessionNos.keys()].filter((session) => bm25[session] !== 0 && admits(session));
   for (const period of query.dates.periods) addPeriod(bm25, corpus, period);
 
   const bonuses = new Float64Array(sessionNos.length);
@@ -66,6 +75,7 @@ export function rank(corpus: Corpus, query: Query, lookup: QueryEvidence, limit:
   if (wanted.all <= KEYWORDS)
     for (const session of found.filter(hasAll)) (bonuses[session] as number) += KEYWORDS_WEIGHT;
 
+  const exactness = bonuses.slice();
   const scores = new Float64Array(sessionNos.length);
   const bestFirst = (sessions: number[]): number[] => {
     const best = sessions.reduce((most, session) => Math.max(most, bm25[session] as number), 0);
@@ -75,7 +85,7 @@ export function rank(corpus: Corpus, query: Query, lookup: QueryEvidence, limit:
       (a, b) => (scores[b] as number) - (scores[a] as number) || (sessionNos[b] as number) - (sessionNos[a] as number),
     );
   };
-  const shortlist = bestFirst(found).slice(0, Math.max(SHORTLIST, limit));
+  const shortlist = bestFirst([...found]).slice(0, Math.max(SHORTLIST, limit));
   const present = clauses.filter(({ sessions }) => sessions.length > 0);
   const entryScores = addBestPassages(bm25, corpus, shortlist, present);
   runs.forEach((share, entry) => {
@@ -93,9 +103,14 @@ export function rank(corpus: Corpus, query: Query, lookup: QueryEvidence, limit:
       .map((session) => ({
         session,
         score: scores[session] as number,
+        exactness: exactness[session] as number,
+        conversation: 0,
+        foundBy: typed.held[session] === 0 && corrected !== null ? 'correction' : 'typed',
         partial: replaced.length > 0 || !hasAll(session),
         coverage: weight.all === 0 ? 1 : (weight.held[session] as number) / weight.all,
       })),
+    isFound: (session) => found[firstAtLeast(found, session)] === session,
+    admits,
     entryScores,
   };
 }
