@@ -5,7 +5,7 @@ import { isFields } from '../../sources/io/fields.js';
 import { SOURCE_NAMES } from '../../sources/registry.js';
 import { rootNames } from './root-names.js';
 
-const TEXT_KEYS = ['db', 'name'] as const;
+const TEXT_KEYS = ['db', 'name', 'modelsDir'] as const;
 const LIST_KEYS = [
   ...SOURCE_NAMES.map((source) => rootNames(source).key),
   'sources',

@@ -23,6 +23,8 @@ export interface Settings extends RootLists {
   /** With links resolved, so that publishing replaces the archive and not a link to it. */
   readonly db: string;
   readonly demo: boolean;
+  /** Where `install meaning` puts the model. */
+  readonly modelsDir: string;
   readonly configPath: string;
   readonly hasConfig: boolean;
   readonly name: string | undefined;
@@ -57,6 +59,9 @@ export async function loadSettings(options: SettingsOptions = {}, { ignoreConfig
   return {
     db: realPath(demo && options.db === undefined ? join(dirname(usual), 'demo.duckdb') : usual),
     demo,
+    modelsDir: process.env.DEJA_ETL_MODELS
+      ? absolutePath(process.env.DEJA_ETL_MODELS)
+      : absolutePath(config.modelsDir ?? join(PLATFORM_FOLDERS.data, 'models'), base),
     configPath,
     hasConfig,
     name: demo ? undefined : config.name,
