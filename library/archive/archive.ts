@@ -28,6 +28,7 @@ import { findResumable, type Resumable } from '../../query/sessions/resume.js';
 import { shortIds } from '../../query/sessions/session-id.js';
 import { type UnknownProject, unknownProjects } from '../../query/sessions/unknown-projects.js';
 import { readBriefFacts } from '../../query/transcript/brief-facts.js';
+import { streamByTask } from '../../query/transcript/by-task.js';
 import { ENTRY_COLUMNS, readTranscript, streamAnswers, streamRows } from '../../query/transcript/entries.js';
 import { readOutline } from '../../query/transcript/outline.js';
 import { readPatch } from '../../query/transcript/patch/patch.js';
@@ -249,9 +250,11 @@ export class Archive extends Views {
     return { session: selection.session, entries: streamRows(this.db, selection, ENTRY_COLUMNS), next: selection.next };
   }
 
-  /** @internal Like `streamTranscript`, to be passed on: it has `~` for the home folder. */
+  /** @internal Like `streamTranscript`, to be passed on: it has `~` for the home folder, and the viewer's order. */
   async sharedTranscript(id: string, options?: ShowOptions): Promise<StreamedTranscript> {
-    const { session, entries, next } = await this.streamTranscript(id, options);
+    const selection = await this.#select(id, options);
+    const { session, next } = selection;
+    const entries = streamByTask(this.db, selection);
     const hideHome = homeHider(session.project_dir);
     async function* hidden(): AsyncGenerator<TranscriptEntry> {
       for await (const entry of entries) yield hideHome(entry);

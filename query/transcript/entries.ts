@@ -14,9 +14,9 @@ export const ENTRY_COLUMNS = `
   suppliers = '' AS removed_at_source, branch AS git_branch, ${COMMAND_OUTCOME}, error, by_person`;
 
 /** About how much text is fetched at once. */
-const BATCH_CHARACTERS = 4_000_000;
+export const BATCH_CHARACTERS = 4_000_000;
 /** What a row counts for besides its text, so that a batch of small rows is bounded too. */
-const ROW_CHARACTERS = 2000;
+export const ROW_CHARACTERS = 2000;
 
 export async function readTranscript(
   db: Database,
