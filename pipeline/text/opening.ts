@@ -1,6 +1,7 @@
 import { hasTraits } from '../kinds.js';
 import type { Entry } from '../model.js';
 import { lastSegment } from '../paths/logged-paths.js';
+import { withEllipsis } from './ellipsis.js';
 import { planIn, whoSaid } from './speakers.js';
 import { startsWithWrapper } from './wrappers.js';
 
@@ -154,5 +155,5 @@ function tidied(text: string): string {
 }
 
 function shortened(text: string): string {
-  return text.slice(0, HEAD_CHARACTERS).replace(/\s+/g, ' ').trim().slice(0, OPENING_CHARACTERS).toWellFormed();
+  return withEllipsis(text.slice(0, HEAD_CHARACTERS).replace(/\s+/g, ' ').trim(), OPENING_CHARACTERS).toWellFormed();
 }
