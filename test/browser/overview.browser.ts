@@ -73,6 +73,29 @@ test('a month and then a project narrow the whole page, and each can be taken of
   expect(events).toEqual([]);
 });
 
+test('the Time control names a picked bar, and another time takes its place', async () => {
+  const { page } = await open('');
+  const time = 'select[aria-label="Time"]';
+  await bar(page, 'blog, Oct 2026').click();
+  await texts(page, `${time} option:checked`).toEqual(['Oct 2026']);
+  await page.selectOption(time, '2026-09');
+  await texts(page, '.by-project .clip').toEqual(['(no project)', 'shop']);
+  await page.goBack();
+  await texts(page, '.selection .chip .clip').toEqual(['Oct 2026']);
+  await page.selectOption(time, '');
+  await texts(page, '.selection .chip').toEqual([]);
+  await texts(page, `${time} option:checked`).toEqual(['Any time']);
+});
+
+test('clearing the filters puts the date fields away', async () => {
+  const { page } = await open('');
+  await page.getByLabel('Time', { exact: true }).selectOption('dates');
+  await page.getByLabel('From').fill('2030-01-01');
+  await page.getByRole('link', { name: 'Clear the filters' }).click();
+  await texts(page, 'select[aria-label="Time"] option:checked').toEqual(['Any time']);
+  expect(await page.getByLabel('From').count()).toBe(0);
+});
+
 test('by keys, a project and then a month do the same, and other bars or groups drop neither', async () => {
   const { page } = await open('');
   await page.waitForSelector('.overview:focus');

@@ -16,7 +16,7 @@ import { BarChart } from './bar-chart.js';
 import { ChartTools } from './chart-tools.js';
 import { chosen, MEASURES, measureOf } from './choices.js';
 import { Ranking } from './ranking.js';
-import { SelectionBar, useSelection } from './selection.js';
+import { SelectionBar, usePickedTime, useSelection } from './selection.js';
 import { TopSessions } from './top-sessions.js';
 import { WasteCard } from './waste.js';
 
@@ -32,7 +32,7 @@ export function OverviewView(): JSX.Element {
     <div ref={sheet} class="sheet overview" tabIndex={-1} aria-busy={loaded.loading}>
       <header>
         <h1>Overview</h1>
-        <Filters />
+        <Filters picked={usePickedTime()} />
       </header>
       <SelectionBar />
       <Show loaded={loaded}>{(overview) => <Figures overview={overview} />}</Show>

@@ -4,6 +4,7 @@ import type { JSX } from 'preact';
 import { type BarPeriod, type PickedPeriod, pickedPeriod } from '../../../query/viewer/overview-results.js';
 import { periodName } from '../../charts/measures.js';
 import { useFilters } from '../parts/filters.js';
+import type { PickedTime } from '../parts/time-filter.js';
 import { changed, type Parameters, useParameters } from '../state/address.js';
 import { nameOf, PICKABLE } from './choices.js';
 
@@ -18,6 +19,12 @@ export function useSelection(): Parameters {
 /** The address with this period in place of the one that is picked. The bars keep their length. */
 export function withPeriod(period: BarPeriod, start: string | null): string {
   return changed({ ...NO_PERIOD, [period]: start, period });
+}
+
+/** The picked bar, as the Time control shows it. */
+export function usePickedTime(): PickedTime | undefined {
+  const picked = pickedPeriod(useParameters());
+  return picked ? { name: pickedName(picked), off: NO_PERIOD } : undefined;
 }
 
 export function pickedName({ period, start }: PickedPeriod): string {

@@ -5,7 +5,7 @@ import { inOrder } from '../state/dates.js';
 import { useApi } from '../state/load.js';
 import { sourceLabel } from '../state/server.js';
 import { Select, type SelectProps } from './select.js';
-import { TimeFilter } from './time-filter.js';
+import { type PickedTime, TimeFilter } from './time-filter.js';
 
 /** The filters that every view has. They have the names of the commands' flags, in the address and in the API. */
 export function useFilters(): Parameters {
@@ -14,7 +14,14 @@ export function useFilters(): Parameters {
   return { project, branch, source, since: dates.since || undefined, until: dates.until || undefined };
 }
 
-export function Filters({ children }: { children?: ComponentChildren }): JSX.Element {
+/** `picked` names a period that the view narrows the time to by other means. */
+export function Filters({
+  children,
+  picked,
+}: {
+  children?: ComponentChildren;
+  picked?: PickedTime | undefined;
+}): JSX.Element {
   const { projects = [], sources = [], branches = [], months = [] } = useApi<Choices>('/choices').data ?? {};
   const { project, since, until } = useFilters();
   // The address may name a folder, and then which project it is is the server's to say.
@@ -41,7 +48,7 @@ export function Filters({ children }: { children?: ComponentChildren }): JSX.Ele
         choices={sources.map(({ name }) => ({ value: name, label: sourceLabel(name) }))}
       />
       {children}
-      <TimeFilter dates={{ since: String(since ?? ''), until: String(until ?? '') }} months={months} />
+      <TimeFilter dates={{ since: String(since ?? ''), until: String(until ?? '') }} months={months} picked={picked} />
     </div>
   );
 }

@@ -23,19 +23,34 @@ const UNITS: Readonly<Record<string, string>> = {
 const MONTH = /^\d{4}-(0[1-9]|1[0-2])$/;
 const MONTH_NAME = new Intl.DateTimeFormat('en-US', { month: 'long', year: 'numeric', timeZone: 'UTC' });
 const DATES = 'dates';
+const PICKED = 'picked';
+
+export interface PickedTime {
+  readonly name: string;
+  /** The changes to the address that take it off. */
+  readonly off: Readonly<Record<string, null>>;
+}
+
+interface TimeFilterProps {
+  readonly dates: Dates;
+  readonly months: Choices['months'];
+  readonly picked?: PickedTime | undefined;
+}
 
 /** A menu of ages and months. Any range but an age is also shown in two fields. */
-export function TimeFilter({ dates, months }: { dates: Dates; months: Choices['months'] }): JSX.Element {
+export function TimeFilter({ dates, months, picked }: TimeFilterProps): JSX.Element {
   const { since, until } = dates;
+  // Only empty fields need this to stay, so that clearing the filters puts them away.
   const [picking, setPicking] = usePlace('date fields', null, false);
   const age = until === '' && AGE.test(since) ? since : '';
   const month = since === until && MONTH.test(since) ? since : '';
   const hasFields = age === '' && (picking || since !== '' || until !== '');
   const choose = (value: string): void => {
+    if (value === PICKED) return;
     const days = { since: dayOf(dates, 'since'), until: dayOf(dates, 'until') };
     const next = value === DATES ? days : { since: value, until: MONTH.test(value) ? value : '' };
-    if (next.since !== since || next.until !== until) navigate(changed(next));
-    setPicking(value === DATES);
+    if (picked || next.since !== since || next.until !== until) navigate(changed({ ...picked?.off, ...next }));
+    setPicking(value === DATES && isEmpty(next));
   };
   const localMonths = months.flatMap(({ first, last }) => [first, last].map((at) => localDay(at).slice(0, 7)));
   const allMonths = [...new Set([...localMonths, month])].filter((each) => MONTH.test(each));
@@ -45,6 +60,7 @@ export function TimeFilter({ dates, months }: { dates: Dates; months: Choices['m
         label="Time"
         none="Any time"
         choices={[
+          ...(picked ? [{ value: PICKED, label: age ? `${picked.name} · ${ageName(age)}` : picked.name }] : []),
           ...[...new Set([...AGES, age])].filter(Boolean).map((value) => ({ value, label: ageName(value) })),
           { value: DATES, label: hasFields && month === '' ? 'These dates' : 'Pick dates…' },
         ]}
@@ -55,18 +71,22 @@ export function TimeFilter({ dates, months }: { dates: Dates; months: Choices['m
             .reverse()
             .map((value) => ({ value, label: MONTH_NAME.format(new Date(value)) })),
         }}
-        value={age || month || (hasFields ? DATES : '')}
+        value={picked ? PICKED : age || month || (hasFields ? DATES : '')}
         onChange={choose}
       />
       {hasFields && (
         <div class="dates">
-          <DayField label="From" end="since" dates={dates} onPick={() => setPicking(true)} /> –
-          <DayField label="Until" end="until" dates={dates} onPick={() => setPicking(true)} />
+          <DayField label="From" end="since" dates={dates} onPick={(next) => setPicking(isEmpty(next))} /> –
+          <DayField label="Until" end="until" dates={dates} onPick={(next) => setPicking(isEmpty(next))} />
           <IconButton icon={X} label="Clear the dates" onClick={() => choose('')} />
         </div>
       )}
     </>
   );
+}
+
+function isEmpty({ since, until }: Dates): boolean {
+  return since === '' && until === '';
 }
 
 function ageName(age: string): string {
@@ -78,7 +98,7 @@ interface DayFieldProps {
   readonly label: string;
   readonly end: End;
   readonly dates: Dates;
-  onPick(): void;
+  onPick(dates: Dates): void;
 }
 
 /** Typing a day, or paging through its calendar, reports many days on the way. Together they are one choice. */
@@ -95,9 +115,10 @@ function DayField({ label, end, dates, onPick }: DayFieldProps): JSX.Element {
     if (validity.badInput || !/^([12]\d{3}-|$)/.test(value)) return;
     const begun = edit.current?.visit === presentVisit() ? edit.current : undefined;
     const before = begun?.before ?? dates;
-    (begun ? replaceAddress : navigate)(changed(withDay(before, end, value)));
+    const next = withDay(before, end, value);
+    (begun ? replaceAddress : navigate)(changed(next));
     edit.current = { before, visit: presentVisit() };
-    onPick();
+    onPick(next);
   };
   const finish = (): void => {
     edit.current = undefined;
