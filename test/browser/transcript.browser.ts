@@ -1,4 +1,4 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import type { Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { compact } from '../../display/figures.js';
@@ -61,6 +61,16 @@ beforeAll(async () => {
   world.env.DEJA_CLAUDE_ROOT = world.path('claude');
   world.write(`claude/${c.PROJECT}/work.jsonl`, c.log('work', work));
   world.write(`claude/${c.PROJECT}/crowd.jsonl`, c.log('crowd', CROWD));
+  const mend = [
+    c.user('mend', `Mend the build, ${'and take care '.repeat(20)}`),
+    c.call('red', 'Bash', { command: 'make jar' }),
+    c.error('red', 'Exit code 1\nError: the jar is sealed'),
+    c.call('unseal', 'Edit', { file_path: '/src/shop/jar.mk', old_string: 'seal = 1', new_string: 'seal = 0' }),
+    c.result('unseal', 'Updated'),
+    ...c.bash('green', 'make jar'),
+    c.answer('mended', '1. Unsealed\n2. Built\n\nThen:\n\n3. Shipped'),
+  ];
+  world.write(`claude/${c.PROJECT}/mend.jsonl`, c.log('mend', mend));
   world.junie('long', steps(400));
   world.junie('growing', steps(80));
   expect(world.cli(['run'])).toMatchObject({ status: 0 });
@@ -132,6 +142,36 @@ test('plans, refusals, the person’s commands and sub-agents’ work show as wh
   await texts(page, '.session-head .facts').toEqual([expect.stringContaining(`${compact(all)} tokens`)]);
   expect(await seriousViolations(page)).toEqual([]);
   expect(events).toEqual([]);
+});
+
+test('a saved page has each sub-agent’s work under its task too', async () => {
+  const { page } = await open(WORK);
+  await page.getByText('Export', { exact: true }).click();
+  const saved = page.waitForEvent('download');
+  await page.getByRole('button', { name: 'Save as a page' }).click();
+  const html = readFileSync(await (await saved).path(), 'utf8').replaceAll(/<[^<>]*>/g, '');
+  expect([...new Set(html.match(/(?:ls|cat) (?:tests|docs)(?:\/[ab])?/g))]).toEqual([
+    'ls tests',
+    'cat tests/a',
+    'ls docs',
+    'cat docs/b',
+  ]);
+});
+
+test('a fix shows that its title is cut, and no line numbers in a diff with no known position', async () => {
+  const { page } = await open('/errors');
+  await page.getByLabel('An error, or a whole log').fill('Error: the jar is sealed');
+  await page.getByRole('button', { name: 'Find the fix' }).click();
+  await texts(page, '.fix h2').toEqual([expect.stringMatching(/^Mend the build, .*…$/)]);
+  await texts(page, '.fix .diff-line:not(.hunk)').toEqual(['seal = 1', 'seal = 0']);
+  expect(await page.locator('.fix [data-number]').count()).toBe(0);
+});
+
+test('a numbered list counts from its first number', async () => {
+  const { page } = await open('/sessions/claude:mend');
+  const starts = () =>
+    page.locator('.entry-answer ol').evaluateAll((lists) => lists.map((list) => list.getAttribute('start')));
+  await expect.poll(starts).toEqual(['1', '3']);
 });
 
 test('a commit and a place are links to their entries, also a second time', async () => {

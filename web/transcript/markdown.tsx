@@ -99,7 +99,9 @@ function parentOf(token: Token, children: ComponentChild[]): ComponentChild {
   if (token.tag === 'a') return linkOf(String(token.attrGet('href') ?? ''), children);
   // An answer's headings are no part of the page's own outline.
   if (token.type === 'heading_open') return <p class={`title ${token.tag}`}>{children}</p>;
-  return h(token.tag, { start: token.attrGet('start'), style: token.attrGet('style') }, children);
+  // In a browser, an empty `start` makes a list count from 0.
+  if (token.tag === 'ol') return <ol start={Number(token.attrGet('start') ?? 1)}>{children}</ol>;
+  return h(token.tag, { style: token.attrGet('style') }, children);
 }
 
 function linkOf(href: string, children: ComponentChild[]): JSX.Element {
