@@ -2,6 +2,7 @@ import { SearchX } from 'lucide-preact';
 import type { JSX } from 'preact';
 import { counted } from '../../../display/format.js';
 import { titleOf } from '../../../display/session-label.js';
+import { withEllipsis } from '../../../pipeline/text/ellipsis.js';
 import { safeLine, safeText } from '../../../pipeline/text/safe-text.js';
 import { EXCERPTS } from '../../../query/excerpts.js';
 import type { TranscriptEntry } from '../../../query/sessions/results.js';
@@ -29,6 +30,9 @@ const ORDERS = [
 const LINE_NUMBERS = { pattern: String.raw`\s*\d+(-\d+)?\s*`, title: 'A line, or the first and the last: 40-60' };
 /** Longer diffs start folded. */
 const OPEN_LINES = 120;
+
+/** A title can be a whole prompt, and stands above each change. */
+const TITLE_CHARACTERS = 70;
 
 export function FileHistory({ path }: { path: string }): JSX.Element {
   const { order = '' } = useParameters();
@@ -101,7 +105,9 @@ function Change({ change }: { change: FileChange }): JSX.Element {
         <Time at={occurred_at} full />
         <Origin of={change} />
         <span>
-          <a href={entryLink(place)}>{titleOf(change)}</a>
+          <a href={entryLink(place)} title={titleOf(change)}>
+            {withEllipsis(titleOf(change), TITLE_CHARACTERS)}
+          </a>
         </span>
         <EntryLink of={place} />
       </p>
