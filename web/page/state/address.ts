@@ -12,7 +12,7 @@ export type Parameters = Readonly<Record<string, string | number | null | undefi
 let visit = visitWithId(history.state?.id);
 
 /** Read this and never `location`, which lags behind fast typing. */
-export const address = new Store(new URL(visit.unwritten ?? location.href, location.href));
+export const address = new Store(new URL(visit.latest ?? location.href, location.href));
 
 /** The present entry of the history. It is another after each choice, Back and Forward, and the same after typing. */
 export function presentVisit(): Visit {
@@ -67,7 +67,7 @@ export function returnTo(view: string): void {
 
 /** Typing: it changes the present entry, so Back does not stop at each letter. It may be called at any rate. */
 export function replaceAddress(to: string): void {
-  visit.unwritten = to;
+  visit.latest = to;
   show(new URL(to, location.href));
   writeSoon();
 }
@@ -77,13 +77,13 @@ function enter(url: URL, next: Visit): void {
   const method = url.href === address.value.href ? 'replaceState' : 'pushState';
   if (tryHistory(method, next, fitting(url))) {
     visit = next;
-    if (isTooLong(url)) visit.unwritten = url.href;
+    if (isTooLong(url)) visit.latest = url.href;
   } else {
     // A key that is held down gets past the browser's limit. The view goes on, in the present entry.
-    Object.assign(visit, { place: next.place, unwritten: url.href });
-    writeSoon();
+    Object.assign(visit, { place: next.place, latest: url.href });
   }
   show(url);
+  writeSoon();
 }
 
 /** Such an address stays with the visit, where Back and a reload find it, but a bookmark does not. */
@@ -105,14 +105,17 @@ function tryHistory(method: 'pushState' | 'replaceState', { id }: Visit, to: str
 }
 
 function write(): void {
-  if (!visit.unwritten || isTooLong(address.value)) return;
-  if (tryHistory('replaceState', visit, visit.unwritten)) visit.unwritten = undefined;
+  if (isUnwritten()) tryHistory('replaceState', visit, address.value.href);
+}
+
+function isUnwritten(): boolean {
+  return address.value.href !== location.href && !isTooLong(address.value);
 }
 
 let pause: ReturnType<typeof setTimeout> | undefined;
 
 function writeSoon(): void {
-  if (pause !== undefined || !visit.unwritten || isTooLong(address.value)) return;
+  if (pause !== undefined || !isUnwritten()) return;
   write();
   pause = setTimeout(() => {
     pause = undefined;
@@ -128,7 +131,7 @@ function show(url: URL): void {
 function arrive(): void {
   visit = visitWithId(history.state?.id);
   if (history.state?.id !== visit.id) tryHistory('replaceState', visit, location.href);
-  show(new URL(visit.unwritten ?? location.href, location.href));
+  show(new URL(visit.latest ?? location.href, location.href));
   writeSoon();
 }
 

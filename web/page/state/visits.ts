@@ -10,8 +10,8 @@ export type Place = Record<string, { readonly of: string; readonly value: unknow
 export interface Visit {
   readonly id: string;
   readonly place: Place;
-  /** An address that the browser has not been given yet. */
-  unwritten?: string | undefined;
+  /** An address that the browser may lack. A reload takes the one that it had when the reload began. */
+  latest?: string | undefined;
 }
 
 interface Memory {
