@@ -9,6 +9,8 @@ import { judgeSession } from '../../pipeline/stages/judge.js';
 import { priceSession } from '../../pipeline/stages/price.js';
 import { redactSession } from '../../pipeline/stages/redact.js';
 import { INDEX_VERSION } from '../../search/index/version.js';
+import { PASSAGES_VERSION } from '../../search/meaning/passages.js';
+import { settlePassages } from '../../search/meaning/store/write-vectors.js';
 import { listIn, type Meta, type VersionKey } from '../../sinks/duckdb/schema/meta.js';
 import { hasCurrentSchema } from '../../sinks/duckdb/schema/upgrade.js';
 import { commentsSql } from '../../sinks/duckdb/schema/views.js';
@@ -118,6 +120,8 @@ export function derivationsUnder(privacy: NamedPrivacy, redactor: Redactor): Der
       update: ({ projects }, all) => projects.settle(privacy, all),
     },
     INDEX,
+    // Only what needs no model. The vectors that are missing are made once the rows are published.
+    { key: 'passages_version', version: PASSAGES_VERSION, update: ({ db }) => settlePassages(db) },
   ];
 }
 

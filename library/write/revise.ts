@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
+import type { Database } from '../../sinks/duckdb/engine.js';
 import { isDuckDbError } from '../../sinks/duckdb/errors.js';
 import { withEnoughMemory } from '../../sinks/duckdb/memory-limits.js';
 import { sideFiles } from '../../sinks/duckdb/publish/side-files.js';
@@ -46,6 +47,29 @@ async function revise(archive: string, job: WriteJob, work: Work, memoryLimit: s
   } finally {
     await snapshot?.discard();
   }
+}
+
+/**
+ * Like `reviseArchive`, for a change that is no run: it follows from the rows, and needs no settings.
+ * `erases` says that the bytes of what `work` deletes must leave the file too.
+ */
+export function amendArchive(
+  archive: string,
+  { meta, erases = false }: { readonly meta: Meta; readonly erases?: boolean },
+  work: (db: Database) => Promise<void>,
+): Promise<void> {
+  return withEnoughMemory(async (memoryLimit) => {
+    let snapshot: Snapshot | undefined;
+    try {
+      snapshot = await Snapshot.stage(archive, sideFiles(archive).staging, memoryLimit);
+      await work(snapshot.db);
+      await snapshot.publish(archive, erases ? 0 : await allowedBytes(snapshot, meta, archive));
+    } catch (error) {
+      throw withAdvice(error, archive);
+    } finally {
+      await snapshot?.discard();
+    }
+  });
 }
 
 /**

@@ -9,7 +9,7 @@ const APPLICATION = 'deja-etl';
 
 /** Where each derivation stores its version. `exclude_id` is a list, with a hash of each excluded project. */
 export type VersionKey =
-  | `${'comments' | 'recalled' | 'order' | 'outcomes' | 'prices' | 'copies' | 'openings' | 'chats' | 'projects' | 'index'}_version`
+  | `${'comments' | 'recalled' | 'order' | 'outcomes' | 'prices' | 'copies' | 'openings' | 'chats' | 'projects' | 'index' | 'passages'}_version`
   | 'rules_id'
   | 'exclude_id';
 
@@ -30,6 +30,10 @@ export interface Meta extends Readonly<Partial<Record<VersionKey, string>>> {
   readonly own_patterns?: string;
   /** The size of the file when it was last written afresh. Empty until the next write, since a file cannot know its own. */
   readonly fresh_bytes?: string;
+  /** The model that made its vectors, if it has any. */
+  readonly vectors_model?: string;
+  /** `true` while no session waits for that model. */
+  readonly vectors_whole?: string;
   /** A list of the sources that `forget --source` took out. */
   readonly forgotten_sources?: string;
 }
