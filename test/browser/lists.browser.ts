@@ -103,8 +103,9 @@ describe('the place in a list', () => {
     const page = await open('/sessions', 1400, server);
     await scrollList(page, 530);
     const place = await topRow(page);
-    writeSession(own, Number(/\d+/.exec(place ?? '')), [c.user('again', 'go on', { timestamp: new Date().toJSON() })]);
-    writeSession(own, 40);
+    // A run may load either log first. It is live all the same, by the time of its last entry.
+    for (const n of [Number(/\d+/.exec(place ?? '')), 40])
+      writeSession(own, n, [c.user(`again${n}`, 'go on', { timestamp: new Date().toJSON() })]);
     await texts(page, '.row:has(.live) .row-title > .clip').toContain('task 40 about the walrus');
     expect(await topRow(page)).toBe(place);
   });
