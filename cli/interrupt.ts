@@ -1,6 +1,16 @@
+import type { Embedded } from '../library/write/run.js';
 import { warn } from './terminal/output.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** For work that was stopped after it had changed the archive. Its message is what to say. */
+class StoppedLate extends Error {}
+
+/** A signal that comes while passages are embedded does not fail the write before it. It must still end the process. */
+export function endIfStopped<Result extends Embedded>(result: Result, signal: AbortSignal): Result {
+  if (!signal.aborted || result.embedding_error === null) return result;
+  throw new StoppedLate('Stopped. The history is loaded, and the next run embeds the rest.');
+}
 
 /** Lets a writer clear its staging folder on Ctrl-C, and then dies of the signal, as a shell expects. */
 export async function interruptible<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
@@ -20,7 +30,7 @@ export async function interruptible<Result>(work: (signal: AbortSignal) => Promi
     return await work(controller.signal);
   } catch (error) {
     if (received) {
-      warn('Stopped. The archive is as it was.');
+      warn(error instanceof StoppedLate ? error.message : 'Stopped. The archive is as it was.');
       process.kill(process.pid, received);
     }
     throw error;

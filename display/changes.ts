@@ -25,6 +25,10 @@ export function describeProgress(progress: Progress | null): string {
   return `Read ${grouped(unitsRead)} of ${grouped(unitsDue)} (${byteSize(bytesRead)} of ${byteSize(bytesDue)})`;
 }
 
+export function describeEmbedding({ done, total }: { readonly done: number; readonly total: number }): string {
+  return `Embedded ${grouped(done)} of ${counted(total, 'passage')} for search by meaning`;
+}
+
 export function describeDamage(pieces: number): string {
   return `Skipped ${counted(pieces, 'damaged piece')} of input, and loaded the rest`;
 }

@@ -1,9 +1,11 @@
 import type { Command } from 'commander';
-import { describeChanges } from '../../display/changes.js';
+import yoctoSpinner from 'yocto-spinner';
+import { describeChanges, describeEmbedding } from '../../display/changes.js';
+import type { EmbedProgress } from '../../library/write/embed.js';
 import { importArchive } from '../../library/write/import.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import { settingsOf } from '../context.js';
-import { interruptible, tellOfWait } from '../interrupt.js';
+import { endIfStopped, interruptible, tellOfWait } from '../interrupt.js';
 import { addExamples, jsonOption } from '../options.js';
 import { EXIT, print, printJson, warn } from '../terminal/output.js';
 import { privacyWarnings } from '../terminal/upkeep/warnings.js';
@@ -15,7 +17,13 @@ export function define(command: Command): void {
     .addOption(jsonOption())
     .action(async (file: string, flags: { json?: boolean }) => {
       const settings = await settingsOf(command);
-      const revised = await interruptible((signal) => importArchive(settings, file, { signal, onWait: tellOfWait }));
+      const spinner = process.stderr.isTTY ? yoctoSpinner({ handleSignals: false }) : undefined;
+      const onEmbedding = spinner && ((made: EmbedProgress) => spinner.start(describeEmbedding(made)));
+      const revised = await interruptible(async (signal) => {
+        const importing = importArchive(settings, file, { signal, onWait: tellOfWait, onEmbedding });
+        return endIfStopped(await importing.finally(() => spinner?.stop()), signal);
+      });
+      if (revised.embedding_error !== null) warn(revised.embedding_error);
       for (const line of privacyWarnings(revised)) warn(line);
       if (revised.damage !== null) {
         warn(`${file} is damaged. ${revised.damage}`);

@@ -1,12 +1,13 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import yoctoSpinner from 'yocto-spinner';
-import { describeDamage, describeProgress, problemLine } from '../../display/changes.js';
+import { describeDamage, describeEmbedding, describeProgress, problemLine } from '../../display/changes.js';
 import { currentEnvironment } from '../../library/settings/environment.js';
+import type { EmbedProgress } from '../../library/write/embed.js';
 import { type RunOptions, type RunResult, run } from '../../library/write/run.js';
 import type { Progress } from '../../pipeline/run.js';
 import { jobAlarm } from '../../recall/install/schedule/alarm.js';
-import { interruptible, tellOfWait } from '../interrupt.js';
+import { endIfStopped, interruptible, tellOfWait } from '../interrupt.js';
 import { addExamples, addRootOptions, EXAMPLE_ROOT_FLAG, flagsWithRoots, jsonOption } from '../options.js';
 import { EXIT, print, printJson, warn } from '../terminal/output.js';
 import { noHistoryLines, otherStoreLines, runSummary } from '../terminal/upkeep/run-summary.js';
@@ -49,14 +50,20 @@ async function runWithProgress(flags: Flags): Promise<RunResult> {
   const watched = process.stderr.isTTY && !flags.quiet;
   const spinner = watched ? yoctoSpinner({ text: describeProgress(null), handleSignals: false }).start() : undefined;
   const onProgress = spinner && ((progress: Progress) => Object.assign(spinner, { text: describeProgress(progress) }));
+  const onEmbedding = spinner && ((made: EmbedProgress) => Object.assign(spinner, { text: describeEmbedding(made) }));
   // The spinner makes way for what else is written.
   const onWait = watched ? tellOfWait : undefined;
-  return interruptible((signal) => run({ ...flags, signal, onProgress, onWait }).finally(() => spinner?.stop()));
+  return interruptible(async (signal) =>
+    endIfStopped(
+      await run({ ...flags, signal, onProgress, onEmbedding, onWait }).finally(() => spinner?.stop()),
+      signal,
+    ),
+  );
 }
 
 /** Says on stderr what went wrong, and returns the exit code. */
 function reportTrouble(result: RunResult): number {
-  const { problems, damaged, roots, found_history, export_error } = result;
+  const { problems, damaged, roots, found_history, export_error, embedding_error } = result;
   const missing = roots.filter(({ origin, exists }) => origin === 'config' && !exists);
   for (const { path } of missing) warn(`The config file names the root ${path}, which is not there.`);
   if (damaged > 0) {
@@ -66,6 +73,7 @@ function reportTrouble(result: RunResult): number {
   }
   if (!found_history) for (const line of noHistoryLines(result)) warn(line);
   if (export_error !== null) warn(`The archive is up to date, but the export failed. ${export_error}`);
+  if (embedding_error !== null) warn(embedding_error);
   if (damaged > 0 || missing.length > 0 || export_error !== null) return EXIT.incomplete;
   return found_history ? 0 : EXIT.nothingFound;
 }

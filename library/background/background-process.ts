@@ -5,6 +5,7 @@ import { requireSource } from '../../sources/registry.js';
 import { resolveRoots } from '../settings/roots.js';
 import { loadSettings, type Settings } from '../settings/settings.js';
 import { runUnattended } from '../write/run.js';
+import { embedInSpareTurns } from './embedding.js';
 import { recordFailure } from './outcome.js';
 import { paced } from './pacing.js';
 import type { DatedRequest } from './request.js';
@@ -19,7 +20,8 @@ async function serve(request: DatedRequest, signal: AbortSignal): Promise<void> 
   if (!existsSync(db)) return;
   try {
     if (request.after) await awaitTurnEnd(db, turnOf(request.after, request.at, settings), signal);
-    await paced(db, signal, (signal) => runUnattended({ db, config: request.config, signal, lockWaitMs: 0 }));
+    const load = (signal: AbortSignal) => runUnattended({ db, config: request.config, signal, lockWaitMs: 0 });
+    if (request.onlyEmbed || (await paced(db, signal, load))) await embedInSpareTurns(settings, signal);
   } catch (error) {
     if (!signal.aborted && existsSync(db)) recordFailure(db, messageOf(error));
   }

@@ -65,21 +65,45 @@ async function attempt<Result extends Pick<Revised, 'run_id'>>(
   signal: AbortSignal,
   run: (signal: AbortSignal) => Promise<Result>,
 ): Promise<Result | null> {
-  const startRest = (): void => writeFileSync(stateFile(archive, 'wrote'), String(Date.now()), { mode: 0o600 });
   // A run would put its copy in the place of an archive that is removed meanwhile.
   const gone = new AbortController();
   const watch = setInterval(() => existsSync(archive) || gone.abort(), WATCH_MS);
   try {
     const result = await marked(archive, () => run(AbortSignal.any([signal, gone.signal])));
-    if (result.run_id !== null) startRest();
+    if (result.run_id !== null) startRest(archive);
     return result;
   } catch (error) {
     if (error instanceof BusyError || !existsSync(archive)) return null;
-    startRest();
+    startRest(archive);
     throw error;
   } finally {
     clearInterval(watch);
   }
+}
+
+/**
+ * For a write that can wait, such as that of vectors. Calls `write`, which says whether it rewrote the archive, only if
+ * the archive is rested and no run wants it. Returns whether it did.
+ */
+export async function inSpareTurn(archive: string, write: () => Promise<boolean>): Promise<boolean> {
+  // A run that waits for the end of a rest holds this place meanwhile, so rows go first.
+  const running = isRested(archive) && (await tryLock(stateFile(archive, 'running')));
+  if (!running) return false;
+  try {
+    if (!isRested(archive)) return false;
+    if (await write()) startRest(archive);
+    return true;
+  } catch (error) {
+    if (error instanceof BusyError) return false;
+    startRest(archive);
+    throw error;
+  } finally {
+    await running();
+  }
+}
+
+function startRest(archive: string): void {
+  writeFileSync(stateFile(archive, 'wrote'), String(Date.now()), { mode: 0o600 });
 }
 
 function isRested(archive: string): boolean {

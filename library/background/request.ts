@@ -10,6 +10,8 @@ export interface RunRequest {
   readonly config?: string | undefined;
   /** For an agent with no hook at the end of a turn: the session whose turn has just begun, by the agent's own id. */
   readonly after?: { readonly source: string; readonly session: string } | undefined;
+  /** For a caller that has loaded the rows itself. */
+  readonly onlyEmbed?: boolean | undefined;
 }
 
 /** What the background process is given. `at` is in epoch milliseconds. */
@@ -20,14 +22,14 @@ export interface DatedRequest extends RunRequest {
 const PATH_VARIABLE = /^DEJA_(?:ETL_DB|[A-Z]+_ROOT)$/;
 
 /** Starts a process that brings the archive up to date, and returns at once. It holds nothing of the caller's. */
-export function requestRun({ db, config, after }: RunRequest): void {
+export function requestRun({ db, config, after, onlyEmbed }: RunRequest): void {
   // The process starts in another folder.
   const whole = (path: string | undefined): string | undefined => path && absolutePath(path);
   const variables = Object.entries(process.env).map(([key, text]) => [
     key,
     PATH_VARIABLE.test(key) ? whole(text) : text,
   ]);
-  const request: DatedRequest = { db: whole(db), config: whole(config), after, at: Date.now() };
+  const request: DatedRequest = { db: whole(db), config: whole(config), after, onlyEmbed, at: Date.now() };
   const script = createRequire(import.meta.url).resolve('#background-process');
   const child = spawn(process.execPath, [script, JSON.stringify(request)], {
     cwd: parse(process.execPath).root,

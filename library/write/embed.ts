@@ -81,10 +81,6 @@ export async function countPassages(db: Database, modelId: string): Promise<Embe
   return { embedded: await countEmbedded(db, modelId), waiting };
 }
 
-export async function waitingPassages(db: Database, modelId: string): Promise<number> {
-  return (await readBacklog(db, modelId)).texts.size;
-}
-
 /** Takes the vectors out of the archive and its bytes. Returns whether it had any. */
 export async function removeVectors(archive: string, wait?: LockWait): Promise<boolean> {
   const embeddedMeta = () => reading(archive, async ({ meta }) => (meta.vectors_model ? meta : null));

@@ -23,16 +23,27 @@ import { openReader } from '../archive/reader.js';
 import { describeLoss } from '../checks/damage.js';
 import type { Settings } from '../settings/settings.js';
 import { reviseArchive } from './revise.js';
+import { type Embedded, embedAfter, type RunOptions } from './run.js';
 import { asWriter, type WriteJob } from './writing.js';
 
-export interface ImportResult extends Revised {
+export interface ImportResult extends Revised, Embedded {
   /** Null unless the other archive is damaged. All that could be read of it was merged. */
   readonly damage: string | null;
   readonly sessions_lost: readonly string[];
 }
 
 /** Merges another archive into this one, under this one's redaction rules and exclusions. The other is only read. */
-export async function importArchive(settings: Settings, file: string, wait?: LockWait): Promise<ImportResult> {
+export async function importArchive(
+  settings: Settings,
+  file: string,
+  options: LockWait & Pick<RunOptions, 'onEmbedding'> = {},
+): Promise<ImportResult> {
+  const { onEmbedding: onProgress, ...wait } = options;
+  const { before, ...merged } = await merge(settings, file, wait);
+  return { ...merged, ...(await embedAfter(settings, { ...wait, onProgress }, before, merged)) };
+}
+
+async function merge(settings: Settings, file: string, wait: LockWait) {
   if (!existsSync(file)) throw new UserError(`There is no archive to import at ${file}.`);
   const path = realPath(file);
   if (path === settings.db) throw new UserError(`${file} is the archive itself.`);
@@ -40,14 +51,15 @@ export async function importArchive(settings: Settings, file: string, wait?: Loc
   try {
     if (other.meta.demo !== String(settings.demo)) throw new UserError('The demo and real history cannot be merged.');
     const damage = await findDamage(other.db);
-    const revised = await asWriter(settings, { command: 'import', ...wait }, (job) =>
-      reviseArchive(settings.db, job, async (writer) => {
+    const revised = await asWriter(settings, { command: 'import', ...wait }, async (job) => ({
+      before: job.meta,
+      ...(await reviseArchive(settings.db, job, async (writer) => {
         if (job.meta === null) writer.saveMeta(inheritedMeta(other.meta, damage));
         await copyTombstones(other.db, writer, damage);
         await mergeSessions(other, writer, job, damage);
         return NO_INTAKE;
-      }),
-    );
+      })),
+    }));
     return { ...revised, damage: damage && describeLoss(damage), sessions_lost: damage?.lost ?? [] };
   } finally {
     other.close();

@@ -5,6 +5,7 @@ import { planRun } from '../../pipeline/plan.js';
 import type { UnitRecord } from '../../pipeline/ports.js';
 import type { LoadTally, Progress } from '../../pipeline/run.js';
 import { sessionsBySource } from '../../query/health/contents.js';
+import { MODEL_ID, modelState } from '../../search/meaning/model-state.js';
 import { BusyError, type LockWait } from '../../sinks/duckdb/publish/lock.js';
 import { openPublished } from '../../sinks/duckdb/publish/published.js';
 import { touchStamp } from '../../sinks/duckdb/publish/side-files.js';
@@ -23,6 +24,7 @@ import {
 import { loadSettings, type Settings, type SettingsOptions } from '../settings/settings.js';
 import { isAskedFor, type RootOptions } from '../settings/source-choice.js';
 import { isCurrent } from './derivations.js';
+import type { EmbedOptions, EmbedProgress } from './embed.js';
 import { asWriter, type WriteJob } from './writing.js';
 
 export interface RunOptions extends SettingsOptions, RootOptions, LockWait {
@@ -30,13 +32,22 @@ export interface RunOptions extends SettingsOptions, RootOptions, LockWait {
   readonly full?: boolean | undefined;
   /** A folder to export to afterwards, as Parquet, with the selection of the last export there. */
   readonly export?: string | undefined;
-  /** Stops the run, and leaves the archive as it was. Once the archive is published, it stops only the export. */
+  /** Stops the run, and leaves the archive as it was. Once the archive is published, it stops only what follows. */
   readonly signal?: AbortSignal | undefined;
   readonly onProgress?: ((progress: Progress) => void) | undefined;
+  /** Called while passages are embedded for search by meaning. The rows are published by then. */
+  readonly onEmbedding?: ((progress: EmbedProgress) => void) | undefined;
+}
+
+export interface Embedded {
+  /** Passages that were given a vector, for search by meaning. */
+  readonly passages_embedded: number;
+  /** Why some still wait for one. What was loaded is in the archive all the same. */
+  readonly embedding_error: string | null;
 }
 
 /** What `run --json` prints. */
-export interface RunResult extends Revised {
+export interface RunResult extends Revised, Embedded {
   readonly archive: string;
   readonly started_at: string;
   readonly finished_at: string;
@@ -66,12 +77,50 @@ type ExportOutcome = Pick<RunResult, 'export' | 'export_error'>;
 
 /**
  * Loads what changed in the stores into the archive.
- * Damaged input and a failed export are reported in the result. Any other failure rejects.
+ * Damaged input, and a failed export or embedding, are reported in the result. Any other failure rejects.
  */
 export async function run(options: RunOptions = {}): Promise<RunResult> {
   const settings = await loadSettings(options);
-  const loaded = await load(settings, options);
-  return { ...loaded, ...(await exportAfter(settings, options)) };
+  let before: Meta | null = null;
+  const loaded = await load(settings, options, ({ meta }) => {
+    before = meta;
+  });
+  const exported = await exportAfter(settings, options);
+  const { signal, lockWaitMs, onEmbedding: onProgress } = options;
+  const embedded = await embedAfter(settings, { signal, lockWaitMs, onProgress }, before, loaded);
+  return { ...loaded, ...exported, ...embedded };
+}
+
+/**
+ * @internal Gives the new passages their vectors, if meaning is on. A failure is told in the result.
+ * `meta` is from before the write. If that changed nothing and nothing waited, the archive is not even opened.
+ */
+export async function embedAfter(
+  { db, modelsDir }: Settings,
+  options: EmbedOptions,
+  meta: Meta | null = null,
+  write?: Revised,
+): Promise<Embedded> {
+  const model = modelState(modelsDir);
+  const none = { passages_embedded: 0, embedding_error: null };
+  if (model.state === 'damaged') return { ...none, embedding_error: model.advice };
+  if (model.state !== 'on') return meta?.vectors_model ? { ...none, embedding_error: lostModel(modelsDir) } : none;
+  if (write?.run_id === null && meta?.vectors_model === MODEL_ID && meta.vectors_whole === 'true') return none;
+  const { embedArchive, installedModel } = await import('./embed.js');
+  let done = 0;
+  const onProgress = (progress: EmbedProgress): void => {
+    done = progress.done;
+    options.onProgress?.(progress);
+  };
+  const embedding_error = await embedArchive(db, installedModel(modelsDir), { ...options, onProgress }).then(
+    () => null,
+    (error) => (options.signal?.aborted ? 'Stopped. The next run embeds the rest.' : messageOf(error)),
+  );
+  return { passages_embedded: done, embedding_error };
+}
+
+function lostModel(modelsDir: string): string {
+  return `The archive is set up for search by meaning, but ${modelsDir} holds no model: run \`deja-etl install meaning\`, or \`deja-etl uninstall meaning\`.`;
 }
 
 /**
@@ -109,7 +158,7 @@ async function load(
   settings: Settings,
   options: RunOptions,
   check?: (job: WriteJob) => void,
-): Promise<Omit<RunResult, keyof ExportOutcome>> {
+): Promise<Omit<RunResult, keyof (ExportOutcome & Embedded)>> {
   const { db } = settings;
   const { signal, onProgress, lockWaitMs } = options;
   const everyRoot = resolveRoots(settings, options);

@@ -1,4 +1,5 @@
 // Does one `run` for the viewer's server. If the server ends first, the run stops and the archive stays as it was.
+import { requestEmbedding } from '../../library/background/embedding.js';
 import { loadedRoots, readLoaded, usualAndLoadedRoots } from '../../library/background/loaded-roots.js';
 import { paced } from '../../library/background/pacing.js';
 import { loadSettings, type SettingsOptions } from '../../library/settings/settings.js';
@@ -42,7 +43,8 @@ async function update(options: SettingsOptions): Promise<UpdateMessage> {
 }
 
 async function keepUp(options: SettingsOptions): Promise<UpdateMessage> {
-  const { db } = await loadSettings(options);
+  const settings = await loadSettings(options);
+  const { db } = settings;
   const load = async (signal: AbortSignal) => {
     // Chosen only now: the wait can be long, and the settings or the archive may have changed.
     const roots = loadedRoots(await loadSettings(options), ...(await readLoaded(db)));
@@ -50,6 +52,7 @@ async function keepUp(options: SettingsOptions): Promise<UpdateMessage> {
   };
   // A hook's run may read more roots, and must happen even if the viewer is closed first.
   const result = await paced(db, stop.signal, load, 'viewer');
+  if (result) requestEmbedding(settings, options.config);
   return { phase: result ? 'kept up' : 'left' };
 }
 

@@ -15,13 +15,16 @@ export function runSummary(result: RunResult, command: Command): string[] {
   const archive = safeLine(result.archive);
   const changes = describeChanges(result);
   const exported = result.export ? describeExport(result.export) : [];
-  if (changes === '') return [`Nothing new for ${archive}`, ...exported];
+  const { passages_embedded: made } = result;
+  const embedded = made > 0 ? [`Embedded ${counted(made, 'passage')} for search by meaning.`] : [];
+  if (changes === '') return [`Nothing new for ${archive}`, ...exported, ...embedded];
   const seconds = (Date.parse(result.finished_at) - Date.parse(result.started_at)) / 1000;
   const lines = [
     `Read ${byteSize(result.bytes_read)} in ${seconds.toFixed(1)} s: ${changes}.`,
     `Archive: ${archive}`,
     ...newSourceLines(result),
     ...exported,
+    ...embedded,
   ];
   if (!process.stdout.isTTY && result.units_unchanged > 0) return lines;
   return [...lines, '', 'Try next:', ...[SQL_EXAMPLES[0], 'list'].map((next) => `  ${suggestion(command, next)}`)];
