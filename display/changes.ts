@@ -1,6 +1,7 @@
 import type { Problem } from '../pipeline/model.js';
 import type { Progress } from '../pipeline/run.js';
 import type { ArchiveCounts } from '../query/health/contents.js';
+import type { EmbedProgress } from '../search/meaning/progress.js';
 import type { Changes } from '../sinks/duckdb/write/revised.js';
 import { byteSize, counted, grouped } from './format.js';
 
@@ -25,7 +26,7 @@ export function describeProgress(progress: Progress | null): string {
   return `Read ${grouped(unitsRead)} of ${grouped(unitsDue)} (${byteSize(bytesRead)} of ${byteSize(bytesDue)})`;
 }
 
-export function describeEmbedding({ done, total }: { readonly done: number; readonly total: number }): string {
+export function describeEmbedding({ done, total }: EmbedProgress): string {
   return `Embedded ${grouped(done)} of ${counted(total, 'passage')} for search by meaning`;
 }
 

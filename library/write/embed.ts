@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { loadEmbedder } from '../../search/meaning/embedder.js';
 import { MODEL_ID } from '../../search/meaning/model-state.js';
+import type { EmbedProgress } from '../../search/meaning/progress.js';
 import { type Backlog, countEmbedded, readBacklog } from '../../search/meaning/store/backlog.js';
 import type { CutSession } from '../../search/meaning/store/cut-sessions.js';
 import { quantized, type Vector } from '../../search/meaning/store/packing.js';
@@ -27,10 +28,7 @@ export interface ModelSource {
   }>;
 }
 
-export interface EmbedProgress {
-  readonly done: number;
-  readonly total: number;
-}
+export type { EmbedProgress };
 
 /** Calls `write` and returns true, or returns false if this is no time for it. `write` says whether it published. */
 export type Pace = (write: () => Promise<boolean>) => Promise<boolean>;

@@ -6,6 +6,7 @@ import type { UnitRecord } from '../../pipeline/ports.js';
 import type { LoadTally, Progress } from '../../pipeline/run.js';
 import { sessionsBySource } from '../../query/health/contents.js';
 import { MODEL_ID, modelState } from '../../search/meaning/model-state.js';
+import type { EmbedProgress } from '../../search/meaning/progress.js';
 import { BusyError, type LockWait } from '../../sinks/duckdb/publish/lock.js';
 import { openPublished } from '../../sinks/duckdb/publish/published.js';
 import { touchStamp } from '../../sinks/duckdb/publish/side-files.js';
@@ -24,7 +25,7 @@ import {
 import { loadSettings, type Settings, type SettingsOptions } from '../settings/settings.js';
 import { isAskedFor, type RootOptions } from '../settings/source-choice.js';
 import { isCurrent } from './derivations.js';
-import type { EmbedOptions, EmbedProgress } from './embed.js';
+import type { EmbedOptions } from './embed.js';
 import { asWriter, type WriteJob } from './writing.js';
 
 export interface RunOptions extends SettingsOptions, RootOptions, LockWait {
