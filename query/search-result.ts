@@ -5,6 +5,10 @@ import type { SessionLabel } from './sessions/results.js';
 export interface SearchOptions extends FilterOptions {
   /** At most this many hits. The default is 10. */
   readonly limit?: number | undefined;
+  /** With false, the ranking goes by words alone, also where `install meaning` has been run. */
+  readonly meaning?: boolean | undefined;
+  /** Is told what to do if the model is damaged. The search goes on by words. */
+  readonly onWarning?: ((sentence: string) => void) | undefined;
   /** @internal The query is mere words, such as a prompt: it has no operators, and gets no suggestion. */
   readonly plain?: boolean;
 }
@@ -16,6 +20,8 @@ export interface SearchResult {
   readonly total: number;
   /** How many of those match without a corrected word, a split name or a loosened phrase. With 0, `search` exits 1. */
   readonly total_as_typed: number;
+  /** The ranking used meaning as well as words. */
+  readonly meaning: boolean;
   readonly hits: readonly SearchHit[];
   /** The query with each word that is in no session replaced by a similar one that is. Null if there is none. */
   readonly suggestion: string | null;

@@ -1,4 +1,7 @@
 import { loadCorpus, type Scope } from '../search/index/corpus.js';
+import type { SearchMatch } from '../search/match.js';
+import type { Fusion } from '../search/meaning/fusion.js';
+import type { Meaning } from '../search/meaning/meaning.js';
 import { lookUp } from '../search/rank/evidence.js';
 import { chooseExcerpts } from '../search/rank/excerpts.js';
 import { readMatches } from '../search/rank/matches.js';
@@ -13,46 +16,72 @@ import { LABEL_COLUMNS } from './sessions/session-label.js';
 
 type Heading = SessionLabel & Pick<SearchHit, 'updated_at'>;
 
-/** With `plain`, the query is mere words, such as a prompt: it has no operators, and nothing is corrected or loosened. */
+interface Manner {
+  /** The query is mere words, such as a prompt: it has no operators, and nothing is corrected or loosened. */
+  readonly plain?: boolean | undefined;
+  /** Without it, or if it gives nothing, the ranking goes by words alone. */
+  readonly openMeaning?: (() => Promise<Meaning | undefined>) | undefined;
+}
+
 export async function search(
   db: Database,
   query: string,
   filter: Filter,
   limit: number,
-  { plain = false } = {},
+  { plain = false, openMeaning }: Manner = {},
 ): Promise<SearchResult> {
   const scope = await indexScopeOf(db, filter);
   const parsed = parseQuery(query, plain);
   if (parsed.clauses.length === 0)
-    return { query, total: 0, total_as_typed: 0, hits: [], suggestion: null, corrected: null };
+    return { query, total: 0, total_as_typed: 0, meaning: false, hits: [], suggestion: null, corrected: null };
 
   const loading = loadCorpus(db, scope);
-  const lookup = await lookUp(db, loading, parsed);
+  // The model loads while DuckDB's threads read the index.
+  const [lookup, meaning] = await Promise.all([lookUp(db, loading, parsed), openMeaning?.()]);
   const corpus = await loading;
-  const { total, totalAsTyped, sessions: ranked, entryScores } = rank(corpus, parsed, lookup, limit);
-  const sessions = ranked.map(({ session, ...standing }) => ({
+  const fusion = await meaning?.join(corpus, parsed, lookup.corrected ?? parsed.text, () =>
+    rank(corpus, parsed, lookup, Math.max(limit, 100)),
+  );
+  const { total, totalAsTyped, sessions: ranked, entryScores }: Fusion = fusion ?? rank(corpus, parsed, lookup, limit);
+  const sessions = ranked.slice(0, limit).map(({ session, ...standing }) => ({
     ...standing,
     sessionNo: corpus.sessionNos[session] as number,
     excerpts: chooseExcerpts(corpus, session, lookup.evidence, entryScores),
   }));
   const excerpts = sessions.flatMap((session) => session.excerpts);
-  const [matches, headings] = await Promise.all([readMatches(db, excerpts), readHeadings(db, sessions)]);
+  const places = new Map(sessions.flatMap(({ sessionNo, place }) => (place ? [[sessionNo, place]] : [])));
+  const [matches, nearest, headings] = await Promise.all([
+    readMatches(db, excerpts),
+    meaning?.readMatches(places),
+    readHeadings(db, sessions),
+  ]);
   const hits = sessions.map(({ sessionNo, score, partial, foundBy, coverage, excerpts }) => ({
     ...(headings.get(sessionNo) as Heading),
     score: Number(score.toPrecision(6)),
     partial,
     found_by: foundBy,
     coverage: Number(coverage.toFixed(3)),
-    matches: excerpts.flatMap((excerpt) => matches.get(excerpt) ?? []),
+    matches: withFirst(
+      nearest?.get(sessionNo),
+      excerpts.flatMap((excerpt) => matches.get(excerpt) ?? []),
+    ),
   }));
   return {
     query,
     total,
     total_as_typed: totalAsTyped,
+    meaning: fusion !== undefined,
     hits,
     suggestion: lookup.suggestion,
     corrected: lookup.corrected,
   };
+}
+
+/** Where the nearest passage's entry also has some of the words, their snippet is the one that is shown. */
+function withFirst(nearest: SearchMatch | undefined, matches: readonly SearchMatch[]): readonly SearchMatch[] {
+  if (!nearest) return matches;
+  const first = matches.find(({ seq }) => seq === nearest.seq) ?? nearest;
+  return [first, ...matches.filter((match) => match !== first).slice(0, 2)];
 }
 
 /** A filter, as the search index takes it. */

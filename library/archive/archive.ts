@@ -50,6 +50,8 @@ import { blamePathOrLines } from '../../query/why/blame-lines.js';
 import type { Whereabouts } from '../../query/why/folder.js';
 import type { WhyResult } from '../../query/why/results.js';
 import { findWhy } from '../../query/why/why.js';
+import type { Meaning } from '../../search/meaning/meaning.js';
+import { modelState } from '../../search/meaning/model-state.js';
 import type { Published } from '../../sinks/duckdb/publish/published.js';
 import { lastChecked } from '../../sinks/duckdb/publish/side-files.js';
 import { readRecalled } from '../recalled/recalled.js';
@@ -102,25 +104,31 @@ export type RestrictedArchive = Omit<
 export class Archive extends Views {
   readonly #published: Published;
   readonly #name: string;
+  readonly #modelsDir: string | undefined;
   #warnings: CommandWarnings | undefined;
 
   /** @internal */
-  private constructor(published: Published, name: string, restriction?: Restriction) {
+  private constructor(published: Published, name: string, modelsDir?: string, restriction?: Restriction) {
     const { db, meta } = published;
     super({ db, archive: name, pricesDate: async () => meta.prices_date ?? null }, restriction);
     this.#published = published;
     this.#name = name;
+    this.#modelsDir = modelsDir;
   }
 
-  /** @internal `name` replaces the one that the archive has recorded. */
-  static async open({ db, name }: { db: string; name?: string }, options?: ReaderOptions): Promise<Archive> {
+  /** @internal `name` replaces the one that the archive has recorded. Without `modelsDir`, search goes by words alone. */
+  static async open(
+    { db, name, modelsDir }: { db: string; name?: string; modelsDir?: string },
+    options?: ReaderOptions,
+  ): Promise<Archive> {
     const published = await openReader(db, options);
-    return new Archive(published, name ?? published.meta.archive_name);
+    return new Archive(published, name ?? published.meta.archive_name, modelsDir);
   }
 
-  /** Sessions that hold the words, best first. 10 by default. */
+  /** Sessions that hold the words or, after `install meaning`, are about the same. Best first, 10 by default. */
   async search(query: string, options: SearchOptions = {}): Promise<SearchResult> {
-    return this.#titled(search(this.db, query, this.filter(options), limitOf('search', options), options));
+    const manner = { plain: options.plain, openMeaning: () => this.#meaning(options) };
+    return this.#titled(search(this.db, query, this.filter(options), limitOf('search', options), manner));
   }
 
   /** Sessions, latest first unless sorted otherwise. 20 by default. */
@@ -216,7 +224,7 @@ export class Archive extends Views {
 
   /** @internal The same open archive, as an agent may see it. */
   restrictedTo(restriction: Restriction): RestrictedArchive {
-    return new Archive(this.#published, this.#name, restriction);
+    return new Archive(this.#published, this.#name, this.#modelsDir, restriction);
   }
 
   /** @internal The restriction that hides these projects, and what sessions of others have from them. */
@@ -237,6 +245,12 @@ export class Archive extends Views {
   /** @internal A sentence, if the nightly run seems to have stopped. */
   staleness(): string | undefined {
     return stalenessOf(this.#published);
+  }
+
+  /** @internal A sentence, if search by meaning is not installed. */
+  meaningAdvice(): string | undefined {
+    const model = this.#modelsDir === undefined ? undefined : modelState(this.#modelsDir);
+    return model?.state === 'absent' ? model.advice : undefined;
   }
 
   /** @internal Whether a plain run would find something new to load. */
@@ -349,6 +363,14 @@ export class Archive extends Views {
     return wholeText(this.db, sessionId, excerpt);
   }
 
+  async #meaning({ meaning, onWarning }: SearchOptions): Promise<Meaning | undefined> {
+    if (meaning === false || this.#modelsDir === undefined) return undefined;
+    const model = modelState(this.#modelsDir);
+    if (model.state === 'damaged') onWarning?.(model.advice);
+    if (model.state !== 'on') return undefined;
+    return (await import('../../search/meaning/meaning.js')).openMeaning(this.db, this.#modelsDir, onWarning);
+  }
+
   #where(options: BlameOptions): Whereabouts {
     return { db: this.db, filter: this.filter(options), repo: options.repo, isDemo: this.isDemo };
   }
@@ -366,5 +388,8 @@ export class Archive extends Views {
 
 /** Opens an archive for reading, which never blocks a run. Without a path, it opens the one that `run` writes. */
 export async function openArchive(path?: string): Promise<Archive> {
-  return Archive.open(path === undefined ? await loadSettings() : { db: path });
+  if (path === undefined) return Archive.open(await loadSettings());
+  // A named archive opens whatever the config file holds.
+  const { modelsDir } = await loadSettings().catch(() => loadSettings({}, { ignoreConfig: true }));
+  return Archive.open({ db: path, modelsDir });
 }

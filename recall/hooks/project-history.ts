@@ -20,7 +20,8 @@ export async function openProjectHistory(
   signal: AbortSignal,
 ): Promise<ProjectHistory> {
   const redactor = createRedactor(settings.redact);
-  const whole = await Archive.open(settings, { inHaste: true });
+  // Without the models' folder, no hook can load the model.
+  const whole = await Archive.open({ db: settings.db, name: settings.name }, { inHaste: true });
   // A process cannot exit while a query runs.
   signal.addEventListener('abort', () => whole.interrupt());
   signal.throwIfAborted();

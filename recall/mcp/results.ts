@@ -3,6 +3,7 @@ import { fixStory } from '../../display/fix-story.js';
 import { describeBlamed, lineIgnored, requestWords } from '../../display/why.js';
 import type { RestrictedArchive } from '../../library/archive/archive.js';
 import type { WhyOptions } from '../../library/archive/options.js';
+import { warnOnce } from '../../library/warn-once.js';
 import { hasTraits } from '../../pipeline/kinds.js';
 import { isAbsolute } from '../../pipeline/paths/logged-paths.js';
 import type { FixStep } from '../../query/commands/results.js';
@@ -24,7 +25,7 @@ export async function recall(archive: RestrictedArchive, q: string, filter: Filt
     const blocks = sessions.map((session) => item(session, session.updated_at, []));
     return { subject: 'Latest sessions', blocks, otherwise: `${NOTHING_FOUND.sessions}.` };
   }
-  const result = await archive.search(q, { ...filter, limit: RESULTS });
+  const result = await archive.search(q, { ...filter, limit: RESULTS, onWarning: warnOnce });
   const { hits, total, suggestion, corrected } = result;
   const outlines = await archive.outlines({ hits, limit: RESULTS });
   const blocks = hits.map((hit) => {

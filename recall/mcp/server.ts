@@ -55,6 +55,7 @@ const ARGUMENTS = {
     'From this day (2026-09-15, friday), month (2026-09) or age (30min, 12h, 7d, 2w, 6m, 1y).',
   ),
   until: optional(z.string(), 'Up to and including this day, month or age.'),
+  meaning: optional(z.boolean(), 'recall: false ranks by words alone.'),
   page: optional(z.number().int().min(1), 'The page of a long answer, from 1.'),
 };
 

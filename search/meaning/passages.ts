@@ -1,8 +1,9 @@
 import { type EntryKind, hasTraits, kindsWith } from '../../pipeline/kinds.js';
 import { readable } from '../text/readable.js';
+import { lettersIn, mayBeEnglish } from './language.js';
 
 /** Raised when a session would be cut otherwise, so that its vectors are made again. */
-export const PASSAGES_VERSION = '1';
+export const PASSAGES_VERSION = '2';
 
 /** Entries of other kinds make no difference to the passages. */
 export const SPOKEN_KINDS: readonly EntryKind[] = kindsWith('message');
@@ -16,8 +17,6 @@ const MOST_PER_MESSAGE = 6;
 const HEAD_CHARACTERS = 20_000;
 /** Fewer letters, as in "yes" or "go on", name no subject. */
 const FEWEST_LETTERS = 12;
-/** Of a text's letters. */
-const LEAST_LATIN_SHARE = 0.7;
 
 /** An entry, with the names that its columns have. */
 export interface Spoken {
@@ -42,7 +41,7 @@ export function passagesOf(title: string | null, entries: readonly Spoken[]): Pa
   const seen = new Set<string>();
   return messages
     .flatMap(({ seq, text }) => cutMessage(text ?? '').map((piece, part) => ({ seq, part, text: piece })))
-    .filter(({ text }) => !seen.has(text) && seen.add(text) && saysSomething(text));
+    .filter(({ text }) => !seen.has(text) && seen.add(text) && lettersIn(text) >= FEWEST_LETTERS && mayBeEnglish(text));
 }
 
 function conversationOf(entries: readonly Spoken[]): Spoken[] {
@@ -94,18 +93,4 @@ function wrap(line: string): string[] {
     start = end;
   }
   return [...lines, line.slice(start).trim()];
-}
-
-function saysSomething(text: string): boolean {
-  return lettersIn(text) >= FEWEST_LETTERS && isInLatinLetters(text);
-}
-
-/** The model reads English. To it, all texts in another script are alike. */
-export function isInLatinLetters(text: string): boolean {
-  const latin = text.match(/\p{Script=Latin}/gu)?.length ?? 0;
-  return latin > 0 && latin >= LEAST_LATIN_SHARE * lettersIn(text);
-}
-
-function lettersIn(text: string): number {
-  return text.match(/\p{L}/gu)?.length ?? 0;
 }

@@ -2,6 +2,7 @@ import { type Context, Hono } from 'hono';
 import { withMarkdown } from '../../display/lessons-markdown.js';
 import type { Archive } from '../../library/archive/archive.js';
 import { resumeAdvice } from '../../library/resume-advice.js';
+import { warnOnce } from '../../library/warn-once.js';
 import { findMatches } from '../transcript/find-matches.js';
 import { excerptOf, leadsOf } from './file-requests.js';
 import { htmlTranscript } from './html-transcript.js';
@@ -17,7 +18,12 @@ const idOf = (c: Context): string => c.req.param('id') ?? '';
 
 const ANSWERS: Readonly<Record<string, Answer>> = {
   // These two are public, as `GET /sessions` and `POST /sql` are: see docs/viewer.md.
-  'GET /search': (archive, c) => archive.search(requiredParameter(c, 'q'), optionsOf(c)),
+  'GET /search': (archive, c) =>
+    archive.search(requiredParameter(c, 'q'), {
+      ...optionsOf(c),
+      meaning: c.req.query('meaning') !== 'false',
+      onWarning: warnOnce,
+    }),
   'GET /sessions/:id': (archive, c) => archive.show(idOf(c), optionsOf(c)),
 
   'GET /sessions/:id/map': (archive, c) => archive.sessionMap(idOf(c)),
