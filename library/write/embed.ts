@@ -2,8 +2,9 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { UserError } from '../../pipeline/errors.js';
 import { loadEmbedder } from '../../search/meaning/embedder.js';
-import { MODEL_ID } from '../../search/meaning/model-state.js';
+import { MODEL_ID, modelState } from '../../search/meaning/model-state.js';
 import type { EmbedProgress } from '../../search/meaning/progress.js';
 import { type Backlog, countEmbedded, readBacklog } from '../../search/meaning/store/backlog.js';
 import type { CutSession } from '../../search/meaning/store/cut-sessions.js';
@@ -26,6 +27,8 @@ export interface ModelSource {
     embed(texts: readonly string[]): Promise<readonly Float32Array[]>;
     close?(): Promise<void> | void;
   }>;
+  /** Asked before each store, so that an embedding under way does not undo `uninstall meaning`. */
+  isGone?(): boolean;
 }
 
 export type { EmbedProgress };
@@ -54,7 +57,7 @@ const PARTING_WAIT_MS = 3000;
 const POLL_MS = 500;
 
 export function installedModel(modelsDir: string): ModelSource {
-  return { id: MODEL_ID, load: () => loadEmbedder(modelsDir) };
+  return { id: MODEL_ID, isGone: () => modelState(modelsDir).state === 'absent', load: () => loadEmbedder(modelsDir) };
 }
 
 /** Gives each passage that lacks one a vector. If it fails or is stopped, it stores what it has done and rejects. */
@@ -164,6 +167,7 @@ class Embedding {
     const archive = this.#archive;
     if (this.#unstored.size === 0 || !existsSync(archive)) return true;
     const publish = async (): Promise<boolean> => {
+      if (this.#model.isGone?.()) throw new UserError('The model was removed while passages were being embedded.');
       const found = await reading(archive, async ({ db, meta }) => ({
         meta,
         sessions: await unchangedOf(db, [...this.#unstored]),
