@@ -1,25 +1,17 @@
 import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { WhyResult } from '../library/index.js';
+import { compare, type Figure, median } from './figures.js';
 import { hookCalls } from './hook-calls.js';
 import { makeClaudeStore, makeFatStore } from './make-dense-store.js';
 import { makeRepository } from './make-repository.js';
 import { makeStore, type StoreOptions, type Truth } from './make-store.js';
 import { times } from './make-store-text.js';
 import { makePolledStore, makeSubagentStore, makeWorktreeStore, removeWorktrees } from './make-strained-store.js';
+import { meaningMode } from './meaning.js';
 import { replayMode } from './replay/mode.js';
 import { Subject, type Timing } from './subject.js';
 import { measureTurns } from './turns.js';
-
-export type Figure = readonly [what: string, measured: number, limit: number];
-
-const median = (numbers: readonly number[]): number => numbers.toSorted((a, b) => a - b)[numbers.length >> 1] ?? 0;
-
-/** Runs the two in turn, so that a busy moment slows both. */
-function compare(rounds: number, ours: () => Timing, baseline: () => Timing): { ratio: number; mib: number } {
-  const pairs = Array.from({ length: rounds }, () => [ours(), baseline()] as const);
-  return { ratio: median(pairs.map(([a, b]) => a.seconds / b.seconds)), mib: median(pairs.map(([a]) => a.mib)) };
-}
 
 function overOpenOnly(subject: Subject<unknown>, ours: () => Timing): number {
   return compare(9, ours, () => subject.openOnly()).ratio;
@@ -256,4 +248,5 @@ export const MODES: Readonly<Record<string, (paths: readonly string[]) => Figure
   fat,
   strain,
   viewer,
+  meaning: meaningMode,
 };

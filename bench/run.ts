@@ -1,5 +1,6 @@
 // Times the built command beside a baseline, and exits 1 if a figure is over its limit.
-// Usage: npm run bench [-- MODE...], or npm run bench -- replay ARCHIVE..., or npm run bench -- ranking QUERIES CORPUS...
+// Usage: npm run bench [-- MODE...], or npm run bench -- replay ARCHIVE..., or npm run bench -- ranking QUERIES CORPUS...,
+// or npm run bench -- meaning MODELS [HOME]
 import { MODES } from './modes.js';
 import { rankingMode } from './ranking.js';
 
@@ -12,9 +13,11 @@ if (words[0] === 'ranking') {
   });
   process.exit();
 }
-const paths = words[0] === 'replay' ? words.slice(1).filter((word) => !(word in MODES)) : [];
+const paths = words[0] === 'replay' || words[0] === 'meaning' ? words.slice(1).filter((word) => !(word in MODES)) : [];
+// Without the models' folder, `meaning` has nothing to measure.
+const usual = Object.keys(MODES).filter((name) => name !== 'meaning');
 const asked = words.filter((word) => !paths.includes(word));
-for (const name of asked.length > 0 ? asked : Object.keys(MODES)) {
+for (const name of asked.length > 0 ? asked : usual) {
   const mode = MODES[name];
   if (!mode) {
     console.error(`There is no mode "${name}". The modes are ${Object.keys(MODES).join(', ')}.`);

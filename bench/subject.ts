@@ -35,7 +35,7 @@ export class Subject<Truth> implements Disposable {
   readonly db = join(this.dir, 'data', 'history.duckdb');
   readonly truth: Truth;
   addedPrompts = 0;
-  readonly #env = {
+  #env: NodeJS.ProcessEnv = {
     PATH: process.env.PATH,
     HOME: join(this.dir, 'home'),
     JUNIE_HOME: join(this.dir, 'home', '.junie'),
@@ -51,13 +51,29 @@ export class Subject<Truth> implements Disposable {
     spawnSync('sync');
   }
 
-  command(args: readonly string[], input = ''): Timing {
-    return this.#time([COMMAND, ...args], input);
+  /** Reads the stores of this home folder, in place of its own. Nothing is written there. */
+  readFrom(home: string): void {
+    this.#env = { PATH: process.env.PATH, HOME: home, DEJA_ETL_DB: this.db, DEJA_ETL_MODELS: join(this.dir, 'none') };
   }
 
-  firstRun(): Timing {
+  /** The processes that `work` starts before it returns have these variables too. */
+  with<Result>(variables: NodeJS.ProcessEnv, work: () => Result): Result {
+    const usual = this.#env;
+    this.#env = { ...usual, ...variables };
+    try {
+      return work();
+    } finally {
+      this.#env = usual;
+    }
+  }
+
+  command(args: readonly string[], input = '', exitCodes?: readonly number[]): Timing {
+    return this.#time([COMMAND, ...args], input, exitCodes);
+  }
+
+  firstRun(flags: readonly string[] = []): Timing {
     rmSync(join(this.dir, 'data'), { recursive: true, force: true });
-    return this.command(['run']);
+    return this.command(['run', ...flags]);
   }
 
   plainParse(): Timing {
@@ -97,15 +113,17 @@ export class Subject<Truth> implements Disposable {
     spawnSync(process.execPath, ['-e', `import(${JSON.stringify(module)}).then((m) => m.requestRun({}))`], { env });
   }
 
-  startViewer(): Promise<Viewer> {
-    return Viewer.of(spawn(process.execPath, [COMMAND, 'ui', '--port', '0', '--no-open'], { env: this.#env }));
+  startViewer(...flags: string[]): Promise<Viewer> {
+    return Viewer.of(
+      spawn(process.execPath, [COMMAND, 'ui', '--port', '0', '--no-open', ...flags], { env: this.#env }),
+    );
   }
 
   [Symbol.dispose](): void {
     rmSync(this.dir, { recursive: true, force: true });
   }
 
-  #time(args: readonly string[], input = ''): Timing {
+  #time(args: readonly string[], input = '', exitCodes: readonly number[] = [0]): Timing {
     const began = performance.now();
     const done = spawnSync(process.execPath, ['--require', beside('peak-memory.cjs'), ...args], {
       env: this.#env,
@@ -114,7 +132,8 @@ export class Subject<Truth> implements Disposable {
       stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
     });
     const seconds = (performance.now() - began) / 1000;
-    if (done.status !== 0) throw new Error(`${args.join(' ')} exited ${done.status}: ${done.stderr}`);
+    if (!exitCodes.includes(done.status ?? -1))
+      throw new Error(`${args.join(' ')} exited ${done.status}: ${done.stderr}`);
     return { seconds, mib: Number(done.output[3]) / 1024, stdout: done.stdout };
   }
 }
