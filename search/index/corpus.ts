@@ -20,10 +20,10 @@ export interface Scope {
   readonly to: number | null;
 }
 
-/** Words of an entry's own text, and words that programs printed. */
-export interface Lengths<Value> {
-  readonly own: Value;
-  readonly bulk: Value;
+/** The words of a session's conversation, and those of all its other entries, without what programs printed. */
+interface SessionLength<Value> {
+  readonly conversation: Value;
+  readonly workings: Value;
 }
 
 /** The live documents that pass a filter. Sessions and entries are numbered densely, for use as array indexes. */
@@ -39,9 +39,10 @@ export interface Corpus {
   readonly sessionNos: readonly number[];
   /** By session: its first document. One more number marks the end of the last. */
   readonly firstDocuments: readonly number[];
-  readonly sessionLengths: Lengths<readonly number[]>;
-  readonly meanSessionLength: Lengths<number>;
-  readonly meanDocumentLength: Lengths<number>;
+  readonly sessionLengths: SessionLength<readonly number[]>;
+  readonly meanSessionLength: SessionLength<number>;
+  /** The words of an entry's own text, and of what a program printed. */
+  readonly meanDocumentLength: { readonly own: number; readonly bulk: number };
 }
 
 type Segments = Pick<Corpus, 'documents' | 'bases'>;
@@ -96,11 +97,11 @@ function selectDocuments(
   const first = from === null && to === null ? 0 : Math.max(1, (from ?? 0) / 1000);
   const after = (to ?? Number.POSITIVE_INFINITY) / 1000;
 
-  const { indexNo, field, seq, time, length } = documents;
+  const { indexNo, field, inConversation, seq, time, length } = documents;
   const entryOf = new Int32Array(indexNo.length).fill(-1);
   const sessionOf = new Int32Array(indexNo.length);
-  // By session, and then by the `BULK` bit.
-  const words = new Float64Array(2 * sessionNoOf.size);
+  // Three numbers for each session: the words of its workings, of its output, and of its conversation.
+  const words = new Float64Array(3 * sessionNoOf.size);
   const documentCounts = new Int32Array(2);
   const sessionNos: number[] = [];
   const firstDocuments: number[] = [];
@@ -117,7 +118,9 @@ function selectDocuments(
       if (place !== previous) sessionOf[++entry] = session;
       previous = place;
       entryOf[document] = entry;
-      (words[2 * session + (kind & BULK)] as number) += length[document] as number;
+      (words[3 * session + (kind & BULK) + 2 * (inConversation[document] as number)] as number) += length[
+        document
+      ] as number;
       (documentCounts[kind & BULK] as number)++;
     }
     const any = entry >= entries;
@@ -136,16 +139,23 @@ function selectDocuments(
     firstDocuments.push(start);
   }
 
-  const own = sessionNos.map((_, session) => words[2 * session] as number);
-  const bulk = sessionNos.map((_, session) => words[2 * session + BULK] as number);
-  const mean = (lengths: readonly number[], count = 0): number => lengths.reduce((a, b) => a + b, 0) / count || 1;
+  const lengthsOf = (part: number): number[] => sessionNos.map((_, session) => words[3 * session + part] as number);
+  const [workings, bulk, conversation] = [lengthsOf(0), lengthsOf(BULK), lengthsOf(2)];
+  const sum = (lengths: readonly number[]): number => lengths.reduce((a, b) => a + b, 0);
+  const mean = (total: number, count = 0): number => total / count || 1;
   return {
     entryOf,
     sessionOf: sessionOf.subarray(0, entries),
     sessionNos,
     firstDocuments: [...firstDocuments, indexNo.length],
-    sessionLengths: { own, bulk },
-    meanSessionLength: { own: mean(own, own.length), bulk: mean(bulk, bulk.filter(Boolean).length) },
-    meanDocumentLength: { own: mean(own, documentCounts[0]), bulk: mean(bulk, documentCounts[BULK]) },
+    sessionLengths: { conversation, workings },
+    meanSessionLength: {
+      conversation: mean(sum(conversation), sessionNos.length),
+      workings: mean(sum(workings), sessionNos.length),
+    },
+    meanDocumentLength: {
+      own: mean(sum(conversation) + sum(workings), documentCounts[0]),
+      bulk: mean(sum(bulk), documentCounts[BULK]),
+    },
   };
 }

@@ -7,31 +7,44 @@ export interface PlacedDocument extends Omit<NumberedDocument, 'text'> {
   readonly end: number;
 }
 
-const COLUMNS = ['end', 'length', 'indexNo', 'seq', 'field', 'time'] as const;
+const WIDE = ['end', 'length', 'indexNo', 'seq', 'time'] as const;
+const NARROW = ['field', 'inConversation'] as const;
+const DOCUMENT_BYTES = 4 * WIDE.length + NARROW.length;
 
 /** The documents of all segments, a column for each field, with positions that run on from one segment to the next. */
-export type DocumentTable = { readonly [Column in (typeof COLUMNS)[number]]: Uint32Array };
+export type DocumentTable = Readonly<
+  Record<(typeof WIDE)[number], Uint32Array> & Record<(typeof NARROW)[number], Uint8Array>
+>;
 
 /** Column after column, so that a search can use them without visiting each document. */
 export function packDocuments(documents: readonly PlacedDocument[]): Uint8Array<ArrayBuffer> {
-  const packed = new Uint32Array(COLUMNS.length * documents.length);
+  const packed = new Uint8Array(DOCUMENT_BYTES * documents.length);
+  const wide = new Uint32Array(packed.buffer, 0, WIDE.length * documents.length);
   let at = 0;
-  for (const column of COLUMNS) for (const document of documents) packed[at++] = document[column];
-  return new Uint8Array(packed.buffer);
+  for (const column of WIDE) for (const document of documents) wide[at++] = document[column];
+  at = wide.byteLength;
+  for (const column of NARROW) for (const document of documents) packed[at++] = document[column];
+  return packed;
 }
 
 /** `bases` has the first position of each segment. */
 export function unpackDocuments(segments: readonly Uint8Array[]): { documents: DocumentTable; bases: number[] } {
-  const counts = segments.map((segment) => segment.length / 4 / COLUMNS.length);
+  const counts = segments.map((segment) => segment.length / DOCUMENT_BYTES);
   const total = counts.reduce((sum, count) => sum + count, 0);
-  const documents = Object.fromEntries(COLUMNS.map((column) => [column, new Uint32Array(total)])) as DocumentTable;
+  const documents = Object.fromEntries([
+    ...WIDE.map((column) => [column, new Uint32Array(total)]),
+    ...NARROW.map((column) => [column, new Uint8Array(total)]),
+  ]) as DocumentTable;
   const { end } = documents;
   let first = 0;
   const bases = segments.map((segment, n) => {
     const count = counts[n] as number;
-    COLUMNS.forEach((column, c) => {
-      new Uint8Array(documents[column].buffer).set(segment.subarray(4 * c * count, 4 * (c + 1) * count), 4 * first);
-    });
+    let at = 0;
+    for (const column of [...WIDE, ...NARROW]) {
+      const { buffer, BYTES_PER_ELEMENT: width } = documents[column];
+      new Uint8Array(buffer).set(segment.subarray(at, at + width * count), width * first);
+      at += width * count;
+    }
     const base = first === 0 ? 0 : (end[first - 1] as number) + 1;
     raise(end.subarray(first, first + count), base);
     first += count;

@@ -1,5 +1,7 @@
-import { ENTRY_KINDS, type EntryKind } from '../../pipeline/kinds.js';
+import { ENTRY_KINDS, type EntryKind, kindsWith } from '../../pipeline/kinds.js';
 import type { Layout } from '../../pipeline/merge/layout.js';
+import type { Entry } from '../../pipeline/model.js';
+import { planIn } from '../../pipeline/text/speakers.js';
 
 // A field says what a document is. Its lowest bit is `BULK`, and the other bits number the title and then the kinds.
 
@@ -23,6 +25,8 @@ export function kindOf(field: number): EntryKind {
 export interface Document {
   readonly text: string;
   readonly field: number;
+  /** 1 if it says what the session is about: see `conversationOf`. */
+  readonly inConversation: number;
   readonly seq: number;
   /** Epoch seconds, or 0. */
   readonly time: number;
@@ -53,16 +57,37 @@ export function searchableText(entry: Searchable & { readonly kind: string }): {
 
 export function documentsOf(title: string | undefined, { rows, startedAt }: Layout): Document[] {
   const documents: Document[] = [];
-  if (title) documents.push({ text: title, field: TITLE, seq: 0, time: secondsOf(startedAt) });
+  if (title) documents.push({ text: title, field: TITLE, inConversation: 1, seq: 0, time: secondsOf(startedAt) });
+  const conversation = conversationOf(rows);
   for (const { entry, seq, occurredAt, path } of rows) {
     if (seq === null || entry.kind === 'usage') continue;
     const { kind, text, summary, tool, output, diff } = entry;
     const { own, bulk } = searchableText({ kind, text, summary, tool, path, output, diff });
     const [field, time] = [fieldOf(kind), secondsOf(occurredAt)];
-    if (own) documents.push({ text: own, field, seq, time });
-    if (bulk) documents.push({ text: bulk, field: field | BULK, seq, time });
+    if (own) documents.push({ text: own, field, inConversation: Number(conversation.has(entry)), seq, time });
+    if (bulk) documents.push({ text: bulk, field: field | BULK, inConversation: 0, seq, time });
   }
   return documents;
+}
+
+const PERSON_KINDS = new Set<string>(kindsWith('person', 'message'));
+const ANSWER_KINDS = new Set<string>(kindsWith('answer'));
+
+/**
+ * What the person typed, the plans, the last answer of each turn, and the names of the files that were edited. Earlier
+ * answers only tell what the agent is about to do, and a program's prompts are much the same in every session.
+ */
+function conversationOf(rows: Layout['rows']): Set<Entry> {
+  const said: Entry[] = [];
+  const lastAnswers = new Map<number, Entry>();
+  for (const { entry, seq, turn } of rows) {
+    const { kind, text, generated, subagent } = entry;
+    if (kind === 'edit') said.push(entry);
+    else if (seq === null || subagent !== null || !text) continue;
+    else if (ANSWER_KINDS.has(kind)) lastAnswers.set(turn, entry);
+    else if (kind === 'plan' || (PERSON_KINDS.has(kind) && (!generated || planIn(text) !== null))) said.push(entry);
+  }
+  return new Set([...said, ...lastAnswers.values()]);
 }
 
 function secondsOf(time: number | null): number {

@@ -64,7 +64,16 @@ export class IndexWriter implements SearchIndex {
     const indexNo = ++(await this.#lastNumbers()).indexNo;
     const characters = documents.reduce((sum, document) => sum + document.text.length, 0);
     this.#indexed.set(sessionNo, { indexNo, characters });
-    await this.#feed.add(documents.map(({ text, field, seq, time }) => ({ text, field, seq, time, indexNo })));
+    await this.#feed.add(
+      documents.map(({ text, field, inConversation, seq, time }) => ({
+        text,
+        field,
+        inConversation,
+        seq,
+        time,
+        indexNo,
+      })),
+    );
   }
 
   /** Call it when all sessions are stored. */

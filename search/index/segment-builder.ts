@@ -47,7 +47,7 @@ export class SegmentBuilder {
   }
 
   #addDocument(document: NumberedDocument): void {
-    const { indexNo, seq, field, time } = document;
+    const { indexNo, seq, field, inConversation, time } = document;
     const text = readable(document.text);
     this.#characters += document.text.length;
     // "aB" is the densest word: three terms from two characters.
@@ -74,7 +74,7 @@ export class SegmentBuilder {
       position += Math.max(0, terms - 1);
     });
     tokens[count] = GAP;
-    this.#placed.push({ indexNo, seq, field, time, length: position - this.#position, end: position });
+    this.#placed.push({ indexNo, seq, field, inConversation, time, length: position - this.#position, end: position });
     this.#count = count + 1;
     this.#position = position + 1;
   }

@@ -52,7 +52,7 @@ export function followedBy(first: Stretches, second: Stretches): Stretches {
 }
 
 /** The index of the first number that is at least `value`, looking from `from` on. The length, if there is none. */
-export function firstAtLeast(sorted: ArrayLike<number>, value: number, from = 0): number {
+export function firstAtLeast(sorted: Int32Array | Uint32Array, value: number, from = 0): number {
   let low = from;
   for (let high = sorted.length; low < high; ) {
     const middle = (low + high) >> 1;

@@ -1,30 +1,19 @@
 import type { Corpus } from '../index/corpus.js';
 import { BULK, FIELDS, fieldOf, TITLE } from '../index/documents.js';
 import type { Occurrences } from '../index/occurrences.js';
-import type { Evidence } from './evidence.js';
 
 const K1 = 1.2;
 const B = 0.75;
 /** Output scores at most this share of what an entry's own text can. Own text scores at least as much. */
 export const BULK_SHARE = 0.15;
 
-/** What one occurrence counts for, in halves, by field. What was asked counts most, and the agent's workings least. */
+const PROMPT = fieldOf('prompt');
+/** What one occurrence counts for, in halves, by field. What the person asked counts most, and the agent's workings least. */
 const FIELD_HALVES = new Uint8Array(FIELDS).fill(2);
-FIELD_HALVES[TITLE] = FIELD_HALVES[fieldOf('prompt')] = 6;
+FIELD_HALVES[TITLE] = FIELD_HALVES[PROMPT] = 6;
 for (const kind of ['thought', 'compaction', 'tool', 'file_view'] as const) FIELD_HALVES[fieldOf(kind)] = 1;
 
-/** The BM25 scores of one clause, for the sessions that have it, in order. */
-interface SessionScores {
-  readonly idf: number;
-  readonly sessions: Int32Array;
-  readonly scores: Float64Array;
-  /** The clause's idf among all entries. */
-  readonly entryIdf: number;
-}
-
-export type ScoredClause = Evidence & SessionScores;
-
-/** Likewise for entries, without the idf. */
+/** The BM25 scores of one clause, without the idf, for the entries that have it, in order. */
 export interface EntryScores {
   readonly entries: Int32Array;
   readonly scores: Float64Array;
@@ -32,35 +21,6 @@ export interface EntryScores {
 
 export function idf(having: number, all: number): number {
   return Math.log(1 + (all - having + 0.5) / (having + 0.5));
-}
-
-export function scoreSessions(corpus: Corpus, { documents: found, froms, tos }: Occurrences): SessionScores {
-  const { entryOf, sessionOf, sessionNos, sessionLengths, meanSessionLength } = corpus;
-  const fields = corpus.documents.field;
-  const most = Math.min(found.length, sessionNos.length);
-  const sessions = new Int32Array(most);
-  const own = new Int32Array(most);
-  const bulk = new Int32Array(most);
-  let last = -1;
-  let entries = 0;
-  for (let n = 0, entry = -1; n < found.length; n++) {
-    const document = found[n] as number;
-    if (entryOf[document] !== entry) entries++;
-    entry = entryOf[document] as number;
-    if (last < 0 || sessions[last] !== sessionOf[entry]) sessions[++last] = sessionOf[entry] as number;
-    const field = fields[document] as number;
-    ((field & BULK ? bulk : own)[last] as number) +=
-      ((tos[n] as number) - (froms[n] as number)) * (FIELD_HALVES[field] as number);
-  }
-
-  const weight = idf(last + 1, sessionNos.length);
-  const scores = new Float64Array(last + 1).map((_, n) => {
-    const ownLength = (sessionLengths.own[sessions[n] as number] as number) / meanSessionLength.own;
-    const bulkLength = (sessionLengths.bulk[sessions[n] as number] as number) / meanSessionLength.bulk;
-    const said = asSaid(saturate((own[n] as number) / 2, ownLength));
-    return weight * withBulk(said, saturate((bulk[n] as number) / 2, bulkLength));
-  });
-  return { idf: weight, sessions: sessions.subarray(0, last + 1), scores, entryIdf: idf(entries, sessionOf.length) };
 }
 
 export function scoreEntries(corpus: Corpus, { documents: found, froms, tos }: Occurrences): EntryScores {
@@ -72,7 +32,8 @@ export function scoreEntries(corpus: Corpus, { documents: found, froms, tos }: O
     const document = found[n] as number;
     if (last < 0 || entries[last] !== entryOf[document]) entries[++last] = entryOf[document] as number;
     const field = documents.field[document] as number;
-    const count = (((tos[n] as number) - (froms[n] as number)) * (FIELD_HALVES[field] as number)) / 2;
+    const halves = field === PROMPT && !documents.inConversation[document] ? 2 : (FIELD_HALVES[field] as number);
+    const count = (((tos[n] as number) - (froms[n] as number)) * halves) / 2;
     const mean = field & BULK ? meanDocumentLength.bulk : meanDocumentLength.own;
     const score = saturate(count, (documents.length[document] as number) / mean);
     // An entry's own text comes just before what was printed for it.

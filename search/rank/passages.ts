@@ -1,16 +1,16 @@
 import type { Corpus } from '../index/corpus.js';
 import type { Occurrences } from '../index/occurrences.js';
 import { firstAtLeast } from '../index/stretches.js';
-import { type ScoredClause, scoreEntries } from './bm25.js';
+import { scoreEntries } from './bm25.js';
+import type { ScoredClause } from './conversation.js';
 import { addClause, addNearness } from './signals.js';
 
-/** Adds to the score of each of these sessions that of its best passage. Returns the scores of their entries. */
-export function addBestPassages(
-  scores: Float64Array,
+/** For these sessions: by session the score of its best passage, and by entry the entry's own. */
+export function scorePassages(
   corpus: Corpus,
   sessions: readonly number[],
   all: readonly ScoredClause[],
-): Float64Array {
+): { best: Float64Array; entryScores: Float64Array } {
   const ordered = sessions.toSorted((a, b) => a - b);
   const clauses = all.map(({ occurrences, entryIdf }) => ({
     occurrences: within(corpus, ordered, occurrences),
@@ -30,15 +30,14 @@ export function addBestPassages(
   });
 
   // A passage counts only if its middle entry matches.
-  const best = new Float64Array(scores.length);
+  const best = new Float64Array(corpus.sessionNos.length);
   for (const entries of scored) {
     for (let n = 0; n < entries.length; n++) {
       const session = corpus.sessionOf[entries[n] as number] as number;
       best[session] = Math.max(best[session] as number, passageScores[entries[n] as number] as number);
     }
   }
-  for (const session of sessions) (scores[session] as number) += best[session] as number;
-  return entryScores;
+  return { best, entryScores };
 }
 
 /** The occurrences in these sessions, which are in order. */

@@ -1,9 +1,9 @@
 import type { Corpus } from '../index/corpus.js';
-import { firstAtLeast } from '../index/stretches.js';
 import { partsIn, type Query } from '../text/parse-query.js';
-import { type ScoredClause, scoreSessions } from './bm25.js';
+import { isPastedLine } from '../text/pasted-lines.js';
+import { type ScoredClause, scoreSessions, sumScores } from './conversation.js';
 import type { QueryEvidence } from './evidence.js';
-import { addBestPassages } from './passages.js';
+import { scorePassages } from './passages.js';
 import { runShares } from './runs.js';
 import { addPeriod, openingShare } from './signals.js';
 
@@ -12,11 +12,13 @@ const KEYWORDS = 3;
 /** Passages are scored in this many of the best sessions, so that common words cost little more than rare ones. */
 const SHORTLIST = 100;
 
-// What each signal adds at most, where the best BM25 score is 1.
-const RUN_WEIGHT = 2;
+// What each signal adds at most, where the best conversation adds 1, and so does the best passage.
+const RUN_WEIGHT = 3;
+/** A pasted line is looked for where it was printed, so half of it in a row weighs as much as any conversation. */
+const PASTED_RUN_WEIGHT = 8;
 const OPENING_WEIGHT = 0.25;
 /** More than all else together, so that a session with every keyword comes before any without. */
-const KEYWORDS_WEIGHT = 4;
+const KEYWORDS_WEIGHT = 11;
 
 export interface Ranked {
   /** In the corpus's numbering. */
@@ -35,7 +37,7 @@ export interface Ranking {
   readonly total: number;
   /** How many of those match without a correction, a split name or a loosened phrase. */
   readonly totalAsTyped: number;
-  /** Best first, up to the limit. */
+  /** Best first: up to the limit, and then those that were asked for besides. */
   readonly sessions: readonly Ranked[];
   /** Whether a session has any of the words, and so counts in `total`. */
   isFound(session: number): boolean;
@@ -45,8 +47,14 @@ export interface Ranking {
   readonly entryScores: Float64Array;
 }
 
-/** Orders the sessions that match. */
-export function rank(corpus: Corpus, query: Query, lookup: QueryEvidence, limit: number): Ranking {
+/** Orders the sessions that match. Those of `also` that match are scored and returned wherever they stand. */
+export function rank(
+  corpus: Corpus,
+  query: Query,
+  lookup: QueryEvidence,
+  limit: number,
+  also: readonly number[] = [],
+): Ranking {
   const { evidence, excluded, corrected } = lookup;
   const { sessionNos, sessionOf } = corpus;
   const clauses = evidence.map((each) => ({ ...each, ...scoreSessions(corpus, each.occurrences) }));
@@ -54,62 +62,78 @@ export function rank(corpus: Corpus, query: Query, lookup: QueryEvidence, limit:
   const wanted = tally(corpus, clauses, ({ need }) => Number(need === 'wanted'));
   const typed = tally(corpus, clauses, ({ guessed }) => Number(!guessed));
   const weight = tally(corpus, clauses, ({ need, idf }) => (need === 'optional' ? 0 : idf));
+  const anywhere = tally(corpus, clauses, ({ idf }) => idf).held;
   const replaced = clauses.filter(({ need }) => need === 'replaced');
 
-  const bm25 = sumScores(corpus, clauses);
   const ruledOut = new Set(scoreSessions(corpus, excluded).sessions);
   const admits = (session: number): boolean => required.held[session] === required.all && !ruledOut.has(session);
-  const found = [...sessionNos.keys()].filter((session) => bm25[session] !== 0 && admits(session));
-  for (const period of query.dates.periods) addPeriod(bm25, corpus, period);
+  const isFound = (session: number): boolean => anywhere[session] !== 0 && admits(session);
+  const found = [...sessionNos.keys()].filter(isFound);
 
-  const bonuses = new Float64Array(sessionNos.length);
+  const dates = new Float64Array(sessionNos.length);
+  for (const period of query.dates.periods) addPeriod(dates, corpus, period);
+  /** Each score, with that of the dates, as a share of the best among these sessions. */
+  const relative = (scores: Float64Array, sessions: readonly number[]): ((session: number) => number) => {
+    const scoreOf = (session: number): number => (scores[session] as number) + (dates[session] as number);
+    const best = sessions.reduce((most, session) => Math.max(most, scoreOf(session)), 0) || 1;
+    return (session) => scoreOf(session) / best;
+  };
+
+  const exactness = new Float64Array(sessionNos.length);
   const runs = runShares(corpus, query.plain ? [] : partsIn(corrected ?? query.text), clauses);
-  // Squared, since any text has a pair of the query's words here and there.
-  const runBonus = (share: number): number => RUN_WEIGHT * share ** 2;
+  // Any text has a pair of the query's words here and there, so a small share counts for next to nothing.
+  const isPasted = isPastedLine(query.text);
+  const runBonus = (share: number): number => (isPasted ? PASTED_RUN_WEIGHT * share ** 2 : RUN_WEIGHT * share ** 3);
   runs.forEach((share, entry) => {
     const session = sessionOf[entry] as number;
-    bonuses[session] = Math.max(bonuses[session] as number, runBonus(share));
+    exactness[session] = Math.max(exactness[session] as number, runBonus(share));
   });
   // Whoever types a few words means them all. In a whole question, some words are bound to be beside the point.
   const hasAll = (session: number): boolean => wanted.held[session] === wanted.all;
   if (wanted.all <= KEYWORDS)
-    for (const session of found.filter(hasAll)) (bonuses[session] as number) += KEYWORDS_WEIGHT;
+    for (const session of found.filter(hasAll)) (exactness[session] as number) += KEYWORDS_WEIGHT;
 
-  const exactness = bonuses.slice();
+  const conversation = relative(sumScores(corpus, clauses), found);
   const scores = new Float64Array(sessionNos.length);
-  const bestFirst = (sessions: number[]): number[] => {
-    const best = sessions.reduce((most, session) => Math.max(most, bm25[session] as number), 0);
-    for (const session of sessions) scores[session] = (bm25[session] as number) / best + (bonuses[session] as number);
+  const bestFirst = (sessions: readonly number[], rest: (session: number) => number): number[] => {
+    for (const session of sessions)
+      scores[session] = conversation(session) + (exactness[session] as number) + rest(session);
     // Of equals, the one that was archived later comes first.
-    return sessions.sort(
+    return sessions.toSorted(
       (a, b) => (scores[b] as number) - (scores[a] as number) || (sessionNos[b] as number) - (sessionNos[a] as number),
     );
   };
-  const shortlist = bestFirst([...found]).slice(0, Math.max(SHORTLIST, limit));
+  const besides = new Set(also);
+  const firstOf = (sessions: readonly number[], count: number): number[] =>
+    sessions.filter((session, place) => place < count || besides.has(session));
+
+  // Until its passages are scored, the words that a session has anywhere stand in for the best one.
+  const shortlist = firstOf(bestFirst(found, relative(anywhere, found)), Math.max(SHORTLIST, limit));
   const present = clauses.filter(({ sessions }) => sessions.length > 0);
-  const entryScores = addBestPassages(bm25, corpus, shortlist, present);
+  const { best, entryScores } = scorePassages(corpus, shortlist, present);
   runs.forEach((share, entry) => {
-    (entryScores[entry] as number) += runBonus(share) * (bm25[sessionOf[entry] as number] as number);
+    (entryScores[entry] as number) += runBonus(share) * (best[sessionOf[entry] as number] as number);
   });
-  for (const session of shortlist)
-    (bonuses[session] as number) += OPENING_WEIGHT * openingShare(corpus, session, present);
+  const passage = relative(best, shortlist);
+  const ordered = bestFirst(
+    shortlist,
+    (session) => passage(session) + OPENING_WEIGHT * openingShare(corpus, session, present),
+  );
 
   const isLoosened = replaced.some(({ clause }) => clause.required);
   return {
     total: found.length,
     totalAsTyped: isLoosened ? 0 : found.filter((session) => typed.held[session] !== 0).length,
-    sessions: bestFirst(shortlist)
-      .slice(0, limit)
-      .map((session) => ({
-        session,
-        score: scores[session] as number,
-        exactness: exactness[session] as number,
-        conversation: 0,
-        foundBy: typed.held[session] === 0 && corrected !== null ? 'correction' : 'typed',
-        partial: replaced.length > 0 || !hasAll(session),
-        coverage: weight.all === 0 ? 1 : (weight.held[session] as number) / weight.all,
-      })),
-    isFound: (session) => found[firstAtLeast(found, session)] === session,
+    sessions: firstOf(ordered, limit).map((session) => ({
+      session,
+      score: scores[session] as number,
+      exactness: exactness[session] as number,
+      conversation: conversation(session),
+      foundBy: typed.held[session] === 0 && corrected !== null ? 'correction' : 'typed',
+      partial: replaced.length > 0 || !hasAll(session),
+      coverage: weight.all === 0 ? 1 : (weight.held[session] as number) / weight.all,
+    })),
+    isFound,
     admits,
     entryScores,
   };
@@ -131,16 +155,7 @@ function tally(
   return { held, all };
 }
 
-// The loops over sessions have functions of their own. A search is over in a moment, and small functions compile sooner.
-
+/** A function of its own, since a search is over in a moment, and small functions compile sooner. */
 function addToEach(totals: Float64Array, sessions: Int32Array, amount: number): void {
   for (let n = 0; n < sessions.length; n++) (totals[sessions[n] as number] as number) += amount;
-}
-
-function sumScores({ sessionNos }: Corpus, clauses: readonly ScoredClause[]): Float64Array {
-  const sums = new Float64Array(sessionNos.length);
-  for (const { sessions, scores } of clauses) {
-    for (let n = 0; n < sessions.length; n++) (sums[sessions[n] as number] as number) += scores[n] as number;
-  }
-  return sums;
 }

@@ -1,9 +1,10 @@
 import type { TimeRange } from '../../pipeline/time-range.js';
 import type { Corpus } from '../index/corpus.js';
-import { BULK, fieldOf } from '../index/documents.js';
+import { BULK, fieldOf, TITLE } from '../index/documents.js';
 import type { Occurrences } from '../index/occurrences.js';
 import { firstAtLeast } from '../index/stretches.js';
-import { BULK_SHARE, type EntryScores, idf, type ScoredClause } from './bm25.js';
+import { BULK_SHARE, type EntryScores, idf } from './bm25.js';
+import type { ScoredClause } from './conversation.js';
 
 // What BM25 does not see: how near the words are, what stands beside an entry, dates, and how a session opens.
 
@@ -14,10 +15,10 @@ const NEARNESS_SHARE = 0.5;
 const LEAST_CREDIT = 0.1;
 /** What a word counts for in an entry that is one, and two, away. A question and its answer are such a pair. */
 const NEIGHBOUR_SHARES = [1, 0.6, 0.3];
-/** A word scores twice, for the session and for its best passage, so a date does too. */
+/** A date counts about as much as a word of the same rarity that is said more than once. */
 const DATE_WEIGHT = 2;
-/** How much of a session's prompts, from the first on, is its opening. */
-const OPENING_WORDS = 250;
+/** How much of a session's title and prompts, from the first on, is its opening. */
+const OPENING_WORDS = 80;
 
 /** By entry: two clauses that follow one another in the query stand close together. */
 export function addNearness(
@@ -100,7 +101,7 @@ export function addPeriod(scores: Float64Array, corpus: Corpus, period: readonly
   for (const session of sessions) (scores[session] as number) += DATE_WEIGHT * idf(sessions.size, sessionNos.length);
 }
 
-/** The share of the query's weight that is in the first words of a session's prompts, which say what it is about. */
+/** The share of the query's weight that is in a session's title and the first words of its prompts, which say what it is about. */
 export function openingShare(corpus: Corpus, session: number, clauses: readonly ScoredClause[]): number {
   const { documents, firstDocuments } = corpus;
   const prompt = fieldOf('prompt');
@@ -108,7 +109,9 @@ export function openingShare(corpus: Corpus, session: number, clauses: readonly 
   let left = OPENING_WORDS;
   const next = firstDocuments[session + 1] as number;
   for (let document = firstDocuments[session] as number; left > 0 && document < next; document++) {
-    if (documents.field[document] !== prompt || corpus.entryOf[document] === -1) continue;
+    const field = documents.field[document];
+    if ((field !== prompt && field !== TITLE) || !documents.inConversation[document]) continue;
+    if (corpus.entryOf[document] === -1) continue;
     const length = documents.length[document] as number;
     const start = (documents.end[document] as number) - length;
     const end = start + Math.min(length, left);

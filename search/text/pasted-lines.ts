@@ -6,6 +6,11 @@ const BEFORE_NOT = /^(SHOULD|MUST|MAY|CAN|COULD|WILL|WOULD|DO|DOES|DID|IS|ARE|WA
 const AFTER_NOT =
   /^(NULL|FOUND|EXISTS?|IN|LIKE|VALID|SET|ALLOWED|PERMITTED|AUTHORIZED|ACCEPTABLE|IMPLEMENTED|SUPPORTED|MODIFIED|AVAILABLE)\W*$/;
 
+/** Whether the text has punctuation that programs print and people seldom type: `a: b`, `a=b`, `a(b` or `[a`. */
+export function isPastedLine(text: string): boolean {
+  return /\S: |\w=|\w\([^)]|\[/.test(text);
+}
+
 /** The same error is seldom on the same line twice. */
 export function withoutLineNumber(token: string): string {
   return token.replace(LINE_NUMBER, ' ');
