@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { SettingsOptions } from '../../library/settings/settings.js';
 import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
-import type { Viewer } from '../../web/server/server.js';
+import { createViewer, openInBrowser, type Viewer } from '../../web/server/server.js';
 import { settingsOf } from '../context.js';
 import { suggestion } from '../invocation.js';
 import { addExamples } from '../options.js';
@@ -19,7 +19,6 @@ export function define(command: Command): void {
     .action(async ({ port, open, update }: { port?: number; open: boolean; update: boolean }) => {
       const { db, config, demo } = command.optsWithGlobals<SettingsOptions>();
       const settings = await settingsOf(command);
-      const { createViewer, openInBrowser } = await import('../../web/server/server.js');
       const viewer = createViewer({
         options: { db, config, demo },
         settings,
