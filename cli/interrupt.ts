@@ -13,7 +13,10 @@ export function endIfStopped<Result extends Embedded>(result: Result, signal: Ab
 }
 
 /** Lets a writer clear its staging folder on Ctrl-C, and then dies of the signal, as a shell expects. */
-export async function interruptible<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+export async function interruptible<Result>(
+  work: (signal: AbortSignal) => Promise<Result>,
+  ifStopped = 'Stopped. The archive is as it was.',
+): Promise<Result> {
   const controller = new AbortController();
   let received: NodeJS.Signals | undefined;
   const stopListening = (): void => {
@@ -30,7 +33,7 @@ export async function interruptible<Result>(work: (signal: AbortSignal) => Promi
     return await work(controller.signal);
   } catch (error) {
     if (received) {
-      warn(error instanceof StoppedLate ? error.message : 'Stopped. The archive is as it was.');
+      warn(error instanceof StoppedLate ? error.message : ifStopped);
       process.kill(process.pid, received);
     }
     throw error;

@@ -33,7 +33,7 @@ export const COMMANDS: Readonly<Record<string, Readonly<Record<string, string>>>
     export: 'Write the archive as Parquet',
   },
   'Recall in agents:': {
-    install: 'Wire recall into an agent, or set up the nightly run',
+    install: 'Set up recall in an agent, the nightly run, or search by meaning',
     uninstall: 'Remove what install wrote',
     recalled: 'List what hooks told which session',
     mcp: 'Serve the archive to an agent over stdio',

@@ -22,11 +22,16 @@ interface Closing {
 const DONE = { create: 'Created', update: 'Updated', delete: 'Deleted' } as const;
 const NOT_DONE = 'Nothing was written.';
 
+export const MEANING = 'meaning';
+
+/** It brings a client for the network, which no other target needs. */
+export const loadMeaning = () => import('./meaning.js');
+
 /** What `install` and `uninstall` both take. */
 export function addWiringOptions(command: Command): Command {
-  const targets = [...TARGETS.map(({ name }) => name), SCHEDULE];
+  const targets = [...TARGETS.map(({ name }) => name), SCHEDULE, MEANING];
   return command
-    .addArgument(new Argument('<target>', 'an agent, or the nightly run').choices(targets))
+    .addArgument(new Argument('<target>', 'an agent, the nightly run, or search by meaning').choices(targets))
     .option('--dry-run', 'print each edit as a diff, and write nothing')
     .addOption(jsonOption());
 }

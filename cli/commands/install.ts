@@ -3,6 +3,8 @@ import { createRequire } from 'node:module';
 import { sep } from 'node:path';
 import type { Command } from 'commander';
 import { currentEnvironment } from '../../library/settings/environment.js';
+import { noteModelsFolder } from '../../library/settings/models-folder.js';
+import type { Settings } from '../../library/settings/settings.js';
 import { UserError } from '../../pipeline/errors.js';
 import { absolutePath } from '../../pipeline/paths/typed-paths.js';
 import { lastingPrograms } from '../../recall/install/lasting-paths.js';
@@ -21,21 +23,24 @@ import { settingsOf } from '../context.js';
 import { suggestion } from '../invocation.js';
 import { addExamples } from '../options.js';
 import { warn } from '../terminal/output.js';
-import { addWiringOptions, carryOut, carryOutSchedule, type WiringFlags } from '../wiring.js';
+import { addWiringOptions, carryOut, carryOutSchedule, loadMeaning, MEANING, type WiringFlags } from '../wiring.js';
 
 interface Flags extends WiringFlags {
   readonly force?: boolean;
   readonly export?: string;
+  readonly model?: string;
   readonly demo?: boolean;
 }
 
 const NAME_WIDTH = Math.max(...TARGETS.map(({ name }) => name.length));
 
 const DESCRIPTION = [
-  'Wire recall into an agent, or set up the nightly run. Run it again to repair either after an upgrade.\n',
-  ...[...TARGETS, { name: SCHEDULE, gives: "a run every night, in this system's scheduler" }].map(
-    ({ name, gives }) => `  ${name.padEnd(NAME_WIDTH)}  ${gives}`,
-  ),
+  'Wire recall into an agent, or set up the nightly run or search by meaning. Run it again to repair them.\n',
+  ...[
+    ...TARGETS,
+    { name: SCHEDULE, gives: "a run every night, in this system's scheduler" },
+    { name: MEANING, gives: 'search by meaning, with a model that it downloads' },
+  ].map(({ name, gives }) => `  ${name.padEnd(NAME_WIDTH)}  ${gives}`),
 ].join('\n');
 
 export function define(command: Command): void {
@@ -43,10 +48,18 @@ export function define(command: Command): void {
     .description(DESCRIPTION)
     .option('--force', 'replace a server or a file of our name that deja-etl did not write')
     .option('--export <folder>', `with ${SCHEDULE}: export to this folder after each run`)
+    .option('--model <folder>', `with ${MEANING}: take the model from this folder, and download only its runtime`)
     .action(async (name: string) => {
       const flags = command.optsWithGlobals<Flags>();
-      const { launch, needs } = await launchOf(command);
+      if (flags.export !== undefined && name !== SCHEDULE) {
+        throw new UserError(`--export goes only with \`install ${SCHEDULE}\`.`);
+      }
+      if (name === MEANING) return (await loadMeaning()).installMeaning(command, flags);
+      if (flags.model !== undefined) throw new UserError(`--model goes only with \`install ${MEANING}\`.`);
+      const settings = await settingsOf(command);
+      const { launch, needs } = launchOf(settings);
       await (name === SCHEDULE ? schedule(launch, needs, flags) : wire(name, launch, needs, flags));
+      if (!flags.dryRun) noteModelsFolder(settings);
       if (!existsSync(launch.archive)) {
         warn(`There is no archive at ${launch.archive} yet. Load it with: ${suggestion(command, 'run')}`);
       }
@@ -54,11 +67,16 @@ export function define(command: Command): void {
         warn("This copy of deja-etl is in npx's cache, and is gone when that is cleared. Install it for good.");
       }
     });
-  addExamples(command, 'install claude-auto --dry-run', 'install junie --db ~/work.duckdb', `install ${SCHEDULE}`);
+  addExamples(
+    command,
+    'install claude-auto --dry-run',
+    'install junie --db ~/work.duckdb',
+    `install ${SCHEDULE}`,
+    `install ${MEANING}`,
+  );
 }
 
 async function wire(name: string, launch: Launch, needs: readonly Placement[], flags: Flags): Promise<void> {
-  if (flags.export !== undefined) throw new UserError(`--export goes only with \`install ${SCHEDULE}\`.`);
   const target = requireTarget(name);
   const places = placesOf(target, currentEnvironment());
   const plan = planInstall([...needs.map((need) => namedIn(need, places)), ...places], { launch, force: flags.force });
@@ -86,8 +104,7 @@ async function schedule(launch: Launch, needs: readonly Placement[], flags: Flag
   });
 }
 
-async function launchOf(command: Command): Promise<{ launch: Launch; needs: Placement[] }> {
-  const { db, configPath, hasConfig } = await settingsOf(command);
+function launchOf({ db, configPath, hasConfig }: Settings): { launch: Launch; needs: Placement[] } {
   const running = { node: process.execPath, bin: createRequire(import.meta.url).resolve('#command') };
   const { needs, ...programs } = lastingPrograms(running, currentEnvironment());
   const launch = {

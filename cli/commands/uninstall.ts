@@ -5,14 +5,17 @@ import { planUninstall } from '../../recall/install/plan.js';
 import { planUnschedule, SCHEDULE } from '../../recall/install/schedule/schedule.js';
 import { placesOf, requireTarget } from '../../recall/install/targets.js';
 import { addExamples } from '../options.js';
-import { addWiringOptions, carryOut, carryOutSchedule, type WiringFlags } from '../wiring.js';
+import { addWiringOptions, carryOut, carryOutSchedule, loadMeaning, MEANING, type WiringFlags } from '../wiring.js';
 
 export function define(command: Command): void {
   addWiringOptions(command)
     .description(
       'Remove what install wrote, and nothing else. A target takes its hooks with it, with or without -auto.',
     )
-    .action((name: string, flags: WiringFlags) => (name === SCHEDULE ? unschedule(flags) : unwire(name, flags)));
+    .action(async (name: string, flags: WiringFlags) => {
+      if (name === MEANING) return (await loadMeaning()).uninstallMeaning(command, flags);
+      return name === SCHEDULE ? unschedule(flags) : unwire(name, flags);
+    });
   addExamples(command, 'uninstall junie --dry-run', 'uninstall junie', `uninstall ${SCHEDULE}`);
 }
 

@@ -19,7 +19,7 @@ export interface DatedRequest extends RunRequest {
   readonly at: number;
 }
 
-const PATH_VARIABLE = /^DEJA_(?:ETL_DB|[A-Z]+_ROOT)$/;
+const PATH_VARIABLE = /^DEJA_(?:ETL_DB|ETL_MODELS|[A-Z]+_ROOT)$/;
 
 /** Starts a process that brings the archive up to date, and returns at once. It holds nothing of the caller's. */
 export function requestRun({ db, config, after, onlyEmbed }: RunRequest): void {

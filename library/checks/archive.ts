@@ -11,6 +11,7 @@ import {
   unknownKinds,
 } from '../../query/health/contents.js';
 import { findDamage } from '../../query/health/damage.js';
+import { MODEL_ID, modelState } from '../../search/meaning/model-state.js';
 import { isDuckDbError } from '../../sinks/duckdb/errors.js';
 import { cannotOpen, openPublished, type Published } from '../../sinks/duckdb/publish/published.js';
 import { Refusal } from '../../sinks/duckdb/publish/refusal.js';
@@ -22,6 +23,7 @@ import { openReader } from '../archive/reader.js';
 import { stalenessOf } from '../archive/staleness.js';
 import type { Settings } from '../settings/settings.js';
 import { FOR_READING, isCurrent } from '../write/derivations.js';
+import { countPassages, type EmbedResult } from '../write/embed.js';
 import { damageFault } from './damage.js';
 import type { Fault, Suggest } from './fault.js';
 import { type MissingFolder, missingFolders } from './moved-projects.js';
@@ -46,6 +48,8 @@ export interface ArchiveCheck {
   readonly problems?: readonly Problem[];
   readonly unknownKinds?: readonly UnknownKind[];
   readonly missingFolders?: readonly MissingFolder[];
+  /** Counted only while the model is there. */
+  readonly passages?: EmbedResult | undefined;
   readonly faults: readonly Fault[];
 }
 
@@ -127,6 +131,7 @@ async function examine(
     problems: await storedProblems(db),
     unknownKinds: await unknownKinds(db),
     missingFolders: await missingFolders(published, settings),
+    passages: modelState(settings.modelsDir).state === 'absent' ? undefined : await countPassages(db, MODEL_ID),
     faults,
   };
 }

@@ -11,6 +11,7 @@ import type { RootOptions } from '../settings/source-choice.js';
 import { type ArchiveReport, checkArchive } from './archive.js';
 import type { Fault, Suggest } from './fault.js';
 import { modeFaults, sideFileFaults } from './files.js';
+import { checkMeaning, type MeaningReport } from './meaning.js';
 import type { MissingFolder } from './moved-projects.js';
 import { type OtherStore, otherStores } from './other-stores.js';
 import { checkRoots, type RootReport } from './roots.js';
@@ -23,6 +24,7 @@ export interface AdvisedProblem extends Problem {
 export interface Diagnosis {
   readonly config: { readonly path: string; readonly state: 'absent' | 'read' | 'broken' };
   readonly archive: ArchiveReport;
+  readonly meaning: MeaningReport;
   readonly roots: readonly RootReport[];
   readonly other_stores: readonly OtherStore[];
   readonly missing_folders: readonly MissingFolder[];
@@ -44,11 +46,13 @@ export async function diagnose(options: SettingsOptions & RootOptions, suggest: 
   const forgotten = listIn(stored.meta?.forgotten_sources);
   const listed = await checkRoots(resolveRoots(settings, options, forgotten), records);
   const problems = new Map([...known, ...listed.problems].map((one) => [`${one.code} ${one.path}`, one]));
+  const meaning = checkMeaning(settings.modelsDir, stored.passages, suggest);
   // The modes of somebody else's file are not ours to judge.
   const isOurs = !stored.faults.some(({ code }) => code === 'not-an-archive');
   return {
     config: { path: settings.configPath, state: redactor ? (settings.hasConfig ? 'read' : 'absent') : 'broken' },
     archive: stored.archive,
+    meaning: meaning.report,
     roots: listed.roots,
     other_stores: await otherStores(unreadRoots(settings, options, forgotten), suggest),
     missing_folders: missingFolders,
@@ -58,6 +62,7 @@ export async function diagnose(options: SettingsOptions & RootOptions, suggest: 
       ...faults,
       ...stored.faults,
       ...(isOurs ? [...sideFileFaults(settings.db, suggest), ...modeFaults(settings)] : []),
+      ...meaning.faults,
       ...listed.faults,
     ],
   };

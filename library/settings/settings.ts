@@ -7,6 +7,7 @@ import { absolutePath, projectSelector } from '../../pipeline/paths/typed-paths.
 import { SOURCE_NAMES } from '../../sources/registry.js';
 import type { Config } from './config-file.js';
 import { PLATFORM_FOLDERS, usualConfig } from './folders.js';
+import { modelsFolder } from './models-folder.js';
 import { type RootLists, rootNames } from './root-names.js';
 
 export interface SettingsOptions {
@@ -56,12 +57,11 @@ export async function loadSettings(options: SettingsOptions = {}, { ignoreConfig
   const usual = named
     ? absolutePath(named)
     : absolutePath(config.db ?? join(PLATFORM_FOLDERS.data, 'history.duckdb'), base);
+  const db = realPath(demo && options.db === undefined ? join(dirname(usual), 'demo.duckdb') : usual);
   return {
-    db: realPath(demo && options.db === undefined ? join(dirname(usual), 'demo.duckdb') : usual),
+    db,
     demo,
-    modelsDir: process.env.DEJA_ETL_MODELS
-      ? absolutePath(process.env.DEJA_ETL_MODELS)
-      : absolutePath(config.modelsDir ?? join(PLATFORM_FOLDERS.data, 'models'), base),
+    modelsDir: modelsFolder(db, config.modelsDir && absolutePath(config.modelsDir, base)),
     configPath,
     hasConfig,
     name: demo ? undefined : config.name,

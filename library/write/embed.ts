@@ -57,7 +57,11 @@ const PARTING_WAIT_MS = 3000;
 const POLL_MS = 500;
 
 export function installedModel(modelsDir: string): ModelSource {
-  return { id: MODEL_ID, isGone: () => modelState(modelsDir).state === 'absent', load: () => loadEmbedder(modelsDir) };
+  return {
+    id: MODEL_ID,
+    isGone: () => modelState(modelsDir).state === 'absent',
+    load: () => loadEmbedder(modelsDir, { verify: true }),
+  };
 }
 
 /** Gives each passage that lacks one a vector. If it fails or is stopped, it stores what it has done and rejects. */
@@ -80,6 +84,10 @@ export async function embedArchive(
 export async function countPassages(db: Database, modelId: string): Promise<EmbedResult> {
   const waiting = (await readBacklog(db, modelId)).texts.size;
   return { embedded: await countEmbedded(db, modelId), waiting };
+}
+
+export async function hasVectors(archive: string): Promise<boolean> {
+  return Boolean(await reading(archive, async ({ meta }) => meta.vectors_model));
 }
 
 /** Takes the vectors out of the archive and its bytes. Returns whether it had any. */

@@ -4,7 +4,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
 import { messageOf, UserError } from '../../pipeline/errors.js';
-import { DIMENSIONS, damageAdvice, FILES, modelState, ownFolder } from './model-state.js';
+import { DIMENSIONS, damageAdvice, FILES, LIST_FILE, modelState, ownFolder } from './model-state.js';
 
 export interface Embedder {
   /** A vector of length 1 for each text, which depends on that text alone. */
@@ -29,6 +29,7 @@ interface Session {
   release(): Promise<void>;
 }
 interface Tokenizer {
+  readonly model: { readonly tokens_to_ids: Map<string, number> };
   encode(text: string): { ids: number[] };
   tokenize(text: string): string[];
 }
@@ -39,9 +40,9 @@ const MOST_CHARACTERS = MOST_TOKENS * 16;
 /** One text is too little work for more. */
 const MOST_THREADS = 4;
 
-/** Throws a `ModelError`, and nothing else. */
-export async function loadEmbedder(modelsDir: string): Promise<Embedder> {
-  const found = modelState(modelsDir);
+/** Throws a `ModelError`, and nothing else. Vectors that are kept need `verify`: altered weights would still load. */
+export async function loadEmbedder(modelsDir: string, { verify = false } = {}): Promise<Embedder> {
+  const found = modelState(modelsDir, { verify });
   if (found.state !== 'on') throw new ModelError(found.advice);
   try {
     return await embedderIn(ownFolder(modelsDir));
@@ -52,14 +53,20 @@ export async function loadEmbedder(modelsDir: string): Promise<Embedder> {
 
 async function embedderIn(folder: string): Promise<Embedder> {
   silenceRuntime();
-  const load = createRequire(join(folder, FILES.list));
+  const load = createRequire(join(folder, LIST_FILE));
   const { InferenceSession, Tensor }: Runtime = load('onnxruntime-node');
-  const tokenizers: { Tokenizer: new (json: object, config: object) => Tokenizer } = load('@huggingface/tokenizers');
-  const tokenizer = new tokenizers.Tokenizer(JSON.parse(readFileSync(join(folder, FILES.tokenizer), 'utf8')), {});
-  const session = await InferenceSession.create(join(folder, FILES.model), {
+  const tokenizer = tokenizerIn(folder, load('@huggingface/tokenizers').Tokenizer);
+  const session = await InferenceSession.create(join(folder, FILES.preparedModel), {
+    graphOptimizationLevel: 'disabled',
     intraOpNumThreads: Math.min(availableParallelism(), MOST_THREADS),
     logSeverityLevel: 4,
-    extra: { session: { intra_op: { allow_spinning: '0' } } },
+    extra: {
+      session: {
+        use_memory_mapped_ort_model: '1',
+        use_ort_model_bytes_for_initializers: '1',
+        intra_op: { allow_spinning: '0' },
+      },
+    },
   });
 
   // One text at a time: the model scales its numbers by the range of all its input, so a batch would change them.
@@ -84,6 +91,16 @@ async function embedderIn(folder: string): Promise<Embedder> {
     knownShare: (text) => knownShare(text.slice(0, MOST_CHARACTERS), tokenizer),
     close: () => session.release(),
   };
+}
+
+/** From `tokenizer.json`, the library would take five times as long to fill its table. */
+function tokenizerIn(folder: string, Tokenizer: new (rules: object, config: object) => Tokenizer): Tokenizer {
+  const tokenizer = new Tokenizer(JSON.parse(readFileSync(join(folder, FILES.tokenizerRules), 'utf8')), {});
+  const ids = tokenizer.model.tokens_to_ids;
+  readFileSync(join(folder, FILES.vocabulary), 'utf8')
+    .split('\n')
+    .forEach((token, id) => void ids.set(token, id));
+  return tokenizer;
 }
 
 /** Without this variable the runtime reports its use to its maker. It cannot see what a worker thread sets. */

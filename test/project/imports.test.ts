@@ -94,11 +94,12 @@ test('the command line, the viewer and recall reach the database only through th
   expect(reaching).toEqual([]);
 });
 
-test('only the server of the viewer imports a module for the network', () => {
-  const network = /^(node:)?(https?|http2|net|tls|dns|dgram)\b|^@hono\/node-server/;
+test('only the server of the viewer and the download of the model import a module for the network', () => {
+  const network = /^(node:)?(https?|http2|net|tls|dns|dgram)\b|^@hono\/node-server|^undici/;
   const importers = imports.filter(({ specifier, onlyTypes }) => network.test(specifier) && !onlyTypes);
   expect(importers.map(({ file, specifier }) => [file, specifier])).toEqual([
     ['web/server/server.ts', '@hono/node-server'],
+    ['recall/install/meaning/download.ts', 'undici'],
   ]);
 });
 

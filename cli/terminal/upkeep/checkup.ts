@@ -2,6 +2,7 @@ import { describeHoldings, problemLine } from '../../../display/changes.js';
 import { byteSize, counted, grouped, localTime } from '../../../display/format.js';
 import type { ArchiveReport } from '../../../library/checks/archive.js';
 import type { Diagnosis } from '../../../library/checks/doctor.js';
+import type { MeaningReport } from '../../../library/checks/meaning.js';
 import type { MissingFolder } from '../../../library/checks/moved-projects.js';
 import type { RootReport } from '../../../library/checks/roots.js';
 import { safeText } from '../../../pipeline/text/safe-text.js';
@@ -39,6 +40,7 @@ export function checkupLines(checkup: Checkup): string[] {
     ...section('Project folders that are gone', missingFolderLines(missing_folders)),
     ...section('Recall', wired.length > 0 ? wired : ['Not installed in any agent.']),
     ...section('Nightly run', [job ? `Set up in ${job.path}` : 'None was set up with `deja-etl install schedule`.']),
+    ...section('Search by meaning', meaningLines(checkup.meaning)),
     ...section('Unknown kinds of record', byRemedy(kinds)),
     ...section('Damaged input', byRemedy(problems.map((problem) => [problemLine(problem), problem.remedy]))),
     ...section('To mend', byRemedy(faults.map(({ problem, remedy }) => [problem, remedy]))),
@@ -59,6 +61,13 @@ function archiveLines(archive: ArchiveReport): string[] {
     describeHoldings(archive),
     `Last checked ${localTime(archive.checked_at)}${changed ? `, last changed ${localTime(changed)}` : ''}`,
   ];
+}
+
+function meaningLines({ state, path, embedded, waiting }: MeaningReport): string[] {
+  if (state === 'off') return ['Off. `deja-etl install meaning` sets it up.'];
+  const head = state === 'on' ? `On, with the model in ${path}` : `The model in ${path} is damaged.`;
+  if (embedded === null || waiting === null) return [head];
+  return [head, `${counted(embedded, 'passage')} embedded, ${grouped(waiting)} waiting for a run`];
 }
 
 /** Nobody uses every agent, so a default that is not there gets one line, after the rest. */

@@ -28,6 +28,7 @@ export const AGENT_VARIABLES: readonly string[] = [...new Set(SOURCES.flatMap(({
 
 const OWN_VARIABLES = [
   ...SOURCE_NAMES.map((source) => rootNames(source).variable),
+  'DEJA_ETL_MODELS',
   'XDG_CONFIG_HOME',
   'XDG_DATA_HOME',
   'XDG_CACHE_HOME',
