@@ -50,7 +50,7 @@ export async function installMeaning(command: Command, { dryRun = false, json, m
   await watched('Nothing was installed.', (signal, show) =>
     installModel(plan, signal, (step) => show(describeStep(step, plan))),
   );
-  noteModelsFolder(settings);
+  noteModelsFolder(settings, warn);
   if (plan.action !== 'none') await tell(`${plan.action === 'create' ? 'Created' : 'Mended'} ${path} (model)`);
   const { embedded, waiting } = await watched('The next run embeds the rest.', (signal, show) =>
     embedArchive(db, installedModel(modelsDir), {
@@ -73,7 +73,7 @@ export async function uninstallMeaning(command: Command, { dryRun = false, json 
   if (!dryRun) {
     // First, so that no run starts to embed again.
     await removeModel(modelsDir);
-    noteModelsFolder(settings);
+    noteModelsFolder(settings, warn);
   }
   const hadVectors = dryRun
     ? await hasVectors(db)

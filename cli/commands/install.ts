@@ -59,7 +59,7 @@ export function define(command: Command): void {
       const settings = await settingsOf(command);
       const { launch, needs } = launchOf(settings);
       await (name === SCHEDULE ? schedule(launch, needs, flags) : wire(name, launch, needs, flags));
-      if (!flags.dryRun) noteModelsFolder(settings);
+      if (!flags.dryRun) noteModelsFolder(settings, warn);
       if (!existsSync(launch.archive)) {
         warn(`There is no archive at ${launch.archive} yet. Load it with: ${suggestion(command, 'run')}`);
       }

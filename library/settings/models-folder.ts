@@ -4,6 +4,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { systemCode } from '../../pipeline/errors.js';
 import { renameFileSync } from '../../pipeline/paths/rename-file.js';
 import { absolutePath } from '../../pipeline/paths/typed-paths.js';
 import { ownFolder } from '../../search/meaning/model-state.js';
@@ -23,7 +24,10 @@ export function modelsFolder(archive: string, configured: string | undefined): s
 }
 
 /** Brings the note of this archive up to date, and drops those that lead to no model. */
-export function noteModelsFolder({ db, modelsDir }: { db: string; modelsDir: string }): void {
+export function noteModelsFolder(
+  { db, modelsDir }: { db: string; modelsDir: string },
+  warn: (line: string) => void,
+): void {
   const before = readNotes();
   const notes = { ...before };
   const isPlain = modelsDir === usualModelsFolder() && !process.env.XDG_DATA_HOME;
@@ -32,6 +36,17 @@ export function noteModelsFolder({ db, modelsDir }: { db: string; modelsDir: str
     ([, folder]) => typeof folder === 'string' && existsSync(ownFolder(folder)),
   );
   if (JSON.stringify(live) === JSON.stringify(Object.entries(before))) return;
+  try {
+    writeNotes(live);
+  } catch (error) {
+    if (!systemCode(error)) throw error;
+    warn(
+      `Cannot write ${notesPath()} (${systemCode(error)}). For agents to find the model, set "modelsDir" in the config file.`,
+    );
+  }
+}
+
+function writeNotes(live: readonly [archive: string, folder: unknown][]): void {
   const path = notesPath();
   if (live.length === 0) {
     rmSync(path, { force: true });

@@ -44,6 +44,7 @@ const MOST_THREADS = 4;
 export async function loadEmbedder(modelsDir: string, { verify = false } = {}): Promise<Embedder> {
   const found = modelState(modelsDir, { verify });
   if (found.state !== 'on') throw new ModelError(found.advice);
+  silenceRuntime();
   try {
     return await embedderIn(ownFolder(modelsDir));
   } catch (error) {
@@ -52,7 +53,6 @@ export async function loadEmbedder(modelsDir: string, { verify = false } = {}): 
 }
 
 async function embedderIn(folder: string): Promise<Embedder> {
-  silenceRuntime();
   const load = createRequire(join(folder, LIST_FILE));
   const { InferenceSession, Tensor }: Runtime = load('onnxruntime-node');
   const tokenizer = tokenizerIn(folder, load('@huggingface/tokenizers').Tokenizer);
@@ -107,7 +107,7 @@ function tokenizerIn(folder: string, Tokenizer: new (rules: object, config: obje
 function silenceRuntime(): void {
   if (isMainThread) process.env.ORT_DISABLE_TELEMETRY = '1';
   else if (process.env.ORT_DISABLE_TELEMETRY !== '1') {
-    throw new Error('a worker thread needs ORT_DISABLE_TELEMETRY=1 in the environment of its process');
+    throw new ModelError('To use the model in a worker thread, start the process with ORT_DISABLE_TELEMETRY=1.');
   }
 }
 

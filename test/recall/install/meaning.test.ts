@@ -259,3 +259,12 @@ test("an agent's processes find the folder that a variable named when it was wir
   world.remove(OWN);
   expect(await folder()).toBe(usual);
 });
+
+test('a note that cannot be written is told, and stops nothing', async () => {
+  const world = newWorld();
+  world.write(`${OWN}/model.onnx`, '');
+  world.write(`${dirname(world.config)}/models.json/in-the-way`, '');
+  world.env.DEJA_ETL_MODELS = 'models';
+  const { status, stderr } = await world.call(['install', 'codex']);
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/Cannot write .*models\.json.*"modelsDir"/)]);
+});
