@@ -1,7 +1,7 @@
 // What `search`, `how`, `fix` and `blame` say of their results. Stored text in it is for the caller to make safe.
 import { hasTraits } from '../pipeline/kinds.js';
 import type { Fix, FixOutcome, WorkingCommand } from '../query/commands/results.js';
-import type { SearchResult } from '../query/search-result.js';
+import type { SearchHit, SearchResult } from '../query/search-result.js';
 import type { FileHistory } from '../query/sessions/results.js';
 import type { UnknownProject } from '../query/sessions/unknown-projects.js';
 import { changeName, lineCounts } from './entry-label.js';
@@ -20,12 +20,24 @@ export function describeUnknownProject({ selector, near }: UnknownProject, other
   return `No session belongs to the project "${selector}". ${near === undefined ? otherwise : `Did you mean "${near}"?`}`;
 }
 
-/** The other spellings of a query: the one that was searched for too, and one that was not. */
+/** The other spellings of a query: the one with the clear corrections, and the one that has the doubtful ones too. */
 export function otherQueries({ corrected, suggestion }: SearchResult): { lead: string; query: string }[] {
   return [
     ...(corrected === null ? [] : [{ lead: 'Also searched for', query: corrected }]),
     ...(suggestion === null || suggestion === corrected ? [] : [{ lead: 'Did you mean', query: suggestion }]),
   ];
+}
+
+const FOUND_BY: Readonly<Record<SearchHit['found_by'], string | false>> = {
+  typed: false,
+  correction: 'found by a correction',
+  meaning: 'found by meaning',
+  id: 'found by its id',
+};
+
+/** How a hit differs from one that has every word as typed. One by meaning has none, which says more than `partial`. */
+export function hitMarks({ partial, found_by }: Pick<SearchHit, 'partial' | 'found_by'>): string[] {
+  return [partial && found_by !== 'meaning' && 'partial', FOUND_BY[found_by]].filter((mark) => mark !== false);
 }
 
 /** How the hits differ from what was asked for. */

@@ -23,9 +23,9 @@ export interface SearchResult {
   /** The ranking used meaning as well as words. */
   readonly meaning: boolean;
   readonly hits: readonly SearchHit[];
-  /** The query with each word that is in no session replaced by a similar one that is. Null if there is none. */
+  /** The query with each likely slip replaced by a similar word that some session has. Null if there is none. */
   readonly suggestion: string | null;
-  /** The query with the corrections that were clear, and so were searched for too. Null if there were none. */
+  /** The query with those of the corrections that were clear. They were searched for too. Null if there were none. */
   readonly corrected: string | null;
 }
 
@@ -39,6 +39,6 @@ export interface SearchHit extends SessionLabel {
   readonly found_by: 'typed' | 'correction' | 'meaning' | 'id';
   /** The share of the query's weight that the session holds, from 0 to 1. Rare words weigh more. */
   readonly coverage: number;
-  /** The entries that match best, best first. Empty when only the title matches. */
+  /** The entries that match best, best first. Empty when only the title or the id matches. */
   readonly matches: readonly SearchMatch[];
 }

@@ -1,6 +1,7 @@
 import { NotFoundError, UserError } from '../../pipeline/errors.js';
 import { splitSessionId } from '../../pipeline/model.js';
 import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
+import { FITS_ID } from '../../sinks/duckdb/id-match.js';
 import { idFromLink } from '../../sources/registry.js';
 import { type Filter, filterSql, parseFilter } from '../filter.js';
 import { withOwnTitles } from './borrowers.js';
@@ -63,7 +64,7 @@ async function onlyMatch(
   if (id.trim() === '') throw new UserError('The session id is empty.');
   const candidates = await db.rows<IdMatch>(
     `SELECT session_id, title, absence FROM ${KNOWN_IDS}
-     WHERE ${condition} AND (starts_with(session_id, $id) OR starts_with(native_id, $id) OR ends_with(session_id, $id))
+     WHERE ${condition} AND ${FITS_ID}
      QUALIFY rank() OVER (ORDER BY session_id <> $id, native_id <> $id, hidden) = 1
      ORDER BY updated_at DESC, session_id`,
     { ...parameters, id: idFromLink(id) },

@@ -19,6 +19,12 @@ const RESULTS = 20;
 const FIXES = 6;
 const DIFFS_A_FIX = 2;
 
+const FOUND_BY = {
+  correction: 'Found by a correction of the spelling.',
+  meaning: 'Found by meaning: it has none of the words.',
+  id: 'Found by its id.',
+} as const;
+
 export async function recall(archive: RestrictedArchive, q: string, filter: FilterOptions): Promise<Answer> {
   if (q === '') {
     const { sessions } = await archive.list({ ...filter, limit: RESULTS });
@@ -34,7 +40,7 @@ export async function recall(archive: RestrictedArchive, q: string, filter: Filt
     const answer = outline && exchangeAt(outline, matches[0]?.seq ?? 0)?.answer;
     const isAnswered = matches.some(({ kind }) => hasTraits(kind, 'answer'));
     return item(hit, hit.updated_at, [
-      hit.partial && 'Has only some of the words.',
+      hit.found_by === 'typed' ? hit.partial && 'Has only some of the words.' : FOUND_BY[hit.found_by],
       ...matches.map(({ kind, entry_id, snippet }) => `${kind} ${entry_id}: ${excerpt(snippet, 260)}`),
       answer && !isAnswered && answerLine(answer, 260),
     ]);
@@ -43,9 +49,9 @@ export async function recall(archive: RestrictedArchive, q: string, filter: Filt
   const advice = suggestion === null ? 'Try fewer or other words.' : `Try "${excerpt(suggestion, 200)}".`;
   const notes =
     corrected !== null
-      ? [`A word is in no session, so "${excerpt(corrected, 200)}" was searched for too.`]
+      ? [`A word may be misspelt, so "${excerpt(corrected, 200)}" was searched for too.`]
       : suggestion !== null
-        ? [`A word is in no session. ${advice}`]
+        ? [`A word may be misspelt. ${advice}`]
         : searchNotes(result);
   return {
     subject,

@@ -4,7 +4,6 @@ import type { Corpus } from '../index/corpus.js';
 import { BULK } from '../index/documents.js';
 import type { Occurrences } from '../index/occurrences.js';
 import { idf } from './bm25.js';
-import type { Evidence } from './evidence.js';
 
 /** Far above the usual 1.2: a session's subject is named again and again, and a passing word once or twice. */
 const K1 = 8;
@@ -13,7 +12,7 @@ const B = 0.8;
 const WORKINGS_SHARE = 0.05;
 
 /** Which sessions have a clause, and how much they are about it. */
-interface SessionScores {
+export interface SessionScores {
   /** Among all sessions, wherever they have it. */
   readonly idf: number;
   /** Among all entries. */
@@ -24,11 +23,13 @@ interface SessionScores {
   readonly scores: Float64Array;
 }
 
-export type ScoredClause = Evidence & SessionScores;
+/** What a word of an entry's own text counts for. */
+export function weightOf({ inConversation }: Corpus['documents'], document: number): number {
+  return inConversation[document] ? 1 : WORKINGS_SHARE;
+}
 
 export function scoreSessions(corpus: Corpus, { documents: found, froms, tos }: Occurrences): SessionScores {
-  const { entryOf, sessionOf, sessionNos, sessionLengths, meanSessionLength } = corpus;
-  const { field, inConversation } = corpus.documents;
+  const { documents, entryOf, sessionOf, sessionNos, sessionLengths, meanSessionLength } = corpus;
   const most = Math.min(found.length, sessionNos.length);
   const sessions = new Int32Array(most);
   const counts = new Float64Array(most);
@@ -40,10 +41,9 @@ export function scoreSessions(corpus: Corpus, { documents: found, froms, tos }: 
     if (entryOf[document] !== entry) entries++;
     entry = entryOf[document] as number;
     if (last < 0 || sessions[last] !== sessionOf[entry]) sessions[++last] = sessionOf[entry] as number;
-    if ((field[document] as number) & BULK) continue;
+    if ((documents.field[document] as number) & BULK) continue;
     if (counts[last] === 0) saying++;
-    (counts[last] as number) +=
-      ((tos[n] as number) - (froms[n] as number)) * (inConversation[document] ? 1 : WORKINGS_SHARE);
+    (counts[last] as number) += ((tos[n] as number) - (froms[n] as number)) * weightOf(documents, document);
   }
 
   const weight = idf(saying, sessionNos.length);

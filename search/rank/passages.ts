@@ -2,7 +2,7 @@ import type { Corpus } from '../index/corpus.js';
 import type { Occurrences } from '../index/occurrences.js';
 import { firstAtLeast } from '../index/stretches.js';
 import { scoreEntries } from './bm25.js';
-import type { ScoredClause } from './conversation.js';
+import type { ScoredClause } from './evidence.js';
 import { addClause, addNearness } from './signals.js';
 
 /** For these sessions: by session the score of its best passage, and by entry the entry's own. */

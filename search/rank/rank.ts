@@ -1,8 +1,8 @@
 import type { Corpus } from '../index/corpus.js';
 import { partsIn, type Query } from '../text/parse-query.js';
 import { isPastedLine } from '../text/pasted-lines.js';
-import { type ScoredClause, scoreSessions, sumScores } from './conversation.js';
-import type { QueryEvidence } from './evidence.js';
+import { scoreSessions, sumScores } from './conversation.js';
+import type { QueryEvidence, ScoredClause } from './evidence.js';
 import { scorePassages } from './passages.js';
 import { runShares } from './runs.js';
 import { addPeriod, openingShare } from './signals.js';
@@ -19,6 +19,8 @@ const PASTED_RUN_WEIGHT = 8;
 const OPENING_WEIGHT = 0.25;
 /** More than all else together, so that a session with every keyword comes before any without. */
 const KEYWORDS_WEIGHT = 11;
+/** The session that has the id comes before those that only mention it. */
+const ID_WEIGHT = 3 * KEYWORDS_WEIGHT;
 
 export interface Ranked {
   /** In the corpus's numbering. */
@@ -28,7 +30,7 @@ export interface Ranked {
   readonly exactness: number;
   /** The BM25 score of its conversation alone, where the best session has 1. `score` includes it. */
   readonly conversation: number;
-  readonly foundBy: 'typed' | 'correction';
+  readonly foundBy: 'typed' | 'correction' | 'id';
   readonly partial: boolean;
   readonly coverage: number;
 }
@@ -55,7 +57,7 @@ export function rank(
   limit: number,
   also: readonly number[] = [],
 ): Ranking {
-  const { evidence, excluded, corrected } = lookup;
+  const { evidence, excluded, wording, named } = lookup;
   const { sessionNos, sessionOf } = corpus;
   const clauses = evidence.map((each) => ({ ...each, ...scoreSessions(corpus, each.occurrences) }));
   const required = tally(corpus, clauses, ({ need }) => Number(need === 'required'));
@@ -67,7 +69,7 @@ export function rank(
 
   const ruledOut = new Set(scoreSessions(corpus, excluded).sessions);
   const admits = (session: number): boolean => required.held[session] === required.all && !ruledOut.has(session);
-  const isFound = (session: number): boolean => anywhere[session] !== 0 && admits(session);
+  const isFound = (session: number): boolean => session === named || (anywhere[session] !== 0 && admits(session));
   const found = [...sessionNos.keys()].filter(isFound);
 
   const dates = new Float64Array(sessionNos.length);
@@ -80,7 +82,7 @@ export function rank(
   };
 
   const exactness = new Float64Array(sessionNos.length);
-  const runs = runShares(corpus, query.plain ? [] : partsIn(corrected ?? query.text), clauses);
+  const runs = runShares(corpus, query.plain ? [] : partsIn(wording), clauses);
   // Any text has a pair of the query's words here and there, so a small share counts for next to nothing.
   const isPasted = isPastedLine(query.text);
   const runBonus = (share: number): number => (isPasted ? PASTED_RUN_WEIGHT * share ** 2 : RUN_WEIGHT * share ** 3);
@@ -92,6 +94,7 @@ export function rank(
   const hasAll = (session: number): boolean => wanted.held[session] === wanted.all;
   if (wanted.all <= KEYWORDS)
     for (const session of found.filter(hasAll)) (exactness[session] as number) += KEYWORDS_WEIGHT;
+  if (named !== undefined) exactness[named] = ID_WEIGHT;
 
   const conversation = relative(sumScores(corpus, clauses), found);
   const scores = new Float64Array(sessionNos.length);
@@ -121,22 +124,34 @@ export function rank(
   );
 
   const isLoosened = replaced.some(({ clause }) => clause.required);
+  const byCorrection = sessionsByCorrection(corpus, clauses);
   return {
     total: found.length,
-    totalAsTyped: isLoosened ? 0 : found.filter((session) => typed.held[session] !== 0).length,
+    totalAsTyped: isLoosened ? 0 : found.filter((session) => session === named || typed.held[session] !== 0).length,
     sessions: firstOf(ordered, limit).map((session) => ({
       session,
       score: scores[session] as number,
       exactness: exactness[session] as number,
       conversation: conversation(session),
-      foundBy: typed.held[session] === 0 && corrected !== null ? 'correction' : 'typed',
+      foundBy: byCorrection.has(session) ? 'correction' : 'typed',
       partial: replaced.length > 0 || !hasAll(session),
       coverage: weight.all === 0 ? 1 : (weight.held[session] as number) / weight.all,
+      ...(session === named && { foundBy: 'id', partial: false, coverage: 1 }),
     })),
     isFound,
     admits,
     entryScores,
   };
+}
+
+/** The sessions that have a word which is near a typed one, and not that word itself. */
+function sessionsByCorrection(corpus: Corpus, clauses: readonly ScoredClause[]): Set<number> {
+  return new Set(
+    clauses.flatMap(({ corrects, sessions }) => {
+      const asTyped = corrects && new Set(scoreSessions(corpus, corrects).sessions);
+      return asTyped ? [...sessions].filter((session) => !asTyped.has(session)) : [];
+    }),
+  );
 }
 
 /** The sum of `amountOf` over the clauses that each session holds, and over all clauses. */

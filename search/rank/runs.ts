@@ -5,7 +5,7 @@ import type { Corpus } from '../index/corpus.js';
 import type { Occurrences } from '../index/occurrences.js';
 import { firstAtLeast } from '../index/stretches.js';
 import type { Clause } from '../text/clauses.js';
-import type { ScoredClause } from './conversation.js';
+import type { ScoredClause } from './evidence.js';
 
 /** Fewer words than this, stop words included, are keywords. They are not typed in the order of any text. */
 const SHORTEST_RUN = 4;

@@ -4,7 +4,7 @@ import { BULK, fieldOf, TITLE } from '../index/documents.js';
 import type { Occurrences } from '../index/occurrences.js';
 import { firstAtLeast } from '../index/stretches.js';
 import { BULK_SHARE, type EntryScores, idf } from './bm25.js';
-import type { ScoredClause } from './conversation.js';
+import type { ScoredClause } from './evidence.js';
 
 // What BM25 does not see: how near the words are, what stands beside an entry, dates, and how a session opens.
 
@@ -122,5 +122,5 @@ export function openingShare(corpus: Corpus, session: number, clauses: readonly 
     left -= length;
   }
   const weightOf = (some: Iterable<ScoredClause>): number => [...some].reduce((sum, { idf }) => sum + idf, 0);
-  return weightOf(held) / weightOf(clauses);
+  return held.size === 0 ? 0 : weightOf(held) / weightOf(clauses);
 }

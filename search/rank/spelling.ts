@@ -1,48 +1,111 @@
 import { distance } from 'fastest-levenshtein';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import type { Corpus } from '../index/corpus.js';
-import { locate } from '../index/occurrences.js';
+import { BULK, fieldOf, TITLE } from '../index/documents.js';
+import { locate, type Occurrences } from '../index/occurrences.js';
 import type { KeyTest } from '../index/posting-blocks.js';
 import { type PostingList, readPostings } from '../index/postings.js';
+import { union } from '../index/stretches.js';
+import { IRREGULAR_FORMS, stemOf } from '../text/stem.js';
 
 /** Each costs a read of the words that start with either of two letters. */
 const MAX_CORRECTIONS = 3;
+const MAX_NEAR_WORDS = 8;
 const SHORTEST = 4;
-/** A correction is clear if it is used this many times as often as any other word that is as near. */
-const CLEAR_LEAD = 2;
 const SPACE = 0x20;
 
-export interface Correction {
+// A word that some session has is a slip only on better evidence.
+const SHORTEST_KNOWN = 5;
+const FEW_SESSIONS = 2;
+const FEW_SHARE = 0.01;
+/** The other word is said this many times as often. */
+const LEAD = 3;
+
+/** A word of the query, and where it occurs as typed. */
+export interface TypedWord {
   readonly word: string;
-  /** No other word is about as likely. */
-  readonly isClear: boolean;
+  readonly occurrences: Occurrences;
 }
 
-/** The nearest known word, for each of these unknown ones that has one. */
-export async function findCorrections(
+/** A word that may have been meant, and where it occurs in any form. */
+export interface NearWord extends TypedWord {
+  /** It has the typed word's letters in another order. */
+  readonly isSwap: boolean;
+}
+
+/** For each of these words that may be a slip, the words that are nearest to it, the most used first. */
+export async function findNearWords(
   db: Database,
   corpus: Corpus,
-  unknown: readonly string[],
-): Promise<Map<string, Correction>> {
-  const words = unknown.filter((word) => word.length >= SHORTEST && /^\p{L}+$/u.test(word)).slice(0, MAX_CORRECTIONS);
-  const found = words.map(async (word) => {
-    // The first letter is seldom wrong, unless it is one too many or has swapped with the second.
-    const postings = await readPostings(db, [...word].slice(0, 2), mayBeNear(word));
-    const correction = nearest(corpus, word, [...postings.values()].flat());
-    return correction ? [[word, correction] as const] : [];
+  typed: readonly TypedWord[],
+): Promise<Map<string, NearWord[]>> {
+  const doubted = typed
+    .filter((each) => /^\p{L}+$/u.test(each.word) && mayBeSlip(corpus, each))
+    .sort((a, b) => usesOf(a) - usesOf(b))
+    .slice(0, MAX_CORRECTIONS);
+  const found = doubted.map(async (each) => {
+    const near = await (usesOf(each) === 0 ? nearUnknown(db, corpus, each.word) : nearKnown(db, corpus, each));
+    return near.length > 0 ? [[each.word, near] as const] : [];
   });
   return new Map((await Promise.all(found)).flat());
 }
 
-function editsAllowed(word: string): number {
-  return word.length < 7 ? 1 : 2;
+function usesOf({ occurrences }: TypedWord): number {
+  return occurrences.documents.length;
+}
+
+function mayBeSlip(
+  { entryOf, sessionOf, sessionNos }: Corpus,
+  { word, occurrences: { documents } }: TypedWord,
+): boolean {
+  if (word.length < (documents.length === 0 ? SHORTEST : SHORTEST_KNOWN)) return false;
+  const few = Math.max(FEW_SESSIONS, FEW_SHARE * sessionNos.length);
+  const sessions = new Set<number | undefined>();
+  return documents.every((document) => sessions.add(sessionOf[entryOf[document] as number]).size <= few);
+}
+
+async function nearUnknown(db: Database, corpus: Corpus, word: string): Promise<NearWord[]> {
+  const allowed = word.length < 7 ? 1 : 2;
+  // An irregular form is filed under a stem that may not be near: `stuck` under `stick`.
+  const irregular = IRREGULAR_FORMS.filter((form) => editsBetween(word, form) <= allowed);
+  const postings = await Promise.all([
+    // The first letter is seldom wrong, unless it is one too many or has swapped with the second.
+    readPostings(db, [...word].slice(0, 2), mayBeNear(word, allowed)),
+    readPostings(
+      db,
+      irregular.map((form) => `${stemOf(form)} `),
+    ),
+  ]);
+  return nearest(
+    corpus,
+    word,
+    allowed,
+    postings.flatMap((lists) => [...lists.values()].flat()),
+  );
+}
+
+/** Most rare words are meant. So only one slip is tried, and none in the first two letters, which makes the read small. */
+async function nearKnown(db: Database, corpus: Corpus, typed: TypedWord): Promise<NearWord[]> {
+  const { word } = typed;
+  const postings = await readPostings(db, [[...word].slice(0, 2).join('')], mayBeNear(word, 1));
+  const { field, inConversation } = corpus.documents;
+  const timesSaid = ({ occurrences }: TypedWord): number =>
+    occurrences.documents.filter((document) => inConversation[document]).length;
+  // Agents spell well. Where one wrote the word, it is real, or a slip that was quoted, which swapped letters give away.
+  const isWritten = typed.occurrences.documents.some((document) => {
+    const kind = field[document] as number;
+    return kind === TITLE || (!(kind & BULK) && kind !== fieldOf('prompt') && kind !== fieldOf('reply'));
+  });
+  const least = Math.max(1, LEAD * timesSaid(typed));
+  return nearest(corpus, word, 1, [...postings.values()].flat()).filter(
+    (near) => (near.isSwap || !isWritten) && timesSaid(near) >= least && usesOf(near) >= usesOf(typed),
+  );
 }
 
 /** Rules out most keys cheaply: a stem may have a foreign letter for each edit, and the stemmer may change its last. */
-function mayBeNear(word: string): KeyTest {
+function mayBeNear(word: string, allowed: number): KeyTest {
   const isInWord = new Uint8Array(0x10000);
   for (let n = 0; n < word.length; n++) isInWord[word.charCodeAt(n)] = 1;
-  const allowed = editsAllowed(word);
   return (key) => {
     let foreign = 0;
     for (let n = 1; foreign <= allowed && key[n] !== SPACE; n++)
@@ -51,20 +114,37 @@ function mayBeNear(word: string): KeyTest {
   };
 }
 
-/** The fewest edits away, and of those the most used. */
-function nearest(corpus: Corpus, word: string, lists: readonly PostingList[]): Correction | undefined {
-  const allowed = editsAllowed(word);
-  const letters = (text: string): string => [...text].sort().join('');
-  const candidates = lists.flatMap(({ term: { surface, stem }, stretches }) => {
-    if (Math.abs(surface.length - word.length) > allowed) return [];
-    const steps = distance(word, surface);
-    // Two letters that swapped places are one slip.
-    const edits = steps === 2 && letters(word) === letters(surface) ? 1 : steps;
-    const uses = edits > allowed ? 0 : locate(corpus, stretches(corpus.bases)).documents.length;
+/** Those that are the fewest edits away, one for each stem. */
+function nearest(corpus: Corpus, word: string, allowed: number, lists: readonly PostingList[]): NearWord[] {
+  const placesOf = (some: readonly PostingList[]): Occurrences =>
+    locate(corpus, union(some.map(({ stretches }) => stretches(corpus.bases))));
+  const typedStem = stemOf(word);
+  const spellings = lists.flatMap((list) => {
+    const { surface, stem } = list.term;
+    if (stem === typedStem || Math.abs(surface.length - word.length) > allowed) return [];
+    const edits = editsBetween(word, surface);
+    const uses = edits > allowed ? 0 : placesOf([list]).documents.length;
     return uses > 0 ? { surface, stem, edits, uses } : [];
   });
-  const [best] = candidates.sort((a, b) => a.edits - b.edits || b.uses - a.uses || (a.surface < b.surface ? -1 : 1));
-  if (!best) return undefined;
-  const rival = candidates.find(({ stem, edits }) => stem !== best.stem && edits === best.edits);
-  return { word: best.surface, isClear: best.uses >= CLEAR_LEAD * (rival?.uses ?? 0) };
+  spellings.sort((a, b) => a.edits - b.edits || b.uses - a.uses || (a.surface < b.surface ? -1 : 1));
+  return spellings
+    .filter(
+      ({ stem, edits }, n) => edits === spellings[0]?.edits && spellings.findIndex((each) => each.stem === stem) === n,
+    )
+    .slice(0, MAX_NEAR_WORDS)
+    .map(({ surface, stem }) => ({
+      word: surface,
+      occurrences: placesOf(lists.filter(({ term }) => term.stem === stem)),
+      isSwap: haveSameLetters(word, surface),
+    }));
+}
+
+/** Two letters that swapped places are one slip. */
+function editsBetween(a: string, b: string): number {
+  const steps = distance(a, b);
+  return steps === 2 && haveSameLetters(a, b) ? 1 : steps;
+}
+
+function haveSameLetters(a: string, b: string): boolean {
+  return [...a].sort().join('') === [...b].sort().join('');
 }

@@ -20,6 +20,8 @@ const BASE_FORMS = new Map(
   }),
 );
 
+export const IRREGULAR_FORMS: readonly string[] = [...BASE_FORMS.keys()];
+
 /** The stem of a folded word. English and Russian are stemmed, and any other word is its own stem. */
 export function stemOf(word: string): string {
   if (/^[a-z]+$/.test(word)) return englishStem(BASE_FORMS.get(word) ?? word);
@@ -34,6 +36,6 @@ export function stemStarts(prefix: string): string[] {
   const english = /^[a-z]{5,}$/.test(prefix) ? prefix.slice(0, 3) : /^[a-z]{2}/.exec(prefix)?.[0];
   // The Russian stemmer leaves a word alone up to its first vowel.
   const front = english ?? /^[а-я]*?[аеиоуыэюя]/.exec(prefix)?.[0] ?? prefix;
-  const irregular = [...BASE_FORMS.keys()].filter((form) => form.startsWith(prefix)).map(stemOf);
+  const irregular = IRREGULAR_FORMS.filter((form) => form.startsWith(prefix)).map(stemOf);
   return [...new Set([front, ...irregular.filter((stem) => !stem.startsWith(front))])];
 }

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
+import { hitMarks } from '../../../display/findings.js';
 import { counted } from '../../../display/format.js';
 import { titleOf } from '../../../display/session-label.js';
-import type { SearchResult } from '../../../query/search-result.js';
+import type { SearchHit, SearchResult } from '../../../query/search-result.js';
 import type { SearchMatch } from '../../../search/match.js';
 import { style, terminalWidth } from '../output.js';
 import { placeOf, readFirstHint, type ShortIds } from './place.js';
@@ -11,7 +12,7 @@ export async function searchLines(result: SearchResult, ids: ShortIds, command: 
   const { hits, total } = result;
   const lines = hits.flatMap((hit) => [
     style.bold(titleOf(hit)),
-    `  ${placeOf({ ...hit, occurred_at: hit.updated_at }, ids)}${hit.partial ? `  ${style.yellow('partial')}` : ''}`,
+    `  ${placeOf({ ...hit, occurred_at: hit.updated_at }, ids)}${marksOf(hit)}`,
     ...hit.matches.map((match) => `  ${style.dim(`#${match.seq} ${match.kind}:`)} ${highlighted(match)}`),
     '',
   ]);
@@ -23,6 +24,11 @@ export async function searchLines(result: SearchResult, ids: ShortIds, command: 
   const { fitted } = await import('./heading.js');
   const hint = readFirstHint(command, { ...best, seq: best.matches[0]?.seq }, ids);
   return [...lines.map(fitted), style.dim(`${count} ${hint}`)];
+}
+
+function marksOf(hit: SearchHit): string {
+  const marks = hitMarks(hit).join(', ');
+  return marks && `  ${style.yellow(marks)}`;
 }
 
 /** A snippet is safe to print as it is. Its front goes if the terminal would otherwise cut off the first match. */

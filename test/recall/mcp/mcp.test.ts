@@ -56,6 +56,8 @@ test('it explains a missing archive, and sees each later one without a restart',
 
 test.each([
   ['recall', 'checkout hangs', 'Answer: Raised the limit'],
+  ['recall', 'hiakri', 'Found by a correction'],
+  ['recall', 'junie:pool', 'Found by its id'],
   ['recall', '', 'Latest sessions'],
   ['show', 'pool', '[command] make loadtest → exit 1'],
   ['brief', 'pool', '## Files changed'],

@@ -1,7 +1,7 @@
 import { SearchX } from 'lucide-preact';
 import type { ComponentChild, JSX } from 'preact';
 import { kindName } from '../../../display/entry-label.js';
-import { NOTHING_FOUND, otherQueries } from '../../../display/findings.js';
+import { hitMarks, NOTHING_FOUND, otherQueries } from '../../../display/findings.js';
 import { counted } from '../../../display/format.js';
 import { titleOf } from '../../../display/session-label.js';
 import { safeText } from '../../../pipeline/text/safe-text.js';
@@ -63,12 +63,14 @@ function Hit({ hit, openId, linkTo }: { hit: SearchHit } & RowLinks): JSX.Elemen
     href: linkTo(hit.session_id, { at: match?.entry_id, mark: [...new Set([...words, ...parts])].join('\n') }),
     current: hit.session_id === openId && match === open,
   });
+  // A row has room for one, and the last says most.
+  const mark = hitMarks(hit).at(-1);
   return (
     <div class="hit" data-place={hit.session_id}>
       <Row {...rowOf(best)}>
         <p class="row-title">
           <span class="clip">{titleOf(hit)}</span>
-          {hit.partial && <span class="badge">partial</span>}
+          {mark && <span class="badge">{mark}</span>}
           <LiveBadge id={hit.session_id} />
           <Time at={hit.updated_at} />
         </p>
