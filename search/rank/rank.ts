@@ -12,7 +12,8 @@ const KEYWORDS = 3;
 /** Passages are scored in this many of the best sessions, so that common words cost little more than rare ones. */
 const SHORTLIST = 100;
 
-// What each signal adds at most, where the best conversation adds 1, and so does the best passage.
+// What each signal adds at most, where the best passage adds 1.
+const CONVERSATION_WEIGHT = 1.25;
 const RUN_WEIGHT = 3;
 /** A pasted line is looked for where it was printed, so half of it in a row weighs as much as any conversation. */
 const PASTED_RUN_WEIGHT = 8;
@@ -100,7 +101,7 @@ export function rank(
   const scores = new Float64Array(sessionNos.length);
   const bestFirst = (sessions: readonly number[], rest: (session: number) => number): number[] => {
     for (const session of sessions)
-      scores[session] = conversation(session) + (exactness[session] as number) + rest(session);
+      scores[session] = CONVERSATION_WEIGHT * conversation(session) + (exactness[session] as number) + rest(session);
     // Of equals, the one that was archived later comes first.
     return sessions.toSorted(
       (a, b) => (scores[b] as number) - (scores[a] as number) || (sessionNos[b] as number) - (sessionNos[a] as number),
