@@ -1,16 +1,11 @@
 import type { Corpus } from '../index/corpus.js';
-import { BULK, FIELDS, fieldOf, TITLE } from '../index/documents.js';
+import { BULK } from '../index/documents.js';
 import type { Occurrences } from '../index/occurrences.js';
 
 const K1 = 1.2;
 const B = 0.75;
 /** Output scores at most this share of what an entry's own text can. Own text scores at least as much. */
 export const BULK_SHARE = 0.15;
-
-/** What one occurrence counts for, in halves, by field. What was asked counts most, and the agent's workings least. */
-const FIELD_HALVES = new Uint8Array(FIELDS).fill(2);
-FIELD_HALVES[TITLE] = FIELD_HALVES[fieldOf('prompt')] = 6;
-for (const kind of ['thought', 'compaction', 'tool', 'file_view'] as const) FIELD_HALVES[fieldOf(kind)] = 1;
 
 /** The BM25 scores of one clause, without the idf, for the entries that have it, in order. */
 export interface EntryScores {
@@ -31,7 +26,7 @@ export function scoreEntries(corpus: Corpus, { documents: found, froms, tos }: O
     const document = found[n] as number;
     if (last < 0 || entries[last] !== entryOf[document]) entries[++last] = entryOf[document] as number;
     const field = documents.field[document] as number;
-    const count = (((tos[n] as number) - (froms[n] as number)) * (FIELD_HALVES[field] as number)) / 2;
+    const count = (tos[n] as number) - (froms[n] as number);
     const mean = field & BULK ? meanDocumentLength.bulk : meanDocumentLength.own;
     const score = saturate(count, (documents.length[document] as number) / mean);
     // An entry's own text comes just before what was printed for it.
