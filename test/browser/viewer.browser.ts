@@ -60,6 +60,11 @@ test('by keyboard alone, a half-typed search leads to the entry, and reload and 
   expect(events).toEqual([]);
 });
 
+test('a hit says that a correction found it', async () => {
+  const { page } = await open('/?q=hikrai');
+  await texts(page, '.hit .badge').toContain('found by a correction');
+});
+
 test('Enter opens the best hit, even before it has come', async () => {
   const { page } = await open('/');
   await page.waitForSelector('.row');
