@@ -1,9 +1,10 @@
 import { type EntryKind, hasTraits, kindsWith } from '../../pipeline/kinds.js';
+import { planIn } from '../../pipeline/text/speakers.js';
 import { readable } from '../text/readable.js';
 import { lettersIn, mayBeEnglish } from './language.js';
 
 /** Raised when a session would be cut otherwise, so that its vectors are made again. */
-export const PASSAGES_VERSION = '2';
+export const PASSAGES_VERSION = '3';
 
 /** Entries of other kinds make no difference to the passages. */
 export const SPOKEN_KINDS: readonly EntryKind[] = kindsWith('message');
@@ -48,13 +49,15 @@ function conversationOf(entries: readonly Spoken[]): Spoken[] {
   const said: Spoken[] = [];
   let answer: Spoken | undefined;
   for (const entry of entries) {
-    if (entry.subagent !== null || !entry.text) continue;
-    if (hasTraits(entry.kind, 'answer')) answer = entry;
-    if (!hasTraits(entry.kind, 'person', 'message')) continue;
+    const { kind, text, generated, subagent } = entry;
+    if (!text) continue;
+    // A sub-agent's answer stands in where the agent gave none, as after a review that was delegated whole.
+    if (hasTraits(kind, 'answer') && (subagent === null || answer?.subagent !== null)) answer = entry;
+    if (!hasTraits(kind, 'person', 'message') || (subagent !== null && said.length > 0)) continue;
     if (answer) said.push(answer);
     answer = undefined;
-    // A program's words count only where they set the task.
-    if (!entry.generated || said.length === 0) said.push(entry);
+    // A program's words count only where they set the task, or hand over a plan.
+    if (!generated || said.length === 0 || planIn(text) !== null) said.push(entry);
   }
   return answer ? [...said, answer] : said;
 }
