@@ -7,7 +7,7 @@ export interface SearchOptions extends FilterOptions {
   readonly limit?: number | undefined;
   /** With false, the ranking goes by words alone, also where `install meaning` has been run. */
   readonly meaning?: boolean | undefined;
-  /** Is told what to do if the model is damaged. The search goes on by words. */
+  /** Is told what to do if the model is damaged or has gone. The search goes on by words. */
   readonly onWarning?: ((sentence: string) => void) | undefined;
   /** @internal The query is mere words, such as a prompt: it has no operators, and gets no suggestion. */
   readonly plain?: boolean;

@@ -5,7 +5,7 @@ import type { Meaning } from '../search/meaning/meaning.js';
 import { lookUp } from '../search/rank/evidence.js';
 import { chooseExcerpts } from '../search/rank/excerpts.js';
 import { readMatches } from '../search/rank/matches.js';
-import { rank } from '../search/rank/rank.js';
+import { type Ranking, rank } from '../search/rank/rank.js';
 import { parseQuery } from '../search/text/parse-query.js';
 import type { Database } from '../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from './filter.js';
@@ -39,10 +39,9 @@ export async function search(
   // The model loads while DuckDB's threads read the index.
   const [lookup, meaning] = await Promise.all([lookUp(db, loading, parsed), openMeaning?.()]);
   const corpus = await loading;
-  const fusion = await meaning?.join(corpus, parsed, lookup.corrected ?? parsed.text, () =>
-    rank(corpus, parsed, lookup, Math.max(limit, 100)),
-  );
-  const { total, totalAsTyped, sessions: ranked, entryScores }: Fusion = fusion ?? rank(corpus, parsed, lookup, limit);
+  const byWords = (count: number, also?: readonly number[]): Ranking => rank(corpus, parsed, lookup, count, also);
+  const fusion = await meaning?.join(corpus, { ...parsed, text: lookup.corrected ?? parsed.text }, byWords, limit);
+  const { total, totalAsTyped, sessions: ranked, entryScores }: Fusion = fusion ?? byWords(limit);
   const sessions = ranked.slice(0, limit).map(({ session, ...standing }) => ({
     ...standing,
     sessionNo: corpus.sessionNos[session] as number,

@@ -247,10 +247,10 @@ export class Archive extends Views {
     return stalenessOf(this.#published);
   }
 
-  /** @internal A sentence, if search by meaning is not installed. */
+  /** @internal A sentence, if search by meaning has never been set up. A model that has gone is told of by the search. */
   meaningAdvice(): string | undefined {
     const model = this.#modelsDir === undefined ? undefined : modelState(this.#modelsDir);
-    return model?.state === 'absent' ? model.advice : undefined;
+    return model?.state === 'absent' && this.#published.meta.vectors_model === undefined ? model.advice : undefined;
   }
 
   /** @internal Whether a plain run would find something new to load. */
@@ -366,8 +366,9 @@ export class Archive extends Views {
   async #meaning({ meaning, onWarning }: SearchOptions): Promise<Meaning | undefined> {
     if (meaning === false || this.#modelsDir === undefined) return undefined;
     const model = modelState(this.#modelsDir);
-    if (model.state === 'damaged') onWarning?.(model.advice);
-    if (model.state !== 'on') return undefined;
+    const hasVectors = this.#published.meta.vectors_model !== undefined;
+    if (model.state === 'damaged' || (model.state === 'absent' && hasVectors)) onWarning?.(model.advice);
+    if (model.state !== 'on' || !hasVectors) return undefined;
     return (await import('../../search/meaning/meaning.js')).openMeaning(this.db, this.#modelsDir, onWarning);
   }
 

@@ -3,27 +3,20 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
 import type { Corpus } from '../index/corpus.js';
 import type { SearchMatch } from '../match.js';
-import type { Ranking } from '../rank/rank.js';
 import type { Query } from '../text/parse-query.js';
 import { type Embedder, loadEmbedder, ModelError } from './embedder.js';
-import { type Fusion, fuse } from './fusion.js';
-import { mayBeEnglish } from './language.js';
+import { type ByWords, type Fusion, fuse } from './fusion.js';
 import { MODEL_ID } from './model-state.js';
 import { readNearestMatches } from './nearest-matches.js';
 import { nearnessOf, type Place } from './nearness.js';
 import { loadPassages, type PassageTable } from './store/read-vectors.js';
+import { meanOf, wordingsOf } from './subject.js';
 
 export interface Meaning {
-  /** `text` is the query with its slips corrected. Undefined if meaning has nothing to say of it. */
-  join(corpus: Corpus, query: Query, text: string, byWords: ByWords): Promise<Fusion | undefined>;
+  /** Undefined if meaning has nothing to say of the query. Its slips should be corrected: the model reads them as other words. */
+  join(corpus: Corpus, query: Query, byWords: ByWords, limit: number): Promise<Fusion | undefined>;
   readMatches(places: ReadonlyMap<number, Place>): Promise<Map<number, SearchMatch>>;
 }
-
-type ByWords = (also: readonly number[]) => Ranking;
-
-/** NOT, with its words or phrases. */
-const RULED_OUT = /(?<!\S)NOT\s+(?:["“][^"“”]*["”]|\S+)(?:\s+OR\s+(?:["“][^"“”]*["”]|\S+))*/g;
-const OPERATOR = /(?<!\S)OR(?!\S)|["“”*]/g;
 
 /** By folder. The viewer and the MCP server open the archive again and again, and load the model once. */
 const embedders = new Map<string, Promise<Embedder>>();
@@ -40,12 +33,10 @@ export async function openMeaning(
 
 export function meaningOf(db: Database, table: PassageTable, embedder: Pick<Embedder, 'embed'>): Meaning {
   return {
-    async join(corpus, query, text, byWords) {
-      const subject = (query.excluded.length > 0 ? text.replace(RULED_OUT, ' ') : text).replace(OPERATOR, ' ');
-      if (table.sessionNos.length === 0 || !mayBeEnglish(subject)) return undefined;
-      const [vector] = await embedder.embed([subject]);
-      const isQuoted = query.clauses.some(({ required }) => required);
-      return fuse(nearnessOf(corpus, table, vector as Float32Array), byWords, isQuoted);
+    async join(corpus, query, byWords, limit) {
+      const wordings = wordingsOf(query);
+      if (table.sessionNos.length === 0 || wordings.length === 0) return undefined;
+      return fuse(query, nearnessOf(corpus, table, meanOf(await embedder.embed(wordings))), byWords, limit);
     },
     readMatches: (places) => readNearestMatches(db, places),
   };
