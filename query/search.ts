@@ -40,7 +40,10 @@ export async function search(
   const [lookup, meaning] = await Promise.all([lookUp(db, loading, parsed), openMeaning?.()]);
   const corpus = await loading;
   const byWords = (count: number, also?: readonly number[]): Ranking => rank(corpus, parsed, lookup, count, also);
-  const fusion = await meaning?.join(corpus, { ...parsed, text: lookup.corrected ?? parsed.text }, byWords, limit);
+  const fusion =
+    lookup.named === undefined
+      ? await meaning?.join(corpus, parsed, lookup.corrected ?? lookup.wording, byWords, limit)
+      : undefined;
   const { total, totalAsTyped, sessions: ranked, entryScores }: Fusion = fusion ?? byWords(limit);
   const sessions = ranked.slice(0, limit).map(({ session, ...standing }) => ({
     ...standing,

@@ -51,7 +51,7 @@ import type { Whereabouts } from '../../query/why/folder.js';
 import type { WhyResult } from '../../query/why/results.js';
 import { findWhy } from '../../query/why/why.js';
 import type { Meaning } from '../../search/meaning/meaning.js';
-import { modelState } from '../../search/meaning/model-state.js';
+import { damageAdvice, modelState } from '../../search/meaning/model-state.js';
 import type { Published } from '../../sinks/duckdb/publish/published.js';
 import { lastChecked } from '../../sinks/duckdb/publish/side-files.js';
 import { readRecalled } from '../recalled/recalled.js';
@@ -367,7 +367,8 @@ export class Archive extends Views {
     if (meaning === false || this.#modelsDir === undefined) return undefined;
     const model = modelState(this.#modelsDir);
     const hasVectors = this.#published.meta.vectors_model !== undefined;
-    if (model.state === 'damaged' || (model.state === 'absent' && hasVectors)) onWarning?.(model.advice);
+    if (model.state === 'damaged') onWarning?.(model.advice);
+    if (model.state === 'absent' && hasVectors) onWarning?.(damageAdvice(this.#modelsDir, 'it is not there'));
     if (model.state !== 'on' || !hasVectors) return undefined;
     return (await import('../../search/meaning/meaning.js')).openMeaning(this.db, this.#modelsDir, onWarning);
   }

@@ -10,11 +10,11 @@ import { MODEL_ID } from './model-state.js';
 import { readNearestMatches } from './nearest-matches.js';
 import { nearnessOf, type Place } from './nearness.js';
 import { loadPassages, type PassageTable } from './store/read-vectors.js';
-import { meanOf, wordingsOf } from './subject.js';
+import { meanOf, withoutSlips, wordingsOf } from './subject.js';
 
 export interface Meaning {
-  /** Undefined if meaning has nothing to say of the query. Its slips should be corrected: the model reads them as other words. */
-  join(corpus: Corpus, query: Query, byWords: ByWords, limit: number): Promise<Fusion | undefined>;
+  /** Undefined if meaning has nothing to say of the query. `corrected` is its text as search would spell it. */
+  join(corpus: Corpus, query: Query, corrected: string, byWords: ByWords, limit: number): Promise<Fusion | undefined>;
   readMatches(places: ReadonlyMap<number, Place>): Promise<Map<number, SearchMatch>>;
 }
 
@@ -31,10 +31,15 @@ export async function openMeaning(
   return embedder && meaningOf(db, table, embedder);
 }
 
-export function meaningOf(db: Database, table: PassageTable, embedder: Pick<Embedder, 'embed'>): Meaning {
+export function meaningOf(
+  db: Database,
+  table: PassageTable,
+  embedder: Pick<Embedder, 'embed' | 'knownShare'>,
+): Meaning {
   return {
-    async join(corpus, query, byWords, limit) {
-      const wordings = wordingsOf(query);
+    async join(corpus, query, corrected, byWords, limit) {
+      const text = withoutSlips(query.text, corrected, (word) => embedder.knownShare(word) === 1);
+      const wordings = wordingsOf({ ...query, text });
       if (table.sessionNos.length === 0 || wordings.length === 0) return undefined;
       return fuse(query, nearnessOf(corpus, table, meanOf(await embedder.embed(wordings))), byWords, limit);
     },

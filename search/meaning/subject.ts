@@ -8,6 +8,19 @@ const RULED_OUT = /(?<!\S)NOT\s+(?:["“][^"“”]*["”]|\S+)(?:\s+OR\s+(?:["�
 const OPERATOR = /(?<!\S)OR(?!\S)|["“”*]/g;
 
 /**
+ * The query with its slips corrected. Search also corrects a real word that no session has, such as `party` to `part`,
+ * and that is just where meaning helps. So a word that the model knows stays, and so does a name from the code.
+ */
+export function withoutSlips(typed: string, corrected: string, knows: (word: string) => boolean): string {
+  const others = corrected.match(/\S+/g) ?? [];
+  let n = 0;
+  return typed.replace(/\S+/g, (token) => {
+    const other = others[n++] ?? token;
+    return other === token || /\p{Ll}\p{Lu}/u.test(token) || token.match(/\p{L}+/gu)?.every(knows) ? token : other;
+  });
+}
+
+/**
  * What the model is given of a query: its text without operators, and its bare words. Those lack the frame of a
  * question, and have each name from the code in its parts. None if the model cannot read it.
  */
