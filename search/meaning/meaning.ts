@@ -6,7 +6,7 @@ import type { SearchMatch } from '../match.js';
 import type { Query } from '../text/parse-query.js';
 import { type Embedder, loadEmbedder, ModelError } from './embedder.js';
 import { type ByWords, type Fusion, fuse } from './fusion.js';
-import { MODEL_ID } from './model-state.js';
+import { damageAdvice, MODEL_ID } from './model-state.js';
 import { readNearestMatches } from './nearest-matches.js';
 import { nearnessOf, type Place } from './nearness.js';
 import { loadPassages, type PassageTable } from './store/read-vectors.js';
@@ -28,20 +28,25 @@ export async function openMeaning(
   warn?: (sentence: string) => void,
 ): Promise<Meaning | undefined> {
   const [table, embedder] = await Promise.all([loadPassages(db, MODEL_ID), embedderIn(modelsDir, warn)]);
-  return embedder && meaningOf(db, table, embedder);
+  return embedder && meaningOf(db, table, embedder, (cause) => warn?.(damageAdvice(modelsDir, cause)));
 }
 
 export function meaningOf(
   db: Database,
   table: PassageTable,
   embedder: Pick<Embedder, 'embed' | 'knownShare'>,
+  onDamage: (cause: string) => void,
 ): Meaning {
   return {
     async join(corpus, query, corrected, byWords, limit) {
       const text = withoutSlips(query.text, corrected, (word) => embedder.knownShare(word) === 1);
       const wordings = wordingsOf({ ...query, text });
       if (table.sessionNos.length === 0 || wordings.length === 0) return undefined;
-      return fuse(query, nearnessOf(corpus, table, meanOf(await embedder.embed(wordings))), byWords, limit);
+      // A search has no time to check hashes, so a damaged model may load, and fail only here.
+      const vector = await embedder.embed(wordings).then(meanOf, () => undefined);
+      if (vector?.every(Number.isFinite)) return fuse(query, nearnessOf(corpus, table, vector), byWords, limit);
+      onDamage('it gives no vector');
+      return undefined;
     },
     readMatches: (places) => readNearestMatches(db, places),
   };

@@ -11,6 +11,8 @@ interface Surroundings {
   readonly env: NodeJS.ProcessEnv;
   readonly cwd: string;
   readonly input: string;
+  /** Whether stdout passes for a terminal. */
+  readonly isTTY?: boolean;
 }
 
 let isLent = false;
@@ -19,10 +21,13 @@ let isLent = false;
  * Runs the command in this process, which has these variables, this folder and three pipes for that long.
  * Hooks, `mcp` and `ui` end their process or never return, so they need one of their own.
  */
-export async function callCommand(args: readonly string[], { env, cwd, input }: Surroundings): Promise<CommandResult> {
+export async function callCommand(
+  args: readonly string[],
+  { env, cwd, input, isTTY }: Surroundings,
+): Promise<CommandResult> {
   const { runProgram } = await import('../../cli/program.js');
   if (isLent) throw new Error('A process has one stdout. Await each call before the next.');
-  const [stdout, stderr] = [new Pipe(), new Pipe()];
+  const [stdout, stderr] = [Object.assign(new Pipe(), { isTTY }), new Pipe()];
   const before = { env: { ...process.env }, cwd: process.cwd(), exitCode: process.exitCode };
   process.chdir(cwd);
   isLent = true;
