@@ -22,6 +22,7 @@ const NO_INDEX: SearchIndex = {
   invalidate() {},
   restart: async () => false,
   finish: async () => {},
+  settleVectors: async () => {},
   close: async () => {},
 };
 

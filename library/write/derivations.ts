@@ -10,7 +10,6 @@ import { priceSession } from '../../pipeline/stages/price.js';
 import { redactSession } from '../../pipeline/stages/redact.js';
 import { INDEX_VERSION } from '../../search/index/version.js';
 import { PASSAGES_VERSION } from '../../search/meaning/passages.js';
-import { settlePassages } from '../../search/meaning/store/write-vectors.js';
 import { listIn, type Meta, type VersionKey } from '../../sinks/duckdb/schema/meta.js';
 import { hasCurrentSchema } from '../../sinks/duckdb/schema/upgrade.js';
 import { commentsSql } from '../../sinks/duckdb/schema/views.js';
@@ -121,7 +120,7 @@ export function derivationsUnder(privacy: NamedPrivacy, redactor: Redactor): Der
     },
     INDEX,
     // Only what needs no model. The vectors that are missing are made once the rows are published.
-    { key: 'passages_version', version: PASSAGES_VERSION, update: ({ db }) => settlePassages(db) },
+    { key: 'passages_version', version: PASSAGES_VERSION, update: ({ index }) => index.settleVectors() },
   ];
 }
 

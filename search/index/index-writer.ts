@@ -3,6 +3,7 @@ import type { Database } from '../../sinks/duckdb/engine.js';
 import { RowAppender } from '../../sinks/duckdb/write/row-appender.js';
 import type { SearchIndex } from '../../sinks/duckdb/write/search-index.js';
 import { allSessions } from '../../sinks/duckdb/write/stored-sessions.js';
+import { settlePassages } from '../meaning/store/write-vectors.js';
 import { documentsOf } from './documents.js';
 import type { Segment } from './segment-builder.js';
 import { SegmentFeed } from './segment-feed.js';
@@ -90,6 +91,10 @@ export class IndexWriter implements SearchIndex {
     }
     await this.restart();
     await this.#indexAgain();
+  }
+
+  settleVectors(): Promise<void> {
+    return settlePassages(this.#db);
   }
 
   close(): Promise<void> {

@@ -10,5 +10,7 @@ export interface SearchIndex {
   restart(): Promise<boolean>;
   /** Call it when all sessions are stored. */
   finish(): Promise<void>;
+  /** Makes the vectors, if there are any, follow their sessions. Call it when no session will change again. */
+  settleVectors(): Promise<void>;
   close(): Promise<void>;
 }
