@@ -52,6 +52,8 @@ const TEXTS_AT_ONCE = 16;
 /** What is done is stored every so often, and so seldom that storing takes a small share of the time. */
 const LEAST_STRETCH_MS = 3000;
 const STRETCH_PER_STORE = 25;
+/** Each store leaves free blocks behind. */
+const STORES_WORTH_A_FRESH_FILE = 2;
 /** For the last store of an embedding that is stopped. */
 const PARTING_WAIT_MS = 3000;
 const POLL_MS = 500;
@@ -96,7 +98,7 @@ export async function removeVectors(archive: string, wait?: LockWait): Promise<b
   if (!(await embeddedMeta())) return false;
   const remove = async (): Promise<boolean> => {
     const meta = await embeddedMeta();
-    if (meta) await amendArchive(archive, { meta, erases: true }, dropPassages);
+    if (meta) await amendArchive(archive, { meta, afresh: true }, dropPassages);
     return meta !== null;
   };
   return withLock(archive, remove, wait);
@@ -110,6 +112,7 @@ class Embedding {
   /** Sessions whose vectors, all or some, are in memory alone. */
   readonly #unstored = new Set<CutSession>();
   #storeAt = 0;
+  #stores = 0;
   done = 0;
 
   constructor(archive: string, model: ModelSource, options: EmbedOptions) {
@@ -127,7 +130,8 @@ class Embedding {
     try {
       await this.#compute(backlog).finally(release);
       const { lockWaitMs, onWait, signal } = this.#options;
-      while (!(await this.#store({ lockWaitMs, onWait, signal }))) await sleep(POLL_MS, undefined, { signal });
+      const afresh = this.#stores >= STORES_WORTH_A_FRESH_FILE;
+      while (!(await this.#store({ lockWaitMs, onWait, signal }, afresh))) await sleep(POLL_MS, undefined, { signal });
       return true;
     } catch (error) {
       // What stopped the work is the thing to tell.
@@ -171,7 +175,7 @@ class Embedding {
   }
 
   /** False if the pace does not allow it yet. */
-  async #store(wait: LockWait): Promise<boolean> {
+  async #store(wait: LockWait, afresh = false): Promise<boolean> {
     const archive = this.#archive;
     if (this.#unstored.size === 0 || !existsSync(archive)) return true;
     const publish = async (): Promise<boolean> => {
@@ -181,7 +185,9 @@ class Embedding {
         sessions: await unchangedOf(db, [...this.#unstored]),
       }));
       if (!found?.sessions.length) return false;
-      await amendArchive(archive, found, (db) => storePassages(db, this.#model.id, found.sessions, this.#vectors));
+      const { meta, sessions } = found;
+      await amendArchive(archive, { meta, afresh }, (db) => storePassages(db, this.#model.id, sessions, this.#vectors));
+      this.#stores = afresh ? 0 : this.#stores + 1;
       return true;
     };
     const write = async (): Promise<boolean> => {

@@ -51,11 +51,11 @@ async function revise(archive: string, job: WriteJob, work: Work, memoryLimit: s
 
 /**
  * Like `reviseArchive`, for a change that is no run: it follows from the rows, and needs no settings.
- * `erases` says that the bytes of what `work` deletes must leave the file too.
+ * `afresh` copies the live rows to a new file, which leaves the bytes of all others behind.
  */
 export function amendArchive(
   archive: string,
-  { meta, erases = false }: { readonly meta: Meta; readonly erases?: boolean },
+  { meta, afresh = false }: { readonly meta: Meta; readonly afresh?: boolean },
   work: (db: Database) => Promise<void>,
 ): Promise<void> {
   return withEnoughMemory(async (memoryLimit) => {
@@ -63,7 +63,7 @@ export function amendArchive(
     try {
       snapshot = await Snapshot.stage(archive, sideFiles(archive).staging, memoryLimit);
       await work(snapshot.db);
-      await snapshot.publish(archive, erases ? 0 : await allowedBytes(snapshot, meta, archive));
+      await snapshot.publish(archive, afresh ? 0 : await allowedBytes(snapshot, meta, archive));
     } catch (error) {
       throw withAdvice(error, archive);
     } finally {

@@ -161,6 +161,8 @@ test('a long embedding publishes as it goes, and goes on while another writer ha
   };
   await embed(world, model);
   expect(stored).toEqual([0, 0, 17, 33]);
+  // Only a file that was just written afresh does not know its size.
+  expect(await world.rows("SELECT value FROM _etl.meta WHERE key = 'fresh_bytes'")).toEqual([['']]);
 });
 
 test('removing the vectors leaves no trace, and an embedding does not outlive its model', async () => {
