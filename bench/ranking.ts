@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -8,7 +8,8 @@ import { splitSessionId } from '../pipeline/model.js';
 
 const USAGE = `Usage: npm run bench -- ranking QUERIES CORPUS...
 QUERIES is a JSON list of { query, relevant: [session id, ...], style?, corpus? }.
-A CORPUS is an archive, or a folder that holds logs as a home folder does. A query's corpus is such a name, without .duckdb.`;
+A CORPUS is an archive, or a folder that holds logs as a home folder does, itself or in its home/.
+A query's corpus is such a name, without .duckdb.`;
 
 const COMMAND = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 const PLACES = [1, 5];
@@ -60,7 +61,8 @@ async function withArchive<Result>(corpus: string, use: (archive: Archive) => Pr
   }
 }
 
-function load(home: string, scratch: string): string {
+function load(folder: string, scratch: string): string {
+  const home = existsSync(join(folder, 'home')) ? join(folder, 'home') : folder;
   const db = join(scratch, 'history.duckdb');
   const { PATH, DEJA_ETL_MODELS } = process.env;
   const env = { PATH, DEJA_ETL_MODELS, HOME: home, JUNIE_HOME: join(home, '.junie'), XDG_CONFIG_HOME: scratch };
