@@ -7,9 +7,9 @@ import type { Nearness, Place } from './nearness.js';
 
 // What each signal adds, on the scale of the score by words.
 const PASSAGES_WEIGHT = 5;
-const CENTROID_WEIGHT = 1.5;
+const CENTROID_WEIGHT = 1;
 /** Among many passages, some are near by chance. Up to about `FEW_PASSAGES`, that hardly counts. */
-const LENGTH_WEIGHT = 0.45;
+const LENGTH_WEIGHT = 0.4;
 const FEW_PASSAGES = 10;
 
 /** The model has not read the output in which a pasted line was printed, so it only settles near ties. */

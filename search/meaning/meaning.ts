@@ -44,9 +44,12 @@ export function meaningOf(
       if (table.sessionNos.length === 0 || wordings.length === 0) return undefined;
       // A search has no time to check hashes, so a damaged model may load, and fail only here.
       const vector = await embedder.embed(wordings).then(meanOf, () => undefined);
-      if (vector?.every(Number.isFinite)) return fuse(query, nearnessOf(corpus, table, vector), byWords, limit);
-      onDamage('it gives no vector');
-      return undefined;
+      if (!vector?.every(Number.isFinite)) {
+        onDamage('it gives no vector');
+        return undefined;
+      }
+      const nearness = nearnessOf(corpus, table, vector);
+      return nearness.size === 0 ? undefined : fuse(query, nearness, byWords, limit);
     },
     readMatches: (places) => readNearestMatches(db, places),
   };

@@ -114,6 +114,10 @@ test.each<[string, FilterOptions, string[]]>([
   expect(idsOf(await ask(query, options))).toEqual(ids);
 });
 
+test('meaning is not used where the filters leave no passage', async () => {
+  expect(await ask('teapot', { kind: 'command' })).toMatchObject({ meaning: false, total: 1 });
+});
+
 test('a project that is hidden from agents is not found by meaning', async () => {
   expect(idsOf(await ask('seal'))).toEqual(['about']);
   expect(idsOf(await ask('seal', {}, 10, { withoutProjects: ['/src/port'] }))).toEqual([]);
