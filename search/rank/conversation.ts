@@ -7,7 +7,10 @@ import { idf } from './bm25.js';
 
 /** Far above the usual 1.2: a session's subject is named again and again, and a passing word once or twice. */
 const K1 = 8;
-const B = 0.8;
+/** A long conversation has most words by chance, so its length counts almost in full. */
+const B = 0.95;
+/** Below 1: the rarest word of a description is often the person's own choice, and not the session's. */
+const RARITY_POWER = 0.75;
 /** What a word of the agent's workings counts for, where one of the conversation counts for 1, and output for nothing. */
 const WORKINGS_SHARE = 0.05;
 
@@ -46,7 +49,7 @@ export function scoreSessions(corpus: Corpus, { documents: found, froms, tos }: 
     (counts[last] as number) += ((tos[n] as number) - (froms[n] as number)) * weightOf(documents, document);
   }
 
-  const weight = idf(saying, sessionNos.length);
+  const weight = idf(saying, sessionNos.length) ** RARITY_POWER;
   const meanLength = meanSessionLength.conversation + WORKINGS_SHARE * meanSessionLength.workings;
   const scores = counts.subarray(0, last + 1).map((count, n) => {
     const session = sessions[n] as number;
