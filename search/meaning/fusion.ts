@@ -7,9 +7,9 @@ import type { Nearness, Place } from './nearness.js';
 
 // What each signal adds, on the scale of the score by words.
 const PASSAGES_WEIGHT = 5;
-const CENTROID_WEIGHT = 1;
+const CENTROID_WEIGHT = 1.5;
 /** Among many passages, some are near by chance. Up to about `FEW_PASSAGES`, that hardly counts. */
-const LENGTH_WEIGHT = 0.4;
+const LENGTH_WEIGHT = 0.3;
 const FEW_PASSAGES = 10;
 
 /** The model has not read the output in which a pasted line was printed, so it only settles near ties. */
@@ -80,7 +80,8 @@ export function fuse(query: Query, nearness: ReadonlyMap<number, Nearness>, byWo
 
 function scoreOf({ passages, first, second, centroid }: Nearness): number {
   const chance = LENGTH_WEIGHT * Math.log(1 + passages / FEW_PASSAGES);
-  return (PASSAGES_WEIGHT * (first + second)) / 2 + CENTROID_WEIGHT * centroid - chance;
+  // One near passage may be a remark in passing, so the next tells more.
+  return (PASSAGES_WEIGHT * (first + 2 * second)) / 3 + CENTROID_WEIGHT * centroid - chance;
 }
 
 /** The share of its weight that meaning has for this query. */
