@@ -119,7 +119,10 @@ async function checkAgreement(sight: Sight): Promise<void> {
   expect(sight.view?.toLowerCase()).toBe(view);
   for (const [name, value] of Object.entries(sight.controls))
     if (value !== undefined) expect(value, name).toBe(given(name));
-  if (sight.time !== undefined) expect(sight).toMatchObject(datesShown(sight, given('since'), given('until')));
+  // The menu names a bar of the overview that is picked.
+  const bar = ['month', 'week', 'day'].some(given) && { time: 'picked' };
+  if (sight.time !== undefined)
+    expect(sight).toMatchObject({ ...datesShown(sight, given('since'), given('until')), ...bar });
   if (view === 'sql') expect(sight.sql).toBe(given('q'));
   if (id) expect(sight.heading).toBe((await viewer.json(`/api/sessions/${id}?limit=1`)).session.title);
   if (view === 'files' && given('path')) expect(sight.heading).toBe(given('path').split('/').at(-1));
