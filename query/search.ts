@@ -1,9 +1,8 @@
 import { loadCorpus, type Scope } from '../search/index/corpus.js';
-import type { SearchMatch } from '../search/match.js';
 import type { Fusion } from '../search/meaning/fusion.js';
 import type { Meaning } from '../search/meaning/meaning.js';
 import { lookUp } from '../search/rank/evidence.js';
-import { chooseExcerpts } from '../search/rank/excerpts.js';
+import { chooseExcerpts, type Excerpt } from '../search/rank/excerpts.js';
 import { readMatches } from '../search/rank/matches.js';
 import { type Ranking, rank } from '../search/rank/rank.js';
 import { parseQuery } from '../search/text/parse-query.js';
@@ -36,37 +35,28 @@ export async function search(
     return { query, total: 0, total_as_typed: 0, meaning: false, hits: [], suggestion: null, corrected: null };
 
   const loading = loadCorpus(db, scope);
-  // The model loads while DuckDB's threads read the index.
-  const [lookup, meaning] = await Promise.all([lookUp(db, loading, parsed), openMeaning?.()]);
-  const corpus = await loading;
+  // The model loads, and vectors are compared, while DuckDB's threads read the index.
+  const [looking, opening] = [lookUp(db, loading, parsed), openMeaning?.()];
+  const beginning = Promise.all([opening, loading]).then(([meaning, corpus]) => meaning?.begin(corpus, parsed));
+  const [lookup, corpus, meaning, join] = await Promise.all([looking, loading, opening, beginning]);
   const byWords = (count: number, also?: readonly number[]): Ranking => rank(corpus, parsed, lookup, count, also);
   const fusion =
-    lookup.named === undefined
-      ? await meaning?.join(corpus, parsed, lookup.corrected ?? lookup.wording, byWords, limit)
-      : undefined;
+    lookup.named === undefined ? await join?.(lookup.corrected ?? lookup.wording, byWords, limit) : undefined;
   const { total, totalAsTyped, sessions: ranked, entryScores }: Fusion = fusion ?? byWords(limit);
-  const sessions = ranked.slice(0, limit).map(({ session, ...standing }) => ({
-    ...standing,
-    sessionNo: corpus.sessionNos[session] as number,
-    excerpts: chooseExcerpts(corpus, session, lookup.evidence, entryScores),
-  }));
+  const sessions = ranked.slice(0, limit).map(({ session, place, ...standing }) => {
+    const sessionNo = corpus.sessionNos[session] as number;
+    const excerpts = chooseExcerpts(corpus, session, lookup.evidence, entryScores);
+    return { ...standing, sessionNo, excerpts: withFirst(place && meaning?.excerptAt(sessionNo, place), excerpts) };
+  });
   const excerpts = sessions.flatMap((session) => session.excerpts);
-  const places = new Map(sessions.flatMap(({ sessionNo, place }) => (place ? [[sessionNo, place]] : [])));
-  const [matches, nearest, headings] = await Promise.all([
-    readMatches(db, excerpts),
-    meaning?.readMatches(places),
-    readHeadings(db, sessions),
-  ]);
+  const [matches, headings] = await Promise.all([readMatches(db, excerpts), readHeadings(db, sessions)]);
   const hits = sessions.map(({ sessionNo, score, partial, foundBy, coverage, excerpts }) => ({
     ...(headings.get(sessionNo) as Heading),
     score: Number(score.toPrecision(6)),
     partial,
     found_by: foundBy,
     coverage: Number(coverage.toFixed(3)),
-    matches: withFirst(
-      nearest?.get(sessionNo),
-      excerpts.flatMap((excerpt) => matches.get(excerpt) ?? []),
-    ),
+    matches: excerpts.flatMap((excerpt) => matches.get(excerpt) ?? []),
   }));
   return {
     query,
@@ -80,10 +70,10 @@ export async function search(
 }
 
 /** Where the nearest passage's entry also has some of the words, their snippet is the one that is shown. */
-function withFirst(nearest: SearchMatch | undefined, matches: readonly SearchMatch[]): readonly SearchMatch[] {
-  if (!nearest) return matches;
-  const first = matches.find(({ seq }) => seq === nearest.seq) ?? nearest;
-  return [first, ...matches.filter((match) => match !== first).slice(0, 2)];
+function withFirst(nearest: Excerpt | undefined, excerpts: readonly Excerpt[]): readonly Excerpt[] {
+  if (!nearest) return excerpts;
+  const first = excerpts.find(({ seq }) => seq === nearest.seq) ?? nearest;
+  return [first, ...excerpts.filter((excerpt) => excerpt !== first).slice(0, 2)];
 }
 
 /** A filter, as the search index takes it. */

@@ -44,7 +44,7 @@ export type ByWords = (count: number, also: readonly number[]) => Ranking;
 
 /** Orders sessions by words and meaning together. It gives at least `limit` of them, if there are as many. */
 export function fuse(query: Query, nearness: ReadonlyMap<number, Nearness>, byWords: ByWords, limit: number): Fusion {
-  const nearest = [...nearness].map(([session, near]) => ({ session, near, score: scoreOf(near) }));
+  const nearest = Array.from(nearness, ([session, near]) => ({ session, near, score: scoreOf(near) }));
   nearest.sort((a, b) => b.score - a.score);
   const shortlist = nearest.slice(0, SHORTLIST).map(({ session }) => session);
   const words = byWords(Math.max(limit, 2 * SHORTLIST), shortlist);
@@ -53,7 +53,9 @@ export function fuse(query: Query, nearness: ReadonlyMap<number, Nearness>, byWo
 
   // A session with none of the words cannot have a quoted phrase, not even a loosened one.
   const isQuoted = query.clauses.some(({ required }) => required);
-  const admitted = isQuoted ? [] : nearest.filter(({ session }) => words.admits(session));
+  const admitted = isQuoted
+    ? []
+    : nearest.filter(({ session, near }) => near.first >= leastNear && words.admits(session));
   const least = admitted.reduce((most, { near }) => Math.max(most, NEAR_SHARE * near.first), leastNear);
   const wordless = admitted
     .filter(({ session, near }) => near.first >= least && !words.isFound(session))

@@ -2,20 +2,25 @@
 
 import type { Database } from '../../sinks/duckdb/engine.js';
 import type { Corpus } from '../index/corpus.js';
-import type { SearchMatch } from '../match.js';
+import { fieldOf } from '../index/documents.js';
+import type { Excerpt } from '../rank/excerpts.js';
 import type { Query } from '../text/parse-query.js';
 import { type Embedder, loadEmbedder, ModelError } from './embedder.js';
 import { type ByWords, type Fusion, fuse } from './fusion.js';
 import { damageAdvice, MODEL_ID } from './model-state.js';
-import { readNearestMatches } from './nearest-matches.js';
-import { nearnessOf, type Place } from './nearness.js';
+import { type Nearness, nearnessOf, type Place } from './nearness.js';
+import { cutMessage } from './passages.js';
 import { loadPassages, type PassageTable } from './store/read-vectors.js';
-import { meanOf, withoutSlips, wordingsOf } from './subject.js';
+import { meanOf, seemsSpeltRight, withoutSlips, wordingsOf } from './subject.js';
+
+/** Undefined if meaning has nothing to say of the query. `corrected` is its text as search would spell it. */
+type Join = (corrected: string, byWords: ByWords, limit: number) => Promise<Fusion | undefined>;
 
 export interface Meaning {
-  /** Undefined if meaning has nothing to say of the query. `corrected` is its text as search would spell it. */
-  join(corpus: Corpus, query: Query, corrected: string, byWords: ByWords, limit: number): Promise<Fusion | undefined>;
-  readMatches(places: ReadonlyMap<number, Place>): Promise<Map<number, SearchMatch>>;
+  /** Does what need not wait for the words to be looked up, and gives the rest. */
+  begin(corpus: Corpus, query: Query): Promise<Join>;
+  /** What shows a session's passage. No text is stored with the vectors, so it is cut again. */
+  excerptAt(sessionNo: number, place: Place): Excerpt;
 }
 
 /** By folder. The viewer and the MCP server open the archive again and again, and load the model once. */
@@ -28,30 +33,37 @@ export async function openMeaning(
   warn?: (sentence: string) => void,
 ): Promise<Meaning | undefined> {
   const [table, embedder] = await Promise.all([loadPassages(db, MODEL_ID), embedderIn(modelsDir, warn)]);
-  return embedder && meaningOf(db, table, embedder, (cause) => warn?.(damageAdvice(modelsDir, cause)));
+  return embedder && meaningOf(table, embedder, (cause) => warn?.(damageAdvice(modelsDir, cause)));
 }
 
 export function meaningOf(
-  db: Database,
   table: PassageTable,
   embedder: Pick<Embedder, 'embed' | 'knownShare'>,
   onDamage: (cause: string) => void,
 ): Meaning {
+  const knows = (word: string): boolean => embedder.knownShare(word) === 1;
+  const measure = async (corpus: Corpus, query: Query): Promise<Map<number, Nearness> | undefined> => {
+    const wordings = wordingsOf(query);
+    if (table.sessionNos.length === 0 || wordings.length === 0) return undefined;
+    // A search has no time to check hashes, so a damaged model may load, and fail only here.
+    const vector = await embedder.embed(wordings).then(meanOf, () => undefined);
+    if (vector?.every(Number.isFinite)) return nearnessOf(corpus, table, vector);
+    onDamage('it gives no vector');
+    return undefined;
+  };
   return {
-    async join(corpus, query, corrected, byWords, limit) {
-      const text = withoutSlips(query.text, corrected, (word) => embedder.knownShare(word) === 1);
-      const wordings = wordingsOf({ ...query, text });
-      if (table.sessionNos.length === 0 || wordings.length === 0) return undefined;
-      // A search has no time to check hashes, so a damaged model may load, and fail only here.
-      const vector = await embedder.embed(wordings).then(meanOf, () => undefined);
-      if (!vector?.every(Number.isFinite)) {
-        onDamage('it gives no vector');
-        return undefined;
-      }
-      const nearness = nearnessOf(corpus, table, vector);
-      return nearness.size === 0 ? undefined : fuse(query, nearness, byWords, limit);
+    async begin(corpus, query) {
+      const isEarly = seemsSpeltRight(query.text, knows);
+      const early = isEarly ? await measure(corpus, query) : undefined;
+      return async (corrected, byWords, limit) => {
+        const text = withoutSlips(query.text, corrected, knows);
+        const nearness = isEarly && text === query.text ? early : await measure(corpus, { ...query, text });
+        return nearness?.size ? fuse(query, nearness, byWords, limit) : undefined;
+      };
     },
-    readMatches: (places) => readNearestMatches(db, places),
+    excerptAt(sessionNo, { seq, part }) {
+      return { sessionNo, seq, field: fieldOf('prompt'), marks: [], pieceOf: (text) => cutMessage(text)[part] ?? text };
+    },
   };
 }
 

@@ -19,17 +19,38 @@ export interface Place {
   readonly part: number;
 }
 
+/** The passages of a corpus's session that the filters let through. `row` is its place in the table. */
+interface InScope {
+  readonly session: number;
+  readonly row: number;
+  readonly passages: readonly number[];
+}
+
+/** By `session_no`. A process that keeps an archive open keeps its table and its latest corpora too. */
+const remembered = new WeakMap<Corpus, { table: PassageTable; sessions: ReadonlyMap<number, InScope> }>();
+
 /** By the corpus's number of each session that has such a passage. */
 export function nearnessOf(corpus: Corpus, table: PassageTable, query: Float32Array): Map<number, Nearness> {
-  const sessionOf = new Map(corpus.sessionNos.map((sessionNo, session) => [sessionNo, session]));
-  const cosines = table.cosines(query, (sessionNo) => sessionOf.has(sessionNo));
+  const sessions = sessionsInScope(corpus, table);
+  const cosines = table.cosines(query, (sessionNo) => sessions.has(sessionNo));
   const found = new Map<number, Nearness>();
+  for (const { session, row, passages } of sessions.values())
+    found.set(session, measure(passages, cosines, table, row));
+  return found;
+}
+
+function sessionsInScope(corpus: Corpus, table: PassageTable): ReadonlyMap<number, InScope> {
+  const known = remembered.get(corpus);
+  if (known?.table === table) return known.sessions;
+  const sessionOf = new Map(corpus.sessionNos.map((sessionNo, session) => [sessionNo, session]));
+  const sessions = new Map<number, InScope>();
   table.sessionNos.forEach((sessionNo, row) => {
     const session = sessionOf.get(sessionNo);
     const passages = session === undefined ? [] : passagesInScope(corpus, session, table, row);
-    if (session !== undefined && passages.length > 0) found.set(session, measure(passages, cosines, table, row));
+    if (session !== undefined && passages.length > 0) sessions.set(sessionNo, { session, row, passages });
   });
-  return found;
+  remembered.set(corpus, { table, sessions });
+  return sessions;
 }
 
 /** The corpus has applied the filters to the documents, so a passage counts if its entry's document does. */

@@ -16,8 +16,17 @@ export function withoutSlips(typed: string, corrected: string, knows: (word: str
   let n = 0;
   return typed.replace(/\S+/g, (token) => {
     const other = others[n++] ?? token;
-    return other === token || /\p{Ll}\p{Lu}/u.test(token) || token.match(/\p{L}+/gu)?.every(knows) ? token : other;
+    return other === token || stays(token, knows) ? token : other;
   });
+}
+
+/** Whether `withoutSlips` is likely to change nothing, whatever search corrects. */
+export function seemsSpeltRight(typed: string, knows: (word: string) => boolean): boolean {
+  return (typed.match(/\S+/g) ?? []).every((token) => !/\p{L}/u.test(token) || stays(token, knows));
+}
+
+function stays(token: string, knows: (word: string) => boolean): boolean {
+  return /\p{Ll}\p{Lu}/u.test(token) || token.match(/\p{L}+/gu)?.every(knows) === true;
 }
 
 /**

@@ -12,6 +12,8 @@ export interface Excerpt {
   readonly seq: number;
   readonly field: number;
   readonly marks: readonly Mark[];
+  /** For one without marks: the piece of the entry's `text` to show. */
+  readonly pieceOf?: (text: string) => string;
 }
 
 /** For each of a session's best entries, its own text or its output: whichever has more of the query. */

@@ -15,8 +15,8 @@ function columnsOf({ field }: Excerpt): string {
   return field & BULK ? bulkColumnOf(kindOf(field)) : 'text, summary, tool, path';
 }
 
-/** The text that an excerpt is cut from. */
-type Passage = Pick<SearchMatch, 'entry_id' | 'seq' | 'kind'> & { readonly text: string };
+/** The text that an excerpt is cut from, and the entry's `text` as it is stored. */
+type Passage = Pick<SearchMatch, 'entry_id' | 'seq' | 'kind'> & { readonly text: string; readonly stored: string };
 
 /** Typing on, or asking for more hits, mostly shows the same entries again. An open archive never changes. */
 const remembered = new WeakMap<Database, Map<string, Passage>>();
@@ -35,7 +35,11 @@ export async function readMatches(db: Database, excerpts: readonly Excerpt[]): P
   const passages = new Map([...known, ...(await Promise.all(batches)).flat()]);
   remembered.set(
     db,
-    new Map([...passages].filter(([, { text }]) => text.length <= LONGEST_KEPT).slice(-PASSAGES_KEPT)),
+    new Map(
+      [...passages]
+        .filter(([, { text, stored }]) => Math.max(text.length, stored.length) <= LONGEST_KEPT)
+        .slice(-PASSAGES_KEPT),
+    ),
   );
   return new Map(excerpts.map((excerpt) => [excerpt, matchOf(excerpt, passages.get(keyOf(excerpt)) as Passage)]));
 }
@@ -50,12 +54,12 @@ async function readPassages(db: Database, columns: string, wanted: readonly Exce
   return wanted.map((excerpt) => {
     const step = stepOf.get(placeOf(excerpt.sessionNo, excerpt.seq)) as MatchedRow;
     const text = readable(searchableText(step)[excerpt.field & BULK ? 'bulk' : 'own']);
-    return [keyOf(excerpt), { entry_id: step.entry_id, seq: step.seq, kind: step.kind, text }];
+    return [keyOf(excerpt), { entry_id: step.entry_id, seq: step.seq, kind: step.kind, text, stored: step.text ?? '' }];
   });
 }
 
 function keyOf({ sessionNo, seq, field }: Excerpt): string {
-  return `${sessionNo} ${seq} ${field}`;
+  return `${sessionNo} ${seq} ${field & BULK}`;
 }
 
 /** DuckDB scans so few rows on one thread. Halves by session share at most one row group, and use two cores. */
@@ -68,7 +72,7 @@ function placeOf(sessionNo: number, seq: number): number {
   return sessionNo * SEQS + seq;
 }
 
-function matchOf({ marks }: Excerpt, { text, ...entry }: Passage): SearchMatch {
+function matchOf({ marks, pieceOf }: Excerpt, { text, stored, ...entry }: Passage): SearchMatch {
   const inOrder = marks.toSorted((a, b) => a.first - b.first);
-  return { ...entry, ...snippetOf(text, inOrder) };
+  return { ...entry, ...snippetOf(pieceOf?.(stored) ?? text, inOrder) };
 }

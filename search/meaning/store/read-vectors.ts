@@ -68,7 +68,7 @@ function tableOf(rows: readonly Row[]): PassageTable {
     return values;
   };
   const squares = column(2);
-  const blocks = rows.map(({ vectors }) => new Int8Array(vectors.buffer, vectors.byteOffset, vectors.length));
+  const blocks = rows.map(({ vectors }) => new DataView(vectors.buffer, vectors.byteOffset, vectors.length));
   const sessionNos = rows.map((row) => row.session_no);
   return {
     sessionNos,
@@ -78,28 +78,49 @@ function tableOf(rows: readonly Row[]): PassageTable {
     part: column(1),
     cosines(query, wanted) {
       const whole = Int32Array.from(query, (value) => Math.round(value * QUERY_SCALE));
-      const cosines = new Float32Array(count);
+      const products = new Int32Array(count);
       for (const [session, block] of blocks.entries()) {
-        if (wanted && !wanted(sessionNos[session] as number)) continue;
-        for (let n = firstPassages[session] as number, at = 0; at < block.length; n++, at += query.length) {
-          cosines[n] = dot(whole, block, at) / QUERY_SCALE / Math.sqrt(squares[n] || 1);
-        }
+        if (!wanted || wanted(sessionNos[session] as number))
+          multiply(whole, block, products, firstPassages[session] as number);
       }
+      const cosines = new Float32Array(products.buffer);
+      for (let n = 0; n < count; n++) cosines[n] = (products[n] as number) / QUERY_SCALE / Math.sqrt(squares[n] || 1);
       return cosines;
     },
   };
 }
 
-/** Whole numbers, four at a time, take a third less time than floats. */
-function dot(query: Int32Array, block: Int8Array, at: number): number {
-  let sum = 0;
-  for (let n = 0; n < query.length; n += 4, at += 4) {
-    const low =
-      Math.imul(query[n] as number, block[at] as number) + Math.imul(query[n + 1] as number, block[at + 1] as number);
-    const high =
-      Math.imul(query[n + 2] as number, block[at + 2] as number) +
-      Math.imul(query[n + 3] as number, block[at + 3] as number);
-    sum = (sum + low + high) | 0;
+/**
+ * Writes the query's product with each vector of a block, from `first` on. A search spends most of its time for meaning
+ * here, so it reads four bytes at once, and each number of the query once for two vectors.
+ */
+function multiply(query: Int32Array, block: DataView, products: Int32Array, first: number): void {
+  const [size, end] = [query.length, block.byteLength];
+  for (let at = 0, passage = first; at < end; at += 2 * size, passage += 2) {
+    // The last of an odd number is its own pair.
+    const step = at + size < end ? 1 : 0;
+    const next = at + step * size;
+    let one = 0;
+    let other = 0;
+    let n = 0;
+    for (; n + 3 < size; n += 4) {
+      const a = query[n] as number;
+      const b = query[n + 1] as number;
+      const c = query[n + 2] as number;
+      const d = query[n + 3] as number;
+      one = (one + timesBytes(block.getInt32(at + n), a, b, c, d)) | 0;
+      other = (other + timesBytes(block.getInt32(next + n), a, b, c, d)) | 0;
+    }
+    for (; n < size; n++) {
+      one += (query[n] as number) * block.getInt8(at + n);
+      other += (query[n] as number) * block.getInt8(next + n);
+    }
+    products[passage] = one;
+    products[passage + step] = other;
   }
-  return sum;
+}
+
+function timesBytes(bytes: number, a: number, b: number, c: number, d: number): number {
+  const high = Math.imul(a, bytes >> 24) + Math.imul(b, (bytes << 8) >> 24);
+  return (high + Math.imul(c, (bytes << 16) >> 24) + Math.imul(d, (bytes << 24) >> 24)) | 0;
 }

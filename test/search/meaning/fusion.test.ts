@@ -63,7 +63,7 @@ afterAll(() => {
 });
 
 async function ask(query: string, options: FilterOptions = {}, limit = 10, hidden: Partial<Filter> = {}) {
-  const openMeaning = async () => meaningOf(db, await loadPassages(db, 'topics'), model, expect.unreachable);
+  const openMeaning = async () => meaningOf(await loadPassages(db, 'topics'), model, expect.unreachable);
   return search(db, query, { ...parseFilter(options), ...hidden }, limit, { openMeaning });
 }
 
@@ -160,7 +160,7 @@ test.each([
   ['gives no numbers', async () => [Float32Array.of(Number.NaN)]],
 ])('a model that loads and then %s leaves the words', async (_, embed) => {
   const onDamage = vi.fn();
-  const openMeaning = async () => meaningOf(db, await loadPassages(db, 'topics'), { ...model, embed }, onDamage);
+  const openMeaning = async () => meaningOf(await loadPassages(db, 'topics'), { ...model, embed }, onDamage);
   expect(await search(db, 'walrus', parseFilter(), 10, { openMeaning })).toEqual(await byWords('walrus'));
   expect(onDamage).toHaveBeenCalledOnce();
 });
