@@ -42,13 +42,15 @@ export function scorePassages(
 
 /** The occurrences in these sessions, which are in order. */
 function within({ firstDocuments }: Corpus, sessions: readonly number[], all: Occurrences): Occurrences {
-  const kept = { documents: all.documents.slice(), froms: all.froms.slice(), tos: all.tos.slice() };
-  let count = 0;
-  for (const session of sessions) {
-    const from = firstAtLeast(all.documents, firstDocuments[session] as number);
-    const to = firstAtLeast(all.documents, firstDocuments[session + 1] as number);
-    for (const column of [kept.documents, kept.froms, kept.tos]) column.copyWithin(count, from, to);
-    count += to - from;
-  }
-  return { ...all, ...kept, documents: kept.documents.subarray(0, count) };
+  const startOf = (session: number): number => firstAtLeast(all.documents, firstDocuments[session] as number);
+  const ranges = sessions.map((session) => [startOf(session), startOf(session + 1)] as const);
+  const count = ranges.reduce((sum, [from, to]) => sum + to - from, 0);
+  // No larger than it must be: large arrays make the garbage collector run.
+  const kept = (column: Int32Array): Int32Array => {
+    const values = new Int32Array(count);
+    let at = 0;
+    for (const [from, to] of ranges) for (let n = from; n < to; n++) values[at++] = column[n] as number;
+    return values;
+  };
+  return { ...all, documents: kept(all.documents), froms: kept(all.froms), tos: kept(all.tos) };
 }
