@@ -1,7 +1,7 @@
 // The address holds all that a view shows, so reload, Back and bookmarks work.
 import { MOST_ADDRESS_BYTES } from '../../server/address-limit.js';
 import { Store, useStore } from './store.js';
-import { memory, newVisit, storeVisits, type Visit, visitWithId } from './visits.js';
+import { firstVisit, memory, newVisit, storeVisits, type Visit, visitWithId } from './visits.js';
 
 /** Safari takes 100 changes of the history in 30 seconds, and throws at the next. Chrome drops those past its limit. */
 const WRITE_EVERY_MS = 350;
@@ -9,7 +9,7 @@ const WRITE_EVERY_MS = 350;
 /** One that is null, undefined or empty is left out. */
 export type Parameters = Readonly<Record<string, string | number | null | undefined>>;
 
-let visit = visitWithId(history.state?.id);
+let visit = firstVisit(history.state?.id);
 
 /** Read this and never `location`, which lags behind fast typing. */
 export const address = new Store(new URL(visit.latest ?? location.href, location.href));
@@ -128,8 +128,8 @@ function show(url: URL): void {
   address.set(url);
 }
 
-function arrive(): void {
-  visit = visitWithId(history.state?.id);
+function arrive(at: Visit): void {
+  visit = at;
   if (history.state?.id !== visit.id) tryHistory('replaceState', visit, location.href);
   show(new URL(visit.latest ?? location.href, location.href));
   writeSoon();
@@ -138,8 +138,8 @@ function arrive(): void {
 /** Makes the page's own links change the view without a reload. */
 export function followLinks(): void {
   history.scrollRestoration = 'manual';
-  arrive();
-  addEventListener('popstate', arrive);
+  arrive(visit);
+  addEventListener('popstate', () => arrive(visitWithId(history.state?.id)));
   addEventListener('pagehide', storeVisits);
   addEventListener('visibilitychange', storeVisits);
   addEventListener('click', (event) => {

@@ -31,6 +31,12 @@ export function visitWithId(id: string | undefined): Visit {
   return known ? remembered(known) : newVisit();
 }
 
+/** Chromium drops the entry's id if its address is written during a reload. That is still the visit that was left. */
+export function firstVisit(id: string | undefined): Visit {
+  const [load] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  return visitWithId(id ?? (load?.type === 'reload' ? memory.visits.at(-1)?.id : undefined));
+}
+
 function remembered(visit: Visit): Visit {
   memory.visits = [...memory.visits.filter((other) => other !== visit), visit].slice(-MOST_VISITS);
   return visit;
