@@ -1,5 +1,5 @@
 import { UserError } from '../../pipeline/errors.js';
-import { type Fields, fieldsOf, isFields, nonBlankOf } from '../../sources/io/fields.js';
+import { type Fields, fieldsOf, isFields, jsonIn, nonBlankOf } from '../../sources/io/fields.js';
 
 /** A plain payload. Any of it may be missing. */
 export interface Payload {
@@ -26,20 +26,12 @@ export async function readPayload(input: AsyncIterable<Buffer> | Iterable<Buffer
     text = text === '' ? piece.trimStart() : text + piece;
     if (bytes === chunk.length && /^[^{]/.test(text)) break;
     if (!piece.includes('\n') && !piece.trimEnd().endsWith('}')) continue;
-    const whole = parsed(text);
-    const record = isFields(whole) ? whole : parsed(text.split('\n', 1)[0] ?? '');
+    const whole = jsonIn(text);
+    const record = isFields(whole) ? whole : jsonIn(text.split('\n', 1)[0] ?? '');
     if (isFields(record)) return record;
   }
   if (text !== '') throw new UserError('the payload on stdin is not a JSON object.');
   return {};
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return null;
-  }
 }
 
 export function payloadOf(fields: Fields): Payload {

@@ -1,6 +1,6 @@
 import { dialect as claude } from '../claude/hook-dialect.js';
 import { beforePatch, type HookDialect, type HookEvent } from '../hook-events.js';
-import { exitCodeOf, type Fields, fieldsOf, idOf, nonBlankOf, textOf } from '../io/fields.js';
+import { exitCodeOf, type Fields, fieldsOf, idOf, jsonIn, nonBlankOf, textOf } from '../io/fields.js';
 import { readSlice } from '../io/slice.js';
 
 /** The item is as a rule among the log's last lines, but it holds the whole output. */
@@ -45,9 +45,5 @@ function executionIn(log: string, id: string): Fields | null {
 }
 
 function itemOn(line: string): Fields {
-  try {
-    return fieldsOf(fieldsOf(fieldsOf(JSON.parse(line)).payload).item);
-  } catch {
-    return {};
-  }
+  return fieldsOf(fieldsOf(fieldsOf(jsonIn(line)).payload).item);
 }

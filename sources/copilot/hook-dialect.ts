@@ -1,5 +1,5 @@
 import { beforeCommand, beforeFile, beforePatch, type HookDialect, type HookEvent } from '../hook-events.js';
-import { type Fields, fieldsOf, idOf, nonBlankOf, textOf } from '../io/fields.js';
+import { type Fields, fieldsOf, idOf, jsonIn, nonBlankOf, textOf } from '../io/fields.js';
 import { markedOutput } from './result-text.js';
 
 export const dialect: HookDialect = {
@@ -48,9 +48,5 @@ function ran({ toolArgs, toolResult, timestamp }: Fields): HookEvent | null {
 
 /** They come as an object, or as JSON in a string. */
 function argumentsOf(toolArgs: unknown): Fields {
-  try {
-    return fieldsOf(typeof toolArgs === 'string' ? JSON.parse(toolArgs) : toolArgs);
-  } catch {
-    return {};
-  }
+  return fieldsOf(typeof toolArgs === 'string' ? jsonIn(toolArgs) : toolArgs);
 }

@@ -76,3 +76,12 @@ export function simpleName(value: unknown): string {
   const name = textOf(value) ?? '';
   return name.slice(name.lastIndexOf('.') + 1);
 }
+
+/** Null for text that is not JSON. It is for hooks, which have no time to load the readers' `parseRecord`. */
+export function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}
