@@ -16,7 +16,7 @@ import type { DigestResult } from '../../query/digest/results.js';
 import type { FilterOptions } from '../../query/filter-options.js';
 import { withArchive } from '../context.js';
 import { addExamples, addFilterOptions, jsonOption } from '../options.js';
-import { hangingLines } from '../terminal/block.js';
+import { hangingLines, spacedLines } from '../terminal/block.js';
 import { EXIT, print, printJson, style, warn } from '../terminal/output.js';
 import type { ShortIds } from '../terminal/results/place.js';
 
@@ -66,7 +66,5 @@ function digestLines(digest: DigestResult, ids: ShortIds): string[] {
     ]),
   ]);
   const title = (digest.from ?? digest.to) ? [digestTitle(digest)] : [];
-  return [title, ...groups, costNotes(digest.groups, digest).map(style.dim)]
-    .filter((lines) => lines.length > 0)
-    .flatMap((lines, n) => (n === 0 ? lines : ['', ...lines]));
+  return spacedLines([title, ...groups, costNotes(digest.groups, digest).map(style.dim)]);
 }

@@ -71,3 +71,8 @@ function wrapped(line: string, width: number): string[] {
 export function diffColour(line: string): (text: string) => string {
   return line.startsWith('+') ? style.green : line.startsWith('-') ? style.red : style.dim;
 }
+
+/** The blocks that have any lines, with an empty line between each two. */
+export function spacedLines(blocks: readonly (readonly string[])[]): string[] {
+  return blocks.filter((block) => block.length > 0).flatMap((block, n) => (n === 0 ? block : ['', ...block]));
+}

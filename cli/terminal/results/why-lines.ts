@@ -12,7 +12,7 @@ import {
 import { withEllipsis } from '../../../pipeline/text/ellipsis.js';
 import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { WhyResult, WhySession } from '../../../query/why/results.js';
-import { hangingLines } from '../block.js';
+import { hangingLines, spacedLines } from '../block.js';
 import { style } from '../output.js';
 import { headingLines } from './heading.js';
 import type { ShortIds } from './place.js';
@@ -29,7 +29,7 @@ export function whyLines(result: WhyResult, ids: ShortIds): string[] {
     ...inTellingOrder(result).map((session) => sessionLines(session, ids)),
     notes.flatMap((note) => hangingLines(safeLine(note), '  ')),
   ];
-  return blocks.filter((block) => block.length > 0).flatMap((block, n) => (n === 0 ? block : ['', ...block]));
+  return spacedLines(blocks);
 }
 
 function sessionLines(session: WhySession, ids: ShortIds): string[] {
