@@ -29,8 +29,6 @@ export interface Ranked {
   readonly score: number;
   /** The part of `score` that is for having every keyword, or the query's words in a row. */
   readonly exactness: number;
-  /** The BM25 score of its conversation alone, where the best session has 1. `score` includes it. */
-  readonly conversation: number;
   readonly foundBy: 'typed' | 'correction' | 'id';
   readonly partial: boolean;
   readonly coverage: number;
@@ -133,7 +131,6 @@ export function rank(
       session,
       score: scores[session] as number,
       exactness: exactness[session] as number,
-      conversation: conversation(session),
       foundBy: byCorrection.has(session) ? 'correction' : 'typed',
       partial: replaced.length > 0 || !hasAll(session),
       coverage: weight.all === 0 ? 1 : (weight.held[session] as number) / weight.all,
