@@ -225,6 +225,8 @@ describe('long text', () => {
     const page = await open('/sessions');
     const text = `walrus ${'съешь ещё этих булок '.repeat(200)}`;
     await field(page, 'Search all sessions').fill(text);
+    // So that the server is asked for the long address, and not for the one before it.
+    await expect.poll(() => page.url()).toContain('q=walrus');
     await page.reload();
     await page.waitForSelector('.rows[aria-busy=false] :is(.hit, h2:text("No session matches"))');
     expect(await field(page, 'Search all sessions').inputValue()).toBe(text);

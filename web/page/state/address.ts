@@ -140,6 +140,11 @@ export function followLinks(): void {
   history.scrollRestoration = 'manual';
   arrive(visit);
   addEventListener('popstate', () => arrive(visitWithId(history.state?.id)));
+  // A write during a reload costs the entry its id. The visit has the address, and the next page writes it.
+  addEventListener('beforeunload', () => {
+    clearTimeout(pause);
+    pause = undefined;
+  });
   addEventListener('pagehide', storeVisits);
   addEventListener('visibilitychange', storeVisits);
   addEventListener('click', (event) => {
