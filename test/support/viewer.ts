@@ -4,6 +4,7 @@ import { type IncomingHttpHeaders, request } from 'node:http';
 import { execPath } from 'node:process';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
+import { groupEnded } from './processes.js';
 import { BIN, type World } from './world.js';
 
 interface Call {
@@ -23,7 +24,7 @@ interface Reply {
 /** `deja-etl ui` on a free port. Whoever starts it stops it. */
 export async function startViewer(world: World, flags: readonly string[] = [], bin = BIN) {
   const args = [bin, 'ui', '--port', '0', '--no-open', ...flags];
-  const process = spawn(execPath, args, { env: world.env, cwd: world.dir });
+  const process = spawn(execPath, args, { env: world.env, cwd: world.dir, detached: true });
   const ended = once(process, 'exit');
   const { value: line } = await createInterface({ input: process.stdout })[Symbol.asyncIterator]().next();
   if (line === undefined) throw new Error(await text(process.stderr));
@@ -48,6 +49,8 @@ export async function startViewer(world: World, flags: readonly string[] = [], b
     async stop() {
       process.kill();
       await ended;
+      // Its own processes end a moment later, and until then may write in the world's folder.
+      await groupEnded(Number(process.pid));
     },
   };
 }

@@ -4,10 +4,10 @@ import { expect, onTestFinished, test } from 'vitest';
 import * as s from '../../../fixtures/stores.js';
 import { makeStateFolder, stateFile } from '../../../library/background/folder.js';
 import { rootNames } from '../../../library/settings/root-names.js';
-import { isRunning } from '../../../pipeline/paths/scratch-folder.js';
 import type { Transcript } from '../../../query/sessions/results.js';
 import { tryLock } from '../../../sinks/duckdb/publish/lock.js';
 import { SOURCE_NAMES } from '../../../sources/registry.js';
+import { runningIn } from '../../support/processes.js';
 import type { StoreFixture } from '../../support/store-fixture.js';
 import { type RunningViewer, startViewer } from '../../support/viewer.js';
 import { newWorld, type World } from '../../support/world.js';
@@ -262,12 +262,10 @@ test.runIf(process.platform === 'linux')('no process and no file outlives a view
   const before = statSync(world.db).mtimeMs;
   say(world, 'first', 'one', 'two');
   await expect.poll(() => texts(viewer, 'first'), SOON).toEqual(['one', 'two']);
-  const children = () => world.read(`/proc/${viewer.pid}/task/${viewer.pid}/children`).trim().split(' ').map(Number);
-  await expect.poll(children, SOON).toHaveLength(2);
-  const started = children();
-  process.kill(Number(viewer.pid), 'SIGKILL');
-  const isAlive = (pid: number): boolean => isRunning(pid) && !/\) Z /.test(world.read(`/proc/${pid}/stat`));
-  await expect.poll(() => [started.filter(isAlive), readdirSync(world.path('tmp'))], SOON).toEqual([[], ['.keep']]);
+  const group = Number(viewer.pid);
+  await expect.poll(() => runningIn(group), SOON).toHaveLength(3);
+  process.kill(group, 'SIGKILL');
+  await expect.poll(() => [runningIn(group), readdirSync(world.path('tmp'))], SOON).toEqual([[], ['.keep']]);
   expect(statSync(world.db).mtimeMs).toBe(before);
 });
 
