@@ -35,6 +35,8 @@ export async function readPostings(
         WHERE last_key >= ${sqlString(start)} AND first_key < ${sqlString(start + LAST)}`,
     );
     const blocks = await db.rowsApart<{ n: number; segment: number; block: Uint8Array }>(scans.join(' UNION ALL '));
+    // A segment that was written again lies behind later ones.
+    blocks.sort((a, b) => a.segment - b.segment);
     for (const { n, segment, block } of blocks) {
       const byKey = chunks[n] as Map<string, Chunk[]>;
       readBlock(
@@ -57,7 +59,7 @@ function startsWith(key: readonly number[], start: string): boolean {
   return true;
 }
 
-/** Chunks come in order: DuckDB returns rows as they were inserted, and segments are only ever appended. */
+/** Chunks must come in the order of their segments. */
 function listOf(term: Term, chunks: readonly Chunk[]): PostingList {
   return {
     term,
