@@ -1,4 +1,5 @@
-import { type Database, ROW_GROUP_BYTES, ROW_GROUP_SIZE } from '../engine.js';
+import type { Database } from '../engine.js';
+import { copySteps } from './copy-steps.js';
 
 /** Copies the live rows of one attached archive to another, which is empty. */
 export async function copyDatabase(db: Database, from: string, to: string): Promise<void> {
@@ -9,30 +10,7 @@ export async function copyDatabase(db: Database, from: string, to: string): Prom
     { from },
   );
   for (const { name } of tables) {
-    const copy = `INSERT INTO ${to}.${name} FROM ${from}.${name}`;
-    let start = 0;
-    for (const end of name === '"_etl"."steps"' ? await rowGroupEnds(db, from) : []) {
-      await db.script(`${copy} WHERE rowid BETWEEN ${start} AND ${end}; CHECKPOINT ${to}`);
-      start = end + 1;
-    }
-    await db.script(`${copy} WHERE rowid >= ${start}`);
+    if (name === '"_etl"."steps"') await copySteps(db, `SELECT *, rowid AS row FROM ${from}._etl.steps`, to);
+    else await db.script(`INSERT INTO ${to}.${name} FROM ${from}.${name}`);
   }
-}
-
-/** The steps after which a row group must end, so that none holds much more than `ROW_GROUP_BYTES`. */
-async function rowGroupEnds(db: Database, from: string): Promise<number[]> {
-  // The size from before the cap and the diff is an upper bound, and spares reading the text.
-  const large = await db.rows<{ row: number; size: number }>(`
-    SELECT rowid AS row, revision_size AS size FROM ${from}._etl.steps
-    WHERE revision_size > ${ROW_GROUP_BYTES / ROW_GROUP_SIZE} ORDER BY rowid`);
-  const ends: number[] = [];
-  let [first, bytes] = [0, 0];
-  for (const { row, size } of large) {
-    if (row - first >= ROW_GROUP_SIZE) [first, bytes] = [row, 0];
-    bytes += size;
-    if (bytes < ROW_GROUP_BYTES) continue;
-    ends.push(row);
-    [first, bytes] = [row, 0];
-  }
-  return ends;
 }

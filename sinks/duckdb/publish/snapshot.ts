@@ -57,7 +57,7 @@ export class Snapshot {
   /** Writes everything out and closes the copy, and returns its path. A file of more than `mostBytes` is written afresh. */
   async seal(mostBytes = Number.POSITIVE_INFINITY): Promise<string> {
     // Closing would checkpoint too, but would hide a failure, such as a full disk.
-    await this.db.script('CHECKPOINT');
+    if (mostBytes > 0) await this.db.script('CHECKPOINT');
     if ((await stat(this.#file)).size > mostBytes) await this.#purge();
     this.#close();
     return this.#file;
@@ -85,7 +85,7 @@ export class Snapshot {
     const fresh = join(this.#folder, 'purged.duckdb');
     await this.db.script(`ATTACH ${sqlString(fresh)} AS purged (${NEW_FILE})`);
     await copyDatabase(this.db, 'staging', 'purged');
-    await this.db.script('USE purged; DETACH staging');
+    await this.db.script('USE purged; PRAGMA disable_checkpoint_on_shutdown; DETACH staging');
     await rm(this.#file);
     this.#file = fresh;
     await writeMeta(this.db, { fresh_bytes: '' });
