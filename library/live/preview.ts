@@ -20,6 +20,7 @@ export interface Previewed {
 const NO_INDEX: SearchIndex = {
   put: async () => {},
   invalidate() {},
+  noteErasure() {},
   restart: async () => false,
   finish: async () => {},
   settleVectors: async () => {},

@@ -7,6 +7,7 @@ import { settlePassages } from '../meaning/store/write-vectors.js';
 import { documentsOf } from './documents.js';
 import type { Segment } from './segment-builder.js';
 import { SegmentFeed } from './segment-feed.js';
+import { listSegments, readDocuments, recountSegments, siftStored } from './stored-segments.js';
 
 const EMPTY_INDEX = `
   -- The live indexing of each session. Documents with any other index_no are dead.
@@ -38,15 +39,19 @@ export class IndexWriter implements SearchIndex {
   /** The last numbers that were given out. They are read when first needed, since an invalid index may lack its tables. */
   #last: { segment: number; indexNo: number } | undefined;
   #rebuild = false;
+  #erased = false;
 
   constructor(db: Database, signal?: AbortSignal) {
     this.#db = db;
     this.#signal = signal;
   }
 
-  /** Makes `finish` build the index anew. Dead documents keep their words, so erasing text takes this. */
   invalidate(): void {
     this.#rebuild = true;
+  }
+
+  noteErasure(): void {
+    this.#erased = true;
   }
 
   async restart(): Promise<boolean> {
@@ -84,7 +89,7 @@ export class IndexWriter implements SearchIndex {
       this.#feed.endJobs();
       if (this.#feed.isThreaded) await this.#db.script('CHECKPOINT');
       await this.#storeAll();
-      await this.#dropSegments(ALL_DEAD);
+      await (this.#erased ? this.#dropDeadDocuments() : this.#dropSegments(ALL_DEAD));
       const { small, too_dead } = await this.#measureSegments();
       if (!too_dead) return small > INDEX_LIMITS.smallSegments ? this.#joinSmallSegments() : undefined;
       this.invalidate();
@@ -124,6 +129,24 @@ export class IndexWriter implements SearchIndex {
     await this.#indexAgain(new Set(rows.map((row) => row.session_no)));
   }
 
+  /** A dead document does not tell whose it was, so all of them go. Segments without one stay as they are. */
+  async #dropDeadDocuments(): Promise<void> {
+    const db = this.#db;
+    await db.run('DELETE FROM _etl.indexed WHERE session_no NOT IN (SELECT session_no FROM _etl.sessions)');
+    const indexed = await db.rows<{ index_no: number }>('SELECT index_no FROM _etl.indexed');
+    const live = new Map(indexed.map(({ index_no }) => [index_no, index_no]));
+    for (const stored of await listSegments(db)) {
+      this.#signal?.throwIfAborted();
+      const table = await readDocuments(db, stored);
+      if (table.indexNo.every((indexNo) => live.has(indexNo))) continue;
+      const rest = await siftStored(db, stored, table, live);
+      await this.#dropSegments(`segment = ${stored.segment}`);
+      // It keeps its number, since the documents of all segments must stay in the order of theirs.
+      if (rest) await this.#store(rest, stored.segment);
+    }
+    await recountSegments(db);
+  }
+
   async #dropSegments(condition: string): Promise<void> {
     const rows = await this.#db.rows<{ segment: number }>(`SELECT segment FROM _etl.segments WHERE ${condition}`);
     if (rows.length === 0) return;
@@ -152,8 +175,9 @@ export class IndexWriter implements SearchIndex {
     this.#indexed.clear();
   }
 
-  async #store({ documents, blocks, characters, firstIndexNo, lastIndexNo, small }: Segment): Promise<void> {
-    const segment = ++(await this.#lastNumbers()).segment;
+  async #store(content: Segment, number?: number): Promise<void> {
+    const { documents, blocks, characters, firstIndexNo, lastIndexNo, small } = content;
+    const segment = number ?? ++(await this.#lastNumbers()).segment;
     const { firstKeys, lastKeys, ends, bytes } = blocks;
     const postings = ends.map((end, n) => [
       segment,

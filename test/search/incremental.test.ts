@@ -3,25 +3,11 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import * as s from '../../fixtures/stores.js';
 import { openArchive } from '../../library/archive/archive.js';
 import { INDEX_LIMITS } from '../../search/index/index-writer.js';
-import { tamper } from '../support/archive-probes.js';
+import { rebuild, results, segmentNumbers } from '../support/index-probes.js';
 import { newWorld, World } from '../support/world.js';
 
 const WORDS = ['pool', 'pools', 'maxPool', 'load', 'timeout', 'kafka', '缓存', 'db/Pool.kt'];
 const QUERIES = [...WORDS, 'pool load timeout kafka', '"pool load"', 'po*', 'pool NOT kafka', 'kafak'];
-
-async function results(world, queries = QUERIES) {
-  const archive = await openArchive(world.db);
-  const found = [];
-  for (const query of queries) found.push(await archive.search(query));
-  await archive.close();
-  return found;
-}
-
-/** Passes the index off as one of another tokenizer, and runs. */
-async function rebuild(world) {
-  await tamper(world, "UPDATE _etl.meta SET value = 'other' WHERE key = 'index_version'; DELETE FROM _etl.postings");
-  await world.run();
-}
 
 const segments = async (world) => (await world.rows('SELECT count(*) FROM _etl.segments'))[0][0];
 
@@ -41,10 +27,10 @@ test('an index that grew night by night gives what a rebuilt one gives', async (
           }
           await world.run();
         }
-        const incremental = await results(world);
+        const incremental = await results(world, QUERIES);
         expect(incremental.some(({ total }) => total > 0)).toBe(true);
         await rebuild(world);
-        expect(await results(world)).toEqual(incremental);
+        expect(await results(world, QUERIES)).toEqual(incremental);
       } finally {
         world.dispose();
       }
@@ -66,8 +52,6 @@ test('the small segments of many nights are joined', async () => {
   expect(await segments(world)).toBe(1);
   expect((await results(world, ['pool', 'night1', 'night4'])).map(({ total }) => total)).toEqual([4, 1, 1]);
 });
-
-const segmentNumbers = async (world) => (await world.rows('SELECT segment FROM _etl.segments ORDER BY 1')).flat();
 
 test('a session too large for one segment is found on both sides of the cut', async () => {
   const world = newWorld();

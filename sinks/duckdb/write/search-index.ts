@@ -6,6 +6,8 @@ export interface SearchIndex {
   put(sessionNo: number, title: string | undefined, layout: Layout): Promise<void>;
   /** Makes `finish` build the whole index again. */
   invalidate(): void;
+  /** Makes `finish` take out the words of erased sessions, and those that any session had before it changed. */
+  noteErasure(): void;
   /** Empties an index that is invalid, for a caller that will `put` every session. Returns whether it did. */
   restart(): Promise<boolean>;
   /** Call it when all sessions are stored. */

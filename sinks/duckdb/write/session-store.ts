@@ -211,10 +211,10 @@ export class SessionStore {
     this.#steps.close();
   }
 
-  /** Says that text was taken out. The index keeps the words of dead documents, so it is built again. */
+  /** Says that text was taken out. Its words must leave the index, and its bytes the file. */
   markErased(): void {
     this.#erasedAny = true;
-    this.#index.invalidate();
+    this.#index.noteErasure();
   }
 
   /** The numbers of those of these sessions that are stored, with all their rows visible to queries. */

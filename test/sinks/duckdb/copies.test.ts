@@ -9,6 +9,7 @@ import { MIGRATIONS } from '../../../sinks/duckdb/schema/migrations.js';
 import { NO_INTAKE } from '../../../sinks/duckdb/write/revised.js';
 import { claims } from '../../../sources/decoders/claim.js';
 import { forgetIn, hits, importInto, onDisk, tamper } from '../../support/archive-probes.js';
+import { rebuild, termCounts } from '../../support/index-probes.js';
 import { newWorld } from '../../support/world.js';
 
 /** A session in which each word is a prompt and a model call, which any other session with that word shares. */
@@ -158,4 +159,18 @@ test('an import gives copied work back to the session that did it', async () => 
   await load(other, parent);
   await importInto(world, other.db);
   expect(await shown(world)).toEqual(['fork 0 1 heron', 'parent 0 1 walrus', 'parent 1 2 otter']);
+});
+
+test('forgetting a session takes its words from the index, also those that a fork once showed as its own', async () => {
+  const world = newWorld();
+  await load(world, fork, session('other', 4, 'egret'.repeat(100)));
+  await load(world, parent);
+  await load(world, grandchild);
+  expect((await termCounts(world)).size).toBeGreaterThan(5);
+  await forgetIn(world, 'junie:parent');
+  const terms = await termCounts(world);
+  expect([...terms.keys()].map((key) => key.slice(0, 3)).sort()).toEqual(['egr', 'her', 'ibi']);
+  expect(['walru', 'otter'].filter((word) => onDisk(world, word))).toEqual([]);
+  await rebuild(world);
+  expect(await termCounts(world)).toEqual(terms);
 });
