@@ -2,12 +2,12 @@ import { rmSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as claude from '../../fixtures/claude-log.js';
+import * as cline from '../../fixtures/cline-store.js';
 import * as codex from '../../fixtures/codex-log.js';
+import * as copilot from '../../fixtures/copilot-log.js';
 import { jsonl } from '../../fixtures/stores.js';
 import { requireSource } from '../../sources/registry.js';
 import { ScratchStore } from '../support/scratch-store.js';
-import * as cline from './cline/store.js';
-import * as copilot from './copilot/log.js';
 
 const hunk = { oldStart: 1, oldLines: 1, newStart: 1, newLines: 1, lines: ['-  a', '+  b'] };
 const claudeTool = (name: string, input: unknown, details?: unknown) => [

@@ -1,10 +1,10 @@
 import { copyFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import * as copilot from '../../../fixtures/copilot-log.js';
 import { indexRow, jsonl, live, prompt, usage } from '../../../fixtures/stores.js';
 import { openArchive } from '../../../library/index.js';
 import { PRICES } from '../../../pipeline/prices.js';
 import { Database } from '../../../sinks/duckdb/engine.js';
-import * as copilot from '../../sources/copilot/log.js';
 import { tamper } from '../../support/archive-probes.js';
 import { newWorld, World } from '../../support/world.js';
 

@@ -1,11 +1,11 @@
 // The ways by which the text of a private session can reach another.
 import { describe, expect, test } from 'vitest';
 import * as c from '../../../fixtures/claude-log.js';
+import * as cline from '../../../fixtures/cline-store.js';
 import * as x from '../../../fixtures/codex-log.js';
+import * as o from '../../../fixtures/opencode-store.js';
 import * as s from '../../../fixtures/stores.js';
 import { Archive } from '../../../library/archive/archive.js';
-import * as cline from '../../sources/cline/store.js';
-import * as o from '../../sources/opencode/store.js';
 import { forgetIn, importInto, onDisk, say, tamper, texts } from '../../support/archive-probes.js';
 import type { Files } from '../../support/scratch-store.js';
 import { newWorld, type World } from '../../support/world.js';

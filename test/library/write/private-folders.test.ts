@@ -1,15 +1,15 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import * as claude from '../../../fixtures/claude-log.js';
+import * as cline from '../../../fixtures/cline-store.js';
 import * as codex from '../../../fixtures/codex-log.js';
+import * as copilot from '../../../fixtures/copilot-log.js';
+import * as opencode from '../../../fixtures/opencode-store.js';
 import * as s from '../../../fixtures/stores.js';
 import { Archive } from '../../../library/archive/archive.js';
 import { hiddenProjects } from '../../../library/settings/privacy.js';
 import { loadSettings } from '../../../library/settings/settings.js';
 import { createRedactor } from '../../../pipeline/secrets/redactor.js';
-import * as cline from '../../sources/cline/store.js';
-import * as copilot from '../../sources/copilot/log.js';
-import * as opencode from '../../sources/opencode/store.js';
 import { delegate, importInto, index, say, storedIds, texts } from '../../support/archive-probes.js';
 import { newWorld } from '../../support/world.js';
 

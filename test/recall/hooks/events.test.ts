@@ -3,12 +3,12 @@ import { statSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest';
 import * as claude from '../../../fixtures/claude-log.js';
 import * as codex from '../../../fixtures/codex-log.js';
+import * as copilot from '../../../fixtures/copilot-log.js';
+import * as opencode from '../../../fixtures/opencode-store.js';
 import { chat, type Fields, projectView, taskLog, taskPrompt, workspace } from '../../../fixtures/stores.js';
 import { requestRun } from '../../../library/background/request.js';
 import { noteTold, readTold } from '../../../library/recalled/ledger.js';
 import { answerEvent } from '../../../recall/hooks/events.js';
-import * as copilot from '../../sources/copilot/log.js';
-import * as opencode from '../../sources/opencode/store.js';
 import { loadRecallHistory, POOL_ERROR } from '../../support/recall-history.js';
 import { World } from '../../support/world.js';
 

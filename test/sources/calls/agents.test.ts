@@ -1,13 +1,13 @@
 // The readers agree on what a call means, whichever agent logged it.
 import { expect, test } from 'vitest';
 import * as claude from '../../../fixtures/claude-log.js';
+import * as cline from '../../../fixtures/cline-store.js';
 import * as codex from '../../../fixtures/codex-log.js';
+import * as copilot from '../../../fixtures/copilot-log.js';
+import * as opencode from '../../../fixtures/opencode-store.js';
 import * as s from '../../../fixtures/stores.js';
 import { requireSource } from '../../../sources/registry.js';
 import { type Files, loadStates } from '../../support/scratch-store.js';
-import * as cline from '../cline/store.js';
-import * as copilot from '../copilot/log.js';
-import * as opencode from '../opencode/store.js';
 
 const read = (name: string, ...states: Files[]) => loadStates(requireSource(name.replace(/ .*/, '')), ...states);
 const junieLog = (block: s.LogEvent): Files => ({ 'one/events.jsonl': s.junieLog([s.live(block)]) });

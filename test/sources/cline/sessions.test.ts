@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import * as c from '../../../fixtures/cline-store.js';
 import { cline } from '../../../sources/cline/source.js';
 import { MemoryArchive } from '../../support/memory-archive.js';
 import { loadStates, ScratchStore } from '../../support/scratch-store.js';
-import * as c from './store.js';
 
 const read = (...messages) => loadStates(cline, c.session(messages.flat()));
 const failed = (error, result = '') => ({ result, error, success: false });

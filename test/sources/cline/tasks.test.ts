@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
+import * as c from '../../../fixtures/cline-store.js';
 import { cline } from '../../../sources/cline/source.js';
 import { MemoryArchive } from '../../support/memory-archive.js';
 import { loadStates, ScratchStore } from '../../support/scratch-store.js';
-import * as c from './store.js';
 
 const read = (entries, told) => loadStates(cline, c.task(entries, told));
 const request = (tokensIn, rest) =>

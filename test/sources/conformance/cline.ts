@@ -1,5 +1,5 @@
+import * as c from '../../../fixtures/cline-store.js';
 import type { StoreFixture } from '../../support/store-fixture.js';
-import * as c from '../cline/store.js';
 
 export const STORES: StoreFixture[] = [
   {

@@ -1,5 +1,5 @@
+import * as c from '../../../fixtures/copilot-log.js';
 import type { StoreFixture } from '../../support/store-fixture.js';
-import * as c from '../copilot/log.js';
 
 const file = 'session-state/one/events.jsonl';
 

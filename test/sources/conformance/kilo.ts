@@ -1,5 +1,5 @@
+import { conforming, database } from '../../../fixtures/opencode-store.js';
 import type { StoreFixture } from '../../support/store-fixture.js';
-import { conforming, database } from '../opencode/store.js';
 
 const file = 'kilo.db';
 

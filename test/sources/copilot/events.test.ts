@@ -1,11 +1,11 @@
 import { applyPatch } from 'diff';
 import { describe, expect, test } from 'vitest';
+import * as c from '../../../fixtures/copilot-log.js';
 import { ReadReport } from '../../../pipeline/read-report.js';
 import { EventLog } from '../../../sources/copilot/events.js';
 import { copilot } from '../../../sources/copilot/source.js';
 import { MemoryArchive } from '../../support/memory-archive.js';
 import { loadStates, ScratchStore } from '../../support/scratch-store.js';
-import * as c from './log.js';
 
 const LOG = 'session-state/one/events.jsonl';
 const store = (...events: c.LogEvent[]) => ({ [LOG]: c.log([c.start(), ...events]) });

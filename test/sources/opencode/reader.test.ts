@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import * as o from '../../../fixtures/opencode-store.js';
 import { opencode } from '../../../sources/opencode/source.js';
 import type { Row } from '../../support/memory-archive.js';
 import { loadStates } from '../../support/scratch-store.js';
-import * as o from './store.js';
 
 type Part = Record<string, unknown>;
 

@@ -1,4 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import * as o from '../../../fixtures/opencode-store.js';
 import { planRun } from '../../../pipeline/plan.js';
 import { decode } from '../../../pipeline/stages/decode.js';
 import { fold } from '../../../pipeline/stages/fold.js';
@@ -8,7 +9,6 @@ import { kilo } from '../../../sources/kilo/source.js';
 import { opencode } from '../../../sources/opencode/source.js';
 import { MemoryArchive } from '../../support/memory-archive.js';
 import { loadStates, ScratchStore } from '../../support/scratch-store.js';
-import * as o from './store.js';
 
 const db = (content: Parameters<typeof o.database>[0]) => ({ 'opencode.db': o.database(content) });
 const asking = (id: string, ...prompts: string[]): o.Session => ({ id, messages: prompts.map((said) => o.ask(said)) });
