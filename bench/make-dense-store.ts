@@ -17,14 +17,14 @@ const SESSIONS = 360;
 const ROUNDS = 32;
 const FAILURES = 250;
 
-export function write(path: string, text: string): void {
+export function write(path: string, text: string | Buffer): void {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, text);
 }
 
 /** Claude Code logs in the mix of real ones: two fifths whole files in tool results, and a fifth progress lines. */
-export function makeClaudeStore(dir: string): DenseTruth {
-  const { prose, codeLine, logLine, filePath } = syntheticText(seededRandom(1));
+export function makeClaudeStore(dir: string, seed: number): DenseTruth {
+  const { prose, codeLine, logLine, filePath } = syntheticText(seededRandom(seed));
   const code = times(20_000, codeLine);
   let cursor = 0;
   const lines = (count: number): string[] => times(count, () => code[cursor++ % code.length] ?? '');
@@ -55,8 +55,8 @@ export function makeClaudeStore(dir: string): DenseTruth {
 }
 
 /** One Junie session of failing builds that print 1 MB each, and then a fix. */
-export function makeFatStore(dir: string): DenseTruth {
-  const { logLine } = syntheticText(seededRandom(1));
+export function makeFatStore(dir: string, seed: number): DenseTruth {
+  const { logLine } = syntheticText(seededRandom(seed));
   const error = 'java.lang.IllegalStateException: the books do not balance';
   const build = (id: string, ending: s.Fields): s.Fields => s.live(s.terminal(id, './gradlew test', ending));
   const output = (): string => `${`${times(500, logLine).join('\n')}\n`.repeat(40).slice(0, 990_000)}\n${error}`;

@@ -6,6 +6,7 @@ import { seededRandom } from '../fixtures/seeded-random.js';
 import * as s from '../fixtures/stores.js';
 import { startOf } from './make-store.js';
 import { syntheticText, times } from './make-store-text.js';
+import type { Counts } from './subject.js';
 
 export interface Repository {
   readonly repo: string;
@@ -19,8 +20,8 @@ const FILES_A_COMMIT = 3;
 const LINES_AN_EDIT = 10;
 
 /** Each commit has a Junie session that rewrites some lines of a few busy files, so more commits give more edits to rule out. */
-export function makeRepository(dir: string, commits: number): Repository {
-  const { prose, codeLine } = syntheticText(seededRandom(2));
+export function makeRepository(dir: string, commits: number, seed: number): Repository & { written: Counts } {
+  const { prose, codeLine } = syntheticText(seededRandom(seed));
   const repo = join(dir, 'repo');
   const files = times(FILES, () => times(20 * LINES_AN_EDIT, codeLine));
   const pathOf = (file: number): string => `src/Busy${file % FILES}.kt`;
@@ -42,7 +43,7 @@ export function makeRepository(dir: string, commits: number): Repository {
       s.result('result', prose(60)),
     ];
     const folder = join(dir, 'junie', `commit-${n}`);
-    mkdirSync(folder);
+    mkdirSync(folder, { recursive: true });
     const events = [s.prompt('prompt', prose(30)), ...blocks.map((block) => s.live(block))];
     writeFileSync(join(folder, 'events.jsonl'), s.junieLog(events, start));
     const header = `commit refs/heads/main\ncommitter Dev <dev@example.com> ${Math.floor(start / 1000) + 60} +0000\n`;
@@ -57,5 +58,6 @@ export function makeRepository(dir: string, commits: number): Repository {
   git(['fast-import', '--quiet'], history.join(''));
   git(['reset', '--quiet', '--hard']);
   const last = commits - 1;
-  return { repo, writer: `junie:commit-${last}`, line: `${pathOf(last)}:${firstLine(last) + 1}` };
+  const written = { sessions: commits, prompts: commits, commands: commits, edits: FILES_A_COMMIT * commits };
+  return { repo, written, writer: `junie:commit-${last}`, line: `${pathOf(last)}:${firstLine(last) + 1}` };
 }

@@ -27,6 +27,8 @@ interface Counts extends StepCounts {
 export interface Truth extends Readonly<Counts> {
   /** Searches for rare, middling and common words. */
   readonly queries: readonly [rare: string, middling: string, common: string];
+  /** Searches that share no word, so that no answer can be remembered. */
+  readonly newQueries: readonly string[];
 }
 
 interface Store extends SeededRandom, SyntheticText, SyntheticSteps {
@@ -48,7 +50,11 @@ export function makeStore(dir: string, { sessions = 500, seed = 1, bigLogMb = 0 
   if (bigLogMb > 0) writeBigLog(store, bigLogMb * 2 ** 20);
 
   const ranked = (...ranks: number[]) => ranks.map((rank) => store.vocabulary[rank]).join(' ');
-  const truth: Truth = { ...store.counts, queries: [ranked(9000), ranked(300, 700), ranked(0, 1, 2)] };
+  const truth: Truth = {
+    ...store.counts,
+    queries: [ranked(9000), ranked(300, 700), ranked(0, 1, 2)],
+    newQueries: times(15, (n) => ranked(150 + 30 * n, 800 + 40 * n)),
+  };
   writeFileSync(join(dir, 'truth.json'), JSON.stringify(truth, null, 2));
   return truth;
 }

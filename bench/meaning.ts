@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { RunResult, SearchResult } from '../library/index.js';
+import { UserError } from '../pipeline/errors.js';
 import { sideFiles } from '../sinks/duckdb/publish/side-files.js';
 import { Snapshot } from '../sinks/duckdb/publish/snapshot.js';
 import { compare, type Figure, median } from './figures.js';
@@ -16,7 +17,7 @@ const QUERIES = [
 ] as const;
 
 export async function meaningMode([models, home]: readonly string[]): Promise<Figure[]> {
-  if (models === undefined) throw new Error('Usage: npm run bench -- meaning MODELS [HOME]');
+  if (models === undefined) throw new UserError('Usage: npm run bench -- meaning MODELS [HOME]');
   using subject = new Subject((dir) => home ?? makeStore(dir));
   if (home !== undefined) subject.readFrom(resolve(home));
   const loadSeconds = median(times(3, () => subject.firstRun().seconds));
@@ -27,16 +28,16 @@ export async function meaningMode([models, home]: readonly string[]): Promise<Fi
   if (embeddedIn(first) === 0) throw new Error(`Nothing was embedded. Does ${models} hold the model?`);
   const night = (): Timing => subject.command(['run']);
   const figures: Figure[] = [
-    ['first embedding / first load', first.seconds / loadSeconds - 1, 5],
-    ['peak MiB of both in one run', first.mib, 450],
-    ['growth of the archive, %', 100 * (statSync(subject.db).size / plainBytes - 1), 15],
-    ['nothing changed / without', compare(9, () => subject.with(on, night), night).ratio, 1.1],
+    ['embedding/load', first.seconds / loadSeconds - 1, 5],
+    ['MiB', first.mib, 450],
+    ['growth %', 100 * (statSync(subject.db).size / plainBytes - 1), 15],
+    ['unchanged/without', compare(9, () => subject.with(on, night), night).ratio, 1.1],
     ...(await searches(subject, on, '')),
   ];
   await multiply(subject.db, 10);
   if (embeddedIn(subject.with(on, () => subject.command(['run', '--json']))) > 0)
     throw new Error('Copies were embedded.');
-  return [...figures, ...(await searches(subject, on, ' at 10x'))];
+  return [...figures, ...(await searches(subject, on, 'tenfold '))];
 }
 
 function embeddedIn({ stdout }: Timing): number {
@@ -45,7 +46,11 @@ function embeddedIn({ stdout }: Timing): number {
   return passages_embedded;
 }
 
-async function searches(subject: Subject<unknown>, on: NodeJS.ProcessEnv, size: string): Promise<Figure[]> {
+async function searches(
+  subject: Subject<unknown>,
+  on: Readonly<Record<string, string>>,
+  size: string,
+): Promise<Figure[]> {
   // A search that finds only partial hits exits 1.
   const search = (query: string): Timing => subject.command(['search', query, '--json'], '', [0, 1]);
   const ratios = QUERIES.map((query) => {
@@ -54,17 +59,17 @@ async function searches(subject: Subject<unknown>, on: NodeJS.ProcessEnv, size: 
     if (!meaning) throw new Error(`"${query}" was not searched by meaning.`);
     return compare(5, withMeaning, () => search(query)).ratio;
   });
-  using ours = await subject.with(on, () => subject.startViewer('--no-update'));
-  using baseline = await subject.startViewer('--no-update');
+  await using ours = await subject.with(on, () => subject.startViewer('--no-update'));
+  await using baseline = await subject.startViewer('--no-update');
   const more: number[] = [];
   for (let n = 0; n < 21; n++) {
     const path = `/api/search?q=${QUERIES[n % QUERIES.length]}&limit=${10 + n}`;
-    const [[a = 0], [b = 0]] = [await ours.time([path]), await baseline.time([path])];
-    more.push(1000 * (a - b));
+    const [a, b] = [await ours.ask(path), await baseline.ask(path)];
+    more.push(1000 * (a.seconds - b.seconds));
   }
   return [
-    [`search${size} / without`, median(ratios), 2],
-    [`viewer's search${size}, ms more`, median(more), 30],
+    [`${size}search/without`, median(ratios), 2],
+    [`viewer's extra ms`, median(more), 30],
   ];
 }
 

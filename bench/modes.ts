@@ -1,53 +1,61 @@
 import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { WhyResult } from '../library/index.js';
+import { UserError } from '../pipeline/errors.js';
 import { compare, type Figure, median } from './figures.js';
-import { hookCalls } from './hook-calls.js';
+import { forgetOne, importAll, loadHistory } from './history/upkeep.js';
 import { makeClaudeStore, makeFatStore } from './make-dense-store.js';
-import { makeRepository } from './make-repository.js';
-import { makeStore, type StoreOptions, type Truth } from './make-store.js';
+import { makeStore, type Truth } from './make-store.js';
 import { times } from './make-store-text.js';
 import { makePolledStore, makeSubagentStore, makeWorktreeStore, removeWorktrees } from './make-strained-store.js';
-import { meaningMode } from './meaning.js';
-import { replayMode } from './replay/mode.js';
+import type { Stores } from './stores.js';
 import { Subject, type Timing } from './subject.js';
+import { requireIn, wordsOf } from './table/group.js';
+import { HOOK_CALLS } from './table/hooks.js';
 import { measureTurns } from './turns.js';
 
+type Mode = (stores: Stores) => Figure[] | Promise<Figure[]>;
+
 function overOpenOnly(subject: Subject<unknown>, ours: () => Timing): number {
-  return compare(9, ours, () => subject.openOnly()).ratio;
+  return compare(7, ours, () => subject.openOnly()).ratio;
 }
 
-function loadBesidePlainParse(subject: Subject<unknown>): { ratio: number; mib: number } {
+function loadBesidePlainParse(subject: Subject<unknown>, rounds = 3): { ratio: number; mib: number } {
   return compare(
-    3,
+    rounds,
     () => subject.firstRun(),
     () => subject.plainParse(),
   );
 }
 
-function reference(options: StoreOptions = {}): Subject<Truth> {
-  return new Subject((dir) => makeStore(dir, options));
-}
-
 function checkReference(subject: Subject<Truth>): void {
-  const { bytes, queries, ...counts } = subject.truth;
+  const { bytes, queries, newQueries, ...counts } = subject.truth;
   subject.checkCounts({ ...counts, prompts: counts.prompts + subject.addedPrompts });
 }
 
-function load(): Figure[] {
-  using subject = reference();
+function load(stores: Stores): Figure[] {
+  const subject = stores.reference();
   const { ratio, mib } = loadBesidePlainParse(subject);
   checkReference(subject);
   return [
-    ['first run / plain parse', ratio, 1.8],
-    ['peak MiB', mib, 448],
-    ['archive, % of input', (100 * statSync(subject.db).size) / subject.truth.bytes, 9],
+    ['run/parse', ratio, 1.5],
+    ['MiB', mib, 448],
+    ['archive/input %', (100 * statSync(subject.db).size) / subject.truth.bytes, 9],
   ];
 }
 
-function night(): Figure[] {
-  using subject = reference();
-  subject.firstRun();
+function search(stores: Stores): Figure[] {
+  const subject = stores.reference().loaded();
+  return subject.truth.queries.map((query, n) => [
+    `${['rare', 'middling', 'common'][n]} words/open`,
+    overOpenOnly(subject, () => subject.command(['search', query])),
+    3,
+  ]);
+}
+
+function night(stores: Stores): Figure[] {
+  const subject = stores.reference().loaded();
   const quiet = overOpenOnly(subject, () => subject.command(['run']));
   const busy = overOpenOnly(subject, () => {
     for (let n = 0; n < 5; n++) subject.addPrompt(`session-${n}`);
@@ -55,90 +63,103 @@ function night(): Figure[] {
   });
   checkReference(subject);
   return [
-    ['nothing changed / open only', quiet, 3],
-    ['five sessions changed / open only', busy, 9],
+    ['unchanged/open', quiet, 2.5],
+    ['five sessions changed/open', busy, 7.5],
   ];
 }
 
-function search(): Figure[] {
-  using subject = reference();
-  subject.firstRun();
-  return subject.truth.queries.map((query, n) => [
-    `${['rare', 'middling', 'common'][n]} words / open only`,
-    overOpenOnly(subject, () => subject.command(['search', query])),
-    3.8,
-  ]);
+function growth(stores: Stores): Figure[] {
+  const [usual, large] = [stores.reference(), stores.reference(10)];
+  const usualSeconds = median(times(3, () => usual.firstRun().seconds));
+  const { seconds, mib } = large.firstRun();
+  checkReference(large);
+  const searchOf = (subject: Subject<Truth>) => (): Timing => subject.command(['search', subject.truth.queries[1]]);
+  return [
+    ['tenfold/usual run', seconds / usualSeconds, 10],
+    ['MiB', mib, 640],
+    ['tenfold/usual search', compare(7, searchOf(large), searchOf(usual)).ratio, 1.4],
+  ];
 }
 
-function whyOverSearch(sessions: number, size: string): Figure[] {
-  using subject = new Subject((dir) => ({ ...makeStore(dir, { sessions }), ...makeRepository(dir, sessions / 2) }));
-  subject.firstRun();
-  const { repo, writer, line, queries } = subject.truth;
-  return Object.entries({ commit: 'HEAD', line }).map(([what, target]) => {
-    const ask = (...flags: string[]): Timing => subject.command(['why', target, '--repo', repo, ...flags]);
-    const { sessions: found }: WhyResult = JSON.parse(ask('--json').stdout);
-    const named = found.flatMap(({ session_id, lines }) => (lines > 0 ? session_id : [])).join();
-    if (named !== writer) throw new Error(`why ${target} names "${named}", not ${writer}`);
-    return [`a ${what}${size} / search`, compare(9, ask, () => subject.command(['search', queries[1]])).ratio, 1.5];
-  });
+async function viewer(stores: Stores): Promise<Figure[]> {
+  const subject = stores.reference(10).loaded();
+  const openOnly = median(times(5, () => subject.openOnly().seconds));
+  await using server = await subject.startViewer();
+  const answered = async (paths: readonly string[], expected: string): Promise<number> => {
+    const seconds: number[] = [];
+    for (const path of paths) {
+      const answer = await server.ask(path);
+      requireIn(answer.text, expected, path);
+      seconds.push(answer.seconds);
+    }
+    return median(seconds) / openOnly;
+  };
+  return [
+    [
+      'new search/open',
+      await answered(
+        subject.truth.newQueries.map((q) => `/api/search?q=${q}`),
+        '"snippet"',
+      ),
+      0.5,
+    ],
+    [
+      'list/open',
+      await answered(
+        times(15, (n) => `/api/sessions?limit=${50 + n}`),
+        '"session_id"',
+      ),
+      0.3,
+    ],
+    [
+      'session/open',
+      await answered(
+        times(15, (n) => `/api/sessions/junie:session-${n * 300}`),
+        '"entry_id"',
+      ),
+      0.3,
+    ],
+    [
+      'status/open',
+      await answered(
+        times(15, () => '/api/status'),
+        'junie',
+      ),
+      2,
+    ],
+    ['MiB', server.peakMib(), 448],
+  ];
 }
 
-function why(): Figure[] {
-  return [...whyOverSearch(500, ''), ...whyOverSearch(5000, ' at 10x')];
-}
-
-function hooks(): Figure[] {
-  using subject = reference();
-  return hookCalls(subject).map(({ what, looksUp, run }) => [
-    `${what} / ${looksUp ? 'search' : 'bare Node'}`,
-    compare(9, run, () => (looksUp ? subject.command(['search', 'Docker environment']) : subject.bareNode())).ratio,
-    1.5,
-  ]);
-}
-
-function bigLog(): Figure[] {
-  using subject = reference({ sessions: 1, bigLogMb: 1024 });
+function bigLog({ seed }: Stores): Figure[] {
+  using subject = new Subject((dir) => makeStore(dir, { sessions: 1, bigLogMb: 1024, seed }));
   const { ratio, mib } = loadBesidePlainParse(subject);
   subject.addPrompt('session-big');
   const grown = subject.command(['run']);
   checkReference(subject);
   return [
-    ['1 GiB log / plain parse', ratio, 1],
-    ['peak MiB', mib, 576],
-    ['peak MiB after it grew', grown.mib, 768],
+    ['run/parse', ratio, 1],
+    ['MiB', mib, 576],
+    ['after it grew', grown.mib, 768],
   ];
 }
 
-function growth(): Figure[] {
-  using usual = reference();
-  using large = reference({ sessions: 5000 });
-  const usualSeconds = median([0, 1, 2].map(() => usual.firstRun().seconds));
-  const { seconds, mib } = large.firstRun();
-  checkReference(large);
-  const searchOf = (subject: Subject<Truth>) => (): Timing => subject.command(['search', subject.truth.queries[1]]);
-  return [
-    ['run time at 10x', seconds / usualSeconds, 10],
-    ['peak MiB at 10x', mib, 640],
-    ['search time at 10x', compare(9, searchOf(large), searchOf(usual)).ratio, 1.4],
-  ];
-}
-
-function dense(): Figure[] {
-  using subject = new Subject(makeClaudeStore);
+function dense({ seed }: Stores): Figure[] {
+  using subject = new Subject((dir) => makeClaudeStore(dir, seed));
   const { error, ...counts } = subject.truth;
   const { ratio, mib } = loadBesidePlainParse(subject);
   subject.checkCounts(counts);
   return [
-    ['first run / plain parse', ratio, 2],
-    ['peak MiB', mib, 448],
-    ['pasted error / open only', overOpenOnly(subject, () => subject.command(['search', error])), 4],
+    ['run/parse', ratio, 1.5],
+    ['MiB', mib, 448],
+    ['pasted error/open', overOpenOnly(subject, () => subject.command(['search', error])), 3.5],
   ];
 }
 
-function fat(): Figure[] {
-  using subject = new Subject(makeFatStore);
+function fat({ seed }: Stores): Figure[] {
+  using subject = new Subject((dir) => makeFatStore(dir, seed));
   const { error, ...counts } = subject.truth;
-  subject.firstRun();
+  const loaded = subject.firstRun();
   const smallNight = (): Timing => {
     subject.addPrompt(`small-${subject.addedPrompts}`);
     return subject.command(['run']);
@@ -146,9 +167,10 @@ function fat(): Figure[] {
   const { ratio, mib } = compare(5, smallNight, () => subject.openOnly());
   subject.checkCounts(counts);
   return [
-    ['a later small night / open only', ratio, 5],
-    ['its peak MiB', mib, 320],
-    ['fix, peak MiB', subject.command(['fix', error]).mib, 640],
+    ['MiB', loaded.mib, 768],
+    ['later run/open', ratio, 5],
+    ['its MiB', mib, 320],
+    ['`fix` MiB', subject.command(['fix', error]).mib, 640],
   ];
 }
 
@@ -184,27 +206,64 @@ function nightAfterWorktrees(): number {
 function strain(): Figure[] {
   const polls = atFourTimes(makePolledStore, 8000);
   return [
-    ['8,000 polls of a command / 2,000', polls.ratio, 4],
-    ['their peak MiB', polls.mib, 448],
-    ['200 sub-agents / 50', atFourTimes(makeSubagentStore, 200).ratio, 4],
-    ['a night after 2,000 worktrees / folders', nightAfterWorktrees(), 2],
+    ['8,000/2,000 polls', polls.ratio, 4],
+    ['MiB', polls.mib, 448],
+    ['200/50 sub-agents', atFourTimes(makeSubagentStore, 200).ratio, 4],
+    ['removed worktrees/folders', nightAfterWorktrees(), 2],
   ];
 }
 
-async function viewer(): Promise<Figure[]> {
-  using subject = reference({ sessions: 5000 });
-  subject.firstRun();
-  const openOnly = median(times(5, () => subject.openOnly().seconds));
-  using server = await subject.startViewer();
-  // Its first listing of the stores is no part of an answer, nor of being idle.
-  await sleep(5000);
-  const answered = async (pathOf: (n: number) => string) => median(await server.time(times(15, pathOf))) / openOnly;
-  const { queries } = subject.truth;
-  const answers: Figure[] = [
-    ['search at 10x / open only', await answered((n) => `/api/search?q=${queries[n % 3]}&limit=${10 + n}`), 0.8],
-    ['session list / open only', await answered((n) => `/api/sessions?limit=${50 + n}`), 0.5],
-    ['one session / open only', await answered((n) => `/api/sessions/junie:session-${n * 300}`), 0.5],
+function upkeep(stores: Stores): Figure[] {
+  const history = stores.history(10);
+  const [loaded, forgot, imported] = [loadHistory(history), forgetOne(history), importAll(history)];
+  return [
+    ['forget/run', forgot.seconds / loaded.seconds, 0.3],
+    ['MiB', forgot.mib, 640],
+    ['import/run', imported.seconds / loaded.seconds, 0.7],
+    ['MiB', imported.mib, 640],
   ];
+}
+
+function why(stores: Stores): Figure[] {
+  return [1, 10].flatMap((scale) => {
+    const history = stores.history(scale);
+    loadHistory(history);
+    const { repo, writer, line } = history.truth;
+    return Object.entries({ commit: 'HEAD', line }).map(([what, target]): Figure => {
+      const ask = (...flags: string[]): Timing => history.command(['why', target, '--repo', repo, ...flags]);
+      const { sessions: found }: WhyResult = JSON.parse(ask('--json').stdout);
+      const named = found.flatMap(({ session_id, lines }) => (lines > 0 ? session_id : [])).join();
+      if (named !== writer) throw new Error(`why ${target} names "${named}", not ${writer}`);
+      const { ratio } = compare(5, ask, () => history.command(['search', wordsOf(history, 0, 300, 700)]));
+      return [`${scale > 1 ? 'tenfold ' : ''}${what}/search`, ratio, 1.5];
+    });
+  });
+}
+
+/** The slowest agent's hook after a command. */
+async function hooks(stores: Stores): Promise<Figure[]> {
+  const history = stores.history();
+  loadHistory(history);
+  const worst = async (ending: string, baseline: () => Timing): Promise<number> => {
+    const medians: number[] = [];
+    for (const [, call] of Object.entries(HOOK_CALLS).filter(([row]) => row.endsWith(ending))) {
+      const ratios: number[] = [];
+      for (let round = 0; round < 5; round++) ratios.push((await call(history, round)) / baseline().seconds);
+      medians.push(median(ratios));
+    }
+    return Math.max(...medians);
+  };
+  return [
+    ['after success/Node', await worst('success', () => history.bareNode()), 1.5],
+    ['after failure/search', await worst('failure', () => history.command(['search', 'Docker environment'])), 1.5],
+  ];
+}
+
+async function live(stores: Stores): Promise<Figure[]> {
+  const subject = stores.reference(10).loaded();
+  await using server = await subject.startViewer();
+  // Its first listing of the stores is no part of being idle.
+  await sleep(5000);
   const idle = await server.idleShare();
   // The first change starts a run. The others come while that goes on, or while the archive rests.
   const delays: number[] = [];
@@ -213,40 +272,56 @@ async function viewer(): Promise<Figure[]> {
     await sleep(1000);
   }
   return [
-    ...answers,
-    ['server peak MiB', server.peakMib(), 448],
-    ['idle, % of a core', 100 * idle, 1],
-    ['log to API, median seconds', median(delays), 1],
-    ['log to API, longest seconds', Math.max(...delays), 2],
+    ['idle CPU %', 100 * idle, 1],
+    ['median delay, s', median(delays), 1],
+    ['longest', Math.max(...delays), 2],
   ];
 }
 
-async function turns(): Promise<Figure[]> {
-  using subject = reference();
+async function turns(stores: Stores): Promise<Figure[]> {
+  const subject = stores.reference();
+  // It counts the runs after the first.
   subject.firstRun();
   const measured = await measureTurns(subject);
   checkReference(subject);
   return [
-    [`runs an hour, of ${measured.mib.toFixed(0)} MiB`, measured.runsAnHour, measured.mostRunsAnHour],
-    ['GiB written an hour', measured.gibAnHour, 2],
-    ['CPU seconds an hour', measured.cpuAnHour, 360],
-    ['longest delay, seconds', measured.longestDelay, Math.ceil(measured.restSeconds) + 15],
+    ['runs/hour', measured.runsAnHour, measured.mostRunsAnHour],
+    ['GiB written/hour', measured.gibAnHour, 2],
+    ['CPU s/hour', measured.cpuAnHour, 360],
+    ['longest delay, s', measured.longestDelay, Math.ceil(measured.restSeconds) + 15],
   ];
 }
 
-export const MODES: Readonly<Record<string, (paths: readonly string[]) => Figure[] | Promise<Figure[]>>> = {
+export function realMode([home, ...rest]: readonly string[]): Figure[] {
+  if (home === undefined || rest.length > 0) throw new UserError('Usage: npm run bench -- real HOME');
+  using subject = new Subject(() => null);
+  subject.readFrom(resolve(home));
+  const { ratio, mib } = loadBesidePlainParse(subject, 5);
+  // A search that finds nothing exits 1, which ends the mode.
+  const asked = (...args: string[]): number => overOpenOnly(subject, () => subject.command(args));
+  return [
+    ['run/parse', ratio, 1.4],
+    ['MiB', mib, 320],
+    ['question/open', asked('search', 'what broke the build when we renamed the settings file'), 3.3],
+    ['`how`/open', asked('how', 'test'), 3.5],
+    ['`stats`/open', asked('stats'), 3],
+  ];
+}
+
+export const MODES: Readonly<Record<string, Mode>> = {
   load,
-  night,
-  turns,
   search,
-  why,
-  hooks,
-  replay: replayMode,
-  'big-log': bigLog,
+  night,
   growth,
+  viewer,
+  'big-log': bigLog,
   dense,
   fat,
   strain,
-  viewer,
-  meaning: meaningMode,
+  upkeep,
+  why,
+  hooks,
 };
+
+/** These mostly wait, each on an archive of its own, so they run side by side. */
+export const WAITING_MODES: Readonly<Record<string, Mode>> = { live, turns };

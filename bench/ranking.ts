@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type Archive, openArchive } from '../library/index.js';
+import { UserError } from '../pipeline/errors.js';
 import { splitSessionId } from '../pipeline/model.js';
 
 const USAGE = `Usage: npm run bench -- ranking QUERIES CORPUS...
@@ -33,15 +34,15 @@ export interface Outcome {
 
 /** Prints how often a right session comes first, and among five. There is no limit, since the corpus is the caller's. */
 export async function rankingMode([file, ...corpora]: readonly string[]): Promise<void> {
-  if (file === undefined || corpora.length === 0) throw new Error(USAGE);
+  if (file === undefined || corpora.length === 0) throw new UserError(USAGE);
   const queries: unknown = JSON.parse(readFileSync(file, 'utf8'));
   if (!Array.isArray(queries) || !queries.every(isLabelled))
-    throw new Error(`${file} is no list of queries.\n${USAGE}`);
+    throw new UserError(`${file} is no list of queries.\n${USAGE}`);
   const outcomes: Outcome[] = [];
   for (const path of corpora) {
     const name = basename(resolve(path), '.duckdb');
     const own = queries.filter(({ corpus = name }) => corpus === name);
-    if (own.length === 0) throw new Error(`No query is for the corpus "${name}".`);
+    if (own.length === 0) throw new UserError(`No query is for the corpus "${name}".`);
     outcomes.push(...(await withArchive(path, (archive) => outcomesOf(archive, own))));
   }
   console.log(tableOf(outcomes).join('\n'));

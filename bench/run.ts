@@ -1,33 +1,76 @@
-// Times the built command beside a baseline, and exits 1 if a figure is over its limit.
-// Usage: npm run bench [-- MODE...], or npm run bench -- replay ARCHIVE..., or npm run bench -- ranking QUERIES CORPUS...,
-// or npm run bench -- meaning MODELS [HOME]
-import { MODES } from './modes.js';
+// Times the built command, prints Markdown, and exits 1 if a figure is over its limit.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { messageOf, UserError } from '../pipeline/errors.js';
+import type { Figure } from './figures.js';
+import { meaningMode } from './meaning.js';
+import { MODES, realMode, WAITING_MODES } from './modes.js';
 import { rankingMode } from './ranking.js';
+import { replayMode } from './replay/mode.js';
+import { Stores } from './stores.js';
+import { markdownRow, type Summary, summaryOfFigures, withRow } from './summary.js';
+import { tableMode } from './table/mode.js';
 
-const words = process.argv.slice(2);
-if (words[0] === 'ranking') {
-  // It needs a corpus and has no limits, so it is not among the modes.
-  await rankingMode(words.slice(1)).catch((error: Error) => {
-    console.error(error.message);
-    process.exit(2);
-  });
-  process.exit();
-}
-const paths = words[0] === 'replay' || words[0] === 'meaning' ? words.slice(1).filter((word) => !(word in MODES)) : [];
-// Without the models' folder, `meaning` has nothing to measure.
-const usual = Object.keys(MODES).filter((name) => name !== 'meaning');
-const asked = words.filter((word) => !paths.includes(word));
-for (const name of asked.length > 0 ? asked : usual) {
-  const mode = MODES[name];
-  if (!mode) {
-    console.error(`There is no mode "${name}". The modes are ${Object.keys(MODES).join(', ')}.`);
-    process.exit(2);
+const PAGE = new URL('../docs/performance.md', import.meta.url);
+const USUAL = [...Object.keys(MODES), 'replay', 'table', ...Object.keys(WAITING_MODES)];
+const USAGE = `Usage: npm run bench -- [--seed N] [--write] [MODE...]
+  The modes are ${USUAL.join(', ')}. With none, all run.
+  These take the rest of the line: table [ROW...], real HOME, replay [ARCHIVE...], meaning MODELS [HOME],
+  ranking QUERIES CORPUS...
+  --write puts the figures into docs/performance.md.`;
+
+type Mode = (stores: Stores, words: readonly string[]) => Promise<Summary[]>;
+
+const summed =
+  (name: string, mode: (stores: Stores, words: readonly string[]) => Figure[] | Promise<Figure[]>): Mode =>
+  async (stores, words) => [summaryOfFigures(name, await mode(stores, words))];
+
+const WITH_WORDS: Readonly<Record<string, Mode>> = {
+  table: tableMode,
+  real: summed('real', (_, words) => realMode(words)),
+  replay: summed('replay', (_, words) => replayMode(words)),
+  meaning: summed('meaning', (_, words) => meaningMode(words)),
+  // It has no limits.
+  ranking: (_, words) => rankingMode(words).then(() => []),
+};
+const ALL = new Map([
+  ...Object.entries({ ...MODES, ...WAITING_MODES }).map(([name, mode]) => [name, summed(name, mode)] as const),
+  ...Object.entries(WITH_WORDS),
+]);
+
+function commandLine() {
+  try {
+    return parseArgs({
+      allowPositionals: true,
+      options: { seed: { type: 'string', default: '1' }, write: { type: 'boolean' } },
+    });
+  } catch (error) {
+    throw new UserError(`${messageOf(error)}\n${USAGE}`);
   }
-  for (const [what, measured, limit] of await mode(paths)) {
-    const over = !(measured <= limit);
-    console.log(
-      `${name.padEnd(8)} ${what.padEnd(44)} ${measured.toFixed(2).padStart(7)}  limit ${limit}${over ? '  OVER' : ''}`,
-    );
-    if (over) process.exitCode = 1;
-  }
 }
+
+async function main(): Promise<void> {
+  const { values, positionals } = commandLine();
+  const last = positionals.findIndex((word) => Object.hasOwn(WITH_WORDS, word));
+  const named = last < 0 ? positionals : positionals.slice(0, last + 1);
+  const words = positionals.slice(named.length);
+  if (!/^\d+$/.test(values.seed) || !named.every((name) => ALL.has(name))) throw new UserError(USAGE);
+
+  using stores = new Stores(Number(values.seed));
+  const run = async (name: string): Promise<void> => {
+    for (const { cells, isOver, isPartial } of (await ALL.get(name)?.(stores, words)) ?? []) {
+      console.log(markdownRow(cells));
+      if (isOver) process.exitCode = 1;
+      if (values.write && !isPartial) writeFileSync(PAGE, withRow(readFileSync(PAGE, 'utf8'), cells));
+    }
+  };
+  const asked = named.length > 0 ? named : USUAL;
+  const waiting = asked.filter((name) => name in WAITING_MODES);
+  for (const name of asked) if (!waiting.includes(name)) await run(name);
+  await Promise.all(waiting.map(run));
+}
+
+await main().catch((error: unknown) => {
+  console.error(error instanceof UserError ? error.message : error);
+  process.exitCode = 2;
+});

@@ -1,22 +1,25 @@
 import { spawn, spawnSync } from 'node:child_process';
-import { appendFileSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import { junieLog, prompt } from '../fixtures/stores.js';
+import { rootNames } from '../library/settings/root-names.js';
+import { UserError } from '../pipeline/errors.js';
+import { SOURCE_NAMES, SOURCES } from '../sources/registry.js';
 import { Viewer } from './viewer.js';
 
 export interface Timing {
   readonly seconds: number;
   readonly mib: number;
   readonly stdout: string;
+  readonly stderr: string;
 }
 
 const beside = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
 
 const COMMAND = beside('../dist/cli/main.js');
-const STORES = ['junie', 'jetbrains', 'claude', 'codex'];
 
 const COUNTS = {
   sessions: 'count(*) FROM sessions',
@@ -29,35 +32,54 @@ const COUNTS = {
   output_chars: 'sum(length(output)) FROM commands',
 };
 
+export type Counts = Partial<Record<keyof typeof COUNTS, number>>;
+
 /** A synthetic history in a scratch folder, and the built command pointed at it. */
 export class Subject<Truth> implements Disposable {
   readonly dir = mkdtempSync(join(tmpdir(), 'deja-etl-bench-'));
   readonly db = join(this.dir, 'data', 'history.duckdb');
   readonly truth: Truth;
   addedPrompts = 0;
-  #env: NodeJS.ProcessEnv = {
-    PATH: process.env.PATH,
+  #env: Record<string, string> = {
+    PATH: process.env.PATH ?? '',
     HOME: join(this.dir, 'home'),
     JUNIE_HOME: join(this.dir, 'home', '.junie'),
     DEJA_ETL_DB: this.db,
-    ...Object.fromEntries(STORES.map((name) => [`DEJA_${name.toUpperCase()}_ROOT`, join(this.dir, name)])),
+    ...Object.fromEntries(SOURCE_NAMES.map((name) => [rootNames(name).variable, join(this.dir, name)])),
   };
 
   /** `write` fills the folder, and returns what it holds. */
   constructor(write: (dir: string) => Truth) {
-    for (const name of STORES) mkdirSync(join(this.dir, name));
+    for (const name of ['home', ...SOURCE_NAMES]) mkdirSync(join(this.dir, name));
     this.truth = write(this.dir);
     // Otherwise the first timed run shares the disk with the write-back.
     spawnSync('sync');
   }
 
-  /** Reads the stores of this home folder, in place of its own. Nothing is written there. */
+  /** Reads the stores of this home folder, in place of its own. It is not the command's home, so nothing is written there. */
   readFrom(home: string): void {
-    this.#env = { PATH: process.env.PATH, HOME: home, DEJA_ETL_DB: this.db, DEJA_ETL_MODELS: join(this.dir, 'none') };
+    const machine = { home, accountHome: home, platform: process.platform, variables: {} };
+    const found = SOURCES.flatMap(({ name, defaultRoots }) => {
+      const root = defaultRoots(machine).find((path) => existsSync(path));
+      return root === undefined ? [] : [[rootNames(name).variable, root]];
+    });
+    if (found.length === 0)
+      throw new UserError(`${home} is not a home folder with an agent's history, such as .claude.`);
+    this.#env = { ...this.#env, ...Object.fromEntries(found) };
+  }
+
+  emptyHome(): void {
+    rmSync(join(this.dir, 'home'), { recursive: true });
+    mkdirSync(join(this.dir, 'home'));
+  }
+
+  /** How to start the command as a server. */
+  launch(args: readonly string[]): { command: string; args: string[]; env: Record<string, string> } {
+    return { command: process.execPath, args: [COMMAND, ...args], env: this.#env };
   }
 
   /** The processes that `work` starts before it returns have these variables too. */
-  with<Result>(variables: NodeJS.ProcessEnv, work: () => Result): Result {
+  with<Result>(variables: Readonly<Record<string, string>>, work: () => Result): Result {
     const usual = this.#env;
     this.#env = { ...usual, ...variables };
     try {
@@ -76,8 +98,17 @@ export class Subject<Truth> implements Disposable {
     return this.command(['run', ...flags]);
   }
 
+  /** With an archive that is up to date. */
+  loaded(): this {
+    this.command(['run']);
+    return this;
+  }
+
   plainParse(): Timing {
-    return this.#time([beside('plain-parse.js'), this.dir]);
+    return this.#time([
+      beside('plain-parse.js'),
+      ...SOURCE_NAMES.flatMap((name) => this.#env[rootNames(name).variable] ?? []),
+    ]);
   }
 
   bareNode(): Timing {
@@ -96,7 +127,7 @@ export class Subject<Truth> implements Disposable {
   }
 
   /** A fast run that loses rows proves nothing. */
-  checkCounts(expected: Partial<Record<keyof typeof COUNTS, number>>): void {
+  checkCounts(expected: Counts): void {
     const counts = Object.entries(COUNTS).flatMap(([name, sql]) =>
       name in expected ? `(SELECT ${sql}) AS ${name}` : [],
     );
@@ -114,9 +145,8 @@ export class Subject<Truth> implements Disposable {
   }
 
   startViewer(...flags: string[]): Promise<Viewer> {
-    return Viewer.of(
-      spawn(process.execPath, [COMMAND, 'ui', '--port', '0', '--no-open', ...flags], { env: this.#env }),
-    );
+    const { command, args, env } = this.launch(['ui', '--port', '0', '--no-open', ...flags]);
+    return Viewer.of(spawn(command, args, { env, cwd: this.dir }));
   }
 
   [Symbol.dispose](): void {
@@ -127,13 +157,15 @@ export class Subject<Truth> implements Disposable {
     const began = performance.now();
     const done = spawnSync(process.execPath, ['--require', beside('peak-memory.cjs'), ...args], {
       env: this.#env,
+      cwd: this.dir,
       input,
+      maxBuffer: 2 ** 29,
       encoding: 'utf8',
       stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
     });
     const seconds = (performance.now() - began) / 1000;
     if (!exitCodes.includes(done.status ?? -1))
-      throw new Error(`${args.join(' ')} exited ${done.status}: ${done.stderr}`);
-    return { seconds, mib: Number(done.output[3]) / 1024, stdout: done.stdout };
+      throw new Error(`${args.join(' ')} exited ${done.status}: ${done.stderr || done.stdout}`);
+    return { seconds, mib: Number(done.output[3]) / 1024, stdout: done.stdout, stderr: done.stderr };
   }
 }

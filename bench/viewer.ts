@@ -1,4 +1,5 @@
 import type { ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
@@ -12,7 +13,7 @@ const IDLE_MS = 150_000;
 const TICKS_A_SECOND = 100;
 
 /** A running `deja-etl ui`. */
-export class Viewer implements Disposable {
+export class Viewer implements AsyncDisposable {
   readonly #server: ChildProcess;
   readonly #url: URL;
 
@@ -26,27 +27,35 @@ export class Viewer implements Disposable {
     throw new Error('The viewer did not start.');
   }
 
-  /** The seconds that each of these requests takes, in turn. */
-  async time(paths: readonly string[]): Promise<number[]> {
-    const seconds: number[] = [];
-    for (const path of paths) {
-      const began = performance.now();
-      await this.#get(path);
-      seconds.push((performance.now() - began) / 1000);
-    }
-    return seconds;
+  /** A request, to the last byte of its answer. With a `body` it is a POST. */
+  async ask(path: string, body?: object): Promise<{ seconds: number; text: string }> {
+    const headers = {
+      authorization: `Bearer ${this.#url.searchParams.get('token')}`,
+      'content-type': 'application/json',
+    };
+    const began = performance.now();
+    const reply = await fetch(new URL(path, this.#url), {
+      headers,
+      ...(body && { method: 'POST', body: JSON.stringify(body) }),
+    });
+    const text = await reply.text();
+    if (!reply.ok) throw new Error(`${path} gave ${reply.status}: ${text}`);
+    return { seconds: (performance.now() - began) / 1000, text };
   }
 
   /** The share of a core that the server and its processes take, while a tab is open and no log changes. */
   async idleShare(): Promise<number> {
     const [began, before] = [performance.now(), cpuSeconds(Number(this.#server.pid))];
-    while (performance.now() - began < IDLE_MS) await Promise.all([this.#get('/api/state'), sleep(POLL_MS)]);
+    while (performance.now() - began < IDLE_MS) await Promise.all([this.ask('/api/state'), sleep(POLL_MS)]);
     return (cpuSeconds(Number(this.#server.pid)) - before) / ((performance.now() - began) / 1000);
   }
 
   /** The seconds until the API has the entry that `grow` adds to a session's log. */
   async delay(sessionId: string, grow: () => void): Promise<number> {
-    const count = async () => (await this.#get<Transcript>(`/api/sessions/${sessionId}?limit=1`)).session.entry_count;
+    const count = async (): Promise<number> => {
+      const { session }: Transcript = JSON.parse((await this.ask(`/api/sessions/${sessionId}?limit=1`)).text);
+      return session.entry_count;
+    };
     const [before, began] = [await count(), performance.now()];
     grow();
     while ((await count()) === before) {
@@ -61,15 +70,8 @@ export class Viewer implements Disposable {
     return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${this.#server.pid}/status`, 'utf8'))?.[1]) / 1024;
   }
 
-  [Symbol.dispose](): void {
-    this.#server.kill();
-  }
-
-  async #get<Reply>(path: string): Promise<Reply> {
-    const headers = { authorization: `Bearer ${this.#url.searchParams.get('token')}` };
-    const reply = await fetch(new URL(path, this.#url), { headers });
-    if (!reply.ok) throw new Error(`${path} gave ${reply.status}`);
-    return (await reply.json()) as Reply;
+  async [Symbol.asyncDispose](): Promise<void> {
+    if (this.#server.kill()) await once(this.#server, 'exit');
   }
 }
 

@@ -67,9 +67,9 @@ export function figuresOf(counts: ReplayCounts): [what: string, measured: number
   const missed = ([part, whole]: Share): number => (whole - part) / Math.max(whole, 1);
   const [notes, prompts] = counts.spoke.prompt;
   return [
-    ['share of prompts with a note', notes / Math.max(prompts, 1), 0.1],
-    ['median kB for a session', counts.medianBytes / 1000, 3],
-    ['share of warnings that did not come true', missed(counts.warnedThatFailed), 0.5],
+    ['notes/prompts', notes / Math.max(prompts, 1), 0.1],
+    ['median kB/session', counts.medianBytes / 1000, 3],
+    ['false/all warnings', missed(counts.warnedThatFailed), 0.5],
     ['known cures missed, of every three', 3 * missed(counts.curesTold), 1],
   ];
 }

@@ -1,0 +1,30 @@
+// What a mode comes to: rows of the tables in docs/performance.md.
+import type { Figure } from './figures.js';
+
+export interface Summary {
+  /** The first names the row. */
+  readonly cells: readonly string[];
+  readonly isOver: boolean;
+  /** It sums up only a part of what the page's row does. */
+  readonly isPartial?: boolean;
+}
+
+export const markdownRow = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
+
+export function summaryOfFigures(mode: string, figures: readonly Figure[]): Summary {
+  const isOver = ([, measured, limit]: Figure): boolean => !(measured <= limit);
+  const text = figures.map((figure) => {
+    const [what, measured, limit] = figure;
+    const number = measured.toFixed(measured < 50 ? 2 : 0);
+    return `${what} ${isOver(figure) ? `**${number}**` : number} (${limit})`;
+  });
+  return { cells: [`\`${mode}\``, text.join('; ')], isOver: figures.some(isOver) };
+}
+
+/** The page, with this row in place of the one of its name. */
+export function withRow(page: string, cells: readonly string[]): string {
+  const lines = page.split('\n');
+  const at = lines.findIndex((line) => line.startsWith(`| ${cells[0]} |`));
+  if (at < 0) throw new Error(`The page has no row ${cells[0]}.`);
+  return lines.with(at, markdownRow(cells)).join('\n');
+}
