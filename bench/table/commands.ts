@@ -32,7 +32,7 @@ const READING: Readonly<Record<string, Call>> = {
   'search, error': asks(() => [['search', HABIT.error], 'Docker']),
   'search --project': asks((h, n) => [['search', wordsOf(h, n, 300, 700), '--project', h.truth.repo], 'repo']),
   list: asks(() => [['list'], /2026-0[89]-\d\d/]),
-  'list --sort': asks((h) => [['list', '--sort', 'size'], String(h.truth.longest.claude).slice(0, 6)]),
+  'list --sort': asks((h) => [['list', '--sort', 'size'], String(h.truth.longest.claude).slice(-6)]),
   show: shows(HABIT.remedy),
   'show --outline': shows('voucher', '--outline'),
   'show, brief': shows('voucher', '--format', 'brief'),

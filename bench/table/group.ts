@@ -1,3 +1,4 @@
+import { messageOf } from '../../pipeline/errors.js';
 import type { History } from '../history/make-history.js';
 import type { Subject } from '../subject.js';
 
@@ -19,7 +20,7 @@ export interface Group {
 const ROUNDS = 3;
 const ENOUGH_SECONDS = 1.5;
 
-/** Times each row three times, or less often if it is slow. `pick` chooses among its times. */
+/** Times each row three times, or less often if it is slow. `pick` chooses among its times. One that fails has NaN. */
 export async function timeRows<Stand>(
   calls: Readonly<Record<string, Call<Stand>>>,
   rows: readonly string[],
@@ -27,11 +28,17 @@ export async function timeRows<Stand>(
   pick: (seconds: number[]) => number,
 ): Promise<number[]> {
   const picked: number[] = [];
-  for (const [, call] of Object.entries(calls).filter(([row]) => rows.includes(row))) {
+  for (const [row, call] of Object.entries(calls).filter(([name]) => rows.includes(name))) {
     const seconds: number[] = [];
-    while (seconds.length < ROUNDS && seconds.reduce((sum, one) => sum + one, 0) < ENOUGH_SECONDS)
-      seconds.push(await call(stand, seconds.length));
-    picked.push(pick(seconds));
+    try {
+      while (seconds.length < ROUNDS && seconds.reduce((sum, one) => sum + one, 0) < ENOUGH_SECONDS)
+        seconds.push(await call(stand, seconds.length));
+      picked.push(pick(seconds));
+    } catch (error) {
+      // The other rows are still worth their minutes.
+      console.error(`${row}: ${messageOf(error)}`);
+      picked.push(Number.NaN);
+    }
   }
   return picked;
 }

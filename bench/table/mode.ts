@@ -24,6 +24,7 @@ export interface Timed {
 }
 
 export function faultsOf({ usual, large, isQuick }: Timed): string[] {
+  if (Number.isNaN(usual + large)) return ['FAILED'];
   return [
     ...(large > FACTOR * usual + NOISE_SECONDS ? ['GROWS FASTER THAN ITS INPUT'] : []),
     ...(isQuick && large > QUICK_SECONDS ? ['OVER A SECOND'] : []),

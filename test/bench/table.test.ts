@@ -80,6 +80,7 @@ test.each([
   [0.002, 0.04, true, []],
   [0.2, 1.1, true, ['OVER A SECOND']],
   [1, 9, false, []],
+  [1, Number.NaN, false, ['FAILED']],
   [1, 11, false, ['GROWS FASTER THAN ITS INPUT']],
 ])('from %s to %s seconds', (usual, large, isQuick, faults) => {
   expect(faultsOf({ row: 'any', usual, large, isQuick })).toEqual(faults);
