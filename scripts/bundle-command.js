@@ -1,10 +1,11 @@
 // Bundles the command from what tsc wrote. Node takes a millisecond or so to find and read a module, and a search would
 // load three hundred. Each `import()` starts a chunk, so a command reads little more than the code that it runs.
 // The chunks are CommonJS, which Node loads much sooner. Hence Rolldown: esbuild splits only ES modules.
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'rolldown';
 import { viteDynamicImportVarsPlugin, viteImportGlobPlugin } from 'rolldown/experimental';
 import { writeLicenses } from './licenses.js';
+import { writeBytecode } from './write-bytecode.js';
 
 /** Small modules that hooks share with commands. Each would be a chunk, and a hook's time is mostly that of finding files. */
 const EVERY_HOOK =
@@ -43,10 +44,11 @@ const { output } = await build({
 });
 const modules = output.flatMap(({ moduleIds = [] }) => moduleIds);
 writeLicenses('dist/bundle/licenses.txt', modules);
+writeBytecode('dist/bundle');
 
 // The bundle takes the place of what is no part of the library.
 for (const folder of ['cli', 'web', 'recall']) rmSync(`dist/${folder}`, { recursive: true });
 // Agents' settings and nightly jobs name this path. As CommonJS, it spares Node starting its loader of ES modules.
 mkdirSync('dist/cli');
 writeFileSync('dist/cli/package.json', '{ "type": "commonjs" }\n');
-writeFileSync('dist/cli/main.js', "#!/usr/bin/env node\nrequire('../bundle/main.cjs');\n", { mode: 0o755 });
+writeFileSync('dist/cli/main.js', readFileSync('scripts/start-command.cjs'), { mode: 0o755 });
