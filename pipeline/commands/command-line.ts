@@ -41,6 +41,13 @@ const ONLY_READS = new RegExp(
 );
 
 export function readCommandLine(text: string): CommandLine {
+  const acting = simpleCommandsOf(text.trim()).filter(({ words, writes }) => writes.length > 0 || !onlyReads(words));
+  const { command, directory } = bareLine(text);
+  return { command, directory, actions: acting.map(({ words }) => words), masked: acting.at(-1)?.masked ?? false };
+}
+
+/** The part of `readCommandLine` that needs only the ends of the line. */
+export function bareLine(text: string): Pick<CommandLine, 'command' | 'directory'> {
   const whole = text.trim();
   let command = whole;
   let directory: string | null = null;
@@ -49,9 +56,7 @@ export function readCommandLine(text: string): CommandLine {
   for (let length = trailingFilterLength(command); length > 0; length = trailingFilterLength(command)) {
     command = command.slice(0, -length).trimEnd();
   }
-  const acting = simpleCommandsOf(whole).filter(({ words, writes }) => writes.length > 0 || !onlyReads(words));
-  const masked = acting.at(-1)?.masked ?? false;
-  return { command: command || whole, directory, actions: acting.map(({ words }) => words), masked };
+  return { command: command || whole, directory };
 }
 
 export function onlyReads(words: readonly string[]): boolean {

@@ -1,4 +1,4 @@
-import { COMMAND_CHARACTERS, readCommandLine } from '../../pipeline/commands/command-line.js';
+import { bareLine, COMMAND_CHARACTERS } from '../../pipeline/commands/command-line.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
 import { readToRoot } from '../sessions/project-paths.js';
@@ -45,7 +45,7 @@ export async function commandRecord(
   folder: string,
   filter: Filter,
 ): Promise<CommandRecord | null> {
-  const part = partWithoutPaths(readCommandLine(line).command);
+  const part = partWithoutPaths(bareLine(line).command);
   const { session, parameters } = await filterSql(db, filter);
   const sessions = await db.rows<{ session_no: number; session_id: string; dir: string | null }>(
     `SELECT session_no, session_id, project_dir AS dir FROM _etl.shown_sessions WHERE ${session}`,

@@ -1,4 +1,4 @@
-import { readCommandLine } from '../../pipeline/commands/command-line.js';
+import { bareLine } from '../../pipeline/commands/command-line.js';
 import { groupBy } from '../../pipeline/lists.js';
 import { IS_RUN } from '../../pipeline/outcome.js';
 import { errorKey } from '../commands/error-signature.js';
@@ -30,7 +30,7 @@ export async function failingCommands(scope: Scope, limit: number): Promise<Fail
     `SELECT text, project, error, count(*) AS times FROM facts WHERE ${IS_RUN} AND failed AND text IS NOT NULL
      GROUP BY ALL ORDER BY max(occurred_at) DESC, text, project, error`,
   );
-  const failures = rows.map((row) => ({ ...row, command: readCommandLine(row.text).command }));
+  const failures = rows.map((row) => ({ ...row, command: bareLine(row.text).command }));
   // A failure in one project says nothing about another.
   const groups = mostFrequent(failures, ({ project, error, command }) =>
     JSON.stringify([project, (error && errorKey(error)) || [command]]),
@@ -55,7 +55,7 @@ async function runsOf(scope: Scope, commands: readonly string[]): Promise<(Runs 
      FROM facts SEMI JOIN (SELECT unnest($commands) AS command) ON contains(text, command) WHERE ${IS_RUN} GROUP BY ALL`,
     { commands },
   );
-  return rows.map((row) => ({ ...row, command: readCommandLine(row.text).command }));
+  return rows.map((row) => ({ ...row, command: bareLine(row.text).command }));
 }
 
 function mostFrequent<Row extends Runs>(rows: readonly Row[], keyOf: (row: Row) => string): Row[][] {
