@@ -2,7 +2,6 @@ import type { EntryKind } from '../../pipeline/kinds.js';
 import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
 import { type DocumentTable, unpackDocuments } from './document-table.js';
 import { BULK, FIELDS, fieldOf, TITLE } from './documents.js';
-import { firstAtLeast } from './stretches.js';
 
 /** The part of the archive that a search looks at. */
 export interface Scope {
@@ -69,11 +68,14 @@ export async function loadCorpus(db: Database, scope: Scope): Promise<Corpus> {
 /** The `session_no` of each live `index_no` in the scope. One string crosses from DuckDB much sooner than many rows. */
 async function readLiveSessions(db: Database, { sessionCondition, parameters }: Scope): Promise<Map<number, number>> {
   const { live } = await db.row<{ live: string | null }>(
-    `SELECT string_agg(concat('[', index_no, ',', session_no, ']')) AS live
+    `SELECT string_agg(concat(index_no, ',', session_no)) AS live
      FROM _etl.indexed JOIN _etl.shown_sessions USING (session_no) WHERE ${sessionCondition}`,
     parameters,
   );
-  return new Map(JSON.parse(`[${live ?? ''}]`));
+  const pairs: number[] = JSON.parse(`[${live ?? ''}]`);
+  const sessionNoOf = new Map<number, number>();
+  for (let n = 0; n < pairs.length; n += 2) sessionNoOf.set(pairs[n] as number, pairs[n + 1] as number);
+  return sessionNoOf;
 }
 
 async function readSegments(db: Database): Promise<Segments> {
@@ -89,73 +91,123 @@ async function readSegments(db: Database): Promise<Segments> {
 function selectDocuments(
   documents: DocumentTable,
   sessionNoOf: ReadonlyMap<number, number>,
-  { kinds, from, to, untitled, leftOut }: Scope,
+  scope: Scope,
 ): Omit<Corpus, keyof Segments> {
+  const { indexNo, field } = documents;
+  const entryOf = new Int32Array(indexNo.length);
+  const sessionOf = new Int32Array(indexNo.length);
+  const sessionNos: number[] = [];
+  const firstDocuments: number[] = [];
+  const conversation: number[] = [];
+  const workings: number[] = [];
+  const tally: Tally = { entries: 0, own: 0, bulk: 0, bulkWords: 0, conversation: 0, workings: 0 };
+  const untitled = new Set(scope.untitled);
+  const leaveOut = narrowing(documents, scope);
+  for (let start = 0, end = 0; start < indexNo.length; start = end) {
+    end = endOfSession(indexNo, start);
+    const sessionNo = sessionNoOf.get(indexNo[start] as number);
+    if (sessionNo === undefined) {
+      entryOf.fill(-1, start, end);
+      continue;
+    }
+    if (field[start] === TITLE && untitled.has(sessionNo)) entryOf[start] = -1;
+    leaveOut?.(entryOf, sessionNo, start, end);
+    const firstEntry = tally.entries;
+    addEntries(tally, documents, entryOf, start, end);
+    if (tally.entries === firstEntry) continue;
+    sessionOf.fill(sessionNos.length, firstEntry, tally.entries);
+    sessionNos.push(sessionNo);
+    firstDocuments.push(start);
+    conversation.push(tally.conversation);
+    workings.push(tally.workings);
+  }
+  firstDocuments.push(indexNo.length);
+
+  const sum = (lengths: readonly number[]): number => lengths.reduce((a, b) => a + b, 0);
+  const [said, worked] = [sum(conversation), sum(workings)];
+  const mean = (total: number, count: number): number => total / count || 1;
+  return {
+    entryOf,
+    sessionOf: sessionOf.subarray(0, tally.entries),
+    sessionNos,
+    firstDocuments,
+    sessionLengths: { conversation, workings },
+    meanSessionLength: { conversation: mean(said, sessionNos.length), workings: mean(worked, sessionNos.length) },
+    meanDocumentLength: { own: mean(said + worked, tally.own), bulk: mean(tally.bulkWords, tally.bulk) },
+  };
+}
+
+/** The documents of one session lie together. */
+function endOfSession(indexNo: Uint32Array, start: number): number {
+  const own = indexNo[start];
+  let end = start + 1;
+  for (const total = indexNo.length; end < total && indexNo[end] === own; ) end++;
+  return end;
+}
+
+/** Gives -1 to those documents of a session that the scope leaves out. */
+type Narrow = (entryOf: Int32Array, sessionNo: number, start: number, end: number) => void;
+
+function narrowing({ field, seq, time }: DocumentTable, { kinds, from, to, leftOut = {} }: Scope): Narrow | undefined {
+  if (kinds.length === 0 && from === null && to === null && Object.keys(leftOut).length === 0) return undefined;
   const fields = new Uint8Array(FIELDS).fill(Number(kinds.length === 0));
   for (const kind of kinds) fields[fieldOf(kind)] = fields[fieldOf(kind) | BULK] = 1;
   // A document without a time has 0, and is in no period.
   const first = from === null && to === null ? 0 : Math.max(1, (from ?? 0) / 1000);
   const after = (to ?? Number.POSITIVE_INFINITY) / 1000;
-
-  const { indexNo, field, inConversation, seq, time, length } = documents;
-  const entryOf = new Int32Array(indexNo.length).fill(-1);
-  const sessionOf = new Int32Array(indexNo.length);
-  // Three numbers for each session: the words of its workings, of its output, and of its conversation.
-  const words = new Float64Array(3 * sessionNoOf.size);
-  const documentCounts = new Int32Array(2);
-  const sessionNos: number[] = [];
-  const firstDocuments: number[] = [];
-  let entries = 0;
-
-  /** The documents of one session lie together. This loop sees every document of the archive, so it is kept small. */
-  const addEntries = (session: number, start: number, end: number, without?: ReadonlySet<number>): boolean => {
-    let entry = entries - 1;
-    for (let document = start, previous = -2; document < end; document++) {
+  return (entryOf, sessionNo, start, end) => {
+    const without = leftOut[sessionNo] && new Set(leftOut[sessionNo]);
+    for (let document = start; document < end; document++) {
       const kind = field[document] as number;
-      if (fields[kind] === 0 || (time[document] as number) < first || (time[document] as number) >= after) continue;
-      const place = kind === TITLE ? -1 : (seq[document] as number);
-      if (without?.has(place)) continue;
-      if (place !== previous) sessionOf[++entry] = session;
-      previous = place;
-      entryOf[document] = entry;
-      (words[3 * session + (kind & BULK) + 2 * (inConversation[document] as number)] as number) += length[
-        document
-      ] as number;
-      (documentCounts[kind & BULK] as number)++;
+      const when = time[document] as number;
+      if (
+        fields[kind] === 0 ||
+        when < first ||
+        when >= after ||
+        without?.has(kind === TITLE ? -1 : (seq[document] as number))
+      )
+        entryOf[document] = -1;
     }
-    const any = entry >= entries;
-    entries = entry + 1;
-    return any;
   };
-  const withoutTitle = new Set(untitled);
-  for (let start = 0, end = 0; start < indexNo.length; start = end) {
-    end = firstAtLeast(indexNo, (indexNo[start] as number) + 1, start);
-    const sessionNo = sessionNoOf.get(indexNo[start] as number);
-    if (sessionNo === undefined) continue;
-    const titles = Number(field[start] === TITLE && withoutTitle.has(sessionNo));
-    const without = leftOut?.[sessionNo];
-    if (!addEntries(sessionNos.length, start + titles, end, without && new Set(without))) continue;
-    sessionNos.push(sessionNo);
-    firstDocuments.push(start);
-  }
+}
 
-  const lengthsOf = (part: number): number[] => sessionNos.map((_, session) => words[3 * session + part] as number);
-  const [workings, bulk, conversation] = [lengthsOf(0), lengthsOf(BULK), lengthsOf(2)];
-  const sum = (lengths: readonly number[]): number => lengths.reduce((a, b) => a + b, 0);
-  const mean = (total: number, count = 0): number => total / count || 1;
-  return {
-    entryOf,
-    sessionOf: sessionOf.subarray(0, entries),
-    sessionNos,
-    firstDocuments: [...firstDocuments, indexNo.length],
-    sessionLengths: { conversation, workings },
-    meanSessionLength: {
-      conversation: mean(sum(conversation), sessionNos.length),
-      workings: mean(sum(workings), sessionNos.length),
-    },
-    meanDocumentLength: {
-      own: mean(sum(conversation) + sum(workings), documentCounts[0]),
-      bulk: mean(sum(bulk), documentCounts[BULK]),
-    },
-  };
+/** The entries, the documents of each sort and the words of output so far; and the words of the latest session. */
+interface Tally {
+  entries: number;
+  own: number;
+  bulk: number;
+  bulkWords: number;
+  conversation: number;
+  workings: number;
+}
+
+/** Numbers the entries of one session. It sees every document of the archive. */
+function addEntries(tally: Tally, documents: DocumentTable, entryOf: Int32Array, start: number, end: number): void {
+  const { field, inConversation, seq, length } = documents;
+  let { entries, own, bulk, bulkWords } = tally;
+  let conversation = 0;
+  let workings = 0;
+  for (let document = start, previous = -2; document < end; document++) {
+    if (entryOf[document] === -1) continue;
+    const kind = field[document] as number;
+    const place = kind === TITLE ? -1 : (seq[document] as number);
+    if (place !== previous) entries++;
+    previous = place;
+    entryOf[document] = entries - 1;
+    const words = length[document] as number;
+    if (kind & BULK) {
+      bulk++;
+      bulkWords += words;
+    } else {
+      own++;
+      if (inConversation[document]) conversation += words;
+      else workings += words;
+    }
+  }
+  tally.entries = entries;
+  tally.own = own;
+  tally.bulk = bulk;
+  tally.bulkWords = bulkWords;
+  tally.conversation = conversation;
+  tally.workings = workings;
 }

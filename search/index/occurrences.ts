@@ -56,26 +56,43 @@ function termsFor(word: string, exact: boolean, prefix: boolean): TermChoice {
   return { keyStarts: stemStarts(word), accepts: (term) => term.surface.startsWith(word) };
 }
 
-const STRIDE = 64;
+const STRIDE = 16;
 
 /** Groups stretches by their documents. */
-export function locate({ documents: { end }, entryOf }: Corpus, { starts, lengths }: Stretches): Occurrences {
-  const most = Math.min(starts.length, end.length);
-  const documents = new Int32Array(most);
-  const froms = new Int32Array(most);
-  const tos = new Int32Array(most);
+export function locate(corpus: Corpus, { starts, lengths }: Stretches): Occurrences {
+  const most = Math.min(starts.length, corpus.entryOf.length);
+  const [documents, froms, tos] = [new Int32Array(most), new Int32Array(most), new Int32Array(most)];
+  const count = group(corpus.documents.end, corpus.entryOf, starts, documents, froms, tos);
+  return { starts, lengths, documents: documents.subarray(0, count), froms, tos };
+}
+
+/** Fills the last three, and returns how many documents it found. */
+function group(
+  ends: Uint32Array,
+  entryOf: Int32Array,
+  starts: Int32Array,
+  documents: Int32Array,
+  froms: Int32Array,
+  tos: Int32Array,
+): number {
+  const total = starts.length;
+  const lastStride = ends.length - STRIDE;
   let count = 0;
-  for (let at = 0, document = 0; at < starts.length; ) {
+  for (let at = 0, document = 0; at < total; document++) {
     const from = at;
-    // Long steps first: a rare word in a large archive skips most documents.
-    while (document + STRIDE < end.length && (end[document + STRIDE] as number) <= (starts[from] as number))
-      document += STRIDE;
-    while ((end[document] as number) <= (starts[from] as number)) document++;
-    while (at < starts.length && (starts[at] as number) < (end[document] as number)) at++;
+    const start = starts[at++] as number;
+    let end = ends[document] as number;
+    if (end <= start) {
+      // Long steps first: a rare word in a large archive skips most documents.
+      while (document < lastStride && (ends[document + STRIDE] as number) <= start) document += STRIDE;
+      do end = ends[++document] as number;
+      while (end <= start);
+    }
+    while (at < total && (starts[at] as number) < end) at++;
     if (entryOf[document] === -1) continue;
     documents[count] = document;
     froms[count] = from;
     tos[count++] = at;
   }
-  return { starts, lengths, documents: documents.subarray(0, count), froms, tos };
+  return count;
 }

@@ -17,22 +17,35 @@ export function idf(having: number, all: number): number {
   return Math.log(1 + (all - having + 0.5) / (having + 0.5));
 }
 
-export function scoreEntries(corpus: Corpus, { documents: found, froms, tos }: Occurrences): EntryScores {
-  const { documents, entryOf, meanDocumentLength } = corpus;
-  const entries = new Int32Array(found.length);
-  const scores = new Float64Array(found.length);
-  let last = -1;
-  for (let n = 0; n < found.length; n++) {
-    const document = found[n] as number;
-    if (last < 0 || entries[last] !== entryOf[document]) entries[++last] = entryOf[document] as number;
-    const field = documents.field[document] as number;
-    const count = (tos[n] as number) - (froms[n] as number);
-    const mean = field & BULK ? meanDocumentLength.bulk : meanDocumentLength.own;
-    const score = saturate(count, (documents.length[document] as number) / mean);
+export function scoreEntries(corpus: Corpus, found: Occurrences): EntryScores {
+  const entries = new Int32Array(found.documents.length);
+  const scores = new Float64Array(found.documents.length);
+  const count = writeScores(corpus, found, entries, scores);
+  return { entries: entries.subarray(0, count), scores };
+}
+
+/** Returns how many entries it wrote. */
+function writeScores(
+  { documents: { field, length }, entryOf, meanDocumentLength: { own, bulk } }: Corpus,
+  { documents, froms, tos }: Occurrences,
+  entries: Int32Array,
+  scores: Float64Array,
+): number {
+  let count = 0;
+  for (let n = 0, total = documents.length, lastEntry = -1; n < total; n++) {
+    const document = documents[n] as number;
+    const entry = entryOf[document] as number;
+    if (entry !== lastEntry) entries[count++] = entry;
+    lastEntry = entry;
+    const isBulk = (field[document] as number) & BULK;
+    const score = saturate(
+      (tos[n] as number) - (froms[n] as number),
+      (length[document] as number) / (isBulk ? bulk : own),
+    );
     // An entry's own text comes just before what was printed for it.
-    scores[last] = field & BULK ? withBulk(scores[last] as number, score) : asSaid(score);
+    scores[count - 1] = isBulk ? withBulk(scores[count - 1] as number, score) : asSaid(score);
   }
-  return { entries: entries.subarray(0, last + 1), scores };
+  return count;
 }
 
 function saturate(count: number, relativeLength: number): number {

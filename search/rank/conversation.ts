@@ -31,38 +31,58 @@ export function weightOf({ inConversation }: Corpus['documents'], document: numb
   return inConversation[document] ? 1 : WORKINGS_SHARE;
 }
 
-export function scoreSessions(corpus: Corpus, { documents: found, froms, tos }: Occurrences): SessionScores {
-  const { documents, entryOf, sessionOf, sessionNos, sessionLengths, meanSessionLength } = corpus;
-  const most = Math.min(found.length, sessionNos.length);
+export function scoreSessions(corpus: Corpus, found: Occurrences): SessionScores {
+  const { sessionOf, sessionNos, sessionLengths, meanSessionLength } = corpus;
+  const most = Math.min(found.documents.length, sessionNos.length);
   const sessions = new Int32Array(most);
   const counts = new Float64Array(most);
-  let last = -1;
-  let entries = 0;
-  let saying = 0;
-  for (let n = 0, entry = -1; n < found.length; n++) {
-    const document = found[n] as number;
-    if (entryOf[document] !== entry) entries++;
-    entry = entryOf[document] as number;
-    if (last < 0 || sessions[last] !== sessionOf[entry]) sessions[++last] = sessionOf[entry] as number;
-    if ((documents.field[document] as number) & BULK) continue;
-    if (counts[last] === 0) saying++;
-    (counts[last] as number) += ((tos[n] as number) - (froms[n] as number)) * weightOf(documents, document);
-  }
+  const totals = { sessions: 0, entries: 0, saying: 0 };
+  countBySession(corpus, found, sessions, counts, totals);
 
-  const weight = idf(saying, sessionNos.length) ** RARITY_POWER;
+  const weight = idf(totals.saying, sessionNos.length) ** RARITY_POWER;
   const meanLength = meanSessionLength.conversation + WORKINGS_SHARE * meanSessionLength.workings;
-  const scores = counts.subarray(0, last + 1).map((count, n) => {
+  const { conversation, workings } = sessionLengths;
+  const scores = counts.subarray(0, totals.sessions);
+  for (let n = 0; n < totals.sessions; n++) {
+    const count = counts[n] as number;
     const session = sessions[n] as number;
-    const length =
-      (sessionLengths.conversation[session] as number) + WORKINGS_SHARE * (sessionLengths.workings[session] as number);
-    return (weight * count * (K1 + 1)) / (count + K1 * (1 - B + (B * length) / meanLength));
-  });
+    const length = (conversation[session] as number) + WORKINGS_SHARE * (workings[session] as number);
+    scores[n] = (weight * count * (K1 + 1)) / (count + K1 * (1 - B + (B * length) / meanLength));
+  }
   return {
-    idf: idf(last + 1, sessionNos.length),
-    entryIdf: idf(entries, sessionOf.length),
-    sessions: sessions.subarray(0, last + 1),
+    idf: idf(totals.sessions, sessionNos.length),
+    entryIdf: idf(totals.entries, sessionOf.length),
+    sessions: sessions.subarray(0, totals.sessions),
     scores,
   };
+}
+
+/** Fills the last three: who has the clause, how often outside of output, and how many have it or say it. */
+function countBySession(
+  { documents: { field, inConversation }, entryOf, sessionOf }: Corpus,
+  { documents, froms, tos }: Occurrences,
+  sessions: Int32Array,
+  counts: Float64Array,
+  totals: { sessions: number; entries: number; saying: number },
+): void {
+  for (let n = 0, total = documents.length, last = -1, lastEntry = -1, lastSession = -1; n < total; n++) {
+    const document = documents[n] as number;
+    const entry = entryOf[document] as number;
+    if (entry !== lastEntry) {
+      lastEntry = entry;
+      totals.entries++;
+      if (sessionOf[entry] !== lastSession) {
+        lastSession = sessionOf[entry] as number;
+        last = totals.sessions++;
+        sessions[last] = lastSession;
+      }
+    }
+    if ((field[document] as number) & BULK) continue;
+    const before = counts[last] as number;
+    if (before === 0) totals.saying++;
+    const times = (tos[n] as number) - (froms[n] as number);
+    counts[last] = before + (inConversation[document] ? times : times * WORKINGS_SHARE);
+  }
 }
 
 /** By session: the score of its conversation for all the clauses. */

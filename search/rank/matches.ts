@@ -1,3 +1,4 @@
+import { groupBy } from '../../pipeline/lists.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { BULK, bulkColumnOf, kindOf, searchableText } from '../index/documents.js';
 import type { SearchMatch } from '../match.js';
@@ -15,64 +16,48 @@ function columnsOf({ field }: Excerpt): string {
   return field & BULK ? bulkColumnOf(kindOf(field)) : 'text, summary, tool, path';
 }
 
-/** The text that an excerpt is cut from, and the entry's `text` as it is stored. */
-type Passage = Pick<SearchMatch, 'entry_id' | 'seq' | 'kind'> & { readonly text: string; readonly stored: string };
-
-/** Typing on, or asking for more hits, mostly shows the same entries again. An open archive never changes. */
-const remembered = new WeakMap<Database, Map<string, Passage>>();
-const PASSAGES_KEPT = 500;
-const LONGEST_KEPT = 20_000;
-
 /** Fetches the text of each excerpt, and cuts its snippet. */
 export async function readMatches(db: Database, excerpts: readonly Excerpt[]): Promise<Map<Excerpt, SearchMatch>> {
-  const known = remembered.get(db) ?? new Map<string, Passage>();
-  const missing = excerpts.filter((excerpt) => !known.has(keyOf(excerpt)));
-  const batches = [...new Set(missing.map(columnsOf))].flatMap((columns) =>
-    halves(missing.filter((excerpt) => columnsOf(excerpt) === columns)).map((wanted) =>
-      readPassages(db, columns, wanted),
-    ),
+  const batches = [...groupBy(excerpts, columnsOf)].flatMap(([columns, all]) =>
+    halves(all).map((wanted) => readBatch(db, columns, wanted)),
   );
-  const passages = new Map([...known, ...(await Promise.all(batches)).flat()]);
-  remembered.set(
-    db,
-    new Map(
-      [...passages]
-        .filter(([, { text, stored }]) => Math.max(text.length, stored.length) <= LONGEST_KEPT)
-        .slice(-PASSAGES_KEPT),
-    ),
-  );
-  return new Map(excerpts.map((excerpt) => [excerpt, matchOf(excerpt, passages.get(keyOf(excerpt)) as Passage)]));
+  return new Map((await Promise.all(batches)).flat());
 }
 
-async function readPassages(db: Database, columns: string, wanted: readonly Excerpt[]): Promise<[string, Passage][]> {
-  // The first condition skips row groups, and the second picks rows.
+async function readBatch(db: Database, columns: string, wanted: readonly Excerpt[]): Promise<[Excerpt, SearchMatch][]> {
+  // The first condition skips row groups, and the second picks rows. A view would take longer to bind than they do.
   const steps = await db.rowsApart<MatchedRow>(`
-    SELECT session_no, seq, entry_id, kind, ${columns} FROM _etl.own_steps
+    SELECT session_no, seq, entry_id, kind, ${columns} FROM _etl.steps
     WHERE session_no IN (${[...new Set(wanted.map(({ sessionNo }) => sessionNo))].join()})
       AND list_contains([${wanted.map(({ sessionNo, seq }) => placeOf(sessionNo, seq)).join()}], session_no::BIGINT * ${SEQS} + seq)`);
   const stepOf = new Map(steps.map((step) => [placeOf(step.session_no, step.seq), step]));
   return wanted.map((excerpt) => {
     const step = stepOf.get(placeOf(excerpt.sessionNo, excerpt.seq)) as MatchedRow;
-    const text = readable(searchableText(step)[excerpt.field & BULK ? 'bulk' : 'own']);
-    return [keyOf(excerpt), { entry_id: step.entry_id, seq: step.seq, kind: step.kind, text, stored: step.text ?? '' }];
+    return [excerpt, matchOf(excerpt, step)];
   });
-}
-
-function keyOf({ sessionNo, seq, field }: Excerpt): string {
-  return `${sessionNo} ${seq} ${field & BULK}`;
 }
 
 /** DuckDB scans so few rows on one thread. Halves by session share at most one row group, and use two cores. */
 function halves(excerpts: readonly Excerpt[]): Excerpt[][] {
   const sorted = excerpts.toSorted((a, b) => a.sessionNo - b.sessionNo);
-  return sorted.length < 8 ? [sorted] : [sorted.splice(0, sorted.length >> 1), sorted];
+  const sessionNos = [...new Set(sorted.map(({ sessionNo }) => sessionNo))];
+  if (sessionNos.length < 4) return [sorted];
+  const middle = sessionNos[sessionNos.length >> 1];
+  return [
+    sorted.splice(
+      0,
+      sorted.findIndex(({ sessionNo }) => sessionNo === middle),
+    ),
+    sorted,
+  ];
 }
 
 function placeOf(sessionNo: number, seq: number): number {
   return sessionNo * SEQS + seq;
 }
 
-function matchOf({ marks, pieceOf }: Excerpt, { text, stored, ...entry }: Passage): SearchMatch {
+function matchOf({ marks, pieceOf, field }: Excerpt, step: MatchedRow): SearchMatch {
+  const text = pieceOf?.(step.text ?? '') ?? readable(searchableText(step)[field & BULK ? 'bulk' : 'own']);
   const inOrder = marks.toSorted((a, b) => a.first - b.first);
-  return { ...entry, ...snippetOf(pieceOf?.(stored) ?? text, inOrder) };
+  return { entry_id: step.entry_id, seq: step.seq, kind: step.kind, ...snippetOf(text, inOrder) };
 }

@@ -31,26 +31,32 @@ export function scorePassages(
 
   // A passage counts only if its middle entry matches.
   const best = new Float64Array(corpus.sessionNos.length);
-  for (const entries of scored) {
-    for (let n = 0; n < entries.length; n++) {
-      const session = corpus.sessionOf[entries[n] as number] as number;
-      best[session] = Math.max(best[session] as number, passageScores[entries[n] as number] as number);
-    }
-  }
+  for (const entries of scored) raiseTo(best, corpus.sessionOf, entries, passageScores);
   return { best, entryScores };
+}
+
+/** By session: at least the score of each of these entries. */
+function raiseTo(best: Float64Array, sessionOf: Int32Array, entries: Int32Array, scores: Float64Array): void {
+  for (let n = 0, total = entries.length; n < total; n++) {
+    const entry = entries[n] as number;
+    const session = sessionOf[entry] as number;
+    if ((scores[entry] as number) > (best[session] as number)) best[session] = scores[entry] as number;
+  }
 }
 
 /** The occurrences in these sessions, which are in order. */
 function within({ firstDocuments }: Corpus, sessions: readonly number[], all: Occurrences): Occurrences {
   const startOf = (session: number): number => firstAtLeast(all.documents, firstDocuments[session] as number);
-  const ranges = sessions.map((session) => [startOf(session), startOf(session + 1)] as const);
-  const count = ranges.reduce((sum, [from, to]) => sum + to - from, 0);
+  const ranges = sessions.map((session) => ({ from: startOf(session), to: startOf(session + 1) }));
+  const count = ranges.reduce((sum, { from, to }) => sum + to - from, 0);
   // No larger than it must be: large arrays make the garbage collector run.
-  const kept = (column: Int32Array): Int32Array => {
-    const values = new Int32Array(count);
-    let at = 0;
-    for (const [from, to] of ranges) for (let n = from; n < to; n++) values[at++] = column[n] as number;
-    return values;
-  };
-  return { ...all, documents: kept(all.documents), froms: kept(all.froms), tos: kept(all.tos) };
+  const [documents, froms, tos] = [new Int32Array(count), new Int32Array(count), new Int32Array(count)];
+  let at = 0;
+  for (const { from, to } of ranges) {
+    documents.set(all.documents.subarray(from, to), at);
+    froms.set(all.froms.subarray(from, to), at);
+    tos.set(all.tos.subarray(from, to), at);
+    at += to - from;
+  }
+  return { starts: all.starts, lengths: all.lengths, documents, froms, tos };
 }

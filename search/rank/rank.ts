@@ -69,7 +69,7 @@ export function rank(
   const ruledOut = new Set(scoreSessions(corpus, excluded).sessions);
   const admits = (session: number): boolean => required.held[session] === required.all && !ruledOut.has(session);
   const isFound = (session: number): boolean => session === named || (anywhere[session] !== 0 && admits(session));
-  const found = [...sessionNos.keys()].filter(isFound);
+  const found = sessionNos.map((_, session) => session).filter(isFound);
 
   const dates = new Float64Array(sessionNos.length);
   for (const period of query.dates.periods) addPeriod(dates, corpus, period);
@@ -97,28 +97,37 @@ export function rank(
 
   const conversation = relative(sumScores(corpus, clauses), found);
   const scores = new Float64Array(sessionNos.length);
-  const bestFirst = (sessions: readonly number[], rest: (session: number) => number): number[] => {
-    for (const session of sessions)
-      scores[session] = CONVERSATION_WEIGHT * conversation(session) + (exactness[session] as number) + rest(session);
-    // Of equals, the one that was archived later comes first.
-    return sessions.toSorted(
-      (a, b) => (scores[b] as number) - (scores[a] as number) || (sessionNos[b] as number) - (sessionNos[a] as number),
-    );
-  };
   const besides = new Set(also);
-  const firstOf = (sessions: readonly number[], count: number): number[] =>
-    sessions.filter((session, place) => place < count || besides.has(session));
+  /** The `count` best, and then those that were asked for besides. */
+  const firstOf = (sessions: readonly number[], count: number, rest: (session: number) => number): number[] => {
+    const values = new Float64Array(sessions.length);
+    sessions.forEach((session, n) => {
+      values[n] = CONVERSATION_WEIGHT * conversation(session) + (exactness[session] as number) + rest(session);
+      scores[session] = values[n];
+    });
+    // Numbers alone are sorted natively, which leaves few sessions to compare.
+    const least = values.sort().at(-count) ?? Number.NEGATIVE_INFINITY;
+    // Of equals, the one that was archived later comes first.
+    return sessions
+      .filter((session) => (scores[session] as number) >= least || besides.has(session))
+      .sort(
+        (a, b) =>
+          (scores[b] as number) - (scores[a] as number) || (sessionNos[b] as number) - (sessionNos[a] as number),
+      )
+      .filter((session, place) => place < count || besides.has(session));
+  };
 
   // Until its passages are scored, the words that a session has anywhere stand in for the best one.
-  const shortlist = firstOf(bestFirst(found, relative(anywhere, found)), Math.max(SHORTLIST, limit));
+  const shortlist = firstOf(found, Math.max(SHORTLIST, limit), relative(anywhere, found));
   const present = clauses.filter(({ sessions }) => sessions.length > 0);
   const { best, entryScores } = scorePassages(corpus, shortlist, present);
   runs.forEach((share, entry) => {
     (entryScores[entry] as number) += runBonus(share) * (best[sessionOf[entry] as number] as number);
   });
   const passage = relative(best, shortlist);
-  const ordered = bestFirst(
+  const ordered = firstOf(
     shortlist,
+    limit,
     (session) => passage(session) + OPENING_WEIGHT * openingShare(corpus, session, present),
   );
 
@@ -127,7 +136,7 @@ export function rank(
   return {
     total: found.length,
     totalAsTyped: isLoosened ? 0 : found.filter((session) => session === named || typed.held[session] !== 0).length,
-    sessions: firstOf(ordered, limit).map((session) => ({
+    sessions: ordered.map((session) => ({
       session,
       score: scores[session] as number,
       exactness: exactness[session] as number,

@@ -3,7 +3,7 @@
 
 import type { Corpus } from '../index/corpus.js';
 import type { Occurrences } from '../index/occurrences.js';
-import { firstAtLeast } from '../index/stretches.js';
+import { inBoth } from '../index/stretches.js';
 import type { Clause } from '../text/clauses.js';
 import type { ScoredClause } from './evidence.js';
 
@@ -66,28 +66,26 @@ function partsOf({ patterns }: Clause): string[] {
   return patterns.length > 1 ? [] : patterns.flatMap(({ words }) => words.flatMap(({ parts }) => parts));
 }
 
-/** Walks the documents of the rarer clause, and looks each up among those of the other. */
 function documentsWith(link: Link): number[] {
-  const { first, second } = link;
-  const [rarer, other] = first.documents.length <= second.documents.length ? [first, second] : [second, first];
+  const { documents } = link.first;
+  const pairs = inBoth(documents, link.second.documents);
   const found: number[] = [];
-  for (let n = 0, at = 0; n < rarer.documents.length; n++) {
-    const document = rarer.documents[n] as number;
-    at = firstAtLeast(other.documents, document, at);
-    if (other.documents[at] !== document) continue;
-    if (rarer === first ? holds(link, n, at) : holds(link, at, n)) found.push(document);
+  for (let n = 0; n < pairs.length; n += 2) {
+    if (holds(link, pairs[n] as number, pairs[n + 1] as number)) found.push(documents[pairs[n] as number] as number);
   }
   return found;
 }
 
 /** `inFirst` and `inSecond` are the places of one document among the documents of the two clauses. */
 function holds({ first, second, gap }: Link, inFirst: number, inSecond: number): boolean {
+  const { starts, lengths } = first;
+  const others = second.starts;
   const end = second.tos[inSecond] as number;
   let j = second.froms[inSecond] as number;
-  for (let i = first.froms[inFirst] as number; i < (first.tos[inFirst] as number); i++) {
-    const expected = (first.starts[i] as number) + (first.lengths[i] as number) + gap;
-    while (j < end && (second.starts[j] as number) < expected) j++;
-    if (j < end && second.starts[j] === expected) return true;
+  for (let i = first.froms[inFirst] as number, last = first.tos[inFirst] as number; i < last && j < end; i++) {
+    const expected = (starts[i] as number) + (lengths[i] as number) + gap;
+    while (j < end && (others[j] as number) < expected) j++;
+    if (j < end && others[j] === expected) return true;
   }
   return false;
 }

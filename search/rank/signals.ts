@@ -2,7 +2,7 @@ import type { TimeRange } from '../../pipeline/time-range.js';
 import type { Corpus } from '../index/corpus.js';
 import { BULK, fieldOf, TITLE } from '../index/documents.js';
 import type { Occurrences } from '../index/occurrences.js';
-import { firstAtLeast } from '../index/stretches.js';
+import { firstAtLeast, inBoth } from '../index/stretches.js';
 import { BULK_SHARE, type EntryScores, idf } from './bm25.js';
 import type { ScoredClause } from './evidence.js';
 
@@ -28,19 +28,21 @@ export function addNearness(
   b: Occurrences,
   weight: number,
 ): void {
-  const { entryOf, documents } = corpus;
+  const { entryOf } = corpus;
+  const { field } = corpus.documents;
+  const ofOwn = NEARNESS_SHARE * weight;
+  if (ofOwn < LEAST_CREDIT) return;
   let entry = -1;
   let credited = 0;
-  for (let i = 0, j = 0; i < a.documents.length; i++) {
+  const pairs = inBoth(a.documents, b.documents);
+  for (let n = 0; n < pairs.length; n += 2) {
+    const i = pairs[n] as number;
     const document = a.documents[i] as number;
-    while (j < b.documents.length && (b.documents[j] as number) < document) j++;
-    if (j === b.documents.length) return;
-    if (b.documents[j] !== document) continue;
-    const most = NEARNESS_SHARE * weight * ((documents.field[document] as number) & BULK ? BULK_SHARE : 1);
+    const most = (field[document] as number) & BULK ? ofOwn * BULK_SHARE : ofOwn;
     if (most < LEAST_CREDIT) continue;
     if (entryOf[document] !== entry) credited = 0;
     entry = entryOf[document] as number;
-    const credit = most * (1 - leastGap(a, i, b, j) / NEAR);
+    const credit = most * (1 - leastGap(a, i, b, pairs[n + 1] as number) / NEAR);
     if (credit <= credited) continue;
     (scores[entry] as number) += credit - credited;
     credited = credit;
@@ -49,13 +51,15 @@ export function addNearness(
 
 /** The fewest words between the two in one document, up to `NEAR`. The other order counts as one more. */
 function leastGap(a: Occurrences, inA: number, b: Occurrences, inB: number): number {
+  const { starts: aStarts, lengths: aLengths } = a;
+  const { starts: bStarts, lengths: bLengths } = b;
+  const aEnd = a.tos[inA] as number;
+  const bEnd = b.tos[inB] as number;
   let least = NEAR;
-  for (
-    let i = a.froms[inA] as number, j = b.froms[inB] as number;
-    i < (a.tos[inA] as number) && j < (b.tos[inB] as number) && least > 0;
-  ) {
-    const apart = (b.starts[j] as number) - (a.starts[i] as number);
-    least = Math.min(least, apart >= 0 ? apart - (a.lengths[i++] as number) : 1 - apart - (b.lengths[j++] as number));
+  for (let i = a.froms[inA] as number, j = b.froms[inB] as number; i < aEnd && j < bEnd && least > 0; ) {
+    const apart = (bStarts[j] as number) - (aStarts[i] as number);
+    const gap = apart >= 0 ? apart - (aLengths[i++] as number) : 1 - apart - (bLengths[j++] as number);
+    if (gap < least) least = gap;
   }
   return Math.max(0, least);
 }
@@ -68,24 +72,27 @@ export function addClause(
   clause: EntryScores,
   entryIdf: number,
 ): void {
-  const reach = NEIGHBOUR_SHARES.length - 1;
-  const { entries, scores: entryScores } = clause;
+  const shares = NEIGHBOUR_SHARES;
+  const reach = shares.length - 1;
+  const lastEntry = sessionOf.length - 1;
+  const { entries, scores } = clause;
   // What each nearby entry has had from this clause so far, by the low bits of its number.
   const given = new Float64Array(8);
-  for (let n = 0, reached = -1; n < entries.length; n++) {
+  for (let n = 0, total = entries.length, reached = -1; n < total; n++) {
     const entry = entries[n] as number;
-    const score = entryIdf * (entryScores[n] as number);
+    const session = sessionOf[entry];
+    const score = entryIdf * (scores[n] as number);
     (own[entry] as number) += score;
-    for (let near = Math.max(0, entry - reach); near <= entry + reach && near < sessionOf.length; near++) {
-      if (near > reached) {
-        reached = near;
-        given[near & 7] = 0;
-      }
-      const more = score * (NEIGHBOUR_SHARES[Math.abs(near - entry)] as number) - (given[near & 7] as number);
-      if (more <= 0 || sessionOf[near] !== sessionOf[entry]) continue;
-      (passages[near] as number) += more;
-      (given[near & 7] as number) += more;
+    const last = Math.min(entry + reach, lastEntry);
+    for (let near = entry > reach ? entry - reach : 0; near <= last; near++) {
+      const had = near > reached ? 0 : (given[near & 7] as number);
+      const more = score * (shares[near < entry ? entry - near : near - entry] as number) - had;
+      if (more > 0 && sessionOf[near] === session) {
+        (passages[near] as number) += more;
+        given[near & 7] = had + more;
+      } else given[near & 7] = had;
     }
+    reached = last;
   }
 }
 
