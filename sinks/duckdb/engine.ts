@@ -66,6 +66,16 @@ export class Database {
     }
   }
 
+  /**
+   * Like `rowsApart`, for thousands of rows: one JSON text crosses from DuckDB several times faster than their values.
+   * They must hold no times and no blobs. `order` is over the columns of the query.
+   */
+  async manyRows<Row>(sql: string, order: string, parameters: Parameters = {}): Promise<Row[]> {
+    const packed = `SELECT to_json(list(one ORDER BY ${order})) AS json FROM (${sql}) AS one`;
+    const [row] = await this.rowsApart<{ json: string | null }>(packed, parameters);
+    return JSON.parse(row?.json ?? '[]');
+  }
+
   /** The row of a query that always gives one, such as an aggregate. */
   async row<Row>(sql: string, parameters: Parameters = {}): Promise<Row> {
     const [row] = await this.rows<Row>(sql, parameters);
