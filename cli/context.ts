@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import type { Command } from 'commander';
 import { describeUnknownProject } from '../display/findings.js';
-import { Archive } from '../library/archive/archive.js';
+import type { Archive } from '../library/archive/archive.js';
+import { openSoon } from '../library/archive/on-demand.js';
 import { UNREAD_LOGS } from '../library/archive/staleness.js';
 import { currentEnvironment } from '../library/settings/environment.js';
 import { loadSettings, type Settings, type SettingsOptions } from '../library/settings/settings.js';
@@ -32,7 +33,7 @@ export async function withArchive<Result>(
   // Wrong flags are told first, also where there is no archive.
   parseFilter(command.opts());
   const settings = await settingsToRead(command);
-  const archive = await Archive.open(settings);
+  const archive = await openSoon(settings);
   const warnOfUnreadLogs = async (): Promise<void> => {
     if (await archive.hasUnreadLogs(settings)) warn(`${UNREAD_LOGS} Run \`${suggestion(command, 'run')}\` to load it.`);
   };
@@ -51,7 +52,9 @@ export async function withArchive<Result>(
     if (error instanceof NotFoundError) await warnOfUnreadLogs();
     throw error;
   } finally {
-    await archive.close();
+    // Closing takes a twentieth of a search, and a process that ends first is spared it. A copy has to be removed.
+    if (archive.holdsFile) setImmediate(archive.close);
+    else await archive.close();
   }
 }
 

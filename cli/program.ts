@@ -48,6 +48,12 @@ Start with:
   deja-etl run            load your history
   deja-etl run --demo     or a sample, then add --demo to any command`;
 
+/** Runs the command as all that this process does. One that only reads ends it at once, without taking DuckDB down. */
+export async function runAndEnd(args: readonly string[], name = ''): Promise<void> {
+  await runProgram(args);
+  if (PAGED.includes(name) && process.stdout.writableLength + process.stderr.writableLength === 0) process.exit();
+}
+
 export async function runProgram(args: readonly string[]): Promise<void> {
   endOnClosedPipe();
   try {

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { withParquetViews } from '../library/archive/export-views.js';
+import { withExportsIn } from '../library/archive/on-demand.js';
 import type { Views } from '../library/archive/views.js';
 import { warnOfUnknownProjects, withArchive } from './context.js';
 
@@ -10,7 +10,7 @@ export function parquetOption(): Option {
 /** Lends the public views: the archive's, or under `--parquet` those of a folder. */
 export function withViews<Result>(command: Command, work: (views: Views) => Promise<Result>): Promise<Result> {
   const { parquet } = command.opts<{ parquet?: string }>();
-  if (parquet !== undefined) return withParquetViews(parquet, work);
+  if (parquet !== undefined) return withExportsIn(parquet, work);
   return withArchive(command, async (archive) => {
     await warnOfUnknownProjects(command, archive);
     return work(archive);

@@ -16,7 +16,7 @@ export function define(command: Command): void {
       const result = await archive.search(query, { ...flags, onWarning: warn });
       if (result.total_as_typed === 0) process.exitCode = EXIT.nothingFound;
       if (flags.json) return printJson(result);
-      if (result.total > 0) await print(await searchLines(result, await archive.shortIds(result.hits), command));
+      if (result.total > 0) await print(searchLines(result, await archive.shortIds(result.hits), command));
       for (const note of searchNotes(result)) warn(note);
       const mayHelp = flags.meaning && process.stdout.isTTY && result.hits.every(({ partial }) => partial);
       const advice = mayHelp && archive.meaningAdvice();

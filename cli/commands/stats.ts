@@ -31,12 +31,12 @@ export function define(command: Command): void {
     .action((flags: Flags) => {
       const by = groupingsOf(flags);
       return withViews(command, async (views) => {
-        const result = await views.stats(flags);
+        const { stats: result, sources } = await views.sourcedStats(flags);
         if (isEmpty(result.total)) warn('No sessions were found.');
         if (flags.format === 'json') return printJson(result);
         if (flags.format === 'csv') return writeVerbatim(result.waste ? wasteCsv(result.waste) : statsCsv(result));
         const lines = await linesOf(result, by, views);
-        const notes = await notesOn(result, flags, views);
+        const notes = notesOn(result, flags, sources);
         await print(notes.length > 0 ? [...lines, '', ...notes.map(style.dim)] : lines);
       });
     });
@@ -58,10 +58,10 @@ async function linesOf(result: StatsResult, by: readonly Grouping[], views: View
   return groupLines(by, groups, total, await views.shortIds(sessions));
 }
 
-async function notesOn(result: StatsResult, flags: Flags, views: Views): Promise<string[]> {
+function notesOn(result: StatsResult, flags: Flags, sources: readonly string[]): string[] {
   const { total, groups } = result;
   const spans = groups.reduce((sum, { sessions }) => sum + sessions, 0) > total.sessions;
   const notes = spans ? ['A session that spans several rows counts in each, and once in the total.'] : [];
   if (flags.kind) return ['--kind counts entries, so it leaves out model calls and their cost.', ...notes];
-  return [...costNotes([total], result), ...wasteNotes(result), ...sourceNotes(await views.sources(flags)), ...notes];
+  return [...costNotes([total], result), ...wasteNotes(result), ...sourceNotes(sources), ...notes];
 }

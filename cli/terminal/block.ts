@@ -1,5 +1,4 @@
-import wrapAnsi from 'wrap-ansi';
-import { fit } from '../../display/fit.js';
+import { fit, rowsOf } from '../../display/fit.js';
 import { counted } from '../../display/format.js';
 import { safeText } from '../../pipeline/text/safe-text.js';
 import { style, terminalWidth } from './output.js';
@@ -63,9 +62,7 @@ export function hangingLines(line: string, indent: string): string[] {
 function wrapped(line: string, width: number): string[] {
   if (2 * line.length <= width || line.length > LONGEST_WRAPPED) return [line];
   const margin = ' '.repeat(Math.min(line.length - line.trimStart().length, Math.floor(width / 2)));
-  return wrapAnsi(line.trimStart(), width - margin.length, { hard: true })
-    .split('\n')
-    .map((row) => margin + row);
+  return rowsOf(line.trimStart(), width - margin.length).map((row) => margin + row);
 }
 
 export function diffColour(line: string): (text: string) => string {

@@ -1,5 +1,4 @@
-import stringWidth from 'string-width';
-import { fit } from '../../display/fit.js';
+import { cellsOf, fit } from '../../display/fit.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import { style, terminalWidth } from './output.js';
 
@@ -41,7 +40,7 @@ export function layOutTable(columns: readonly TableColumn[], sample: readonly Ce
     const cells = columns.map(({ numeric, whole }, n) => {
       const [text, width] = [row[n] ?? '', widths[n] ?? 0];
       const cell = cutting && !numeric && !whole ? fit(safeLine(text.slice(0, 50 * width)), width) : safeLine(text);
-      const padding = ' '.repeat(Math.max(0, width - stringWidth(cell)));
+      const padding = ' '.repeat(Math.max(0, width - cellsOf(cell)));
       return numeric ? padding + cell : cell + padding;
     });
     return cells.join(GAP).trimEnd();
@@ -59,8 +58,8 @@ export function layOutTable(columns: readonly TableColumn[], sample: readonly Ce
 export function layOutRecords(columns: readonly TableColumn[]): TableLayout {
   const width = terminalWidth();
   const names = columns.map(({ name }) => fit(safeLine(name), Math.floor(width / 3)));
-  const widest = Math.max(...names.map((name) => stringWidth(name)));
-  const labels = names.map((name) => style.bold(name) + ' '.repeat(widest - stringWidth(name)) + GAP);
+  const widest = Math.max(...names.map((name) => cellsOf(name)));
+  const labels = names.map((name) => style.bold(name) + ' '.repeat(widest - cellsOf(name)) + GAP);
   const room = Math.max(1, width - widest - GAP.length);
   let count = 0;
   return {
@@ -80,7 +79,7 @@ function chooseWidths(columns: readonly TableColumn[], rows: readonly Cells[]): 
   const most = Number.isFinite(room) ? Math.max(room, NARROWEST) : WIDEST_PADDED;
   const widths = columns.map((_, n) =>
     rows.reduce(
-      (widest, row) => Math.max(widest, Math.min(most, stringWidth(safeLine(row[n]?.slice(0, 2 * most) ?? '')))),
+      (widest, row) => Math.max(widest, Math.min(most, cellsOf(safeLine(row[n]?.slice(0, 2 * most) ?? '')))),
       1,
     ),
   );

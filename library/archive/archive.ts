@@ -57,6 +57,7 @@ import { lastChecked } from '../../sinks/duckdb/publish/side-files.js';
 import { readRecalled } from '../recalled/recalled.js';
 import type { RecalledResult } from '../recalled/results.js';
 import { loadSettings, type Settings } from '../settings/settings.js';
+import { openExisting } from './existing.js';
 import {
   type BlameOptions,
   type LimitOptions,
@@ -68,7 +69,7 @@ import {
   startOf,
   type WhyOptions,
 } from './options.js';
-import { openReader, type ReaderOptions } from './reader.js';
+import { type ReaderOptions, upToDate } from './reader.js';
 import { stalenessOf } from './staleness.js';
 import { hasUnreadLogs } from './unread-logs.js';
 import { type Restriction, Views } from './views.js';
@@ -76,6 +77,15 @@ import { type Restriction, Views } from './views.js';
 /** A transcript whose entries are fetched as they are read. */
 export interface StreamedTranscript extends Omit<Transcript, 'entries'> {
   readonly entries: AsyncGenerator<TranscriptEntry>;
+}
+
+/** @internal Which archive to open. */
+export interface Whence {
+  readonly db: string;
+  /** Replaces the one that the archive has recorded. */
+  readonly name?: string;
+  /** Without it, search goes by words alone. */
+  readonly modelsDir?: string;
 }
 
 /** @internal What an agent is given: the calls that obey a restriction. */
@@ -116,12 +126,14 @@ export class Archive extends Views {
     this.#modelsDir = modelsDir;
   }
 
-  /** @internal `name` replaces the one that the archive has recorded. Without `modelsDir`, search goes by words alone. */
-  static async open(
-    { db, name, modelsDir }: { db: string; name?: string; modelsDir?: string },
-    options?: ReaderOptions,
-  ): Promise<Archive> {
-    const published = await openReader(db, options);
+  /** @internal */
+  static async open(whence: Whence, options?: ReaderOptions): Promise<Archive> {
+    return Archive.over(await openExisting(whence.db, options), whence, options);
+  }
+
+  /** @internal Like `open`, for a file that is open already. */
+  static async over(file: Published, { name, modelsDir }: Whence, options?: ReaderOptions): Promise<Archive> {
+    const published = await upToDate(file, options);
     return new Archive(published, name ?? published.meta.archive_name, modelsDir);
   }
 

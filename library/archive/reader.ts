@@ -1,15 +1,9 @@
 import { rmSync, statSync } from 'node:fs';
 import { UserError } from '../../pipeline/errors.js';
 import { blameScratch, clearAbandoned, scratchFolder } from '../../pipeline/paths/scratch-folder.js';
-import { openPublished, type Published, type ReadOptions } from '../../sinks/duckdb/publish/published.js';
+import type { Published, ReadOptions } from '../../sinks/duckdb/publish/published.js';
 import { FOR_READING, isCurrent } from '../write/derivations.js';
-
-/** The file as it is, whichever release wrote it. */
-export async function openExisting(path: string, options?: ReadOptions): Promise<Published> {
-  const published = await openPublished(path, options);
-  if (published) return published;
-  throw new UserError(`There is no archive at ${path}. Run \`deja-etl run\` first, or name one with --db.`);
-}
+import { openExisting } from './existing.js';
 
 export interface ReaderOptions extends ReadOptions {
   /** For a reader that never searches. It saves most of an upgrade, and reads no text that may be damaged. */
@@ -23,7 +17,12 @@ const QUICK_UPGRADE_BYTES = 4_000_000;
 
 /** Opens an archive as this release would have written it. One of an earlier release is upgraded in a temporary copy. */
 export async function openReader(path: string, options: ReaderOptions = {}): Promise<Published> {
-  const published = await openExisting(path, options);
+  return upToDate(await openExisting(path, options), options);
+}
+
+/** `published` itself if this release can read it, or else an upgraded copy in its place. */
+export async function upToDate(published: Published, options: ReaderOptions = {}): Promise<Published> {
+  const { path } = published;
   const needed = options.viewsOnly ? [] : FOR_READING;
   if (isCurrent(published.meta, needed)) return published;
   published.close();

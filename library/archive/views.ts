@@ -4,7 +4,7 @@ import { type SqlOptions, type SqlResult, streamSql } from '../../query/sql.js';
 import { rowObject, type SqlParameters, type SqlValue } from '../../query/sql-value.js';
 import { type Report, readReport } from '../../query/stats/report.js';
 import type { StatsResult } from '../../query/stats/results.js';
-import { readStats, sourcesIn } from '../../query/stats/stats.js';
+import { readStats, type SourcedStats } from '../../query/stats/stats.js';
 import { type Scope, type StatsSource, scopeOf } from '../../query/stats/stats-scope.js';
 import { readOverview } from '../../query/viewer/overview.js';
 import type { Overview, OverviewChoice } from '../../query/viewer/overview-results.js';
@@ -36,7 +36,7 @@ export class Views {
 
   /** Totals of work, tokens and cost. */
   async stats(options: StatsOptions = {}): Promise<StatsResult> {
-    return readStats(await this.#scope(options), groupingsOf(options), options.waste);
+    return (await this.sourcedStats(options)).stats;
   }
 
   /** Runs read-only SQL over the public views, and returns an object for each row. */
@@ -52,9 +52,9 @@ export class Views {
     return streamSql(this.db, text, options);
   }
 
-  /** @internal The sources of the sessions that a filter lets through. */
-  async sources(options?: FilterOptions): Promise<string[]> {
-    return sourcesIn(await this.#scope(options));
+  /** @internal Like `stats`, with the sources of the sessions that the filter lets through. */
+  async sourcedStats(options: StatsOptions): Promise<SourcedStats> {
+    return readStats(await this.#scope(options), groupingsOf(options), options.waste);
   }
 
   /** @internal The figures of the HTML report. */

@@ -11,7 +11,8 @@ import { withLock } from '../../sinks/duckdb/publish/lock.js';
 import type { ExportResult } from '../../sinks/parquet/exported.js';
 import { type ExportJob, writeExport } from '../../sinks/parquet/writer.js';
 import { requireSource } from '../../sources/registry.js';
-import { openExisting, openReader } from '../archive/reader.js';
+import { openExisting } from '../archive/existing.js';
+import { openReader } from '../archive/reader.js';
 import type { Settings } from '../settings/settings.js';
 
 export type ExportOptions = Omit<ExportJob, 'name'>;

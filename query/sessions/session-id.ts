@@ -1,6 +1,6 @@
 import { NotFoundError, UserError } from '../../pipeline/errors.js';
 import { splitSessionId } from '../../pipeline/model.js';
-import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
+import { type Database, numbered, type Parameters } from '../../sinks/duckdb/engine.js';
 import { FITS_ID } from '../../sinks/duckdb/id-match.js';
 import { idFromLink } from '../../sources/registry.js';
 import { type Filter, filterSql, parseFilter } from '../filter.js';
@@ -10,6 +10,8 @@ import { TITLE } from './session-label.js';
 
 const CANDIDATES_SHOWN = 8;
 const SHORT_ID = 8;
+/** With more pieces, it is quicker to fetch every id. */
+const MOST_LOOKED_FOR = 30;
 
 /** Every id that the archive knows, also those of sessions that were forgotten or kept out. */
 const KNOWN_IDS = `(
@@ -80,35 +82,44 @@ async function onlyMatch(
 
 /** For each session, a short end of its id that names it alone. Ids that start with a date differ only there. */
 export async function shortIds(db: Database, sessionIds: readonly string[]): Promise<Map<string, string>> {
-  const short = new Map(sessionIds.map((id) => [id, id]));
-  // Each round tries the next longer form, so the long ones are seldom looked for.
-  for (let round = 0, left = [...short.keys()]; left.length > 0; round++) {
-    const tried = left.flatMap((id) => {
-      const form = shortForms(id)[round];
-      return form === undefined ? [] : { id, form };
-    });
-    const forms = tried.map(({ form }) => form);
-    const shared = await sharedForms(db, forms);
-    for (const { id, form } of tried) if (!shared.has(form)) short.set(id, form);
-    left = tried.flatMap(({ id, form }) => (shared.has(form) ? id : []));
-  }
-  return short;
+  const forms = new Map(sessionIds.map((id) => [id, shortForms(id)]));
+  const known = await idsHolding(
+    db,
+    [...forms.values()].map(([shortest = '']) => shortest),
+  );
+  const sharedByLength = new Map<number, Set<string>>();
+  const isShared = (form: string): boolean => {
+    const shared = sharedByLength.get(form.length) ?? sharedForms(known, form.length);
+    sharedByLength.set(form.length, shared);
+    return shared.has(form);
+  };
+  return new Map([...forms].map(([id, own]) => [id, own.find((form) => !isShared(form)) ?? id]));
 }
 
-/** Those of the forms that fit more than one known id. */
-async function sharedForms(db: Database, forms: readonly string[]): Promise<Set<string>> {
-  if (forms.length === 0) return new Set();
-  const pieces = [...new Set(forms.map((form) => [...form].length))].map(
-    (n) => `right(session_id, ${n}), left(session_id, ${n}), substr(session_id, instr(session_id, ':') + 1, ${n})`,
+/** At least the known ids that hold any of the pieces. Each form of an id holds its shortest. */
+async function idsHolding(db: Database, pieces: readonly string[]): Promise<string[]> {
+  if (pieces.length === 0) return [];
+  const holds = pieces.length > MOST_LOOKED_FOR ? ['true'] : pieces.map((_, n) => `contains(session_id, $piece${n})`);
+  const { ids } = await db.row<{ ids: string | null }>(
+    `SELECT to_json(list(session_id)) AS ids
+     FROM (SELECT session_id FROM _etl.sessions UNION ALL SELECT session_id FROM _etl.barred) WHERE ${holds.join(' OR ')}`,
+    numbered('piece', pieces.slice(0, MOST_LOOKED_FOR)),
   );
-  const rows = await db.rows<{ form: string }>(
-    `SELECT form FROM (
-       SELECT session_id, unnest([${pieces.join()}]) AS form
-       FROM (SELECT session_id FROM _etl.sessions UNION ALL SELECT session_id FROM _etl.barred)
-     ) WHERE form IN (SELECT unnest($forms)) GROUP BY form HAVING min(session_id) <> max(session_id)`,
-    { forms },
-  );
-  return new Set(rows.map(({ form }) => form));
+  return JSON.parse(ids ?? '[]');
+}
+
+/** The forms of one length that fit more than one of the ids. */
+function sharedForms(ids: readonly string[], length: number): Set<string> {
+  const owners = new Map<string, string>();
+  const shared = new Set<string>();
+  for (const id of ids) {
+    const native = id.indexOf(':') + 1;
+    for (const form of [id.slice(-length), id.slice(0, length), id.slice(native, native + length)]) {
+      if ((owners.get(form) ?? id) !== id) shared.add(form);
+      owners.set(form, id);
+    }
+  }
+  return shared;
 }
 
 /** From the shortest. None starts with a dash, which would read as a flag. */

@@ -6,7 +6,7 @@ import { EDIT_TOTALS } from '../sessions/session-steps.js';
 import { COST_COLUMNS, ESTIMATED_CALLS, pricesDateOf, sumOf } from './cost.js';
 import { type FailingCommand, failingCommands } from './failures.js';
 import type { Cost, EditTotals, Group, PricesDate, Totals } from './results.js';
-import { groups, sourcesIn, totals } from './stats.js';
+import { groups, overall } from './stats.js';
 import type { Scope } from './stats-scope.js';
 
 export type Period = 'day' | 'week' | 'month' | 'year';
@@ -74,7 +74,7 @@ export async function readReport(scope: Scope): Promise<Report> {
        FROM facts WHERE kind = $kind AND occurred_at IS NOT NULL GROUP BY ALL HAVING value > 0 ORDER BY ALL`,
       { period: span?.period ?? 'day', kind },
     );
-  const total = await totals(scope);
+  const { total, sources } = await overall(scope);
   return {
     zone: scope.zone,
     totals: total,
@@ -82,7 +82,7 @@ export async function readReport(scope: Scope): Promise<Report> {
     projects: await groups(scope, ['project']),
     models: await groups(scope, ['model']),
     archives: await groups(scope, ['archive']),
-    sources: await sourcesIn(scope),
+    sources,
     span,
     promptsByProject: await slices('project', 'count(*)', 'prompt'),
     costByModel: await slices('model', sumOf('estimated_cost_usd'), 'usage'),

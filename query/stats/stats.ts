@@ -24,14 +24,12 @@ const TOTALS = `
   ${EDIT_TOTALS},
   ${USAGE_COLUMNS}`;
 
-export async function totals(scope: Scope): Promise<Totals> {
-  const [row] = await scope.rows<Totals>(`SELECT ${TOTALS} FROM facts`);
-  return row as Totals;
-}
-
-export async function sourcesIn(scope: Scope): Promise<string[]> {
-  const rows = await scope.rows<{ source: string }>('SELECT DISTINCT source FROM facts');
-  return rows.map(({ source }) => source);
+/** The totals, and the sources that they come from. */
+export async function overall(scope: Scope): Promise<{ total: Totals; sources: string[] }> {
+  type Row = Totals & { sources: string[] | null };
+  const [row] = await scope.rows<Row>(`SELECT ${TOTALS}, list(DISTINCT source) AS sources FROM facts`);
+  const { sources, ...total } = row as Row;
+  return { total, sources: sources ?? [] };
 }
 
 function keyColumns(by: Grouping): string {
@@ -52,10 +50,16 @@ export function groups(scope: Scope, by: readonly [Grouping, ...Grouping[]]): Pr
   );
 }
 
-export async function readStats(scope: Scope, by: readonly Grouping[], withWaste = false): Promise<StatsResult> {
+/** A result, and the sources of its sessions. */
+export interface SourcedStats {
+  readonly stats: StatsResult;
+  readonly sources: readonly string[];
+}
+
+export async function readStats(scope: Scope, by: readonly Grouping[], withWaste = false): Promise<SourcedStats> {
   const [first, ...others] = by;
-  const total = await totals(scope);
-  return {
+  const { total, sources } = await overall(scope);
+  const stats = {
     total,
     by: others.length > 0 ? by : (first ?? null),
     groups: first ? await groups(scope, [first, ...others]) : [],
@@ -65,4 +69,5 @@ export async function readStats(scope: Scope, by: readonly Grouping[], withWaste
     }),
     ...(await pricesDateOf([total], scope.pricesDate)),
   };
+  return { stats, sources };
 }

@@ -12,7 +12,7 @@ export async function readOverview(source: StatsSource, filter: Filter, choice: 
   const selected = picked ? await scopeOf(source, filter, { ...keys, [picked.period]: picked.start }) : charted;
   const span = await spanOf(charted);
   const period = choice.period ?? (span === null || span.period === 'year' ? 'month' : span.period);
-  const [stats, bars, branches, sessions, selectedSpan, palette] = await Promise.all([
+  const [{ stats }, bars, branches, sessions, selectedSpan, palette] = await Promise.all([
     readStats(selected, [by], true),
     groups(charted, [period, by]),
     groups(selected, ['branch']),

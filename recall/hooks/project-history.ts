@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
-import { Archive, type RestrictedArchive } from '../../library/archive/archive.js';
+import type { Archive, RestrictedArchive } from '../../library/archive/archive.js';
+import { openSoon } from '../../library/archive/on-demand.js';
 import { hiddenProjects } from '../../library/settings/privacy.js';
 import type { Settings } from '../../library/settings/settings.js';
 import { below } from '../../pipeline/paths/logged-paths.js';
@@ -21,7 +22,7 @@ export async function openProjectHistory(
 ): Promise<ProjectHistory> {
   const redactor = createRedactor(settings.redact);
   // Without the models' folder, no hook can load the model.
-  const whole = await Archive.open({ db: settings.db, name: settings.name }, { inHaste: true });
+  const whole = await openSoon({ db: settings.db, name: settings.name }, { inHaste: true });
   // A process cannot exit while a query runs.
   signal.addEventListener('abort', () => whole.interrupt());
   signal.throwIfAborted();

@@ -5,7 +5,6 @@ import { safeLine } from '../../../pipeline/text/safe-text.js';
 import type { SessionLabel } from '../../../query/sessions/results.js';
 import { suggestion } from '../../invocation.js';
 import { style } from '../output.js';
-// Search uses this file, so it must not load what measures the width of text: that takes longer than a search.
 
 /** Where a result is in the history: at one entry, or without `seq` in a session as a whole. */
 export interface ResultPlace extends SessionLabel {

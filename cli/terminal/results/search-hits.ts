@@ -5,10 +5,11 @@ import { titleOf } from '../../../display/session-label.js';
 import type { SearchHit, SearchResult } from '../../../query/search-result.js';
 import type { SearchMatch } from '../../../search/match.js';
 import { style, terminalWidth } from '../output.js';
+import { fitted } from './heading.js';
 import { placeOf, readFirstHint, type ShortIds } from './place.js';
 
 /** Hits as a person reads them. */
-export async function searchLines(result: SearchResult, ids: ShortIds, command: Command): Promise<string[]> {
+export function searchLines(result: SearchResult, ids: ShortIds, command: Command): string[] {
   const { hits, total } = result;
   const lines = hits.flatMap((hit) => [
     style.bold(titleOf(hit)),
@@ -20,8 +21,6 @@ export async function searchLines(result: SearchResult, ids: ShortIds, command: 
   const [best] = hits;
   if (!process.stdout.isTTY || !best) return [...lines, count];
 
-  // Loaded only for a terminal: measuring the width of text takes longer to load than a search takes to run.
-  const { fitted } = await import('./heading.js');
   const hint = readFirstHint(command, { ...best, seq: best.matches[0]?.seq }, ids);
   return [...lines.map(fitted), style.dim(`${count} ${hint}`)];
 }

@@ -5,7 +5,7 @@ import { safeText } from '../../../pipeline/text/safe-text.js';
 import type { SqlResult } from '../../../query/sql.js';
 import { rowObject, type SqlValue } from '../../../query/sql-value.js';
 import { style } from '../output.js';
-import type { TableLayout } from '../table.js';
+import { layOutRecords, layOutTable, type TableLayout } from '../table.js';
 
 /** Turns a result into text, a batch at a time. `raw` keeps CSV cells that a spreadsheet would run. */
 type Format = (result: SqlResult, raw: boolean) => AsyncIterable<string>;
@@ -20,8 +20,6 @@ async function* table({ columns, batches }: SqlResult): AsyncIterable<string> {
     for await (const batch of batches) yield batch.map(([, plan]) => `${safeText(String(plan)).trimEnd()}\n`).join('');
     return;
   }
-  // Measuring the width of text is slow to load, and the other formats do without it.
-  const { layOutRecords, layOutTable } = await import('../table.js');
   const heads = columns.map(({ name, type }) => ({ name, numeric: type === 'number', whole: type === 'instant' }));
   const text = (lines: readonly string[]): string => lines.map((line) => `${line}\n`).join('');
   let layout: TableLayout | undefined;

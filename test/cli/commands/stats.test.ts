@@ -20,7 +20,7 @@ import { openArchive } from '../../../library/index.js';
 import { parseFilter } from '../../../query/filter.js';
 import type { FilterOptions } from '../../../query/filter-options.js';
 import type { Grouping } from '../../../query/stats/results.js';
-import { groups, readStats, totals } from '../../../query/stats/stats.js';
+import { groups, overall, readStats } from '../../../query/stats/stats.js';
 import { type Scope, scopeOf } from '../../../query/stats/stats-scope.js';
 import { World } from '../../support/world.js';
 
@@ -118,7 +118,7 @@ test.each<[FilterOptions, object]>([
   [{ kind: 'command' }, { sessions: 1, prompts: 0, commands: 4, calls: 0 }],
   [{ project: "x' OR true --" }, { sessions: 0, lines_added: 0, calls: 0 }],
 ])('the filter %j', async (options, expected) => {
-  expect(await within(options, totals)).toMatchObject(expected);
+  expect((await within(options, overall)).total).toMatchObject(expected);
 });
 
 test('months are local, and agree with --since', async () => {
@@ -151,7 +151,7 @@ test('weeks start on Monday, and are divided further in CSV with even cost digit
 });
 
 test("a group's rows stay together when it is divided further", async () => {
-  const result = await within({}, (scope) => readStats(scope, ['model', 'session']));
+  const { stats: result } = await within({}, (scope) => readStats(scope, ['model', 'session']));
   expect(result.by).toEqual(['model', 'session']);
   expect(result.groups.map(({ key, session, title }) => [key, session, title !== null])).toEqual([
     ['small', 'junie:shop', true],
@@ -163,7 +163,7 @@ test("a group's rows stay together when it is divided further", async () => {
 });
 
 test('a name that looks like a formula stays text in CSV', async () => {
-  const result = await within({}, (scope) => readStats(scope, ['project']));
+  const { stats: result } = await within({}, (scope) => readStats(scope, ['project']));
   const csv = statsCsv({ ...result, groups: [{ ...result.groups[0], project: '=SUM(A1,"x")' }] });
   expect(csv.split('\n')[1]).toMatch(/^"'=SUM\(A1,""x""\)",1,/);
 });
