@@ -17,9 +17,13 @@ export class BlockWriter {
   readonly #firstKeys: string[] = [];
   readonly #lastKeys: string[] = [];
   readonly #ends: number[] = [];
-  #bytes = Buffer.alloc(1 << 16);
+  #bytes: Buffer;
   #at = 0;
   #blockStart = 0;
+
+  constructor(expectedBytes = 0) {
+    this.#bytes = Buffer.alloc(expectedBytes + (1 << 16));
+  }
 
   add(key: string, positions: Uint32Array, from: number, to: number): void {
     const most = 9 + 3 * key.length + 5 * (to - from);

@@ -11,8 +11,12 @@ export interface Sifted {
   readonly share: number;
 }
 
-/** Stands for the position of a word that goes. */
-const GONE = -1;
+/** The positions of documents that stay and lie together, and how far they move down. */
+interface Run {
+  readonly from: number;
+  to: number;
+  readonly shift: number;
+}
 
 /**
  * The segment that the builder would have made of some of these documents. It works on positions and reads no text,
@@ -25,41 +29,58 @@ export function sift(
   blocks: readonly Uint8Array[],
   numbers: ReadonlyMap<number, number>,
 ): Sifted {
-  const moved = new Int32Array((table.end.at(-1) as number) + 1).fill(GONE);
   const kept: PlacedDocument[] = [];
-  let position = 0;
+  const runs: Run[] = [];
+  let shift = 0;
   for (let n = 0; n < table.end.length; n++) {
     const indexNo = numbers.get(table.indexNo[n] as number);
-    if (indexNo === undefined) continue;
     const [length, end] = [table.length[n] as number, table.end[n] as number];
-    for (let from = end - length; from < end; from++) moved[from] = position++;
+    if (indexNo === undefined) {
+      shift += length + 1;
+      continue;
+    }
+    const run = runs.at(-1);
+    if (run?.shift === shift) run.to = end;
+    else runs.push({ from: end - length, to: end, shift });
     const [seq, time] = [table.seq[n] as number, table.time[n] as number];
     const [field, inConversation] = [table.field[n] as number, table.inConversation[n] as number];
-    kept.push({ indexNo, seq, time, field, inConversation, length, end: position++ });
+    kept.push({ indexNo, seq, time, field, inConversation, length, end: end - shift });
   }
   return {
     documents: packDocuments(kept),
-    blocks: movePositions(blocks, moved),
+    blocks: movePositions(blocks, runs),
     firstIndexNo: (kept[0] as PlacedDocument).indexNo,
     lastIndexNo: (kept.at(-1) as PlacedDocument).indexNo,
-    share: position / moved.length,
+    share: 1 - shift / ((table.end.at(-1) as number) + 1),
   };
 }
 
 /** A term that loses all its positions is left out, key and all. */
-function movePositions(blocks: readonly Uint8Array[], moved: Int32Array): Blocks {
-  const writer = new BlockWriter();
-  const [found, staying] = [new Int32Array(moved.length), new Uint32Array(moved.length)];
+function movePositions(blocks: readonly Uint8Array[], runs: readonly Run[]): Blocks {
+  const writer = new BlockWriter(blocks.reduce((sum, block) => sum + block.length, 0));
+  let [found, staying] = [new Int32Array(), new Uint32Array()];
   for (const block of blocks) {
     readBlock(block, (key, count, gaps) => {
+      if (count > found.length) [found, staying] = [new Int32Array(2 * count), new Uint32Array(2 * count)];
       unpack(gaps, 0, found, 0);
-      let stay = 0;
-      for (let n = 0, last = GONE; n < count; n++) {
-        const position = moved[found[n] as number] as number;
-        if (position > last) staying[stay++] = last = position;
-      }
+      const stay = keepWithin(runs, found, count, staying);
       if (stay > 0) writer.add(key, staying, 0, stay);
     });
   }
   return writer.finish();
+}
+
+/** Moves those of the `count` positions that lie in a run. They come out in order, whatever another archive's block held. */
+function keepWithin(runs: readonly Run[], positions: Int32Array, count: number, staying: Uint32Array): number {
+  let stay = 0;
+  for (let r = 0, n = 0; r < runs.length && n < count; r++) {
+    const { from, to, shift } = runs[r] as Run;
+    for (let least = from; n < count && (positions[n] as number) < to; n++) {
+      const position = positions[n] as number;
+      if (position < least) continue;
+      staying[stay++] = position - shift;
+      least = position + 1;
+    }
+  }
+  return stay;
 }
