@@ -19,6 +19,7 @@ export interface Previewed {
 /** Live sessions are not searched. */
 const NO_INDEX: SearchIndex = {
   put: async () => {},
+  take: async () => {},
   invalidate() {},
   noteErasure() {},
   restart: async () => false,

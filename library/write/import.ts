@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { UserError } from '../../pipeline/errors.js';
 import { type Delivery, mergeDeliveries } from '../../pipeline/merge/dedup.js';
 import { mergeFacts, withLogsInOrder } from '../../pipeline/merge/merge.js';
-import { type Entry, type Session, splitSessionId } from '../../pipeline/model.js';
+import { type Session, splitSessionId } from '../../pipeline/model.js';
 import { realPath } from '../../pipeline/paths/real-path.js';
 import { dropRecalled } from '../../pipeline/stages/drop-recalled.js';
 import { judgeSession } from '../../pipeline/stages/judge.js';
@@ -10,18 +10,21 @@ import { priceSession } from '../../pipeline/stages/price.js';
 import { redactSession } from '../../pipeline/stages/redact.js';
 import { type Damage, findDamage } from '../../query/health/damage.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
+import { confineReader, withEnoughMemory } from '../../sinks/duckdb/memory-limits.js';
 import type { LockWait } from '../../sinks/duckdb/publish/lock.js';
-import type { Published } from '../../sinks/duckdb/publish/published.js';
 import { listIn, type Meta } from '../../sinks/duckdb/schema/meta.js';
 import { readForgottenWork } from '../../sinks/duckdb/write/copies.js';
 import { readKeptOut } from '../../sinks/duckdb/write/exclusions.js';
 import { readWorktrees } from '../../sinks/duckdb/write/projects.js';
 import { NO_INTAKE, type Revised } from '../../sinks/duckdb/write/revised.js';
 import { allSessions, readSessions } from '../../sinks/duckdb/write/stored-sessions.js';
+import type { OtherArchive } from '../../sinks/duckdb/write/transfer.js';
 import type { Writer } from '../../sinks/duckdb/write/writer.js';
 import { openReader } from '../archive/reader.js';
 import { describeLoss } from '../checks/damage.js';
 import type { Settings } from '../settings/settings.js';
+import { takeShortcuts } from './import-shortcuts.js';
+import { type ArchiveIds, isWithdrawn, suppliersOf } from './import-suppliers.js';
 import { reviseArchive } from './revise.js';
 import { type Embedded, embedAfter, type RunOptions } from './run.js';
 import { asWriter, type WriteJob } from './writing.js';
@@ -47,16 +50,19 @@ async function merge(settings: Settings, file: string, wait: LockWait) {
   if (!existsSync(file)) throw new UserError(`There is no archive to import at ${file}.`);
   const path = realPath(file);
   if (path === settings.db) throw new UserError(`${file} is the archive itself.`);
+  const opened = identityOf(path);
+  const isSameFile = (): boolean => identityOf(path) === opened;
   const other = await openReader(path, { viewsOnly: true });
   try {
     if (other.meta.demo !== String(settings.demo)) throw new UserError('The demo and real history cannot be merged.');
-    const damage = await findDamage(other.db);
+    const damage = await withEnoughMemory((limit) => confineReader(other.db, limit).then(() => findDamage(other.db)));
     const revised = await asWriter(settings, { command: 'import', ...wait }, async (job) => ({
       before: job.meta,
-      ...(await reviseArchive(settings.db, job, async (writer) => {
+      ...(await reviseArchive(settings.db, job, async (writer, memoryLimit) => {
+        await confineReader(other.db, memoryLimit);
         if (job.meta === null) writer.saveMeta(inheritedMeta(other.meta, damage));
         await copyTombstones(other.db, writer, damage);
-        await mergeSessions(other, writer, job, damage);
+        await mergeSessions({ ...other, isSameFile }, writer, job, damage);
         return NO_INTAKE;
       })),
     }));
@@ -64,6 +70,12 @@ async function merge(settings: Settings, file: string, wait: LockWait) {
   } finally {
     other.close();
   }
+}
+
+/** Changes when another file takes the place of this one. */
+function identityOf(path: string): string {
+  const file = statSync(path, { throwIfNoEntry: false });
+  return [file?.dev, file?.ino, file?.size, file?.mtimeMs].join();
 }
 
 /**
@@ -80,7 +92,7 @@ async function copyTombstones(db: Database, writer: Writer, damage: Damage | nul
   if (!damage?.tables.includes('withheld_work')) writer.copies.adopt(await readForgottenWork(db));
 }
 
-async function mergeSessions(other: Published, writer: Writer, job: WriteJob, damage: Damage | null): Promise<void> {
+async function mergeSessions(other: OtherArchive, writer: Writer, job: WriteJob, damage: Damage | null): Promise<void> {
   const { meta, redactor, signal } = job;
   const sameRules = other.meta.rules_id === redactor.rulesId;
   const ids = { theirs: other.meta.archive_id, ours: meta?.archive_id };
@@ -88,7 +100,9 @@ async function mergeSessions(other: Published, writer: Writer, job: WriteJob, da
   if (!damage?.tables.includes('worktrees')) {
     for (const [folder, checkout] of await readWorktrees(other.db)) job.projects.remember(folder, checkout);
   }
-  for await (const group of damage ? oneByOne(other.db, damage.whole) : allSessions(other.db)) {
+  const done = damage ? new Set() : await takeShortcuts(other, writer, job, ids);
+  const rest = { has: (sessionNo: number) => !done.has(sessionNo) };
+  for await (const group of damage ? oneByOne(other.db, damage.whole) : allSessions(other.db, rest)) {
     signal?.throwIfAborted();
     const sessions = [...group.values()].filter(({ id }) => !forgotten.includes(splitSessionId(id).source));
     const ours = await writer.load(sessions.map(({ id }) => id));
@@ -106,15 +120,6 @@ async function* oneByOne(db: Database, sessionNos: readonly number[]): AsyncIter
   for (const sessionNo of sessionNos) yield await readSessions(db, [sessionNo]);
 }
 
-/** The `archive_id` of each side. One that the import makes has none yet. */
-interface ArchiveIds {
-  readonly theirs: string;
-  readonly ours: string | undefined;
-}
-
-/** A supplier that is an archive is `archive:<id>`, or `archive:<id>/<first>` for what that one has from another. */
-const ARCHIVE = 'archive:';
-
 /**
  * Where both archives hold the same revision, ours stays: theirs may have been through patterns that we do not want.
  * The other archive counts as a unit, which supplies what is still at a source.
@@ -124,28 +129,13 @@ function deliveriesOf(theirs: Session, ours: Session | undefined, ids: ArchiveId
   const known = new Map(ours?.entries.map((entry) => [entry.key, entry]));
   const entries = theirs.entries.map((entry) => ({
     ...entry,
-    suppliers: suppliersOf(entry, known.get(entry.key), ids),
+    suppliers: suppliersOf(entry.suppliers, known.get(entry.key)?.suppliers, ids),
   }));
   const facts = mergeFacts(theirs.facts, ours?.facts ?? {});
-  const former = ids.theirs === ids.ours ? [] : new Set(ours?.entries.flatMap(({ suppliers }) => suppliers));
+  const former = new Set(ours?.entries.flatMap(({ suppliers }) => suppliers));
   // A clean delivery wins ties, so only empty ones are clean: they withdraw what the other supplied last time.
   const withdrawals = [...former]
-    .filter((supplier) => supplier.startsWith(ARCHIVE + ids.theirs))
+    .filter((supplier) => isWithdrawn(supplier, ids))
     .map((cleanUnit) => ({ session: { id, facts: {}, entries: [] }, cleanUnit }));
   return [...withdrawals, { session: { id, facts, entries }, cleanUnit: null }];
-}
-
-/** What comes back to us, or reaches us by a second way, tells nothing new of its source. */
-function suppliersOf({ suppliers }: Entry, known: Entry | undefined, ids: ArchiveIds): readonly string[] {
-  // A backup of this archive knows less about our own sources than we do.
-  if (ids.theirs === ids.ours) return known ? [] : suppliers;
-  const direct = ARCHIVE + ids.theirs;
-  const firstOf = (supplier: string): string | undefined =>
-    supplier.startsWith(ARCHIVE) ? supplier.slice(ARCHIVE.length).split('/').at(-1) : undefined;
-  const heardOf = known ? [ids.ours, ...known.suppliers.filter((one) => !one.startsWith(direct)).map(firstOf)] : [];
-  const firsts = new Set(suppliers.map((supplier) => firstOf(supplier) ?? ids.theirs));
-  return [...firsts]
-    .filter((first) => !heardOf.includes(first))
-    .map((first) => (first === ids.theirs ? direct : first === ids.ours ? ARCHIVE + first : `${direct}/${first}`))
-    .sort();
 }

@@ -14,8 +14,8 @@ import type { Writer } from '../../sinks/duckdb/write/writer.js';
 import { withDerivations } from './derive.js';
 import type { WriteJob } from './writing.js';
 
-/** It may be called again, with a fresh snapshot. */
-type Work = (writer: Writer) => Promise<Intake>;
+/** It may be called again, with a fresh snapshot and a higher limit on DuckDB's memory. */
+type Work = (writer: Writer, memoryLimit: string) => Promise<Intake>;
 
 /** Lets `work` change a snapshot, and publishes that if it differs. The caller holds the lock. */
 export function reviseArchive(archive: string, job: WriteJob, work: Work): Promise<Revised> {
@@ -31,7 +31,7 @@ async function revise(archive: string, job: WriteJob, work: Work, memoryLimit: s
     const meta = await upgradeSchema(snapshot.db, before ?? newMeta(job.demo));
     const { result: intake, ...outcome } = await withDerivations(snapshot.db, { ...job, meta, runId }, (writer) => {
       for (const [folder, checkout] of writer.projects.worktrees) job.projects.remember(folder, checkout);
-      return work(writer);
+      return work(writer, memoryLimit);
     });
     const worthKeeping = before
       ? outcome.differs

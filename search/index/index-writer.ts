@@ -1,10 +1,11 @@
 import { type Layout, layOut } from '../../pipeline/merge/layout.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { RowAppender } from '../../sinks/duckdb/write/row-appender.js';
-import type { SearchIndex } from '../../sinks/duckdb/write/search-index.js';
+import type { Arrival, SearchIndex } from '../../sinks/duckdb/write/search-index.js';
 import { allSessions } from '../../sinks/duckdb/write/stored-sessions.js';
 import { settlePassages } from '../meaning/store/write-vectors.js';
 import { documentsOf } from './documents.js';
+import { isSound, readIndexed } from './other-index.js';
 import type { Segment } from './segment-builder.js';
 import { SegmentFeed } from './segment-feed.js';
 import { listSegments, readDocuments, recountSegments, siftStored } from './stored-segments.js';
@@ -80,6 +81,32 @@ export class IndexWriter implements SearchIndex {
         indexNo,
       })),
     );
+  }
+
+  async take(from: Database, arrivals: readonly Arrival[]): Promise<void> {
+    if (this.#rebuild) return;
+    await this.#storeAll();
+    const last = await this.#lastNumbers();
+    const lastSegment = last.segment;
+    const theirs = await readIndexed(from, arrivals);
+    // An index that does not fit its sessions is not believed. Their text is at hand.
+    if (!theirs) return this.invalidate();
+    const numbers = new Map<number, number>();
+    for (const { newNo, indexNo, characters } of theirs.values()) {
+      numbers.set(indexNo, ++last.indexNo);
+      this.#indexed.set(newNo, { indexNo: last.indexNo, characters });
+    }
+    let lastIndexNo = 0;
+    for (const stored of await listSegments(from)) {
+      this.#signal?.throwIfAborted();
+      const table = await readDocuments(from, stored);
+      if (!isSound(table, lastIndexNo, theirs)) return this.invalidate();
+      lastIndexNo = table.indexNo.at(-1) as number;
+      const part = await siftStored(from, stored, table, numbers);
+      if (part) await this.#store(part);
+    }
+    await this.#storeAll();
+    await recountSegments(this.#db, lastSegment);
   }
 
   /** Call it when all sessions are stored. */

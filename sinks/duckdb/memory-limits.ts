@@ -1,4 +1,5 @@
 import { UserError } from '../../pipeline/errors.js';
+import type { Database } from './engine.js';
 import { isDuckDbError } from './errors.js';
 
 /** DuckDB fills whatever it is given, so the first is small. The last fits a row group of nothing but 1 MiB fields. */
@@ -17,4 +18,10 @@ export async function withEnoughMemory<Result>(attempt: (memoryLimit: string) =>
     }
   }
   throw new UserError('DuckDB ran out of memory. The archive is as it was.');
+}
+
+/** Confines a database that is only read through, beside one that is written under `limit`. It has nothing to pack. */
+export function confineReader(db: Database, limit: string): Promise<void> {
+  const share = limit.replace(/\d+/, (amount) => String(Number(amount) / 2));
+  return db.script(`SET threads = 2; SET memory_limit = '${share}'`);
 }

@@ -3,7 +3,7 @@ import { type Layout, layOut } from '../../../pipeline/merge/layout.js';
 import type { Session } from '../../../pipeline/model.js';
 import { lastSegment } from '../../../pipeline/paths/logged-paths.js';
 import type { SessionChange } from '../../../pipeline/ports.js';
-import type { Project } from '../../../pipeline/projects/projects.js';
+import { type Project, projectOf } from '../../../pipeline/projects/projects.js';
 import type { Database } from '../engine.js';
 import type { Changes } from './revised.js';
 import { RowAppender, type RowCheck } from './row-appender.js';
@@ -152,6 +152,21 @@ export class SessionStore {
       if (newHead || also.head) this.#heads.set(sessionNo, head);
       await this.#steps.appendAll(steps);
     }
+  }
+
+  /** Stores a new session but for its steps, which the caller copies in under the number that this returns. */
+  enrol({ id, facts }: Omit<Session, 'entries'>, layout: Omit<Layout, 'rows' | 'project'>): number {
+    const sessionNo = ++this.#lastNo;
+    const head = this.#headOf(
+      sessionNo,
+      { id, facts, entries: [] },
+      { ...layout, rows: [], project: projectOf(facts) },
+    );
+    this.#check.head(head);
+    this.#numbers.set(id, sessionNo);
+    this.#heads.set(sessionNo, head);
+    this.#touched.set(sessionNo, { added: layout.entryCount, changed: 0 });
+    return sessionNo;
   }
 
   /**

@@ -37,7 +37,10 @@ export async function weighSessions(db: Database, sessionNos: readonly number[])
 }
 
 /** Every session, or `only` those numbers, in groups that are small beside the process. */
-export async function* allSessions(db: Database, only?: ReadonlySet<number>): AsyncIterable<Map<number, Session>> {
+export async function* allSessions(
+  db: Database,
+  only?: Pick<ReadonlySet<number>, 'has'>,
+): AsyncIterable<Map<number, Session>> {
   const all = await db.rows<{ session_no: number; size: number }>(`
     SELECT session_no, coalesce(sum(revision_size), 0) AS size
     FROM _etl.sessions LEFT JOIN _etl.steps USING (session_no) GROUP BY session_no ORDER BY session_no`);
