@@ -24,6 +24,8 @@ export type Query = (sql: string, ...values: (string | number)[]) => Iterable<Fi
 
 interface Snapshot {
   readonly db: sqlite.Database;
+  /** The statements that are not running, by their text. Preparing one takes longer than fetching a few rows. */
+  readonly prepared: Map<string, sqlite.Statement>;
   /** False once a database that was only linked to has been written to. */
   isIntact(): boolean;
   close(): void;
@@ -49,7 +51,7 @@ export class LiveDatabase {
     for (let tries = 0; tries < TRIES; tries++) {
       try {
         this.#snapshot ??= takeSnapshot(this.path, this.#maxCopyBytes);
-        const result = this.#snapshot && work(queryOn(this.#snapshot.db, report));
+        const result = this.#snapshot && work(queryOn(this.#snapshot, report));
         if (this.#snapshot?.isIntact()) return result;
       } catch (error) {
         // Pages of two different moments look like corruption.
@@ -82,16 +84,19 @@ export function tableNames(query: Query): Set<unknown> {
   return new Set(Array.from(query("SELECT name FROM sqlite_master WHERE type = 'table'"), ({ name }) => name));
 }
 
-function queryOn(db: sqlite.Database, report: ReadReport): Query {
+function queryOn({ db, prepared }: Snapshot, report: ReadReport): Query {
   return function* (sql, ...values) {
-    const statement = db.prepare(sql);
+    const statement = prepared.get(sql) ?? db.prepare(sql);
+    prepared.delete(sql);
     try {
       for (const row of statement.iterate(values)) {
         report.checkHeap();
         yield row;
       }
+      if (!prepared.has(sql)) prepared.set(sql, statement);
     } finally {
-      statement.finalize();
+      // One that failed cannot be run again.
+      if (prepared.get(sql) !== statement) statement.finalize();
     }
   };
 }
@@ -100,8 +105,10 @@ function queryOn(db: sqlite.Database, report: ReadReport): Query {
 function takeSnapshot(path: string, maxCopyBytes: number): Snapshot | undefined {
   const { folder, remove } = scratchFolder();
   let db: sqlite.Database | undefined;
+  const prepared = new Map<string, sqlite.Statement>();
   const close = (): void => {
     try {
+      for (const statement of prepared.values()) statement.finalize();
       db?.close();
     } finally {
       remove();
@@ -124,7 +131,7 @@ function takeSnapshot(path: string, maxCopyBytes: number): Snapshot | undefined 
     // The first query opens both files. They stay readable without their names, so not even a power cut leaves them behind.
     db.get('SELECT 1 FROM sqlite_master');
     if (process.platform !== 'win32') remove();
-    snapshot = { db, isIntact: () => !linked || isUnwritten(), close };
+    snapshot = { db, prepared, isIntact: () => !linked || isUnwritten(), close };
     return snapshot;
   } catch (error) {
     const cause = blameScratch(error);

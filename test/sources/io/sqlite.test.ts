@@ -37,6 +37,23 @@ function openWriter(sql: string): sqlite.Database {
   return writer;
 }
 
+test('a statement can be run again inside itself, after it was left, and after it failed', () => {
+  openWriter(`CREATE TABLE notes (text); INSERT INTO notes VALUES ('1'), ('2'), ('{')`);
+  const [db, report] = [new LiveDatabase(path), new ReadReport()];
+  onTestFinished(() => db.close());
+  const upTo = (query: Query, last: number) => query('SELECT json(text) AS n FROM notes WHERE rowid <= ?', last);
+  const all = (query: Query, last: number) => Array.from(upTo(query, last), ({ n }) => n).join();
+  expect(db.read(report, (query) => Array.from(upTo(query, 2), () => all(query, 2)))).toEqual(['1,2', '1,2']);
+  expect(
+    db.read(report, (query) => {
+      const [first] = upTo(query, 2);
+      return [first.n, all(query, 2)];
+    }),
+  ).toEqual(['1', '1,2']);
+  expect(db.read(report, (query) => all(query, 3))).toBeUndefined();
+  expect(db.read(report, (query) => all(query, 1))).toBe('1');
+});
+
 test('a temporary folder that cannot be written is named, and the database is tried again', () => {
   openWriter(COUNTERS).close();
   const missing = join(temporary, 'missing');
