@@ -68,7 +68,9 @@ export function joined(...values: readonly unknown[]): string | null {
 
 /** Like `joined`, for a list that may be too long to pass as arguments. */
 export function joinedList(values: readonly unknown[]): string | null {
-  return [...new Set(values.map(nonBlankOf).filter((text) => text !== null))].join('\n') || null;
+  const texts = values.map(nonBlankOf).filter((text) => text !== null);
+  // Most have one text, which a set would hash to its last character.
+  return texts.length > 1 ? [...new Set(texts)].join('\n') : (texts[0] ?? null);
 }
 
 /** A Kotlin class name without its package. */

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { getManyValues, isMany, none } from 'stream-chain/defs.js';
 import { Assembler } from 'stream-json/core/assembler.js';
 import { jsonParser, type Token } from 'stream-json/core/parser.js';
@@ -5,20 +6,38 @@ import { systemCode } from '../../pipeline/errors.js';
 import { TooLargeError } from '../../pipeline/memory.js';
 import type { ReadReport } from '../../pipeline/read-report.js';
 import { readChunks } from './chunks.js';
-import { type Fields, fieldsOf } from './fields.js';
+import { type Fields, fieldsOf, jsonIn } from './fields.js';
 import type { FileState } from './files.js';
-import { JSON_DAMAGE } from './json-record.js';
+import { isTooDeep, JSON_DAMAGE } from './json-record.js';
 import { MAX_DEPTH } from './limits.js';
 
 // The parser returns all the tokens of a piece at once.
 const PIECE_BYTES = 2 ** 16;
+/** A file up to this size is parsed in one go, which is several times as fast. */
+const WHOLE_BYTES = 2 ** 22;
 
 /**
  * The elements of the list that a JSON file is, or that it has under `key`, one at a time. A file that is cut,
  * damaged or without such a list is reported, and gives the elements before the damage.
  */
 export function* readJsonList(file: FileState, key: string | null, report: ReadReport): Iterable<Fields> {
-  if (!file.exists) return;
+  if (file.exists) yield* wholeList(file, key) ?? streamedList(file, key, report);
+}
+
+/** Null for a large file, and for any fault: the streaming parser tells which, and saves what comes before it. */
+function wholeList({ path, size }: FileState, key: string | null): Fields[] | null {
+  if (size > WHOLE_BYTES) return null;
+  try {
+    const text = readFileSync(path, 'utf8');
+    const document = isTooDeep(text) ? null : jsonIn(text);
+    const list = key === null ? document : fieldsOf(document)[key];
+    return Array.isArray(list) ? list.map(fieldsOf) : null;
+  } catch {
+    return null;
+  }
+}
+
+function* streamedList(file: FileState, key: string | null, report: ReadReport): Iterable<Fields> {
   const parse = jsonParser({ streamValues: false, maxDepth: MAX_DEPTH });
   const document = new Assembler();
   const decoder = new TextDecoder();

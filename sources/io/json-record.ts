@@ -37,7 +37,7 @@ export function recordOn(line: Line, path: string, report: ReadReport): Fields |
 }
 
 /** Checked before parsing, because the parser would build a line of nothing but brackets at fifty times its size. */
-function isTooDeep(text: string): boolean {
+export function isTooDeep(text: string): boolean {
   // Few records have that many brackets at all, strings included, and counting them runs at the speed of memory.
   if (countUpTo(text, '{', MAX_DEPTH) + countUpTo(text, '[', MAX_DEPTH) < MAX_DEPTH) return false;
   let depth = 0;
