@@ -286,23 +286,64 @@ function clineCall(step: Exclude<Step, { is: 'thought' }>, folder: string): clin
   }
 }
 
-function writeCline(root: string, sessions: Iterable<Session>): void {
+function writeClineSession(root: string, session: Session): void {
+  const { id, title, folder: cwd, branch, start } = session;
   const metrics = { inputTokens: 4000, outputTokens: 200 };
   const called = ([first, ...rest]: cline.Json[]): cline.Json[] => [{ ...first, metrics }, ...rest];
-  for (const session of sessions) {
-    const { id, title, folder: cwd, branch, start } = session;
-    const messages = played(session, {
-      prompt: (text) => [cline.asked(text)],
-      step: (step) =>
-        called(
-          step.is === 'thought' ? [cline.assistant({ type: 'thinking', thinking: step.text })] : clineCall(step, cwd),
-        ),
-      answer: (text) => called([cline.answered(text)]),
-    });
-    const manifest = { version: 1, cwd, model: MODEL, started_at: iso(start), metadata: { title, git: { branch } } };
-    write(join(root, 'sessions', id, `${id}.json`), JSON.stringify(manifest));
-    write(join(root, 'sessions', id, `${id}.messages.json`), cline.messagesFile(messages, start));
+  const messages = played(session, {
+    prompt: (text) => [cline.asked(text)],
+    step: (step) =>
+      called(
+        step.is === 'thought' ? [cline.assistant({ type: 'thinking', thinking: step.text })] : clineCall(step, cwd),
+      ),
+    answer: (text) => called([cline.answered(text)]),
+  });
+  const manifest = { version: 1, cwd, model: MODEL, started_at: iso(start), metadata: { title, git: { branch } } };
+  write(join(root, 'sessions', id, `${id}.json`), JSON.stringify(manifest));
+  write(join(root, 'sessions', id, `${id}.messages.json`), cline.messagesFile(messages, start));
+}
+
+/** What a task shows of a step, and what the model is told of it. */
+function taskEntries(step: Step): [shown: cline.Json[], told: string] {
+  switch (step.is) {
+    case 'thought':
+      return [[cline.say('reasoning', step.text)], 'Go on.'];
+    case 'read':
+      return [[cline.say('tool', { tool: 'readFile', path: step.path })], step.content];
+    case 'edit': {
+      const content = `------- SEARCH\n${step.from}=======\n${step.to}+++++++ REPLACE`;
+      return [[cline.say('tool', { tool: 'editedExistingFile', path: step.path, content })], step.after];
+    }
+    case 'command': {
+      const ending = step.exitCode ? `failed with exit code ${step.exitCode}` : 'executed successfully (exit code 0)';
+      return [
+        [cline.say('command', step.line), cline.say('command_output', step.output)],
+        `Command ${ending}.\n${step.output}`,
+      ];
+    }
   }
+}
+
+function writeClineTask(root: string, session: Session): void {
+  const told = [`# Current Working Directory (${session.folder}) Files`];
+  const called = ([shown, result]: [cline.Json[], string]): cline.Json[] => {
+    const request = cline.say('api_req_started', { request: told.at(-1), tokensIn: 4000, tokensOut: 200 });
+    const conversationHistoryIndex = 2 * (told.push(result) - 2);
+    return [request, ...shown].map((entry) => ({ ...entry, conversationHistoryIndex }));
+  };
+  const entries = played(session, {
+    prompt: (text) => [cline.say('user_feedback', text)],
+    step: (step) => called(taskEntries(step)),
+    answer: (text) => called([[cline.say('text', text)], 'Go on.']),
+  }).map((entry, n) => ({ ...entry, ts: session.start + n * 1000 }));
+  for (const [path, text] of Object.entries(cline.task(entries, told)))
+    write(join(root, path.replace(cline.TASK, session.id)), text);
+}
+
+/** Every third is a task, as older versions store it. */
+function writeCline(root: string, sessions: Iterable<Session>): void {
+  let n = 0;
+  for (const session of sessions) (n++ % 3 === 1 ? writeClineTask : writeClineSession)(root, session);
 }
 
 export const WRITERS: Readonly<Record<SourceName, Writer>> = {
