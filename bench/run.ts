@@ -28,7 +28,7 @@ const summed =
 const WITH_WORDS: Readonly<Record<string, Mode>> = {
   table: tableMode,
   real: summed('real', (_, words) => realMode(words)),
-  replay: summed('replay', (_, words) => replayMode(words)),
+  replay: async (_, words) => [{ ...summaryOfFigures('replay', await replayMode(words)), staysOffPage: true }],
   meaning: summed('meaning', (_, words) => meaningMode(words)),
   // It has no limits.
   ranking: (_, words) => rankingMode(words).then(() => []),
@@ -58,10 +58,10 @@ async function main(): Promise<void> {
 
   using stores = new Stores(Number(values.seed));
   const run = async (name: string): Promise<void> => {
-    for (const { cells, isOver, isPartial } of (await ALL.get(name)?.(stores, words)) ?? []) {
+    for (const { cells, isOver, staysOffPage } of (await ALL.get(name)?.(stores, words)) ?? []) {
       console.log(markdownRow(cells));
       if (isOver) process.exitCode = 1;
-      if (values.write && !isPartial) writeFileSync(PAGE, withRow(readFileSync(PAGE, 'utf8'), cells));
+      if (values.write && !staysOffPage) writeFileSync(PAGE, withRow(readFileSync(PAGE, 'utf8'), cells));
     }
   };
   const asked = named.length > 0 ? named : USUAL;

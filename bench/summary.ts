@@ -5,8 +5,8 @@ export interface Summary {
   /** The first names the row. */
   readonly cells: readonly string[];
   readonly isOver: boolean;
-  /** It sums up only a part of what the page's row does. */
-  readonly isPartial?: boolean;
+  /** The page has no such row, or one that sums up more. */
+  readonly staysOffPage?: boolean;
 }
 
 export const markdownRow = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;

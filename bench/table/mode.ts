@@ -57,7 +57,7 @@ export async function tableMode(stores: Stores, picks: readonly string[]): Promi
       const growth = [growthOf(one).toFixed(1), ...faultsOf(one)].join(' ');
       console.log(markdownRow([group.name, `\`${one.row}\``, one.usual.toFixed(3), one.large.toFixed(3), growth]));
     }
-    summaries.push({ ...summaryOf(group, timed), isPartial: rows.length < group.rows.length });
+    summaries.push({ ...summaryOf(group, timed), staysOffPage: rows.length < group.rows.length });
   }
   console.log();
   return summaries;

@@ -3,6 +3,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { afterAll, expect, test } from 'vitest';
 import { makeHistory, total } from '../../bench/history/make-history.js';
+import { MODES, WAITING_MODES } from '../../bench/modes.js';
 import { Subject } from '../../bench/subject.js';
 import { summaryOfFigures, withRow } from '../../bench/summary.js';
 import { faultsOf, GROUPS } from '../../bench/table/mode.js';
@@ -84,6 +85,12 @@ test.each([
   [1, 11, false, ['GROWS FASTER THAN ITS INPUT']],
 ])('from %s to %s seconds', (usual, large, isQuick, faults) => {
   expect(faultsOf({ row: 'any', usual, large, isQuick })).toEqual(faults);
+});
+
+test('the page has a row for each mode and each group, and no other', () => {
+  const named = [...readFileSync('docs/performance.md', 'utf8').matchAll(/^\| `?(.+?)`? \|/gm)].map(([, name]) => name);
+  const modes = ['real', ...Object.keys({ ...MODES, ...WAITING_MODES }), 'meaning'];
+  expect(named).toEqual(['Group', '---', ...GROUPS.map(({ name }) => name), 'Mode', '---', ...modes]);
 });
 
 test("a mode's figures replace its row of the page", () => {
