@@ -1,5 +1,4 @@
 // Times the built command, prints Markdown, and exits 1 if a figure is over its limit.
-import { readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { messageOf, UserError } from '../pipeline/errors.js';
 import type { Figure } from './figures.js';
@@ -8,10 +7,9 @@ import { MODES, realMode, WAITING_MODES } from './modes.js';
 import { rankingMode } from './ranking.js';
 import { replayMode } from './replay/mode.js';
 import { Stores } from './stores.js';
-import { markdownRow, type Summary, summaryOfFigures, withRow } from './summary.js';
+import { markdownRow, type Summary, summaryOfFigures, writeToPage } from './summary.js';
 import { tableMode } from './table/mode.js';
 
-const PAGE = new URL('../docs/performance.md', import.meta.url);
 const USUAL = [...Object.keys(MODES), 'replay', 'table', ...Object.keys(WAITING_MODES)];
 const USAGE = `Usage: npm run bench -- [--seed N] [--write] [MODE...]
   The modes are ${USUAL.join(', ')}. With none, all run.
@@ -61,7 +59,7 @@ async function main(): Promise<void> {
     for (const { cells, isOver, staysOffPage } of (await ALL.get(name)?.(stores, words)) ?? []) {
       console.log(markdownRow(cells));
       if (isOver) process.exitCode = 1;
-      if (values.write && !staysOffPage) writeFileSync(PAGE, withRow(readFileSync(PAGE, 'utf8'), cells));
+      if (values.write && !staysOffPage) writeToPage(cells);
     }
   };
   const asked = named.length > 0 ? named : USUAL;

@@ -88,9 +88,11 @@ test.each([
 });
 
 test('the page has a row for each mode and each group, and no other', () => {
-  const named = [...readFileSync('docs/performance.md', 'utf8').matchAll(/^\| `?(.+?)`? \|/gm)].map(([, name]) => name);
+  const named = [...readFileSync('docs/performance.md', 'utf8').matchAll(/^\| (?!-)`?(.+?)`? +\|/gm)].map(
+    ([, name]) => name,
+  );
   const modes = ['real', ...Object.keys({ ...MODES, ...WAITING_MODES }), 'meaning'];
-  expect(named).toEqual(['Group', '---', ...GROUPS.map(({ name }) => name), 'Mode', '---', ...modes]);
+  expect(named).toEqual(['Group', ...GROUPS.map(({ name }) => name), 'Mode', ...modes]);
 });
 
 test("a mode's figures replace its row of the page", () => {
@@ -99,7 +101,7 @@ test("a mode's figures replace its row of the page", () => {
     ['MiB', 300.4, 448],
   ]);
   expect(isOver).toBe(true);
-  expect(withRow('| `load` | old |\n| `fat` | old |', cells)).toBe(
+  expect(withRow('| `load`  | old |\n| `fat` | old |', cells)).toBe(
     '| `load` | run/parse **1.60** (1.5); MiB 300 (448) |\n| `fat` | old |',
   );
   expect(() => withRow('', cells)).toThrow('no row');
