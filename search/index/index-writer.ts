@@ -27,7 +27,7 @@ const ALL_DEAD = 'NOT EXISTS (FROM _etl.indexed WHERE index_no BETWEEN first_ind
 export const INDEX_LIMITS = {
   /** Each night adds a small segment, and a search visits them all. */
   smallSegments: 16,
-  /** Past this, the index is built anew. Dead documents take room in the file and time in a search. */
+  /** Past this, dead documents are sifted out. They take room in the file and time in a search. */
   deadShare: 0.25,
 };
 
@@ -97,12 +97,12 @@ export class IndexWriter implements SearchIndex {
       this.#indexed.set(newNo, { indexNo: last.indexNo, characters });
     }
     let lastIndexNo = 0;
-    for (const stored of await listSegments(from)) {
+    for (const segment of await listSegments(from)) {
       this.#signal?.throwIfAborted();
-      const table = await readDocuments(from, stored);
+      const table = await readDocuments(from, segment);
       if (!isSound(table, lastIndexNo, theirs)) return this.invalidate();
       lastIndexNo = table.indexNo.at(-1) as number;
-      const part = await siftStored(from, stored, table, numbers);
+      const part = await siftStored(from, segment, table, numbers);
       if (part) await this.#store(part);
     }
     await this.#storeAll();
@@ -111,18 +111,18 @@ export class IndexWriter implements SearchIndex {
 
   /** Call it when all sessions are stored. */
   async finish(): Promise<void> {
-    if (!this.#rebuild) {
-      // The rows are compressed while the worker sorts its last segment.
-      this.#feed.endJobs();
-      if (this.#feed.isThreaded) await this.#db.script('CHECKPOINT');
-      await this.#storeAll();
-      await (this.#erased ? this.#dropDeadDocuments() : this.#dropSegments(ALL_DEAD));
-      const { small, too_dead } = await this.#measureSegments();
-      if (!too_dead) return small > INDEX_LIMITS.smallSegments ? this.#joinSmallSegments() : undefined;
-      this.invalidate();
+    if (await this.restart()) return this.#indexAgain();
+    // The rows are compressed while the worker sorts its last segment.
+    this.#feed.endJobs();
+    if (this.#feed.isThreaded) await this.#db.script('CHECKPOINT');
+    await this.#storeAll();
+    await this.#dropSegments(ALL_DEAD);
+    let measure = await this.#measureSegments();
+    if (this.#erased || measure.too_dead) {
+      await this.#dropDeadDocuments();
+      measure = await this.#measureSegments();
     }
-    await this.restart();
-    await this.#indexAgain();
+    if (measure.small > INDEX_LIMITS.smallSegments) await this.#joinSmallSegments();
   }
 
   settleVectors(): Promise<void> {
@@ -162,14 +162,14 @@ export class IndexWriter implements SearchIndex {
     await db.run('DELETE FROM _etl.indexed WHERE session_no NOT IN (SELECT session_no FROM _etl.sessions)');
     const indexed = await db.rows<{ index_no: number }>('SELECT index_no FROM _etl.indexed');
     const live = new Map(indexed.map(({ index_no }) => [index_no, index_no]));
-    for (const stored of await listSegments(db)) {
+    for (const segment of await listSegments(db)) {
       this.#signal?.throwIfAborted();
-      const table = await readDocuments(db, stored);
+      const table = await readDocuments(db, segment);
       if (table.indexNo.every((indexNo) => live.has(indexNo))) continue;
-      const rest = await siftStored(db, stored, table, live);
-      await this.#dropSegments(`segment = ${stored.segment}`);
+      const rest = await siftStored(db, segment, table, live);
+      await this.#dropSegments(`segment = ${segment}`);
       // It keeps its number, since the documents of all segments must stay in the order of theirs.
-      if (rest) await this.#store(rest, stored.segment);
+      if (rest) await this.#store(rest, segment);
     }
     await recountSegments(db);
   }

@@ -22,6 +22,10 @@ const SEGMENT_TERMS = 250_000;
 /** A segment is small below this share of its size. */
 const SMALL = 1 / 3;
 
+export function isFarFromFull(tokens: number, terms: number): boolean {
+  return tokens < SMALL * SEGMENT_TOKENS && terms < SMALL * SEGMENT_TERMS;
+}
+
 /** Stands between two documents. */
 const GAP = -1;
 
@@ -92,7 +96,7 @@ export class SegmentBuilder {
       characters: this.#characters,
       firstIndexNo,
       lastIndexNo: (this.#placed.at(-1) as PlacedDocument).indexNo,
-      small: this.#fullness < SMALL && firstIndexNo !== this.#lastIndexNoBefore,
+      small: isFarFromFull(this.#count, this.#vocabulary.keys.length) && firstIndexNo !== this.#lastIndexNoBefore,
     };
     this.#lastIndexNoBefore = segment.lastIndexNo;
     this.#vocabulary = new Vocabulary();

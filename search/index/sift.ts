@@ -1,15 +1,6 @@
 import { type DocumentTable, type PlacedDocument, packDocuments } from './document-table.js';
 import { type Blocks, BlockWriter, readBlock, unpack } from './posting-blocks.js';
-
-/** What is left of a segment when some of its documents are taken out. */
-export interface Sifted {
-  readonly documents: Uint8Array<ArrayBuffer>;
-  readonly blocks: Blocks;
-  readonly firstIndexNo: number;
-  readonly lastIndexNo: number;
-  /** The share of the segment's positions that stayed. */
-  readonly share: number;
-}
+import { isFarFromFull, type Segment } from './segment-builder.js';
 
 /** The positions of documents that stay and lie together, and how far they move down. */
 interface Run {
@@ -28,7 +19,7 @@ export function sift(
   table: DocumentTable,
   blocks: readonly Uint8Array[],
   numbers: ReadonlyMap<number, number>,
-): Sifted {
+): Omit<Segment, 'characters'> {
   const kept: PlacedDocument[] = [];
   const runs: Run[] = [];
   let shift = 0;
@@ -46,28 +37,36 @@ export function sift(
     const [field, inConversation] = [table.field[n] as number, table.inConversation[n] as number];
     kept.push({ indexNo, seq, time, field, inConversation, length, end: end - shift });
   }
+  const { moved, tokens, terms } = movePositions(blocks, runs);
   return {
     documents: packDocuments(kept),
-    blocks: movePositions(blocks, runs),
+    blocks: moved,
     firstIndexNo: (kept[0] as PlacedDocument).indexNo,
     lastIndexNo: (kept.at(-1) as PlacedDocument).indexNo,
-    share: 1 - shift / ((table.end.at(-1) as number) + 1),
+    small: isFarFromFull(tokens + kept.length, terms),
   };
 }
 
 /** A term that loses all its positions is left out, key and all. */
-function movePositions(blocks: readonly Uint8Array[], runs: readonly Run[]): Blocks {
+function movePositions(
+  blocks: readonly Uint8Array[],
+  runs: readonly Run[],
+): { moved: Blocks; tokens: number; terms: number } {
   const writer = new BlockWriter(blocks.reduce((sum, block) => sum + block.length, 0));
   let [found, staying] = [new Int32Array(), new Uint32Array()];
+  let [tokens, terms] = [0, 0];
   for (const block of blocks) {
     readBlock(block, (key, count, gaps) => {
       if (count > found.length) [found, staying] = [new Int32Array(2 * count), new Uint32Array(2 * count)];
       unpack(gaps, 0, found, 0);
       const stay = keepWithin(runs, found, count, staying);
-      if (stay > 0) writer.add(key, staying, 0, stay);
+      if (stay === 0) return;
+      writer.add(key, staying, 0, stay);
+      tokens += stay;
+      terms++;
     });
   }
-  return writer.finish();
+  return { moved: writer.finish(), tokens, terms };
 }
 
 /** Moves those of the `count` positions that lie in a run. They come out in order, whatever another archive's block held. */

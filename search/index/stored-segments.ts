@@ -3,14 +3,6 @@ import { type DocumentTable, unpackDocuments } from './document-table.js';
 import type { Segment } from './segment-builder.js';
 import { sift } from './sift.js';
 
-export interface StoredSegment {
-  readonly segment: number;
-  readonly is_small: boolean;
-}
-
-/** A segment that is left with less than this share of its words is small. */
-const SMALL_REMAINDER = 1 / 3;
-
 /** A document does not tell its characters, so those of a session are shared evenly among its segments. */
 const RECOUNT = `
   UPDATE _etl.segments SET characters = held.characters, is_small = is_small AND is_whole
@@ -22,11 +14,12 @@ const RECOUNT = `
     GROUP BY segment) held
   WHERE segments.segment = held.segment`;
 
-export function listSegments(db: Database): Promise<StoredSegment[]> {
-  return db.rows('SELECT segment, is_small FROM _etl.segments ORDER BY segment');
+export async function listSegments(db: Database): Promise<number[]> {
+  const rows = await db.rows<{ segment: number }>('SELECT segment FROM _etl.segments ORDER BY segment');
+  return rows.map(({ segment }) => segment);
 }
 
-export async function readDocuments(db: Database, { segment }: StoredSegment): Promise<DocumentTable> {
+export async function readDocuments(db: Database, segment: number): Promise<DocumentTable> {
   const sql = 'SELECT documents FROM _etl.segments WHERE segment = $segment';
   return unpackDocuments([(await db.row<{ documents: Uint8Array }>(sql, { segment })).documents]).documents;
 }
@@ -34,7 +27,7 @@ export async function readDocuments(db: Database, { segment }: StoredSegment): P
 /** What `sift` leaves of a segment, if anything. Once it is stored, `recountSegments` gives it its characters. */
 export async function siftStored(
   db: Database,
-  { segment, is_small }: StoredSegment,
+  segment: number,
   table: DocumentTable,
   numbers: ReadonlyMap<number, number>,
 ): Promise<Segment | null> {
@@ -43,8 +36,7 @@ export async function siftStored(
     segment,
   });
   const blocks = rows.map(({ block }) => block);
-  const { share, ...rest } = sift(table, blocks, numbers);
-  return { ...rest, characters: 0, small: is_small || share < SMALL_REMAINDER };
+  return { ...sift(table, blocks, numbers), characters: 0 };
 }
 
 /** Measures the segments whose numbers come `after` this one. They must hold no dead document. */

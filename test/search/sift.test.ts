@@ -22,8 +22,8 @@ test('a sifted segment has the bytes of one that was built from the documents th
       const { ends, bytes } = whole.blocks;
       const blocks = ends.map((end, n) => bytes.subarray(ends[n - 1] ?? 0, end));
 
-      const { share: _, ...sifted } = sift(unpackDocuments([whole.documents]).documents, blocks, numbers);
-      const { characters: __, small: ___, ...built } = expected;
+      const sifted = sift(unpackDocuments([whole.documents]).documents, blocks, numbers);
+      const { characters: _, ...built } = expected;
       expect(sifted).toEqual(built);
     }),
     { numRuns: 40 },

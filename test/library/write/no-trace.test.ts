@@ -5,7 +5,7 @@ import { rebuild, results, segmentNumbers, termCounts } from '../../support/inde
 import { newWorld } from '../../support/world.js';
 
 const QUERIES = ['pool', '"pool load"', 'po*', 'heron OR load', 'zqfirst', 'zq*', 'zqfirts'];
-/** Enough that the dead documents of these tests are too few to have the index built anew. */
+/** Enough that the dead documents of these tests are too few to be sifted out by a run. */
 const BALLAST = `pool load ${'filler '.repeat(2000)}`;
 
 /** The bytes that stand uncompressed in the file for a session's rows. */
