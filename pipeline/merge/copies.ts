@@ -15,13 +15,18 @@ export type WithheldWork = readonly [origin: string, sessionId: string, inherite
 
 /** The session that did the work. The order in which the holders were read does not count. */
 export function ownerOf(holders: readonly Holder[]): Holder | undefined {
-  return holders.toSorted(
-    (a, b) =>
-      Number(a.inherited) - Number(b.inherited) ||
-      (a.createdAt ?? Number.MAX_VALUE) - (b.createdAt ?? Number.MAX_VALUE) ||
-      Number(a.sessionId > b.sessionId) - Number(a.sessionId < b.sessionId) ||
-      Number(a.withheld) - Number(b.withheld),
-  )[0];
+  let owner = holders[0];
+  for (const holder of holders) if (compareHolders(holder, owner ?? holder) < 0) owner = holder;
+  return owner;
+}
+
+function compareHolders(a: Holder, b: Holder): number {
+  return (
+    Number(a.inherited) - Number(b.inherited) ||
+    (a.createdAt ?? Number.MAX_VALUE) - (b.createdAt ?? Number.MAX_VALUE) ||
+    Number(a.sessionId > b.sessionId) - Number(a.sessionId < b.sessionId) ||
+    Number(a.withheld) - Number(b.withheld)
+  );
 }
 
 /** The facts that name a session from which this one may have its text. */

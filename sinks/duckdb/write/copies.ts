@@ -1,4 +1,3 @@
-import { groupBy } from '../../../pipeline/lists.js';
 import {
   type Holder,
   ownerOf,
@@ -16,7 +15,6 @@ import { RowAppender } from './row-appender.js';
 import type { SessionStore } from './session-store.js';
 
 interface StoredHolder extends Holder {
-  readonly origin: string;
   readonly copyOf: string | null;
 }
 
@@ -52,7 +50,7 @@ const WITHHELD_BATCH = 20_000;
 
 /** What the forgotten sessions of an archive held, for another that imports it. */
 export async function readForgottenWork(db: Database): Promise<WithheldWork[]> {
-  const rows = await db.rows<Omit<StoredHolder, 'copyOf' | 'withheld'>>(`
+  const rows = await db.rows<Omit<Holder, 'withheld'> & { origin: string }>(`
     SELECT printf('%016x', origin) AS origin, session_id AS sessionId, inherited, created_ms AS createdAt
     FROM _etl.withheld_work JOIN _etl.barred USING (session_id) WHERE reason = 'forgotten'`);
   return rows.map(({ origin, sessionId, inherited, createdAt }) => [origin, sessionId, inherited, createdAt]);
@@ -211,14 +209,23 @@ export class Copies {
 
   /** All who hold the origins that `query` selects. */
   async #holders(query: string, parameters: Parameters): Promise<Map<string, StoredHolder[]>> {
-    const rows = await this.#db.rows<StoredHolder>(
-      `SELECT printf('%016x', origin) AS origin, session_id AS sessionId, inherited, created_ms AS createdAt,
-         copy_of AS copyOf, withheld
-       FROM ${HOLDINGS} holdings WHERE holdings.origin IN (${query})`,
+    // A fork holds thousands of origins in the same way, so they share one row and one object.
+    const rows = await this.#db.rows<StoredHolder & { origins: string }>(
+      `SELECT session_id AS sessionId, inherited, created_ms AS createdAt, copy_of AS copyOf, withheld,
+         string_agg(printf('%016x', origin), ' ') AS origins
+       FROM ${HOLDINGS} holdings WHERE holdings.origin IN (${query}) GROUP BY ALL`,
       parameters,
     );
-    const holders = rows.filter(({ withheld, sessionId }) => !withheld || this.#keptOut.has(sessionId));
-    return groupBy(holders, ({ origin }) => origin);
+    const holders = new Map<string, StoredHolder[]>();
+    for (const { origins, ...holder } of rows) {
+      if (holder.withheld && !this.#keptOut.has(holder.sessionId)) continue;
+      for (const origin of origins.split(' ')) {
+        const rivals = holders.get(origin);
+        if (rivals) rivals.push(holder);
+        else holders.set(origin, [holder]);
+      }
+    }
+    return holders;
   }
 
   async #flush(): Promise<void> {
