@@ -59,6 +59,22 @@ export function withCopiesMarked(session: Session, holders: ReadonlyMap<string, 
   return { id: sessionId, facts: { ...facts, [link]: { value: withheld, rank: FOUND_BY_WORK } }, entries };
 }
 
+/**
+ * Marks the entries of a fork that will most likely prove to be copies. `withCopiesMarked` has the last word, and a
+ * fork for which it finds the same need not be stored and indexed a second time.
+ *
+ * @param parentsWork Who did the work of each origin that the parent holds. Without it, the parent may yet be read.
+ */
+export function withCopiesForeseen(fork: Session, parentsWork: ReadonlyMap<string, string> | undefined): Session {
+  const parent = fork.facts.forkedFrom?.value;
+  const entries = fork.entries.map((entry) => {
+    if (entry.origin === null || entry.copyOf !== null) return entry;
+    const copyOf = parentsWork ? parentsWork.get(entry.origin) : entry.inherited && parent;
+    return copyOf ? { ...entry, copyOf } : entry;
+  });
+  return { ...fork, entries };
+}
+
 function isSubagents({ entries }: Session): boolean {
   return entries.every(({ subagent }) => subagent !== null);
 }

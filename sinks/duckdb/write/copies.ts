@@ -2,12 +2,13 @@ import {
   type Holder,
   ownerOf,
   type WithheldWork,
+  withCopiesForeseen,
   withCopiesMarked,
   withoutBorrowed,
   withResultsFrom,
 } from '../../../pipeline/merge/copies.js';
 import type { Exclusion } from '../../../pipeline/merge/exclusions.js';
-import type { Session } from '../../../pipeline/model.js';
+import type { Entry, Session } from '../../../pipeline/model.js';
 import type { SessionChange } from '../../../pipeline/ports.js';
 import type { Database, Parameters } from '../engine.js';
 import { borrowersOf, inheritedFrom } from './lineage.js';
@@ -46,6 +47,8 @@ const FORMER_ORIGINS = `
   WHERE copied.inherited AND copied.copy_of IS NULL AND copied.origin IS NOT NULL AND done.origin IS NOT NULL AND done.revision_reader < copied.revision_reader
     AND done.text IS NOT DISTINCT FROM copied.text AND done.logged_path IS NOT DISTINCT FROM copied.logged_path
   GROUP BY fork.session_id, copied.entry_id HAVING NOT bool_or(done.origin = copied.origin)`;
+/** One text crosses from DuckDB much sooner than a row for each. */
+const ORIGINS = `string_agg(printf('%016x', origin), ' ')`;
 const WITHHELD_BATCH = 20_000;
 
 /** What the forgotten sessions of an archive held, for another that imports it. */
@@ -95,6 +98,29 @@ export class Copies {
       { ids },
     );
     for (const id of ids) this.#withheld.add(id);
+  }
+
+  /** Marks the copies in each new fork before it is stored, as far as they can be told from its parent. */
+  async foresee(changes: readonly SessionChange[]): Promise<readonly SessionChange[]> {
+    const foreseen = new Map<string, Session>();
+    for (const { before, after } of changes) {
+      const parent = before ? undefined : after.facts.forkedFrom?.value;
+      if (parent === undefined || this.#keptOut.has(parent)) continue;
+      const beside = foreseen.get(parent) ?? changes.find(({ after: { id } }) => id === parent)?.after;
+      const work = beside ? beside.entries : await this.#storedWork(parent);
+      const owners = work?.flatMap(({ origin, copyOf }) => (origin ? [[origin, copyOf ?? parent] as const] : []));
+      foreseen.set(after.id, withCopiesForeseen(after, owners && new Map(owners)));
+    }
+    return changes.map(({ before, after }) => ({ before, after: foreseen.get(after.id) ?? after }));
+  }
+
+  async #storedWork(id: string): Promise<Pick<Entry, 'origin' | 'copyOf'>[] | undefined> {
+    const [sessionNo] = await this.#sessions.readable([id]);
+    if (sessionNo === undefined) return undefined;
+    const rows = await this.#db.rows<{ copyOf: string | null; origins: string }>(`
+      SELECT copy_of AS copyOf, ${ORIGINS} AS origins FROM _etl.steps
+      WHERE session_no = ${sessionNo} AND origin IS NOT NULL GROUP BY copy_of`);
+    return rows.flatMap(({ copyOf, origins }) => origins.split(' ').map((origin) => ({ origin, copyOf })));
   }
 
   /** Drops copies of withheld work before they are stored, since erasing them afterwards rewrites the whole file. */
@@ -212,7 +238,7 @@ export class Copies {
     // A fork holds thousands of origins in the same way, so they share one row and one object.
     const rows = await this.#db.rows<StoredHolder & { origins: string }>(
       `SELECT session_id AS sessionId, inherited, created_ms AS createdAt, copy_of AS copyOf, withheld,
-         string_agg(printf('%016x', origin), ' ') AS origins
+         ${ORIGINS} AS origins
        FROM ${HOLDINGS} holdings WHERE holdings.origin IN (${query}) GROUP BY ALL`,
       parameters,
     );

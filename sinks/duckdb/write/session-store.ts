@@ -123,12 +123,12 @@ export class SessionStore {
   }
 
   async load(ids: readonly string[]): Promise<Map<string, Session>> {
-    const sessions = await readSessions(this.#db, await this.#readable(ids));
+    const sessions = await readSessions(this.#db, await this.readable(ids));
     return new Map([...sessions.values()].map((session) => [session.id, session]));
   }
 
   async weigh(ids: readonly string[]): Promise<number> {
-    return weighSessions(this.#db, await this.#readable(ids));
+    return weighSessions(this.#db, await this.readable(ids));
   }
 
   /** `also` is what to write even for a session that is unchanged: its row in `sessions`, and its words in the index. */
@@ -233,7 +233,7 @@ export class SessionStore {
   }
 
   /** The numbers of those of these sessions that are stored, with all their rows visible to queries. */
-  async #readable(ids: readonly string[]): Promise<number[]> {
+  async readable(ids: readonly string[]): Promise<number[]> {
     const sessionNos = [...new Set(ids)].flatMap((id) => this.#numbers.get(id) ?? []);
     if (sessionNos.some((sessionNo) => this.#touched.has(sessionNo))) await this.flush();
     return sessionNos;

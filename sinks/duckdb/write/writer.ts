@@ -60,7 +60,7 @@ export class Writer implements ArchiveWriter {
   }
 
   async save(changes: readonly SessionChange[]): Promise<void> {
-    await this.sessions.save(await this.copies.screen(changes));
+    await this.sessions.save(await this.copies.screen(await this.copies.foresee(changes)));
   }
 
   saveUnit(outcome: UnitOutcome): void {

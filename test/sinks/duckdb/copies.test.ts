@@ -174,3 +174,18 @@ test('forgetting a session takes its words from the index, also those that a for
   await rebuild(world);
   expect(await termCounts(world)).toEqual(terms);
 });
+
+test('a fork that names its parent is stored and indexed once, also before that parent, and stands in without it', async () => {
+  const named = { forkedFrom: 'junie:parent' };
+  const marked = session('fork', 2, 'walrus otter heron', { ...named, inherited: ['walrus', 'otter'] });
+  const unmarked = session('child', 3, 'walrus otter heron ibis', { forkedFrom: 'junie:fork' });
+  const [together, apart, orphaned] = [newWorld(), newWorld(), newWorld()];
+  await load(together, marked, parent, unmarked);
+  for (const one of [parent, marked, unmarked]) await load(apart, one);
+  for (const world of [together, apart]) {
+    expect(await shown(world)).toEqual(['child 0 1 ibis', 'fork 0 1 heron', 'parent 0 1 walrus', 'parent 1 2 otter']);
+    expect(await world.rows('SELECT max(index_no) FROM _etl.indexed')).toEqual([[3]]);
+  }
+  await load(orphaned, marked);
+  expect(await shown(orphaned)).toEqual(['fork 0 1 walrus', 'fork 1 2 otter', 'fork 2 3 heron']);
+});
