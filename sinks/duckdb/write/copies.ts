@@ -115,7 +115,7 @@ export class Copies {
   }
 
   async #storedWork(id: string): Promise<Pick<Entry, 'origin' | 'copyOf'>[] | undefined> {
-    const [sessionNo] = await this.#sessions.readable([id]);
+    const sessionNo = this.#sessions.numberWithSteps(id);
     if (sessionNo === undefined) return undefined;
     const rows = await this.#db.rows<{ copyOf: string | null; origins: string }>(`
       SELECT copy_of AS copyOf, ${ORIGINS} AS origins FROM _etl.steps

@@ -12,6 +12,8 @@ export class RowAppender {
   readonly #db: Database;
   readonly #appender: duckdb.DuckDBAppender;
   readonly #chunk: RowChunk;
+  #appended = 0;
+  #flushed = 0;
   #groupRows = 0;
   #groupBytes = 0;
 
@@ -44,16 +46,21 @@ export class RowAppender {
     return (cells) => checkRow(types, cells);
   }
 
+  get appended(): number {
+    return this.#appended;
+  }
+
   /** Cells come in the order of the table's columns. */
   append(cells: readonly Cell[]): void {
     this.#chunk.add(cells);
+    this.#appended++;
     // DuckDB writes a flush of exactly one row group straight to the file. Others it merges later, and writes again.
     if (++this.#groupRows === ROW_GROUP_SIZE) this.#endGroup();
     else if (this.#chunk.bytes >= FLUSH_BYTES) this.flush();
   }
 
   /** Like `append`, for rows that can be very large. */
-  async appendAll(rows: readonly (readonly Cell[])[]): Promise<void> {
+  async appendAll(rows: Iterable<readonly Cell[]>): Promise<void> {
     for (const cells of rows) {
       this.append(cells);
       if (this.#groupBytes + this.#chunk.bytes < ROW_GROUP_BYTES) continue;
@@ -66,6 +73,12 @@ export class RowAppender {
     this.#groupBytes += this.#chunk.bytes;
     this.#chunk.moveTo(this.#appender);
     this.#appender.flushSync();
+    this.#flushed = this.#appended;
+  }
+
+  /** Flushes only if one of the first `count` rows waits, since a row group that comes in parts is written twice. */
+  flushUpTo(count: number): void {
+    if (count > this.#flushed) this.flush();
   }
 
   /** Drops what was not flushed, so that closing after a failure cannot fail again. */

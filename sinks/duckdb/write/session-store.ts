@@ -1,5 +1,5 @@
 import { SessionFault } from '../../../pipeline/errors.js';
-import { type Layout, layOut } from '../../../pipeline/merge/layout.js';
+import { type Layout, layOut, type PlacedEntry } from '../../../pipeline/merge/layout.js';
 import type { Session } from '../../../pipeline/model.js';
 import { lastSegment } from '../../../pipeline/paths/logged-paths.js';
 import type { SessionChange } from '../../../pipeline/ports.js';
@@ -23,7 +23,8 @@ interface Revision {
   /** Whether anything changed. */
   readonly newHead: boolean;
   readonly head: Cell[];
-  readonly steps: Cell[][];
+  /** Their cells are made again when they are written. Those of a long session would take as much room as it does. */
+  readonly steps: PlacedEntry[];
   /** The keys of the archived steps that go, or that `steps` replace. */
   readonly replaced: string[];
   /** Whether an entry or the title goes for good. */
@@ -58,6 +59,8 @@ export class SessionStore {
   /** Rows of `_etl.sessions` that wait to be written. */
   readonly #heads = new Map<number, Cell[]>();
   readonly #touched = new Map<number, { added: number; changed: number }>();
+  /** For each session that was saved, how many steps had been appended with its last. */
+  readonly #lastSteps = new Map<number, number>();
   #erased = 0;
   #erasedAny = false;
 
@@ -123,12 +126,19 @@ export class SessionStore {
   }
 
   async load(ids: readonly string[]): Promise<Map<string, Session>> {
-    const sessions = await readSessions(this.#db, await this.readable(ids));
+    const sessions = await readSessions(this.#db, await this.#readable(ids));
     return new Map([...sessions.values()].map((session) => [session.id, session]));
   }
 
   async weigh(ids: readonly string[]): Promise<number> {
-    return weighSessions(this.#db, await this.readable(ids));
+    return weighSessions(this.#db, await this.#readable(ids));
+  }
+
+  /** The number of a stored session. Its steps are made visible to queries, which costs a flush only if some wait. */
+  numberWithSteps(id: string): number | undefined {
+    const sessionNo = this.#numbers.get(id);
+    if (sessionNo !== undefined) this.#steps.flushUpTo(this.#lastSteps.get(sessionNo) ?? 0);
+    return sessionNo;
   }
 
   /** `also` is what to write even for a session that is unchanged: its row in `sessions`, and its words in the index. */
@@ -150,7 +160,8 @@ export class SessionStore {
     for (const { sessionNo, title, layout, newText, newHead, head, steps } of revisions) {
       if (newText || also.words) await this.#index.put(sessionNo, title, layout);
       if (newHead || also.head) this.#heads.set(sessionNo, head);
-      await this.#steps.appendAll(steps);
+      await this.#steps.appendAll(cellsOf(sessionNo, steps));
+      this.#lastSteps.set(sessionNo, this.#steps.appended);
     }
   }
 
@@ -233,7 +244,7 @@ export class SessionStore {
   }
 
   /** The numbers of those of these sessions that are stored, with all their rows visible to queries. */
-  async readable(ids: readonly string[]): Promise<number[]> {
+  async #readable(ids: readonly string[]): Promise<number[]> {
     const sessionNos = [...new Set(ids)].flatMap((id) => this.#numbers.get(id) ?? []);
     if (sessionNos.some((sessionNo) => this.#touched.has(sessionNo))) await this.flush();
     return sessionNos;
@@ -252,7 +263,7 @@ export class SessionStore {
     const former = before && layOut(before);
     const archived = new Map(former?.rows.map((row) => [row.entry.key, row]));
     const entries = { added: 0, changed: 0, ...this.#touched.get(sessionNo) };
-    const steps: Cell[][] = [];
+    const steps: PlacedEntry[] = [];
     const replaced: string[] = [];
     for (const row of layout.rows) {
       const cells = stepCells(sessionNo, row);
@@ -260,7 +271,7 @@ export class SessionStore {
       archived.delete(row.entry.key);
       if (known && sameCells(cells, stepCells(sessionNo, known))) continue;
       this.#check.step(cells);
-      steps.push(cells);
+      steps.push(row);
       if (known) replaced.push(row.entry.key);
       newText ||= row.seq !== null || (known?.seq ?? null) !== null;
       if (row.seq === null) continue;
@@ -282,6 +293,10 @@ export class SessionStore {
     const project = root ? { ...layout.project, root, name: lastSegment(root) } : layout.project;
     return sessionCells(sessionNo, session, { ...layout, project }, this.runId);
   }
+}
+
+function* cellsOf(sessionNo: number, rows: readonly PlacedEntry[]): Iterable<Cell[]> {
+  for (const row of rows) yield stepCells(sessionNo, row);
 }
 
 function sameCells(a: readonly Cell[], b: readonly Cell[]): boolean {
