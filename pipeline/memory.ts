@@ -3,7 +3,7 @@ import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import type { Session } from './model.js';
 
-const HEAP_BYTES = getHeapStatistics().heap_size_limit;
+export const HEAP_BYTES = getHeapStatistics().heap_size_limit;
 
 /** Of one unit, and of one session. A character can take two bytes, and is held as read, as redacted and as archived. */
 export const MAX_WEIGHT = Math.floor(HEAP_BYTES / 10);

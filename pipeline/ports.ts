@@ -104,3 +104,10 @@ export interface ArchiveWriter {
 }
 
 export type Stage<In, Out> = (input: AsyncIterable<In>) => AsyncIterable<Out>;
+
+/** Other threads, which prepare units as this one would. */
+export interface UnitThreads {
+  readonly count: number;
+  /** Starts on the unit. The function gives the result, or null if the caller must prepare the unit itself. */
+  begin(unit: Unit): () => Promise<Reading<Entry> | null>;
+}

@@ -29,6 +29,9 @@ export type ProblemCode =
   | 'unit-failed'
   | 'unknown-version';
 
+/** What a report says, as plain data. */
+export type ReportData = Pick<ReadReport, 'problems' | 'unknownKinds' | 'ignored' | 'opened' | 'projectUnread'>;
+
 /** What one reading of a unit dropped, and why. Its size does not grow with the input. */
 export class ReadReport {
   readonly #problems = new Map<string, Problem>();
@@ -43,6 +46,13 @@ export class ReadReport {
   refused = false;
   /** Throws once the reading has filled half of the heap. For a loop that can gather much without giving a batch. */
   readonly checkHeap = watchHeap();
+
+  /** The report that another thread made. */
+  static from({ problems, ...rest }: ReportData): ReadReport {
+    const report = Object.assign(new ReadReport(), rest);
+    for (const problem of problems) report.#problems.set(`${problem.code} ${problem.path}`, problem);
+    return report;
+  }
 
   get problems(): Problem[] {
     return [...this.#problems.values()];

@@ -1,23 +1,17 @@
 import { AsyncIterableX } from 'ix/asynciterable/asynciterablex';
-import { map } from 'ix/asynciterable/operators/map';
-import { tap } from 'ix/asynciterable/operators/tap';
 import type { Privacy } from './merge/admission.js';
-import type { Draft, Entry, Problem, Session } from './model.js';
+import type { Entry, Problem, Session } from './model.js';
+import { eachSession, operator } from './operators.js';
 import { refusedFingerprint, wholeOf } from './plan.js';
-import type { ArchiveWriter, Reading, Stage, Unit, UnitOutcome } from './ports.js';
+import type { ArchiveWriter, Unit, UnitOutcome, UnitThreads } from './ports.js';
+import { prepare } from './prepare.js';
 import type { Redactor } from './secrets/redactor.js';
-import { cap } from './stages/cap.js';
-import { decode } from './stages/decode.js';
-import { diff } from './stages/diff.js';
-import { dropRecalled } from './stages/drop-recalled.js';
-import { fold } from './stages/fold.js';
-import { judgeSession } from './stages/judge.js';
+import { capFacts } from './stages/cap.js';
 import { priceSession } from './stages/price.js';
-import { prune } from './stages/prune.js';
 import { readAhead } from './stages/read-ahead.js';
-import { redactSession } from './stages/redact.js';
+import { redactFacts } from './stages/redact.js';
+import { share } from './stages/share.js';
 import { type Stored, store } from './stages/store.js';
-import { strip } from './stages/strip.js';
 
 export interface Progress {
   readonly unitsRead: number;
@@ -28,6 +22,7 @@ export interface Progress {
 
 export interface LoadOptions extends Privacy {
   readonly redactor: Redactor;
+  readonly threads?: UnitThreads | undefined;
   readonly signal?: AbortSignal | undefined;
   readonly onProgress?: ((progress: Progress) => void) | undefined;
 }
@@ -49,20 +44,15 @@ export async function loadUnits(
   options: LoadOptions,
 ): Promise<LoadTally> {
   const tally: LoadTally = { sawHistory: false, ignored: 0, problems: [], unknownKinds: new Map(), waiting: new Set() };
-  const folded = AsyncIterableX.as(readAhead(units)).pipe(
-    operator(decode),
-    tap(() => options.signal?.throwIfAborted()),
-    operator(fold),
-  );
-  const pruned = folded.pipe(eachSession(dropRecalled<Draft>), eachSession(strip), eachSession(prune));
-  const saved = pruned.pipe(
+  const { redactor, projects, threads, signal } = options;
+  const here = prepare(redactor, signal);
+  const saved = AsyncIterableX.as(readAhead(units)).pipe(
+    operator(threads ? share(threads, here, signal) : here),
     // Before redaction, which can change a path.
-    eachSession((session: Session<Draft>) => ({ ...session, facts: options.projects.survey(session.facts) })),
-    eachSession((session: Session<Draft>) => redactSession(session, options.redactor)),
-    eachSession(priceSession<Draft>),
-    eachSession(diff),
-    eachSession(cap),
-    eachSession(judgeSession),
+    eachSession((session: Session) => ({ ...session, facts: projects.survey(session.facts) })),
+    eachSession((session: Session) => redactFacts(session, redactor)),
+    eachSession(capFacts),
+    eachSession(priceSession<Entry>),
     operator(store(archive, options)),
   );
   const bytesDue = units.reduce((sum, unit) => sum + unit.size, 0);
@@ -72,7 +62,7 @@ export async function loadUnits(
 
   for await (const stored of saved) {
     const { unit, report, held, waiting } = stored;
-    const outcome = unitOutcomeOf(stored, parts, options.redactor);
+    const outcome = unitOutcomeOf(stored, parts, redactor);
     archive.saveUnit(outcome);
     const whole = wholeOf(unit);
     if (whole === undefined) {
@@ -89,22 +79,6 @@ export async function loadUnits(
     }
   }
   return tally;
-}
-
-function operator<In, Out>(stage: Stage<In, Out>): (input: AsyncIterable<In>) => AsyncIterableX<Out> {
-  return (input) => AsyncIterableX.as(stage(input));
-}
-
-/** Makes a stage from a function of one session. If that throws, the session's unit is refused. */
-function eachSession<In extends Entry, Out extends Entry>(transform: (session: Session<In>) => Session<Out>) {
-  return map((reading: Reading<In>): Reading<Out> => {
-    try {
-      return { ...reading, sessions: reading.sessions.splice(0).map(transform) };
-    } catch (error) {
-      reading.report.refuse(reading.unit.path, error);
-      return { ...reading, sessions: [] };
-    }
-  });
 }
 
 /** The ids of the units that have such a part. */

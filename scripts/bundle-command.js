@@ -16,6 +16,8 @@ const { output } = await build({
     'dist/cli/main.js',
     'dist/cli/hooks.js',
     'dist/library/background/background-process.js',
+    'dist/library/write/threads/unit-thread.js',
+    'dist/search/index/segment-worker.js',
     'dist/web/server/live-process.js',
     'dist/web/server/sql-process.js',
     'dist/web/server/update-process.js',

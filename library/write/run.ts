@@ -191,19 +191,22 @@ async function load(
     const isStale = meta !== null && !isCurrent(meta, job.derivations);
     if (due.length > 0 || isStale || takesBack) {
       // Loaded on demand: on most nights there is nothing to do.
+      const { startThreads } = await import('./threads/pool.js');
+      const threads = startThreads(due, { roots, redact: settings.redact });
       const { reviseArchive } = await import('./revise.js');
       // Not awaited yet, so that it loads while the archive is copied.
       const stages = import('../../pipeline/run.js');
       revised = await reviseArchive(db, job, async (writer) => {
         if (takesBack) writer.saveMeta({ forgotten_sources: stillForgotten.join(' ') });
-        tally = await (await stages).loadUnits(due, writer, { ...job, onProgress });
+        tally = await (await stages).loadUnits(due, writer, { ...job, threads, onProgress });
+        void threads?.close();
         return {
           units_read: due.length,
           bytes_read: due.reduce((sum, unit) => sum + unit.size, 0),
           ignored: tally.ignored,
           damaged: tally.problems.reduce((sum, problem) => sum + problem.occurrences, 0),
         };
-      });
+      }).finally(() => threads?.close());
     }
     if (existsSync(db)) touchStamp(db);
     const { new_sources, unmatched_entries } = await lookBack(settings, job, due, revised);

@@ -12,8 +12,12 @@ const GAP = '\n[… truncated …]\n';
 const BOM = '\uFEFF';
 
 /** Keeps the head and tail of an oversized field, and makes all text valid Unicode, as the archive will hold it. */
-export function cap(session: Session): Session {
-  return { ...session, facts: mapText(withShortTitle(session.facts), capText), entries: session.entries.map(capEntry) };
+export function capEntries(session: Session): Session {
+  return { ...session, entries: session.entries.map(capEntry) };
+}
+
+export function capFacts(session: Session): Session {
+  return { ...session, facts: mapText(withShortTitle(session.facts), capText) };
 }
 
 function withShortTitle(facts: Facts): Facts {

@@ -11,13 +11,13 @@ export interface Decoded {
 }
 
 const BREATH_MS = 20;
+let breathed = 0;
 
 /**
  * Reads each unit in turn, its parts first. No unit stops the others: one that the system fails to read keeps what it
  * gave, and one that throws anything else is refused.
  */
 export async function* decode(units: AsyncIterable<Unit>): AsyncIterable<Decoded> {
-  let breathed = performance.now();
   for await (const unit of units) {
     const report = new ReadReport();
     try {

@@ -7,11 +7,17 @@ import { unifiedDiff } from '../text/unified-diff.js';
 
 type Row = Entry & Partial<Pick<Draft, 'change'>>;
 
-/**
- * Redacts a session that was just read, or one that was archived under other rules.
- * It follows the fold, since a secret can span chunks, and precedes the diff and the cap, which could cut one.
- */
+/** For a session that was archived under other rules. */
 export function redactSession<R extends Row>(session: Session<R>, redactor: Redactor): Session<R> {
+  return redactFacts(redactEntries(session, redactor), redactor);
+}
+
+export function redactFacts<R extends Entry>(session: Session<R>, redactor: Redactor): Session<R> {
+  return { ...session, facts: mapText(session.facts, redactor.redact) };
+}
+
+/** It follows the fold, since a secret can span chunks, and precedes the diff and the cap, which could cut one. */
+export function redactEntries<R extends Row>(session: Session<R>, redactor: Redactor): Session<R> {
   // The file after one edit is mostly the file before the next, and such files are most of a session's text.
   const filesByLength = new Map<number, { file: string; redacted: string }>();
   const clean = (text: string, field: string): string => {
@@ -31,7 +37,7 @@ export function redactSession<R extends Row>(session: Session<R>, redactor: Reda
     const redacted = withoutKeyExcerpts(mapText(entry, cleanCall));
     return keepsDiff(entry, redacted) ? redacted : { ...redacted, diffFit: 'loose' };
   });
-  return { ...session, facts: mapText(session.facts, clean), entries };
+  return { ...session, entries };
 }
 
 /**

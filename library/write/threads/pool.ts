@@ -1,0 +1,99 @@
+import { createRequire } from 'node:module';
+import { availableParallelism } from 'node:os';
+import { Worker } from 'node:worker_threads';
+import { UserError } from '../../../pipeline/errors.js';
+import { HEAP_BYTES } from '../../../pipeline/memory.js';
+import type { Entry } from '../../../pipeline/model.js';
+import type { Reading, Unit, UnitThreads } from '../../../pipeline/ports.js';
+import { unpackReading } from './packing.js';
+import type { Answer, ThreadSetup, UnitOrder } from './unit-thread.js';
+
+const MIB = 2 ** 20;
+/** Less than this is read sooner than a thread has started and warmed up. */
+const BYTES_PER_THREAD = 48 * MIB;
+/** The main thread cannot store what more would prepare. */
+const MOST_THREADS = 4;
+/** V8 lets garbage pile up in proportion to the limits. */
+const HEAP = { maxYoungGenerationSizeMb: 24, maxOldGenerationSizeMb: Math.floor(HEAP_BYTES / MIB / 4) };
+/** A larger unit could fill that heap, and what is made of it would be held three times while it crosses. */
+const MOST_UNIT_BYTES = HEAP_BYTES / 32;
+
+/** The threads that are worth starting for these units. Undefined if there are none. */
+export function startThreads(units: readonly Unit[], { roots, redact }: ThreadSetup): ThreadPool | undefined {
+  const shared = units.filter(canBeShared);
+  const bytes = shared.reduce((sum, { size }) => sum + size, 0);
+  const worthwhile = Math.min(availableParallelism() - 1, MOST_THREADS, shared.length - 1, bytes / BYTES_PER_THREAD);
+  const count = Math.min(Math.floor(askedThreads() ?? worthwhile), shared.length);
+  if (count < 1) return undefined;
+  const sources = new Set(shared.map(({ source }) => source));
+  return new ThreadPool(count, { roots: roots.filter(({ source }) => sources.has(source)), redact });
+}
+
+function askedThreads(): number | undefined {
+  const text = process.env.DEJA_ETL_THREADS;
+  if (!text) return undefined;
+  if (!/^(?:[1-9]|1[0-6])$/.test(text)) throw new UserError('DEJA_ETL_THREADS must be a number from 1 to 16.');
+  return Number(text) - 1;
+}
+
+/** Which parts of a database are due is known only to the main thread. */
+function canBeShared({ parts, size }: Unit): boolean {
+  return !parts && size > 0 && size <= MOST_UNIT_BYTES;
+}
+
+export class ThreadPool implements UnitThreads {
+  readonly #threads: readonly Thread[];
+
+  constructor(
+    readonly count: number,
+    setup: ThreadSetup,
+  ) {
+    this.#threads = Array.from({ length: count }, () => new Thread(setup));
+  }
+
+  begin(unit: Unit): () => Promise<Reading<Entry> | null> {
+    const idlest = this.#threads.reduce((best, thread) => (thread.bytesDue < best.bytesDue ? thread : best));
+    const answer = canBeShared(unit) ? idlest.ask(unit) : null;
+    return async () => {
+      const bytes = await answer;
+      return bytes && unpackReading(bytes, unit);
+    };
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#threads.map((thread) => thread.close()));
+  }
+}
+
+class Thread {
+  readonly #worker: Worker;
+  readonly #asked: { readonly size: number; settle(answer: Answer): void }[] = [];
+  #hasEnded = false;
+
+  constructor(workerData: ThreadSetup) {
+    const script = createRequire(import.meta.url).resolve('#unit-thread');
+    // The flags of the calling program, such as --input-type, need not suit a worker.
+    this.#worker = new Worker(script, { workerData, execArgv: [], resourceLimits: HEAP });
+    this.#worker.on('message', (answer: Answer) => this.#asked.shift()?.settle(answer));
+    // Whatever ends it, such as a lack of memory, the main thread reads its units, and reports what is wrong with them.
+    this.#worker.on('error', () => {});
+    this.#worker.on('exit', () => {
+      this.#hasEnded = true;
+      for (const { settle } of this.#asked.splice(0)) settle(null);
+    });
+  }
+
+  get bytesDue(): number {
+    return this.#hasEnded ? Number.POSITIVE_INFINITY : this.#asked.reduce((sum, { size }) => sum + size, 0);
+  }
+
+  async ask({ id, source, path, fingerprint, size }: Unit): Promise<Answer> {
+    if (this.#hasEnded) return null;
+    this.#worker.postMessage({ id, source, path, fingerprint } satisfies UnitOrder);
+    return new Promise((settle) => this.#asked.push({ size, settle }));
+  }
+
+  async close(): Promise<void> {
+    await this.#worker.terminate();
+  }
+}
