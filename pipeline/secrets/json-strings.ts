@@ -26,12 +26,14 @@ export function holdsOptionalEscape(text: string): boolean {
 /**
  * Adds what `search` finds inside the strings of a text to what was `found` in the text as it stands. Inside a JSON
  * value only the findings in the unescaped text count, since the others could cut an escape or a quote in two.
+ *
+ * @param triggers Where the text has any, in order. Null if `search` can find something without one.
  */
-export function withJsonStrings(text: string, found: RankedFinding[], search: Search): RankedFinding[] {
+export function withJsonStrings(text: string, found: RankedFinding[], triggers: readonly number[] | null, search: Search): RankedFinding[] {
   const findings: RankedFinding[] = [];
   const overruled = new Set<RankedFinding>();
   let next = 0;
-  for (const { start, end, isJson } of quotedStrings(text)) {
+  for (const { start, end, isJson } of quotedStrings(text, triggers)) {
     for (const inner of searchUnescaped(text.slice(start, end), search)) {
       findings.push({ ...inner, start: start + inner.start, end: start + inner.end });
     }
@@ -45,8 +47,10 @@ export function withJsonStrings(text: string, found: RankedFinding[], search: Se
   return findings.concat(found.filter((outer) => !overruled.has(outer)));
 }
 
-function quotedStrings(text: string): QuotedString[] {
+/** Leaves out those with neither a trigger nor an escape, which are most. */
+function quotedStrings(text: string, triggers: readonly number[] | null): QuotedString[] {
   const strings: QuotedString[] = [];
+  let upcoming = 0;
   for (let from = 0, quote = text.indexOf('"'); quote >= 0; quote = text.indexOf('"', from)) {
     // An escaped quote outside a string means that the opening quote was cut off.
     const isHeadless = text[quote - 1] === '\\';
@@ -60,9 +64,12 @@ function quotedStrings(text: string): QuotedString[] {
       if (text[end] !== '\\' || end + 1 === text.length) break;
       hasEscapes = true;
     }
+    from = end + 1;
+    while (triggers && upcoming < triggers.length && (triggers[upcoming] as number) < start) upcoming++;
+    const hasTrigger = !triggers || (upcoming < triggers.length && (triggers[upcoming] as number) < end);
+    if (!hasTrigger && !hasEscapes) continue;
     const isJson = matchAt(AFTER_VALUE, text, end) !== null && matchAt(BEFORE_VALUE, text, start) !== null;
     if (isJson || hasEscapes) strings.push({ start, end, isJson });
-    from = end + 1;
   }
   return strings;
 }

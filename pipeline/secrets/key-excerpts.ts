@@ -24,19 +24,17 @@ const PATTERNS = {
 
 export const keyExcerptPatterns = Object.values(PATTERNS);
 
+const FIELDS = ['text', 'output', 'diff'] as const;
 const WIDTH = 64;
 const LONGEST_LINE = 200;
 
 export function withoutKeyExcerpts<R extends Row>(entry: R): R {
-  const { kind, path, text, output, diff, change } = entry;
+  const { kind, path, text, change } = entry;
   const isCall = kind === 'command' || kind === 'tool';
   const about = path ?? (isCall ? text?.slice(0, 1000) : null) ?? '';
   let result = entry;
-  for (const [field, old] of [
-    ['text', text],
-    ['output', output],
-    ['diff', diff],
-  ] as const) {
+  for (const field of FIELDS) {
+    const old = entry[field];
     const next = old && withoutExcerpts(old, about);
     if (next !== old) result = { ...result, [field]: next };
   }

@@ -17,7 +17,7 @@ import type { Finding } from './rules/rule.js';
 import { secretStoreRules } from './rules/secret-stores.js';
 import { urlRules } from './rules/urls.js';
 import { valuePatterns } from './rules/values.js';
-import { createScanner, type RankedFinding, type Scan, type Search } from './scanner.js';
+import { createScanner, type RankedFinding, type Scan, type Scanned, type Search } from './scanner.js';
 
 export interface Redactor {
   /** Changes whenever the rules do, ours or the extra ones, so that an archive knows to redact its rows again. */
@@ -56,7 +56,7 @@ const RULES = [
 let scanner: Scan | undefined;
 
 /** The scanner's tables are built when the first text comes, since many commands redact nothing. */
-function scan(text: string): RankedFinding[] | undefined {
+function scan(text: string): Scanned | undefined {
   scanner ??= createScanner(RULES);
   return scanner(text);
 }
@@ -79,9 +79,10 @@ export function createRedactor(extraPatterns: readonly string[] = []): Redactor 
   function search(text: string, depth = 0, isInDiff = false): RankedFinding[] {
     const scanned = scan(text);
     if (!scanned && !mayHideMore(text)) return [];
-    let findings = scanned ?? [];
+    let findings = scanned?.findings ?? [];
     if (depth < MAX_DEPTH && text.includes('"')) {
-      findings = withJsonStrings(text, findings, (string) => search(string, depth + 1, isInDiff));
+      const triggers = custom.length > 0 ? null : (scanned?.triggers ?? []);
+      findings = withJsonStrings(text, findings, triggers, (string) => search(string, depth + 1, isInDiff));
     }
     if (!isInDiff && holdsDiff(text)) findings = findings.concat(searchDiff(text, depth));
     return custom.length > 0 ? findings.concat(findCustom(text, custom)) : findings;

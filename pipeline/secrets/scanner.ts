@@ -11,8 +11,14 @@ export interface RankedFinding extends Finding {
 
 export type Search = (text: string) => RankedFinding[];
 
+export interface Scanned {
+  readonly findings: RankedFinding[];
+  /** Where each trigger starts, in order, whatever came of it. */
+  readonly triggers: number[];
+}
+
 /** Gives undefined for a text without a single trigger, which needs no closer look. */
-export type Scan = (text: string) => RankedFinding[] | undefined;
+export type Scan = (text: string) => Scanned | undefined;
 
 interface Trigger {
   readonly word: string;
@@ -92,24 +98,28 @@ export function createScanner(rules: readonly Rule[]): Scan {
   });
 
   return (text) => {
-    let findings: RankedFinding[] | undefined;
-    const resumeAt: number[] = [];
+    let scanned: Scanned | undefined;
+    let resumeAt: number[] | undefined;
     for (let offset = 0; offset < text.length; offset += CHUNK) {
       const length = Math.min(copyChunk(text, offset) - 2, CHUNK);
       for (let n = nextCandidate(prefixes, 0, length); n < length; n = nextCandidate(prefixes, n + 1, length)) {
         const at = offset + n;
-        for (const { word, rule, rank } of buckets.get(hashOfThree(view.getInt32(n, true))) ?? []) {
-          if (!startsWithWord(text, at, word) || at < (resumeAt[rank] ?? 0)) continue;
-          findings ??= [];
-          const found = rule.find(text, at);
+        const bucket = buckets.get(hashOfThree(view.getInt32(n, true)));
+        if (!bucket) continue;
+        for (const { word, rule, rank } of bucket) {
+          if (!startsWithWord(text, at, word)) continue;
+          scanned ??= { findings: [], triggers: [] };
+          scanned.triggers.push(at);
+          const found = at < (resumeAt?.[rank] ?? 0) ? undefined : rule.find(text, at);
           if (!found) continue;
           for (const { kind, start, end } of Array.isArray(found) ? found : [found]) {
-            findings.push({ kind, start, end, rank, trigger: at });
+            scanned.findings.push({ kind, start, end, rank, trigger: at });
+            resumeAt ??= [];
             resumeAt[rank] = end;
           }
         }
       }
     }
-    return findings;
+    return scanned;
   };
 }

@@ -33,21 +33,21 @@ function lacksAnImage({ change, diff }: Draft): boolean {
 function diffOf(draft: Draft): Diff {
   const { change, diff, diffFit } = draft;
   // Redaction may already have found that the diff will not fit.
-  if (change && !change.binary) return { ...compared(change), ...(diffFit === 'loose' && { diffFit }) };
+  if (change && !change.binary) return compared(change, diffFit === 'loose');
   if (diff === null) return draft;
   const count = (mark: RegExp): number => diff.match(mark)?.length ?? 0;
   return { diff, diffFit: diffFit ?? 'loose', linesAdded: count(/\n\+/g), linesRemoved: count(/\n-/g) };
 }
 
-function compared({ before, after, passage }: FileChange): Diff {
-  if (!passage) return { ...unifiedDiff(before, after), diffFit: fitOf(before + after) };
+function compared({ before, after, passage }: FileChange, isLoose: boolean): Diff {
   // A passage may stop inside a line, which says nothing about how the file ends.
-  const lines = (text: string): string => (text === '' || text.endsWith('\n') ? text : `${text}\n`);
-  return { ...unifiedDiff(lines(before), lines(after)), diffFit: 'loose' };
+  const lines = (text: string): string => (!passage || text === '' || text.endsWith('\n') ? text : `${text}\n`);
+  const { diff, linesAdded, linesRemoved } = unifiedDiff(lines(before), lines(after));
+  return { diff, linesAdded, linesRemoved, diffFit: passage || isLoose ? 'loose' : fitOf([before, after]) };
 }
 
 /** Our diffs end their lines in LF, whatever the file does. */
-function fitOf(text: string): DiffFit {
-  if (!text.includes('\r\n')) return 'exact';
-  return /(?<!\r)\n/.test(text) ? 'loose' : 'crlf';
+function fitOf(sides: readonly string[]): DiffFit {
+  if (!sides.some((text) => text.includes('\r\n'))) return 'exact';
+  return sides.some((text) => /(?<!\r)\n/.test(text)) ? 'loose' : 'crlf';
 }

@@ -1,5 +1,5 @@
 import type { Draft, Entry, FileChange, Session } from '../model.js';
-import { secretsOfCalls } from '../secrets/calls.js';
+import { type CallSecrets, secretsOfCalls } from '../secrets/calls.js';
 import { withoutKeyExcerpts } from '../secrets/key-excerpts.js';
 import type { Redactor } from '../secrets/redactor.js';
 import { mapText } from '../text/text-fields.js';
@@ -29,12 +29,12 @@ export function redactEntries<R extends Row>(session: Session<R>, redactor: Reda
     filesByLength.set(text.length, { file: text, redacted });
     return redacted;
   };
+  const cleanerWith = (known: CallSecrets) => (text: string, field: string): string =>
+    field === 'text' || field === 'output' ? redactor.redactWith(text, known[field]) : clean(text, field);
   const calls = secretsOfCalls(session.entries);
   const entries = session.entries.map((entry): R => {
     const known = calls.get(entry);
-    const cleanCall = (text: string, field: string): string =>
-      known && (field === 'text' || field === 'output') ? redactor.redactWith(text, known[field]) : clean(text, field);
-    const redacted = withoutKeyExcerpts(mapText(entry, cleanCall));
+    const redacted = withoutKeyExcerpts(mapText(entry, known ? cleanerWith(known) : clean));
     return keepsDiff(entry, redacted) ? redacted : { ...redacted, diffFit: 'loose' };
   });
   return { ...session, entries };

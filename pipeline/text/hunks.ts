@@ -72,11 +72,12 @@ export function hunkHeader(before: LineRange, after: LineRange): string {
 
 /** The file's lines among the rows, each with `ending` unless a note follows it. */
 export function fileLines(rows: readonly DiffRow[], ending = '\n'): DiffLine[] {
-  return rows.flatMap(({ type, text }, n) =>
-    type === 'same' || type === 'remove' || type === 'add'
-      ? { mark: MARKS[type], text: rows[n + 1]?.type === 'note' ? text : text + ending }
-      : [],
-  );
+  const lines: DiffLine[] = [];
+  rows.forEach(({ type, text }, n) => {
+    if (type !== 'same' && type !== 'remove' && type !== 'add') return;
+    lines.push({ mark: MARKS[type], text: rows[n + 1]?.type === 'note' ? text : text + ending });
+  });
+  return lines;
 }
 
 /** The text of the lines that a hunk finds (`-`) or leaves (`+`). */
@@ -101,13 +102,17 @@ export function parseHunks(diff: string, ending = '\n'): Hunk[] | null {
   return hunks;
 }
 
+function countOf({ lines }: Hunk, side: '-' | '+'): number {
+  return lines.reduce((count, { mark }) => count + Number(mark === ' ' || mark === side), 0);
+}
+
 /** Hunks of one file, in order, as git writes them. */
 export function formatHunks(hunks: readonly Hunk[]): string {
   let growth = 0;
   let patch = '';
   for (const hunk of hunks) {
     const at = hunk.at ?? 0;
-    const [found, left] = [sideOf(hunk.lines, '-').length, sideOf(hunk.lines, '+').length];
+    const [found, left] = [countOf(hunk, '-'), countOf(hunk, '+')];
     patch += `${hunkHeader({ at, count: found }, { at: at + growth, count: left })}\n`;
     for (const { mark, text } of hunk.lines) patch += mark + text + (text.endsWith('\n') ? '' : `\n${NO_NEWLINE}\n`);
     growth += left - found;

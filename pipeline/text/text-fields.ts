@@ -5,6 +5,7 @@ const NOT_TEXT: ReadonlySet<string> = new Set<keyof Draft | keyof Facts>([
   'key',
   'alias',
   'suppliers',
+  'revision',
   'origin',
   'doneBy',
   'copyOf',

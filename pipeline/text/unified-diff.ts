@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff';
+import { aroundChanges } from './around-changes.js';
 import { type DiffLine, formatHunks, type Hunk } from './hunks.js';
 
 export interface UnifiedDiff {
@@ -25,8 +26,9 @@ const MAX_STEPS = 20_000_000;
 
 /** A correct diff in bounded time. It is minimal unless more than MAX_EDITS lines that both sides have were moved. */
 export function unifiedDiff(before: string, after: string): UnifiedDiff {
-  const oldLines = linesOf(before);
-  const newLines = linesOf(after);
+  const middle = aroundChanges(before.replaceAll('\r\n', '\n'), after.replaceAll('\r\n', '\n'), CONTEXT_LINES);
+  const oldLines = linesOf(middle.before);
+  const newLines = linesOf(middle.after);
   const replacements = replacementsOf(oldLines, newLines);
   const hunks: Replacement[][] = [];
   for (const next of replacements) {
@@ -36,7 +38,7 @@ export function unifiedDiff(before: string, after: string): UnifiedDiff {
     else hunks.push([next]);
   }
   return {
-    diff: formatHunks(hunks.map((hunk) => withContext(hunk, oldLines, newLines))),
+    diff: formatHunks(hunks.map((hunk) => withContext(hunk, oldLines, newLines, middle.skipped))),
     linesAdded: replacements.reduce((sum, { added }) => sum + added, 0),
     linesRemoved: replacements.reduce((sum, { removed }) => sum + removed, 0),
   };
@@ -44,7 +46,13 @@ export function unifiedDiff(before: string, after: string): UnifiedDiff {
 
 /** With their endings, so that an unfinished last line differs from its finished twin, as it does for git. */
 function linesOf(text: string): string[] {
-  return text.replaceAll('\r\n', '\n').match(/[^\n]+\n?|\n/g) ?? [];
+  const lines: string[] = [];
+  for (let start = 0; start < text.length; ) {
+    const end = text.indexOf('\n', start) + 1 || text.length;
+    lines.push(text.slice(start, end));
+    start = end;
+  }
+  return lines;
 }
 
 function replacementsOf(oldLines: readonly string[], newLines: readonly string[]): Replacement[] {
@@ -76,10 +84,11 @@ function replacementsOf(oldLines: readonly string[], newLines: readonly string[]
 
 /** Index pairs of the lines that stay; none if finding them would pass the budget. */
 function* commonLines(oldLines: readonly string[], newLines: readonly string[]): Iterable<[number, number]> {
+  if (oldLines.length === 0 || newLines.length === 0) return;
   // A line that the other side lacks cannot stay. Leaving those out makes a rewrite as cheap as a small edit.
   const shared = (lines: readonly string[], other: readonly string[]): { line: string; index: number }[] => {
     const others = new Set(other);
-    return lines.flatMap((line, index) => (others.has(line) ? [{ line, index }] : []));
+    return lines.map((line, index) => ({ line, index })).filter(({ line }) => others.has(line));
   };
   const olds = shared(oldLines, newLines);
   const news = shared(newLines, oldLines);
@@ -96,7 +105,7 @@ function* commonLines(oldLines: readonly string[], newLines: readonly string[]):
   }
 }
 
-function withContext(parts: readonly Replacement[], oldLines: readonly string[], newLines: readonly string[]): Hunk {
+function withContext(parts: readonly Replacement[], oldLines: readonly string[], newLines: readonly string[], skipped: number): Hunk {
   const lines: DiffLine[] = [];
   const copy = (mark: DiffLine['mark'], from: number, count: number): void => {
     for (const text of (mark === '+' ? newLines : oldLines).slice(from, from + count)) lines.push({ mark, text });
@@ -110,5 +119,5 @@ function withContext(parts: readonly Replacement[], oldLines: readonly string[],
     reached = oldAt + removed;
   }
   copy(' ', reached, CONTEXT_LINES);
-  return { at, lines };
+  return { at: skipped + at, lines };
 }

@@ -1,6 +1,6 @@
 import { on } from 'node:events';
-import { createRequire } from 'node:module';
-import { Worker } from 'node:worker_threads';
+import type { Worker } from 'node:worker_threads';
+import { spareCores, startWorker } from '../../pipeline/threads.js';
 import type { NumberedDocument } from './documents.js';
 import { type Segment, SegmentBuilder } from './segment-builder.js';
 import type { Job } from './segment-worker.js';
@@ -13,13 +13,15 @@ const JOBS_AHEAD = 12;
 /** Several times what a segment needs. V8 lets garbage pile up in proportion to the limits. */
 const WORKER_HEAP = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 384 };
 
-/** Builds segments on the second core, when there is enough text for that to pay. */
+/** Builds segments, on another core if one is spare and there is enough text for that to pay. */
 export class SegmentFeed {
   readonly #store: (segment: Segment) => Promise<void>;
   #waiting: NumberedDocument[] = [];
   #characters = 0;
   #thread: { worker: Worker; answers: AsyncIterator<Segment[][]> } | undefined;
   #unanswered = 0;
+  /** Builds them on this thread. */
+  #builder: SegmentBuilder | undefined;
 
   constructor(store: (segment: Segment) => Promise<void>) {
     this.#store = store;
@@ -34,8 +36,9 @@ export class SegmentFeed {
       this.#waiting.push(document);
       this.#characters += document.text.length;
       if (this.#characters < JOB_CHARACTERS) continue;
-      this.#thread ??= startThread();
-      this.#send(false);
+      if (!this.#thread && !this.#builder && spareCores() > 0) this.#thread = startThread();
+      if (this.#thread) this.#send(false);
+      else await this.#build(false);
       await this.#collect(JOBS_AHEAD);
     }
   }
@@ -49,16 +52,21 @@ export class SegmentFeed {
   async drain(): Promise<void> {
     this.endJobs();
     await this.#collect(0);
-    for (const segment of new SegmentBuilder().add(this.#take(), true)) await this.#store(segment);
+    await this.#build(true);
     await this.close();
   }
 
   /** Drops what was not stored. */
   async close(): Promise<void> {
     await this.#thread?.worker.terminate();
-    this.#thread = undefined;
+    this.#thread = this.#builder = undefined;
     this.#unanswered = 0;
     this.#take();
+  }
+
+  async #build(last: boolean): Promise<void> {
+    this.#builder ??= new SegmentBuilder();
+    for (const segment of this.#builder.add(this.#take(), last)) await this.#store(segment);
   }
 
   #send(last: boolean): void {
@@ -82,10 +90,6 @@ export class SegmentFeed {
 }
 
 function startThread(): { worker: Worker; answers: AsyncIterator<Segment[][]> } {
-  // The flags of the calling program, such as --input-type, need not suit a worker.
-  const worker = new Worker(createRequire(import.meta.url).resolve('#segment-worker'), {
-    execArgv: [],
-    resourceLimits: WORKER_HEAP,
-  });
+  const worker = startWorker('#segment-worker', WORKER_HEAP);
   return { worker, answers: on(worker, 'message') };
 }

@@ -87,14 +87,21 @@ function textOfSide(hunk: string, mark: '-' | '+'): string {
 /** The file after the edit, or null if that does not agree with the hunks. */
 function redo(replacements: readonly Replacement[], original: string, hunks: readonly string[]): string | null {
   let file = original;
+  let lastEdit = 0;
   for (const { before, after, everywhere } of replacements) {
     // Deleting a passage takes the line feed after it too.
     const found = after === '' && !before.endsWith('\n') && file.includes(`${before}\n`) ? `${before}\n` : before;
-    if (before === '' || !file.includes(found)) return null;
-    file = everywhere ? file.replaceAll(found, () => after) : file.replace(found, () => after);
+    lastEdit = file.indexOf(found);
+    if (before === '' || lastEdit < 0) return null;
+    file = everywhere ? file.replaceAll(found, () => after) : file.slice(0, lastEdit) + after + file.slice(lastEdit + found.length);
   }
   // Widening every tab on both sides is faster than finding those that start a line.
-  const widened = (text: string): string => text.replace(/\t/g, '  ');
-  const shown = widened(file);
-  return hunks.every((hunk) => shown.includes(widened(textOfSide(hunk, '+')))) ? file : null;
+  const widened = (text: string): string => text.replaceAll('\t', '  ');
+  const sides = hunks.map((hunk) => widened(textOfSide(hunk, '+')));
+  const showsAll = (text: string): boolean => {
+    const shown = widened(text);
+    return sides.every((side) => shown.includes(side));
+  };
+  const reach = sides.join('').length;
+  return showsAll(file.slice(Math.max(0, lastEdit - reach), lastEdit + 2 * reach)) || showsAll(file) ? file : null;
 }

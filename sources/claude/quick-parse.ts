@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf } from '../io/fields.js';
+import { type Fields, fieldsOf, jsonIn } from '../io/fields.js';
 import type { LineParser } from '../io/json-lines.js';
 import { endOfString, parseRecord, recordOn } from '../io/json-record.js';
 import type { Line } from '../io/lines.js';
@@ -89,17 +89,14 @@ function withoutFile(line: Line, textStart: number): Fields | null {
   return parseWithout(line, copy ? [text, copy] : [text]);
 }
 
-/** Parses an edit's result, but the file's former content only when it is asked for. Most edits do without it. */
+/** Parses an edit's result, but the file's former content only when it is asked for. Most edits do without it. Its call is waiting, so that is while the line is still at hand. */
 function withOriginalOnDemand(line: Line): Fields | null {
   const bytes = bytesOf(line);
   const original = stringAfter(bytes, '"originalFile":"', bytes.indexOf('"toolUseResult":{'));
   const record = original && parseWithout(line, [original]);
   const details = fieldsOf(record?.toolUseResult);
   if (!original || details.originalFile !== '') return null;
-  const get = (): unknown => {
-    const text = Buffer.from(bytes.slice(original.start, original.end), 'latin1').toString();
-    return fieldsOf(parseRecord(`{"text":"${text}"}`)).text;
-  };
+  const get = (): unknown => jsonIn(line.buffer.toString('utf8', line.start + original.start - 1, line.start + original.end + 1));
   Object.defineProperty(details, 'originalFile', { get });
   return record;
 }

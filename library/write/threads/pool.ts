@@ -1,10 +1,8 @@
-import { createRequire } from 'node:module';
-import { availableParallelism } from 'node:os';
-import { Worker } from 'node:worker_threads';
-import { UserError } from '../../../pipeline/errors.js';
+import type { Worker } from 'node:worker_threads';
 import { HEAP_BYTES } from '../../../pipeline/memory.js';
 import type { Entry } from '../../../pipeline/model.js';
 import type { Reading, Unit, UnitThreads } from '../../../pipeline/ports.js';
+import { askedThreads, spareCores, startWorker } from '../../../pipeline/threads.js';
 import { unpackReading } from './packing.js';
 import type { Answer, ThreadSetup, UnitOrder } from './unit-thread.js';
 
@@ -22,18 +20,13 @@ const MOST_UNIT_BYTES = HEAP_BYTES / 32;
 export function startThreads(units: readonly Unit[], { roots, redact }: ThreadSetup): ThreadPool | undefined {
   const shared = units.filter(canBeShared);
   const bytes = shared.reduce((sum, { size }) => sum + size, 0);
-  const worthwhile = Math.min(availableParallelism() - 1, MOST_THREADS, shared.length - 1, bytes / BYTES_PER_THREAD);
-  const count = Math.min(Math.floor(askedThreads() ?? worthwhile), shared.length);
+  const worthwhile = askedThreads() ? shared.length : Math.min(MOST_THREADS, shared.length - 1, bytes / BYTES_PER_THREAD);
+  const spare = spareCores();
+  // The search index gets one of the cores, if there are several.
+  const count = Math.floor(Math.min(spare > 1 ? spare - 1 : spare, worthwhile));
   if (count < 1) return undefined;
   const sources = new Set(shared.map(({ source }) => source));
   return new ThreadPool(count, { roots: roots.filter(({ source }) => sources.has(source)), redact });
-}
-
-function askedThreads(): number | undefined {
-  const text = process.env.DEJA_ETL_THREADS;
-  if (!text) return undefined;
-  if (!/^(?:[1-9]|1[0-6])$/.test(text)) throw new UserError('DEJA_ETL_THREADS must be a number from 1 to 16.');
-  return Number(text) - 1;
 }
 
 /** Which parts of a database are due is known only to the main thread. */
@@ -70,10 +63,8 @@ class Thread {
   readonly #asked: { readonly size: number; settle(answer: Answer): void }[] = [];
   #hasEnded = false;
 
-  constructor(workerData: ThreadSetup) {
-    const script = createRequire(import.meta.url).resolve('#unit-thread');
-    // The flags of the calling program, such as --input-type, need not suit a worker.
-    this.#worker = new Worker(script, { workerData, execArgv: [], resourceLimits: HEAP });
+  constructor(setup: ThreadSetup) {
+    this.#worker = startWorker('#unit-thread', HEAP, setup);
     this.#worker.on('message', (answer: Answer) => this.#asked.shift()?.settle(answer));
     // Whatever ends it, such as a lack of memory, the main thread reads its units, and reports what is wrong with them.
     this.#worker.on('error', () => {});
