@@ -18,4 +18,3 @@ export function eachSession<In extends Entry, Out extends Entry>(transform: (ses
     }
   });
 }
-

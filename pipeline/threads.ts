@@ -21,7 +21,11 @@ export function spareCores(): number {
 /** `script` is a name under `imports` in package.json. */
 export function startWorker(script: string, resourceLimits: ResourceLimits, workerData?: unknown): Worker {
   // The flags of the calling program, such as --input-type, need not suit a worker.
-  const worker = new Worker(createRequire(import.meta.url).resolve(script), { execArgv: [], resourceLimits, workerData });
+  const worker = new Worker(createRequire(import.meta.url).resolve(script), {
+    execArgv: [],
+    resourceLimits,
+    workerData,
+  });
   running++;
   return worker.once('exit', () => running--);
 }

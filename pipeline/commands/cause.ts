@@ -1,4 +1,4 @@
-import { CHECKERS, says } from './checkers.js';
+import { CHECKERS, says, statementsOf } from './checkers.js';
 import type { OutputLine } from './output-lines.js';
 
 const ERROR_WORDS =
@@ -16,6 +16,7 @@ export function errorRank(line: string): number {
   return /fail/i.test(line) ? RANK.failure : RANK.plain;
 }
 
+const RUNNERS = CHECKERS.filter(({ runsOthers }) => !runsOthers);
 const WARNING = /^\s*warn|\bwarning:/i;
 const CAUSE_CHARACTERS = 300;
 const LAST_SHOWN = 3;
@@ -56,22 +57,21 @@ const LIST_HEAD = /^The following .*:$/;
  * @param onlyShows The command prints files or matches, so most of its output is no message.
  */
 export function causeIn(lines: readonly OutputLine[], onlyShows = false): string | null {
+  const { fails, reports } = statementsOf(CHECKERS);
   const telling = lines.filter(({ bare }) => !ASIDE.test(bare) && !PROGRESS.test(bare));
-  const verdicts = telling.filter((line) => saysAny('fails', line));
+  const verdicts = telling.filter((line) => says(fails, line));
   const closing = new Set(verdicts);
-  const isOpen = (line: OutputLine): boolean => !closing.has(line) && !BOILERPLATE.test(line.bare);
-  const open = telling.filter(isOpen);
+  const open = telling.filter((line) => !closing.has(line) && !BOILERPLATE.test(line.bare));
   // What follows the last verdict is of the line's next program.
   const end = telling.findLastIndex((line) => closing.has(line));
-  const prose = (end < 0 ? open : telling.slice(0, end).filter(isOpen)).filter(({ bare }) => !QUOTED_CODE.test(bare));
+  const early = new Set(end < 0 ? telling : telling.slice(0, end));
+  const prose = open.filter((line) => early.has(line) && !QUOTED_CODE.test(line.bare));
   const leading = telling.findLastIndex((line) => closing.has(line) && line.bare.endsWith(':'));
-  const ownVerdicts = verdicts.filter((line) =>
-    CHECKERS.some(({ runsOthers, fails }) => !runsOthers && says(fails, line)),
-  );
+  const ownVerdicts = verdicts.filter((line) => says(statementsOf(RUNNERS).fails, line));
   const cause =
     goTestCause(lines) ??
     diagnosticIn(open) ??
-    open.find((line) => saysAny('reports', line)) ??
+    open.find((line) => says(reports, line)) ??
     (onlyShows ? undefined : open.find(({ bare }) => LIST_HEAD.test(bare))) ??
     // A program that answers with its usage was called wrongly. The rest is its manual.
     (!onlyShows && /^usage: /i.test(lines[0]?.bare ?? '') ? lines[0] : undefined) ??
@@ -163,8 +163,4 @@ function testifyMessage(cause: OutputLine, lines: readonly OutputLine[]): Output
     .slice(lines.indexOf(cause) + 1)
     .find(({ bare }) => /^\s+(?:Messages|Error Trace):|^\s*(?:===|--- [A-Z]+:) /.test(bare));
   return next && /^\s+Messages:/.test(next.bare) ? next : undefined;
-}
-
-function saysAny(statement: 'fails' | 'reports', line: OutputLine): boolean {
-  return CHECKERS.some((checker) => says(checker[statement], line));
 }

@@ -253,7 +253,7 @@ export const CHECKERS: readonly Checker[] = [
   {
     name: 'RuboCop',
     command: program('rubocop|standardrb'),
-    fails: /^\d+ files? inspected, ([1-9]\d*) offenses? detected(?!, \1 offenses? corrected)/,
+    fails: /^\d+ files? inspected, (?<found>[1-9]\d*) offenses? detected(?!, \k<found> offenses? corrected)/,
     passes: /^\d+ files? inspected, no offenses/,
   },
   // PHP
@@ -356,3 +356,16 @@ export const CHECKERS: readonly Checker[] = [
     reports: /^(?:[✗✖❌].* |(?:Results?|Total|Summary): (?:.* )?|\d+ passed, )[1-9]\d* failed\b/,
   },
 ];
+
+type Statements = Readonly<Record<'fails' | 'reports' | 'passes', RegExp>>;
+const joined = new Map<string, Statements>();
+
+/** What any of these checkers says. One pattern is many times quicker than a list of them, so none may have flags. */
+export function statementsOf(checkers: readonly Checker[]): Statements {
+  const names = checkers.map(({ name }) => name).join();
+  const anyOf = (statement: keyof Statements): RegExp =>
+    new RegExp(checkers.flatMap((checker) => checker[statement]?.source ?? []).join('|') || '(?!)');
+  const statements = joined.get(names) ?? { fails: anyOf('fails'), reports: anyOf('reports'), passes: anyOf('passes') };
+  joined.set(names, statements);
+  return statements;
+}

@@ -2,7 +2,7 @@ import type { Content, Entry } from '../model.js';
 import { outcomeOf } from '../outcome.js';
 import { refusalIn } from '../refusals.js';
 import { causeIn } from './cause.js';
-import { CHECKERS, type Checker, says } from './checkers.js';
+import { CHECKERS, says, statementsOf } from './checkers.js';
 import { type Check, checksRunBy } from './checks-run.js';
 import { readCommandLine } from './command-line.js';
 import { type OutputLine, outputLines } from './output-lines.js';
@@ -51,11 +51,10 @@ function wasRefused(status: string | null, exitCode: number | null, output: stri
 }
 
 function statesFailure(lines: readonly OutputLine[], { checkers, runsOthers }: Check, ranAgain: boolean): boolean {
-  const speakers = runsOthers ? CHECKERS : checkers;
-  const last = (statement: 'fails' | 'reports' | 'passes', rows: readonly Checker[]): number =>
-    lines.findLastIndex((line) => rows.some((row) => says(row[statement], line)));
-  const failure = last('fails', speakers);
+  const { fails, reports, passes } = statementsOf(runsOthers ? CHECKERS : checkers);
+  const last = (statement: RegExp): number => lines.findLastIndex((line) => says(statement, line));
+  const failure = last(fails);
   if (failure >= 0 && !ranAgain) return true;
-  const complaint = Math.max(failure, last('reports', speakers));
-  return complaint >= 0 && complaint > last('passes', speakers);
+  const complaint = Math.max(failure, last(reports));
+  return complaint >= 0 && complaint > last(passes);
 }

@@ -29,7 +29,12 @@ export function holdsOptionalEscape(text: string): boolean {
  *
  * @param triggers Where the text has any, in order. Null if `search` can find something without one.
  */
-export function withJsonStrings(text: string, found: RankedFinding[], triggers: readonly number[] | null, search: Search): RankedFinding[] {
+export function withJsonStrings(
+  text: string,
+  found: RankedFinding[],
+  triggers: readonly number[] | null,
+  search: Search,
+): RankedFinding[] {
   const findings: RankedFinding[] = [];
   const overruled = new Set<RankedFinding>();
   let next = 0;

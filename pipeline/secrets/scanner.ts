@@ -35,10 +35,14 @@ const LOWER_CASE = 0x20;
 const bytes = Buffer.alloc(CHUNK + 16);
 const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
-/** Tables of the hashes of each trigger's first four characters, and of the two runs of three among those. */
+/** Tables by the hashes of the triggers' first characters. */
 interface Prefixes {
-  readonly ofThree: Uint8Array;
-  readonly ofFour: Uint8Array;
+  /** The two runs of three among a trigger's first four. */
+  readonly inner: Uint8Array;
+  /** Triggers of only three. */
+  readonly short: Uint8Array;
+  /** The first four, which give the number of a bucket of triggers. */
+  readonly ofFour: Uint16Array;
 }
 
 /** A 16-bit hash of the three characters in the low bytes, in either case. */
@@ -51,12 +55,12 @@ function hashOfFour(characters: number): number {
 }
 
 /** The next position that may start a trigger, or one at or past `length`. Almost all of the time is spent here. */
-function nextCandidate({ ofThree, ofFour }: Prefixes, from: number, length: number): number {
+function nextCandidate({ inner, short, ofFour }: Prefixes, from: number, length: number): number {
   let at = from;
   for (; at < length; at += 2) {
     const four = view.getInt32(at, true);
-    // The last three of these characters are in any trigger that starts here or at the next position.
-    if (ofThree[hashOfThree(four >> 8)] === 0) continue;
+    // The last three of these characters are in any trigger that starts at the next position, or here and is long.
+    if (((inner[hashOfThree(four >> 8)] as number) | (short[hashOfThree(four)] as number)) === 0) continue;
     if (ofFour[hashOfFour(four)] !== 0) return at;
     if (ofFour[hashOfFour(view.getInt32(at + 1, true))] !== 0) return at + 1;
   }
@@ -78,25 +82,32 @@ function startsWithWord(text: string, at: number, word: string): boolean {
   return true;
 }
 
-export function createScanner(rules: readonly Rule[]): Scan {
-  const buckets = new Map<number, Trigger[]>();
-  const prefixes = { ofThree: new Uint8Array(0x10000), ofFour: new Uint8Array(0x10000) };
+function tablesOf(rules: readonly Rule[]): { prefixes: Prefixes; buckets: Trigger[][] } {
+  const prefixes = { inner: new Uint8Array(0x10000), short: new Uint8Array(0x10000), ofFour: new Uint16Array(0x10000) };
+  const buckets: Trigger[][] = [[]];
   rules.forEach((rule, rank) => {
     for (const word of rule.triggers) {
+      const trigger = { word, rule, rank };
       const three = Buffer.from(word, 'latin1').readUIntLE(0, 3);
-      const hash = hashOfThree(three);
-      buckets.set(hash, [...(buckets.get(hash) ?? []), { word, rule, rank }]);
-      prefixes.ofThree[hash] = 1;
+      const isShort = word.length === 3;
+      prefixes.inner[hashOfThree(three)] = 1;
+      if (isShort) prefixes.short[hashOfThree(three)] = 1;
+      else prefixes.inner[hashOfThree((three | (word.charCodeAt(3) << 24)) >> 8)] = 1;
       // Any character may follow a trigger of three.
-      const [first, last] = word.length > 3 ? [word.charCodeAt(3), word.charCodeAt(3)] : [0, 255];
+      const [first, last] = isShort ? [0, 255] : [word.charCodeAt(3), word.charCodeAt(3)];
       for (let fourth = first; fourth <= last; fourth++) {
-        const four = three | (fourth << 24);
-        prefixes.ofThree[hashOfThree(four >> 8)] = 1;
-        prefixes.ofFour[hashOfFour(four)] = 1;
+        const hash = hashOfFour(three | (fourth << 24));
+        prefixes.ofFour[hash] ||= buckets.push([]) - 1;
+        const bucket = buckets[prefixes.ofFour[hash]];
+        if (bucket?.at(-1) !== trigger) bucket?.push(trigger);
       }
     }
   });
+  return { prefixes, buckets };
+}
 
+export function createScanner(rules: readonly Rule[]): Scan {
+  const { prefixes, buckets } = tablesOf(rules);
   return (text) => {
     let scanned: Scanned | undefined;
     let resumeAt: number[] | undefined;
@@ -104,8 +115,7 @@ export function createScanner(rules: readonly Rule[]): Scan {
       const length = Math.min(copyChunk(text, offset) - 2, CHUNK);
       for (let n = nextCandidate(prefixes, 0, length); n < length; n = nextCandidate(prefixes, n + 1, length)) {
         const at = offset + n;
-        const bucket = buckets.get(hashOfThree(view.getInt32(n, true)));
-        if (!bucket) continue;
+        const bucket = buckets[prefixes.ofFour[hashOfFour(view.getInt32(n, true))] as number] as Trigger[];
         for (const { word, rule, rank } of bucket) {
           if (!startsWithWord(text, at, word)) continue;
           scanned ??= { findings: [], triggers: [] };

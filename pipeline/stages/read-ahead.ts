@@ -13,15 +13,16 @@ let scratch: Buffer | undefined;
  * the readers are synchronous, so they would otherwise spend a fifth of a first run waiting for the disk.
  */
 export async function* readAhead(units: readonly Unit[]): AsyncIterable<Unit> {
-  const blocksRead = (): number => process.resourceUsage().fsRead;
-  const atStart = blocksRead();
   let next = 1;
+  let blocksRead = process.resourceUsage().fsRead;
   for (const [at, unit] of units.entries()) {
+    const before = blocksRead;
+    blocksRead = process.resourceUsage().fsRead;
     // To read a cached file twice is only a cost.
-    const isCold = blocksRead() > atStart;
-    for (; next <= at + UNITS_AHEAD; next++) {
+    const last = blocksRead > before ? at + UNITS_AHEAD : at;
+    for (next = Math.max(next, at + 1); next <= last; next++) {
       const { file, size = 0 } = units[next] ?? {};
-      if (isCold && file !== undefined && size > 0) touch(file);
+      if (file !== undefined && size > 0) touch(file);
     }
     yield unit;
   }

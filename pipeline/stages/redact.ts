@@ -29,8 +29,10 @@ export function redactEntries<R extends Row>(session: Session<R>, redactor: Reda
     filesByLength.set(text.length, { file: text, redacted });
     return redacted;
   };
-  const cleanerWith = (known: CallSecrets) => (text: string, field: string): string =>
-    field === 'text' || field === 'output' ? redactor.redactWith(text, known[field]) : clean(text, field);
+  const cleanerWith =
+    (known: CallSecrets) =>
+    (text: string, field: string): string =>
+      field === 'text' || field === 'output' ? redactor.redactWith(text, known[field]) : clean(text, field);
   const calls = secretsOfCalls(session.entries);
   const entries = session.entries.map((entry): R => {
     const known = calls.get(entry);

@@ -105,7 +105,12 @@ function* commonLines(oldLines: readonly string[], newLines: readonly string[]):
   }
 }
 
-function withContext(parts: readonly Replacement[], oldLines: readonly string[], newLines: readonly string[], skipped: number): Hunk {
+function withContext(
+  parts: readonly Replacement[],
+  oldLines: readonly string[],
+  newLines: readonly string[],
+  skipped: number,
+): Hunk {
   const lines: DiffLine[] = [];
   const copy = (mark: DiffLine['mark'], from: number, count: number): void => {
     for (const text of (mark === '+' ? newLines : oldLines).slice(from, from + count)) lines.push({ mark, text });

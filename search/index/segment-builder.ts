@@ -106,26 +106,51 @@ export class SegmentBuilder {
   }
 }
 
-/** A counting sort of positions by term. */
 function invert(tokens: Int32Array, keys: readonly string[]): Blocks {
-  const starts = new Uint32Array(keys.length + 1);
+  const starts = startsOf(tokens, keys.length);
+  const positions = positionsOf(tokens, starts);
+  const writer = new BlockWriter();
+  for (const term of inKeyOrder(keys))
+    writer.add(keys[term] as string, positions, starts[term] as number, starts[term + 1] as number);
+  return writer.finish();
+}
+
+/** Where each term's positions start, when they lie term after term. */
+function startsOf(tokens: Int32Array, terms: number): Uint32Array {
+  const starts = new Uint32Array(terms + 1);
   for (let n = 0; n < tokens.length; n++) {
     const token = tokens[n] as number;
     if (token !== GAP) (starts[(token & ~STACKED) + 1] as number)++;
   }
-  for (let term = 0; term < keys.length; term++) (starts[term + 1] as number) += starts[term] as number;
+  for (let term = 0; term < terms; term++) (starts[term + 1] as number) += starts[term] as number;
+  return starts;
+}
 
+function positionsOf(tokens: Int32Array, starts: Uint32Array): Uint32Array {
   const next = starts.slice();
-  const positions = new Uint32Array(starts[keys.length] as number);
+  const positions = new Uint32Array(starts.at(-1) as number);
   for (let n = 0, position = 0; n < tokens.length; n++) {
     const token = tokens[n] as number;
     if (token !== GAP) positions[(next[token & ~STACKED] as number)++] = position;
     if (token < STACKED) position++;
   }
+  return positions;
+}
 
-  const writer = new BlockWriter();
-  const order = keys.map((_, term) => term).sort((a, b) => ((keys[a] as string) < (keys[b] as string) ? -1 : 1));
-  for (const term of order)
-    writer.add(keys[term] as string, positions, starts[term] as number, starts[term + 1] as number);
-  return writer.finish();
+/** Most comparisons are settled by a number made of the first characters, without a look at the strings. */
+function inKeyOrder(keys: readonly string[]): number[] {
+  const fronts = Float64Array.from(keys, frontOf);
+  const compare = (a: number, b: number): number =>
+    (fronts[a] as number) - (fronts[b] as number) || ((keys[a] as string) < (keys[b] as string) ? -1 : 1);
+  return keys.map((_, term) => term).sort(compare);
+}
+
+/** Seven characters of seven bits. After one that has more, all keys count as equal. */
+function frontOf(key: string): number {
+  let front = 0;
+  for (let n = 0, unit = 0; n < 7; n++) {
+    if (unit < 127) unit = n < key.length ? Math.min(key.charCodeAt(n), 127) : 0;
+    front = 128 * front + unit;
+  }
+  return front;
 }

@@ -1,8 +1,12 @@
 import { analyse, keyOf } from '../text/terms.js';
+import { hashOfUnits } from '../text/words.js';
 import { WordTable } from './word-table.js';
 
 /** Marks a term that shares the position of the next one: a whole word, before its parts. */
 export const STACKED = 1 << 30;
+
+/** The term that is being looked up. */
+let spelling = new Uint16Array(256);
 
 /** Numbers the terms of one segment, and remembers what each word became, so that a word is analysed once. */
 export class Vocabulary {
@@ -10,10 +14,8 @@ export class Vocabulary {
   readonly keys: string[] = [];
   /** For each word that is not one term: the count of its terms, and their numbers. The first stands for no terms. */
   readonly lists: number[] = [0];
-  /** What `find` answers, by the word as it is written. */
+  /** What `find` answers, by the word as it is written. A term is here too, under its spelling and any span. */
   readonly #words = new WordTable();
-  /** Term numbers, by spelling and span. */
-  readonly #terms = new Map<string, number>();
 
   /** One more than the number of the word's only term, or else the complement (`~`) of its place in `lists`. */
   find(text: string, units: Uint16Array, start: number, end: number, hash: number): number {
@@ -23,7 +25,7 @@ export class Vocabulary {
   #add(word: string, hash: number): number {
     const { parts, whole } = analyse(word);
     let found = ~0;
-    if (parts.length === 1) found = this.#number(whole, 1) + 1;
+    if (parts.length === 1) found = whole === word ? this.keys.push(keyOf(word, 1)) : this.#number(whole, 1) + 1;
     else if (parts.length > 1) {
       found = ~this.lists.length;
       this.lists.push(parts.length + 1, this.#number(whole, parts.length) | STACKED);
@@ -35,11 +37,12 @@ export class Vocabulary {
 
   #number(surface: string, span: number): number {
     const name = span === 1 ? surface : `${surface} ${span}`;
-    let number = this.#terms.get(name);
-    if (number === undefined) {
-      number = this.keys.push(keyOf(surface, span)) - 1;
-      this.#terms.set(name, number);
-    }
-    return number;
+    if (name.length > spelling.length) spelling = new Uint16Array(2 * name.length);
+    for (let n = 0; n < name.length; n++) spelling[n] = name.charCodeAt(n);
+    const hash = hashOfUnits(spelling, 0, name.length);
+    const known = this.#words.get(spelling, 0, name.length, hash);
+    if (known > 0) return known - 1;
+    this.#words.add(name, hash, this.keys.push(keyOf(surface, span)));
+    return this.keys.length - 1;
   }
 }

@@ -44,6 +44,12 @@ function nextHash(hash: number, unit: number): number {
   return Math.imul(hash ^ unit, 0x01000193);
 }
 
+export function hashOfUnits(units: Uint16Array, start: number, end: number): number {
+  let hash = FIRST_HASH;
+  for (let at = start; at < end; at++) hash = nextHash(hash, units[at] as number);
+  return hash;
+}
+
 /** Gets a word's place in the text, its hash, and the text's UTF-16 units. Returning true stops the scan. */
 type Visit = (start: number, end: number, hash: number, units: Uint16Array) => unknown;
 /** Visits a word, and says whether to stop. */
@@ -54,11 +60,7 @@ const SPACE = 0x20;
 /** Calls `visit` with each word: in most scripts, a run of letters, digits and underscores. */
 export function scanWords(text: string, visit: Visit): void {
   const units = unitsOf(text);
-  const emit: Emit = (start, end) => {
-    let hash = FIRST_HASH;
-    for (let at = start; at < end; at++) hash = nextHash(hash, units[at] as number);
-    return visit(start, end, hash, units) === true;
-  };
+  const emit: Emit = (start, end) => visit(start, end, hashOfUnits(units, start, end), units) === true;
   // This loop takes the common case: known letters, and then a separator. `scanOne` takes any case.
   for (let at = 0, { length } = text; at < length; ) {
     const start = at;

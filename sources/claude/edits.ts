@@ -93,7 +93,9 @@ function redo(replacements: readonly Replacement[], original: string, hunks: rea
     const found = after === '' && !before.endsWith('\n') && file.includes(`${before}\n`) ? `${before}\n` : before;
     lastEdit = file.indexOf(found);
     if (before === '' || lastEdit < 0) return null;
-    file = everywhere ? file.replaceAll(found, () => after) : file.slice(0, lastEdit) + after + file.slice(lastEdit + found.length);
+    file = everywhere
+      ? file.replaceAll(found, () => after)
+      : file.slice(0, lastEdit) + after + file.slice(lastEdit + found.length);
   }
   // Widening every tab on both sides is faster than finding those that start a line.
   const widened = (text: string): string => text.replaceAll('\t', '  ');

@@ -7,11 +7,10 @@ import type { Fields } from '../io/fields.js';
 import type { FileState } from '../io/files.js';
 import { readJsonFile } from '../io/json-file.js';
 import { type LineParser, readRecords } from '../io/json-lines.js';
-import { recordOn } from '../io/json-record.js';
 import { LogFacts } from './facts.js';
 import { logLine } from './log-line.js';
 import { sideCallReader } from './model-calls.js';
-import { quickParser } from './quick-parse.js';
+import { quickParser, quickRelayParser } from './quick-parse.js';
 import { Relays, relayedRecord, relayingAgent } from './relays.js';
 import { SharedState, Transcript } from './transcript.js';
 
@@ -38,9 +37,14 @@ export interface SubagentFiles {
 /**
  * Reads a session's log and its sub-agents' logs, and weaves them together by time.
  *
- * @param parserFor With one that returns `recordOn`, every byte is parsed.
+ * @param parserFor With one that returns `recordOn`, every byte is parsed. So too for `relayParserFor`.
  */
-export function* readSession(files: SessionFiles, report: ReadReport, parserFor = quickParser): Iterable<Batch> {
+export function* readSession(
+  files: SessionFiles,
+  report: ReadReport,
+  parserFor = quickParser,
+  relayParserFor = quickRelayParser,
+): Iterable<Batch> {
   const shared = new SharedState(files.savedOutputs);
   const facts = new LogFacts(files.id);
   const relays = new Relays();
@@ -84,6 +88,7 @@ export function* readSession(files: SessionFiles, report: ReadReport, parserFor 
     yield* read(log, take, parserOf(transcript));
   }
 
+  const parseRelay = relayParserFor((agentId, callId) => subagents.get(agentId)?.awaitedTool(callId) ?? null);
   for (const [file, ordinals] of relays.missing(shared.seen)) {
     const take = (record: Fields): void => {
       const agentId = relayingAgent(record);
@@ -92,7 +97,7 @@ export function* readSession(files: SessionFiles, report: ReadReport, parserFor 
       transcriptOf(agentId).add(relayed, null);
       for (const line of [record, relayed]) facts.addFolder(line);
     };
-    yield* read(file, take, (line) => (ordinals.has(line.ordinal) ? recordOn(line, file.path, report) : null));
+    yield* read(file, take, (line) => (ordinals.has(line.ordinal) ? parseRelay(line, file.path, report) : null));
   }
 
   const sideCalls: Update[] = [];

@@ -18,7 +18,9 @@ export function inputText(input: unknown): string | null {
 /** The texts of content that is either a string or a list of `{text}` parts. Images have none. */
 export function textParts(content: unknown): string[] {
   if (typeof content === 'string') return [content];
-  return listOf(content).map((part) => textOf(part) ?? textOf(fieldsOf(part).text)).filter((text) => text !== null);
+  return listOf(content)
+    .map((part) => textOf(part) ?? textOf(fieldsOf(part).text))
+    .filter((text) => text !== null);
 }
 
 /** Such content as one text. */

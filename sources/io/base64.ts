@@ -13,7 +13,14 @@ const IS_DIGIT = Uint8Array.from({ length: 256 }, (_, byte) => Number(/[A-Za-z\d
  * still open, what follows can be appended to the result.
  */
 export function withoutBase64(json: Buffer): Buffer {
-  return KEYS.reduce(withoutRunsAfter, json);
+  return mayHoldLongRun(json) || json.includes(MARK) ? KEYS.reduce(withoutRunsAfter, json) : json;
+}
+
+/** Such a run covers the whole stretch between two of these probes, and other text ends one within a word. */
+function mayHoldLongRun(json: Buffer): boolean {
+  const step = LEAST_BYTES / 4;
+  for (let at = 0; at < json.length; at += step) if (endOfRun(json, at) - at >= step) return true;
+  return false;
 }
 
 function withoutRunsAfter(json: Buffer, key: string): Buffer {

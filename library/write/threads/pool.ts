@@ -20,7 +20,9 @@ const MOST_UNIT_BYTES = HEAP_BYTES / 32;
 export function startThreads(units: readonly Unit[], { roots, redact }: ThreadSetup): ThreadPool | undefined {
   const shared = units.filter(canBeShared);
   const bytes = shared.reduce((sum, { size }) => sum + size, 0);
-  const worthwhile = askedThreads() ? shared.length : Math.min(MOST_THREADS, shared.length - 1, bytes / BYTES_PER_THREAD);
+  const worthwhile = askedThreads()
+    ? shared.length
+    : Math.min(MOST_THREADS, shared.length - 1, bytes / BYTES_PER_THREAD);
   const spare = spareCores();
   // The search index gets one of the cores, if there are several.
   const count = Math.floor(Math.min(spare > 1 ? spare - 1 : spare, worthwhile));
