@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import yoctoSpinner from 'yocto-spinner';
 import { describeDamage, describeEmbedding, describeProgress, problemLine } from '../../display/changes.js';
@@ -7,6 +6,7 @@ import type { EmbedProgress } from '../../library/write/embed.js';
 import { type RunOptions, type RunResult, run } from '../../library/write/run.js';
 import type { Progress } from '../../pipeline/run.js';
 import { jobAlarm } from '../../recall/install/schedule/alarm.js';
+import { tuneForLoading } from '../engine-flags.js';
 import { endIfStopped, interruptible, tellOfWait } from '../interrupt.js';
 import { addExamples, addRootOptions, EXAMPLE_ROOT_FLAG, flagsWithRoots, jsonOption } from '../options.js';
 import { EXIT, print, printJson, warn } from '../terminal/output.js';
@@ -45,8 +45,7 @@ export function define(command: Command): void {
 }
 
 async function runWithProgress(flags: Flags): Promise<RunResult> {
-  // Left to itself, V8 lets the heap grow to four times what is in use before it collects.
-  setFlagsFromString('--heap-growing-percent=100');
+  tuneForLoading();
   const watched = process.stderr.isTTY && !flags.quiet;
   const spinner = watched ? yoctoSpinner({ text: describeProgress(null), handleSignals: false }).start() : undefined;
   const onProgress = spinner && ((progress: Progress) => Object.assign(spinner, { text: describeProgress(progress) }));

@@ -199,7 +199,8 @@ async function load(
       revised = await reviseArchive(db, job, async (writer) => {
         if (takesBack) writer.saveMeta({ forgotten_sources: stillForgotten.join(' ') });
         tally = await (await stages).loadUnits(due, writer, { ...job, threads, onProgress });
-        void threads?.close();
+        // What follows needs their memory, and their cores.
+        await threads?.close();
         return {
           units_read: due.length,
           bytes_read: due.reduce((sum, unit) => sum + unit.size, 0),

@@ -3,7 +3,7 @@ import type { Entry } from '../model.js';
 import type { Reading, Stage, Unit, UnitThreads } from '../ports.js';
 
 // How far each thread may be ahead of the archive. What it makes of these bytes is about a tenth of them.
-const BYTES_AHEAD = 48 * 2 ** 20;
+const BYTES_AHEAD = 32 * 2 ** 20;
 const MOST_UNITS_AHEAD = 128;
 /** So that a thread has its next unit while the last one is stored. */
 const FEWEST_UNITS_AHEAD = 2;

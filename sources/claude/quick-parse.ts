@@ -69,7 +69,7 @@ export function quickParser(toolOf: (callId: string) => string | null): LinePars
 export function quickRelayParser(toolOf: (agentId: string, callId: string) => string | null): LineParser {
   return (line, path, report) => {
     const bytes = bytesOf(line);
-    const [{ length } = '', callId] = RELAYED_RESULT.exec(bytes) ?? [];
+    const [{ length } = '', callId] = RELAYED_RESULT.exec(bytes.slice(0, HEAD_BYTES)) ?? [];
     const file = callId !== undefined && toolOf(agentIdIn(bytes) ?? '', callId) === 'Read' && textRead(bytes, length);
     const end = bytes.lastIndexOf(`,${AGENT_ID}`);
     const history = bytes.indexOf(HISTORY, file ? file.end : 0);

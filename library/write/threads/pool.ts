@@ -12,7 +12,7 @@ const BYTES_PER_THREAD = 48 * MIB;
 /** The main thread cannot store what more would prepare. */
 const MOST_THREADS = 4;
 /** V8 lets garbage pile up in proportion to the limits. */
-const HEAP = { maxYoungGenerationSizeMb: 24, maxOldGenerationSizeMb: Math.floor(HEAP_BYTES / MIB / 4) };
+const HEAP = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: Math.floor(HEAP_BYTES / MIB / 4) };
 /** A larger unit could fill that heap, and what is made of it would be held three times while it crosses. */
 const MOST_UNIT_BYTES = HEAP_BYTES / 32;
 

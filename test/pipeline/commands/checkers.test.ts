@@ -63,3 +63,9 @@ test.each(CHECKERS)('$name states its verdict', ({ name }) => {
     expect(judged(passing)).toEqual({ verdict: null, error: null });
   }
 });
+
+test('the patterns can be joined into one', () => {
+  const patterns = CHECKERS.flatMap(({ fails, reports, passes }) => [fails, reports, passes].filter(Boolean));
+  expect(patterns.filter(({ flags, source }) => flags !== '' || /\\[1-9]/.test(source))).toEqual([]);
+  expect(new Set(CHECKERS.map(({ name }) => name)).size).toBe(CHECKERS.length);
+});

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as c from '../../../fixtures/claude-log.js';
 import { ReadReport } from '../../../pipeline/read-report.js';
-import { quickParser } from '../../../sources/claude/quick-parse.js';
+import { quickParser, quickRelayParser } from '../../../sources/claude/quick-parse.js';
 import { readSession } from '../../../sources/claude/read-session.js';
 import { claude } from '../../../sources/claude/source.js';
 import { fileState } from '../../../sources/io/files.js';
@@ -16,6 +16,8 @@ const BAIT = [
   '"originalFile":"',
   '"content":"',
   '"agentId":"',
+  ',"prompt":"',
+  ',"normalizedMessages":[',
   '"}]}',
   '{"parentUuid":',
   '\\',
@@ -40,6 +42,16 @@ const STEPS: ((id: string, text: string) => c.Line[])[] = [
   (_, text) => [{ type: 'api-request-blob', message: text + PADDING }],
   (id, text) => c.bash(id, text, text),
   (id, text) => c.relayed('a1', 'task', c.bash(id, text + PADDING, text + PADDING)),
+  (id, text) => c.relayed('a1', text, c.read(id, `/${text}`, text + PADDING)),
+  (id, text) => c.relayed('a2', text, [c.call(id, 'Read', { file_path: '/a' }), c.error(id, text + PADDING)]),
+  (id, text) => c.relayed('a2', text, [c.call(id, 'mcp__a__b', { a: 1, normalizedMessages: [text], prompt: text })]),
+  (id, text) =>
+    c
+      .relayed('a3', text, c.read(id, '/a', text))
+      .map(({ data: { message, ...rest }, ...line }) => ({
+        ...line,
+        data: { message, normalizedMessages: [message], ...rest },
+      })),
   (id, text) => c.read(id, `/${text}`, text + PADDING),
   (id, text) => [c.call(id, 'Read', { file_path: '/a' }), c.result(id, text + PADDING)],
   (id, text) => [c.call(id, 'Read', { file_path: '/a' }), c.error(id, text + PADDING)],
@@ -75,8 +87,9 @@ test('the quick parser gives the same steps and facts as a full parse, also wher
         sideCalls: null,
         savedOutputs: new Map(),
       };
-      const read = (parser: typeof quickParser) => [...readSession(files, new ReadReport(), parser)];
-      expect(read(quickParser)).toEqual(read(() => recordOn));
+      const read = (...parsers) => [...readSession(files, new ReadReport(), ...parsers)];
+      const whole = () => recordOn;
+      expect(read()).toEqual(read(whole, whole));
     }),
     { numRuns: Number(process.env.PROPERTY_RUNS ?? 400) },
   );
@@ -94,4 +107,12 @@ test('it does pass over noise and whole files', () => {
   });
   const details = parse('Edit', edit('a', 'é', '')[1])?.toolUseResult;
   expect(Object.getOwnPropertyDescriptor(details, 'originalFile')?.get?.()).toBe(`a\né${PADDING}`);
+});
+
+test('it passes over what each relayed line repeats, and over a file that a sub-agent read', () => {
+  const [, result] = c.relayed('a1', 'the task', c.read('a', '/a', PADDING)).slice(-2);
+  const [[line]] = splitLines([Buffer.from(c.log('one', [result]))]);
+  const { data } = quickRelayParser(() => 'Read')(line, 'log', new ReadReport());
+  expect(data).toMatchObject({ agentId: 'a1', message: { message: { content: [{ content: '' }] } } });
+  expect(data).not.toHaveProperty('prompt');
 });
