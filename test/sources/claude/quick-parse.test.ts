@@ -46,12 +46,10 @@ const STEPS: ((id: string, text: string) => c.Line[])[] = [
   (id, text) => c.relayed('a2', text, [c.call(id, 'Read', { file_path: '/a' }), c.error(id, text + PADDING)]),
   (id, text) => c.relayed('a2', text, [c.call(id, 'mcp__a__b', { a: 1, normalizedMessages: [text], prompt: text })]),
   (id, text) =>
-    c
-      .relayed('a3', text, c.read(id, '/a', text))
-      .map(({ data: { message, ...rest }, ...line }) => ({
-        ...line,
-        data: { message, normalizedMessages: [message], ...rest },
-      })),
+    c.relayed('a3', text, c.read(id, '/a', text)).map(({ data: { message, ...rest }, ...line }) => ({
+      ...line,
+      data: { message, normalizedMessages: [message], ...rest },
+    })),
   (id, text) => c.read(id, `/${text}`, text + PADDING),
   (id, text) => [c.call(id, 'Read', { file_path: '/a' }), c.result(id, text + PADDING)],
   (id, text) => [c.call(id, 'Read', { file_path: '/a' }), c.error(id, text + PADDING)],
