@@ -29,7 +29,7 @@ const QUESTIONS: Readonly<Record<string, (history: Sized, round: number) => Ques
   fix: () => [{ q: HABIT.error }, HABIT.remedy],
   blame: () => [{ q: HABIT.file }, 'Ledger'],
   why: ({ truth }) => [{ q: truth.line, project: truth.repo }, truth.writer],
-  digest: () => [{ since: LAST_MONTH }, 'feature/'],
+  digest: () => [{ since: LAST_MONTH }, 'Sessions:'],
   lessons: ({ truth }) => [{ project: truth.repo }, HABIT.remedy],
 };
 
