@@ -1,5 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
-
 /** The `archive_id` of each side. One that the import makes has none yet. */
 export interface ArchiveIds {
   readonly theirs: string;
@@ -36,13 +34,23 @@ export function suppliersOf(theirs: Suppliers, known: Suppliers | undefined, ids
     .sort();
 }
 
-/** Whether an entry keeps its suppliers, whichever of these lists it has on each side. */
-export function keepsSuppliers(theirs: readonly Suppliers[], ours: readonly Suppliers[], ids: ArchiveIds): boolean {
-  if (ids.theirs === ids.ours) return true;
+/**
+ * What each of our lists becomes when the other archive supplies its entry too. Null if that depends on which of
+ * their lists the entry has.
+ */
+export function resupplied(
+  theirs: readonly Suppliers[],
+  ours: readonly Suppliers[],
+  ids: ArchiveIds,
+): readonly Suppliers[] | null {
+  if (ids.theirs === ids.ours) return ours;
   // A session can have hundreds of logs, which all come to the same here.
   const unlike = [...new Map(theirs.map((list) => [suppliersOf(list, undefined, ids).join(), list])).values()];
-  return ours.every((known) => {
-    const withdrawn = known.filter((supplier) => isWithdrawn(supplier, ids));
-    return unlike.every((list) => isDeepStrictEqual(suppliersOf(list, known, ids), withdrawn));
-  });
+  const lists: Suppliers[] = [];
+  for (const known of ours) {
+    const [given = [], ...others] = unlike.map((list) => suppliersOf(list, known, ids));
+    if (others.some((other) => other.join() !== given.join())) return null;
+    lists.push([...known.filter((supplier) => !isWithdrawn(supplier, ids)), ...given].sort());
+  }
+  return lists;
 }

@@ -180,6 +180,11 @@ export class SessionStore {
     return sessionNo;
   }
 
+  /** Counts an archived session as changed by the caller, in this many entries. */
+  noteChanged(sessionNo: number, entries: number): void {
+    this.#touched.set(sessionNo, { added: 0, changed: entries });
+  }
+
   /**
    * Changes stored sessions, and makes that visible to queries. With `all`, what follows from a session is worked out
    * again under this release's rules, and an index that must be built again is fed from the same pass.

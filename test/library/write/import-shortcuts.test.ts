@@ -57,6 +57,7 @@ test('each import stores and reports what the merge would, and only what differs
   const printing = (output) => [s.live(s.terminal('c', 'cat', { output }))];
   laptop.junie('revised', printing('zqdead'));
   say(laptop, 'both', 'heron');
+  say(laptop, 'alike', 'the same pool');
   say(laptop, 'client', 'a quokka');
   say(laptop, 'agent', 'load the pool');
   delegate(laptop, 'chat', 'agent', 'load the pool');
@@ -68,6 +69,7 @@ test('each import stores and reports what the merge would, and only what differs
   await laptop.run();
   for (const world of [quick, slow]) world.configure({ exclude: ['client'] });
   say(quick, 'both', 'heron', 'pool load pool');
+  say(quick, 'alike', 'the same pool');
   await quick.run();
   slow.copyArchive(quick.db);
 
@@ -83,7 +85,6 @@ test('each import stores and reports what the merge would, and only what differs
     return ids.sort();
   }
   expect(await importBothWays()).toEqual(['junie:both']);
-  expect(await termCounts(quick)).toEqual(await termCounts(slow));
   expect(['zqdead', 'quokka'].filter((word) => onDisk(quick, word))).toEqual([]);
   expect(await importBothWays()).toEqual(['junie:both']);
 
@@ -101,7 +102,7 @@ test('a session that was copied in is forgotten without a trace', async () => {
   say(laptop, 'b', 'pool');
   await laptop.run();
   await importInto(desk, laptop.db);
-  expect(onDisk(desk, 'zqsecret')).toBe(true);
+  expect([onDisk(desk, 'zqsecret'), await termCounts(desk)]).toEqual([true, await termCounts(laptop)]);
   await forgetIn(desk, 'junie:a');
   expect([onDisk(desk, 'zqsecret'), await hits(desk, 'pool')]).toEqual([false, ['junie:b']]);
 });
