@@ -36,7 +36,10 @@ export function homeHider(projectDir: string | null, ownHome = homedir()): HideH
   const recorded =
     own.find((home) => `${project}/`.startsWith(`${home}/`)) ?? homeOf(project) ?? DEEPER_HOME.exec(project)?.[0];
   const homes = [...own, ...(recorded ? [recorded] : [])].flatMap(aliasesOf).sort((a, b) => b.length - a.length);
-  const steps = [...[...new Set(homes)].flatMap(hidersOf), ...(recorded ? [] : anyHomeHiders())];
+  const steps = [
+    ...[...new Set(homes)].map(hiderOf),
+    ...(recorded ? [] : [whereNamed(/users|home/i, anyHomeHiders())]),
+  ];
   const hide = (value: unknown): unknown => {
     if (typeof value === 'string') return steps.reduce((text, step) => step(text), value);
     if (typeof value !== 'object' || value === null) return value;
@@ -53,16 +56,30 @@ function aliasesOf(home: string): string[] {
   return [path, short].flatMap((alias) => [alias.normalize('NFC'), alias.normalize('NFD')]);
 }
 
-function hidersOf(home: string): Hide[] {
+function hiderOf(home: string): Hide {
   const names = home.split('/').filter(Boolean);
-  if (names.length === 0) return [];
+  const last = names.at(-1);
+  if (last === undefined) return (text) => text;
+  return whereNamed(new RegExp(`${spellingsOf(last)}|${dashes(last)}`, 'i'), hidersOf(names));
+}
+
+/** All that the steps hide holds `name`. Few texts do, and it is far quicker to look for than their patterns. */
+function whereNamed(name: RegExp, steps: readonly Hide[]): Hide {
+  return (text) => (name.test(text) ? steps.reduce((hidden, step) => step(hidden), text) : text);
+}
+
+/** Claude Code names a project's folder by its path, with a dash for all but letters and digits. */
+function dashes(path: string): string {
+  return path.replace(/[^A-Za-z\d]/g, '-');
+}
+
+function hidersOf(names: readonly string[]): Hide[] {
   const isUsers = /^users$/i.test(names[0] ?? '');
   const flags = isUsers || process.platform === 'win32' ? 'gi' : 'g';
   const drive = flags === 'gi' ? `${DRIVE}?` : '';
   const rootless = names.map(spellingsOf).join(SLASH) + END;
   const path = new RegExp(drive + SLASH + rootless, flags);
-  // Claude Code names a project's folder by its path, with a dash for all but letters and digits.
-  const dashed = `${names.join('-').replace(/[^A-Za-z\d]/g, '-')}(?![A-Za-z\\d])`;
+  const dashed = `${dashes(names.join('-'))}(?![A-Za-z\\d])`;
   const dashedDrive = drive && '(?:[A-Za-z]-|-mnt-[a-z])?';
   // A single name, such as `/root`, also turns up by chance.
   if (names.length === 1) return [atPathStart(path), everywhere(new RegExp(`(?<=[/\\\\])-${dashed}`, flags))];
