@@ -15,7 +15,10 @@ const CHEAP_COMPILING = [
   '--no-turbo-loop-peeling',
 ];
 
-/** These hold for the whole process, so the library leaves them to the command. */
+/**
+ * These hold for the whole process, so the library leaves them to the command. Code that loads afterwards is compiled
+ * from its source, which costs a short run more than they save.
+ */
 export function tuneForLoading(): void {
   const isOld = Number.parseInt(process.versions.v8, 10) < 12;
   for (const flag of isOld ? [...SMALL_HEAP, ...CHEAP_COMPILING] : SMALL_HEAP) setFlagsFromString(flag);

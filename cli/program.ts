@@ -48,10 +48,14 @@ Start with:
   deja-etl run            load your history
   deja-etl run --demo     or a sample, then add --demo to any command`;
 
-/** Runs the command as all that this process does. One that only reads ends it at once, without taking DuckDB down. */
+/**
+ * Runs the command as all that this process does, and then spares it taking DuckDB down. That has been tried only on
+ * Linux: elsewhere, the runtime of the model may not bear a sudden end.
+ */
 export async function runAndEnd(args: readonly string[], name = ''): Promise<void> {
   await runProgram(args);
-  if (PAGED.includes(name) && process.stdout.writableLength + process.stderr.writableLength === 0) process.exit();
+  const isWritten = process.stdout.writableLength + process.stderr.writableLength === 0;
+  if ([...PAGED, 'run'].includes(name) && isWritten && process.platform === 'linux') process.exit();
 }
 
 export async function runProgram(args: readonly string[]): Promise<void> {

@@ -45,7 +45,6 @@ export function define(command: Command): void {
 }
 
 async function runWithProgress(flags: Flags): Promise<RunResult> {
-  tuneForLoading();
   const watched = process.stderr.isTTY && !flags.quiet;
   const spinner = watched ? yoctoSpinner({ text: describeProgress(null), handleSignals: false }).start() : undefined;
   const onProgress = spinner && ((progress: Progress) => Object.assign(spinner, { text: describeProgress(progress) }));
@@ -54,7 +53,9 @@ async function runWithProgress(flags: Flags): Promise<RunResult> {
   const onWait = watched ? tellOfWait : undefined;
   return interruptible(async (signal) =>
     endIfStopped(
-      await run({ ...flags, signal, onProgress, onEmbedding, onWait }).finally(() => spinner?.stop()),
+      await run({ ...flags, signal, onProgress, onEmbedding, onWait, onLongRun: tuneForLoading }).finally(() =>
+        spinner?.stop(),
+      ),
       signal,
     ),
   );

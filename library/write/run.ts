@@ -38,7 +38,11 @@ export interface RunOptions extends SettingsOptions, RootOptions, LockWait {
   readonly onProgress?: ((progress: Progress) => void) | undefined;
   /** Called while passages are embedded for search by meaning. The rows are published by then. */
   readonly onEmbedding?: ((progress: EmbedProgress) => void) | undefined;
+  /** @internal Called before a load that may take more than a moment. */
+  readonly onLongRun?: (() => void) | undefined;
 }
+
+const LONG_RUN_BYTES = 10_000_000;
 
 export interface Embedded {
   /** Passages that were given a vector, for search by meaning. */
@@ -190,6 +194,8 @@ async function load(
     let revised = UNCHANGED;
     const isStale = meta !== null && !isCurrent(meta, job.derivations);
     if (due.length > 0 || isStale || takesBack) {
+      const bytesDue = due.reduce((sum, unit) => sum + unit.size, 0);
+      if (isStale || bytesDue > LONG_RUN_BYTES) options.onLongRun?.();
       // Loaded on demand: on most nights there is nothing to do.
       const { startThreads } = await import('./threads/pool.js');
       const threads = startThreads(due, { roots, redact: settings.redact });
@@ -203,7 +209,7 @@ async function load(
         await threads?.close();
         return {
           units_read: due.length,
-          bytes_read: due.reduce((sum, unit) => sum + unit.size, 0),
+          bytes_read: bytesDue,
           ignored: tally.ignored,
           damaged: tally.problems.reduce((sum, problem) => sum + problem.occurrences, 0),
         };
