@@ -28,9 +28,9 @@ export async function readPostings(
 ): Promise<Map<string, PostingList[]>> {
   const starts = [...new Set(keyStarts)];
   const chunks = starts.map(() => new Map<string, Chunk[]>());
-  for (let at = 0; at < starts.length; at += RANGES_PER_QUERY) {
+  const read = async (at: number, count: number): Promise<void> => {
     // A scan for each range, with constants, lets DuckDB skip all other row groups. An OR of ranges would not.
-    const scans = starts.slice(at, at + RANGES_PER_QUERY).map(
+    const scans = starts.slice(at, at + count).map(
       (start, n) => `SELECT ${at + n} AS n, segment, block FROM _etl.postings
         WHERE last_key >= ${sqlString(start)} AND first_key < ${sqlString(start + LAST)}`,
     );
@@ -48,6 +48,11 @@ export async function readPostings(
         (key) => startsWith(key, starts[n] as string) && (!wanted || wanted(key)),
       );
     }
+  };
+  // Two queries at a time, since DuckDB takes the scans of one in turn.
+  const size = Math.min(RANGES_PER_QUERY, Math.ceil(starts.length / 2));
+  for (let at = 0; at < starts.length; at += 2 * size) {
+    await Promise.all([read(at, size), at + size < starts.length && read(at + size, size)]);
   }
   return new Map(
     starts.map((start, n) => [start, [...(chunks[n] ?? [])].map(([key, list]) => listOf(termOf(key), list))]),

@@ -13,14 +13,13 @@ type MatchedRow = Parameters<typeof searchableText>[0] & { session_no: number; s
 
 /** Fetching one value decompresses its column for a whole row group, so each excerpt takes only the columns it shows. */
 function columnsOf({ field }: Excerpt): string {
-  return field & BULK ? bulkColumnOf(kindOf(field)) : 'text, summary, tool, path';
+  const column = field & BULK ? bulkColumnOf(kindOf(field)) : 'text';
+  return column === 'text' ? 'text, summary, tool, path' : column;
 }
 
 /** Fetches the text of each excerpt, and cuts its snippet. */
 export async function readMatches(db: Database, excerpts: readonly Excerpt[]): Promise<Map<Excerpt, SearchMatch>> {
-  const batches = [...groupBy(excerpts, columnsOf)].flatMap(([columns, all]) =>
-    halves(all).map((wanted) => readBatch(db, columns, wanted)),
-  );
+  const batches = [...groupBy(excerpts, columnsOf)].map(([columns, wanted]) => readBatch(db, columns, wanted));
   return new Map((await Promise.all(batches)).flat());
 }
 
@@ -35,21 +34,6 @@ async function readBatch(db: Database, columns: string, wanted: readonly Excerpt
     const step = stepOf.get(placeOf(excerpt.sessionNo, excerpt.seq)) as MatchedRow;
     return [excerpt, matchOf(excerpt, step)];
   });
-}
-
-/** DuckDB scans so few rows on one thread. Halves by session share at most one row group, and use two cores. */
-function halves(excerpts: readonly Excerpt[]): Excerpt[][] {
-  const sorted = excerpts.toSorted((a, b) => a.sessionNo - b.sessionNo);
-  const sessionNos = [...new Set(sorted.map(({ sessionNo }) => sessionNo))];
-  if (sessionNos.length < 4) return [sorted];
-  const middle = sessionNos[sessionNos.length >> 1];
-  return [
-    sorted.splice(
-      0,
-      sorted.findIndex(({ sessionNo }) => sessionNo === middle),
-    ),
-    sorted,
-  ];
 }
 
 function placeOf(sessionNo: number, seq: number): number {

@@ -22,7 +22,12 @@ export function scorePassages(
     const next = clauses[n + 1];
     if (next) addNearness(entryScores, corpus, occurrences, next.occurrences, Math.min(entryIdf, next.entryIdf));
   });
-  const passageScores = entryScores.slice();
+  // Only these sessions have scores, and a page of a large array costs nothing until it is touched.
+  const passageScores = new Float64Array(entryScores.length);
+  for (const session of ordered) {
+    const first = firstAtLeast(corpus.sessionOf, session);
+    passageScores.set(entryScores.subarray(first, firstAtLeast(corpus.sessionOf, session + 1, first)), first);
+  }
   const scored = clauses.map(({ occurrences, entryIdf }) => {
     const clause = scoreEntries(corpus, occurrences);
     addClause(entryScores, passageScores, corpus, clause, entryIdf);

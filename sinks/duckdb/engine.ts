@@ -15,6 +15,9 @@ export const ROW_GROUP_SIZE = 2048;
  */
 export const ROW_GROUP_BYTES = 16_000_000;
 
+/** Enough for the last few requests of the viewer. */
+const KEPT_BLOCKS = '64MB';
+
 /** For the few places where DuckDB takes no parameter, such as the file name of `ATTACH`. */
 export function sqlString(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;
@@ -24,6 +27,10 @@ export function sqlString(text: string): string {
 export class Database {
   readonly #instance: duckdb.DuckDBInstance;
   readonly connection: duckdb.DuckDBConnection;
+  /** Those that `rowsApart` has finished with. */
+  readonly #idle: duckdb.DuckDBConnection[] = [];
+  #isClosed = false;
+  #limit: string | undefined;
 
   private constructor(instance: duckdb.DuckDBInstance, connection: duckdb.DuckDBConnection) {
     this.#instance = instance;
@@ -58,22 +65,22 @@ export class Database {
 
   /** Like `rows`, but on a connection of its own: several can run at once. */
   async rowsApart<Row>(sql: string, parameters: Parameters = {}): Promise<Row[]> {
-    const connection = await this.connect();
+    const connection = this.#idle.pop() ?? (await this.connect());
     try {
       return (await (await this.#execute(sql, parameters, connection)).convertRowObjects(plainValue)) as Row[];
     } finally {
-      connection.closeSync();
+      if (this.#isClosed) connection.closeSync();
+      else this.#idle.push(connection);
     }
   }
 
   /**
-   * Like `rowsApart`, for thousands of rows: one JSON text crosses from DuckDB several times faster than their values.
+   * Like `rowsApart`, for thousands of wide rows: JSON crosses from DuckDB several times faster than their values.
    * They must hold no times and no blobs. `order` is over the columns of the query.
    */
   async manyRows<Row>(sql: string, order: string, parameters: Parameters = {}): Promise<Row[]> {
-    const packed = `SELECT to_json(list(one ORDER BY ${order})) AS json FROM (${sql}) AS one`;
-    const [row] = await this.rowsApart<{ json: string | null }>(packed, parameters);
-    return JSON.parse(row?.json ?? '[]');
+    const texts = `SELECT to_json(one)::VARCHAR AS json FROM (${sql}) AS one ORDER BY ${order}`;
+    return (await this.rowsApart<{ json: string }>(texts, parameters)).map(({ json }) => JSON.parse(json));
   }
 
   /** The row of a query that always gives one, such as an aggregate. */
@@ -83,7 +90,27 @@ export class Database {
     return row;
   }
 
+  /** Lets go of the blocks that DuckDB has read, but for the latest. No query may be running. */
+  async shed(): Promise<void> {
+    await this.script(`${limitSql(KEPT_BLOCKS)}; ${limitSql(await this.#usualLimit())}`);
+  }
+
+  /** Runs `work` with this much memory for DuckDB, which otherwise keeps every block that it has read. */
+  async within<Result>(limit: string, work: () => Promise<Result>): Promise<Result> {
+    const usual = await this.#usualLimit();
+    await this.script(limitSql(limit));
+    return work().finally(() => this.script(limitSql(usual)));
+  }
+
+  /** `RESET` would ask the file system, which a reader has shut off. */
+  async #usualLimit(): Promise<string> {
+    this.#limit ??= (await this.row<{ size: string }>("SELECT current_setting('memory_limit') AS size")).size;
+    return this.#limit;
+  }
+
   close(): void {
+    this.#isClosed = true;
+    for (const connection of this.#idle.splice(0)) connection.closeSync();
     this.connection.closeSync();
     this.#instance.closeSync();
   }
@@ -106,6 +133,10 @@ export class Database {
       statement.destroySync();
     }
   }
+}
+
+function limitSql(limit: string): string {
+  return `SET memory_limit = ${sqlString(limit)}`;
 }
 
 function bind(statement: duckdb.DuckDBPreparedStatement, index: number, value: Parameter): void {
