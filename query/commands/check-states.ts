@@ -1,7 +1,9 @@
 import { CHECKERS, type Checker, says } from '../../pipeline/commands/checkers.js';
 import { COMMAND_CHARACTERS, readCommandLine, simpleCommandsOf } from '../../pipeline/commands/command-line.js';
 import { outputLines } from '../../pipeline/commands/output-lines.js';
+import { groupBy } from '../../pipeline/lists.js';
 import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
+import { remembered } from '../remembered.js';
 import type { TranscriptEntry } from '../sessions/results.js';
 import { type CheckScope, checkScopes, covers, speaksFor } from './check-scope.js';
 import { failedTestIn } from './code-findings.js';
@@ -43,21 +45,70 @@ const NO_SUCH_TASK =
  * `steps` is what follows `FROM` in a query of `_etl.own_steps`, and ends in a condition. It may span the sessions of a branch.
  */
 export async function readCheckStates(db: Database, steps: string, parameters: Parameters): Promise<CheckState[]> {
-  const runs = await db.rows<Run>(
-    `SELECT run.* EXCLUDE (occurred_at), project_dir AS folder FROM (
-       SELECT session_no, entry_id, seq, occurred_at, status, exit_code, outcome, error, left(text, ${COMMAND_CHARACTERS}) AS text,
+  return statesOf(
+    (await readRuns(db, steps, parameters, '0')).map(({ run }) => run),
+    scopeReader(),
+  );
+}
+
+/** Like `readCheckStates`, for each value of the column `part` of `steps`. Each state has the time of its run. */
+export async function readCheckStatesByPart(
+  db: Database,
+  steps: string,
+  parameters: Parameters,
+): Promise<Map<number, (CheckState & { readonly ms: number | null })[]>> {
+  const scopesOf = scopeReader();
+  const parts = groupBy(await readRuns(db, steps, parameters, 'part'), ({ part }) => part);
+  return new Map(
+    [...parts].map(([part, rows]) => {
+      const times = new Map(rows.map(({ run, ms }) => [run.entry_id, ms]));
+      const states = statesOf(
+        rows.map(({ run }) => run),
+        scopesOf,
+      );
+      return [part, states.map((state) => ({ ...state, ms: times.get(state.entry_id) ?? null }))];
+    }),
+  );
+}
+
+/** The latest first. */
+function readRuns(db: Database, steps: string, parameters: Parameters, part: string) {
+  return db.manyRows<{ part: number; ms: number | null; run: Run }>(
+    `SELECT part, ms, max(ms) OVER (PARTITION BY part, session_no) AS last_ms,
+       struct_pack(session_no, entry_id, seq, status, exit_code, outcome, error, text, output, folder := project_dir) AS run
+     FROM (
+       SELECT ${part} AS part, session_no, entry_id, seq, epoch_ms(occurred_at) AS ms, status, exit_code, outcome, error,
+         left(text, ${COMMAND_CHARACTERS}) AS text,
          CASE WHEN length(output) > ${2 * OUTPUT_END}
            THEN concat(left(output, ${OUTPUT_END}), chr(10), right(output, ${OUTPUT_END})) ELSE output END AS output
-       FROM ${steps} AND kind = 'command' AND outcome <> 'unknown' AND text IS NOT NULL) run
-     JOIN _etl.sessions USING (session_no)
-     ORDER BY max(occurred_at) OVER (PARTITION BY session_no) DESC, session_no DESC, seq DESC`,
+       FROM ${steps} AND kind = 'command' AND outcome <> 'unknown' AND text IS NOT NULL)
+     JOIN _etl.sessions USING (session_no)`,
+    'last_ms DESC, run.session_no DESC, run.seq DESC',
     parameters,
   );
+}
+
+function scopeReader(): (run: Run) => CheckScope[] {
+  const scopesIn = remembered((folder: string | null) => remembered((line: string) => checkScopes(line, folder)));
+  return ({ folder, text }) => scopesIn(folder)(text);
+}
+
+/** `runs` are the latest first. */
+function statesOf(runs: readonly Run[], scopesOf: (run: Run) => CheckScope[]): CheckState[] {
   const standing: Finding[] = [];
+  const settled = new Set<CheckScope>();
+  /** Whether a later run overrules whatever this one may show, which spares reading its output. */
+  const isSettled = (check: CheckScope): boolean => {
+    if (settled.has(check)) return true;
+    const isSo = standing.some((later) => !isQuietPass(later) && covers(later.check, check));
+    if (isSo) settled.add(check);
+    return isSo;
+  };
   for (const run of runs) {
-    const found = findingsOf(run, checkScopes(run.text, run.folder));
+    const checks = scopesOf(run);
+    if (checks.every(isSettled)) continue;
     standing.push(
-      ...found.filter(
+      ...findingsOf(run, checks).filter(
         (earlier) => !standing.some((later) => overrules(later, earlier)) && !wasMended(earlier, standing),
       ),
     );
@@ -66,8 +117,9 @@ export async function readCheckStates(db: Database, steps: string, parameters: P
   const isDoubted = ({ outcome, unproven, check }: Finding): boolean =>
     outcome === 'passed' && unproven && failures.some((failure) => covers(check, failure.check));
   const trusted = standing.filter((found) => !isDoubted(found));
+  const byRun = groupBy(trusted, ({ run }) => run);
   return trusted.flatMap((first, at) => {
-    const own = trusted.filter(({ run, outcome }) => run === first.run && outcome === first.outcome);
+    const own = byRun.get(first.run)?.filter(({ outcome }) => outcome === first.outcome) ?? [];
     return own[0] === first ? [stateOf(first.run, own, first.outcome, trusted.slice(0, at))] : [];
   });
 }
@@ -75,7 +127,11 @@ export async function readCheckStates(db: Database, steps: string, parameters: P
 function overrules(later: Finding, earlier: Finding): boolean {
   if (!covers(later.check, earlier.check)) return false;
   // A quiet run behind a pipe says nothing of a failure whose words we would not have known again.
-  return !(later.outcome === 'passed' && later.unproven && earlier.outcome === 'failed' && earlier.unproven);
+  return !(isQuietPass(later) && earlier.outcome === 'failed' && earlier.unproven);
+}
+
+function isQuietPass({ outcome, unproven }: Finding): boolean {
+  return outcome === 'passed' && unproven;
 }
 
 /** Whether each test that a run names as failed was picked by a later run that passed. */
@@ -95,18 +151,19 @@ function wasMended({ run, check, outcome }: Finding, later: readonly Finding[]):
 
 function findingsOf(run: Run, checks: readonly CheckScope[]): Finding[] {
   if (checks.length === 0 || NO_SUCH_TASK.test(run.error ?? '')) return [];
-  const lines = outputLines(run.output ?? '');
-  const speaking = (...statements: ('fails' | 'reports' | 'passes')[]): Checker[] =>
-    CHECKERS.filter((row) => statements.some((statement) => lines.some((line) => says(row[statement], line))));
+  const linesOf = remembered(outputLines);
+  const saying = remembered((statement: 'fails' | 'reports' | 'passes') =>
+    CHECKERS.filter((row) => linesOf(run.output ?? '').some((line) => says(row[statement], line))),
+  );
   if (run.outcome === 'passed') {
-    const unproven = checks.some(({ masked }) => masked) && speaking('passes').length === 0;
+    const unproven = checks.some(({ masked }) => masked) && saying('passes').length === 0;
     return checks.map((check) => ({ run, check, outcome: 'passed', unproven: unproven && check.masked }));
   }
-  const speakers = speaking('fails', 'reports');
+  const speakers = [...saying('fails'), ...saying('reports')];
   const namedBy = (rows: readonly Checker[]): CheckScope[] =>
     checks.filter((check) => rows.some((row) => speaksFor(row, check)));
   // A compiler and a linter report a place alike, so a verdict tells more.
-  const condemned = namedBy(speaking('fails'));
+  const condemned = namedBy(saying('fails'));
   const blamed = condemned.length > 0 ? condemned : namedBy(speakers);
   // With no checker's word for it, the exit code may be that of a `grep` or a `git push` that came after.
   const endsInCheck = checks.at(-1)?.words.join(' ') === readCommandLine(run.text).actions.at(-1)?.join(' ');

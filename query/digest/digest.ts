@@ -55,13 +55,14 @@ async function readGroups(db: Database, filter: Filter): Promise<DigestGroup[]> 
   }));
   const parts: Part[] = [...stints, ...visits];
   const sessionsOf = await sessionNamer(db, parts);
-  const [stintsIn, commitsIn, requestsIn, costsIn] = [
-    byGroup(stints),
+  const files = await readFiles(db, scope);
+  const failing = await readFailing(db, stints, files);
+  const [commitsIn, requestsIn, costsIn, filesIn] = [
     byGroup(commits),
     byGroup(requests),
     byGroup(costs),
+    byGroup(files),
   ];
-  const filesIn = byGroup(await readFiles(db, scope));
   const groups: DigestGroup[] = [];
   for (const [key, own] of groupBy(parts, groupKey)) {
     groups.push({
@@ -71,7 +72,7 @@ async function readGroups(db: Database, filter: Filter): Promise<DigestGroup[]> 
       commits: commitsIn(key).map(unnamed),
       pull_requests: requestsIn(key).map(unnamed),
       files: filesIn(key).map(({ path, lines_added, lines_removed }) => ({ path, lines_added, lines_removed })),
-      failing: await readFailing(db, stintsIn(key), filesIn(key)),
+      failing: failing.get(key) ?? [],
       ...(costsIn(key)[0] ?? NO_COST),
     });
   }

@@ -10,12 +10,15 @@ export type GroupPullRequest = DigestPullRequest & GroupName;
 
 const LINE = `left(text, ${COMMAND_CHARACTERS}) AS line`;
 
-/** Oldest first. A commit that was amended or rebased counts once, and one in a repository made for a trial not at all. */
-export async function readCommits(db: Database, { steps, parameters }: DigestSteps): Promise<GroupCommit[]> {
+/**
+ * Oldest first. A commit that was amended or rebased counts once, and one in a repository made for a trial not at all.
+ * The steps must be those of every branch.
+ */
+export async function readCommits(db: Database, { steps, time, parameters }: DigestSteps): Promise<GroupCommit[]> {
   const rows = await db.rows<GroupCommit & { line: string }>(
     `SELECT step.project, coalesce(git_branch, branch) AS branch, commit, subject,
        step.session_id, entry_id, step.seq, step.occurred_at, ${LINE}
-     FROM ${steps} step JOIN commits USING (entry_id) WHERE kind = 'command'
+     FROM ${steps} step JOIN (FROM commits WHERE ${time}) USING (entry_id) WHERE kind = 'command'
      ORDER BY step.occurred_at, step.session_id, step.seq, instr(output, commit)`,
     parameters,
   );

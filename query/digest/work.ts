@@ -2,10 +2,10 @@
 import { groupBy } from '../../pipeline/lists.js';
 import { IS_MADE_EDIT } from '../../pipeline/outcome.js';
 import { below, isAbsolute } from '../../pipeline/paths/logged-paths.js';
-import type { Database } from '../../sinks/duckdb/engine.js';
-import { readCheckStates } from '../commands/check-states.js';
+import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
+import { readCheckStatesByPart } from '../commands/check-states.js';
 import { readToRoot } from '../sessions/project-paths.js';
-import { EDIT_TOTALS } from '../sessions/session-steps.js';
+import { amongSessions, EDIT_TOTALS } from '../sessions/session-steps.js';
 import { type DigestSteps, type GroupName, groupKey } from './digest-steps.js';
 import type { DigestFailure, DigestFile, DigestSession } from './results.js';
 
@@ -58,30 +58,60 @@ export async function readFiles(db: Database, { steps, parameters }: DigestSteps
     .sort((a, b) => size(b) - size(a));
 }
 
-/** The checks that failed when they were last run in these stints of one group. */
+/** Groups are read together up to about this many entries, since each reading may go through much of the archive. */
+const ENTRIES_AT_ONCE = 200_000;
+
+/** By `groupKey`: the checks that failed when they were last run in that group. */
 export async function readFailing(
   db: Database,
   stints: readonly Stint[],
   files: readonly GroupFile[],
-): Promise<DigestFailure[]> {
-  const [first] = stints;
-  if (!first || !stints.some(({ has_failure }) => has_failure)) return [];
+): Promise<Map<string, DigestFailure[]>> {
   const ids = new Map(stints.map(({ session_no, session_id }) => [session_no, session_id]));
-  const ranges = stints.map(
-    (one) => `session_no = ${one.session_no} AND seq BETWEEN ${one.first_seq} AND ${one.last_seq}`,
-  );
-  const steps = `_etl.own_steps WHERE session_no IN (${[...ids.keys()].join()}) AND (${ranges.join(' OR ')})
-    AND (branch IS NULL OR branch = $branch::VARCHAR)`;
-  const failing: DigestFailure[] = [];
-  for (const { outcome, session_no, entry_id, seq, command, error } of await readCheckStates(db, steps, {
-    branch: first.branch,
-  })) {
-    if (outcome !== 'failed') continue;
-    const { ran_at } = await db.row<{ ran_at: string | null }>(
-      `SELECT occurred_at AS ran_at FROM _etl.own_steps WHERE session_no = ${session_no} AND seq = ${seq}`,
-    );
-    const before_last_edit = ran_at !== null && files.some(({ edited_at }) => (edited_at ?? '') > ran_at);
-    failing.push({ command, error, before_last_edit, session_id: ids.get(session_no) as string, entry_id, seq });
+  const filesIn = groupBy(files, groupKey);
+  const groups = [...groupBy(stints, groupKey)].filter(([, own]) => own.some(({ has_failure }) => has_failure));
+  let entries = 0;
+  const batches = groupBy(groups, ([, own]) => {
+    for (const { first_seq, last_seq } of own) entries += last_seq - first_seq;
+    return Math.floor(entries / ENTRIES_AT_ONCE);
+  });
+  const failing = new Map<string, DigestFailure[]>();
+  for (const batch of batches.values()) {
+    const states = await readCheckStatesByPart(db, ...stepsOfGroups(batch.map(([, own]) => own)));
+    for (const [part, [key]] of batch.entries()) {
+      const times = (filesIn.get(key) ?? []).flatMap(({ edited_at }) => (edited_at ? Date.parse(edited_at) : []));
+      const lastEdit = times.reduce((a, b) => Math.max(a, b), Number.NEGATIVE_INFINITY);
+      const failures = (states.get(part) ?? []).filter(({ outcome }) => outcome === 'failed');
+      failing.set(
+        key,
+        failures.map(({ command, error, ms, session_no, entry_id, seq }) => ({
+          command,
+          error,
+          before_last_edit: ms !== null && lastEdit > ms,
+          session_id: ids.get(session_no) as string,
+          entry_id,
+          seq,
+        })),
+      );
+    }
   }
   return failing;
+}
+
+/** The steps of these stints, with the number of their group as `part`. */
+function stepsOfGroups(groups: readonly (readonly Stint[])[]): [steps: string, parameters: Parameters] {
+  const stints = groups.flatMap((own, part) =>
+    own.map(({ session_no, first_seq, last_seq, branch }) => ({
+      part,
+      session_no,
+      first_seq,
+      last_seq,
+      on_branch: branch,
+    })),
+  );
+  const shape = '[{"part":"INT","session_no":"INT","first_seq":"INT","last_seq":"INT","on_branch":"VARCHAR"}]';
+  const steps = `(FROM _etl.own_steps WHERE ${amongSessions([...new Set(stints.map(({ session_no }) => session_no))])})
+    JOIN (SELECT unnest(from_json($stints, '${shape}'), recursive := true)) USING (session_no)
+    WHERE seq BETWEEN first_seq AND last_seq AND (branch IS NULL OR branch = on_branch)`;
+  return [steps, { stints: JSON.stringify(stints) }];
 }

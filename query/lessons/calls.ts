@@ -1,5 +1,5 @@
 import { checksRunBy } from '../../pipeline/commands/checks-run.js';
-import { onlyReads, programName, readCommandLine, simpleCommandsOf } from '../../pipeline/commands/command-line.js';
+import { bareLine, onlyReads, programName, simpleCommandsOf } from '../../pipeline/commands/command-line.js';
 import { below, isAbsolute } from '../../pipeline/paths/logged-paths.js';
 import { withEllipsis } from '../../pipeline/text/ellipsis.js';
 
@@ -31,7 +31,7 @@ export const PROSE = '…';
 
 /** @param folder Where the line was started. */
 export function callsOf(line: string, folder: string | null): Call[] {
-  const { command, directory } = readCommandLine(line);
+  const { command, directory } = bareLine(line);
   const inside = directory !== null && folder !== null && isAbsolute(directory) ? below(folder, directory) : directory;
   const cd = inside && inside !== '.' ? [`cd ${/\s/.test(inside) ? JSON.stringify(inside) : inside}`] : [];
   const commands = simpleCommandsOf(line).slice(directory === null ? 0 : 1);

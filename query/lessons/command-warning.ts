@@ -139,13 +139,14 @@ function operandsOf({ args }: Call): string[] {
 
 /** A lesson lapses once its form works, as when the missing program has been installed. */
 function stillFails(lesson: CommandLesson, isWrong: (call: Call) => boolean, steps: readonly Step[]): boolean {
-  const failedAt = lesson.places[0]?.occurred_at ?? '';
+  const failedAt = Date.parse(lesson.places[0]?.occurred_at ?? '') || Number.NEGATIVE_INFINITY;
   // An error that names the mistake outweighs a pass that a pipe may have made up.
   const isNamed = lesson.without === null && lesson.error.includes(lesson.with ?? lesson.program);
   return !steps.some(
     (step) =>
       step.worked &&
-      (step.occurred_at ?? '') > failedAt &&
+      step.ms !== null &&
+      step.ms > failedAt &&
       step.calls().some((call) => isWrong(call) && !(isNamed && call.masked)),
   );
 }

@@ -1,18 +1,23 @@
+import { groupBy } from '../../pipeline/lists.js';
 import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
 import { isAboutCode } from '../commands/code-findings.js';
 import { errorKey } from '../commands/error-signature.js';
 import { STEP_COLUMNS, type TracedStep } from '../commands/fix-attempts.js';
 import type { FilterSql } from '../filter.js';
+import { remembered } from '../remembered.js';
 import type { EntryMark, SessionLabel } from '../sessions/results.js';
 import { LABEL_COLUMNS, labelOf } from '../sessions/session-label.js';
+import { amongSessions } from '../sessions/session-steps.js';
 import { type Call, callsOf } from './calls.js';
 import type { LessonPlace, Recurrence } from './results.js';
 
 export const LEAST_SESSIONS = 2;
 const MOST_PLACES = 5;
 
-interface StepRow extends Omit<TracedStep, 'hasErrorText'>, EntryMark {
+interface StepRow extends Omit<TracedStep, 'hasErrorText'>, Omit<EntryMark, 'occurred_at'> {
   readonly session_no: number;
+  /** When it began, in epoch milliseconds. */
+  readonly ms: number | null;
   readonly path: string | null;
   readonly error: string | null;
 }
@@ -34,16 +39,28 @@ export interface Step extends StepRow {
   calls(): readonly Call[];
 }
 
-/** The commands and edits of each project, latest session first. Only one project is held at a time. */
+/** Small projects are read together, since each reading goes through the whole archive. */
+const STEPS_AT_ONCE = 100_000;
+
+/** The commands and edits of each project, latest session first. Only a large one, or a few small ones, are held at a time. */
 export async function* stepsByProject(db: Database, { session, entry, parameters }: FilterSql): AsyncGenerator<Step[]> {
-  const projects = await db.rows<{ project: string | null }>(
-    `SELECT project FROM _etl.shown_steps WHERE error IS NOT NULL AND ${session} AND ${entry}
-     GROUP BY project HAVING count(DISTINCT session_no) >= ${LEAST_SESSIONS} ORDER BY project`,
+  const projects = await db.rows<{ project: string | null; batch: number; sessions: string; failing: string }>(
+    `SELECT project, floor(sum(sum(steps)) OVER (ORDER BY project) / ${STEPS_AT_ONCE}) AS batch,
+       string_agg(session_no) AS sessions, string_agg(session_no) FILTER (fails) AS failing
+     FROM (SELECT session_no, count(*) AS steps, bool_or(error IS NOT NULL) AS fails FROM _etl.own_steps
+       WHERE (kind IN ('command', 'edit') OR error IS NOT NULL) AND ${entry} GROUP BY ALL)
+     JOIN _etl.sessions USING (session_no) WHERE NOT hidden AND ${session}
+     GROUP BY project HAVING count(*) FILTER (fails) >= ${LEAST_SESSIONS} ORDER BY project`,
     parameters,
   );
-  for (const { project } of projects) {
-    const inProject = `project IS NOT DISTINCT FROM $project::VARCHAR AND ${session}`;
-    yield await readSteps(db, { session: inProject, parameters }, entry, { project });
+  for (const batch of groupBy(projects, ({ batch }) => batch).values()) {
+    const among = (list: 'sessions' | 'failing'): string =>
+      amongSessions(batch.flatMap((project) => project[list].split(',').map(Number)));
+    // An edit tells something only of a failure in its own session.
+    const condition = `${entry} AND (kind = 'command' OR ${among('failing')})`;
+    const steps = await readSteps(db, { session: among('sessions'), parameters }, condition, {});
+    const byProject = groupBy(steps, ({ session }) => session.project);
+    for (const { project } of batch) yield byProject.get(project) ?? [];
   }
 }
 
@@ -54,33 +71,33 @@ export async function readSteps(
   condition: string,
   values: Parameters,
 ): Promise<Step[]> {
-  const rows = await db.rows<StepRow>(
-    `SELECT session_no, entry_id, occurred_at, ${STEP_COLUMNS}, path, error FROM _etl.shown_steps
-     WHERE kind IN ('command', 'edit') AND ${session} AND (${condition}) ORDER BY session_no, seq`,
+  const rows = await db.manyRows<StepRow>(
+    `SELECT session_no, entry_id, epoch_ms(occurred_at) AS ms, ${STEP_COLUMNS}, path, error FROM _etl.shown_steps
+     WHERE kind IN ('command', 'edit') AND ${session} AND (${condition})`,
+    'session_no, seq',
     { ...parameters, ...values },
   );
   if (rows.length === 0) return [];
   const labels = await db.rows<Omit<LessonSession, 'steps'>>(
     `SELECT session_no, project_dir, ${LABEL_COLUMNS} FROM _etl.shown_sessions
-     WHERE session_no IN (${[...new Set(rows.map(({ session_no }) => session_no))].join()})
+     WHERE ${amongSessions([...new Set(rows.map(({ session_no }) => session_no))])}
      ORDER BY updated_at DESC, session_id`,
   );
   const sessions = new Map(labels.map((label): [number, LessonSession] => [label.session_no, { ...label, steps: [] }]));
+  const callsIn = remembered((folder: string | null) => remembered((line: string) => callsOf(line, folder)));
+  const keyOf = remembered((error: string) => errorKey(error, { evenIfCommon: true }));
   for (const row of rows) {
-    const owner = sessions.get(row.session_no);
-    owner?.steps.push(stepOf(row, owner));
+    const session = sessions.get(row.session_no);
+    session?.steps.push(
+      Object.assign(row, {
+        session,
+        at: session.steps.length,
+        errorKey: row.failed && row.error ? keyOf(row.error) : null,
+        calls: () => (row.kind === 'command' && row.text ? callsIn(session.project_dir)(row.text) : []),
+      }),
+    );
   }
   return [...sessions.values()].flatMap(({ steps }) => steps);
-}
-
-function stepOf(row: StepRow, session: LessonSession): Step {
-  let calls: Call[] | undefined;
-  return Object.assign(row, {
-    session,
-    at: session.steps.length,
-    errorKey: row.failed && row.error ? errorKey(row.error, { evenIfCommon: true }) : null,
-    calls: () => (calls ??= row.kind === 'command' && row.text ? callsOf(row.text, session.project_dir) : []),
-  });
 }
 
 export function sessionsOf(steps: readonly Step[]): number {
@@ -104,8 +121,8 @@ export function isCodeFinding({ error }: Step): boolean {
   return error !== null && isAboutCode(error);
 }
 
-export function placeOf({ session, entry_id, seq, occurred_at }: Step): LessonPlace {
-  return { ...labelOf(session), entry_id, seq, occurred_at };
+export function placeOf({ session, entry_id, seq, ms }: Step): LessonPlace {
+  return { ...labelOf(session), entry_id, seq, occurred_at: ms === null ? null : new Date(ms).toISOString() };
 }
 
 /** Of some failures, at least one, the last of the latest session. */

@@ -2,8 +2,10 @@ import { IS_MADE_EDIT, IS_RUN } from '../../pipeline/outcome.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
 import { archivePricesDate, BEST_COST, COST_COLUMNS, sumOf } from '../stats/cost.js';
+import type { Cost } from '../stats/results.js';
 import type { ListedSession, ListOrder, ListResult } from './results.js';
 import { LABEL_COLUMNS } from './session-label.js';
+import { amongSessions } from './session-steps.js';
 
 const SORT_VALUES: Readonly<Record<ListOrder, string>> = {
   updated: 'updated_at',
@@ -12,7 +14,7 @@ const SORT_VALUES: Readonly<Record<ListOrder, string>> = {
   size: 'entry_count',
 };
 
-const ORDER = 'ORDER BY sort_value DESC NULLS LAST, updated_at DESC, session_id';
+type Figures = Cost & Pick<ListedSession, 'prompts' | 'commands' | 'files_changed'>;
 
 /** `SORT_VALUES`, of a session that is listed. */
 const LISTED_VALUES: Readonly<Record<ListOrder, (session: ListedSession) => string | number | null>> = {
@@ -46,23 +48,29 @@ export async function listSessions(
 ): Promise<ListResult> {
   const { session, entry, parameters } = await filterSql(db, filter);
   const withEntry = `session_no IN (SELECT session_no FROM _etl.own_steps WHERE seq IS NOT NULL AND ${entry})`;
-  const found = await db.rows<ListedSession>(
-    `WITH chosen AS (
-       SELECT session_no, ${SORT_VALUES[order]} AS sort_value,
-         ${LABEL_COLUMNS}, project_dir, started_at, updated_at, entry_count AS entries, prompts_only
-       FROM _etl.shown_sessions
-       WHERE ${session} AND ${entry === 'true' ? entry : withEntry}
-       ${ORDER} LIMIT $limit)
-     SELECT * EXCLUDE (session_no, sort_value) FROM (
-       SELECT chosen.*,
-         count(*) FILTER (kind = 'prompt') AS prompts,
-         count(*) FILTER (${IS_RUN}) AS commands,
-         count(DISTINCT path) FILTER (${IS_MADE_EDIT}) AS files_changed,
-         ${COST_COLUMNS}
-       FROM chosen JOIN _etl.own_steps USING (session_no) GROUP BY ALL)
-     ${ORDER}`,
-    { ...parameters, limit: limit + 1 },
+  const chosen = await db.rows<Omit<ListedSession, keyof Figures> & { session_no: number }>(
+    `SELECT session_no, ${LABEL_COLUMNS}, project_dir, started_at, updated_at, entry_count AS entries, prompts_only
+     FROM _etl.shown_sessions WHERE ${session} AND ${entry === 'true' ? entry : withEntry}
+     ORDER BY ${SORT_VALUES[order]} DESC NULLS LAST, updated_at DESC, session_id LIMIT ${limit + 1}`,
+    parameters,
   );
+  const figures = await figuresOf(
+    db,
+    chosen.map(({ session_no }) => session_no),
+  );
+  const found = chosen.flatMap(({ session_no, ...label }) => {
+    const own = figures.get(session_no);
+    return own ? { ...label, ...own } : [];
+  });
   const sessions = found.slice(0, limit);
   return { sessions, more: found.length > limit, ...(await archivePricesDate(db, sessions)) };
+}
+
+async function figuresOf(db: Database, sessionNos: readonly number[]): Promise<Map<number, Figures>> {
+  const rows = await db.rows<Figures & { session_no: number }>(
+    `SELECT session_no, count(*) FILTER (kind = 'prompt') AS prompts, count(*) FILTER (${IS_RUN}) AS commands,
+       count(DISTINCT path) FILTER (${IS_MADE_EDIT}) AS files_changed, ${COST_COLUMNS}
+     FROM _etl.own_steps WHERE ${amongSessions(sessionNos)} GROUP BY session_no`,
+  );
+  return new Map(rows.map(({ session_no, ...figures }) => [session_no, figures]));
 }

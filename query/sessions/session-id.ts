@@ -37,6 +37,10 @@ interface IdMatch {
 export async function resolveSessionId(db: Database, id: string, filter: Filter = parseFilter()): Promise<string> {
   if (id === 'latest') return lastActive(db, filter);
   const { session, parameters } = await filterSql(db, filter);
+  // A whole id wins anyway, and is found much sooner.
+  const whole = `SELECT 1 FROM _etl.sessions WHERE session_id = $id AND entry_count > 0 AND ${session}`;
+  if (id.includes(':') && (await db.rows(whole, { ...parameters, id: idFromLink(id) })).length > 0)
+    return idFromLink(id);
   const inFilter = `absence IS NULL AND session_id IN (SELECT session_id FROM _etl.sessions WHERE ${session})`;
   return (await onlyMatch(db, id, inFilter, parameters, filter.withoutTitles)).session_id;
 }

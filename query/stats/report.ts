@@ -75,13 +75,17 @@ export async function readReport(scope: Scope): Promise<Report> {
       { period: span?.period ?? 'day', kind },
     );
   const { total, sources } = await overall(scope);
+  const { archive } = scope;
   return {
     zone: scope.zone,
     totals: total,
     ...(await pricesDateOf([total], scope.pricesDate)),
     projects: await groups(scope, ['project']),
     models: await groups(scope, ['model']),
-    archives: await groups(scope, ['archive']),
+    archives:
+      archive === null || sources.length === 0
+        ? await groups(scope, ['archive'])
+        : [{ key: archive, archive, ...total }],
     sources,
     span,
     promptsByProject: await slices('project', 'count(*)', 'prompt'),

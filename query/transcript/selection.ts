@@ -31,11 +31,8 @@ export async function selectEntries(
   limit: number,
 ): Promise<Selection> {
   const { session_id, seq } = await locate(db, start, filter);
-  const session = await describeSession(db, session_id);
-  const { session_no } = await db.row<{ session_no: number }>(
-    'SELECT session_no FROM _etl.sessions WHERE session_id = $session_id',
-    { session_id },
-  );
+  const session_no = await numberOf(db, session_id);
+  const session = await describe(db, session_no);
   const { entry, parameters } = await filterSql(db, filter);
   const onward = `_etl.own_steps WHERE session_no = ${session_no} AND seq >= ${seq} AND ${entry}`;
   const [beyond] =
@@ -51,14 +48,20 @@ export async function selectEntries(
 }
 
 export async function describeSession(db: Database, sessionId: string): Promise<TranscriptSession> {
+  return describe(db, await numberOf(db, sessionId));
+}
+
+async function numberOf(db: Database, sessionId: string): Promise<number> {
+  const select = 'SELECT session_no AS no FROM _etl.sessions WHERE session_id = $sessionId';
+  return (await db.row<{ no: number }>(select, { sessionId })).no;
+}
+
+async function describe(db: Database, sessionNo: number): Promise<TranscriptSession> {
   const session = await db.row<TranscriptSession>(
     `SELECT ${LABEL_COLUMNS}, native_id, project_dir, ide, agent, agent_session_id, model, started_at, updated_at,
        entry_count, CASE WHEN hidden THEN twin_id END AS twin_id, cost.*, git_branch, forked_from, prompts_only
-     FROM _etl.sessions, (
-       SELECT ${COST_COLUMNS} FROM _etl.own_steps
-       WHERE session_no = (SELECT session_no FROM _etl.sessions WHERE session_id = $sessionId)) cost
-     WHERE session_id = $sessionId`,
-    { sessionId },
+     FROM _etl.sessions, (SELECT ${COST_COLUMNS} FROM _etl.own_steps WHERE session_no = ${sessionNo}) cost
+     WHERE session_no = ${sessionNo}`,
   );
   return { ...session, ...(await archivePricesDate(db, [session])) };
 }
