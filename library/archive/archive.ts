@@ -249,6 +249,11 @@ export class Archive extends Views {
     this.db.connection.interrupt();
   }
 
+  /** @internal Frees most of what has been read. No call may be running. */
+  shed(): Promise<void> {
+    return this.db.shed();
+  }
+
   /** @internal When a run last compared the archive with its stores. */
   lastChecked(): Date {
     return lastChecked(this.#published.path);

@@ -10,7 +10,7 @@ import {
   type UnknownKind,
   unknownKinds,
 } from '../../query/health/contents.js';
-import { findDamage } from '../../query/health/damage.js';
+import { type Damage, findDamage } from '../../query/health/damage.js';
 import { MODEL_ID, modelState } from '../../search/meaning/model-state.js';
 import { isDuckDbError } from '../../sinks/duckdb/errors.js';
 import { cannotOpen, openPublished, type Published } from '../../sinks/duckdb/publish/published.js';
@@ -53,11 +53,12 @@ export interface ArchiveCheck {
   readonly faults: readonly Fault[];
 }
 
-/** `redactor` is undefined when the config file is broken, since its rules are not known then. */
+/** `redactor` is undefined when the config file is broken, since its rules are not known then. `once` may know the damage already. */
 export async function checkArchive(
   settings: Settings,
   redactor: Redactor | undefined,
   suggest: Suggest,
+  once: (find: () => Promise<Damage | null>) => Promise<Damage | null>,
 ): Promise<ArchiveCheck> {
   const path = settings.db;
   let meta: Meta | undefined;
@@ -74,7 +75,8 @@ export async function checkArchive(
       return without('missing', { code: 'no-archive', problem, remedy: `Run: ${suggest('run')}` });
     }
     meta = published.meta;
-    const damage = await findDamage(published.db);
+    const { db } = published;
+    const damage = await once(() => findDamage(db));
     if (damage) return without('unusable', damageFault(path, damage, suggest));
     if (!hasCurrentSchema(meta)) {
       published.close();

@@ -14,6 +14,7 @@ import { modeFaults, sideFileFaults } from './files.js';
 import { checkMeaning, type MeaningReport } from './meaning.js';
 import type { MissingFolder } from './moved-projects.js';
 import { type OtherStore, otherStores } from './other-stores.js';
+import { Recollection } from './recollection.js';
 import { checkRoots, type RootReport } from './roots.js';
 
 export interface AdvisedProblem extends Problem {
@@ -39,12 +40,19 @@ const FILE_GONE = 'The file is gone, so there is nothing to do. What could be re
 const UNKNOWN_KIND = 'Keep the logs and update deja-etl: a release that knows a kind reads them again by itself.';
 
 /** Looks at the config file, the archive and the roots. It takes no lock and changes nothing. */
-export async function diagnose(options: SettingsOptions & RootOptions, suggest: Suggest): Promise<Diagnosis> {
+export async function diagnose(
+  options: SettingsOptions & RootOptions,
+  suggest: Suggest,
+  kept = new Recollection(),
+): Promise<Diagnosis> {
   const { settings, redactor, faults } = await checkConfig(options);
-  const stored = await checkArchive(settings, redactor, suggest);
+  // Taken first: what is found of a file that is replaced meanwhile is then not kept for the new one.
+  const { state } = fileState(settings.db);
+  const stored = await checkArchive(settings, redactor, suggest, (find) => kept.whileSame('damage', state, find));
   const { records = [], problems: known = [], unknownKinds = [], missingFolders = [] } = stored;
   const forgotten = listIn(stored.meta?.forgotten_sources);
-  const listed = await checkRoots(resolveRoots(settings, options, forgotten), records);
+  const roots = resolveRoots(settings, options, forgotten);
+  const listed = await kept.briefly('roots', JSON.stringify([state, roots]), () => checkRoots(roots, records));
   const problems = new Map([...known, ...listed.problems].map((one) => [`${one.code} ${one.path}`, one]));
   const meaning = checkMeaning(settings.modelsDir, stored.passages, suggest);
   // The modes of somebody else's file are not ours to judge.

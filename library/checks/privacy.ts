@@ -2,7 +2,7 @@ import { quote } from 'shlex';
 import { hashOf } from '../../pipeline/hash.js';
 import { type Project, selecting } from '../../pipeline/projects/projects.js';
 import type { Redactor } from '../../pipeline/secrets/redactor.js';
-import { sessionProjects } from '../../query/health/contents.js';
+import { hasExclusions, sessionProjects } from '../../query/health/contents.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import type { Published } from '../../sinks/duckdb/publish/published.js';
 import { hasCurrentSchema } from '../../sinks/duckdb/schema/upgrade.js';
@@ -70,6 +70,8 @@ export async function privacyFaults(
   redactor: Redactor,
   suggest: Suggest,
 ): Promise<Fault[]> {
+  const entries = settings.exclude.length + settings.noRecall.length + settings.projectAliases.size;
+  if (entries === 0 && !(await hasExclusions(published.db))) return [];
   const { exclude, excludeId, projects: finder } = await storedPrivacy(published.db, settings, redactor);
   const stored = await sessionProjects(published.db);
   for (const session of stored) finder.noteIfExcluded(session, exclude);

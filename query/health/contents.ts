@@ -49,6 +49,10 @@ export function projectFolders(db: Database): Promise<{ path: string; sessions: 
     WHERE project_root IS NOT NULL GROUP BY path ORDER BY max(updated_at) DESC, path`);
 }
 
+export async function hasExclusions(db: Database): Promise<boolean> {
+  return (await db.rows("FROM _etl.barred WHERE reason = 'excluded' LIMIT 1")).length > 0;
+}
+
 interface SessionProject extends Project {
   readonly id: string;
   /** It takes no more text, for its own project's sake or its twin's. */

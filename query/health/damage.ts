@@ -1,5 +1,6 @@
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { isDuckDbError } from '../../sinks/duckdb/errors.js';
+import { withEnoughMemory } from '../../sinks/duckdb/memory-limits.js';
 
 /** What is wrong inside an archive that still opens. */
 export interface Damage {
@@ -12,7 +13,11 @@ export interface Damage {
 }
 
 /** Reads every value of every table, and DuckDB checks each block's checksum on the way. Null if all is well. */
-export async function findDamage(db: Database): Promise<Damage | null> {
+export function findDamage(db: Database): Promise<Damage | null> {
+  return withEnoughMemory((limit) => db.within(limit, () => readAll(db)));
+}
+
+async function readAll(db: Database): Promise<Damage | null> {
   const tables: string[] = [];
   const all = "SELECT table_name AS name FROM duckdb_tables() WHERE schema_name = '_etl' ORDER BY name";
   for (const { name } of await db.rows<{ name: string }>(all)) {

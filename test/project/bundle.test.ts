@@ -52,3 +52,23 @@ test('the bundle comes with the licences of its packages', () => {
     expect(licenses).toMatch(new RegExp(`^${name} \\d`, 'm'));
   }
 });
+
+test('V8 takes the bytecode of every chunk, and a Node that has none starts from the source', async () => {
+  const world = await worldThatSaid('a walrus');
+  await world.call(['run']);
+  const searchAfter = (preload: string): string => {
+    world.write('preload.cjs', preload);
+    const args = ['--require', world.path('preload.cjs'), BIN, 'search', 'walrus'];
+    return spawnSync(process.execPath, args, { env: world.env, encoding: 'utf8' }).stdout;
+  };
+  const tellOfBytecode = `const vm = require('node:vm');
+    vm.Script = class extends vm.Script {
+      constructor(...args) { super(...args); console.log(this.cachedDataRejected ? '(rejected)' : '(taken)'); }
+    };`;
+  const usual = searchAfter(tellOfBytecode);
+  expect(usual).toContain('(taken)');
+  expect(usual).not.toContain('(rejected)');
+  const other = searchAfter(`${tellOfBytecode} Object.defineProperty(process, 'version', { value: 'v1.0.0' });`);
+  expect(other).toContain('a walrus');
+  expect(other).toBe(usual.replaceAll('(taken)\n', ''));
+});

@@ -3,7 +3,9 @@ import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import { PUBLIC_VIEWS } from '../../library/archive/views.js';
 import type { Suggest } from '../../library/checks/fault.js';
+import { Recollection } from '../../library/checks/recollection.js';
 import type { Settings, SettingsOptions } from '../../library/settings/settings.js';
+import { fileState } from '../../sources/io/files.js';
 import { SOURCES } from '../../sources/registry.js';
 import { archiveRoutes } from './archive-routes.js';
 import { LatestArchive } from './latest-archive.js';
@@ -42,9 +44,11 @@ export interface ServerState {
 }
 
 const MOST_BODY_BYTES = 2 ** 20;
+const LARGE_BYTES = 100_000_000;
 
-export function createApi({ options, settings, suggest, updates }: ApiOptions): Hono {
+export function createApi({ options, settings, suggest, updates }: ApiOptions): Hono & { settled(): Promise<void> } {
   const latest = new LatestArchive(settings);
+  const known = new Recollection();
   const updater = new Updater(options);
   // On a machine with no history, the sample is there without a command before it.
   if (settings.demo && latest.version() === null) updater.start();
@@ -82,7 +86,7 @@ export function createApi({ options, settings, suggest, updates }: ApiOptions): 
   api.get('/schema', (c) => c.json(PUBLIC_VIEWS));
   api.get('/status', async (c) => {
     const foundNothing = updater.state.phase === 'done' && !updater.state.result.found_history;
-    return c.json(await readStatus(options, suggest, foundNothing));
+    return c.json(await readStatus(options, suggest, foundNothing, known));
   });
   api.get('/staleness', async (c) => {
     // What a run is about to mend is not worth a banner that would come and go.
@@ -97,5 +101,7 @@ export function createApi({ options, settings, suggest, updates }: ApiOptions): 
     return c.json(await state());
   });
   api.all('*', (c) => c.json({ error: `There is no route ${c.req.method} ${c.req.path}.` }, 404));
-  return api;
+  // The first look at the logs of a large archive takes about a second, in which every answer would be slow.
+  const settled = async (): Promise<void> => (fileState(settings.db).size > LARGE_BYTES ? live.caughtUp() : undefined);
+  return Object.assign(api, { settled });
 }

@@ -5,7 +5,7 @@ import type { Settings } from '../../library/settings/settings.js';
 
 interface Opened {
   readonly version: string | null;
-  readonly archive: Promise<Archive>;
+  archive: Promise<Archive>;
   /** The requests that are reading it. */
   readonly readers: Set<Promise<unknown>>;
   /** An upgraded copy takes seconds to make and is in nobody's way, so it stays open. */
@@ -56,13 +56,16 @@ export class LatestArchive {
   async use<Result>(work: (archive: Archive) => Promise<Result>): Promise<Result> {
     this.#closeIfReplaced();
     this.#opened ??= this.#open();
-    const { archive, readers } = this.#opened;
+    const opened = this.#opened;
+    const { archive, readers } = opened;
     const reading = archive.then(work);
     readers.add(reading);
     return reading.finally(() => {
       readers.delete(reading);
       // Someone who keeps typing must not hold up a run.
       if (isBeingWritten(this.#settings.db)) this.#closeIfIdle();
+      // DuckDB would come to hold the whole archive. The next request waits for this, which takes a moment.
+      if (this.#opened === opened && readers.size === 0) opened.archive = shed(opened.archive);
       this.#idle.refresh();
     });
   }
@@ -100,4 +103,14 @@ export class LatestArchive {
       if (opening.status === 'fulfilled') await opening.value.close();
     });
   }
+}
+
+/** Settles as `opening` does. Memory that cannot be freed is no reason to fail a request. */
+function shed(opening: Promise<Archive>): Promise<Archive> {
+  return opening
+    .then((archive) => archive.shed())
+    .then(
+      () => opening,
+      () => opening,
+    );
 }

@@ -29,6 +29,7 @@ export interface Viewer {
 
 export function createViewer(options: ViewerOptions): Viewer {
   const token = randomBytes(24).toString('base64url');
+  const api = createApi(options);
   const app = new Hono<{ Bindings: HttpBindings }>()
     .use(contentPolicy, ownPageOnly, (c, next) => {
       // History must not reach the browser's cache, where `forget` cannot erase it.
@@ -36,7 +37,7 @@ export function createViewer(options: ViewerOptions): Viewer {
       return next();
     })
     .use('/api/*', requireToken(token), limitAddress)
-    .route('/api', createApi(options))
+    .route('/api', api)
     .route('/', pageFiles())
     .onError((error, c) => errorReply(error, c, options));
   const server = createAdaptorServer({
@@ -48,6 +49,7 @@ export function createViewer(options: ViewerOptions): Viewer {
   return {
     async listen(port) {
       await once(server.listen(port, LOOPBACK), 'listening');
+      await api.settled();
       return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/?token=${token}`;
     },
   };

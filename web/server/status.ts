@@ -3,6 +3,8 @@ import { counted } from '../../display/format.js';
 import { readLoaded, usualAndLoadedRoots } from '../../library/background/loaded-roots.js';
 import { type Diagnosis, diagnose } from '../../library/checks/doctor.js';
 import type { Fault, Suggest } from '../../library/checks/fault.js';
+import type { Recollection } from '../../library/checks/recollection.js';
+import { stampOf } from '../../library/live/basis.js';
 import { rootNames } from '../../library/settings/root-names.js';
 import { loadSettings, type SettingsOptions } from '../../library/settings/settings.js';
 import type { RootOptions } from '../../library/settings/source-choice.js';
@@ -14,9 +16,14 @@ export interface Status extends Diagnosis {
 }
 
 /** `foundNothing`: the last update read the stores, and met no session. It then leaves no archive to tell so. */
-export async function readStatus(options: SettingsOptions, suggest: Suggest, foundNothing: boolean): Promise<Status> {
-  const { roots, source } = await whatWasLoaded(options);
-  const diagnosis = await diagnose({ ...options, ...roots }, suggest);
+export async function readStatus(
+  options: SettingsOptions,
+  suggest: Suggest,
+  foundNothing: boolean,
+  known: Recollection,
+): Promise<Status> {
+  const { roots, source } = await whatWasLoaded(options, known);
+  const diagnosis = await diagnose({ ...options, ...roots }, suggest, known);
   const lack = lackOf(diagnosis, foundNothing, source);
   // To `doctor`, those roots were named by a flag. A missing archive has a button here.
   const isMoot = ({ code, problem }: Fault): boolean =>
@@ -25,10 +32,13 @@ export async function readStatus(options: SettingsOptions, suggest: Suggest, fou
 }
 
 /** The roots that Update now reads, and a source that gave sessions. What cannot be read is for the diagnosis to tell. */
-async function whatWasLoaded(options: SettingsOptions): Promise<{ roots?: RootOptions; source?: string | undefined }> {
+async function whatWasLoaded(
+  options: SettingsOptions,
+  known: Recollection,
+): Promise<{ roots?: RootOptions; source?: string | undefined }> {
   try {
     const settings = await loadSettings(options);
-    const [units, forgotten] = await readLoaded(settings.db);
+    const [units, forgotten] = await known.whileSame('loaded', stampOf(settings), () => readLoaded(settings.db));
     const source = units.find((unit) => unit.sessionIds.length > 0)?.source;
     return { roots: usualAndLoadedRoots(settings, units, forgotten), source };
   } catch {
