@@ -94,7 +94,9 @@ export class SessionFold {
     const followed = followedUp(this.#steps.values());
     // Agents repeat the words of one refusal for each call that was waiting with it.
     let refusedWith: string | null | undefined;
-    for (const step of this.#steps.values()) {
+    for (const [place, step] of this.#steps) {
+      // A long session would otherwise be held twice.
+      this.#steps.delete(place);
       const isRefused = step.items[0]?.status === 'refused';
       if (!isRefused && step.items.some(({ kind }) => kind !== 'usage')) refusedWith = undefined;
       for (const [index, logged] of step.items.entries()) {
