@@ -246,12 +246,12 @@ export class Archive extends Views {
 
   /** @internal Stops the query that is running, which then throws. SQL is stopped by its own signal. */
   interrupt(): void {
-    this.db.connection.interrupt();
+    this.db.interrupt();
   }
 
-  /** @internal Frees most of what has been read. No call may be running. */
-  shed(): Promise<void> {
-    return this.db.shed();
+  /** @internal Keeps to little memory, until a call needs more. No call may be running. */
+  economise(): Promise<void> {
+    return this.db.economise();
   }
 
   /** @internal When a run last compared the archive with its stores. */

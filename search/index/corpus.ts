@@ -79,12 +79,9 @@ async function readLiveSessions(db: Database, { sessionCondition, parameters }: 
 }
 
 async function readSegments(db: Database): Promise<Segments> {
-  const rows = await db.rowsApart<{ segment: number; documents: Uint8Array }>(
-    'SELECT segment, documents FROM _etl.segments',
-  );
-  rows.sort((a, b) => a.segment - b.segment);
-  const { documents, bases } = unpackDocuments(rows.map((row) => row.documents));
-  return { documents, bases: new Map(rows.map(({ segment }, n) => [segment, bases[n] as number])) };
+  const rows = (await db.blobs('SELECT segment, documents FROM _etl.segments')).sort(([a], [b]) => a - b);
+  const { documents, bases } = unpackDocuments(rows.map(([, packed]) => packed));
+  return { documents, bases: new Map(rows.map(([segment], n) => [segment, bases[n] as number])) };
 }
 
 /** Numbers the sessions and entries that are in the scope, and measures their lengths. */

@@ -1,4 +1,6 @@
 import * as duckdb from '@duckdb/node-api';
+import bindings from '@duckdb/node-bindings';
+import { isDuckDbError } from './errors.js';
 
 export type Parameter = string | number | boolean | null | readonly string[] | readonly number[];
 export type Parameters = Readonly<Record<string, Parameter | undefined>>;
@@ -15,8 +17,8 @@ export const ROW_GROUP_SIZE = 2048;
  */
 export const ROW_GROUP_BYTES = 16_000_000;
 
-/** Enough for the last few requests of the viewer. */
-const KEPT_BLOCKS = '64MB';
+/** Enough for a search, a list or a session. */
+const FRUGAL_LIMIT = '64MB';
 
 /** For the few places where DuckDB takes no parameter, such as the file name of `ATTACH`. */
 export function sqlString(text: string): string {
@@ -29,7 +31,9 @@ export class Database {
   readonly connection: duckdb.DuckDBConnection;
   /** Those that `rowsApart` has finished with. */
   readonly #idle: duckdb.DuckDBConnection[] = [];
+  readonly #busy = new Set<duckdb.DuckDBConnection>();
   #isClosed = false;
+  #isFrugal = false;
   #limit: string | undefined;
 
   private constructor(instance: duckdb.DuckDBInstance, connection: duckdb.DuckDBConnection) {
@@ -64,23 +68,37 @@ export class Database {
   }
 
   /** Like `rows`, but on a connection of its own: several can run at once. */
-  async rowsApart<Row>(sql: string, parameters: Parameters = {}): Promise<Row[]> {
-    const connection = this.#idle.pop() ?? (await this.connect());
-    try {
-      return (await (await this.#execute(sql, parameters, connection)).convertRowObjects(plainValue)) as Row[];
-    } finally {
-      if (this.#isClosed) connection.closeSync();
-      else this.#idle.push(connection);
-    }
+  rowsApart<Row>(sql: string, parameters: Parameters = {}): Promise<Row[]> {
+    return this.#apart(sql, parameters, async (result) => (await result.convertRowObjects(plainValue)) as Row[]);
   }
 
   /**
    * Like `rowsApart`, for thousands of wide rows: JSON crosses from DuckDB several times faster than their values.
    * They must hold no times and no blobs. `order` is over the columns of the query.
    */
-  async manyRows<Row>(sql: string, order: string, parameters: Parameters = {}): Promise<Row[]> {
+  manyRows<Row>(sql: string, order: string, parameters: Parameters = {}): Promise<Row[]> {
     const texts = `SELECT to_json(one)::VARCHAR AS json FROM (${sql}) AS one ORDER BY ${order}`;
-    return (await this.rowsApart<{ json: string }>(texts, parameters)).map(({ json }) => JSON.parse(json));
+    return this.#apart(texts, parameters, async (result) => {
+      const rows: Row[] = [];
+      // A chunk at a time, so that the texts are garbage before the collector has moved them.
+      for (let n = 0; n < result.chunkCount; n++) {
+        for (const text of result.getChunk(n).getColumnValues(0)) rows.push(JSON.parse(text as string));
+      }
+      return rows;
+    });
+  }
+
+  /** For a query of a whole number and a large blob, neither of them null. The client would copy each blob twice. */
+  blobs(sql: string): Promise<[number, Uint8Array][]> {
+    return this.#apart(sql, {}, async (result) =>
+      Array.from({ length: result.chunkCount }, (_, n) => result.getChunk(n)).flatMap((chunk) => {
+        const data = bindings.vector_get_data(
+          bindings.data_chunk_get_vector(chunk.chunk, 1),
+          chunk.rowCount * STRING_BYTES,
+        );
+        return chunk.getColumnValues(0).map((key, row): [number, Uint8Array] => [Number(key), bytesAt(data, row)]);
+      }),
+    );
   }
 
   /** The row of a query that always gives one, such as an aggregate. */
@@ -90,9 +108,15 @@ export class Database {
     return row;
   }
 
-  /** Lets go of the blocks that DuckDB has read, but for the latest. No query may be running. */
-  async shed(): Promise<void> {
-    await this.script(`${limitSql(KEPT_BLOCKS)}; ${limitSql(await this.#usualLimit())}`);
+  /**
+   * Holds DuckDB to little memory, which it then reuses for each block that it reads. A query that needs more lifts the
+   * limit and starts again, so this is only for an archive that is read. No query may be running.
+   */
+  async economise(): Promise<void> {
+    if (this.#isFrugal) return;
+    await this.#usualLimit();
+    await this.script(limitSql(FRUGAL_LIMIT));
+    this.#isFrugal = true;
   }
 
   /** Runs `work` with this much memory for DuckDB, which otherwise keeps every block that it has read. */
@@ -108,6 +132,11 @@ export class Database {
     return this.#limit;
   }
 
+  /** Stops the queries of this class that are running, which then throw. */
+  interrupt(): void {
+    for (const connection of [this.connection, ...this.#busy]) connection.interrupt();
+  }
+
   close(): void {
     this.#isClosed = true;
     for (const connection of this.#idle.splice(0)) connection.closeSync();
@@ -115,24 +144,66 @@ export class Database {
     this.#instance.closeSync();
   }
 
-  /** Parameters are named (`$since`). Those that the statement lacks are left out, so one filter serves many queries. */
+  async #apart<Result>(
+    sql: string,
+    parameters: Parameters,
+    read: (result: duckdb.DuckDBMaterializedResult) => Promise<Result>,
+  ): Promise<Result> {
+    const connection = this.#idle.pop() ?? (await this.connect());
+    this.#busy.add(connection);
+    try {
+      return await read(await this.#execute(sql, parameters, connection));
+    } finally {
+      this.#busy.delete(connection);
+      if (this.#isClosed) connection.closeSync();
+      else this.#idle.push(connection);
+    }
+  }
+
   async #execute(
     sql: string,
     parameters: Parameters,
     connection = this.connection,
   ): Promise<duckdb.DuckDBMaterializedResult> {
-    if (!sql.includes('$')) return connection.run(sql);
-    const statement = await connection.prepare(sql);
+    const wasFrugal = this.#isFrugal;
     try {
-      for (let index = 1; index <= statement.parameterCount; index++) {
-        bind(statement, index, parameters[statement.parameterName(index)] ?? null);
-      }
-      return await statement.run();
-    } finally {
-      // A live statement keeps its database open, and the file locked, until it is collected.
-      statement.destroySync();
+      return await execute(connection, sql, parameters);
+    } catch (error) {
+      if (!wasFrugal || !isDuckDbError(error, 'out-of-memory')) throw error;
+      await connection.run(limitSql(await this.#usualLimit()));
+      this.#isFrugal = false;
+      return execute(connection, sql, parameters);
     }
   }
+}
+
+/** Parameters are named (`$since`). Those that the statement lacks are left out, so one filter serves many queries. */
+async function execute(
+  connection: duckdb.DuckDBConnection,
+  sql: string,
+  parameters: Parameters,
+): Promise<duckdb.DuckDBMaterializedResult> {
+  if (!sql.includes('$')) return connection.run(sql);
+  const statement = await connection.prepare(sql);
+  try {
+    for (let index = 1; index <= statement.parameterCount; index++) {
+      bind(statement, index, parameters[statement.parameterName(index)] ?? null);
+    }
+    return await statement.run();
+  } finally {
+    // A live statement keeps its database open, and the file locked, until it is collected.
+    statement.destroySync();
+  }
+}
+
+/** DuckDB's `duckdb_string_t`: a length, and then up to twelve bytes, or else four of them and a pointer to all. */
+const STRING_BYTES = 16;
+
+function bytesAt({ buffer, byteOffset }: Uint8Array, row: number): Uint8Array {
+  const start = byteOffset + row * STRING_BYTES;
+  const length = new DataView(buffer).getUint32(start, true);
+  if (length <= 12) return new Uint8Array(buffer, start + 4, length).slice();
+  return bindings.get_data_from_pointer(buffer as ArrayBuffer, start + 8, length);
 }
 
 function limitSql(limit: string): string {

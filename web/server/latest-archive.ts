@@ -64,8 +64,8 @@ export class LatestArchive {
       readers.delete(reading);
       // Someone who keeps typing must not hold up a run.
       if (isBeingWritten(this.#settings.db)) this.#closeIfIdle();
-      // DuckDB would come to hold the whole archive. The next request waits for this, which takes a moment.
-      if (this.#opened === opened && readers.size === 0) opened.archive = shed(opened.archive);
+      // DuckDB would come to hold the whole archive. The next request waits for the limit to be set.
+      if (this.#opened === opened && readers.size === 0) opened.archive = economised(opened.archive);
       this.#idle.refresh();
     });
   }
@@ -106,9 +106,9 @@ export class LatestArchive {
 }
 
 /** Settles as `opening` does. Memory that cannot be freed is no reason to fail a request. */
-function shed(opening: Promise<Archive>): Promise<Archive> {
+function economised(opening: Promise<Archive>): Promise<Archive> {
   return opening
-    .then((archive) => archive.shed())
+    .then((archive) => archive.economise())
     .then(
       () => opening,
       () => opening,
