@@ -14,8 +14,9 @@ const INTERPRETER =
 
 /** A command without what it says to people: messages, and here-documents other than a script that it runs. */
 export function withoutProse(command: string): string {
-  const line = command
-    .slice(0, COMMAND_CHARACTERS)
+  const start = command.slice(0, COMMAND_CHARACTERS);
+  if (!/["']|<</.test(start)) return start;
+  const line = start
     .replace(HERE_DOCUMENT, (_, __, ___, rest: string) => rest)
     .replace(PROSE, '$1')
     .replace(QUOTATION, (quoted, script) => (!script && SENTENCE.test(quoted) ? '' : quoted));

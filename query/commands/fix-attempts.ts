@@ -6,17 +6,20 @@ import { isCorrection, repeatsJob } from './fix-reruns.js';
 import type { FixOutcome } from './results.js';
 
 /** What has to be known of an entry to follow an error through a session. */
-export interface TracedStep extends Pick<TranscriptEntry, 'seq' | 'turn' | 'kind' | 'exit_code'> {
+export interface PlainStep extends Pick<TranscriptEntry, 'seq' | 'turn' | 'kind' | 'exit_code'> {
   /** The line of a command. */
   readonly text: string | null;
   readonly failed: boolean;
   readonly worked: boolean;
+}
+
+export interface TracedStep extends PlainStep {
   /** Its output, or for a prompt its text, holds the error. */
   readonly hasErrorText: boolean;
 }
 
 /** An error, what was done about it, and how that ended. */
-export interface FixAttempt<Row extends TracedStep> {
+export interface FixAttempt<Row extends PlainStep> {
   readonly error: Row;
   readonly outcome: FixOutcome;
   /** The edits, and the commands that did something, between the error and the outcome. */
@@ -31,7 +34,7 @@ const MOST_TURNS = 2;
 /** A command that is put right comes within this many steps of its failure, the assistant's remarks among them. */
 const MOST_STEPS_TO_CORRECT = 8;
 
-/** Selects a `TracedStep`, but for `hasErrorText`. */
+/** Selects a `PlainStep`. */
 export const STEP_COLUMNS = `seq, turn, kind, exit_code, outcome = 'failed' AS failed, ${WORKED} AS worked,
   CASE WHEN kind = 'command' THEN left(text, ${COMMAND_CHARACTERS}) END AS text`;
 
@@ -44,6 +47,14 @@ export function stepsAfter(sessionNo: number, firstSeq: number, lastSeq: number)
 
 /** What was tried each time that an error came up in one session. An error that nothing followed is left out. */
 export function fixAttemptsOf<Row extends TracedStep>(steps: readonly Row[]): FixAttempt<Row>[] {
+  return attemptsAt(steps, ({ hasErrorText }) => hasErrorText);
+}
+
+/** Like `fixAttemptsOf`, for steps that are put to one error after another. */
+export function attemptsAt<Row extends PlainStep>(
+  steps: readonly Row[],
+  hasErrorText: (step: Row) => boolean,
+): FixAttempt<Row>[] {
   const lines = new Map<string, CommandLine>();
   const lineOf = ({ kind, text }: Row): CommandLine => {
     const command = kind === 'command' ? (text ?? '') : '';
@@ -54,7 +65,8 @@ export function fixAttemptsOf<Row extends TracedStep>(steps: readonly Row[]): Fi
   const isRemedy = (step: Row): boolean => step.worked && (step.kind === 'edit' || lineOf(step).actions.length > 0);
   // A command that worked and printed the error was showing a log or a source file, unless its exit code says nothing.
   const showsError = (step: Row): boolean => {
-    if (!step.hasErrorText || step.kind !== 'command' || step.failed) return step.hasErrorText;
+    if (!hasErrorText(step)) return false;
+    if (step.kind !== 'command' || step.failed) return true;
     return lineOf(step).actions.length > 0 && (step.exit_code === null || lineOf(step).masked);
   };
 
@@ -113,7 +125,7 @@ export function fixAttemptsOf<Row extends TracedStep>(steps: readonly Row[]): Fi
   return attempts;
 }
 
-function isRerun(step: TracedStep, line: CommandLine, failures: readonly CommandLine[], remedied: boolean): boolean {
+function isRerun(step: PlainStep, line: CommandLine, failures: readonly CommandLine[], remedied: boolean): boolean {
   // Another failure after no change at all is no progress.
   if (!step.worked && !(step.failed && remedied)) return false;
   return failures.some((failure) => repeatsJob(failure, line));

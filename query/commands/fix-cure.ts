@@ -2,10 +2,10 @@ import { type CommandLine, readCommandLine, simpleCommandsOf } from '../../pipel
 import { lastSegment } from '../../pipeline/paths/logged-paths.js';
 import { isInCode } from './code-findings.js';
 import { filesIn } from './error-signature.js';
-import type { FixAttempt, TracedStep } from './fix-attempts.js';
+import type { FixAttempt, PlainStep } from './fix-attempts.js';
 import { isSameRun, repeatsJob } from './fix-reruns.js';
 
-export interface CureStep extends TracedStep {
+export interface CureStep extends PlainStep {
   readonly path: string | null;
   readonly diff?: string | null;
 }

@@ -124,7 +124,7 @@ async function spellingsWhere(
   const { session, time, parameters } = await filterSql(db, filter);
   const order = 'runs DESC, last_ms DESC, text';
   return db.manyRows<Spelling>(
-    `SELECT text, string_agg(DISTINCT summary, chr(10)) AS details, count(*) AS runs,
+    `SELECT text, string_agg(summary, chr(10)) AS details, count(*) AS runs,
        count(*) FILTER (outcome = 'passed') AS worked,
        count(*) FILTER (outcome = 'passed' AND exit_code = 0) AS zeros,
        count(*) FILTER (outcome = 'failed') AS failed,

@@ -40,13 +40,17 @@ async function readGroups(db: Database, filter: Filter): Promise<DigestGroup[]> 
   const anyBranch = await digestSteps(db, { ...filter, branches: [] });
   const isWanted = ({ branch }: GroupName): boolean =>
     filter.branches.length === 0 || filter.branches.includes(branch ?? '');
-  const stints = await readStints(db, scope);
-  const commits = (await readCommits(db, anyBranch)).filter(isWanted);
-  const requests = (await readPullRequests(db, anyBranch)).filter(isWanted);
-  const costs = await db.rows<GroupName & Cost>(
-    `SELECT project, branch, ${COST_COLUMNS} FROM ${scope.steps} WHERE kind = 'usage' GROUP BY ALL`,
-    scope.parameters,
-  );
+  const [stints, files] = [await readStints(db, scope), await readFiles(db, scope)];
+  const readRest = async () => ({
+    commits: (await readCommits(db, anyBranch)).filter(isWanted),
+    requests: (await readPullRequests(db, anyBranch)).filter(isWanted),
+    costs: await db.rows<GroupName & Cost>(
+      `SELECT project, branch, ${COST_COLUMNS} FROM ${scope.steps} WHERE kind = 'usage' GROUP BY ALL`,
+      scope.parameters,
+    ),
+  });
+  // The checks are judged here while DuckDB reads the rest.
+  const [failing, { commits, requests, costs }] = await Promise.all([readFailing(db, stints, files), readRest()]);
   const visits = [...commits, ...requests].map((made) => ({
     ...made,
     started_at: made.occurred_at,
@@ -55,8 +59,6 @@ async function readGroups(db: Database, filter: Filter): Promise<DigestGroup[]> 
   }));
   const parts: Part[] = [...stints, ...visits];
   const sessionsOf = await sessionNamer(db, parts);
-  const files = await readFiles(db, scope);
-  const failing = await readFailing(db, stints, files);
   const [commitsIn, requestsIn, costsIn, filesIn] = [
     byGroup(commits),
     byGroup(requests),

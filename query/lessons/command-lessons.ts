@@ -48,11 +48,11 @@ const runsOf = (step: Step): Run[] => step.calls().map((call) => ({ step, call }
 /** Finds the lessons among the steps of one project, and remembers which failures they account for. */
 export class CommandLessons {
   readonly explained = new Set<Step>();
-  readonly #steps: readonly Step[];
+  readonly #worked: readonly Step[];
   readonly #passed = new Map<string, Run[]>();
 
   constructor(steps: readonly Step[]) {
-    this.#steps = steps;
+    this.#worked = steps.filter(({ worked, text }) => worked && text !== null);
   }
 
   /** `failures` all have one error. */
@@ -156,12 +156,18 @@ export class CommandLessons {
   /** The runs of a program that worked, with any further subcommands. */
   #passedRuns(program: string): Run[] {
     const words = program.split(' ');
+    const start = `${program} `;
+    const isOfProgram = (call: Call): boolean => call.program === program || call.program.startsWith(start);
     const runs =
       this.#passed.get(program) ??
-      this.#steps
-        .filter(({ worked, text }) => worked && words.every((word) => text?.includes(word)))
-        .flatMap(runsOf)
-        .filter(({ call }) => `${call.program} `.startsWith(`${program} `));
+      this.#worked
+        .filter(({ text }) => words.every((word) => text?.includes(word)))
+        .flatMap((step) =>
+          step
+            .calls()
+            .filter(isOfProgram)
+            .map((call) => ({ step, call })),
+        );
     this.#passed.set(program, runs);
     return runs;
   }

@@ -1,5 +1,5 @@
 import { groupBy } from '../../pipeline/lists.js';
-import { fixAttemptsOf } from '../commands/fix-attempts.js';
+import { attemptsAt } from '../commands/fix-attempts.js';
 import { cureOf } from '../commands/fix-cure.js';
 import { isSameRun } from '../commands/fix-reruns.js';
 import { type Call, shapeOf } from './calls.js';
@@ -38,10 +38,8 @@ export function errorLesson(failures: readonly Step[]): ErrorLesson | undefined 
 function remediesOf(failures: readonly Step[]): Remedy[] {
   const [first] = failures;
   if (!first) return [];
-  const steps = first.session.steps
-    .slice(first.at, (failures.at(-1) ?? first).at + MOST_STEPS)
-    .map((step) => ({ ...step, hasErrorText: step.errorKey === first.errorKey }));
-  return fixAttemptsOf(steps).flatMap((attempt): Remedy[] => {
+  const steps = first.session.steps.slice(first.at, (failures.at(-1) ?? first).at + MOST_STEPS);
+  return attemptsAt(steps, ({ errorKey }) => errorKey === first.errorKey).flatMap((attempt): Remedy[] => {
     const { error: failure, outcome, remedies, rerun } = attempt;
     if (rerun === null) return [];
     const common = { failure, passed: outcome === 'passed' };

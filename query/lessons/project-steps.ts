@@ -2,7 +2,7 @@ import { groupBy } from '../../pipeline/lists.js';
 import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
 import { isAboutCode } from '../commands/code-findings.js';
 import { errorKey } from '../commands/error-signature.js';
-import { STEP_COLUMNS, type TracedStep } from '../commands/fix-attempts.js';
+import { type PlainStep, STEP_COLUMNS } from '../commands/fix-attempts.js';
 import type { FilterSql } from '../filter.js';
 import { remembered } from '../remembered.js';
 import type { EntryMark, SessionLabel } from '../sessions/results.js';
@@ -14,7 +14,7 @@ import type { LessonPlace, Recurrence } from './results.js';
 export const LEAST_SESSIONS = 2;
 const MOST_PLACES = 5;
 
-interface StepRow extends Omit<TracedStep, 'hasErrorText'>, Omit<EntryMark, 'occurred_at'> {
+interface StepRow extends PlainStep, Omit<EntryMark, 'occurred_at'> {
   readonly session_no: number;
   /** When it began, in epoch milliseconds. */
   readonly ms: number | null;

@@ -5,6 +5,7 @@ import { counterpartOf } from '../../pipeline/projects/worktree-paths.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { readWorktrees } from '../../sinks/duckdb/write/projects.js';
 import { WORKTREE_SUFFIXES } from '../../sources/registry.js';
+import { remembered } from '../remembered.js';
 
 /** Turns a path in a worktree, or in a folder that has moved, into the same path under the project's root. */
 export type ToRoot = (path: string) => string;
@@ -22,7 +23,7 @@ export async function readToRoot(db: Database, livePath?: string): Promise<ToRoo
     ...sessions.map(({ dir, root }) => [counterpartOf(dir, root), root] as const),
   ];
   const roots = new Map(moves.map(([dir, root]) => [folderKey(dir), root]));
-  return (path) => {
+  return remembered((path) => {
     if (!isAbsolute(path)) return path;
     // There may be hundreds of worktrees, so the path's own folders are looked up, from the innermost.
     for (let dir = slashed(path); dir !== posix.dirname(dir); dir = posix.dirname(dir)) {
@@ -30,5 +31,5 @@ export async function readToRoot(db: Database, livePath?: string): Promise<ToRoo
       if (root !== undefined) return [slashed(root), below(dir, path)].filter(Boolean).join('/');
     }
     return finder.projectAt(path).root;
-  };
+  });
 }

@@ -2,6 +2,7 @@ import { bareLine } from '../../pipeline/commands/command-line.js';
 import { groupBy } from '../../pipeline/lists.js';
 import { IS_RUN } from '../../pipeline/outcome.js';
 import { errorKey } from '../commands/error-signature.js';
+import { remembered } from '../remembered.js';
 import type { Scope } from './stats-scope.js';
 
 /** The failures of one project that have the same error, or the same command where no error tells them apart. */
@@ -24,6 +25,8 @@ interface Runs {
   readonly times: number;
 }
 
+type BareRuns = Runs & { readonly command: string };
+
 /** The most frequent come first, and then the latest. */
 export async function failingCommands(scope: Scope, limit: number): Promise<FailingCommand[]> {
   const rows = await scope.rows<Runs & { error: string | null }>(
@@ -31,13 +34,14 @@ export async function failingCommands(scope: Scope, limit: number): Promise<Fail
      GROUP BY ALL ORDER BY max(occurred_at) DESC, text, project, error`,
   );
   const failures = rows.map((row) => ({ ...row, command: bareLine(row.text).command }));
+  const keyOf = remembered((error: string) => errorKey(error));
   // A failure in one project says nothing about another.
   const groups = mostFrequent(failures, ({ project, error, command }) =>
-    JSON.stringify([project, (error && errorKey(error)) || [command]]),
+    JSON.stringify([project, (error && keyOf(error)) || [command]]),
   ).slice(0, limit);
   if (groups.length === 0) return [];
 
-  const runs = await runsOf(scope, [...new Set(groups.flat().map(({ command }) => command))]);
+  const runs = await runsOf(scope, groups.flat());
   return groups.flatMap((group) => {
     const commands = new Set(group.map(({ command }) => command));
     const chief = mostFrequent(group, ({ command }) => command)[0]?.[0];
@@ -48,12 +52,16 @@ export async function failingCommands(scope: Scope, limit: number): Promise<Fail
   });
 }
 
-/** The runs whose line holds one of the commands, which spares reading every other line. */
-async function runsOf(scope: Scope, commands: readonly string[]): Promise<(Runs & { command: string })[]> {
+/** The runs whose line holds one of these commands, which spares reading every other line. */
+async function runsOf(scope: Scope, failures: readonly BareRuns[]): Promise<BareRuns[]> {
   const rows = await scope.rows<Runs>(
-    `SELECT text, project, count(*) AS times
-     FROM facts SEMI JOIN (SELECT unnest($commands) AS command) ON contains(text, command) WHERE ${IS_RUN} GROUP BY ALL`,
-    { commands },
+    `FROM (SELECT text, project, count(*) AS times FROM facts
+       WHERE ${IS_RUN} AND list_contains($projects, coalesce(project, '')) GROUP BY ALL)
+     SEMI JOIN (SELECT unnest($commands) AS command) ON contains(text, command)`,
+    {
+      commands: [...new Set(failures.map(({ command }) => command))],
+      projects: [...new Set(failures.map(({ project }) => project ?? ''))],
+    },
   );
   return rows.map((row) => ({ ...row, command: bareLine(row.text).command }));
 }

@@ -66,6 +66,12 @@ const LIMITS = { rows: 8, characters: 300 };
 
 /** The size of the result does not grow with the entries, only with the projects and models. */
 export async function readReport(scope: Scope): Promise<Report> {
+  // The failures are sorted into groups here while DuckDB counts the rest.
+  const [failing, figures] = await Promise.all([failingCommands(scope, LIMITS.rows), readFigures(scope)]);
+  return { ...figures, failingCommands: failing.map((row) => ({ ...row, command: shortened(row.command) })) };
+}
+
+async function readFigures(scope: Scope): Promise<Omit<Report, 'failingCommands'>> {
   const span = await spanOf(scope);
   const slices = (key: string, value: string, kind: string): Promise<Slice[]> =>
     scope.rows(
@@ -94,10 +100,6 @@ export async function readReport(scope: Scope): Promise<Report> {
       `SELECT isodow(local_time) AS weekday, hour(local_time) AS hour, count(*) AS prompts
        FROM facts WHERE kind = 'prompt' AND occurred_at IS NOT NULL GROUP BY ALL ORDER BY ALL`,
     ),
-    failingCommands: (await failingCommands(scope, LIMITS.rows)).map((row) => ({
-      ...row,
-      command: shortened(row.command),
-    })),
     editedFiles: await scope.rows(
       `SELECT ${cut('path')} AS path, project, ${EDIT_TOTALS}
        FROM facts WHERE ${IS_MADE_EDIT} AND path IS NOT NULL GROUP BY facts.path, project
