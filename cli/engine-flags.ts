@@ -1,5 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 
+const IS_OLD = Number.parseInt(process.versions.v8, 10) < 12;
+
 /** Left to itself, V8 lets the heap grow to four times what is in use before it collects. */
 const SMALL_HEAP = ['--heap-growing-percent=50'];
 
@@ -20,6 +22,14 @@ const CHEAP_COMPILING = [
  * from its source, which costs a short run more than they save.
  */
 export function tuneForLoading(): void {
-  const isOld = Number.parseInt(process.versions.v8, 10) < 12;
-  for (const flag of isOld ? [...SMALL_HEAP, ...CHEAP_COMPILING] : SMALL_HEAP) setFlagsFromString(flag);
+  for (const flag of IS_OLD ? [...SMALL_HEAP, ...CHEAP_COMPILING] : SMALL_HEAP) setFlagsFromString(flag);
+}
+
+/**
+ * For a command that is over in a tenth of a second, once its code has loaded. V8 would start to mark the heap for a
+ * collection that such a process never needs. Together these save a tenth of its time.
+ */
+export function tuneForOneAnswer(): void {
+  if (!IS_OLD) return;
+  for (const flag of ['--no-incremental-marking', ...CHEAP_COMPILING]) setFlagsFromString(flag);
 }

@@ -55,7 +55,7 @@ Start with:
 export async function runAndEnd(args: readonly string[], name = ''): Promise<void> {
   await runProgram(args);
   const isWritten = process.stdout.writableLength + process.stderr.writableLength === 0;
-  if ([...PAGED, 'run'].includes(name) && isWritten && process.platform === 'linux') process.exit();
+  if ([...PAGED, 'run', 'report'].includes(name) && isWritten && process.platform === 'linux') process.exit();
 }
 
 export async function runProgram(args: readonly string[]): Promise<void> {
