@@ -18,14 +18,19 @@ export function spareCores(): number {
   return (askedThreads() ?? availableParallelism()) - 1 - running;
 }
 
-/** `script` is a name under `imports` in package.json. */
-export function startWorker(script: string, resourceLimits: ResourceLimits, workerData?: unknown): Worker {
-  // The flags of the calling program, such as --input-type, need not suit a worker.
-  const worker = new Worker(createRequire(import.meta.url).resolve(script), {
-    execArgv: [],
-    resourceLimits,
-    workerData,
-  });
-  running++;
-  return worker.once('exit', () => running--);
+/**
+ * Undefined if the system or Node's permissions allow no further thread. The caller then does the work itself.
+ *
+ * @param script A name under `imports` in package.json.
+ */
+export function startWorker(script: string, resourceLimits: ResourceLimits, workerData?: unknown): Worker | undefined {
+  const file = createRequire(import.meta.url).resolve(script);
+  try {
+    // The flags of the calling program, such as --input-type, need not suit a worker.
+    const worker = new Worker(file, { execArgv: [], resourceLimits, workerData });
+    running++;
+    return worker.once('exit', () => running--);
+  } catch {
+    return undefined;
+  }
 }

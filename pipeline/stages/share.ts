@@ -23,8 +23,7 @@ export function share(
       for (let next = begun[0]; next && goesOn(); next = begun[0]) {
         begun.shift();
         bytes -= next.unit.size;
-        const reading = await next.result();
-        signal?.throwIfAborted();
+        const reading = await unlessAborted(next.result(), signal);
         yield* reading ? [reading] : here(AsyncIterableX.as([next.unit]));
       }
     }
@@ -35,4 +34,14 @@ export function share(
     }
     yield* takeWhile(() => true);
   };
+}
+
+/** A thread can take seconds over one unit, and Ctrl-C must not wait for that. */
+function unlessAborted<Result>(result: Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const stop = (): void => reject(signal?.reason);
+    if (signal?.aborted) stop();
+    signal?.addEventListener('abort', stop);
+    result.then(resolve, reject).finally(() => signal?.removeEventListener('abort', stop));
+  });
 }

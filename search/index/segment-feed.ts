@@ -89,7 +89,7 @@ export class SegmentFeed {
   }
 }
 
-function startThread(): { worker: Worker; answers: AsyncIterator<Segment[][]> } {
+function startThread(): { worker: Worker; answers: AsyncIterator<Segment[][]> } | undefined {
   const worker = startWorker('#segment-worker', WORKER_HEAP);
-  return { worker, answers: on(worker, 'message') };
+  return worker && { worker, answers: on(worker, 'message') };
 }

@@ -11,9 +11,12 @@ const MIB = 2 ** 20;
 const BYTES_PER_THREAD = 48 * MIB;
 /** The main thread cannot store what more would prepare. */
 const MOST_THREADS = 4;
-/** V8 lets garbage pile up in proportion to the limits. */
-const HEAP = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: Math.floor(HEAP_BYTES / MIB / 4) };
-/** A larger unit could fill that heap, and what is made of it would be held three times while it crosses. */
+/**
+ * V8 lets young garbage pile up to the limit. The rest of the heap is as large as the main thread's, since a worker that
+ * runs out inside `JSON.parse` ends the whole process.
+ */
+const HEAP = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: Math.floor(HEAP_BYTES / MIB) };
+/** What is made of a unit is held three times while it crosses. */
 const MOST_UNIT_BYTES = HEAP_BYTES / 32;
 
 /** The threads that are worth starting for these units. Undefined if there are none. */
@@ -61,32 +64,32 @@ export class ThreadPool implements UnitThreads {
 }
 
 class Thread {
-  readonly #worker: Worker;
+  /** Undefined if it could not start, or has ended. */
+  #worker: Worker | undefined;
   readonly #asked: { readonly size: number; settle(answer: Answer): void }[] = [];
-  #hasEnded = false;
 
   constructor(setup: ThreadSetup) {
     this.#worker = startWorker('#unit-thread', HEAP, setup);
-    this.#worker.on('message', (answer: Answer) => this.#asked.shift()?.settle(answer));
+    this.#worker?.on('message', (answer: Answer) => this.#asked.shift()?.settle(answer));
     // Whatever ends it, such as a lack of memory, the main thread reads its units, and reports what is wrong with them.
-    this.#worker.on('error', () => {});
-    this.#worker.on('exit', () => {
-      this.#hasEnded = true;
+    this.#worker?.on('error', () => {});
+    this.#worker?.on('exit', () => {
+      this.#worker = undefined;
       for (const { settle } of this.#asked.splice(0)) settle(null);
     });
   }
 
   get bytesDue(): number {
-    return this.#hasEnded ? Number.POSITIVE_INFINITY : this.#asked.reduce((sum, { size }) => sum + size, 0);
+    return this.#worker ? this.#asked.reduce((sum, { size }) => sum + size, 0) : Number.POSITIVE_INFINITY;
   }
 
   async ask({ id, source, path, fingerprint, size }: Unit): Promise<Answer> {
-    if (this.#hasEnded) return null;
+    if (!this.#worker) return null;
     this.#worker.postMessage({ id, source, path, fingerprint } satisfies UnitOrder);
     return new Promise((settle) => this.#asked.push({ size, settle }));
   }
 
   async close(): Promise<void> {
-    await this.#worker.terminate();
+    await this.#worker?.terminate();
   }
 }

@@ -35,10 +35,11 @@ async function serve(port: MessagePort, { roots, redact }: ThreadSetup): Promise
   }
 
   for await (const reading of prepare(createRedactor(redact))(units())) {
-    // This heap is the smaller one, so only the main thread may refuse a unit.
+    // The limits follow from the heap, and this one differs a little, so only the main thread may refuse a unit.
     const bytes = reading.report.refused ? null : packReading(reading);
     port.postMessage(bytes satisfies Answer, bytes ? [bytes.buffer] : []);
   }
 }
 
-if (parentPort) void serve(parentPort, workerData);
+// The main thread waits until this one answers or ends, and a program can turn off that a rejection ends it.
+if (parentPort) void serve(parentPort, workerData).finally(() => parentPort?.close());

@@ -1,5 +1,6 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { getHeapStatistics } from 'node:v8';
 import { toArray } from 'ix/asynciterable/toarray';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import * as s from '../../../fixtures/stores.js';
@@ -11,6 +12,7 @@ import { prepare } from '../../../pipeline/prepare.js';
 import { createRedactor } from '../../../pipeline/secrets/redactor.js';
 import { readAhead } from '../../../pipeline/stages/read-ahead.js';
 import { SOURCE_NAMES } from '../../../sources/registry.js';
+import { hits } from '../../support/archive-probes.js';
 import { newWorld, type World } from '../../support/world.js';
 
 const NOTE = `ticket ACME-1234 with ghp_${'k3Xq9ZpL2mVw'.repeat(3)}`;
@@ -116,4 +118,22 @@ test('a small run starts no thread, unless they are asked for', async () => {
   };
   expect([await count(''), await count('1'), await count('2'), await count('4')]).toEqual([0, 0, 1, 2]);
   await expect(count('many')).rejects.toThrow('DEJA_ETL_THREADS must be a number from 1 to 16.');
+});
+
+test("a thread has the main thread's heap, since to run out of it can end the process", async () => {
+  const started = new Promise((resolve) => process.once('worker', resolve));
+  const { roots, due } = await listed(newWorld());
+  await pool(1, roots).begin(due.find(({ source }) => source === 'claude'))();
+  const { maxOldGenerationSizeMb } = (await started).resourceLimits;
+  expect(maxOldGenerationSizeMb * 2 ** 20).toBeGreaterThan(0.9 * getHeapStatistics().heap_size_limit);
+});
+
+test('where no thread may start, the main thread reads and indexes', async () => {
+  const world = newWorld();
+  for (const id of ['a', 'b']) world.junie(id, [s.prompt('p', `heron ${'pool '.repeat(150_000)}`)]);
+  const permission = process.allowedNodeEnvironmentFlags.has('--permission') ? '' : 'experimental-';
+  world.env.NODE_OPTIONS = `--${permission}permission --allow-fs-read=* --allow-fs-write=* --allow-addons`;
+  world.env.DEJA_ETL_THREADS = '4';
+  expect(world.cli(['run']).status).toBe(0);
+  expect(await hits(world, 'heron')).toEqual(['junie:a', 'junie:b']);
 });

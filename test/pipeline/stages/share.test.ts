@@ -38,3 +38,10 @@ test('a signal stops it, though the main thread reads nothing', async () => {
   const stage = share(threads, here, AbortSignal.abort(new Error('stopped')));
   await expect(toArray(stage(readAhead([{ size: 1 }])))).rejects.toThrow('stopped');
 });
+
+test('a signal does not wait for the unit that a thread is on', async () => {
+  const controller = new AbortController();
+  const begin = () => () => new Promise(() => setImmediate(() => controller.abort(new Error('stopped'))));
+  const stage = share({ count: 1, begin }, here, controller.signal);
+  await expect(toArray(stage(readAhead([{ size: 1 }])))).rejects.toThrow('stopped');
+});
