@@ -30,6 +30,7 @@ const CHUNK = 1 << 16;
 /** Up to this length, a loop copies faster than a call into Node. */
 const SHORT_TEXT = 48;
 const LOWER_CASE = 0x20;
+const SPACE = 0x20;
 
 // Shared by every scan, none of which is ever interrupted.
 const bytes = Buffer.alloc(CHUNK + 16);
@@ -112,7 +113,10 @@ export function createScanner(rules: readonly Rule[]): Scan {
     let scanned: Scanned | undefined;
     let resumeAt: number[] | undefined;
     for (let offset = 0; offset < text.length; offset += CHUNK) {
-      const length = Math.min(copyChunk(text, offset) - 2, CHUNK);
+      const copied = copyChunk(text, offset);
+      // The end of the text counts as a space. What an earlier text left there must not decide.
+      bytes[copied] = SPACE;
+      const length = Math.min(copied - 2, CHUNK);
       for (let n = nextCandidate(prefixes, 0, length); n < length; n = nextCandidate(prefixes, n + 1, length)) {
         const at = offset + n;
         const bucket = buckets[prefixes.ofFour[hashOfFour(view.getInt32(n, true))] as number] as Trigger[];
