@@ -1,4 +1,4 @@
-import { analyse, keyOf } from '../text/terms.js';
+import { analyse, isPlain, keyOf } from '../text/terms.js';
 import { hashOfUnits } from '../text/words.js';
 import { WordTable } from './word-table.js';
 
@@ -14,7 +14,10 @@ export class Vocabulary {
   readonly keys: string[] = [];
   /** For each word that is not one term: the count of its terms, and their numbers. The first stands for no terms. */
   readonly lists: number[] = [0];
-  /** What `find` answers, by the word as it is written. A term is here too, under its spelling and any span. */
+  /**
+   * What `find` answers, by the word as it is written. A term that is no plain word is here too, under its spelling and
+   * its span with a space between them, which no word has.
+   */
   readonly #words = new WordTable();
 
   /** One more than the number of the word's only term, or else the complement (`~`) of its place in `lists`. */
@@ -23,20 +26,23 @@ export class Vocabulary {
   }
 
   #add(word: string, hash: number): number {
-    const { parts, whole } = analyse(word);
-    let found = ~0;
-    if (parts.length === 1) found = whole === word ? this.keys.push(keyOf(word, 1)) : this.#number(whole, 1) + 1;
-    else if (parts.length > 1) {
-      found = ~this.lists.length;
-      this.lists.push(parts.length + 1, this.#number(whole, parts.length) | STACKED);
-      for (const part of parts) this.lists.push(this.#number(part, 1));
-    }
+    const found = isPlain(word) ? this.keys.push(keyOf(word, 1)) : this.#analysed(word);
     this.#words.add(word, hash, found);
     return found;
   }
 
+  #analysed(word: string): number {
+    const { parts, whole } = analyse(word);
+    if (parts.length === 0) return ~0;
+    if (parts.length === 1) return this.#number(whole, 1) + 1;
+    const place = this.lists.length;
+    this.lists.push(parts.length + 1, this.#number(whole, parts.length) | STACKED);
+    for (const part of parts) this.lists.push(this.#number(part, 1));
+    return ~place;
+  }
+
   #number(surface: string, span: number): number {
-    const name = span === 1 ? surface : `${surface} ${span}`;
+    const name = span === 1 && isPlain(surface) ? surface : `${surface} ${span}`;
     if (name.length > spelling.length) spelling = new Uint16Array(2 * name.length);
     for (let n = 0; n < name.length; n++) spelling[n] = name.charCodeAt(n);
     const hash = hashOfUnits(spelling, 0, name.length);

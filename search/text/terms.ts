@@ -41,6 +41,11 @@ export function analyse(raw: string): Word {
   return { parts, whole: parts.join('') };
 }
 
+/** Whether `analyse` is sure to leave the word as it is. */
+export function isPlain(word: string): boolean {
+  return word.length <= MAX_WORD && /^[a-z0-9]+$/.test(word);
+}
+
 /** The positions that a word takes: the count of its parts, without the work of folding a plain one. */
 export function widthOf(word: string): number {
   return /^[A-Za-z0-9][a-z0-9ß-öø-ÿ]*$/.test(word) ? 1 : analyse(word).parts.length;

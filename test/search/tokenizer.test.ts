@@ -92,6 +92,16 @@ test('two words with the same hash stay two words', () => {
   expect(counts).toEqual({ declinate: 2, macallums: 2, costarring: 2, liquid: 2 });
 });
 
+test('a term is not taken for a word that is spelt like it, and that means another', () => {
+  const words = ['ß'.repeat(70), 's'.repeat(140)];
+  for (const text of [words.join(' '), words.toReversed().join(' ')]) {
+    const lengths = [];
+    const [{ blocks }] = new SegmentBuilder().add([{ text, seq: 0, field: 0, time: 0, indexNo: 1 }], true);
+    readBlock(blocks.bytes, (key) => lengths.push(termOf(key).surface.length));
+    expect(lengths).toEqual([128, 140]);
+  }
+});
+
 describe('a segment', () => {
   const piece = fc.oneof(
     fc.constantFrom(
