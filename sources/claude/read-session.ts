@@ -10,7 +10,8 @@ import { type LineParser, readRecords } from '../io/json-lines.js';
 import { LogFacts } from './facts.js';
 import { logLine } from './log-line.js';
 import { sideCallReader } from './model-calls.js';
-import { quickParser, quickRelayParser } from './quick-parse.js';
+import { quickParser } from './quick-parse.js';
+import { quickRelayParser } from './quick-relays.js';
 import { Relays, relayedRecord, relayingAgent } from './relays.js';
 import { SharedState, Transcript } from './transcript.js';
 

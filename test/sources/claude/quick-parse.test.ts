@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import * as c from '../../../fixtures/claude-log.js';
 import { ReadReport } from '../../../pipeline/read-report.js';
-import { quickParser, quickRelayParser } from '../../../sources/claude/quick-parse.js';
+import { quickParser } from '../../../sources/claude/quick-parse.js';
+import { quickRelayParser } from '../../../sources/claude/quick-relays.js';
 import { readSession } from '../../../sources/claude/read-session.js';
 import { claude } from '../../../sources/claude/source.js';
 import { fileState } from '../../../sources/io/files.js';
@@ -50,6 +51,10 @@ const STEPS: ((id: string, text: string) => c.Line[])[] = [
       ...line,
       data: { message, normalizedMessages: [message], ...rest },
     })),
+  (id, text) =>
+    c
+      .relayed('a4', text, [c.call(id, 'mcp__a__b', { a: 1, prompt: text, agentId: 'a4' })])
+      .map(({ data: { agentId, prompt, message }, ...line }) => ({ ...line, data: { agentId, prompt, message } })),
   (id, text) => c.read(id, `/${text}`, text + PADDING),
   (id, text) => [c.call(id, 'Read', { file_path: '/a' }), c.result(id, text + PADDING)],
   (id, text) => [c.call(id, 'Read', { file_path: '/a' }), c.error(id, text + PADDING)],
