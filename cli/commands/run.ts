@@ -53,7 +53,7 @@ async function runWithProgress(flags: Flags): Promise<RunResult> {
   const onWait = watched ? tellOfWait : undefined;
   return interruptible(async (signal) =>
     endIfStopped(
-      await run({ ...flags, signal, onProgress, onEmbedding, onWait, onLongRun: tuneForLoading }).finally(() =>
+      await run({ ...flags, signal, onProgress, onEmbedding, onWait, onLoading: tuneForLoading }).finally(() =>
         spinner?.stop(),
       ),
       signal,

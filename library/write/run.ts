@@ -38,8 +38,8 @@ export interface RunOptions extends SettingsOptions, RootOptions, LockWait {
   readonly onProgress?: ((progress: Progress) => void) | undefined;
   /** Called while passages are embedded for search by meaning. The rows are published by then. */
   readonly onEmbedding?: ((progress: EmbedProgress) => void) | undefined;
-  /** @internal Called before a load that may take more than a moment. */
-  readonly onLongRun?: (() => void) | undefined;
+  /** @internal Called before a load: at once for a long one, and for a short one when its code has been loaded. */
+  readonly onLoading?: (() => void) | undefined;
 }
 
 const LONG_RUN_BYTES = 10_000_000;
@@ -195,7 +195,8 @@ async function load(
     const isStale = meta !== null && !isCurrent(meta, job.derivations);
     if (due.length > 0 || isStale || takesBack) {
       const bytesDue = due.reduce((sum, unit) => sum + unit.size, 0);
-      if (isStale || bytesDue > LONG_RUN_BYTES) options.onLongRun?.();
+      const isLong = isStale || bytesDue > LONG_RUN_BYTES;
+      if (isLong) options.onLoading?.();
       // Loaded on demand: on most nights there is nothing to do.
       const { startThreads } = await import('./threads/pool.js');
       const threads = startThreads(due, { roots, redact: settings.redact });
@@ -204,7 +205,9 @@ async function load(
       const stages = import('../../pipeline/run.js');
       revised = await reviseArchive(db, job, async (writer) => {
         if (takesBack) writer.saveMeta({ forgotten_sources: stillForgotten.join(' ') });
-        tally = await (await stages).loadUnits(due, writer, { ...job, threads, onProgress });
+        const { loadUnits } = await stages;
+        if (!isLong) options.onLoading?.();
+        tally = await loadUnits(due, writer, { ...job, threads, onProgress });
         // What follows needs their memory, and their cores.
         await threads?.close();
         return {

@@ -5,6 +5,7 @@ import { type LockWait, withLock } from '../../sinks/duckdb/publish/lock.js';
 import { openPublished } from '../../sinks/duckdb/publish/published.js';
 import type { Meta } from '../../sinks/duckdb/schema/meta.js';
 import { readUnits } from '../../sinks/duckdb/write/units.js';
+import { fileState } from '../../sources/io/files.js';
 import { type NamedPrivacy, privacyOf } from '../settings/privacy.js';
 import type { Settings } from '../settings/settings.js';
 import { type Derivation, derivationsUnder } from './derivations.js';
@@ -33,24 +34,21 @@ export function asWriter<Result>(
   const { signal } = wait;
   const redactor = createRedactor(settings.redact);
   const privacy = privacyOf(settings, redactor);
+  // A run reads the archive while it takes the lock, and again if that failed or the file has changed meanwhile.
+  const before = fileState(db).state;
+  const early = command === 'run' ? readRemembered(db, command).catch(() => null) : null;
   return withLock(
     db,
     async () => {
       const startedAt = new Date();
-      const published = await openPublished(db);
-      let units: UnitRecord[] = [];
-      try {
-        if (published && command !== 'forget' && published.meta.demo !== String(demo)) {
-          const holds = demo
-            ? 'real history, which the demo must not join'
-            : 'the demo, which real history must not join';
-          throw new UserError(`${db} holds ${holds}. Name another archive with --db.`);
-        }
-        if (published && command === 'run') units = await readUnits(published.db);
-      } finally {
-        published?.close();
+      const known = await early;
+      const { meta, units } = (fileState(db).state === before && known) || (await readRemembered(db, command));
+      if (meta && command !== 'forget' && meta.demo !== String(demo)) {
+        const holds = demo
+          ? 'real history, which the demo must not join'
+          : 'the demo, which real history must not join';
+        throw new UserError(`${db} holds ${holds}. Name another archive with --db.`);
       }
-      const meta = published?.meta ?? null;
       // `forget` reads no store, so it cannot try a new `exclude` list.
       const excludeId = command === 'forget' ? (meta?.exclude_id ?? '') : privacy.excludeId;
       const derivations = derivationsUnder({ ...privacy, excludeId }, redactor);
@@ -58,4 +56,14 @@ export function asWriter<Result>(
     },
     wait,
   );
+}
+
+async function readRemembered(db: string, command: WriteJob['command']): Promise<Pick<WriteJob, 'meta' | 'units'>> {
+  const published = await openPublished(db);
+  if (!published) return { meta: null, units: [] };
+  try {
+    return { meta: published.meta, units: command === 'run' ? await readUnits(published.db) : [] };
+  } finally {
+    published.close();
+  }
 }
