@@ -45,10 +45,7 @@ const NO_SUCH_TASK =
  * `steps` is what follows `FROM` in a query of `_etl.own_steps`, and ends in a condition. It may span the sessions of a branch.
  */
 export async function readCheckStates(db: Database, steps: string, parameters: Parameters): Promise<CheckState[]> {
-  return statesOf(
-    (await readRuns(db, steps, parameters, '0')).map(({ run }) => run),
-    scopeReader(),
-  );
+  return statesOf(latestFirst(await readRuns(db, steps, parameters, '0')), scopeReader());
 }
 
 /** Like `readCheckStates`, for each value of the column `part` of `steps`. Each state has the time of its run. */
@@ -62,30 +59,45 @@ export async function readCheckStatesByPart(
   return new Map(
     [...parts].map(([part, rows]) => {
       const times = new Map(rows.map(({ run, ms }) => [run.entry_id, ms]));
-      const states = statesOf(
-        rows.map(({ run }) => run),
-        scopesOf,
-      );
+      const states = statesOf(latestFirst(rows), scopesOf);
       return [part, states.map((state) => ({ ...state, ms: times.get(state.entry_id) ?? null }))];
     }),
   );
 }
 
-/** The latest first. */
-function readRuns(db: Database, steps: string, parameters: Parameters, part: string) {
-  return db.manyRows<{ part: number; ms: number | null; run: Run }>(
-    `SELECT part, ms, max(ms) OVER (PARTITION BY part, session_no) AS last_ms,
+/** A line of commands that only `&&` joins, whose exit code hides nothing. If it passed, its output is never read. */
+const HIDES_NOTHING = String.raw`NOT regexp_matches(replace(replace(text, '&&', ''), '2>&1', ''), '[|;&\n]')`;
+
+interface RunRow {
+  readonly part: number;
+  readonly ms: number | null;
+  readonly run: Run;
+}
+
+function readRuns(db: Database, steps: string, parameters: Parameters, part: string): Promise<RunRow[]> {
+  return db.manyRows<RunRow>(
+    `SELECT part, ms,
        struct_pack(session_no, entry_id, seq, status, exit_code, outcome, error, text, output, folder := project_dir) AS run
      FROM (
        SELECT ${part} AS part, session_no, entry_id, seq, epoch_ms(occurred_at) AS ms, status, exit_code, outcome, error,
          left(text, ${COMMAND_CHARACTERS}) AS text,
-         CASE WHEN length(output) > ${2 * OUTPUT_END}
+         CASE WHEN outcome = 'passed' AND ${HIDES_NOTHING} THEN NULL WHEN length(output) > ${2 * OUTPUT_END}
            THEN concat(left(output, ${OUTPUT_END}), chr(10), right(output, ${OUTPUT_END})) ELSE output END AS output
        FROM ${steps} AND kind = 'command' AND outcome <> 'unknown' AND text IS NOT NULL)
      JOIN _etl.sessions USING (session_no)`,
-    'last_ms DESC, run.session_no DESC, run.seq DESC',
+    null,
     parameters,
   );
+}
+
+/** The session that ran something last comes first. DuckDB would copy all the output twice to sort them. */
+function latestFirst(rows: readonly RunRow[]): Run[] {
+  const sessions = [...groupBy(rows, ({ run }) => run.session_no)].map(([sessionNo, own]) => ({
+    sessionNo,
+    last: own.reduce((latest, { ms }) => Math.max(latest, ms ?? latest), -Number.MAX_VALUE),
+    runs: own.map(({ run }) => run).sort((a, b) => b.seq - a.seq),
+  }));
+  return sessions.sort((a, b) => b.last - a.last || b.sessionNo - a.sessionNo).flatMap(({ runs }) => runs);
 }
 
 function scopeReader(): (run: Run) => CheckScope[] {

@@ -76,8 +76,8 @@ export class Database {
    * Like `rowsApart`, for thousands of wide rows: JSON crosses from DuckDB several times faster than their values.
    * They must hold no times and no blobs. `order` is over the columns of the query.
    */
-  manyRows<Row>(sql: string, order: string, parameters: Parameters = {}): Promise<Row[]> {
-    const texts = `SELECT to_json(one)::VARCHAR AS json FROM (${sql}) AS one ORDER BY ${order}`;
+  manyRows<Row>(sql: string, order: string | null, parameters: Parameters = {}): Promise<Row[]> {
+    const texts = `SELECT to_json(one)::VARCHAR AS json FROM (${sql}) AS one ${order ? `ORDER BY ${order}` : ''}`;
     return this.#apart(texts, parameters, async (result) => {
       const rows: Row[] = [];
       // A chunk at a time, so that the texts are garbage before the collector has moved them.
