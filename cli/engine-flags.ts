@@ -19,7 +19,7 @@ const CHEAP_COMPILING = [
 
 /**
  * These hold for the whole process, so the library leaves them to the command. Code that loads afterwards is compiled
- * from its source, which costs a short run more than they save.
+ * from its source, so a short run sets them only when its code is there.
  */
 export function tuneForLoading(): void {
   for (const flag of IS_OLD ? [...SMALL_HEAP, ...CHEAP_COMPILING] : SMALL_HEAP) setFlagsFromString(flag);
@@ -32,4 +32,9 @@ export function tuneForLoading(): void {
 export function tuneForOneAnswer(): void {
   if (!IS_OLD) return;
   for (const flag of ['--no-incremental-marking', ...CHEAP_COMPILING]) setFlagsFromString(flag);
+}
+
+/** The viewer's first dozens of answers are mostly lukewarm code too, and its queries need the other cores. */
+export function tuneForServing(): void {
+  for (const flag of IS_OLD ? CHEAP_COMPILING : []) setFlagsFromString(flag);
 }

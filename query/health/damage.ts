@@ -14,7 +14,11 @@ export interface Damage {
 
 /** Reads every value of every table, and DuckDB checks each block's checksum on the way. Null if all is well. */
 export function findDamage(db: Database): Promise<Damage | null> {
-  return withEnoughMemory((limit) => db.within(limit, () => readAll(db)));
+  const attempt = (limit: string): Promise<Damage | null> => db.within(limit, () => readAll(db));
+  // Reading needs half of what writing does, and the viewer has its own archive open beside this.
+  return attempt('48MB').catch((error) =>
+    isDuckDbError(error, 'out-of-memory') ? withEnoughMemory(attempt) : Promise.reject(error),
+  );
 }
 
 async function readAll(db: Database): Promise<Damage | null> {
