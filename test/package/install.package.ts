@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -27,6 +27,33 @@ console.log(JSON.stringify([result.sessions_added, found.hits[0]?.session_id, ro
 export const wrong = () => run({ full: 'yes' });
 `;
 
+/** A run gets by without bytecode and without a worker that failed, so its result tells nothing of either. */
+const WATCH = `
+const threads = require('node:worker_threads');
+const vm = require('node:vm');
+const seen = { bytecode: new Set(), answered: new Set() };
+vm.Script = class extends vm.Script {
+  constructor(...args) {
+    super(...args);
+    seen.bytecode.add(this.cachedDataRejected === false ? 'taken' : 'rejected');
+  }
+};
+threads.Worker = class extends threads.Worker {
+  constructor(file, options) {
+    super(file, options);
+    this.on('message', (answer) => answer && seen.answered.add(require('node:path').basename(file)));
+  }
+};
+require('node:module').syncBuiltinESMExports();
+process.on('exit', () => {
+  require('node:fs').writeSync(3, JSON.stringify({ bytecode: [...seen.bytecode], answered: [...seen.answered].sort() }));
+});
+`;
+const WORKERS = ['segment-worker.cjs', 'unit-thread.cjs'];
+
+/** With a space, which a URL spells otherwise than a path. */
+const APP = 'my app';
+
 const STRICT = {
   strict: true,
   exactOptionalPropertyTypes: true,
@@ -44,6 +71,19 @@ async function call(file: string, args: string[], cwd: string, env = process.env
   return stdout;
 }
 
+/** Runs a program that must succeed with nothing on stderr, where V8 complains of a flag. */
+function watched(world: World, args: string[]) {
+  world.write('watch.cjs', WATCH);
+  const { status, stdout, stderr, output } = spawnSync(process.execPath, ['-r', world.path('watch.cjs'), ...args], {
+    cwd: world.path(APP),
+    env: { ...world.env, DEJA_ETL_THREADS: '3' },
+    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+    encoding: 'utf8',
+  });
+  expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+  return { printed: JSON.parse(stdout), ...JSON.parse(String(output[3])) };
+}
+
 async function packed(world: World): Promise<string> {
   await call('npm', ['pack', '--pack-destination', world.dir], CHECKOUT);
   return world.path(`deja-etl-${manifest.version}.tgz`);
@@ -51,7 +91,7 @@ async function packed(world: World): Promise<string> {
 
 /** The page, and each part that runs apart from the server, with none of the packages that they were built from. */
 async function tryViewer(world: World): Promise<void> {
-  const bin = world.path('app/node_modules/deja-etl/dist/cli/main.js');
+  const bin = world.path(`${APP}/node_modules/deja-etl/dist/cli/main.js`);
   const viewer = await startViewer(world, ['--demo', '--db', 'viewer.duckdb'], bin);
   onTestFinished(viewer.stop);
   await expect.poll(async () => (await viewer.json('/api/state')).update.phase, { timeout: 60_000 }).toBe('done');
@@ -68,12 +108,12 @@ test.each([
   ['a git URL', async () => `git+${pathToFileURL(CHECKOUT)}`],
 ])('installed from %s, the command and the library work outside the checkout', async (_, specifier) => {
   const world = newWorld();
-  const app = world.path('app');
-  world.write('app/package.json', JSON.stringify({ private: true, type: 'module' }));
+  const app = world.path(APP);
+  world.write(`${APP}/package.json`, JSON.stringify({ private: true, type: 'module' }));
   const nodeTypes = `@types/node@${manifest.devDependencies['@types/node']}`;
   await call('npm', ['install', '--no-audit', '--prefer-offline', await specifier(world), nodeTypes], app);
 
-  const deja = (...args: string[]) => call(world.path('app/node_modules/.bin/deja-etl'), args, world.dir, world.env);
+  const deja = (...args: string[]) => call(world.path(`${APP}/node_modules/.bin/deja-etl`), args, world.dir, world.env);
   expect(await deja('run', '--demo')).toMatch(/\d+ new sessions/);
   expect(JSON.parse(await deja('doctor', '--demo', '--json'))).toMatchObject({ ok: true });
   expect(JSON.parse(await deja('search', '--demo', '--json', 'test')).total).toBeGreaterThan(0);
@@ -84,10 +124,18 @@ test.each([
 
   await tryViewer(world);
 
-  world.write('app/main.ts', CONSUMER);
-  world.write('app/tsconfig.json', JSON.stringify({ compilerOptions: STRICT, files: ['main.ts'] }));
+  world.write(`${APP}/main.ts`, CONSUMER);
+  world.write(`${APP}/tsconfig.json`, JSON.stringify({ compilerOptions: STRICT, files: ['main.ts'] }));
   await call(resolve('node_modules/.bin/tsc'), [], app);
-  // Enough text for the index's worker thread, whose file is found through the manifest.
-  say(world, 'a', 'a walrus', ...Array.from({ length: 3 }, () => 'some words '.repeat(50_000)));
-  expect(JSON.parse(await call(process.execPath, ['main.js'], app, world.env))).toEqual([1, 'junie:a', [{ n: 4 }]]);
+  // Enough text for the index's worker thread, and for the command to set V8's flags.
+  // The workers' files are found through the manifest.
+  say(world, 'a', 'a walrus', ...Array.from({ length: 20 }, () => 'some words '.repeat(50_000)));
+  expect(watched(world, ['main.js'])).toMatchObject({ printed: [1, 'junie:a', [{ n: 21 }]], answered: WORKERS });
+
+  const bin = 'node_modules/.bin/deja-etl';
+  expect(watched(world, [bin, 'run', '--json', '--db', world.path('other.duckdb')])).toMatchObject({
+    printed: { entries_added: 21 },
+    answered: WORKERS,
+  });
+  expect(watched(world, [bin, 'list', '--json']).bytecode).toEqual(['taken']);
 });
