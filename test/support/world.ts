@@ -6,6 +6,7 @@ import {
   mkdtempSync,
   readFileSync,
   realpathSync,
+  renameSync,
   rmSync,
   writeFileSync,
 } from 'node:fs';
@@ -110,7 +111,10 @@ export class World {
   }
 
   dispose(): void {
-    this.remove('.');
+    // A run in the background may still be ending. Under another name, the folder gets no more of its files.
+    const moved = `${this.dir}-gone`;
+    if (existsSync(this.dir)) renameSync(this.dir, moved);
+    this.remove(moved);
   }
 }
 
