@@ -1,4 +1,5 @@
 import type { NumberedDocument } from './documents.js';
+import { UnsoundIndex } from './unsound.js';
 
 /** A document, and where its words lie in its segment. */
 export interface PlacedDocument extends Omit<NumberedDocument, 'text'> {
@@ -30,6 +31,7 @@ export function packDocuments(documents: readonly PlacedDocument[]): Uint8Array<
 /** `bases` has the first position of each segment. */
 export function unpackDocuments(segments: readonly Uint8Array[]): { documents: DocumentTable; bases: number[] } {
   const counts = segments.map((segment) => segment.length / DOCUMENT_BYTES);
+  if (!counts.every(Number.isInteger)) throw new UnsoundIndex('a table of documents is cut');
   const total = counts.reduce((sum, count) => sum + count, 0);
   const documents = Object.fromEntries([
     ...WIDE.map((column) => [column, new Uint32Array(total)]),

@@ -1,14 +1,16 @@
 import { type Layout, layOut } from '../../pipeline/merge/layout.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
+import { isDuckDbError } from '../../sinks/duckdb/errors.js';
 import { RowAppender } from '../../sinks/duckdb/write/row-appender.js';
 import type { Arrival, SearchIndex } from '../../sinks/duckdb/write/search-index.js';
 import { allSessions } from '../../sinks/duckdb/write/stored-sessions.js';
 import { settlePassages } from '../meaning/store/write-vectors.js';
 import { documentsOf } from './documents.js';
-import { isSound, readIndexed } from './other-index.js';
+import { readIndexed, readParts } from './other-index.js';
 import type { Segment } from './segment-builder.js';
 import { SegmentFeed } from './segment-feed.js';
 import { listSegments, readDocuments, recountSegments, siftStored } from './stored-segments.js';
+import { UnsoundIndex } from './unsound.js';
 
 const EMPTY_INDEX = `
   -- The live indexing of each session. Documents with any other index_no are dead.
@@ -84,26 +86,22 @@ export class IndexWriter implements SearchIndex {
   }
 
   async take(from: Database, arrivals: readonly Arrival[]): Promise<void> {
-    if (this.#rebuild) return;
+    if (!this.#rebuild) await this.#take(from, arrivals).catch((error) => this.#distrust(error));
+  }
+
+  async #take(from: Database, arrivals: readonly Arrival[]): Promise<void> {
     await this.#storeAll();
     const last = await this.#lastNumbers();
     const lastSegment = last.segment;
     const theirs = await readIndexed(from, arrivals);
-    // An index that does not fit its sessions is not believed. Their text is at hand.
-    if (!theirs) return this.invalidate();
     const numbers = new Map<number, number>();
     for (const { newNo, indexNo, characters } of theirs.values()) {
       numbers.set(indexNo, ++last.indexNo);
       this.#indexed.set(newNo, { indexNo: last.indexNo, characters });
     }
-    let lastIndexNo = 0;
-    for (const segment of await listSegments(from)) {
+    for await (const part of readParts(from, theirs, numbers)) {
       this.#signal?.throwIfAborted();
-      const table = await readDocuments(from, segment);
-      if (!isSound(table, lastIndexNo, theirs)) return this.invalidate();
-      lastIndexNo = table.indexNo.at(-1) as number;
-      const part = await siftStored(from, segment, table, numbers);
-      if (part) await this.#store(part);
+      await this.#store(part);
     }
     await this.#storeAll();
     await recountSegments(this.#db, lastSegment);
@@ -119,7 +117,8 @@ export class IndexWriter implements SearchIndex {
     await this.#dropSegments(ALL_DEAD);
     let measure = await this.#measureSegments();
     if (this.#erased || measure.too_dead) {
-      await this.#dropDeadDocuments();
+      await this.#dropDeadDocuments().catch((error) => this.#distrust(error));
+      if (await this.restart()) return this.#indexAgain();
       measure = await this.#measureSegments();
     }
     if (measure.small > INDEX_LIMITS.smallSegments) await this.#joinSmallSegments();
@@ -131,6 +130,12 @@ export class IndexWriter implements SearchIndex {
 
   close(): Promise<void> {
     return this.#feed.close();
+  }
+
+  /** An index that cannot be read or does not hold together is built again, since the text is at hand. */
+  #distrust(error: unknown): void {
+    if (!(error instanceof UnsoundIndex || isDuckDbError(error, 'other-schema', 'corrupt'))) throw error;
+    this.invalidate();
   }
 
   #measureSegments(): Promise<{ small: number; too_dead: boolean | null }> {

@@ -1,6 +1,8 @@
+import { hasOwnPosition } from '../text/terms.js';
 import { type DocumentTable, type PlacedDocument, packDocuments } from './document-table.js';
 import { type Blocks, BlockWriter, readBlock, unpack } from './posting-blocks.js';
 import { isFarFromFull, type Segment } from './segment-builder.js';
+import { UnsoundIndex } from './unsound.js';
 
 /** The positions of documents that stay and lie together, and how far they move down. */
 interface Run {
@@ -11,7 +13,7 @@ interface Run {
 
 /**
  * The segment that the builder would have made of some of these documents. It works on positions and reads no text,
- * which is many times faster than building it again.
+ * which is many times faster than building it again. It throws if the blocks lack any of their words.
  *
  * @param numbers The `index_no` that each document takes, by the one that it has. The others go, and one must stay.
  */
@@ -37,7 +39,8 @@ export function sift(
     const [field, inConversation] = [table.field[n] as number, table.inConversation[n] as number];
     kept.push({ indexNo, seq, time, field, inConversation, length, end: end - shift });
   }
-  const { moved, tokens, terms } = movePositions(blocks, runs);
+  const { moved, tokens, words, terms } = movePositions(blocks, runs);
+  if (words !== kept.reduce((sum, { length }) => sum + length, 0)) throw new UnsoundIndex('a segment lacks words');
   return {
     documents: packDocuments(kept),
     blocks: moved,
@@ -51,10 +54,10 @@ export function sift(
 function movePositions(
   blocks: readonly Uint8Array[],
   runs: readonly Run[],
-): { moved: Blocks; tokens: number; terms: number } {
+): { moved: Blocks; tokens: number; words: number; terms: number } {
   const writer = new BlockWriter(blocks.reduce((sum, block) => sum + block.length, 0));
   let [found, staying] = [new Int32Array(), new Uint32Array()];
-  let [tokens, terms] = [0, 0];
+  let [tokens, words, terms] = [0, 0, 0];
   for (const block of blocks) {
     readBlock(block, (key, count, gaps) => {
       if (count > found.length) [found, staying] = [new Int32Array(2 * count), new Uint32Array(2 * count)];
@@ -63,10 +66,11 @@ function movePositions(
       if (stay === 0) return;
       writer.add(key, staying, 0, stay);
       tokens += stay;
+      if (hasOwnPosition(key)) words += stay;
       terms++;
     });
   }
-  return { moved: writer.finish(), tokens, terms };
+  return { moved: writer.finish(), tokens, words, terms };
 }
 
 /** Moves those of the `count` positions that lie in a run. They come out in order, whatever another archive's block held. */

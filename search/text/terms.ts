@@ -77,6 +77,11 @@ export function keyOf(surface: string, span: number): string {
   return [stem, `${stem.length - shared}${surface.slice(shared)}${end}`].join(' ');
 }
 
+/** Whether the term takes a position of its own, unlike a whole word that stands over its parts. */
+export function hasOwnPosition(key: string): boolean {
+  return !key.includes(' ', key.indexOf(' ') + 1);
+}
+
 export function termOf(key: string): Term {
   const [stem = '', spelling = '', span = 1] = key.split(' ');
   return {

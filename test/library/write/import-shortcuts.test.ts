@@ -121,6 +121,20 @@ test.each([
   expect(await hits(desk, 'pool')).toEqual(['junie:a', 'junie:b']);
 });
 
+test.each([
+  'DROP TABLE _etl.postings',
+  'DELETE FROM _etl.postings',
+  'DELETE FROM _etl.segments',
+  "UPDATE _etl.segments SET documents = 'abc'",
+])('the words of an archive are found after %s', async (sql) => {
+  const [desk, laptop] = [newWorld(), newWorld()];
+  say(laptop, 'a', 'maxPoolSize');
+  await laptop.run();
+  await tamper(laptop, sql);
+  await importInto(desk, laptop.db);
+  expect(await hits(desk, 'pool')).toEqual(['junie:a']);
+});
+
 test("steps that are a view get no access to this machine's files", async () => {
   const [desk, laptop] = [newWorld(), newWorld()];
   say(laptop, 'a', 'pool');

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import * as s from '../../../fixtures/stores.js';
-import { forgetIn, onDisk, say } from '../../support/archive-probes.js';
+import { forgetIn, onDisk, say, tamper } from '../../support/archive-probes.js';
 import { rebuild, results, segmentNumbers, termCounts } from '../../support/index-probes.js';
 import { newWorld } from '../../support/world.js';
 
@@ -69,5 +69,16 @@ test('a session that spans segments leaves them all, and its neighbours stay', a
   expect([await segmentNumbers(world), onDisk(world, 'zqfirst')]).toEqual([[1, 2], true]);
   await forgetIn(world, 'junie:large');
   expect([await segmentNumbers(world), onDisk(world, 'zqfirst')]).toEqual([[1, 2], false]);
+  await expectAsRebuilt(world);
+});
+
+test('an index that has lost words is built again, not sifted', async () => {
+  const world = newWorld();
+  say(world, 'secret', 'zqfirst pool');
+  say(world, 'other', 'pool load');
+  await world.run();
+  await tamper(world, "UPDATE _etl.postings SET block = ''");
+  await forgetIn(world, 'junie:secret');
+  expect(onDisk(world, 'zqfirst')).toBe(false);
   await expectAsRebuilt(world);
 });
