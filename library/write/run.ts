@@ -200,23 +200,27 @@ async function load(
       // Loaded on demand: on most nights there is nothing to do.
       const { startThreads } = await import('./threads/pool.js');
       const threads = startThreads(due, { roots, redact: settings.redact });
-      const { reviseArchive } = await import('./revise.js');
-      // Not awaited yet, so that it loads while the archive is copied.
-      const stages = import('../../pipeline/run.js');
-      revised = await reviseArchive(db, job, async (writer) => {
-        if (takesBack) writer.saveMeta({ forgotten_sources: stillForgotten.join(' ') });
-        const { loadUnits } = await stages;
-        if (!isLong) options.onLoading?.();
-        tally = await loadUnits(due, writer, { ...job, threads, onProgress });
-        // What follows needs their memory, and their cores.
+      try {
+        const { reviseArchive } = await import('./revise.js');
+        // Not awaited yet, so that it loads while the archive is copied.
+        const stages = import('../../pipeline/run.js');
+        revised = await reviseArchive(db, job, async (writer) => {
+          if (takesBack) writer.saveMeta({ forgotten_sources: stillForgotten.join(' ') });
+          const { loadUnits } = await stages;
+          if (!isLong) options.onLoading?.();
+          tally = await loadUnits(due, writer, { ...job, threads, onProgress });
+          // What follows needs their memory, and their cores.
+          await threads?.close();
+          return {
+            units_read: due.length,
+            bytes_read: bytesDue,
+            ignored: tally.ignored,
+            damaged: tally.problems.reduce((sum, problem) => sum + problem.occurrences, 0),
+          };
+        });
+      } finally {
         await threads?.close();
-        return {
-          units_read: due.length,
-          bytes_read: bytesDue,
-          ignored: tally.ignored,
-          damaged: tally.problems.reduce((sum, problem) => sum + problem.occurrences, 0),
-        };
-      }).finally(() => threads?.close());
+      }
     }
     if (existsSync(db)) touchStamp(db);
     const { new_sources, unmatched_entries } = await lookBack(settings, job, due, revised);
