@@ -5,7 +5,6 @@ import { PUBLIC_VIEWS } from '../../library/archive/views.js';
 import type { Suggest } from '../../library/checks/fault.js';
 import { Recollection } from '../../library/checks/recollection.js';
 import type { Settings, SettingsOptions } from '../../library/settings/settings.js';
-import { fileState } from '../../sources/io/files.js';
 import { SOURCES } from '../../sources/registry.js';
 import { archiveRoutes } from './archive-routes.js';
 import { LatestArchive } from './latest-archive.js';
@@ -44,9 +43,8 @@ export interface ServerState {
 }
 
 const MOST_BODY_BYTES = 2 ** 20;
-const LARGE_BYTES = 100_000_000;
 
-export function createApi({ options, settings, suggest, updates }: ApiOptions): Hono & { settled(): Promise<void> } {
+export function createApi({ options, settings, suggest, updates }: ApiOptions): Hono {
   const latest = new LatestArchive(settings);
   const known = new Recollection();
   const updater = new Updater(options);
@@ -101,7 +99,5 @@ export function createApi({ options, settings, suggest, updates }: ApiOptions): 
     return c.json(await state());
   });
   api.all('*', (c) => c.json({ error: `There is no route ${c.req.method} ${c.req.path}.` }, 404));
-  // The first look at the logs of a large archive takes about a second, in which every answer would be slow.
-  const settled = async (): Promise<void> => (fileState(settings.db).size > LARGE_BYTES ? live.caughtUp() : undefined);
-  return Object.assign(api, { settled });
+  return api;
 }

@@ -29,7 +29,6 @@ export interface Viewer {
 
 export function createViewer(options: ViewerOptions): Viewer {
   const token = randomBytes(24).toString('base64url');
-  const api = createApi(options);
   const app = new Hono<{ Bindings: HttpBindings }>()
     .use(contentPolicy, ownPageOnly, (c, next) => {
       // History must not reach the browser's cache, where `forget` cannot erase it.
@@ -37,7 +36,7 @@ export function createViewer(options: ViewerOptions): Viewer {
       return next();
     })
     .use('/api/*', requireToken(token), limitAddress)
-    .route('/api', api)
+    .route('/api', createApi(options))
     .route('/', pageFiles())
     .onError((error, c) => errorReply(error, c, options));
   const server = createAdaptorServer({
@@ -49,7 +48,6 @@ export function createViewer(options: ViewerOptions): Viewer {
   return {
     async listen(port) {
       await once(server.listen(port, LOOPBACK), 'listening');
-      await api.settled();
       return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/?token=${token}`;
     },
   };
