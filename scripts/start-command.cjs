@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // Starts the bundled command from the bytecode that the build left, which spares V8 parsing and compiling each chunk.
-// Node has such a cache only from version 22, and writes it at run time. Bytecode fits one build of Node: under any
+// Node has such a cache only from version 22, and writes it at run time. Bytecode fits one version of Node: under any
 // other the folder is missing, and under other flags V8 turns it down, so the source is compiled as usual.
 const { existsSync, readFileSync } = require('node:fs');
 const { join, sep } = require('node:path');

@@ -1,4 +1,4 @@
-import type { Worker } from 'node:worker_threads';
+import type { ResourceLimits, Worker } from 'node:worker_threads';
 import { HEAP_BYTES } from '../../../pipeline/memory.js';
 import type { Entry } from '../../../pipeline/model.js';
 import type { Reading, Unit, UnitThreads } from '../../../pipeline/ports.js';
@@ -11,11 +11,8 @@ const MIB = 2 ** 20;
 const BYTES_PER_THREAD = 48 * MIB;
 /** The main thread cannot store what more would prepare. */
 const MOST_THREADS = 4;
-/**
- * V8 lets young garbage pile up to the limit. The rest of the heap is as large as the main thread's, since a worker that
- * runs out inside `JSON.parse` ends the whole process.
- */
-const HEAP = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: Math.floor(HEAP_BYTES / MIB) };
+/** From here on, a run takes so much memory that a thread's young garbage hardly adds to it. */
+const LARGE_RUN_BYTES = 1024 * MIB;
 /** What is made of a unit is held three times while it crosses. */
 const MOST_UNIT_BYTES = HEAP_BYTES / 32;
 
@@ -31,7 +28,19 @@ export function startThreads(units: readonly Unit[], { roots, redact }: ThreadSe
   const count = Math.floor(Math.min(spare > 1 ? spare - 1 : spare, worthwhile));
   if (count < 1) return undefined;
   const sources = new Set(shared.map(({ source }) => source));
-  return new ThreadPool(count, { roots: roots.filter(({ source }) => sources.has(source)), redact });
+  const setup = { roots: roots.filter(({ source }) => sources.has(source)), redact };
+  return new ThreadPool(count, setup, heapFor(bytes));
+}
+
+/**
+ * V8 lets young garbage pile up to the limit, and a higher one saves a tenth of the time. The rest of the heap is as large
+ * as the main thread's, since a worker that runs out inside `JSON.parse` ends the whole process.
+ */
+function heapFor(bytes: number): ResourceLimits {
+  return {
+    maxYoungGenerationSizeMb: bytes < LARGE_RUN_BYTES ? 12 : 48,
+    maxOldGenerationSizeMb: Math.floor(HEAP_BYTES / MIB),
+  };
 }
 
 /** Which parts of a database are due is known only to the main thread. */
@@ -45,8 +54,9 @@ export class ThreadPool implements UnitThreads {
   constructor(
     readonly count: number,
     setup: ThreadSetup,
+    heap: ResourceLimits = {},
   ) {
-    this.#threads = Array.from({ length: count }, () => new Thread(setup));
+    this.#threads = Array.from({ length: count }, () => new Thread(setup, heap));
   }
 
   begin(unit: Unit): () => Promise<Reading<Entry> | null> {
@@ -68,8 +78,8 @@ class Thread {
   #worker: Worker | undefined;
   readonly #asked: { readonly size: number; settle(answer: Answer): void }[] = [];
 
-  constructor(setup: ThreadSetup) {
-    this.#worker = startWorker('#unit-thread', HEAP, setup);
+  constructor(setup: ThreadSetup, heap: ResourceLimits) {
+    this.#worker = startWorker('#unit-thread', heap, setup);
     this.#worker?.on('message', (answer: Answer) => this.#asked.shift()?.settle(answer));
     // Whatever ends it, such as a lack of memory, the main thread reads its units, and reports what is wrong with them.
     this.#worker?.on('error', () => {});
