@@ -4,7 +4,6 @@ import { titleOf } from '../../display/session-label.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import type { WorkingCommand } from '../../query/commands/results.js';
 import { withArchive } from '../context.js';
-import { tuneForOneAnswer } from '../engine-flags.js';
 import { addExamples, addResultOptions, type ResultFlags } from '../options.js';
 import { blockLines } from '../terminal/block.js';
 import { style } from '../terminal/output.js';
@@ -16,7 +15,6 @@ export function define(command: Command): void {
   command.argument('<words...>', 'words that the command holds; put flags after --');
   addResultOptions(command, 'how').action((words: string[], flags: ResultFlags) =>
     withArchive(command, async (archive) => {
-      tuneForOneAnswer();
       const result = await archive.how(words.join(' '), flags);
       const nothing = `${NOTHING_FOUND.how}.`;
       await printResults(command, archive, { rows: result.commands, json: result, nothing, lines });

@@ -2,7 +2,6 @@ import type { Command } from 'commander';
 import { searchNotes } from '../../display/findings.js';
 import { UserError } from '../../pipeline/errors.js';
 import { withArchive } from '../context.js';
-import { tuneForOneAnswer } from '../engine-flags.js';
 import { addExamples, addResultOptions, type ResultFlags } from '../options.js';
 import { EXIT, print, printJson, warn } from '../terminal/output.js';
 import { searchLines } from '../terminal/results/search-hits.js';
@@ -14,7 +13,6 @@ export function define(command: Command): void {
     const query = words.join(' ');
     if (query.trim() === '') throw new UserError('The query is empty.');
     await withArchive(command, async (archive) => {
-      tuneForOneAnswer();
       const result = await archive.search(query, { ...flags, onWarning: warn });
       if (result.total_as_typed === 0) process.exitCode = EXIT.nothingFound;
       if (flags.json) return printJson(result);

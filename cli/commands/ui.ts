@@ -3,7 +3,6 @@ import type { SettingsOptions } from '../../library/settings/settings.js';
 import { messageOf, systemCode, UserError } from '../../pipeline/errors.js';
 import { createViewer, openInBrowser, type Viewer } from '../../web/server/server.js';
 import { settingsOf } from '../context.js';
-import { tuneForServing } from '../engine-flags.js';
 import { suggestion } from '../invocation.js';
 import { addExamples } from '../options.js';
 import { print, warn } from '../terminal/output.js';
@@ -28,7 +27,6 @@ export function define(command: Command): void {
         onFailure: (error) => warn(`The viewer failed unexpectedly. Please report this:\n${error.stack}`),
       });
       const address = await listen(viewer, port);
-      tuneForServing();
       await print(address);
       warn('The viewer is running at this address. Ctrl-C stops it.');
       if (open) await openInBrowser(address).catch(() => warn('No browser could be started. Open the address in one.'));

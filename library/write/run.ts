@@ -38,11 +38,9 @@ export interface RunOptions extends SettingsOptions, RootOptions, LockWait {
   readonly onProgress?: ((progress: Progress) => void) | undefined;
   /** Called while passages are embedded for search by meaning. The rows are published by then. */
   readonly onEmbedding?: ((progress: EmbedProgress) => void) | undefined;
-  /** @internal Called before a load: at once for a long one, and for a short one when its code has been loaded. */
+  /** @internal Called before a load, once its code has been loaded. */
   readonly onLoading?: (() => void) | undefined;
 }
-
-const LONG_RUN_BYTES = 10_000_000;
 
 export interface Embedded {
   /** Passages that were given a vector, for search by meaning. */
@@ -194,9 +192,6 @@ async function load(
     let revised = UNCHANGED;
     const isStale = meta !== null && !isCurrent(meta, job.derivations);
     if (due.length > 0 || isStale || takesBack) {
-      const bytesDue = due.reduce((sum, unit) => sum + unit.size, 0);
-      const isLong = isStale || bytesDue > LONG_RUN_BYTES;
-      if (isLong) options.onLoading?.();
       // Loaded on demand: on most nights there is nothing to do.
       const { startThreads } = await import('./threads/pool.js');
       const threads = startThreads(due, { roots, redact: settings.redact });
@@ -207,13 +202,13 @@ async function load(
         revised = await reviseArchive(db, job, async (writer) => {
           if (takesBack) writer.saveMeta({ forgotten_sources: stillForgotten.join(' ') });
           const { loadUnits } = await stages;
-          if (!isLong) options.onLoading?.();
+          options.onLoading?.();
           tally = await loadUnits(due, writer, { ...job, threads, onProgress });
           // What follows needs their memory, and their cores.
           await threads?.close();
           return {
             units_read: due.length,
-            bytes_read: bytesDue,
+            bytes_read: due.reduce((sum, unit) => sum + unit.size, 0),
             ignored: tally.ignored,
             damaged: tally.problems.reduce((sum, problem) => sum + problem.occurrences, 0),
           };

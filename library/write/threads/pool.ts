@@ -29,7 +29,7 @@ export function startThreads(units: readonly Unit[], { roots, redact }: ThreadSe
   if (count < 1) return undefined;
   const sources = new Set(shared.map(({ source }) => source));
   const setup = { roots: roots.filter(({ source }) => sources.has(source)), redact };
-  return new ThreadPool(count, setup, heapFor(bytes));
+  return new ThreadPool(count, setup, bytes);
 }
 
 /**
@@ -54,9 +54,9 @@ export class ThreadPool implements UnitThreads {
   constructor(
     readonly count: number,
     setup: ThreadSetup,
-    heap: ResourceLimits = {},
+    bytes: number,
   ) {
-    this.#threads = Array.from({ length: count }, () => new Thread(setup, heap));
+    this.#threads = Array.from({ length: count }, () => new Thread(setup, heapFor(bytes)));
   }
 
   begin(unit: Unit): () => Promise<Reading<Entry> | null> {

@@ -41,7 +41,7 @@ async function listed(world: World) {
 }
 
 function pool(count: number, roots) {
-  const threads = new ThreadPool(count, { roots, redact: REDACT });
+  const threads = new ThreadPool(count, { roots, redact: REDACT }, 0);
   onTestFinished(() => threads.close());
   return threads;
 }
