@@ -40,5 +40,5 @@ export function writeToPage(cells: readonly string[]): void {
   writeFileSync(PAGE, withRow(readFileSync(PAGE, 'utf8'), cells));
   // It lines up the columns, which the lint asks for.
   const biome = createRequire(import.meta.url).resolve('@biomejs/biome/bin/biome');
-  execFileSync(process.execPath, [biome, 'format', '--write', PAGE], { cwd: PROJECT });
+  execFileSync(process.execPath, [biome, 'format', '--write', PAGE], { cwd: PROJECT, stdio: 'pipe' });
 }

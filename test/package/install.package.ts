@@ -127,7 +127,7 @@ test.each([
   world.write(`${APP}/main.ts`, CONSUMER);
   world.write(`${APP}/tsconfig.json`, JSON.stringify({ compilerOptions: STRICT, files: ['main.ts'] }));
   await call(resolve('node_modules/.bin/tsc'), [], app);
-  // Enough text for the index's worker thread, and for the command to set V8's flags.
+  // Enough text for the index's worker thread.
   // The workers' files are found through the manifest.
   say(world, 'a', 'a walrus', ...Array.from({ length: 20 }, () => 'some words '.repeat(50_000)));
   expect(watched(world, ['main.js'])).toMatchObject({ printed: [1, 'junie:a', [{ n: 21 }]], answered: WORKERS });
