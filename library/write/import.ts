@@ -10,7 +10,7 @@ import { priceSession } from '../../pipeline/stages/price.js';
 import { redactSession } from '../../pipeline/stages/redact.js';
 import { type Damage, findDamage } from '../../query/health/damage.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
-import { confineReader, withEnoughMemory } from '../../sinks/duckdb/memory-limits.js';
+import { confineReader } from '../../sinks/duckdb/memory-limits.js';
 import type { LockWait } from '../../sinks/duckdb/publish/lock.js';
 import { listIn, type Meta } from '../../sinks/duckdb/schema/meta.js';
 import { readForgottenWork } from '../../sinks/duckdb/write/copies.js';
@@ -55,7 +55,7 @@ async function merge(settings: Settings, file: string, wait: LockWait) {
   const other = await openReader(path, { viewsOnly: true });
   try {
     if (other.meta.demo !== String(settings.demo)) throw new UserError('The demo and real history cannot be merged.');
-    const damage = await withEnoughMemory((limit) => confineReader(other.db, limit).then(() => findDamage(other.db)));
+    const damage = await findDamage(other.db);
     const revised = await asWriter(settings, { command: 'import', ...wait }, async (job) => ({
       before: job.meta,
       ...(await reviseArchive(settings.db, job, async (writer, memoryLimit) => {
