@@ -1,19 +1,9 @@
 // The commands that take longest. The table and `upkeep` both want them, so each is run once for a history.
 import { copyFileSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { remembered } from '../../query/remembered.js';
 import type { Counts, Subject, Timing } from '../subject.js';
 import { type History, total } from './make-history.js';
-
-type Timed = (history: Subject<History>) => Timing;
-
-function remembered(time: Timed): Timed {
-  const timings = new WeakMap<object, Timing>();
-  return (history) => {
-    const timing = timings.get(history) ?? time(history);
-    timings.set(history, timing);
-    return timing;
-  };
-}
 
 function wholeOf({ truth, addedPrompts }: Subject<History>): Counts {
   return total([...Object.values(truth.counts), { prompts: addedPrompts }]);
@@ -32,25 +22,27 @@ function onAnotherArchive(history: Subject<History>, work: (path: string) => Tim
   }
 }
 
-export const loadHistory = remembered((history) => {
+export const loadHistory = remembered((history: Subject<History>): Timing => {
   const timing = history.firstRun();
   history.checkCounts(wholeOf(history));
   return timing;
 });
 
-export const importAll = remembered((history) =>
-  onAnotherArchive(history, () => {
-    const timing = history.command(['import', history.db]);
-    history.checkCounts(wholeOf(history));
-    return timing;
-  }),
+export const importAll = remembered(
+  (history: Subject<History>): Timing =>
+    onAnotherArchive(history, () => {
+      const timing = history.command(['import', history.db]);
+      history.checkCounts(wholeOf(history));
+      return timing;
+    }),
 );
 
-export const forgetOne = remembered((history) =>
-  onAnotherArchive(history, (path) => {
-    copyFileSync(history.db, path);
-    const timing = history.command(['forget', 'junie:commit-0', '--yes']);
-    history.checkCounts({ sessions: Number(wholeOf(history).sessions) - 1 });
-    return timing;
-  }),
+export const forgetOne = remembered(
+  (history: Subject<History>): Timing =>
+    onAnotherArchive(history, (path) => {
+      copyFileSync(history.db, path);
+      const timing = history.command(['forget', 'junie:commit-0', '--yes']);
+      history.checkCounts({ sessions: Number(wholeOf(history).sessions) - 1 });
+      return timing;
+    }),
 );

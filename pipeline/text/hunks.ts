@@ -102,17 +102,13 @@ export function parseHunks(diff: string, ending = '\n'): Hunk[] | null {
   return hunks;
 }
 
-function countOf({ lines }: Hunk, side: '-' | '+'): number {
-  return lines.reduce((count, { mark }) => count + Number(mark === ' ' || mark === side), 0);
-}
-
 /** Hunks of one file, in order, as git writes them. */
 export function formatHunks(hunks: readonly Hunk[]): string {
   let growth = 0;
   let patch = '';
   for (const hunk of hunks) {
     const at = hunk.at ?? 0;
-    const [found, left] = [countOf(hunk, '-'), countOf(hunk, '+')];
+    const [found, left] = [sideOf(hunk.lines, '-').length, sideOf(hunk.lines, '+').length];
     patch += `${hunkHeader({ at, count: found }, { at: at + growth, count: left })}\n`;
     for (const { mark, text } of hunk.lines) patch += mark + text + (text.endsWith('\n') ? '' : `\n${NO_NEWLINE}\n`);
     growth += left - found;

@@ -1,5 +1,6 @@
 import { COMMAND_CHARACTERS, type CommandLine, readCommandLine } from '../../pipeline/commands/command-line.js';
 import { hasTraits } from '../../pipeline/kinds.js';
+import { remembered } from '../remembered.js';
 import type { TranscriptEntry } from '../sessions/results.js';
 import { stepsOf, WORKED } from '../sessions/session-steps.js';
 import { isCorrection, repeatsJob } from './fix-reruns.js';
@@ -55,13 +56,8 @@ export function attemptsAt<Row extends PlainStep>(
   steps: readonly Row[],
   hasErrorText: (step: Row) => boolean,
 ): FixAttempt<Row>[] {
-  const lines = new Map<string, CommandLine>();
-  const lineOf = ({ kind, text }: Row): CommandLine => {
-    const command = kind === 'command' ? (text ?? '') : '';
-    const line = lines.get(command) ?? readCommandLine(command);
-    lines.set(command, line);
-    return line;
-  };
+  const read = remembered(readCommandLine);
+  const lineOf = ({ kind, text }: Row): CommandLine => read(kind === 'command' ? (text ?? '') : '');
   const isRemedy = (step: Row): boolean => step.worked && (step.kind === 'edit' || lineOf(step).actions.length > 0);
   // A command that worked and printed the error was showing a log or a source file, unless its exit code says nothing.
   const showsError = (step: Row): boolean => {
