@@ -67,7 +67,8 @@ export function causeIn(lines: readonly OutputLine[], onlyShows = false): string
   const early = new Set(end < 0 ? telling : telling.slice(0, end));
   const prose = open.filter((line) => early.has(line) && !QUOTED_CODE.test(line.bare));
   const leading = telling.findLastIndex((line) => closing.has(line) && line.bare.endsWith(':'));
-  const ownVerdicts = verdicts.filter((line) => says(statementsOf(RUNNERS).fails, line));
+  const runnerFails = statementsOf(RUNNERS).fails;
+  const ownVerdicts = verdicts.filter((line) => says(runnerFails, line));
   const cause =
     goTestCause(lines) ??
     diagnosticIn(open) ??
