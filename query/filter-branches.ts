@@ -1,4 +1,5 @@
 // A step is on the branch that its log gives it, or else on its session's.
+import { amongSessions } from '../sinks/duckdb/among-sessions.js';
 import type { Database } from '../sinks/duckdb/engine.js';
 
 /** Conditions that name the parameter `$branches`. */
@@ -16,8 +17,7 @@ export async function branchSql(db: Database, branches: readonly string[]): Prom
      WHERE list_contains($branches, coalesce(branch, git_branch))`,
     { branches },
   );
-  const among = (some: typeof sessions): string =>
-    some.length === 0 ? 'false' : `session_no IN (${some.map(({ session_no }) => session_no).join()})`;
+  const among = (some: typeof sessions): string => amongSessions(some.map(({ session_no }) => session_no));
   return {
     session: among(sessions),
     step: `coalesce(list_contains($branches, branch), ${among(sessions.filter(({ ends_there }) => ends_there))})`,

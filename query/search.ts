@@ -6,6 +6,7 @@ import { chooseExcerpts, type Excerpt } from '../search/rank/excerpts.js';
 import { readMatches } from '../search/rank/matches.js';
 import { type Ranking, rank } from '../search/rank/rank.js';
 import { parseQuery } from '../search/text/parse-query.js';
+import { amongSessions } from '../sinks/duckdb/among-sessions.js';
 import type { Database } from '../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from './filter.js';
 import { entriesElsewhere } from './filter-branches.js';
@@ -96,6 +97,6 @@ async function readHeadings(db: Database, sessions: readonly { sessionNo: number
   if (sessions.length === 0) return new Map();
   const rows = await db.rowsApart<Heading & { session_no: number }>(`
     SELECT session_no, ${LABEL_COLUMNS}, updated_at
-    FROM _etl.shown_sessions WHERE session_no IN (${sessions.map(({ sessionNo }) => sessionNo).join()})`);
+    FROM _etl.shown_sessions WHERE ${amongSessions(sessions.map(({ sessionNo }) => sessionNo))}`);
   return new Map(rows.map(({ session_no, ...heading }) => [session_no, heading]));
 }

@@ -1,4 +1,5 @@
 import { bareLine, COMMAND_CHARACTERS } from '../../pipeline/commands/command-line.js';
+import { amongSessions } from '../../sinks/duckdb/among-sessions.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
 import { readToRoot } from '../sessions/project-paths.js';
@@ -55,10 +56,10 @@ export async function commandRecord(
   const sessionOf = new Map(sessions.map((row) => [row.session_no, row]));
   const candidates = await db.rows<PastRun>(
     `SELECT session_no, seq, occurred_at, text, outcome = 'failed' AS failed, error FROM _etl.own_steps
-     WHERE kind = 'command' AND session_no IN (SELECT unnest($sessionNos)) AND contains(text, $part)
+     WHERE kind = 'command' AND ${amongSessions(sessionOf.keys())} AND contains(text, $part)
        AND length(text) < ${COMMAND_CHARACTERS} AND outcome <> 'unknown'
      ORDER BY occurred_at DESC, seq DESC LIMIT ${CANDIDATES}`,
-    { part, sessionNos: [...sessionOf.keys()] },
+    { part },
   );
   const toRoot = await readToRoot(db, folder);
   const wanted = commandKey(line, folder, toRoot);

@@ -3,6 +3,7 @@ import { loadCorpus } from '../../search/index/corpus.js';
 import { BULK, fieldOf } from '../../search/index/documents.js';
 import { findOccurrences } from '../../search/index/occurrences.js';
 import { onePattern } from '../../search/text/parse-query.js';
+import { amongSessions } from '../../sinks/duckdb/among-sessions.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import type { Filter } from '../filter.js';
 import { indexScopeOf } from '../search.js';
@@ -80,8 +81,7 @@ async function likeliestFirst(
   if (candidates.length < 2) return candidates;
   const failures = await db.rows<{ session_no: number; seq: number; error: string | null }>(
     `SELECT session_no, seq, error FROM _etl.own_steps
-     WHERE outcome = 'failed' AND session_no IN (SELECT unnest($sessionNos))`,
-    { sessionNos: candidates.map(({ sessionNo }) => sessionNo) },
+     WHERE outcome = 'failed' AND ${amongSessions(candidates.map(({ sessionNo }) => sessionNo))}`,
   );
   const seqsOf = new Map(candidates.map(({ sessionNo, seqs }) => [sessionNo, seqs]));
   const weights = new Map<number, number>();

@@ -1,11 +1,13 @@
 // The sessions, files and failing checks of a digest.
+
 import { groupBy } from '../../pipeline/lists.js';
 import { IS_MADE_EDIT } from '../../pipeline/outcome.js';
 import { below, isAbsolute } from '../../pipeline/paths/logged-paths.js';
+import { amongSessions } from '../../sinks/duckdb/among-sessions.js';
 import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
 import { readCheckStatesByPart } from '../commands/check-states.js';
 import { readToRoot } from '../sessions/project-paths.js';
-import { amongSessions, EDIT_TOTALS } from '../sessions/session-steps.js';
+import { EDIT_TOTALS } from '../sessions/session-steps.js';
 import { type DigestSteps, type GroupName, groupKey } from './digest-steps.js';
 import type { DigestFailure, DigestFile, DigestSession } from './results.js';
 
@@ -110,7 +112,7 @@ function stepsOfGroups(groups: readonly (readonly Stint[])[]): [steps: string, p
     })),
   );
   const shape = '[{"part":"INT","session_no":"INT","first_seq":"INT","last_seq":"INT","on_branch":"VARCHAR"}]';
-  const steps = `(FROM _etl.own_steps WHERE ${amongSessions([...new Set(stints.map(({ session_no }) => session_no))])})
+  const steps = `(FROM _etl.own_steps WHERE ${amongSessions(stints.map(({ session_no }) => session_no))})
     JOIN (SELECT unnest(from_json($stints, '${shape}'), recursive := true)) USING (session_no)
     WHERE seq BETWEEN first_seq AND last_seq AND (branch IS NULL OR branch = on_branch)`;
   return [steps, { stints: JSON.stringify(stints) }];

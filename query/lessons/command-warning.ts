@@ -1,4 +1,5 @@
 import { COMMAND_CHARACTERS, readCommandLine } from '../../pipeline/commands/command-line.js';
+import { amongSessions } from '../../sinks/duckdb/among-sessions.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { isAboutCode } from '../commands/code-findings.js';
 import { withRootPaths } from '../commands/command-key.js';
@@ -103,7 +104,7 @@ export class CommandWarnings {
     const sql = await filterSql(this.#db, this.#filter);
     const wanted = `entry_id IN (
       SELECT entry_id FROM _etl.own_steps
-      WHERE kind IN ('command', 'edit') AND session_no IN (${[...new Set(failures.map(({ session_no }) => session_no))].join()})
+      WHERE kind IN ('command', 'edit') AND ${amongSessions(failures.map(({ session_no }) => session_no))}
       QUALIFY bool_or(list_contains($failed, entry_id)) OVER (PARTITION BY session_no ORDER BY seq ROWS ${MOST_TRIES} PRECEDING)
       UNION (SELECT entry_id FROM _etl.shown_steps
         WHERE kind = 'command' AND outcome = 'passed' AND ${sql.session} AND list_bool_and(list_transform($words, lambda word: contains(text, word)))

@@ -1,4 +1,5 @@
 import { groupBy } from '../../pipeline/lists.js';
+import { amongSessions } from '../../sinks/duckdb/among-sessions.js';
 import type { Database, Parameters } from '../../sinks/duckdb/engine.js';
 import { isAboutCode } from '../commands/code-findings.js';
 import { errorKey } from '../commands/error-signature.js';
@@ -7,7 +8,6 @@ import type { FilterSql } from '../filter.js';
 import { remembered } from '../remembered.js';
 import type { EntryMark, SessionLabel } from '../sessions/results.js';
 import { LABEL_COLUMNS, labelOf } from '../sessions/session-label.js';
-import { amongSessions } from '../sessions/session-steps.js';
 import { type Call, callsOf } from './calls.js';
 import type { LessonPlace, Recurrence } from './results.js';
 
@@ -80,7 +80,7 @@ export async function readSteps(
   if (rows.length === 0) return [];
   const labels = await db.rows<Omit<LessonSession, 'steps'>>(
     `SELECT session_no, project_dir, ${LABEL_COLUMNS} FROM _etl.shown_sessions
-     WHERE ${amongSessions([...new Set(rows.map(({ session_no }) => session_no))])}
+     WHERE ${amongSessions(rows.map(({ session_no }) => session_no))}
      ORDER BY updated_at DESC, session_id`,
   );
   const sessions = new Map(labels.map((label): [number, LessonSession] => [label.session_no, { ...label, steps: [] }]));

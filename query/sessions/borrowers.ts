@@ -1,4 +1,5 @@
 import { groupBy } from '../../pipeline/lists.js';
+import { amongSessions } from '../../sinks/duckdb/among-sessions.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Borrower, type Filter, filterSql, parseFilter } from '../filter.js';
 
@@ -19,7 +20,7 @@ export async function borrowersFrom(
   if (withoutTitles.length === 0) return { withoutSessions: [], withoutTitles };
   const whole = await db.rows<{ session_id: string }>(`
     SELECT session_id FROM _etl.steps JOIN _etl.sessions USING (session_no)
-    WHERE session_no IN (${withoutTitles.map(({ session_no }) => session_no).join()}) AND kind <> 'usage'
+    WHERE ${amongSessions(withoutTitles.map(({ session_no }) => session_no))} AND kind <> 'usage'
     GROUP BY session_id HAVING bool_or(inherited AND copy_of IS NULL) OR bool_and(subagent IS NOT NULL)`);
   return { withoutSessions: whole.map(({ session_id }) => session_id), withoutTitles };
 }

@@ -1,4 +1,5 @@
 import { IS_MADE_EDIT } from '../../pipeline/outcome.js';
+import { amongSessions } from '../../sinks/duckdb/among-sessions.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
 import type { SearchHit } from '../search-result.js';
@@ -55,7 +56,7 @@ export async function outlineSessions(
   const chosen = await db.rows<{ session_no: number; turns: number[] }>(
     `SELECT session_no, list_distinct(list_concat(${wanted},
        [min(turn) FILTER (${IS_OUTLINED}), max(turn) FILTER (${IS_OUTLINED}), coalesce(max(turn) FILTER (${IS_ANSWER}), 0)])) AS turns
-     FROM _etl.own_steps WHERE session_no IN (${sessions.map(({ session_no }) => session_no).join()}) GROUP BY session_no`,
+     FROM _etl.own_steps WHERE ${amongSessions(sessions.map(({ session_no }) => session_no))} GROUP BY session_no`,
     { places },
   );
   const exchanges = await readExchanges(db, chosen);

@@ -1,11 +1,11 @@
 import { IS_MADE_EDIT, IS_RUN } from '../../pipeline/outcome.js';
+import { amongSessions } from '../../sinks/duckdb/among-sessions.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
 import { archivePricesDate, BEST_COST, COST_COLUMNS, sumOf } from '../stats/cost.js';
 import type { Cost } from '../stats/results.js';
 import type { ListedSession, ListOrder, ListResult } from './results.js';
 import { LABEL_COLUMNS } from './session-label.js';
-import { amongSessions } from './session-steps.js';
 
 const SORT_VALUES: Readonly<Record<ListOrder, string>> = {
   updated: 'updated_at',

@@ -31,13 +31,6 @@ export function stepsOf(sessionNos: readonly number[], condition = 'true'): stri
   return `(${scans.join(' UNION ALL ')})`;
 }
 
-/** A condition: the step is of one of these sessions. A few constants let DuckDB skip row groups, and many are slow to plan. */
-export function amongSessions(sessionNos: readonly number[]): string {
-  if (sessionNos.length === 0) return 'false';
-  if (sessionNos.length <= 200) return `session_no IN (${sessionNos.join()})`;
-  return `session_no IN (SELECT unnest(string_split('${sessionNos.join()}', ','))::INTEGER)`;
-}
-
 /** A subquery over some entries of a session, at least one. The range lets DuckDB skip row groups. */
 export function entriesOf(sessionNo: number, seqs: readonly number[]): string {
   const sorted = seqs.toSorted((a, b) => a - b);

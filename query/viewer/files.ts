@@ -2,6 +2,7 @@ import { hasTraitsSql, kindsWith } from '../../pipeline/kinds.js';
 import { groupBy } from '../../pipeline/lists.js';
 import { IS_MADE_EDIT } from '../../pipeline/outcome.js';
 import { slashed } from '../../pipeline/paths/logged-paths.js';
+import { amongSessions } from '../../sinks/duckdb/among-sessions.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { type Filter, filterSql } from '../filter.js';
 import { blameFile } from '../sessions/blame.js';
@@ -71,7 +72,7 @@ export async function fileChanges(db: Database, path: string, filter: Filter, li
   const { time, parameters } = await filterSql(db, filter);
   const edits = await db.rows<TranscriptEntry & { session_no: number }>(
     `SELECT session_no, ${ENTRY_COLUMNS} FROM _etl.own_steps
-     WHERE session_no IN (${sessionNos.join()}) AND ${hasTraitsSql('diff')} AND ${TOUCHED_FILE}
+     WHERE ${amongSessions(sessionNos)} AND ${hasTraitsSql('diff')} AND ${TOUCHED_FILE}
        AND list_contains($paths, path) AND ${time}
      ORDER BY seq`,
     { ...parameters, paths: [...new Set(found.flatMap(({ paths }) => paths))] },

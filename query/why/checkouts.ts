@@ -1,8 +1,10 @@
 // A checkout may have moved, or be on another machine, so its folder cannot say whether a session worked on this
 // repository. Its files can.
+
 import { basename } from 'node:path';
 import { groupBy } from '../../pipeline/lists.js';
 import { below, lastSegment } from '../../pipeline/paths/logged-paths.js';
+import { amongSessions } from '../../sinks/duckdb/among-sessions.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { fullPath } from '../sessions/file-match.js';
 import { TOUCHED_FILE } from '../sessions/session-steps.js';
@@ -31,7 +33,7 @@ export async function strangersAmong(
   if (doubted.length === 0) return new Set();
   const touched = await db.rows<{ session_no: number; paths: string[] }>(
     `SELECT session_no, list_sort(list(DISTINCT path)) AS paths FROM _etl.own_steps
-     WHERE session_no IN (${doubted.map(({ sessionNo }) => sessionNo).join()}) AND ${TOUCHED_FILE} GROUP BY ALL`,
+     WHERE ${amongSessions(doubted.map(({ sessionNo }) => sessionNo))} AND ${TOUCHED_FILE} GROUP BY ALL`,
   );
   const samples = doubted.map(({ sessionNo, folders, matched, dir }) => {
     const paths = touched.find(({ session_no }) => session_no === sessionNo)?.paths ?? [];

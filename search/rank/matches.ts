@@ -1,4 +1,5 @@
 import { groupBy } from '../../pipeline/lists.js';
+import { amongSessions } from '../../sinks/duckdb/among-sessions.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
 import { BULK, bulkColumnOf, kindOf, searchableText } from '../index/documents.js';
 import type { SearchMatch } from '../match.js';
@@ -24,10 +25,10 @@ export async function readMatches(db: Database, excerpts: readonly Excerpt[]): P
 }
 
 async function readBatch(db: Database, columns: string, wanted: readonly Excerpt[]): Promise<[Excerpt, SearchMatch][]> {
-  // The first condition skips row groups, and the second picks rows. A view would take longer to bind than they do.
+  // A view would take longer to bind than the rows take to pick.
   const steps = await db.rowsApart<MatchedRow>(`
     SELECT session_no, seq, entry_id, kind, ${columns} FROM _etl.steps
-    WHERE session_no IN (${[...new Set(wanted.map(({ sessionNo }) => sessionNo))].join()})
+    WHERE ${amongSessions(wanted.map(({ sessionNo }) => sessionNo))}
       AND list_contains([${wanted.map(({ sessionNo, seq }) => placeOf(sessionNo, seq)).join()}], session_no::BIGINT * ${SEQS} + seq)`);
   const stepOf = new Map(steps.map((step) => [placeOf(step.session_no, step.seq), step]));
   return wanted.map((excerpt) => {

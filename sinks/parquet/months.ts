@@ -1,5 +1,6 @@
 import { hashOf } from '../../pipeline/hash.js';
 import { groupBy } from '../../pipeline/lists.js';
+import { amongSessions } from '../duckdb/among-sessions.js';
 import { sqlString } from '../duckdb/engine.js';
 import type { Meta } from '../duckdb/schema/meta.js';
 import { NO_MONTH, type Table } from './layout.js';
@@ -72,5 +73,5 @@ function stepRows(sessions: readonly SelectedSession[]): string {
 }
 
 function among(sessions: readonly SelectedSession[]): string {
-  return `session_no IN (${sessions.map(({ no }) => no).join() || 'NULL'})`;
+  return amongSessions(sessions.map(({ no }) => no));
 }

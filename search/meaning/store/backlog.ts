@@ -1,3 +1,4 @@
+import { amongSessions } from '../../../sinks/duckdb/among-sessions.js';
 import type { Database } from '../../../sinks/duckdb/engine.js';
 import { PASSAGES_VERSION } from '../passages.js';
 import { type CutSession, cutSessions } from './cut-sessions.js';
@@ -47,7 +48,7 @@ async function storedVectors(db: Database, model: string, wanted: Backlog['texts
   const holders = heads.filter(({ keys }) => keysIn(keys).some((key) => wanted.has(key)));
   if (holders.length === 0) return [];
   const rows = await db.rows<Packed>(
-    `SELECT keys, vectors FROM _etl.passages WHERE session_no IN (${holders.map(({ no }) => no).join()})`,
+    `SELECT keys, vectors FROM _etl.passages WHERE ${amongSessions(holders.map(({ no }) => no))}`,
   );
   return rows.flatMap(vectorsIn);
 }

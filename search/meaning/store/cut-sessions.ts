@@ -1,5 +1,6 @@
 import { hashOf } from '../../../pipeline/hash.js';
 import { groupBy } from '../../../pipeline/lists.js';
+import { amongSessions } from '../../../sinks/duckdb/among-sessions.js';
 import type { Database, Parameters } from '../../../sinks/duckdb/engine.js';
 import { passagesOf, SPOKEN_KINDS, type Spoken } from '../passages.js';
 import type { Place } from './packing.js';
@@ -39,7 +40,7 @@ export async function* cutSessions(db: Database, condition: string, values: Para
     const group = heads.slice(start, start + SESSIONS_AT_ONCE);
     const rows = await db.rows<Said>(
       `SELECT session_no AS sessionNo, seq, kind, text, generated, subagent
-       FROM _etl.steps WHERE session_no IN (${group.map(({ sessionNo }) => sessionNo).join()})
+       FROM _etl.steps WHERE ${amongSessions(group.map(({ sessionNo }) => sessionNo))}
          AND seq IS NOT NULL AND list_contains($kinds, kind)`,
       { kinds: SPOKEN_KINDS },
     );

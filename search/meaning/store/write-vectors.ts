@@ -1,3 +1,4 @@
+import { amongSessions } from '../../../sinks/duckdb/among-sessions.js';
 import type { Database } from '../../../sinks/duckdb/engine.js';
 import { writeMeta } from '../../../sinks/duckdb/schema/meta.js';
 import { RowAppender } from '../../../sinks/duckdb/write/row-appender.js';
@@ -74,5 +75,5 @@ async function replaceRows(db: Database, model: string, sessions: readonly CutSe
 }
 
 function among(sessions: readonly CutSession[]): string {
-  return `session_no IN (${sessions.map(({ sessionNo }) => sessionNo).join()})`;
+  return amongSessions(sessions.map(({ sessionNo }) => sessionNo));
 }

@@ -10,6 +10,7 @@ import {
   withRepeatsMarked,
 } from '../../../pipeline/merge/delegation.js';
 import type { Facts } from '../../../pipeline/model.js';
+import { amongSessions } from '../among-sessions.js';
 import type { Database } from '../engine.js';
 import type { SessionStore } from './session-store.js';
 
@@ -69,7 +70,7 @@ export async function settleDelegatedChats(db: Database, sessions: SessionStore,
   }
   await db.run(
     `UPDATE _etl.sessions SET hidden = NOT hidden, run_id = $runId
-     WHERE session_no IN (${pairs.map(({ chatNo }) => chatNo).join()}) AND hidden <> (session_no IN (${hidden.join() || -1}))`,
+     WHERE ${amongSessions(pairs.map(({ chatNo }) => chatNo))} AND hidden <> (session_no IN (${hidden.join() || -1}))`,
     { runId },
   );
 }
@@ -97,7 +98,7 @@ async function readMessages(db: Database, pairs: readonly Pair[]): Promise<Map<n
   const sessionNos = pairs.flatMap(({ chatNo, agentNo }) => (agentNo === null ? [chatNo] : [chatNo, agentNo]));
   const rows = await db.rows<StoredMessage>(`
     SELECT session_no, place, kind, left(text, ${COMPARED_CHARACTERS}) AS text, copy_of IS NOT NULL AS marked FROM _etl.steps
-    WHERE session_no IN (${sessionNos.join()}) AND (kind = 'prompt' OR ${hasTraitsSql('answer')}) AND subagent IS NULL`);
+    WHERE ${amongSessions(sessionNos)} AND (kind = 'prompt' OR ${hasTraitsSql('answer')}) AND subagent IS NULL`);
   rows.sort((a, b) => a.place - b.place);
   return groupBy(rows, (row) => row.session_no);
 }

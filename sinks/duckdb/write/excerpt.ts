@@ -1,3 +1,4 @@
+import { amongSessions } from '../among-sessions.js';
 import { Database, sqlString } from '../engine.js';
 
 /** All that a writer consults, but for the steps. */
@@ -100,6 +101,6 @@ export class Excerpt {
       `SELECT session_no AS no FROM ${database}._etl.sessions WHERE session_id IN (SELECT unnest($ids))`,
       { ids },
     );
-    return `session_no IN (${rows.map(({ no }) => no).join() || -1})`;
+    return amongSessions(rows.map(({ no }) => no));
   }
 }

@@ -1,5 +1,6 @@
 import { groupBy } from '../../../pipeline/lists.js';
 import { LINKS, type WithheldWork } from '../../../pipeline/merge/copies.js';
+import { amongSessions } from '../among-sessions.js';
 import type { Database } from '../engine.js';
 
 interface Linked {
@@ -61,7 +62,7 @@ export async function inheritedFrom(db: Database, forks: readonly Fork[]): Promi
   if (forks.length === 0) return [];
   const rows = await db.rows<{ no: number; origin: string; copyOf: string | null }>(`
     SELECT session_no AS no, printf('%016x', origin) AS origin, copy_of AS copyOf FROM _etl.steps
-    WHERE session_no IN (${forks.map(({ no }) => no).join()}) AND inherited AND origin IS NOT NULL ORDER BY place`);
+    WHERE ${amongSessions(forks.map(({ no }) => no))} AND inherited AND origin IS NOT NULL ORDER BY place`);
   const copies = groupBy(rows, ({ no }) => no);
   return forks.flatMap(({ no, ancestor, between }) => {
     const all = copies.get(no) ?? [];

@@ -1,4 +1,5 @@
 import { groupBy } from '../../../pipeline/lists.js';
+import { amongSessions } from '../among-sessions.js';
 import type { Writer } from './writer.js';
 
 /** In the session of this number, the steps that have one value of `suppliers` take another. */
@@ -20,7 +21,7 @@ export async function resupply({ db, sessions }: Writer, all: readonly NewSuppli
     const changes = bySession.slice(start, start + SESSIONS_AT_ONCE).flat();
     const nos = changes.map(({ no }) => no);
     const values = { nos, befores: changes.map(({ before }) => before), afters: changes.map(({ after }) => after) };
-    const wanted = `session_no IN (${[...new Set(nos)].join()})`;
+    const wanted = amongSessions(nos);
     const matches = `${wanted} AND session_no = no AND suppliers = before`;
     const counts = await db.rows<{ no: number; entries: number }>(
       `SELECT no, count(seq) AS entries FROM _etl.steps, ${CHANGES} WHERE ${matches} GROUP BY no`,

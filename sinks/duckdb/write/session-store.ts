@@ -4,6 +4,7 @@ import type { Session } from '../../../pipeline/model.js';
 import { lastSegment } from '../../../pipeline/paths/logged-paths.js';
 import type { SessionChange } from '../../../pipeline/ports.js';
 import { type Project, projectOf } from '../../../pipeline/projects/projects.js';
+import { amongSessions } from '../among-sessions.js';
 import type { Database } from '../engine.js';
 import type { Changes } from './revised.js';
 import { RowAppender, type RowCheck } from './row-appender.js';
@@ -153,7 +154,7 @@ export class SessionStore {
     if (replacing.length > 0) {
       const sessionNos = replacing.map(({ sessionNo }) => sessionNo);
       await this.#db.run(
-        `DELETE FROM _etl.steps WHERE session_no IN (${sessionNos.join()}) AND entry_id IN (SELECT unnest($keys))`,
+        `DELETE FROM _etl.steps WHERE ${amongSessions(sessionNos)} AND entry_id IN (SELECT unnest($keys))`,
         { keys: replacing.flatMap(({ replaced }) => replaced) },
       );
     }
@@ -234,7 +235,7 @@ export class SessionStore {
     if (this.#touched.size === 0) return;
     const { doubles } = await this.#db.row<{ doubles: number }>(`
       SELECT (SELECT count(*) - count(DISTINCT session_id) FROM _etl.sessions) + count(*) - count(DISTINCT entry_id) AS doubles
-      FROM _etl.steps WHERE session_no IN (${[...this.#touched.keys()].join()})`);
+      FROM _etl.steps WHERE ${amongSessions(this.#touched.keys())}`);
     if (doubles > 0) throw new Error(`${doubles} keys were stored twice, so the archive was left as it was`);
   }
 

@@ -1,5 +1,6 @@
 import { ENTRY_WEIGHT, MAX_CAPPED_SIZE } from '../../../pipeline/memory.js';
 import type { Entry, Session } from '../../../pipeline/model.js';
+import { amongSessions } from '../among-sessions.js';
 import type { Database } from '../engine.js';
 import { entryOf, STORED_STEP_COLUMNS, type StoredStep } from './session-rows.js';
 
@@ -10,8 +11,7 @@ const GROUP_SESSIONS = 200;
 /** Whole sessions, hidden ones included, by their number. */
 export async function readSessions(db: Database, sessionNos: readonly number[]): Promise<Map<number, Session>> {
   if (sessionNos.length === 0) return new Map();
-  // DuckDB skips row groups for a list of constants, but not for a list that is a parameter.
-  const wanted = `session_no IN (${sessionNos.join()})`;
+  const wanted = amongSessions(sessionNos);
   const heads = await db.rows<{ session_no: number; session_id: string; facts: string }>(
     `SELECT session_no, session_id, facts FROM _etl.sessions WHERE ${wanted} ORDER BY session_no`,
   );
@@ -54,7 +54,7 @@ export async function weighSessions(db: Database, sessionNos: readonly number[])
   if (sessionNos.length === 0) return 0;
   const { weight } = await db.row<{ weight: number }>(`
     SELECT coalesce(sum(${ENTRY_WEIGHT} + least(revision_size, ${MAX_CAPPED_SIZE})), 0)::DOUBLE AS weight
-    FROM _etl.steps WHERE session_no IN (${sessionNos.join()})`);
+    FROM _etl.steps WHERE ${amongSessions(sessionNos)}`);
   return weight;
 }
 
