@@ -87,11 +87,15 @@ function listingAt({ model, seller, speed }: Terms, time: number): Listing | 'fr
   const key = `${model} ${seller} ${speed}`;
   const quarter = Math.floor(time / QUARTER_MS);
   const known = lastListings.get(key);
-  if (known && (known.quarter === quarter || known.listing === null)) return known.listing;
+  if (known && (known.quarter === quarter || !changesWithTime(known.listing))) return known.listing;
   const [name = '', soldBy = ''] = [model, seller].map((text) => text?.toLowerCase());
   const listing = listingOf(name, soldBy, speed === 'fast', new Date(time));
   lastListings.set(key, { quarter, listing });
   return listing;
+}
+
+function changesWithTime(listing: Listing | 'free' | null): boolean {
+  return listing !== null && listing !== 'free' && Array.isArray(listing.model.prices);
 }
 
 function listingOf(model: string, seller: string, isFast: boolean, timestamp: Date): Listing | 'free' | null {

@@ -5,9 +5,9 @@ import type { EmbedProgress } from '../../library/write/embed.js';
 import { importArchive } from '../../library/write/import.js';
 import { safeLine } from '../../pipeline/text/safe-text.js';
 import { settingsOf } from '../context.js';
+import { tuneForLoading } from '../engine-tuning.js';
 import { endIfStopped, interruptible, tellOfWait } from '../interrupt.js';
 import { addExamples, jsonOption } from '../options.js';
-import { keepHeapSmall } from '../small-heap.js';
 import { EXIT, print, printJson, warn } from '../terminal/output.js';
 import { privacyWarnings } from '../terminal/upkeep/warnings.js';
 
@@ -18,7 +18,7 @@ export function define(command: Command): void {
     .addOption(jsonOption())
     .action(async (file: string, flags: { json?: boolean }) => {
       const settings = await settingsOf(command);
-      keepHeapSmall();
+      tuneForLoading();
       const spinner = process.stderr.isTTY ? yoctoSpinner({ handleSignals: false }) : undefined;
       const onEmbedding = spinner && ((made: EmbedProgress) => spinner.start(describeEmbedding(made)));
       const revised = await interruptible(async (signal) => {

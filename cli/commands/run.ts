@@ -6,9 +6,9 @@ import type { EmbedProgress } from '../../library/write/embed.js';
 import { type RunOptions, type RunResult, run } from '../../library/write/run.js';
 import type { Progress } from '../../pipeline/run.js';
 import { jobAlarm } from '../../recall/install/schedule/alarm.js';
+import { tuneForLoading } from '../engine-tuning.js';
 import { endIfStopped, interruptible, tellOfWait } from '../interrupt.js';
 import { addExamples, addRootOptions, EXAMPLE_ROOT_FLAG, flagsWithRoots, jsonOption } from '../options.js';
-import { keepHeapSmall } from '../small-heap.js';
 import { EXIT, print, printJson, warn } from '../terminal/output.js';
 import { noHistoryLines, otherStoreLines, runSummary } from '../terminal/upkeep/run-summary.js';
 import { privacyWarnings } from '../terminal/upkeep/warnings.js';
@@ -53,7 +53,7 @@ async function runWithProgress(flags: Flags): Promise<RunResult> {
   const onWait = watched ? tellOfWait : undefined;
   return interruptible(async (signal) =>
     endIfStopped(
-      await run({ ...flags, signal, onProgress, onEmbedding, onWait, onLoading: keepHeapSmall }).finally(() =>
+      await run({ ...flags, signal, onProgress, onEmbedding, onWait, onLoading: tuneForLoading }).finally(() =>
         spinner?.stop(),
       ),
       signal,
