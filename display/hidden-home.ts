@@ -44,7 +44,9 @@ export function homeHider(projectDir: string | null, ownHome = homedir()): HideH
     if (typeof value === 'string') return steps.reduce((text, step) => step(text), value);
     if (typeof value !== 'object' || value === null) return value;
     if (Array.isArray(value)) return value.map(hide);
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, hide(item)]));
+    const copy: Record<string, unknown> = { ...value };
+    for (const key in copy) copy[key] = hide(copy[key]);
+    return copy;
   };
   return hide as HideHome;
 }

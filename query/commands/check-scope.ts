@@ -164,25 +164,36 @@ function areAlike(wide: CheckScope, narrow: CheckScope): boolean {
   );
 }
 
-/** Whether a run of `wide` does all that `narrow` does. */
+/** Whether a run of `wide` does all that `narrow` does. Most pairs differ in what is asked first, which is quick. */
 export function covers(wide: CheckScope, narrow: CheckScope): boolean {
-  const holdsPath = (path: string): boolean =>
-    wide.paths.some(
-      (part) => part === '' || path === part || path.startsWith(`${part}/`) || path.startsWith(`${part}::`),
-    );
-  const holdsName = (name: string): boolean => wide.names.some((part) => name.includes(part));
-  const hasSuite = (suite: string): boolean => wide.suites.includes(suite) || (wide.everySuite && suite !== 'e2e');
-  // A task such as `test:integration` runs only its suite. A build tag adds one.
-  const inSuite = (suite: string): boolean =>
-    narrow.suites.includes(suite) || narrow.paths.every((path) => wordsOf(path).includes(suite));
-  // `go vet` and `golangci-lint` are both linters, and find different things.
-  const sameTool = wide.runsOthers || narrow.runsOthers || wide.checkers.some((row) => narrow.checkers.includes(row));
   return (
+    (wide.names.length === 0 || (narrow.names.length > 0 && holdsAll(wide.names, narrow.names, picksName))) &&
+    holdsAll(wide.paths, narrow.paths, holdsPath) &&
+    narrow.suites.every((suite) => wide.suites.includes(suite) || (wide.everySuite && suite !== 'e2e')) &&
     areAlike(wide, narrow) &&
-    sameTool &&
-    narrow.suites.every(hasSuite) &&
-    (wide.language === 'go' || wide.suites.every(inSuite)) &&
-    narrow.paths.every(holdsPath) &&
-    (wide.names.length === 0 || (narrow.names.length > 0 && narrow.names.every(holdsName)))
+    // `go vet` and `golangci-lint` are both linters, and find different things.
+    (wide.runsOthers || narrow.runsOthers || wide.checkers.some((row) => narrow.checkers.includes(row))) &&
+    // A task such as `test:integration` runs only its suite. A build tag adds one.
+    (wide.language === 'go' || wide.suites.every((suite) => isInSuite(narrow, suite)))
   );
+}
+
+function holdsAll(
+  parts: readonly string[],
+  wanted: readonly string[],
+  holds: (part: string, one: string) => boolean,
+): boolean {
+  return wanted.every((one) => parts.some((part) => holds(part, one)));
+}
+
+function picksName(pattern: string, name: string): boolean {
+  return name.includes(pattern);
+}
+
+function holdsPath(part: string, path: string): boolean {
+  return part === '' || (path.startsWith(part) && /^(?:$|\/|::)/.test(path.slice(part.length)));
+}
+
+function isInSuite({ suites, paths }: CheckScope, suite: string): boolean {
+  return suites.includes(suite) || paths.every((path) => wordsOf(path).includes(suite));
 }

@@ -14,8 +14,6 @@ export function groupKey({ project, branch }: GroupName): string {
 export interface DigestSteps {
   /** A subquery: `_etl.own_steps` with the columns of their sessions. A step without a `branch` has its session's. */
   readonly steps: string;
-  /** The condition on their time and branch. */
-  readonly time: string;
   readonly parameters: Parameters;
 }
 
@@ -24,5 +22,5 @@ export async function digestSteps(db: Database, filter: Filter): Promise<DigestS
   const steps = `(
     SELECT own_steps.* REPLACE (coalesce(branch, git_branch) AS branch), session_id, project, project_dir, project_root
     FROM _etl.own_steps JOIN _etl.shown_sessions USING (session_no) WHERE ${session} AND ${time})`;
-  return { steps, time, parameters };
+  return { steps, parameters };
 }

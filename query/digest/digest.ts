@@ -41,16 +41,16 @@ async function readGroups(db: Database, filter: Filter): Promise<DigestGroup[]> 
   const isWanted = ({ branch }: GroupName): boolean =>
     filter.branches.length === 0 || filter.branches.includes(branch ?? '');
   const [stints, files] = [await readStints(db, scope), await readFiles(db, scope)];
-  const readRest = async () => ({
-    commits: (await readCommits(db, anyBranch)).filter(isWanted),
-    requests: (await readPullRequests(db, anyBranch)).filter(isWanted),
-    costs: await db.rows<GroupName & Cost>(
+  // The checks are judged here while DuckDB reads the rest.
+  const [failing, commits, requests, costs] = await Promise.all([
+    readFailing(db, stints, files),
+    readCommits(db, anyBranch).then((all) => all.filter(isWanted)),
+    readPullRequests(db, anyBranch).then((all) => all.filter(isWanted)),
+    db.rowsApart<GroupName & Cost>(
       `SELECT project, branch, ${COST_COLUMNS} FROM ${scope.steps} WHERE kind = 'usage' GROUP BY ALL`,
       scope.parameters,
     ),
-  });
-  // The checks are judged here while DuckDB reads the rest.
-  const [failing, { commits, requests, costs }] = await Promise.all([readFailing(db, stints, files), readRest()]);
+  ]);
   const visits = [...commits, ...requests].map((made) => ({
     ...made,
     started_at: made.occurred_at,

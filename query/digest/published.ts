@@ -2,29 +2,29 @@
 // `git switch` is not the one that the log gives the step.
 import { COMMAND_CHARACTERS, simpleCommandsOf } from '../../pipeline/commands/command-line.js';
 import type { Database } from '../../sinks/duckdb/engine.js';
+import { commitLinesOf } from '../../sinks/duckdb/schema/commit-lines.js';
 import { type DigestSteps, type GroupName, groupKey } from './digest-steps.js';
 import type { DigestCommit, DigestPullRequest } from './results.js';
 
 export type GroupCommit = DigestCommit & GroupName;
 export type GroupPullRequest = DigestPullRequest & GroupName;
 
-const LINE = `left(text, ${COMMAND_CHARACTERS}) AS line`;
+const COMMAND = `left(text, ${COMMAND_CHARACTERS}) AS command`;
 
 /**
  * Oldest first. A commit that was amended or rebased counts once, and one in a repository made for a trial not at all.
  * The steps must be those of every branch.
  */
-export async function readCommits(db: Database, { steps, time, parameters }: DigestSteps): Promise<GroupCommit[]> {
-  const rows = await db.rows<GroupCommit & { line: string }>(
-    `SELECT step.project, coalesce(git_branch, branch) AS branch, commit, subject,
-       step.session_id, entry_id, step.seq, step.occurred_at, ${LINE}
-     FROM ${steps} step JOIN (FROM commits WHERE ${time}) USING (entry_id) WHERE kind = 'command'
-     ORDER BY step.occurred_at, step.session_id, step.seq, instr(output, commit)`,
+export async function readCommits(db: Database, { steps, parameters }: DigestSteps): Promise<GroupCommit[]> {
+  const rows = await db.rowsApart<GroupCommit & { command: string }>(
+    `SELECT project, coalesce(printed_branch, branch) AS branch, hash AS commit, subject,
+       session_id, entry_id, seq, occurred_at, ${COMMAND}
+     FROM ${commitLinesOf(steps)} ORDER BY occurred_at, session_id, seq, instr(output, hash)`,
     parameters,
   );
   const groups = new Map<string, GroupCommit[]>();
-  for (const { line, ...made } of rows) {
-    const calls = simpleCommandsOf(line).flatMap(({ words }) => (words[0] === 'git' ? [words] : []));
+  for (const { command, ...made } of rows) {
+    const calls = simpleCommandsOf(command).flatMap(({ words }) => (words[0] === 'git' ? [words] : []));
     const uses = (word: string): boolean => calls.some((words) => words.includes(word));
     if (calls.some((words) => words[1] === 'init')) continue;
     const commits = groups.get(groupKey(made)) ?? [];
@@ -43,19 +43,26 @@ const OPENS = String.raw`\b(gh|glab)\b.*\b(pr|mr) +create\b`;
 const OPENING_TOOL = '(?i)create_?(pull|merge)_?request$';
 const ADDRESS = String.raw`https?://[\w.:/-]+/(pull|merge_requests)/\d+`;
 
+interface OpeningStep extends Omit<GroupPullRequest, 'url' | 'title'> {
+  readonly kind: string;
+  readonly command: string;
+  readonly urls: string[];
+}
+
 /** Those that were opened with `gh`, `glab` or an MCP tool, oldest first. */
 export async function readPullRequests(db: Database, { steps, parameters }: DigestSteps): Promise<GroupPullRequest[]> {
-  const rows = await db.rows<Omit<GroupPullRequest, 'url' | 'title'> & { kind: string; line: string; urls: string[] }>(
-    `SELECT project, branch, session_id, entry_id, seq, occurred_at, kind, ${LINE}, regexp_extract_all(output, $address) AS urls
-     FROM ${steps}
-     WHERE (kind = 'command' AND regexp_matches(text, $opens) OR kind = 'tool' AND regexp_matches(tool, $tool))
-       AND text IS NOT NULL AND NOT contains(output, 'already exists')
+  // A scan for each kind, with conditions on one column each, unpacks output only where such a step is.
+  const rows = await db.rowsApart<OpeningStep>(
+    `SELECT project, branch, session_id, entry_id, seq, occurred_at, kind, ${COMMAND},
+       CASE WHEN NOT contains(output, 'already exists') THEN regexp_extract_all(output, $address) ELSE [] END AS urls
+     FROM (FROM ${steps} WHERE kind = 'command' AND regexp_matches(text, $opens)
+       UNION ALL FROM ${steps} WHERE kind = 'tool' AND regexp_matches(tool, $tool) AND text IS NOT NULL)
      ORDER BY occurred_at, session_id, seq`,
     { ...parameters, opens: OPENS, tool: OPENING_TOOL, address: ADDRESS },
   );
   const opened = new Map<string, GroupPullRequest>();
-  for (const { kind, line, urls, ...step } of rows) {
-    const requests = kind === 'tool' ? [requestOfTool(line)] : requestsOfCommand(line);
+  for (const { kind, command, urls, ...step } of rows) {
+    const requests = kind === 'tool' ? [requestOfTool(command)] : requestsOfCommand(command);
     // A command prints the address last, and a tool's answer goes on to quote the description.
     const addresses = kind === 'tool' ? urls : [...new Set(urls)].slice(-requests.length);
     for (const [n, { title, head }] of requests.entries()) {

@@ -126,11 +126,14 @@ function shortened(text: string): string {
 
 /** The period is the shortest that keeps a chart to about sixty bars. */
 export async function spanOf(scope: Scope): Promise<Span | null> {
+  // A local time is slow to work out, and in every zone a day begins on a quarter of an hour.
+  const quarters = `SELECT min(occurred_at) AS occurred_at FROM facts WHERE occurred_at IS NOT NULL
+    GROUP BY floor(epoch(occurred_at) / 900)`;
   const [span] = await scope.rows<Span>(
     `SELECT min(day)::VARCHAR AS first, max(day)::VARCHAR AS last, count(*) AS active_days,
        CASE WHEN max(day) - min(day) < 62 THEN 'day' WHEN max(day) - min(day) < 62 * 7 THEN 'week'
          WHEN max(day) - min(day) < 72 * 31 THEN 'month' ELSE 'year' END AS period
-     FROM (SELECT DISTINCT local_time::DATE AS day FROM facts WHERE occurred_at IS NOT NULL) HAVING active_days > 0`,
+     FROM (SELECT DISTINCT (${scope.localTime})::DATE AS day FROM (${quarters})) HAVING active_days > 0`,
   );
   return span ?? null;
 }

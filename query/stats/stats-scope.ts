@@ -20,6 +20,8 @@ export interface Scope extends Pick<StatsSource, 'pricesDate'> {
   readonly archive: string | null;
   /** The time zone of the column `local_time`. */
   readonly zone: string;
+  /** SQL for `occurred_at` in that zone. */
+  readonly localTime: string;
   /**
    * Runs a query over `facts`, which has a row for each entry and each model call. `all_facts` also has the other
    * steps of the same sessions, which are not `selected`.
@@ -105,6 +107,7 @@ export async function scopeOf(
   return {
     archive,
     zone,
+    localTime,
     pricesDate,
     rows: (select, more) =>
       db.rows(`${facts} ${select}`, { ...parameters, ...keyValues, archive_name: archive, ...more }),

@@ -15,13 +15,13 @@ const unquoted = (text: string): string =>
   `chr(10) || translate(${text}, chr(34) || chr(39), chr(10) || chr(10)) || chr(10)`;
 
 /**
- * What follows FROM: the columns of `entries`, with `hash`, `subject` and `printed_branch`, for each commit.
+ * What follows FROM: the columns of these entries, with `hash`, `subject` and `printed_branch`, for each commit.
  * A quiet commit prints nothing, so it counts where the same command then lists a commit with the message that it gave.
  */
-export const COMMIT_LINES = `(
+export const commitLinesOf = (entries: string): string => `(
     SELECT *, regexp_extract(line, '${PARTS}', 1) AS hash, regexp_extract(line, '${PARTS}', 2) AS subject,
       nullif(regexp_extract(line, '${BRANCH}', 1), '') AS printed_branch
     FROM (
       SELECT *, unnest(array_distinct(regexp_extract_all(output, '${LINE}', 0))) AS line
-      FROM entries WHERE kind = 'command' AND NOT by_person AND regexp_matches(text, '${COMMITTING}')))
+      FROM ${entries} WHERE kind = 'command' AND NOT by_person AND regexp_matches(text, '${COMMITTING}')))
   WHERE starts_with(line, '[') OR (regexp_matches(text, '${QUIET}') AND contains(${unquoted('text')}, ${unquoted('subject')}))`;

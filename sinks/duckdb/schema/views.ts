@@ -4,7 +4,7 @@ import { IS_MADE_EDIT, OUTCOME_SQL } from '../../../pipeline/outcome.js';
 import { SOURCE_NAMES, SOURCES } from '../../../sources/registry.js';
 import type { Source } from '../../../sources/source.js';
 import { sqlString } from '../engine.js';
-import { COMMIT_LINES } from './commit-lines.js';
+import { commitLinesOf } from './commit-lines.js';
 
 /** A public column: its name, what it means, and its SQL where that is more than its name. */
 type Column = readonly [name: string, comment: string, expression?: string];
@@ -219,7 +219,7 @@ export const ENTRY_VIEWS: readonly View[] = [
   {
     name: 'commits',
     comment: "A row per commit that an agent's command made and printed",
-    from: COMMIT_LINES,
+    from: commitLinesOf('entries'),
     columns: [
       ...COMMON,
       ['commit', 'The hash as git printed it, which is mostly its start', 'hash'],
