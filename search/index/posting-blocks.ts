@@ -17,7 +17,7 @@ export class BlockWriter {
   readonly #firstKeys: string[] = [];
   readonly #lastKeys: string[] = [];
   readonly #ends: number[] = [];
-  #bytes: Buffer;
+  #bytes: Buffer<ArrayBuffer>;
   #at = 0;
   #blockStart = 0;
 
@@ -49,7 +49,7 @@ export class BlockWriter {
 
   finish(): Blocks {
     if (this.#at > this.#blockStart) this.#ends.push(this.#at);
-    const bytes = new Uint8Array(this.#bytes.subarray(0, this.#at));
+    const bytes = new Uint8Array(this.#bytes.buffer, this.#bytes.byteOffset, this.#at);
     return { firstKeys: this.#firstKeys, lastKeys: this.#lastKeys, ends: this.#ends, bytes };
   }
 }

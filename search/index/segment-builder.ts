@@ -109,7 +109,8 @@ export class SegmentBuilder {
 function invert(tokens: Int32Array, keys: readonly string[]): Blocks {
   const starts = startsOf(tokens, keys.length);
   const positions = positionsOf(tokens, starts);
-  const writer = new BlockWriter();
+  // More than it takes, since room that is never written costs nothing, and a buffer that grows leaves copies.
+  const writer = new BlockWriter(3 * positions.length + 16 * keys.length);
   for (const term of inKeyOrder(keys))
     writer.add(keys[term] as string, positions, starts[term] as number, starts[term + 1] as number);
   return writer.finish();
