@@ -1,14 +1,17 @@
 import { setFlagsFromString } from 'node:v8';
 
 /**
- * Moves two of V8's thresholds. They hold for the whole process, so the library leaves them to the command. Code that
- * loads afterwards cannot use its bytecode.
+ * These hold for the whole process, so the library leaves them to the command. Code that loads afterwards cannot use
+ * its bytecode.
  *
- * Do not set the compiler's own flags in this way: one that changes while a function is being compiled crashes V8.
+ * V8 reads each once for a decision. A flag that it reads all through a job, as it does the compiler's, crashes it if it
+ * changes meanwhile.
  */
 export function tuneForLoading(): void {
   // Left to itself, V8 lets the heap grow to four times what is in use before it collects.
   setFlagsFromString('--heap-growing-percent=50');
+  // The cores are busy, and a young collection is over before its helpers have one.
+  setFlagsFromString('--no-parallel-scavenge');
   // How much a function runs before it is optimised. Node 20 has only its costliest compiler for the hundreds of
   // lukewarm ones in a load. Later versions have a quick one, and not this flag.
   if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=500000');
