@@ -69,6 +69,16 @@ describe('hostile text stays text, even without the content security policy', ()
   });
 });
 
+test.each(['viewer', 'HTML transcript'])('the icons of steps are drawn in the %s', async (place) => {
+  world.write('icons.html', world.cli(['show', 'hostile', '--format', 'html']).stdout);
+  const file = pathToFileURL(world.path('icons.html'));
+  const { page } = await visit(place === 'viewer' ? addressIn(viewer, '/sessions/junie:hostile') : file);
+  await page.locator('.entry-edit').waitFor();
+  const widths = await page.locator('.step-line use').evaluateAll((all) => all.map((use) => use.getBBox().width));
+  expect(widths).toHaveLength(4);
+  for (const width of widths) expect(width).toSatisfy((pixels) => pixels > 2 && pixels < 15);
+});
+
 test('of 10,000 entries, only those in view are fetched and drawn, and any can be reached', async () => {
   const { page, events } = await visit(addressIn(viewer, '/sessions/junie:long'));
   const inView = (seq: number) =>

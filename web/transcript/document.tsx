@@ -7,10 +7,12 @@ import { OFFLINE_END, offlineStart } from '../look/offline-page.js';
 import { Entry } from './entry.js';
 import { highlight } from './highlight.js';
 import { HostContext } from './host.js';
+import { IconSheet } from './icons.js';
 
 export function htmlHead(session: TranscriptSession): string {
   const header = (
     <header>
+      <IconSheet />
       <h1>{titleOf(session)}</h1>
       {sessionFacts(session).map((line) => (
         <p class="facts">{safeLine(line)}</p>

@@ -1,18 +1,3 @@
-import {
-  Ban,
-  Check,
-  ChevronRight,
-  FileDiff,
-  FileText,
-  FoldVertical,
-  Lightbulb,
-  type LucideIcon,
-  Paperclip,
-  Pencil,
-  SquareTerminal,
-  UserRound,
-  Wrench,
-} from 'lucide-preact';
 import type { JSX } from 'preact';
 import { commandEnding, type Ending, shortEnding } from '../../display/entry-label.js';
 import { hasTraits } from '../../pipeline/kinds.js';
@@ -25,6 +10,7 @@ import { Output } from './code.js';
 import { CutNote } from './cut-note.js';
 import { Diff } from './diff.js';
 import { type EntryParts, partsOf } from './entry-parts.js';
+import { Icon, iconOfKind } from './icons.js';
 
 export interface Folding {
   /** Without it, only short diffs and failed commands are open. */
@@ -33,15 +19,6 @@ export interface Folding {
   readonly onToggle?: ((open: boolean) => void) | undefined;
 }
 
-const ICONS: Readonly<Record<string, LucideIcon>> = {
-  attachment: Paperclip,
-  command: SquareTerminal,
-  compaction: FoldVertical,
-  edit: Pencil,
-  file_view: FileText,
-  proposal: FileDiff,
-  thought: Lightbulb,
-};
 const SHORT_DIFF_LINES = 30;
 const LINE_CHARACTERS = 240;
 
@@ -63,7 +40,7 @@ export function FoldedEntry({
   return (
     <details open={open} onToggle={({ newState }) => (newState === 'open') !== open && onToggle?.(!open)}>
       <summary class={line}>
-        <ChevronRight class="chevron" />
+        <Icon name="folded" class="chevron" />
         <StepLine entry={entry} parts={parts} />
       </summary>
       {(open || !onToggle) && (
@@ -86,7 +63,7 @@ function opensItself({ diff, outcome }: TranscriptEntry): boolean {
 function StepLine({ entry, parts }: { entry: TranscriptEntry; parts: EntryParts }): JSX.Element {
   const { kind, path, status } = entry;
   const { name, isNamedByLog, subject, summary, notes, body } = parts;
-  const Icon = status === 'refused' ? Ban : entry.by_person ? UserRound : (ICONS[kind] ?? Wrench);
+  const icon = status === 'refused' ? 'refused' : entry.by_person ? 'person' : iconOfKind(kind);
   const isProse = hasTraits(kind, 'prose');
   // The start of the text stands in for it while the step is folded.
   const start = safeLine(body?.text.slice(0, LINE_CHARACTERS) ?? '');
@@ -97,7 +74,7 @@ function StepLine({ entry, parts }: { entry: TranscriptEntry; parts: EntryParts 
   const Gist = isProse ? 'span' : 'code';
   return (
     <>
-      <Icon />
+      <Icon name={icon} />
       <span class="step-name clip" data-words={isNamedByLog || undefined}>
         {name}
       </span>
@@ -123,7 +100,7 @@ export function StatusBadge({ status }: Pick<TranscriptEntry, 'status'>): JSX.El
 
 export function OutcomeBadge({ of }: { of: Ending }): JSX.Element {
   const { outcome } = of;
-  if (outcome === 'passed') return <Check class="added" role="img" aria-label="passed" />;
+  if (outcome === 'passed') return <Icon name="passed" class="added" label="passed" />;
   const ending = safeLine(shortEnding(of)).slice(0, 20);
   return (
     <span
