@@ -1,6 +1,7 @@
 // A failure alone does not say which of its words was wrong. So each word is put to the project's other runs: it
 // makes a lesson if runs with it mostly fail in this way, or if runs never do once it is added.
 import { groupBy } from '../../pipeline/lists.js';
+import { remembered } from '../remembered.js';
 import { type Call, isFlag, likeness, nameOf, PROSE, shapeOf } from './calls.js';
 import {
   groupsOf,
@@ -48,11 +49,11 @@ const runsOf = (step: Step): Run[] => step.calls().map((call) => ({ step, call }
 /** Finds the lessons among the steps of one project, and remembers which failures they account for. */
 export class CommandLessons {
   readonly explained = new Set<Step>();
-  readonly #worked: readonly Step[];
-  readonly #passed = new Map<string, Run[]>();
+  /** The runs of a program that worked, with any further subcommands. */
+  readonly #passedRuns: (program: string) => Run[];
 
   constructor(steps: readonly Step[]) {
-    this.#worked = steps.filter(({ worked, text }) => worked && text !== null);
+    this.#passedRuns = runsByProgram(steps.filter(({ worked, text }) => worked && text !== null));
   }
 
   /** `failures` all have one error. */
@@ -152,25 +153,19 @@ export class CommandLessons {
     }
     return undefined;
   }
+}
 
-  /** The runs of a program that worked, with any further subcommands. */
-  #passedRuns(program: string): Run[] {
-    const words = program.split(' ');
+/** Only the lines that hold a program's words are read, and its subcommands share the search for its name. */
+function runsByProgram(steps: readonly Step[]): (program: string) => Run[] {
+  const naming = remembered((name: string) => steps.filter(({ text }) => text?.includes(name)));
+  return remembered((program) => {
+    const [name = '', ...subcommands] = program.split(' ');
     const start = `${program} `;
-    const isOfProgram = (call: Call): boolean => call.program === program || call.program.startsWith(start);
-    const runs =
-      this.#passed.get(program) ??
-      this.#worked
-        .filter(({ text }) => words.every((word) => text?.includes(word)))
-        .flatMap((step) =>
-          step
-            .calls()
-            .filter(isOfProgram)
-            .map((call) => ({ step, call })),
-        );
-    this.#passed.set(program, runs);
-    return runs;
-  }
+    return naming(name)
+      .filter(({ text }) => subcommands.every((word) => text?.includes(word)))
+      .flatMap(runsOf)
+      .filter(({ call }) => call.program === program || call.program.startsWith(start));
+  });
 }
 
 /** The calls of a line that may be the one that failed. */
