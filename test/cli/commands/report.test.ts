@@ -91,6 +91,16 @@ test('bars are weeks from Monday over a few months, and days within two', async 
   expect((await reportOf(world, { until: '2026-10' })).span?.period).toBe('day');
 });
 
+test('a day begins at its own midnight in a zone that is three quarters of an hour off', async () => {
+  const late = newWorld();
+  const midnight = Date.parse('2026-09-01T00:00:00+05:45');
+  late.junie('before', [prompt('p', 'Before')], midnight - 60_000);
+  late.junie('after', [prompt('p', 'After')], midnight + 60_000);
+  await late.run();
+  const { span } = await reportOf(late, { zone: 'Asia/Kathmandu' });
+  expect(span).toMatchObject({ first: '2026-08-31', last: '2026-09-01', active_days: 2 });
+});
+
 test('without cost, failures or edits, it says so and shows prompts', async () => {
   const shown = cards(pageOf(await reportOf(world, { project: 'free' })));
   expect(shown['Prompts by model']).toContain('No cost was recorded');
