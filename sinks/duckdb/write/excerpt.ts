@@ -95,7 +95,6 @@ export class Excerpt {
     this.db.close();
   }
 
-  /** A condition of constants, for which DuckDB skips row groups. */
   async #numbered(database: string, ids: readonly string[]): Promise<string> {
     const rows = await this.db.rows<{ no: number }>(
       `SELECT session_no AS no FROM ${database}._etl.sessions WHERE session_id IN (SELECT unnest($ids))`,
