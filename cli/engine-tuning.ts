@@ -12,7 +12,7 @@ export function tuneForLoading(): void {
   setFlagsFromString('--heap-growing-percent=50');
   // The cores are busy, and a young collection is over before its helpers have one.
   setFlagsFromString('--no-parallel-scavenge');
-  // How much a function runs before it is optimised. Node 20 has only its costliest compiler for the hundreds of
-  // lukewarm ones in a load. Later versions have a quick one, and not this flag.
+  // How much a function runs before it is optimised: a load has hundreds of lukewarm ones, which cost more to compile
+  // than they gain. Later versions of Node lack this flag.
   if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=500000');
 }

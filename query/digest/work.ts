@@ -1,5 +1,4 @@
 // The sessions, files and failing checks of a digest.
-
 import { groupBy } from '../../pipeline/lists.js';
 import { IS_MADE_EDIT } from '../../pipeline/outcome.js';
 import { below, isAbsolute } from '../../pipeline/paths/logged-paths.js';
