@@ -1,5 +1,6 @@
 import { hasTraitsSql } from '../../pipeline/kinds.js';
 import { IS_MADE_EDIT } from '../../pipeline/outcome.js';
+import { amongSessions } from '../../sinks/duckdb/among-sessions.js';
 
 /** A condition: the step ran to its end. */
 export const WORKED = `(outcome = 'passed' OR ${IS_MADE_EDIT})`;
@@ -22,13 +23,9 @@ export const EDIT_TOTALS = `
   coalesce(sum(lines_added) FILTER (${IS_MADE_EDIT}), 0) AS lines_added,
   coalesce(sum(lines_removed) FILTER (${IS_MADE_EDIT}), 0) AS lines_removed`;
 
-/**
- * A subquery over the steps of a few sessions, at least one. DuckDB applies `IN (…)` after it has
- * decompressed a whole row group, but an equality before, so each session gets a scan of its own.
- */
-export function stepsOf(sessionNos: readonly number[], condition = 'true'): string {
-  const scans = sessionNos.map((no) => `FROM _etl.own_steps WHERE session_no = ${no} AND ${condition}`);
-  return `(${scans.join(' UNION ALL ')})`;
+/** A subquery over the steps of some sessions. */
+export function stepsOf(sessionNos: Iterable<number>, condition = 'true'): string {
+  return `(FROM _etl.own_steps WHERE ${amongSessions(sessionNos)} AND ${condition})`;
 }
 
 /** A subquery over some entries of a session, at least one. The range lets DuckDB skip row groups. */

@@ -1,6 +1,5 @@
 // A checkout may have moved, or be on another machine, so its folder cannot say whether a session worked on this
 // repository. Its files can.
-
 import { basename } from 'node:path';
 import { groupBy } from '../../pipeline/lists.js';
 import { below, lastSegment } from '../../pipeline/paths/logged-paths.js';

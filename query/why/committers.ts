@@ -102,7 +102,7 @@ async function workOfMergers(db: Database, commands: readonly (Step & { text: st
   return db.rowsApart(
     `SELECT session_no, coalesce(string_agg(output, ' ') FILTER (${IS_RUN} AND contains(text, 'gh pr create')), '') AS opened,
        coalesce(list(DISTINCT path) FILTER (${IS_MADE_EDIT} AND path IS NOT NULL), []) AS edited
-     FROM ${stepsOf([...mergers])} GROUP BY session_no`,
+     FROM ${stepsOf(mergers)} GROUP BY session_no`,
   );
 }
 

@@ -70,7 +70,7 @@ export async function settleDelegatedChats(db: Database, sessions: SessionStore,
   }
   await db.run(
     `UPDATE _etl.sessions SET hidden = NOT hidden, run_id = $runId
-     WHERE ${amongSessions(pairs.map(({ chatNo }) => chatNo))} AND hidden <> (session_no IN (${hidden.join() || -1}))`,
+     WHERE ${amongSessions(pairs.map(({ chatNo }) => chatNo))} AND hidden <> (${amongSessions(hidden)})`,
     { runId },
   );
 }
