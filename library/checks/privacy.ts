@@ -9,7 +9,7 @@ import { hasCurrentSchema } from '../../sinks/duckdb/schema/upgrade.js';
 import { readExclusions } from '../../sinks/duckdb/write/exclusions.js';
 import { readOtherFolders } from '../../sinks/duckdb/write/other-folders.js';
 import { readWorktrees } from '../../sinks/duckdb/write/projects.js';
-import { asStored, type NamedPrivacy, privacyOf, projectFinder } from '../settings/privacy.js';
+import { asStored, type NamedPrivacy, namesProjects, privacyOf, projectFinder } from '../settings/privacy.js';
 import type { Settings } from '../settings/settings.js';
 import { describeUnmatched, type Fault, type Suggest, type UnmatchedEntry } from './fault.js';
 
@@ -70,8 +70,7 @@ export async function privacyFaults(
   redactor: Redactor,
   suggest: Suggest,
 ): Promise<Fault[]> {
-  const entries = settings.exclude.length + settings.noRecall.length + settings.projectAliases.size;
-  if (entries === 0 && !(await hasExclusions(published.db))) return [];
+  if (!namesProjects(settings) && !(await hasExclusions(published.db))) return [];
   const { exclude, excludeId, projects: finder } = await storedPrivacy(published.db, settings, redactor);
   const stored = await sessionProjects(published.db);
   for (const session of stored) finder.noteIfExcluded(session, exclude);

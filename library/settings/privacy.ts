@@ -40,3 +40,8 @@ export function privacyOf(settings: Settings, redactor: Redactor): NamedPrivacy 
     aliasesId: [...settings.projectAliases].map((alias) => hashOf(...alias)).join(' '),
   };
 }
+
+/** Whether `exclude`, `noRecall` or `projectAliases` has an entry. */
+export function namesProjects({ exclude, noRecall, projectAliases }: Settings): boolean {
+  return exclude.length + noRecall.length + projectAliases.size > 0;
+}

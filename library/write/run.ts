@@ -14,6 +14,7 @@ import { listIn, type Meta } from '../../sinks/duckdb/schema/meta.js';
 import { type Revised, UNCHANGED } from '../../sinks/duckdb/write/revised.js';
 import type { ExportResult } from '../../sinks/parquet/exported.js';
 import type { UnmatchedEntry } from '../checks/fault.js';
+import { namesProjects } from '../settings/privacy.js';
 import {
   discover,
   type Root,
@@ -246,8 +247,7 @@ async function lookBack(
 ) {
   const fresh = new Set(revised.sessions_added > 0 ? read.map(({ source }) => source) : []);
   for (const { source, sessionIds } of units) if (sessionIds.length > 0) fresh.delete(source);
-  const entries = settings.exclude.length + settings.noRecall.length + settings.projectAliases.size;
-  const hasLists = revised.run_id !== null && entries > 0;
+  const hasLists = revised.run_id !== null && namesProjects(settings);
   const published = (fresh.size > 0 || hasLists) && (await openPublished(settings.db));
   if (!published) return { new_sources: [], unmatched_entries: [] };
   try {

@@ -126,8 +126,8 @@ function statesOf(runs: readonly Run[], scopesOf: (run: Run) => CheckScope[]): C
     );
   }
   const failures = standing.filter(({ outcome }) => outcome === 'failed');
-  const isDoubted = ({ outcome, unproven, check }: Finding): boolean =>
-    outcome === 'passed' && unproven && failures.some((failure) => covers(check, failure.check));
+  const isDoubted = (found: Finding): boolean =>
+    isQuietPass(found) && failures.some((failure) => covers(found.check, failure.check));
   const trusted = standing.filter((found) => !isDoubted(found));
   const byRun = groupBy(trusted, ({ run }) => run);
   return trusted.flatMap((first, at) => {
